@@ -1,11 +1,6 @@
 #!/usr/bin/env node
-import { setFlagsFromString } from 'node:v8';
 import { describeFault, runCli } from './cli.ts';
 import { EXIT } from './context.ts';
-
-// By default V8 optimises a WebAssembly function after a few hundred calls. For long straight code, such as a bank of
-// gates, that costs more than a whole run and gains little. A function that is really hot still gets there in milliseconds.
-if (!('Deno' in globalThis)) setFlagsFromString('--wasm-tiering-budget=50000000');
 
 // A reader that has seen enough, as `head` has, changes nothing about the verdict.
 for (const stream of [process.stdout, process.stderr])

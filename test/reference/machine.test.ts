@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { runs } from './effort.ts';
 import { inputsOf, inQueueOrder } from './interpreter/order.ts';
-import { anyPlant, filesOf, gatePlants, loopPlants, plants } from './random/plants.ts';
+import { anyPlant, filesOf, gatePlants, loopPlants, plants, troopPlants } from './random/plants.ts';
 import { bind, scripts } from './random/scripts.ts';
 import { checked, follow, machinesOf, runReference, tryOut } from './runs.ts';
 
@@ -37,6 +37,7 @@ describe('on random plants', { timeout: 0 }, () => {
     { kind: 'plants of every kind', random: anyPlant, skipping: true, count: 150 },
     { kind: 'plants of every kind', random: anyPlant, skipping: false, count: 50 },
     { kind: 'process loops', random: loopPlants, skipping: true, count: 100 },
+    { kind: 'many copies side by side', random: troopPlants, skipping: true, count: 100 },
     { kind: 'nets of gates', random: fc.noBias(gatePlants), skipping: true, count: 30 },
     { kind: 'hundreds of segments', random: fc.noBias(large), skipping: true, count: 4 },
   ])(

@@ -11,6 +11,7 @@ import { findFamilies } from './plan/families.ts';
 import { findGateBanks } from './plan/gates.ts';
 import { Inventory } from './plan/inventory.ts';
 import { studySegments } from './plan/study.ts';
+import { findTroops } from './plan/troops.ts';
 import { groupIntoUnits } from './plan/units.ts';
 import { defineRuntime } from './runtime/runtime.ts';
 import { tabulateSites, tabulateWriters } from './tables.ts';
@@ -19,19 +20,20 @@ export function compilePlant(plant: CheckedPlant, options: CompileOptions): Comp
   const units = groupIntoUnits(studySegments(plant), options);
   const inventory = new Inventory(plant, units, options);
   const { families, shaped } = findFamilies(units, inventory);
-  const layout = layOut(shaped, inventory);
+  const troops = findTroops(units, shaped);
+  const layout = layOut(shaped, inventory, troops);
 
-  const module = new ModuleBuilder({ sharedMemory: options.profiling });
+  const module = new ModuleBuilder({ leastBytes: layout.regions.watches, shared: options.profiling });
   const runtime = defineRuntime(module, layout.regions, options);
   const target = { module, runtime, layout, options };
-  for (const family of families) defineFamily(target, family);
+  for (const family of families) defineFamily(target, family, troops.families.has(family));
   const banks = defineBanks(target, findGateBanks(units, inventory), inventory);
 
   return {
     ...options,
     code: module.finish(),
     tableLength: module.tableLength,
-    image: buildImage(layout, shaped, inventory, banks),
+    image: buildImage(layout, shaped, inventory, banks, troops),
     banks,
     regions: layout.regions,
     writers: tabulateWriters(inventory, layout),

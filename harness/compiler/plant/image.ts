@@ -6,6 +6,7 @@ import { type Layout, resolveOperand } from './layout.ts';
 import { CLOCK, HEADER, LINE, READER, TIMER, UNIT, VARIABLE } from './memory.ts';
 import type { ShapedUnit } from './plan/families.ts';
 import type { Inventory } from './plan/inventory.ts';
+import type { Troops } from './plan/troops.ts';
 
 class Image {
   readonly bytes: Uint8Array;
@@ -90,12 +91,18 @@ function writeTimers(image: Image, layout: Layout, inventory: Inventory): void {
   });
 }
 
+function writeTroops(image: Image, layout: Layout, { masks, places }: Troops): void {
+  masks.forEach((bits, index) => image.integer(layout.troopMasks + index * 4, bits));
+  for (const [unit, place] of places) image.integer(layout.troops + unit * 4, layout.troopMasks + place * 4);
+}
+
 /** The memory at the start of cycle 0, with every segment queued. */
 export function buildImage(
   layout: Layout,
   units: readonly ShapedUnit[],
   inventory: Inventory,
   banks: readonly PlacedBank[],
+  troops: Troops,
 ): Uint8Array {
   const image = new Image(layout.imageSize);
   image.integer(HEADER.runLimit, MAX_RUNS_PER_SETTLING);
@@ -105,6 +112,7 @@ export function buildImage(
     for (let unit = first; unit < end; unit++) image.integer(layout.regions.units + unit * UNIT.size + UNIT.code, code);
   writeValues(image, layout, inventory);
   writeTimers(image, layout, inventory);
+  writeTroops(image, layout, troops);
   inventory.tables.forEach((value, index) => image.double(layout.tables + index * 8, value));
   return image.bytes;
 }

@@ -1,5 +1,6 @@
 import { at } from '../../core/at.ts';
 import {
+  BATCH,
   COUNTS,
   DRIFT,
   ENTRY,
@@ -13,10 +14,12 @@ import {
   UNIT,
   VARIABLE,
 } from './memory.ts';
+import { MOST_COURSES } from './plan/courses.ts';
 import type { ShapedUnit } from './plan/families.ts';
 import type { Inventory } from './plan/inventory.ts';
 import { firstProbes } from './plan/probes.ts';
 import type { OperandKind, Shape } from './plan/shape.ts';
+import type { Troops } from './plan/troops.ts';
 import { isLong } from './plan/units.ts';
 
 /** The address of everything. */
@@ -28,6 +31,11 @@ export interface Layout {
   readonly arrays: number;
   readonly tables: number;
   readonly readers: number;
+  /** For each unit in a troop, the address of the troop's mask for its own word of the queue; and the masks. */
+  readonly troops: number;
+  readonly troopMasks: number;
+  /** One to gather units in, and one for each course. */
+  readonly batches: number;
   readonly imageSize: number;
 }
 
@@ -38,7 +46,7 @@ function scratchSize({ segments }: Shape): number {
     .reduce((size, { cells, statements }) => size + (cells.length * 3 + statements.length * 2 + 32) * 8, 0);
 }
 
-export function layOut(units: readonly ShapedUnit[], inventory: Inventory): Layout {
+export function layOut(units: readonly ShapedUnit[], inventory: Inventory, { masks }: Troops): Layout {
   let end: number = HEADER.size;
   const take = (bytes: number, alignment = 8) => {
     const start = Math.ceil(end / alignment) * alignment;
@@ -48,7 +56,7 @@ export function layOut(units: readonly ShapedUnit[], inventory: Inventory): Layo
   const unitWords = Math.ceil(units.length / 128) * 2;
   const timerWords = Math.ceil(inventory.timers.length / 64);
 
-  const frames = units.map(({ family }) => take(family.frameSize));
+  const frames = units.map(({ family }) => take(family.frameSize, family.courses.length > 0 ? 16 : 8));
   const values = inventory.values.map(({ unit, offset }) => (unit < 0 ? take(8) : at(frames, unit) + offset));
   const valuesEnd = end;
   const state = {
@@ -65,12 +73,15 @@ export function layOut(units: readonly ShapedUnit[], inventory: Inventory): Layo
   const variables = take(values.length * VARIABLE.size);
   const readers = take(inventory.readers.reduce((pairs, list) => pairs + (list?.length ?? 0) / 2, 0) * READER.size);
   const tables = take(inventory.tables.length * 8);
+  const troops = take(masks.length > 0 ? units.length * 4 : 0);
+  const troopMasks = take(masks.length * 4);
   const imageSize = end;
 
   // These pages are never touched unless something fails, so they cost no real memory.
   const failures = take(valuesEnd * FAILURE.spread);
   const drifts = take(values.length * DRIFT.size);
   const scratch = take(units.reduce((most, { family }) => Math.max(most, scratchSize(family.shape)), 0));
+  const batches = take((1 + MOST_COURSES) * BATCH.capacity * 4);
   const counts = take(
     inventory.options.profiling ? at(firstProbes(inventory.plant), inventory.plant.segments.length) * COUNTS.size : 0,
   );
@@ -88,7 +99,7 @@ export function layOut(units: readonly ShapedUnit[], inventory: Inventory): Layo
     changes,
     watches: take(0, 64),
   };
-  return { regions, frames, values, lines, arrays, tables, readers, imageSize };
+  return { regions, frames, values, lines, arrays, tables, readers, troops, troopMasks, batches, imageSize };
 }
 
 export function resolveOperand(layout: Layout, kind: OperandKind, value: number): number {

@@ -60,6 +60,12 @@ export const UNIT = {
   size: 16,
 } as const;
 
+/** A bit of a unit's mask that queues no segment, and says that no foreseen course is to be tried. */
+export const UNFORESEEN = 1 << 30;
+
+/** The units that are about to take one course, two at a time. A batch ends with the word of the queue that makes it `enough`. */
+export const BATCH = { enough: 48, capacity: 128 } as const;
+
 /** In the frame of each segment that keeps time. */
 export const CLOCK = { lastRun: 0, due: 4, size: 8 } as const;
 

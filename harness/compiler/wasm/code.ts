@@ -2,7 +2,7 @@
 export type Code = number | readonly Code[] | Enter | Leave | Branch;
 
 export type Label = symbol;
-export type WasmType = 'i32' | 'i64' | 'f64';
+export type WasmType = 'i32' | 'i64' | 'f64' | 'v128';
 
 interface Enter {
   readonly enter: Label;
@@ -14,7 +14,7 @@ interface Branch {
   readonly branchTo: Label;
 }
 
-export const TYPE_CODES: Record<WasmType, number> = { i32: 0x7f, i64: 0x7e, f64: 0x7c };
+export const TYPE_CODES: Record<WasmType, number> = { i32: 0x7f, i64: 0x7e, f64: 0x7c, v128: 0x7b };
 const NO_RESULT = 0x40;
 const END: Code = [0x0b, { leave: true }];
 
@@ -62,7 +62,6 @@ export function repeatWhile(test: Code, body: Code): Code {
 /** Evaluates both sides, and then the test. */
 export const select = (test: Code, then: Code, otherwise: Code): Code => [then, otherwise, test, 0x1b];
 export const leaveWith = (value: Code = []): Code => [value, 0x0f];
-export const discard = (value: Code): Code => [value, 0x1a];
 export const trap: Code = 0x00;
 
 /** Iterative, because a sum of thousands of terms is a tree as deep. */

@@ -64,6 +64,7 @@ export const i64 = {
   sub: binary(0x7d),
   and: binary(0x83),
   or: binary(0x84),
+  xor: binary(0x85),
   shiftLeft: binary(0x86),
   shiftRight: binary(0x87),
   extend: unary(0xad),
@@ -74,6 +75,7 @@ export const v128 = {
   zero: [0xfd, 0x0c, new Array<number>(16).fill(0)] as Code,
   at: place([0xfd, 0x00], [0xfd, 0x0b], 3),
   or: binary([0xfd, 0x50]),
+  isZero: (bits: Code): Code => i32.isZero([bits, 0xfd, 0x53]),
 };
 
 const scratch = new DataView(new ArrayBuffer(8));
@@ -123,7 +125,7 @@ export const f64 = {
   isFinite: (value: Code): Code => f64.lt(f64.abs(value), f64.of(Infinity)),
 };
 
-export const memoryOf = { i32: i32.at, i64: i64.at, f64: f64.at } satisfies Record<WasmType, unknown>;
+export const memoryOf = { i32: i32.at, i64: i64.at, f64: f64.at, v128: v128.at } satisfies Record<WasmType, unknown>;
 
 export const plus = (left: Code, right: number): Code => (right === 0 ? left : i32.add(left, i32.of(right)));
 export const times = (left: Code, right: number): Code => i32.mul(left, i32.of(right));

@@ -15,7 +15,7 @@ function localAt(index: number): Local {
 export class Locals {
   readonly #parameters: number;
   readonly #types: WasmType[] = [];
-  readonly #spare: Record<WasmType, Local[]> = { i32: [], i64: [], f64: [] };
+  readonly #spare: Record<WasmType, Local[]> = { i32: [], i64: [], f64: [], v128: [] };
 
   constructor(parameters: number) {
     this.#parameters = parameters;

@@ -14,7 +14,15 @@ export interface Callable {
 /** Every module imports its memory, its table and its functions from this one name space. */
 export const HOST = 'host';
 
+export const PAGE = 65536;
 export const MOST_PAGES = 65536;
+
+interface MemoryImport {
+  /** A fixed address below this needs no bounds check, which makes the code shorter and quicker to compile. */
+  readonly leastBytes: number;
+  /** Another thread can read a shared memory. */
+  readonly shared?: boolean | undefined;
+}
 
 const text = (name: string): Code => vector([...new TextEncoder().encode(name)]);
 const vector = (items: readonly Code[]): Code => [unsigned(items.length), items];
@@ -35,9 +43,9 @@ export class ModuleBuilder {
   readonly #exports: Code[] = [];
   readonly #table: Code[] = [];
 
-  /** Another thread can read a shared memory. */
-  constructor({ sharedMemory = false }: { readonly sharedMemory?: boolean | undefined }) {
-    const memoryLimits = sharedMemory ? [0x03, 0x00, unsigned(MOST_PAGES)] : [0x00, 0x00];
+  constructor({ leastBytes, shared = false }: MemoryImport) {
+    const pages = unsigned(Math.ceil(leastBytes / PAGE));
+    const memoryLimits = shared ? [0x03, pages, unsigned(MOST_PAGES)] : [0x00, pages];
     this.#imports = [
       [text(HOST), text('memory'), 0x02, memoryLimits],
       [text(HOST), text('table'), 0x01, 0x70, 0x00, 0x00],

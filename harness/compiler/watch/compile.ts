@@ -38,7 +38,7 @@ export function compileWatch(
   shape: WatchShape,
   { timebase, regions, profiling }: CompiledPlant,
 ): Uint8Array<ArrayBuffer> {
-  const module = new ModuleBuilder({ sharedMemory: profiling });
+  const module = new ModuleBuilder({ leastBytes: regions.watches, shared: profiling });
   const power = module.import('power', { params: ['f64', 'f64'], result: 'f64' });
   module.export('evaluate', WATCH_SIGNATURE, (locals) => {
     const scope = { locals, record: locals.parameter(0).get, power, timebase, failures: regions.failures };

@@ -1,7 +1,5 @@
-import { MOST_PAGES } from '../../compiler/wasm/module.ts';
+import { MOST_PAGES, PAGE } from '../../compiler/wasm/module.ts';
 import { at } from '../../core/at.ts';
-
-const PAGE = 65536;
 
 /** A module's linear memory, by byte address. */
 export class Memory {

@@ -43,3 +43,28 @@ const control = oneOf(
 export const processLoops = fc
   .tuple(tank, pipe, receiver, control, fc.shuffledSubarray([0, 1, 2, 3], { minLength: 2 }))
   .map((all) => all[4].map((index) => String(all[index]).replaceAll('@', String(7 + index))));
+
+const shaped = oneOf(
+  'EXP(-A7 ** 2)',
+  'A7 ** GAIN',
+  'LOOKUP(A7, 0, 1, 2, 3, 5, 0)',
+  'MAX(1 / A7, SQRT(A7), 1)',
+  'CLAMP(A7, MIN(GAIN, 2), 2)',
+  'LFS(SWITCH .EQ. (A7 .GE. 1), SQRT(A7 - 1), -A7)',
+  'LFS(-SWITCH, 0, ABS(A7))',
+  'B7 + 1',
+);
+const lagExtra = fc.oneof(
+  fc.constant(''),
+  text`\nB7 = ${shaped};`,
+  text`\nDIF [A7 .GT. 1] B7 = ${shaped};`,
+  oneOf('\nDIF [A7 .GT. 2] A7 = 0;', '\nCALL DLM(D7, A7, 1, 2, OUT);', '\nXXN = XXN + 1; B7 = XXN;'),
+);
+const second = fc.oneof(fc.constant(''), text`\nCALL INTGRL(A8, ${oneOf('A7', '-A8', 'LFS(SWITCH, 1, 0)')}${limits});`);
+
+/** One segment that integrates, with all that a foreseen course can compute. */
+export const lags = text`${header}\n${oneOf('', 'B8 = A7;')}
+CALL INTGRL(A7, ${oneOf('LEVEL - A7', '(GAIN - A7) / 4', 'LFS(SWITCH, 1, -0.5)')}${limits});${lagExtra}${second}${lagExtra}`;
+
+/** It counts its runs, to show whether it is woken just when it should be. */
+export const listener = fc.subarray([':BMOD;\nXXV = A7 + B7; XXRUNS = XXRUNS + 1; D8 = MOD(XXRUNS, 3) .EQ. 0;']);

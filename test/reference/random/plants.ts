@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { numbers, pick, text, weighted, type Text } from './expressions.ts';
 import { gateNets } from './gates.ts';
-import { processLoops } from './loops.ts';
+import { lags, listener, processLoops } from './loops.ts';
 import { ARRAYS, segments } from './segments.ts';
 
 export interface Style {
@@ -94,6 +94,30 @@ export const loopPlants: fc.Arbitrary<RandomPlant> = fc.record({
   ...start,
   segments: fc.constant([]),
   part: fc.record({ segments: processLoops, copies: fc.array(copy, { minLength: 1, maxLength: 5 }) }),
+});
+
+/** Copies that are side by side take their courses together, and the more so if they have one `T`. */
+export const troopPlants: fc.Arbitrary<RandomPlant> = fc.record({
+  ...start,
+  segments: fc.constant([]),
+  part: fc.record({
+    segments: fc.tuple(fc.oneof(processLoops, fc.tuple(lags)), listener).map((parts) => parts.flat()),
+    copies: fc
+      .tuple(
+        fc.oneof(
+          period.map((one) => fc.constant(one)),
+          fc.constant(period),
+        ),
+        fc.constantFrom(12, 12, 12, 150),
+      )
+      .chain(([periods, maxLength]) =>
+        fc.array(text`${pick('A0 B0 2')}, ${pick('D0 E0 ON')}, ${numbers}, ${delay}, ${periods}`, {
+          minLength: 4,
+          maxLength,
+          size: 'max',
+        }),
+      ),
+  }),
 });
 
 export const gatePlants: fc.Arbitrary<RandomPlant> = fc.record({

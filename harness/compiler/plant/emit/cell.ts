@@ -17,7 +17,7 @@ export interface LiveCell {
   finish(onChange?: Code): Code;
 }
 
-function wakeOutside(scope: UnitScope, { outside }: Output): Code {
+export function wakeOutside(scope: UnitScope, { outside }: Output): Code {
   const { layout, runtime } = scope.target;
   if ('variable' in outside) return runtime.wakeReaders(scope.operand(outside.variable), scope.unit);
   return outside.map(({ unit, bits }) =>
@@ -30,25 +30,21 @@ function wakeOutside(scope: UnitScope, { outside }: Output): Code {
 
 function commit(
   scope: UnitScope,
-  number: number,
   { discrete, home, output }: Cell,
   value: Code,
   stored: Slot,
   onChange: Code | undefined,
 ): Code {
   if (!output || !home) return [];
-  const { trace, mask } = scope;
   const unread = output.inside === 0 && !isReadOutside(output);
   if (unread && onChange === undefined) return stored.set(value);
-  const changed = (discrete ? i32 : f64).ne(value, stored.get);
-  if (!trace) {
-    const wakeInside = output.inside === 0 ? [] : setBits(mask, i32.of(output.inside));
-    const counted = countChange(scope.target.options, scope.target.layout.regions, scope.addressOf(home));
-    return when(changed, [stored.set(value), counted, wakeInside, wakeOutside(scope, output), onChange ?? []]);
-  }
-  if (!trace.run?.changes.has(number)) return trace.assume(i32.isZero(changed));
-  trace.atEnd(wakeOutside(scope, output));
-  return [trace.assume(changed), stored.set(value), onChange ?? []];
+  return when((discrete ? i32 : f64).ne(value, stored.get), [
+    stored.set(value),
+    countChange(scope.target.options, scope.target.layout.regions, scope.addressOf(home)),
+    output.inside === 0 ? [] : setBits(scope.mask, i32.of(output.inside)),
+    wakeOutside(scope, output),
+    onChange ?? [],
+  ]);
 }
 
 function allowForFailure(scope: UnitScope, cell: LiveCell, home: NonNullable<Cell['home']>): LiveCell {
@@ -78,7 +74,7 @@ function allowForFailure(scope: UnitScope, cell: LiveCell, home: NonNullable<Cel
   };
 }
 
-export function liveCell(scope: UnitScope, shaped: Cell, number: number): LiveCell {
+export function liveCell(scope: UnitScope, shaped: Cell): LiveCell {
   const { discrete, home, output } = shaped;
   const type = discrete ? 'i32' : 'f64';
   const stored = home && scope.stored(type, home);
@@ -89,7 +85,7 @@ export function liveCell(scope: UnitScope, shaped: Cell, number: number): LiveCe
     seen: value.get,
     truth: value.get,
     assign: (assigned) => [value.set(assigned), pinValue(scope, value.get, discrete)],
-    finish: (onChange) => (stored ? commit(scope, number, shaped, value.get, stored, onChange) : []),
+    finish: (onChange) => (stored ? commit(scope, shaped, value.get, stored, onChange) : []),
   };
   return scope.careful && home && output?.canFail ? allowForFailure(scope, cell, home) : cell;
 }

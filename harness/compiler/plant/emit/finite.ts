@@ -69,14 +69,13 @@ export class FiniteChecks {
       f64.of(0),
     );
     const finite = f64.ge(product, f64.of(0));
-    const code = this.#scope.trace?.assume(finite) ?? when(i32.isZero(finite), [this.blame(), trap]);
+    const code = when(i32.isZero(finite), [this.blame(), trap]);
     this.#spare.push(...this.#unchecked.splice(0).map(({ held }) => held));
     return code;
   }
 
   /** Ends the run at the first of them that is not finite, if one is. */
   blame(): Code {
-    if (this.#scope.trace) return [];
     return this.#unchecked.map(({ held, fault, site }) =>
       when(i32.isZero(f64.isFinite(held.get)), this.#scope.fault(site, fault, held.get)),
     );

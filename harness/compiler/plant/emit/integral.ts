@@ -35,8 +35,6 @@ export class IntegralCode {
     const moved = this.#clamp(f64.add(cell.seen, f64.mul(this.#heldRate.get, elapsedSeconds)));
     const move = cell.assign(low && high ? moved : this.#run.finite(moved));
     const mayMove = f64.ne(this.#heldRate.get, f64.of(0));
-    // A trace gives up if there is anything to clamp, so a rate of 0 does no harm there.
-    if (this.#run.scope.trace && !this.#lastValue) return move;
     return when(this.#lastValue ? f64.eq(this.#lastValue.get, cell.seen) : mayMove, move);
   }
 
@@ -73,10 +71,8 @@ export class IntegralCode {
     const remember = this.#lastValue?.set(seen) ?? [];
     const next = f64.add(seen, this.#step());
     const keepRate = [this.#heldRate.set(this.#rate.get), run.stayAwake];
-    // What is moving now is likely to go on, and one run too many does no harm.
-    if (run.scope.trace?.run?.moving) return [keepRate, remember];
     return [
-      when(f64.ne(this.#limited(next), seen), keepRate, this.#heldRate.set(f64.of(0))),
+      when(f64.ne(this.#clamp(next), seen), keepRate, this.#heldRate.set(f64.of(0))),
       setBits(run.awake, f64.ne(this.#advanced.get, seen)),
       remember,
     ];
@@ -90,22 +86,9 @@ export class IntegralCode {
     return held === undefined ? emitValue(this.#run, value) : this.#run.scope.state('f64', held).get;
   }
 
-  #limited(value: Code): Code {
+  #clamp(value: Code): Code {
     const { low, high } = this.#integral;
     const raised = low ? f64.quickMax(value, this.#limit(low)) : value;
     return high ? f64.quickMin(raised, this.#limit(high)) : raised;
-  }
-
-  /** A trace assumes that there is nothing to clamp. */
-  #clamp(value: Code): Code {
-    const { low, high } = this.#integral;
-    const { trace, locals } = this.#run.scope;
-    if (!trace) return this.#limited(value);
-    return locals.borrow('f64', (x) => [
-      x.set(value),
-      low ? trace.assume(f64.ge(x.get, this.#limit(low))) : [],
-      high ? trace.assume(f64.le(x.get, this.#limit(high))) : [],
-      x.get,
-    ]);
   }
 }

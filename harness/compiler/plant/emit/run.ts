@@ -23,7 +23,7 @@ export class Run {
     this.scope = scope;
     this.unchecked = new FiniteChecks(scope);
     this.#period = segment.period;
-    this.cells = segment.cells.map((cell, number) => liveCell(scope, cell, number));
+    this.cells = segment.cells.map((cell) => liveCell(scope, cell));
     this.awake = scope.variable('i32');
   }
 

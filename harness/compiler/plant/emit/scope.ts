@@ -10,7 +10,6 @@ import type { Cell, Operand } from '../plan/shape.ts';
 import { isLong, LONGEST_PIECE } from '../plan/units.ts';
 import { UNIT_SIGNATURE } from '../runtime/queue.ts';
 import type { Runtime } from '../runtime/runtime.ts';
-import type { Trace } from './trace.ts';
 
 export interface Target {
   readonly module: ModuleBuilder;
@@ -19,10 +18,12 @@ export interface Target {
   readonly options: CompileOptions;
 }
 
-/** `careful` code allows for failed outputs. A `trace` is code for one likely course of events, which gives up if it meets another. */
 export interface Variant {
+  /** The code allows for failed outputs. */
   readonly careful?: boolean;
-  readonly trace?: Trace;
+  /** By default, those that the function was called with. */
+  readonly frame?: Code;
+  readonly unit?: Code;
 }
 
 /** What the code of one family's function can refer to. */
@@ -31,7 +32,6 @@ export class UnitScope {
   /** Of the function being emitted, which is a piece's within `inPieces`. */
   locals: Locals;
   readonly careful: boolean;
-  readonly trace: Trace | undefined;
   readonly frame: Code;
   readonly mask: Local;
   readonly now: Code;
@@ -40,17 +40,16 @@ export class UnitScope {
   readonly #long: boolean;
   #scratchUsed = 0;
 
-  constructor(target: Target, family: Family, locals: Locals, { careful = false, trace }: Variant = {}) {
+  constructor(target: Target, family: Family, locals: Locals, { careful = false, frame, unit }: Variant = {}) {
     this.target = target;
     this.#family = family;
     this.#long = family.shape.segments.some(isLong);
     this.locals = locals;
     this.careful = careful;
-    this.trace = trace;
-    this.frame = locals.parameter(0).get;
+    this.frame = frame ?? locals.parameter(0).get;
     this.mask = locals.parameter(1);
     this.now = locals.parameter(2).get;
-    this.unit = locals.parameter(3).get;
+    this.unit = unit ?? locals.parameter(3).get;
   }
 
   /** Holds a value for the length of a run. */
@@ -87,8 +86,7 @@ export class UnitScope {
   }
 
   state(type: WasmType, offset: number): Slot {
-    const slot = memoryOf[type](this.frame, offset);
-    return this.trace?.shadow(type, offset, slot) ?? slot;
+    return memoryOf[type](this.frame, offset);
   }
 
   operand(operand: Operand): Code {
@@ -105,15 +103,11 @@ export class UnitScope {
   }
 
   stored(type: WasmType, home: NonNullable<Cell['home']>): Slot {
-    if ('frame' in home) return this.state(type, home.frame);
-    const slot = memoryOf[type](this.operand(home.address));
-    return this.trace?.shadow(type, ~home.address, slot) ?? slot;
+    return 'frame' in home ? this.state(type, home.frame) : memoryOf[type](this.operand(home.address));
   }
 
   /** Ends the run at that statement of the unit. */
   fault(site: number, kind: number, value: Code = f64.of(0), detail: Code = i32.of(0)): Code {
-    return (
-      this.trace?.giveUp ?? [this.target.runtime.noteFault(i32.of(kind), this.unit, i32.of(site), detail, value), trap]
-    );
+    return [this.target.runtime.noteFault(i32.of(kind), this.unit, i32.of(site), detail, value), trap];
   }
 }

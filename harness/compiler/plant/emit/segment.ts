@@ -69,10 +69,6 @@ function advanceIntegrals(run: Run, segment: ShapedSegment, integrals: Integrals
   // Each was clamped when it last ran, unless its own segment then assigned it.
   const mayNeedClamping = segment.statements.some((step) => step.kind === 'integrate' && step.lastValue !== undefined);
   const lastRun = scope.state('i32', segment.clock + CLOCK.lastRun).get;
-  const cause = scope.trace?.run?.cause;
-  if (cause === 'again' && !mayNeedClamping) return [];
-  // A segment that is due after a sleep holds a rate of 0.
-  if (cause === 'due') return advanceBy(run.period('seconds'));
   const elapsed = choose(
     'f64',
     i32.eq(cycles.get, run.period('cycles')),
@@ -99,7 +95,7 @@ function setNextRun(run: Run, segment: ShapedSegment): Code {
   ];
 }
 
-export function emitRun(scope: UnitScope, segment: ShapedSegment): Code {
+function emitRun(scope: UnitScope, segment: ShapedSegment): Code {
   const run = new Run(scope, segment);
   const steps = segment.statements.flatMap((step, index) => (step.kind === 'integrate' ? [{ step, index }] : []));
   const integrals = new Map(steps.map(({ step, index }) => [index, new IntegralCode(run, step)]));

@@ -14,10 +14,6 @@ function emitRelay(run: Run, relay: Relay): Code {
   const cell = run.cell(relay.cell);
   const timer = scope.operand(relay.timer);
   const [due, pending] = [timerField(layout.regions, timer, TIMER.due), timerField(layout.regions, timer, TIMER.value)];
-  if (scope.trace) {
-    const atRest = i32.and(i32.eq(emitValue(run, relay.value), cell.truth), i32.ge(due.get, i32.of(NEVER)));
-    return scope.trace.assume(atRest);
-  }
   const cancel = due.set(i32.of(NEVER));
   const start = (state: Code, delay: Code) =>
     when(i32.or(i32.ge(due.get, i32.of(NEVER)), i32.ne(pending.get, state)), [

@@ -1,12 +1,12 @@
 import { branchIf, type Code, loop, when } from '../../wasm/code.ts';
 import { f64, i32, plus, setBits } from '../../wasm/instructions.ts';
+import { withForesight } from '../foresight/function.ts';
 import { ACTIVITY, FAULT, HEADER } from '../memory.ts';
 import type { Family } from '../plan/families.ts';
 import type { Shape, ShapedSegment } from '../plan/shape.ts';
 import { enqueue, header, headerDouble, markActivity } from '../runtime/places.ts';
 import { SAME_WORD, UNIT_SIGNATURE } from '../runtime/queue.ts';
 import { awaitNextRun, clocksOf } from './clocks.ts';
-import { withForesight } from './foresight.ts';
 import { count } from './probes.ts';
 import { type Target, UnitScope } from './scope.ts';
 import { emitTurn } from './segment.ts';
@@ -51,19 +51,20 @@ function emitUnit(scope: UnitScope, shape: Shape): Code {
       }),
     ),
     markActivity(scope.target.options, ACTIVITY.queue),
-    awaitNextRun(scope, shape),
+    awaitNextRun(scope, clocks),
     shape.rewind === undefined ? SAME_WORD : scope.operand(shape.rewind),
   ];
 }
 
 /** Puts two functions in the table: a quick one, and a careful one that a unit runs while one of its outputs is failed. */
-export function defineFamily(target: Target, family: Family): void {
+export function defineFamily(target: Target, family: Family, inTroops: boolean): void {
   const { module, options } = target;
   const define = (name: string, careful: boolean) =>
     module.define(name, UNIT_SIGNATURE, (locals) =>
       emitUnit(new UnitScope(target, family, locals, { careful }), family.shape),
     );
   const careful = define(`shape${family.index}Careful`, true);
-  module.tabulate(options.skipping ? withForesight(target, family, define(`shape${family.index}`, false)) : careful);
+  const general = options.skipping ? define(`shape${family.index}`, false) : careful;
+  module.tabulate(withForesight(target, family, general, inTroops));
   module.tabulate(careful);
 }

@@ -4,6 +4,7 @@ import { claimMemory } from '../../../core/memory.ts';
 import { choose, type Code, select, when } from '../../wasm/code.ts';
 import { f64, i32, i64, plus, times } from '../../wasm/instructions.ts';
 import { FAULT } from '../memory.ts';
+import { isBitwise } from '../plan/parts.ts';
 import type { ArrayPlace, ChainOperator, Value } from '../plan/shape.ts';
 import type { Run } from './run.ts';
 
@@ -79,7 +80,7 @@ function emitCall(run: Run, { name, args }: Extract<Value, { kind: 'call' }>): C
   // NaN fails both tests and comes through, so that storing it is still an error.
   if (name === 'CLAMP')
     return withValues(run, args, (x, low, high) => select(f64.lt(x, low), low, select(f64.gt(x, high), high, x)));
-  if (name === 'BAND' || name === 'BOR' || name === 'BXOR') return bitwise(run, args, BITWISE[name]);
+  if (isBitwise(name)) return bitwise(run, args, BITWISE[name]);
   const values = args.map((arg) => emitValue(run, arg));
   switch (name) {
     case 'ABS':

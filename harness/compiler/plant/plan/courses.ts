@@ -1,8 +1,10 @@
 import { at } from '../../../core/at.ts';
-import { type Cell, isReadOutside, type Shape, type ShapedSegment, type Step, type Value } from './shape.ts';
+import { hasPart, isBitwise, isInstruction } from './parts.ts';
+import type { Cell, Shape, ShapedSegment, Step, Value } from './shape.ts';
+import { isLong, LARGEST_LOOP } from './units.ts';
 
 /**
- * What a feedback loop usually does when some of its integrals are due: they move, the continuous values that depend on
+ * What a unit usually does when some of its integrals are due: they move, the continuous values that depend on
  * them change, and no discrete does. Knowing the runs ahead of time spares the queue, the clocks and most loads and stores.
  */
 export interface Course {
@@ -15,8 +17,8 @@ export interface ForeseenRun {
   readonly segment: ShapedSegment;
   /** Whether it runs because its `T` is up, or has already run in this cycle, or neither. */
   readonly cause: 'due' | 'again' | 'input';
-  /** Whether its integrals move in this course. */
-  readonly moving: boolean;
+  /** Whether its `T` is up in this course. */
+  readonly isDue: boolean;
   /** The cells that it changes. */
   readonly changes: ReadonlySet<number>;
 }
@@ -24,20 +26,42 @@ export interface ForeseenRun {
 const LONGEST_COURSE = 12;
 /** With more segments that integrate, only each alone and all together are foreseen. */
 const MOST_COMBINED = 3;
+export const MOST_COURSES = LARGEST_LOOP + 1;
 
-const FORESEEABLE = new Set<Step['kind']>(['assign', 'integrate', 'relay', 'if']);
+/** A course has no branches, so it computes both sides of an `LFS`. That is not worth it for these. */
+const isCostly = (value: Value) =>
+  (value.kind === 'call' && !isInstruction(value.name)) ||
+  (value.kind === 'chain' && value.rest.some(([operator]) => operator === '**'));
 
-function canForesee(step: Step): boolean {
-  return FORESEEABLE.has(step.kind) && (step.kind !== 'if' || canForesee(step.then));
+const isAwkward = (value: Value) =>
+  value.kind === 'bit' ||
+  (value.kind === 'element' && value.indexed !== undefined) ||
+  (value.kind === 'call' && isBitwise(value.name)) ||
+  (value.kind === 'switch' && (hasPart(value.on, isCostly) || hasPart(value.off, isCostly)));
+
+function valuesOf(step: Step): Value[] {
+  if (step.kind === 'if') return [step.test, ...valuesOf(step.then)];
+  if (step.kind !== 'integrate') return 'value' in step ? [step.value] : [];
+  return [step.rate, step.delta, step.low?.value, step.high?.value].filter((value) => value !== undefined);
 }
 
-/** Whether any part of the value is one of the cells. */
-function reads(value: Value, cells: ReadonlySet<number>): boolean {
-  const search = (part: unknown): boolean => {
-    if (typeof part !== 'object' || part === null) return false;
-    return 'cell' in part && typeof part.cell === 'number' ? cells.has(part.cell) : Object.values(part).some(search);
-  };
-  return search(value);
+function canForesee(step: Step): boolean {
+  const values = valuesOf(step);
+  if (values.some((value) => hasPart(value, isAwkward))) return false;
+  if (step.kind === 'if') return canForesee(step.then) && !values.some((value) => hasPart(value, isCostly));
+  return step.kind === 'assign' || step.kind === 'integrate' || step.kind === 'relay';
+}
+
+const reads = (value: Value, cells: ReadonlySet<number>) =>
+  hasPart(value, (part) => part.kind === 'cell' && cells.has(part.cell));
+
+/** A larger course would cost more to compile than it saves. */
+const MOST_PARTS = 600;
+
+function isSmall(runs: readonly ForeseenRun[]): boolean {
+  let parts = 0;
+  const values = runs.flatMap(({ segment }) => segment.statements.flatMap(valuesOf));
+  return !values.some((value) => hasPart(value, () => ++parts > MOST_PARTS));
 }
 
 const placeOf = ({ home }: Cell) => (home && 'frame' in home ? home.frame : undefined);
@@ -73,13 +97,13 @@ function foresee({ segments }: Shape, due: number): Course | undefined {
       if (cell.home) for (const places of fresh.values()) places.add(placeOf(cell));
     }
     fresh.get(segment)?.clear();
-    runs.push({ segment, cause, moving: (due & segment.bit) !== 0, changes });
+    runs.push({ segment, cause, isDue: (due & segment.bit) !== 0, changes });
   }
-  return { due, runs };
+  return isSmall(runs) ? { due, runs } : undefined;
 }
 
 export function foreseeCourses(shape: Shape): Course[] {
-  if (shape.kind !== 'loop') return [];
+  if (shape.kind === 'strand' || shape.segments.some(isLong)) return [];
   const bits = shape.segments
     .filter(({ statements }) => statements.some(({ kind }) => kind === 'integrate'))
     .map(({ bit }) => bit);
@@ -88,10 +112,4 @@ export function foreseeCourses(shape: Shape): Course[] {
       ? bits.reduce((masks, bit) => [...masks, ...masks.map((mask) => mask | bit)], [0]).slice(1)
       : [...bits, bits.reduce((all, bit) => all | bit)];
   return combinations.flatMap((due) => foresee(shape, due) ?? []);
-}
-
-export function wakesOthers({ runs }: Course): boolean {
-  return runs.some(({ segment, changes }) =>
-    segment.cells.some(({ output }, cell) => output && changes.has(cell) && isReadOutside(output)),
-  );
 }

@@ -1,6 +1,8 @@
 import { at } from '../../../core/at.ts';
 import { Interner } from '../../../core/interner.ts';
+import type { CompileOptions } from '../options.ts';
 import { adoptVariables } from './cells.ts';
+import { type Course, foreseeCourses } from './courses.ts';
 import { Draft } from './draft.ts';
 import type { Inventory } from './inventory.ts';
 import { shapeSegment } from './segments.ts';
@@ -16,6 +18,7 @@ export interface Family {
   /** For each operand, its place in the frame, or undefined if all agree. */
   readonly places: readonly (number | undefined)[];
   readonly frameSize: number;
+  readonly courses: readonly Course[];
 }
 
 export interface ShapedUnit {
@@ -37,7 +40,7 @@ function shapeUnit(draft: Draft, { kind, members }: Unit): Shape {
   return { kind, operands: draft.kinds, stateSize: draft.stateSize, segments, rewind };
 }
 
-function placeOperands({ shape, sample, varies, index }: Gathering): Family {
+function familyOf({ shape, sample, varies, index }: Gathering, options: CompileOptions): Family {
   const places = new Array<number | undefined>(sample.length).fill(undefined);
   let size = shape.stateSize;
   // Doubles go first, to keep them aligned.
@@ -45,7 +48,8 @@ function placeOperands({ shape, sample, varies, index }: Gathering): Family {
     shape.operands.forEach((kind, operand) => {
       if (varies[operand] && (kind === 'number' ? 8 : 4) === width) places[operand] = (size += width) - width;
     });
-  return { index, shape, sample, places, frameSize: Math.ceil(size / 8) * 8 };
+  const courses = options.skipping && !options.profiling ? foreseeCourses(shape) : [];
+  return { index, shape, sample, places, frameSize: Math.ceil(size / 8) * 8, courses };
 }
 
 export function findFamilies(
@@ -64,6 +68,6 @@ export function findFamilies(
       if (!Object.is(operands[operand], gathering.sample[operand])) gathering.varies[operand] = true;
     return { index, operands };
   });
-  const families = gatherings.map(placeOperands);
+  const families = gatherings.map((gathering) => familyOf(gathering, inventory.options));
   return { families, shaped: drafted.map(({ index, operands }) => ({ family: at(families, index), operands })) };
 }

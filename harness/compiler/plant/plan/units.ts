@@ -21,7 +21,7 @@ export interface Unit {
 }
 
 /** Each takes up to two bits of a mask. */
-const LARGEST_LOOP = 15;
+export const LARGEST_LOOP = 15;
 
 /** An engine takes time with the square of a function's size, and refuses one past a limit. So a longer segment is compiled in pieces. */
 export const LONGEST_PIECE = 200;

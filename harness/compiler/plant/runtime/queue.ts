@@ -1,6 +1,6 @@
 import { MAX_RUNS_PER_SETTLING } from '../../../core/limits.ts';
 import { branch, type Code, loop, repeatWhile, when } from '../../wasm/code.ts';
-import { f64, i32, i64, increase, times } from '../../wasm/instructions.ts';
+import { f64, i32, i64, increase, type Slot, times, v128 } from '../../wasm/instructions.ts';
 import type { Callable, ModuleBuilder, Signature } from '../../wasm/module.ts';
 import { HEADER, type Regions, UNIT } from '../memory.ts';
 import { cycle, enqueue, headerDouble, putOnWheel, unitWheel } from './places.ts';
@@ -14,6 +14,18 @@ export const lowestMember = (word: Code, bits: Code): Code =>
   i32.add(times(word, 64), i32.wrap(i64.trailingZeros(bits)));
 export const withoutLowest = (bits: Code): Code => i64.and(bits, i64.sub(bits, i64.of(1)));
 export const anyIn = (bits: Code): Code => i64.ne(bits, i64.of(0));
+
+const STRIDE = 8;
+
+/** Its last look may go past the queue's end, where whatever it sees does no harm. */
+function skipEmptyWords({ queue, unitWords }: Regions, word: Slot): Code {
+  const stretch = Array.from({ length: STRIDE / 2 }, (_, index) => v128.at(times(word.get, 8), queue + 16 * index).get);
+  const isEmpty = v128.isZero(stretch.reduce((left, right) => v128.or(left, right)));
+  return when(
+    i32.isZero(i32.and(word.get, i32.of(STRIDE - 1))),
+    repeatWhile(i32.and(isEmpty, i32.lt(word.get, i32.of(unitWords))), increase(word, STRIDE)),
+  );
+}
 
 /** Returns `settle`, which runs the first queued unit until the queue is empty. */
 export function defineQueue(module: ModuleBuilder, regions: Regions): Callable {
@@ -54,6 +66,7 @@ export function defineQueue(module: ModuleBuilder, regions: Regions): Callable {
           ]),
         ),
         increase(word),
+        regions.unitWords < 2 * STRIDE ? [] : skipEmptyWords(regions, word),
       ]),
     ];
   });
