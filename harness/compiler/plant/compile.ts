@@ -2,32 +2,37 @@ import type { CheckedPlant } from '../../checker/plant/plant.ts';
 import { at } from '../../core/at.ts';
 import { ModuleBuilder } from '../wasm/module.ts';
 import type { CompiledPlant } from './compiled.ts';
-import { defineBanks } from './emit/bank.ts';
+import { BankCode } from './emit/bank.ts';
 import { defineFamily } from './emit/unit.ts';
 import { buildImage } from './image.ts';
 import { layOut } from './layout.ts';
 import type { CompileOptions } from './options.ts';
+import { findBanks } from './plan/banks.ts';
 import { findFamilies } from './plan/families.ts';
-import { findGateBanks } from './plan/gates.ts';
 import { Inventory } from './plan/inventory.ts';
 import { studySegments } from './plan/study.ts';
 import { findTroops } from './plan/troops.ts';
 import { groupIntoUnits } from './plan/units.ts';
+import { importHost } from './runtime/host.ts';
 import { defineRuntime } from './runtime/runtime.ts';
 import { tabulateSites, tabulateWriters } from './tables.ts';
 
 export function compilePlant(plant: CheckedPlant, options: CompileOptions): CompiledPlant {
   const units = groupIntoUnits(studySegments(plant), options);
   const inventory = new Inventory(plant, units, options);
+  const banked = findBanks(units, inventory);
+  inventory.keepTogether(banked.flatMap(({ gates }) => gates.map(({ output }) => output)));
   const { families, shaped } = findFamilies(units, inventory);
   const troops = findTroops(units, shaped);
   const layout = layOut(shaped, inventory, troops);
 
   const module = new ModuleBuilder({ leastBytes: layout.regions.watches, shared: options.profiling });
-  const runtime = defineRuntime(module, layout.regions, options);
+  const host = importHost(module);
+  const bankCode = new BankCode(module, layout, banked, inventory);
+  const runtime = defineRuntime(module, layout.regions, options, host, bankCode.defineFirings());
   const target = { module, runtime, layout, options };
   for (const family of families) defineFamily(target, family, troops.families.has(family));
-  const banks = defineBanks(target, findGateBanks(units, inventory), inventory);
+  const banks = bankCode.defineSweeps();
 
   return {
     ...options,

@@ -53,7 +53,9 @@ export const WRITER = {
   loop: 6,
   /** 1 if the variable is the `X` of one of the segment's `INTGRL` or `UPDATE` calls. */
   keepsState: 7,
-  size: 8,
+  /** The address of an integral's value at the end of the last run, if that is kept; else 0. */
+  lastValue: 8,
+  size: 9,
 } as const;
 
 /** The statements, for saying where a rule was broken. */

@@ -57,7 +57,10 @@ export function layOut(units: readonly ShapedUnit[], inventory: Inventory, { mas
   const timerWords = Math.ceil(inventory.timers.length / 64);
 
   const frames = units.map(({ family }) => take(family.frameSize, family.courses.length > 0 ? 16 : 8));
-  const values = inventory.values.map(({ unit, offset }) => (unit < 0 ? take(8) : at(frames, unit) + offset));
+  const together = new Map([...inventory.together].map((variable) => [variable, take(8)]));
+  const values = inventory.values.map(({ unit, offset }, id) =>
+    unit < 0 ? (together.get(id) ?? take(8)) : at(frames, unit) + offset,
+  );
   const valuesEnd = end;
   const state = {
     queue: take(unitWords * 8, 64),

@@ -32,6 +32,8 @@ export const HEADER = {
   /** When profiling: the probe of what is running, or an `ACTIVITY`; and a double that keeps each statement's arithmetic in its place. */
   probe: 80,
   probedValue: 88,
+  /** Written and never read. */
+  sink: 96,
   /** Two bytes for each spoke: whether anything is on it in the wheel of units, and in that of timers. */
   occupied: 128,
   size: 256,

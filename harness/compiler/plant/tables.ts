@@ -12,7 +12,7 @@ export function tabulateWriters({ writers, plant }: Inventory, { frames }: Layou
     starts[variable] = at(starts, variable) + at(starts, variable - 1);
 
   const rows = new Int32Array(writers.length * WRITER.size);
-  for (const { variable, unit, bits, period, clock, rate, tap, loop, keepsState } of writers) {
+  for (const { variable, unit, bits, period, clock, rate, lastValue, tap, loop, keepsState } of writers) {
     const row = (starts[variable] = at(starts, variable) - 1) * WRITER.size;
     const inFrame = (offset: number) => (offset < 0 ? 0 : at(frames, unit) + offset);
     rows[row + WRITER.unit] = unit;
@@ -20,6 +20,7 @@ export function tabulateWriters({ writers, plant }: Inventory, { frames }: Layou
     rows[row + WRITER.period] = period;
     rows[row + WRITER.clock] = inFrame(clock);
     rows[row + WRITER.rate] = inFrame(rate);
+    rows[row + WRITER.lastValue] = inFrame(lastValue);
     rows[row + WRITER.tap] = tap;
     rows[row + WRITER.loop] = loop;
     rows[row + WRITER.keepsState] = Number(keepsState);

@@ -163,7 +163,9 @@ export class Values {
 
   /** An integral that was set from outside does not advance in its next run. */
   #holdStill(writer: (field: number) => number): void {
-    if (writer(WRITER.rate) !== 0) this.#instance.memory.setDouble(writer(WRITER.rate), 0);
+    const { memory } = this.#instance;
+    if (writer(WRITER.rate) !== 0) memory.setDouble(writer(WRITER.rate), 0);
+    if (writer(WRITER.lastValue) !== 0) memory.setDouble(writer(WRITER.lastValue), NaN);
   }
 
   /** A sleeping CMOD or tap must put its own value back, just when it would have if it had never slept. */

@@ -20,9 +20,9 @@ export class Lanes {
   /** One computation is over before the next begins, so they all use the same locals. */
   readonly #pool: Local[] = [];
   #used = 0;
-  #codes = new Map<Term, Code>();
+  readonly #codes = new Map<Term, Code>();
   /** For each slot that has been loaded, its contents in each unit's frame. */
-  #slots = new Map<number, Local[]>();
+  readonly #slots = new Map<number, Local[]>();
 
   constructor(family: Family, scopes: readonly UnitScope[]) {
     this.#family = family;
@@ -37,7 +37,9 @@ export class Lanes {
       if (uses.has(term))
         for (const arg of term.args) uses.set(arg, (uses.get(arg) ?? 0) + (term.kind === 'scalar' ? Infinity : 1));
 
-    [this.#codes, this.#slots, this.#used] = [new Map(), new Map(), 0];
+    this.#codes.clear();
+    this.#slots.clear();
+    this.#used = 0;
     return all.map((term) => {
       if (!uses.has(term)) return [];
       const fetch = this.#fetch(term);

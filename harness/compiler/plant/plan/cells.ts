@@ -10,10 +10,10 @@ const MOST_INLINE_READERS = 4;
 
 /** Gives a place in the unit's frame to each variable that it is the first to assign, and to each plain input that it alone reads. */
 export function adoptVariables(draft: Draft, members: readonly Member[]): void {
-  const { values, readers, plant } = draft.inventory;
+  const { values, readers, plant, together } = draft.inventory;
   const adopt = (variable: number) => {
     const value = at(values, variable);
-    if (value.unit !== -1) return;
+    if (value.unit !== -1 || together.has(variable)) return;
     value.unit = draft.unit;
     value.offset = draft.reserve();
   };

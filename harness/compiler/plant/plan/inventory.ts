@@ -33,6 +33,7 @@ export interface PlannedWriter {
   readonly clock: number;
   readonly loop: number;
   rate: number;
+  lastValue: number;
   tap: number;
   keepsState: boolean;
 }
@@ -53,6 +54,8 @@ export class Inventory {
   readonly tables: number[] = [];
   /** Empty unless profiling. */
   readonly probes: ReadonlyMap<Segment, number>;
+  /** The variables that lie side by side, in this order, and in no frame. */
+  readonly together = new Set<number>();
   readonly #knownTables = new Map<string, number>();
 
   constructor(plant: CheckedPlant, units: readonly Unit[], options: CompileOptions) {
@@ -72,6 +75,10 @@ export class Inventory {
     );
     let elements = 0;
     for (const { rows, columns } of plant.arrays) this.arrayStarts.push((elements += rows * columns));
+  }
+
+  keepTogether(variables: readonly number[]): void {
+    for (const variable of variables) this.together.add(variable);
   }
 
   table(points: readonly (readonly [number, number])[]): number {

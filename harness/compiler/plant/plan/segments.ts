@@ -114,7 +114,8 @@ class StepShaper {
     const draft = this.#draft;
     const heldRate = draft.reserve();
     const writer = this.#writerOf(target);
-    if (writer) [writer.rate, writer.keepsState] = [heldRate, true];
+    const lastValue = this.#member.contested.has(keyOf(target)) || this.#isAssigned(target) ? draft.reserve() : undefined;
+    if (writer) [writer.rate, writer.lastValue, writer.keepsState] = [heldRate, lastValue ?? -1, true];
     const limit = (node: ModelExpression | undefined): Limit | undefined => {
       const value = node && this.#values.value(node);
       return value && { value, held: value.kind === 'number' ? undefined : draft.reserve() };
@@ -127,7 +128,7 @@ class StepShaper {
       delta: delta && this.#values.value(delta),
       low: limit(low),
       high: limit(high),
-      lastValue: this.#member.contested.has(keyOf(target)) || this.#isAssigned(target) ? draft.reserve() : undefined,
+      lastValue,
     };
   }
 
@@ -163,6 +164,7 @@ export function shapeSegment(draft: Draft, member: Member, unitKind: Unit['kind'
       clock: clock ?? -1,
       loop: segment.loop ?? -1,
       rate: -1,
+      lastValue: -1,
       tap: -1,
       keepsState: false,
     };

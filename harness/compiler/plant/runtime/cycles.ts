@@ -30,6 +30,8 @@ export interface CycleParts {
   readonly settle: Callable;
   readonly assign: Callable;
   readonly visitTimer: Callable;
+  /** Each deals with the timers of one bank of relays. */
+  readonly fireBanks: readonly Callable[];
 }
 
 const busy = header(HEADER.busy);
@@ -95,6 +97,7 @@ export function defineCycles(
 ): void {
   const makeTimedChanges = module.export('makeTimedChanges', { params: [] }, (locals) => [
     updateDrifts(locals, regions, parts.assign, options.timebase.cycleMicroseconds),
+    parts.fireBanks.map((fire) => fire()),
     visitTimers(locals, regions, parts.visitTimer),
     queueDueUnits(locals, regions),
   ]);

@@ -2,7 +2,7 @@ import type { Callable, ModuleBuilder } from '../../wasm/module.ts';
 import { HEADER, type Regions } from '../memory.ts';
 import type { CompileOptions } from '../options.ts';
 import { defineCycles } from './cycles.ts';
-import { type HostName, importHost } from './host.ts';
+import type { HostName } from './host.ts';
 import { header, headerDouble } from './places.ts';
 import { defineQueue } from './queue.ts';
 import { defineTimerFunctions, type TimerFunctions } from './timers.ts';
@@ -31,12 +31,11 @@ export interface RuntimeExports {
 }
 
 /** The part of the executive that runs inside the module: the queue, the timers and the loop over cycles. */
-export function defineRuntime(module: ModuleBuilder, regions: Regions, options: CompileOptions): Runtime {
-  const host = importHost(module);
+export function defineRuntime(module: ModuleBuilder, regions: Regions, options: CompileOptions, host: Runtime['host'], fireBanks: readonly Callable[]): Runtime {
   const values = defineValueFunctions(module, regions, options);
   const timers = defineTimerFunctions(module, regions, values.assign);
   const settle = defineQueue(module, regions);
-  defineCycles(module, regions, options, { settle, assign: values.assign, visitTimer: timers.visitTimer });
+  defineCycles(module, regions, options, { settle, assign: values.assign, visitTimer: timers.visitTimer, fireBanks });
 
   const noteFault = module.define('noteFault', { params: ['i32', 'i32', 'i32', 'i32', 'f64'] }, (locals) =>
     [
