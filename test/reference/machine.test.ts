@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { compilePlant } from '../../harness/compiler/plant/compile.ts';
+import { timebaseOf } from '../../harness/core/time.ts';
 import { runs } from './effort.ts';
 import { inputsOf, inQueueOrder } from './interpreter/order.ts';
-import { anyPlant, filesOf, gatePlants, loopPlants, plants, troopPlants } from './random/plants.ts';
+import { anyPlant, filesOf, gatePlants, loopPlants, plants, registerPlants, troopPlants } from './random/plants.ts';
 import { bind, scripts } from './random/scripts.ts';
 import { checked, follow, machinesOf, runReference, tryOut } from './runs.ts';
 
@@ -39,6 +41,7 @@ describe('on random plants', { timeout: 0 }, () => {
     { kind: 'process loops', random: loopPlants, skipping: true, count: 100 },
     { kind: 'many copies side by side', random: troopPlants, skipping: true, count: 100 },
     { kind: 'nets of gates', random: fc.noBias(gatePlants), skipping: true, count: 30 },
+    { kind: 'clocked relays', random: fc.noBias(registerPlants), skipping: true, count: 20 },
     { kind: 'hundreds of segments', random: fc.noBias(large), skipping: true, count: 4 },
   ])(
     'the machine agrees with the reference on every value: $kind, skipping $skipping',
@@ -49,6 +52,19 @@ describe('on random plants', { timeout: 0 }, () => {
       fc.assert(property, runs(count));
     },
   );
+
+  test('the plants that are meant for the quicker ways do take them', () => {
+    const compiled = (random) =>
+      fc.sample(random, { seed: 1, numRuns: 10 }).map((pieces) => {
+        const plant = checked(filesOf(pieces));
+        return compilePlant(plant, { timebase: timebaseOf(plant.cycle), skipping: true });
+      });
+    const having = (plants, name) => plants.filter(({ code }) => Buffer.from(code).includes(name)).length;
+    expect(having(compiled(troopPlants), 'Course')).toBeGreaterThan(4);
+    expect(having(compiled(loopPlants), 'Foreseen')).toBeGreaterThan(2);
+    expect(having(compiled(fc.noBias(gatePlants)), 'bank0')).toBeGreaterThan(1);
+    expect(having(compiled(fc.noBias(registerPlants)), 'bank0Fire')).toBeGreaterThan(4);
+  });
 
   test('a checkpoint goes on as the unbroken run does, in the same machine or another, time after time', () => {
     const property = fc.property(anyPlant, scripts, fc.nat(20), (random, steps, cut) =>

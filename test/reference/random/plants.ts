@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { numbers, pick, text, weighted, type Text } from './expressions.ts';
-import { gateNets } from './gates.ts';
+import { gateNets, registers } from './gates.ts';
 import { lags, listener, processLoops } from './loops.ts';
 import { ARRAYS, segments } from './segments.ts';
 
@@ -89,7 +89,7 @@ export const anyPlant = fc.oneof(
   plants({ feedback: true, shares: true }),
 );
 
-/** The compiler has a quicker way for each of these two, so they also get trials with nothing else in the plant. */
+/** The compiler has a quicker way for each of these kinds, so they also get trials with nothing else in the plant. */
 export const loopPlants: fc.Arbitrary<RandomPlant> = fc.record({
   ...start,
   segments: fc.constant([]),
@@ -123,6 +123,14 @@ export const troopPlants: fc.Arbitrary<RandomPlant> = fc.record({
 export const gatePlants: fc.Arbitrary<RandomPlant> = fc.record({
   ...start,
   segments: fc.tuple(fc.record({ system: pick('ALPHA'), text: fc.oneof(gateNets(false, 120), gateNets(true, 120)) })),
+  part: fc.constant(null),
+});
+
+export const registerPlants: fc.Arbitrary<RandomPlant> = fc.record({
+  ...start,
+  segments: fc.tuple(
+    fc.record({ system: pick('ALPHA'), text: fc.oneof(registers(70), registers(70), registers(300)) }),
+  ),
   part: fc.constant(null),
 });
 

@@ -69,6 +69,15 @@ describe('physical state', () => {
     expect(await logOf(tank, procedure)).toEqual(['3: 500', '3: 100']);
   });
 
+  test.each(['', 'DIF [X .GT. 900] X = 0;'])(
+    'goes on from where it was stuck, whoever else may assign it: %s',
+    async (reset) => {
+      const plant = model({ X: 0, FIRST: 0 }, `:CMOD(1); FIRST = X; CALL INTGRL(X, 1, HI=100); ${reset}`);
+      const procedure = 'FAIL <X> TO 500; WAIT 3 SEC; RESET ALL; PRINT <FIRST>; PRINT <X>;';
+      expect(await logOf(plant, procedure)).toEqual(['3: 500', '3: 100']);
+    },
+  );
+
   test('takes up an UPDATE again when the failure ends', async () => {
     const procedure = 'FAIL <X> TO 16; WAIT 10.5 SEC; PRINT <X>; RESET ALL; PRINT <X>; WAIT 1 SEC; PRINT <X>;';
     expect(await logOf(lag, procedure)).toEqual(['10.5: 16', '10.5: 8', '11.5: 4']);

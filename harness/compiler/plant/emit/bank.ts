@@ -63,13 +63,16 @@ export class BankCode {
   /** For each bank of relays, a function that makes its assignments of this cycle and takes its timers off the wheel. */
   defineFirings(): Callable[] {
     return this.#banks.flatMap((bank, number) =>
-      bank.delay > 0 ? this.#module.define(`bank${number}Fire`, { params: [] }, (locals) => this.#fire(locals, bank)) : [],
+      bank.delay > 0
+        ? this.#module.define(`bank${number}Fire`, { params: [] }, (locals) => this.#fire(locals, bank))
+        : [],
     );
   }
 
   #fire(locals: Locals, bank: Bank): Code {
     const [now, spoke, isDue] = [locals.add('i32'), locals.add('i32'), locals.add('i32')];
-    const field = (offset: number) => i32.at({ address: this.#layout.regions.units + bank.first * UNIT.size + offset }).get;
+    const field = (offset: number) =>
+      i32.at({ address: this.#layout.regions.units + bank.first * UNIT.size + offset }).get;
     const words = this.#timerWords(bank, spoke.get);
     const anyDue = words.reduce((any, { word, bits }) => i32.or(any, i32.and(word.get, i32.of(bits))), i32.of(0));
     // What a relay is waiting to assign is always the opposite of what it has.
@@ -175,6 +178,9 @@ export class BankCode {
   #timerWords({ gates }: Bank, spoke: Code): { word: Slot; bits: number }[] {
     const first = this.#timerNumber(at(gates, 0));
     const { timerWheel: start } = this.#layout.regions;
-    return wordsOf(first, first + gates.length).map(({ offset, bits }) => ({ word: i32.at(spoke, start + offset), bits }));
+    return wordsOf(first, first + gates.length).map(({ offset, bits }) => ({
+      word: i32.at(spoke, start + offset),
+      bits,
+    }));
   }
 }

@@ -41,9 +41,11 @@ function gateOf({ kind, members }: Unit, { plant, options }: Inventory): Gate | 
   const { segment, entangled } = at(members, 0);
   const [statement] = segment.statements;
   if (kind !== 'single' || entangled || segment.kind === 'CMOD' || segment.oncePerCycle) return undefined;
-  if (segment.statements.length !== 1 || (statement?.kind !== 'assign' && statement?.kind !== 'relay')) return undefined;
+  if (segment.statements.length !== 1 || (statement?.kind !== 'assign' && statement?.kind !== 'relay'))
+    return undefined;
   const { target, value } = statement;
-  if (target.kind !== 'variable' || at(plant.variables, target.variable).type !== 'D' || !isLogic(value)) return undefined;
+  if (target.kind !== 'variable' || at(plant.variables, target.variable).type !== 'D' || !isLogic(value))
+    return undefined;
   const output = target.variable;
   if (statement.kind === 'assign') return segment.inputs.includes(output) ? undefined : { output, value, delay: 0 };
   if (statement.onDelay !== statement.offDelay) return undefined;

@@ -114,7 +114,8 @@ class StepShaper {
     const draft = this.#draft;
     const heldRate = draft.reserve();
     const writer = this.#writerOf(target);
-    const lastValue = this.#member.contested.has(keyOf(target)) || this.#isAssigned(target) ? draft.reserve() : undefined;
+    const lastValue =
+      this.#member.contested.has(keyOf(target)) || this.#isAssigned(target) ? draft.reserve() : undefined;
     if (writer) [writer.rate, writer.lastValue, writer.keepsState] = [heldRate, lastValue ?? -1, true];
     const limit = (node: ModelExpression | undefined): Limit | undefined => {
       const value = node && this.#values.value(node);

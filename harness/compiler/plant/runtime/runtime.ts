@@ -31,7 +31,13 @@ export interface RuntimeExports {
 }
 
 /** The part of the executive that runs inside the module: the queue, the timers and the loop over cycles. */
-export function defineRuntime(module: ModuleBuilder, regions: Regions, options: CompileOptions, host: Runtime['host'], fireBanks: readonly Callable[]): Runtime {
+export function defineRuntime(
+  module: ModuleBuilder,
+  regions: Regions,
+  options: CompileOptions,
+  host: Runtime['host'],
+  fireBanks: readonly Callable[],
+): Runtime {
   const values = defineValueFunctions(module, regions, options);
   const timers = defineTimerFunctions(module, regions, values.assign);
   const settle = defineQueue(module, regions);
