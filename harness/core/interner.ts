@@ -9,9 +9,14 @@ function alike(left: unknown, right: unknown): boolean {
     return true;
   }
   const [one, other] = [left as Record<string, unknown>, right as Record<string, unknown>];
-  for (const key in one) if (!alike(one[key], other[key])) return false;
-  for (const key in other) if (one[key] === undefined && other[key] !== undefined) return false;
-  return true;
+  let keys = 0;
+  for (const key in one) {
+    const [part, counterpart] = [one[key], other[key]];
+    if (part !== counterpart && !alike(part, counterpart)) return false;
+    if (part !== undefined) keys++;
+  }
+  for (const key in other) if (other[key] !== undefined) keys--;
+  return keys === 0;
 }
 
 /** Numbers plain values, giving equal ones one number. Equal ones mostly come close together, and comparing is quicker than making a key. */

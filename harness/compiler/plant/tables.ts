@@ -45,13 +45,14 @@ export function tabulateSites(units: readonly Unit[], plant: CheckedPlant): Site
   const rows = new Int32Array(
     plant.segments.reduce((count, { statements }) => count + statements.length, 0) * SITE.size,
   );
-  let row = 0;
+  let [row, file, fileNumber] = [0, '', -1];
   units.forEach(({ members }, unit) => {
     starts[unit] = row / SITE.size;
     for (const { segment } of members)
       for (const statement of segment.statements) {
         const target = targetOf(statement, segment, plant);
-        rows[row + SITE.file] = numberOf(statement.at.file);
+        if (statement.at.file !== file) fileNumber = numberOf((file = statement.at.file));
+        rows[row + SITE.file] = fileNumber;
         rows[row + SITE.line] = statement.at.line;
         rows[row + SITE.column] = statement.at.column;
         rows[row + SITE.target] = typeof target === 'number' ? target : ~numberOf(target);

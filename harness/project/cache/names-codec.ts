@@ -1,7 +1,6 @@
 import { deserialize, serialize } from 'node:v8';
 import type { PlantNames, Variable } from '../../checker/plant/variable.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
-import { Interner } from '../../core/interner.ts';
 import type { Codec } from './cache.ts';
 
 export interface PlantSummary {
@@ -24,19 +23,40 @@ type Kind = Omit<Variable, 'name' | 'initial' | 'declaredAt'>;
 
 const ROW = 5;
 const NO_LENGTH = -1;
+/** With no more than these, a variable's kind is its flags. */
+const REQUIRED_FIELDS = 8;
+
+const kindOf = ({ name: _name, initial: _initial, declaredAt: _at, ...kind }: Variable): Kind => kind;
+
+/** Numbers the kinds of variables. */
+class Kinds {
+  readonly values: Kind[] = [];
+  readonly #byKey = new Map<string | number, number>();
+
+  numberOf(variable: Variable): number {
+    const { type, initialized, computed, integrated, selfReading } = variable;
+    const flags = +(type === 'D') | (+initialized << 1) | (+computed << 2) | (+integrated << 3) | (+selfReading << 4);
+    const key = Object.keys(variable).length === REQUIRED_FIELDS ? flags : JSON.stringify(kindOf(variable));
+    return this.#byKey.get(key) ?? this.#byKey.set(key, this.values.push(kindOf(variable)) - 1).size - 1;
+  }
+}
 
 export const namesCodec: Codec<PlantSummary> = {
   encode({ names: { name, cycle, variables }, diagnostics }) {
-    const [kinds, files] = [new Interner<Kind>(), new Interner<string>()];
+    const [kinds, files] = [new Kinds(), new Map<string, number>()];
     const initials = new Float64Array(variables.length);
     const rows = new Int32Array(variables.length * ROW);
-    const names = variables.map(({ name, initial, declaredAt: at, ...kind }, id) => {
-      initials[id] = initial;
-      const indices = [kinds.numberOf(kind), files.numberOf(at.file)];
-      rows.set([...indices, at.line, at.column, at.length ?? NO_LENGTH], id * ROW);
-      return name;
+    const names = variables.map((variable, id) => {
+      const [at, row] = [variable.declaredAt, id * ROW];
+      initials[id] = variable.initial;
+      rows[row] = kinds.numberOf(variable);
+      rows[row + 1] = files.get(at.file) ?? files.set(at.file, files.size).size - 1;
+      rows[row + 2] = at.line;
+      rows[row + 3] = at.column;
+      rows[row + 4] = at.length ?? NO_LENGTH;
+      return variable.name;
     });
-    const shared = { kinds: kinds.values, files: files.values };
+    const shared = { kinds: kinds.values, files: [...files.keys()] };
     return serialize({
       name,
       cycle,
@@ -50,13 +70,17 @@ export const namesCodec: Codec<PlantSummary> = {
 
   decode(bytes) {
     const { variableNames, initials, rows, kinds, files, diagnostics, ...plant } = deserialize(bytes) as Columns;
+    const hasDetails = kinds.map((kind) => Object.keys(kind).length > REQUIRED_FIELDS - 3);
     const ids = new Map<string, number>();
     const variables = (initials.length ? variableNames.split('\n') : []).map((name, id): Variable => {
       const row = id * ROW;
       const [file, line, column, length] = [files[rows[row + 1]!]!, rows[row + 2]!, rows[row + 3]!, rows[row + 4]!];
       const declaredAt = length === NO_LENGTH ? { file, line, column } : { file, line, column, length };
       ids.set(name, id);
-      return Object.assign({ name, initial: initials[id]!, declaredAt }, kinds[rows[row]!]!);
+      const kind = kinds[rows[row]!]!;
+      const { type, initialized, computed, integrated, selfReading } = kind;
+      const variable = { name, type, initial: initials[id]!, initialized, declaredAt, computed, integrated, selfReading };
+      return hasDetails[rows[row]!] ? Object.assign(variable, kind) : variable;
     });
     return { names: { ...plant, variables, ids }, diagnostics };
   },

@@ -1,13 +1,21 @@
 // A syntax tree is very many small objects of a few shapes. JSON and V8's own format spell out every key of each, and are
 // no quicker to read than the source is to parse. Here a value is one 32-bit word, and each shape has its own constructor.
 import { deserialize, serialize } from 'node:v8';
+import type { Location } from '../../core/location.ts';
 import { claimMemory } from '../../core/memory.ts';
 import { remember } from '../../core/remember.ts';
 import type { ModelFile } from '../../syntax/model/tree.ts';
 import type { Codec } from './cache.ts';
 
-/** The low two bits of a word. The rest are the number itself, an index into `atoms` or `shapes`, or a length. */
-const [WHOLE_NUMBER, ATOM, OBJECT, ARRAY] = [0, 1, 2, 3];
+/**
+ * The low three bits of a word. The rest are the number itself, an index into `atoms` or `shapes`, or a length.
+ * Half of a tree's objects are locations. Most fit a `PLACE`: the atom of the file, and one more word for the numbers.
+ */
+const WHOLE_NUMBER = 0;
+const ATOM = 1;
+const OBJECT = 2;
+const ARRAY = 3;
+const PLACE = 4;
 const LARGEST_WHOLE_NUMBER = 2 ** 28;
 /** Packing and unpacking recurse, and a sum may be thousands of terms deep. */
 const DEEPEST = 500;
@@ -21,14 +29,31 @@ interface Packed {
   readonly words: Int32Array;
   /** Strings, fractions and the other values with no parts. */
   readonly atoms: readonly unknown[];
-  /** The keys of each shape of object. */
-  readonly shapes: readonly (readonly string[])[];
+  /** The `Fields` of each shape of object, as JSON. */
+  readonly shapes: readonly string[];
 }
 
-/** A sequence of keys, and the longer ones that start with it. */
+/** The keys of an object, each with its value if that is one of the few words that say what kind of thing it is. */
+type Fields = readonly (readonly [key: string, word?: string])[];
+
+/** Written into a constructor, such a word is the very string that the code compares it with, which is much quicker. */
+const isWord = (key: string, value: unknown): value is string =>
+  (key === 'kind' || key === 'operator' || key === 'type') && typeof value === 'string';
+
+/** A sequence of fields, and the longer ones that start with it. */
 interface Shape {
   index?: number;
-  readonly next: Map<string, Shape>;
+  readonly byKey: Map<string, Shape>;
+  readonly byWord: Map<string, Shape>;
+}
+
+const newShape = (): Shape => ({ byKey: new Map(), byWord: new Map() });
+
+const fits = (value: unknown, bits: number) => typeof value === 'number' && Object.is(value, value & ((1 << bits) - 1));
+
+function isPlace(value: object): value is Required<Location> {
+  const { file, line, column, length } = value as Location;
+  return typeof file === 'string' && fits(line, 16) && fits(column, 8) && fits(length, 8) && Object.keys(value).length === 4;
 }
 
 /** For plain objects, arrays and primitives, with no cycles. */
@@ -64,38 +89,42 @@ function pack(trees: readonly unknown[]): Uint8Array | undefined {
   // A typed array lies outside the heap, which the trees may nearly fill.
   let words = new Int32Array(1024);
   let length = 0;
-  let fits = true;
+  let isSmall = true;
   const atoms: unknown[] = [];
   const atomIndices = new Map<unknown, number>();
-  const shapes: string[][] = [];
-  const noKeys: Shape = { next: new Map() };
+  const shapes: Fields[] = [];
+  const noFields = newShape();
+
+  // A Map takes -0 for 0, but 0 is never an atom.
+  const atomOf = (value: unknown) => atomIndices.get(value) ?? atomIndices.set(value, atoms.push(value) - 1).size - 1;
 
   const write = (value: unknown, depth: number): void => {
-    if (!(fits &&= depth <= DEEPEST && length < MOST_WORDS)) return;
-    if (length === words.length) {
+    if (!(isSmall &&= depth <= DEEPEST && length < MOST_WORDS)) return;
+    if (length + 2 > words.length) {
       const full = words;
-      (words = new Int32Array(2 * length)).set(full);
+      (words = new Int32Array(2 * words.length)).set(full);
     }
     if (typeof value === 'number' && Object.is(value, (value % LARGEST_WHOLE_NUMBER) >>> 0)) {
-      words[length++] = (value << 2) | WHOLE_NUMBER;
+      words[length++] = (value << 3) | WHOLE_NUMBER;
     } else if (typeof value !== 'object' || value === null) {
-      let index = atomIndices.get(value);
-      // A Map takes -0 for 0, but 0 is never an atom.
-      if (index === undefined) atomIndices.set(value, (index = atoms.push(value) - 1));
-      words[length++] = (index << 2) | ATOM;
+      words[length++] = (atomOf(value) << 3) | ATOM;
     } else if (Array.isArray(value)) {
-      words[length++] = (value.length << 2) | ARRAY;
+      words[length++] = (value.length << 3) | ARRAY;
       for (const item of value) write(item, depth + 1);
+    } else if (isPlace(value)) {
+      words[length++] = (atomOf(value.file) << 3) | PLACE;
+      words[length++] = (value.line << 16) | (value.column << 8) | value.length;
     } else {
       const head = length++;
-      let shape = noKeys;
+      let shape = noFields;
       for (const key in value) {
-        let longer = shape.next.get(key);
-        if (!longer) shape.next.set(key, (longer = { next: new Map() }));
-        shape = longer;
-        write((value as Record<string, unknown>)[key], depth + 1);
+        const part = (value as Record<string, unknown>)[key];
+        shape = shape.byKey.get(key) ?? remember(shape.byKey, key, newShape);
+        if (isWord(key, part)) shape = shape.byWord.get(part) ?? remember(shape.byWord, part, newShape);
+        else write(part, depth + 1);
       }
-      words[head] = ((shape.index ??= shapes.push(Object.keys(value)) - 1) << 2) | OBJECT;
+      shape.index ??= shapes.push(Object.entries(value).map(([key, part]) => (isWord(key, part) ? [key, part] : [key]))) - 1;
+      words[head] = (shape.index << 3) | OBJECT;
     }
   };
   const starts = trees.map((tree) => {
@@ -103,7 +132,7 @@ function pack(trees: readonly unknown[]): Uint8Array | undefined {
     write(tree, 0);
     return start;
   });
-  return fits ? serialize({ starts, words: words.subarray(0, length), atoms, shapes } satisfies Packed) : undefined;
+  return isSmall ? serialize({ starts, words: words.subarray(0, length), atoms, shapes: shapes.map((fields) => JSON.stringify(fields)) } satisfies Packed) : undefined;
 }
 
 function unpacker({ starts, words, atoms, shapes }: Packed): (tree: number) => unknown {
@@ -111,11 +140,15 @@ function unpacker({ starts, words, atoms, shapes }: Packed): (tree: number) => u
   let next = 0;
   const read = (): unknown => {
     const word = words[next++]!;
-    const kind = word & 3;
-    const payload = word >> 2;
+    const kind = word & 7;
+    const payload = word >> 3;
     if (kind === WHOLE_NUMBER) return payload;
     if (kind === ATOM) return atoms[payload];
     if (kind === OBJECT) return constructors[payload]!(read);
+    if (kind === PLACE) {
+      const numbers = words[next++]!;
+      return { file: atoms[payload], line: numbers >>> 16, column: (numbers >> 8) & 255, length: numbers & 255 };
+    }
     claimMemory(undefined, payload);
     const items = new Array<unknown>(payload);
     for (let index = 0; index < payload; index++) items[index] = read();
@@ -131,8 +164,11 @@ type Constructor = (read: () => unknown) => object;
 
 const constructors = new Map<string, Constructor>();
 
-/** An object literal is several times quicker than adding the keys one by one. They are quoted, so they are never code. */
-function constructorOf(keys: readonly string[]): Constructor {
-  const fields = keys.map((key) => `${JSON.stringify(String(key))}: read()`).join();
-  return remember(constructors, fields, () => new Function('read', `return { ${fields} };`) as Constructor);
+/** An object literal is several times quicker than adding the keys one by one. They and the words are quoted, so they are never code. */
+function constructorOf(shape: string): Constructor {
+  return remember(constructors, shape, () => {
+    const quoted = (text: string) => JSON.stringify(String(text));
+    const fields = (JSON.parse(shape) as Fields).map(([key, word]) => `${quoted(key)}: ${word === undefined ? 'read()' : quoted(word)}`);
+    return new Function('read', `return { ${fields.join()} };`) as Constructor;
+  });
 }

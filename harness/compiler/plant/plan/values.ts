@@ -51,6 +51,15 @@ export function surelyFinite(node: ModelExpression, depth = 0): boolean {
   }
 }
 
+/** Shapes share their leaves, which spares making and comparing half of their parts. */
+function shared(make: (number: number) => Value): (number: number) => Value {
+  const made = Array.from({ length: 256 }, (_, number) => make(number));
+  return (number) => made[number] ?? make(number);
+}
+
+const cellValue = shared((cell) => ({ kind: 'cell', cell }));
+const numberValue = shared((operand) => ({ kind: 'number', operand }));
+
 export class ValueShaper {
   readonly #draft: Draft;
   readonly #cells: CellTable;
@@ -65,9 +74,9 @@ export class ValueShaper {
     switch (node.kind) {
       case 'variable':
       case 'local':
-        return { kind: 'cell', cell: this.#cells.numberOf(node) };
+        return cellValue(this.#cells.numberOf(node));
       case 'number':
-        return { kind: 'number', operand: this.#draft.operand('number', node.value) };
+        return numberValue(this.#draft.operand('number', node.value));
       case 'state':
         return { kind: 'state', on: node.on };
       case 'element':
@@ -137,14 +146,13 @@ export class ValueShaper {
 
   #extreme({ name, args }: Extract<ModelExpression, { kind: 'call' }>): Value | undefined {
     if (name !== 'MIN' && name !== 'MAX') return undefined;
-    const risky = args.filter((arg) => !surelyFinite(arg));
-    if (risky.length > 1) return undefined;
-    const first = risky[0] ?? at(args, 0);
-    const others = args.toSpliced(args.indexOf(first), 1);
+    const risky = args.findIndex((arg) => !surelyFinite(arg));
+    if (risky >= 0 && !args.every((arg, index) => index <= risky || surelyFinite(arg))) return undefined;
+    const first = Math.max(risky, 0);
     return {
       kind: name === 'MIN' ? 'quickMin' : 'quickMax',
-      first: this.value(first),
-      others: others.map((arg) => this.value(arg)),
+      first: this.value(at(args, first)),
+      others: args.filter((_, index) => index !== first).map((arg) => this.value(arg)),
     };
   }
 
