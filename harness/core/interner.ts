@@ -25,6 +25,11 @@ export class Interner<Value> {
   readonly #byKey = new Map<string, number>();
   readonly #recent: number[] = [];
 
+  /** The values as JSON. */
+  get keys(): string[] {
+    return [...this.#byKey.keys()];
+  }
+
   numberOf(value: Value): number {
     const recent = this.#recent.find((number) => alike(this.values[number], value));
     if (recent !== undefined) return recent;

@@ -1,4 +1,5 @@
 import type { CheckedPlant } from '../checker/plant/plant.ts';
+import { asOneSection } from '../checker/plant/wired.ts';
 import { compilePlant } from '../compiler/plant/compile.ts';
 import { ACTIVITY } from '../compiler/plant/memory.ts';
 import { firstProbes } from '../compiler/plant/plan/probes.ts';
@@ -31,7 +32,7 @@ async function secondsOf(simulation: Simulation): Promise<number> {
 /** Takes turns at timing the program on the ordinary plant and sampling it on one with probes, for about `seconds` in all. */
 export async function measure(program: Prepared, plant: CheckedPlant, seconds: number): Promise<Measurement> {
   const machine = new ProbedMachine(
-    compilePlant(plant, { timebase: program.timebase, skipping: true, profiling: true }),
+    compilePlant(asOneSection(plant), { timebase: program.timebase, skipping: true, profiling: true }),
     plant,
   );
   // Setting a run up and putting it away are not the run's time.

@@ -1,4 +1,4 @@
-import { checkPlant } from '../checker/plant/check.ts';
+import { checkPlant, wirePlant } from '../checker/plant/check.ts';
 import type { CheckedPlant } from '../checker/plant/plant.ts';
 import { checkTiming } from '../checker/plant/timing.ts';
 import type { PlantNames } from '../checker/plant/variable.ts';
@@ -6,11 +6,12 @@ import { compilePlant } from '../compiler/plant/compile.ts';
 import type { CompiledPlant } from '../compiler/plant/compiled.ts';
 import type { CompileOptions } from '../compiler/plant/options.ts';
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
-import { remember } from '../core/remember.ts';
+import { once, remember } from '../core/remember.ts';
 import { timebaseOf, type Timebase } from '../core/time.ts';
 import { createMachine } from '../executive/machine/machine.ts';
 import { cached, type Cache } from './cache/cache.ts';
 import { structured } from './cache/codecs.ts';
+import { sectionStore } from './cache/section-store.ts';
 import { namesCodec, type PlantSummary } from './cache/names-codec.ts';
 import { hashData } from './hash.ts';
 import { MachinePool } from './machine-pool.ts';
@@ -37,7 +38,6 @@ export class Plant {
   readonly #cache: Cache | undefined;
   readonly #timings = new Map<string, readonly Diagnostic[]>();
   readonly #pools = new Map<string, MachinePool>();
-  #check: ReturnType<typeof checkPlant> | undefined;
   #summary: PlantSummary | undefined;
 
   constructor(sources: PlantSources, cache: Cache | undefined) {
@@ -58,7 +58,7 @@ export class Plant {
 
   /** With its segments; undefined if it has errors. This is never cached, so it costs a check of all its models. */
   checked(): CheckedPlant | undefined {
-    return this.#sources.problems.length ? undefined : this.#checkModels().plant;
+    return this.#sources.problems.length ? undefined : this.#whole().plant;
   }
 
   /** For a run on a cycle of so many seconds, by default its own. */
@@ -70,14 +70,16 @@ export class Plant {
   timing(timebase = this.timebase()): readonly Diagnostic[] {
     if (hasErrors(this.diagnostics)) return [];
     return remember(this.#timings, JSON.stringify(timebase), () =>
-      cached(this.#cache, ['timing', this.hash, timebase], structured(), () => checkTiming(this.checked()!, timebase)),
+      cached(this.#cache, ['timing', this.hash, timebase], structured(), () =>
+        checkTiming(this.#wired().plant!, timebase),
+      ),
     );
   }
 
   /** Only for a plant with no errors, in its timing either. */
   machines(options: CompileOptions): MachinePool {
     return remember(this.#pools, JSON.stringify(options), () => {
-      const compile = () => compilePlant(this.checked()!, options);
+      const compile = () => compilePlant(this.#wired().plant!, options);
       const compiled = cached(this.#cache, ['compiled', this.hash, options], structured<CompiledPlant>(), compile);
       return new MachinePool(() => createMachine(compiled, this.names));
     });
@@ -85,17 +87,24 @@ export class Plant {
 
   #summarize(): PlantSummary {
     return (this.#summary ??= cached(this.#cache, ['names', this.hash], namesCodec, () => {
-      const { names, diagnostics } = this.#checkModels();
+      const { names, diagnostics } = this.#wired();
       return { names, diagnostics: [...this.#sources.problems, ...diagnostics] };
     }));
   }
 
-  #checkModels(): ReturnType<typeof checkPlant> {
-    const { name, models, parts, databank } = this.#sources;
-    return (this.#check ??= checkPlant(name, {
+  readonly #trees = once(() => {
+    const { models, parts, databank } = this.#sources;
+    return {
       models: modelTrees(models, this.#cache),
       parts: modelTrees(parts, this.#cache),
       databank: databank && databankTree(databank),
-    }));
-  }
+    };
+  });
+
+  readonly #whole = once(() => checkPlant(this.#sources.name, this.#trees()));
+
+  readonly #wired = once(() => {
+    const { name, models, parts } = this.#sources;
+    return wirePlant(name, this.#trees(), { store: this.#cache && sectionStore(this.#cache, [...models, ...parts]) });
+  });
 }

@@ -2,10 +2,11 @@
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import type { Source } from '../core/location.ts';
 import { claimMemory } from '../core/memory.ts';
+import { splitStably } from '../core/split.ts';
 import { parseGoal } from '../syntax/goal/parse.ts';
 import type { GoalFile } from '../syntax/goal/tree.ts';
 import { parseModel } from '../syntax/model/parse.ts';
-import type { ModelFile } from '../syntax/model/tree.ts';
+import type { ModelFile, System } from '../syntax/model/tree.ts';
 import { parseDatabank } from '../syntax/table/databank.ts';
 import { parseRequirements } from '../syntax/table/requirements.ts';
 import type { DatabankFile, RequirementsFile } from '../syntax/table/tree.ts';
@@ -42,7 +43,36 @@ const readModel = parser<ModelFile>(parseModel, { systems: [], broken: true }, m
 export const databankTree = parser<DatabankFile>(parseDatabank, { rows: [], broken: true });
 export const requirementsTree = parser<RequirementsFile>(parseRequirements, { requirements: [], broken: true });
 
+/** The files whose declarations are stored together. */
+const BUNDLE = 24;
+
+type SystemHead = Omit<System, 'segments'>;
+type ModelHead = Omit<ModelFile, 'systems'> & { readonly systems: readonly SystemHead[] };
+
+const headOf = ({ segments: _, ...head }: System): SystemHead => head;
+
+const bundled = new WeakMap<SourceFile, ModelFile>();
+
+/** Finding hundreds of small entries takes longer than all that is done with them, and segments are seldom needed. */
+function readBundle(files: readonly SourceFile[], cache: Cache): void {
+  const withoutSegments = ({ systems, ...file }: ModelFile) => ({ ...file, systems: systems.map(headOf) });
+  const heads = cached(cache, ['declarations', hashFiles(files)], treeCodec<ModelHead[]>(), () =>
+    files.map((file) => withoutSegments(readModel(file, cache))),
+  );
+  files.forEach((file, place) => {
+    const head = heads[place]!;
+    const systems = head.systems.map((system, index) => {
+      const get = () => readModel(file, cache).systems[index]!.segments;
+      return Object.defineProperty({ ...system }, 'segments', { get }) as System;
+    });
+    bundled.set(file, { ...head, systems });
+  });
+}
+
 /** With a cache, an edit of one model costs the parsing of that one alone. */
 export function modelTrees(files: readonly SourceFile[], cache?: Cache): ModelFile[] {
-  return files.map((file) => readModel(file, cache));
+  if (cache && files.length > 2 * BUNDLE)
+    for (const bundle of splitStably(files, ({ path }) => [path, 1 / BUNDLE]))
+      if (!bundle.every((file) => bundled.has(file))) readBundle(bundle, cache);
+  return files.map((file) => bundled.get(file) ?? readModel(file, cache));
 }

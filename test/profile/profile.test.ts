@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { asOneSection } from '../../harness/checker/plant/wired.ts';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { compilePlant } from '../../harness/compiler/plant/compile.ts';
@@ -75,7 +76,9 @@ describe('goal profile', () => {
   test('leaves no probe in an ordinary plant', () => {
     const plant = projectOf(files).plant().checked();
     const probeAfterRun = (profiling) => {
-      const instance = new Instance(compilePlant(plant, { timebase: timebaseOf(0.05), skipping: true, profiling }));
+      const instance = new Instance(
+        compilePlant(asOneSection(plant), { timebase: timebaseOf(0.05), skipping: true, profiling }),
+      );
       new WasmMachine(instance, plant).advance(100);
       return instance.memory.integer(HEADER.probe);
     };

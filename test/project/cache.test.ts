@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { existsSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
-import { checkPlant } from '../../harness/checker/plant/check.ts';
+import { wirePlant } from '../../harness/checker/plant/check.ts';
+import { checkSegments } from '../../harness/checker/plant/segments.ts';
+import { formSection } from '../../harness/compiler/plant/form/section.ts';
 import { compilePlant } from '../../harness/compiler/plant/compile.ts';
 import { buildId } from '../../harness/project/cache/build-id.ts';
 import { DiskCache } from '../../harness/project/cache/disk-cache.ts';
@@ -15,6 +17,8 @@ import { folderOf, runGoal } from '../support/project.ts';
 vi.mock('../../harness/syntax/goal/parse.ts', { spy: true });
 vi.mock('../../harness/syntax/model/parse.ts', { spy: true });
 vi.mock('../../harness/checker/plant/check.ts', { spy: true });
+vi.mock('../../harness/checker/plant/segments.ts', { spy: true });
+vi.mock('../../harness/compiler/plant/form/section.ts', { spy: true });
 vi.mock('../../harness/compiler/plant/compile.ts', { spy: true });
 vi.mock('../../harness/project/cache/build-id.ts', { spy: true });
 beforeEach(() => void vi.clearAllMocks());
@@ -33,7 +37,7 @@ const run = async (folder, options?) => {
   const { values, diagnostics } = await runGoal(loadProject(folder), undefined, options);
   return { level: +values.LEVEL.toFixed(6), lit: values.LIT, diagnostics };
 };
-const work = () => [parseModel, checkPlant, compilePlant].map((step) => step.mock.calls.length);
+const work = () => [parseModel, wirePlant, compilePlant].map((step) => step.mock.calls.length);
 const entriesOf = (folder) => readdirSync(join(folder, '.goal/cache')).map((name) => join(folder, '.goal/cache', name));
 
 describe('a warm load', () => {
@@ -52,7 +56,7 @@ describe('a warm load', () => {
   test('has all that the names had', () => {
     const folder = folderOf(FILES);
     const [cold, warm] = [0, 1].map(() => loadProject(folder).plant().names);
-    expect(checkPlant).toHaveBeenCalledOnce();
+    expect(wirePlant).toHaveBeenCalledOnce();
     expect(warm).toEqual(cold);
   });
 });
@@ -70,6 +74,40 @@ test('after an edit, on disk or in a copy, only that model is parsed', async () 
   expect(entriesOf(folder)).toEqual(entries);
 });
 
+describe('in a plant of many files', () => {
+  const stage = (number, rate = '1', more = '') =>
+    `DATABANK RIG; :SYS S${number}; :INIT C X${number} /0/; ${more}
+     :CMOD (0.1); INTGRL(X${number}, ${rate});\n${`XXA = X${number};\n`.repeat(120)}:SYSEND;`;
+  const many = {
+    ...Object.fromEntries(Array.from({ length: 100 }, (_, number) => [`s${number}.model`, stage(number)])),
+    'case.goal': 'WAIT 10 SEC;',
+  };
+
+  test('an edit costs the check and the forms of one section, even if it renumbers every variable', async () => {
+    const folder = folderOf(many);
+    await runGoal(loadProject(folder));
+    expect(formSection.mock.calls.length).toBeGreaterThan(3);
+    vi.clearAllMocks();
+    writeFileSync(join(folder, 's7.model'), stage(7, 'A + X99', ':INIT C A /2/;'));
+    const { values } = await runGoal(loadProject(folder));
+    expect([parseModel, checkSegments, formSection].map((step) => step.mock.calls.length)).toEqual([1, 1, 1]);
+    expect(values.X7).toBeCloseTo(20 + 49.5);
+    expect(values).toEqual((await runGoal(loadProject(folder, { cache: false }))).values);
+  });
+
+  test('what is wrong is found in a file that was not edited', async () => {
+    const folder = folderOf({ ...many, 's90.model': stage(90, 'A'), 's7.model': stage(7, '1', ':INIT C A /2/;') });
+    expect(loadProject(folder).check()).toEqual([]);
+    for (const [declaration, code] of [
+      ['', 'undeclared-name'],
+      [':INIT D A /ON/;', 'mixed-types'],
+    ]) {
+      writeFileSync(join(folder, 's7.model'), stage(7, '1', declaration));
+      expect(loadProject(folder).check()).toMatchObject([{ file: 's90.model', code }]);
+    }
+  });
+});
+
 test('a long procedure is parsed once, until it is edited', async () => {
   const folder = folderOf({ ...FILES, 'case.goal': 'PERFORM PROGRAM (LONG);', 'long.goal': `WAIT 3 SEC; ${PADDING}` });
   const levels = [(await run(folder)).level, (await run(folder)).level];
@@ -80,11 +118,16 @@ test('a long procedure is parsed once, until it is edited', async () => {
 
 test('a tree comes back as it was stored', () => {
   const { encode, decode } = treeCodec();
-  const key = fc.oneof(fc.constantFrom('kind', 'at', '"}; throw 1; //'), fc.string());
+  const key = fc.oneof(fc.constantFrom('kind', 'type', 'at', '"}; throw 1; //'), fc.string());
   const numbers = fc.constantFrom(0, -0, -1, 0.5, 2 ** 28 - 1, 2 ** 28, 2 ** 32, NaN, Infinity);
+  const small = fc.constantFrom(1, 0, -0, 255, 256, 65535, 65536, 1.5, -1, undefined);
+  const place = fc.record(
+    { file: fc.string(), line: small, column: small, length: small, more: small },
+    { requiredKeys: ['file', 'line'], noNullPrototype: true },
+  );
   const data = fc.anything({
     key: key.filter((name) => name !== '__proto__'),
-    values: [numbers, fc.string(), fc.boolean(), fc.constantFrom(null, undefined)],
+    values: [place.map((at) => ({ at })), numbers, fc.string(), fc.boolean(), fc.constantFrom(null, undefined)],
   });
   fc.assert(
     fc.property(data, (tree) => void expect(decode(encode(tree))).toStrictEqual(tree)),

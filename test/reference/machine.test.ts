@@ -1,4 +1,5 @@
 import fc from 'fast-check';
+import { asOneSection } from '../../harness/checker/plant/wired.ts';
 import { describe, expect, test } from 'vitest';
 import { compilePlant } from '../../harness/compiler/plant/compile.ts';
 import { timebaseOf } from '../../harness/core/time.ts';
@@ -57,7 +58,7 @@ describe('on random plants', { timeout: 0 }, () => {
     const compiled = (random) =>
       fc.sample(random, { seed: 1, numRuns: 10 }).map((pieces) => {
         const plant = checked(filesOf(pieces));
-        return compilePlant(plant, { timebase: timebaseOf(plant.cycle), skipping: true });
+        return compilePlant(asOneSection(plant), { timebase: timebaseOf(plant.cycle), skipping: true });
       });
     const having = (plants, name) => plants.filter(({ code }) => Buffer.from(code).includes(name)).length;
     expect(having(compiled(troopPlants), 'Course')).toBeGreaterThan(4);

@@ -1,4 +1,5 @@
 import type { CheckedPlant } from '../../harness/checker/plant/plant.ts';
+import { asOneSection } from '../../harness/checker/plant/wired.ts';
 import { checkPlant } from '../../harness/checker/plant/check.ts';
 import { compilePlant } from '../../harness/compiler/plant/compile.ts';
 import { describeLocation } from '../../harness/core/location.ts';
@@ -21,7 +22,7 @@ export function checked(files: readonly string[]): CheckedPlant {
 
 /** Compiles the plant once, and gives a function that makes machines of it. */
 export function machinesOf(plant: CheckedPlant, skipping = true): () => Machine {
-  const compiled = compilePlant(plant, { timebase: timebaseOf(plant.cycle), skipping });
+  const compiled = compilePlant(asOneSection(plant), { timebase: timebaseOf(plant.cycle), skipping });
   return () => createMachine(compiled, plant);
 }
 

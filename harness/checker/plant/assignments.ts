@@ -3,7 +3,7 @@ import type { Location } from '../../core/location.ts';
 import { scalarKey, skippable } from './dataflow.ts';
 import type { Instance } from './instance.ts';
 import type { ModelStatement, Scalar, Segment } from './plant.ts';
-import type { Table } from './table.ts';
+import type { SectionTable } from './section-table.ts';
 import type { VariableId } from './variable.ts';
 import { unguarded } from './walk.ts';
 
@@ -14,16 +14,15 @@ interface Claim {
   readonly at: Location;
 }
 
-/** Who assigns what in a plant. It sets the variables' flags, and reports two segments that fight over one. */
+/** Who assigns what in a section. It sets the variables' flags, and reports two segments that fight over one. */
 export class Assignments {
-  readonly #table: Table;
-  readonly #unconditional: (Claim | undefined)[];
+  readonly #table: SectionTable;
+  readonly #unconditional = new Map<VariableId, Claim>();
   /** By `scalarKey`; a local's entry is stale unless it is the current segment's. */
   readonly #integrals = new Map<number, Claim>();
 
-  constructor(table: Table) {
+  constructor(table: SectionTable) {
     this.#table = table;
-    this.#unconditional = table.variables.map(() => undefined);
   }
 
   /** Returns what the segment assigns, with repeats. A straight segment has no `DIF` and no jump. */
@@ -46,8 +45,10 @@ export class Assignments {
       // A syntax error may have cost the segment a jump, or the header of the next.
       if (isRepeat || mayBeSkipped?.[index] || instance.blueprint.system.broken) return;
 
-      const first = (this.#unconditional[id] ??= { segment, at });
-      if (first.segment === segment) return;
+      variable.claimed = true;
+      const first = this.#unconditional.get(id);
+      if (!first) this.#unconditional.set(id, { segment, at });
+      if (!first || first.segment === segment) return;
       instance.complain(assignedTwice(at, variable.name, describe(segment), describe(first.segment), first.at));
     };
 

@@ -6,14 +6,16 @@ import { Blueprints } from './blueprint.ts';
 import { expandCopies } from './copies.ts';
 import { Declarations } from './declarations.ts';
 import { cycleOf, filesOf, mayHaveLostDeclarations } from './files.ts';
-import { checkIntegrals } from './integrals.ts';
+import { checkExchanges } from './integrals.ts';
 import { orderByLevel } from './levels.ts';
 import { Library, type Definition } from './library.ts';
 import type { CheckedPlant } from './plant.ts';
 import { Report } from './report.ts';
-import { checkSegments } from './segments.ts';
+import { CheckedSection, type SectionStore, splitIntoSections } from './section.ts';
 import { Table } from './table.ts';
 import type { PlantNames } from './variable.ts';
+import type { WiredPlant } from './wired.ts';
+import { draftsOf, markVariables } from './wiring.ts';
 
 export { listPlants } from './files.ts';
 export { checkUncopiedTemplates } from './templates.ts';
@@ -26,17 +28,48 @@ export interface PlantSources {
   readonly databank?: DatabankFile | undefined;
 }
 
-export interface PlantCheck {
+export interface PlantCheck<Plant> {
   /** Undefined if there is an error. `checkTiming` has the last word, once the cycle of the run is known. */
-  readonly plant: CheckedPlant | undefined;
+  readonly plant: Plant | undefined;
   /** As far as they are known, even after an error. */
   readonly names: PlantNames;
   /** With the syntax errors of the files that the plant is made from. By file, line and column. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
-/** Checks the plant of the databank `name`, which is in capitals. */
-export function checkPlant(name: string, { models, parts, databank }: PlantSources): PlantCheck {
+export interface Sectioning {
+  readonly store?: SectionStore | undefined;
+  /** The statements of a section, on average. */
+  readonly size?: number;
+}
+
+/** Smaller sections cost less after an edit, and more to store and to find. */
+const SECTION_SIZE = 2000;
+
+/** Checks the plant of the databank `name`, which is in capitals, and gives all its statements. */
+export function checkPlant(name: string, sources: PlantSources): PlantCheck<CheckedPlant> {
+  const { plant, ...found } = check(name, sources);
+  if (!plant) return { ...found, plant };
+  const bodies = plant.sections.map(({ body }) => body.segments);
+  const segments = plant.segments.map(({ section, index, level, loop }) => ({
+    ...bodies[section]![index]!,
+    level,
+    loop,
+  }));
+  return { ...found, plant: { ...found.names, arrays: plant.arrays, segments } };
+}
+
+/** Finds all that `checkPlant` does, but looks at the statements only of the sections that the store does not know. */
+export function wirePlant(name: string, sources: PlantSources, sectioning: Sectioning = {}): PlantCheck<WiredPlant> {
+  return check(name, sources, sectioning);
+}
+
+/** With no sectioning, the plant is one section, which numbers the variables as the plant does. */
+function check(
+  name: string,
+  { models, parts, databank }: PlantSources,
+  sectioning?: Sectioning,
+): PlantCheck<Omit<WiredPlant, 'sections'> & { readonly sections: readonly CheckedSection[] }> {
   const report = new Report();
   const files = filesOf(name, models);
   const cycle = cycleOf(name, files, report);
@@ -57,11 +90,20 @@ export function checkPlant(name: string, { models, parts, databank }: PlantSourc
   const declarations = new Declarations(databank?.rows ?? [], instances, report);
   declarations.warnOfStrays(mayBeLost);
   const table = new Table(declarations, mayBeLost);
-  const drafts = checkSegments(instances, table);
+  const groups = sectioning ? splitIntoSections(instances, sectioning.size ?? SECTION_SIZE) : [instances];
+  const options = { isWhole: !sectioning, store: groups.length > 1 ? sectioning?.store : undefined };
+  const sections = groups.map((group) => new CheckedSection(group, table, report, options));
+  // To say which two segments fight over a variable takes a look at both.
+  if (!markVariables(table, sections)) return check(name, { models, parts, databank });
 
   const names = { name, cycle, variables: table.variables, ids: table.ids };
-  const plant = { ...names, arrays: table.arrays, segments: orderByLevel(drafts, table.variables.length) };
-  checkIntegrals(plant, report);
+  const segments = orderByLevel(draftsOf(sections), table.variables.length);
+  const plant = { ...names, arrays: table.arrays, sections, segments };
+  checkExchanges(
+    plant,
+    sections.map(({ wiring }) => wiring),
+    report,
+  );
 
   const diagnostics = report.list();
   const isSound = !hasErrors(diagnostics) && !sources.some(({ broken }) => broken);

@@ -101,7 +101,9 @@ function fedBackThroughLocals(statements: readonly ModelStatement[]): VariableId
 }
 
 /** Each `UPDATE` whose expression reads an integral of its own segment, itself or through earlier assignments. */
-export function updatesOfOwnIntegrals({ statements }: Segment): { update: ModelStatement; integral: Scalar }[] {
+export function updatesOfOwnIntegrals({
+  statements,
+}: Pick<Segment, 'statements'>): { update: ModelStatement; integral: Scalar }[] {
   const integrals = new Map<number, Scalar>();
   for (const statement of statements) {
     if (statement.kind === 'integrate') integrals.set(scalarKey(statement.target), statement.target);

@@ -1,26 +1,27 @@
-import type { Segment } from './plant.ts';
 import { forEachComponent, graphOf } from './graph.ts';
 import type { VariableId } from './variable.ts';
+import type { WiredSegment } from './wired.ts';
 
 /** A checked segment whose place in the queue is not known yet. */
-export interface DraftSegment {
-  readonly segment: Segment & { level: number; loop: number | undefined };
-  /** What it assigns at once: not by a `PROP` tap, nor by a relay with two delays above 0. */
+export interface DraftSegment extends WiredSegment {
+  level: number;
+  loop: number | undefined;
+  /** What it assigns at once. */
   readonly immediate: readonly VariableId[];
 }
 
 /** Gives each segment its level and loop, and returns them in the queue's order. The drafts come in the order of ties. */
-export function orderByLevel(drafts: readonly DraftSegment[], variableCount: number): Segment[] {
+export function orderByLevel(drafts: readonly DraftSegment[], variableCount: number): WiredSegment[] {
   const loops = assignLevels(drafts, variableCount);
   const byLevel: number[][] = [];
-  drafts.forEach(({ segment }, index) => (byLevel[segment.level] ??= []).push(index));
+  drafts.forEach((segment, index) => (byLevel[segment.level] ??= []).push(index));
 
   // Loops are numbered along the queue, so that their numbers do not depend on the path of the search.
   const numbers = new Map<number, number>();
-  const queue: Segment[] = [];
+  const queue: WiredSegment[] = [];
   for (const level of byLevel) {
     for (const index of level) {
-      const { segment } = drafts[index]!;
+      const segment = drafts[index]!;
       const loop = loops[index]!;
       if (loop && !numbers.has(loop)) numbers.set(loop, numbers.size);
       if (loop) segment.loop = numbers.get(loop);
@@ -34,15 +35,15 @@ export function orderByLevel(drafts: readonly DraftSegment[], variableCount: num
 function assignLevels(drafts: readonly DraftSegment[], variableCount: number): Int32Array {
   const count = drafts.length;
   // Variables are nodes too, after the segments: many writers and many readers then cost their sum, not their product.
-  const edgeCount = drafts.reduce((sum, { segment, immediate }) => sum + segment.inputs.length + immediate.length, 0);
+  const edgeCount = drafts.reduce((sum, { inputs, immediate }) => sum + inputs.length + immediate.length, 0);
   const edges = new Int32Array(2 * edgeCount);
   let end = 0;
   const link = (from: number, to: number) => {
     edges[end++] = from;
     edges[end++] = to;
   };
-  drafts.forEach(({ segment, immediate }, index) => {
-    for (const variable of segment.inputs) link(index, count + variable);
+  drafts.forEach(({ inputs, immediate }, index) => {
+    for (const variable of inputs) link(index, count + variable);
     for (const variable of immediate) link(count + variable, index);
   });
   const graph = graphOf(count + variableCount, edges);
@@ -64,7 +65,7 @@ function assignLevels(drafts: readonly DraftSegment[], variableCount: number): I
       const node = members[i]!;
       levelOfReaders[node] = segments ? level + 1 : level;
       if (node >= count) continue;
-      drafts[node]!.segment.level = level;
+      drafts[node]!.level = level;
       if (segments > 1) loops[node] = members[from]! + 1;
     }
   });

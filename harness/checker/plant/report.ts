@@ -9,10 +9,20 @@ const SHORT_LIST = 64;
 export class Report {
   readonly #byPlace = new Map<string, Diagnostic>();
   #budget = SEARCH_BUDGET;
+  #copy: Report | undefined;
 
   add(diagnostic: Diagnostic): void {
     const key = `${diagnostic.code} ${diagnostic.line}:${diagnostic.column} ${diagnostic.file}`;
     if (!this.#byPlace.has(key)) this.#byPlace.set(key, diagnostic);
+    this.#copy?.add(diagnostic);
+  }
+
+  /** The result of `work`, and all that it adds, be it known already or not. */
+  during<Result>(work: () => Result): [Result, Diagnostic[]] {
+    const copy = (this.#copy = new Report());
+    const result = work();
+    this.#copy = undefined;
+    return [result, copy.list()];
   }
 
   nearest(name: string, known: ReadonlySet<string> | ReadonlyMap<string, unknown>): string | undefined {

@@ -4,22 +4,25 @@ import { isLocalName } from './blueprint.ts';
 import { stateNamed } from './constants.ts';
 import { UNKNOWN, type Constant, type Instance, type Unknown } from './instance.ts';
 import type { Scalar } from './plant.ts';
-import type { DeclaredArray, Table } from './table.ts';
+import type { SectionTable } from './section-table.ts';
+import type { DeclaredArray } from './table.ts';
 
 export type Meaning = Scalar | Constant | Unknown;
+
+const NO_ARRAYS = new Map<string, DeclaredArray>();
 
 /** What the names in one system or copy mean, `XX` locals aside. */
 export class Scope {
   readonly instance: Instance;
-  readonly table: Table;
+  readonly table: SectionTable;
   readonly arrays: ReadonlyMap<string, DeclaredArray>;
   /** The undeclared names that the current segment has been told of. */
   readonly #missed = new Set<string>();
 
-  constructor(instance: Instance, table: Table) {
+  constructor(instance: Instance, table: SectionTable, arrays: Scope['arrays'] = NO_ARRAYS) {
     this.instance = instance;
     this.table = table;
-    this.arrays = table.addArrays(instance);
+    this.arrays = arrays;
     for (const { copy } of instance.blueprint.copies.values()) {
       for (const argument of copy.args) if (argument.kind === 'name') this.resolve(argument);
     }
@@ -40,7 +43,7 @@ export class Scope {
   resolve({ name, at }: Name): Meaning {
     const meaning = this.peek(name);
     if (meaning) return meaning;
-    if (this.#isNewMiss(name) && !isLocalName(name) && !this.table.mayBeLost(this.instance.fullName(name))) {
+    if (this.#isNewMiss(name) && !isLocalName(name) && !this.table.plant.mayBeLost(this.instance.fullName(name))) {
       this.instance.complain(undeclaredName(at, name, this.#nearest(name)));
     }
     return UNKNOWN;
@@ -56,9 +59,7 @@ export class Scope {
   }
 
   #variable(fullName: string): Meaning | undefined {
-    const { ids, nodes, disputed } = this.table;
-    const id = ids.get(fullName);
-    return id === undefined ? undefined : disputed.size && disputed.has(fullName) ? UNKNOWN : nodes[id];
+    return this.table.find(fullName) ?? (this.table.plant.disputed.has(fullName) ? UNKNOWN : undefined);
   }
 
   #isNewMiss(name: string): boolean {
@@ -70,7 +71,7 @@ export class Scope {
     if (name === 'TRUE' || name === 'FALSE') return name === 'TRUE' ? 'ON' : 'OFF';
     const { report, blueprint, prefix } = this.instance;
     const fullName = this.instance.fullName(name);
-    const found = report.nearest(fullName, this.table.ids);
+    const found = report.nearest(fullName, this.table.plant.ids);
     const inPlant = fullName !== name && found?.startsWith(prefix) ? found.slice(prefix.length) : found;
     const candidates = new Set([...blueprint.parameters.keys(), ...(blueprint.declared ?? [])]);
     if (inPlant !== undefined) candidates.add(inPlant);

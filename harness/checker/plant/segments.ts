@@ -7,21 +7,31 @@ import { Expressions } from './expressions.ts';
 import { Frame } from './frame.ts';
 import type { Instance } from './instance.ts';
 import { checkJumps } from './jumps.ts';
-import type { DraftSegment } from './levels.ts';
 import type { ModelStatement } from './plant.ts';
 import { Scope } from './scope.ts';
+import type { SectionTable } from './section-table.ts';
 import { checkStatement } from './statements.ts';
-import type { Table } from './table.ts';
 import type { VariableId } from './variable.ts';
+import type { SectionSegment } from './wired.ts';
 
-const NO_LOCALS: DraftSegment['segment']['locals'] = [];
+export interface CheckedSegment {
+  readonly segment: SectionSegment;
+  /** What it assigns at once: not by a `PROP` tap, nor by a relay with two delays above 0. */
+  readonly immediate: readonly VariableId[];
+}
+
+const NO_LOCALS: SectionSegment['locals'] = [];
 const isChecked = (statement: ModelStatement | undefined) => statement !== undefined;
 
-/** Checks the segments of every system and copy, and returns them in that order. */
-export function checkSegments(instances: readonly Instance[], table: Table): DraftSegment[] {
+/** Checks the segments of the systems and copies, and returns them in that order. */
+export function checkSegments(
+  instances: readonly Instance[],
+  table: SectionTable,
+  arrays: ReadonlyMap<Instance, Scope['arrays']>,
+): CheckedSegment[] {
   const assignments = new Assignments(table);
-  const drafts: DraftSegment[] = [];
-  const marks = new Marks(table.variables.length);
+  const drafts: CheckedSegment[] = [];
+  const marks = new Marks();
 
   const add = ({ kind, name, period, oncePerCycle, at }: SegmentNode, nodes: readonly Statement[], scope: Scope) => {
     claimMemory(at);
@@ -44,8 +54,6 @@ export function checkSegments(instances: readonly Instance[], table: Table): Dra
       statements,
       inputs: frame.reads,
       outputs: frame.reads,
-      level: 0,
-      loop: undefined,
     };
     const { assigned, immediate, integrated } = assignments.add(segment, instance, isStraight);
     // Few segments read what they assign, and only those need a closer look.
@@ -59,7 +67,7 @@ export function checkSegments(instances: readonly Instance[], table: Table): Dra
   };
 
   for (const instance of instances) {
-    const scope = new Scope(instance, table);
+    const scope = new Scope(instance, table, arrays.get(instance));
     for (const node of instance.blueprint.system.segments) {
       scope.startSegment();
       if (node.kind !== 'DMOD') add(node, node.statements, scope);
@@ -69,18 +77,14 @@ export function checkSegments(instances: readonly Instance[], table: Table): Dra
   return drafts;
 }
 
-function describeLocals({ locals }: Frame): DraftSegment['segment']['locals'] {
+function describeLocals({ locals }: Frame): SectionSegment['locals'] {
   return [...locals].map(([name, { type }]) => ({ name, type: type === 'C' ? 'C' : 'D' }));
 }
 
 /** A set of variables that costs nothing to empty. */
 class Marks {
-  readonly #marks: Int32Array;
+  readonly #marks: number[] = [];
   #current = 0;
-
-  constructor(variables: number) {
-    this.#marks = new Int32Array(variables);
-  }
 
   /** Makes these the set's members, and returns them without repeats. */
   distinct(ids: readonly VariableId[]): VariableId[] {
@@ -88,6 +92,7 @@ class Marks {
     const members = [];
     for (const id of ids) {
       if (!this.has(id)) members.push(id);
+      while (this.#marks.length < id) this.#marks.push(0);
       this.#marks[id] = this.#current;
     }
     // A copy has no spare room, which would be most of a large plant's memory.

@@ -6,7 +6,7 @@ import { Declarations } from './declarations.ts';
 import { Instance, UNKNOWN } from './instance.ts';
 import { Library } from './library.ts';
 import { Report } from './report.ts';
-import { checkSegments } from './segments.ts';
+import { CheckedSection } from './section.ts';
 import { Table } from './table.ts';
 
 /**
@@ -30,5 +30,5 @@ function checkAlone(blueprint: Blueprint, report: Report): void {
   const bindings = (blueprint.system.parameters ?? []).map(({ at }) => ({ value: UNKNOWN, at }));
   const instance = new Instance(blueprint, report, bindings);
   for (const inner of blueprint.copies.values()) if (inner.blueprint) bind(inner.copy, inner.blueprint, instance);
-  checkSegments([instance], new Table(new Declarations([], [instance], report), () => true));
+  new CheckedSection([instance], new Table(new Declarations([], [instance], report), () => true), report, {});
 }

@@ -1,5 +1,5 @@
 import { scalarKey } from './dataflow.ts';
-import type { ModelExpression, Scalar } from './plant.ts';
+import type { Element, ModelExpression, Scalar } from './plant.ts';
 import { constantValue, operandsOf } from './walk.ts';
 
 /** One summand of a rate: a constant times factors, each named by a text that is equal for equal expressions. */
@@ -19,13 +19,18 @@ const MOST_TERMS = 64;
 const MOST_NODES = 400;
 
 /** Multiplies an expression out. It serves only a warning, so it gives up on what is very large. */
-export function termsOf(expression: ModelExpression, definitions: ReadonlyMap<number, Definition>): Term[] {
+export function termsOf(
+  expression: ModelExpression,
+  definitions: ReadonlyMap<number, Definition>,
+  nameOf: (read: Scalar | Element) => string,
+): Term[] {
   if (!isSmall(expression)) return [];
 
-  const factorOf = (scalar: Scalar) => definitions.get(scalarKey(scalar))?.factor ?? String(scalarKey(scalar));
+  const factorOf = (scalar: Scalar) => definitions.get(scalarKey(scalar))?.factor ?? nameOf(scalar);
   const describe = (node: ModelExpression): string => {
     if (node.kind === 'variable' || node.kind === 'local') return factorOf(node);
-    const details = Object.values(node).filter((detail) => typeof detail !== 'object');
+    const details =
+      node.kind === 'element' ? [nameOf(node)] : Object.values(node).filter((detail) => typeof detail !== 'object');
     return `${details.join(' ')}(${operandsOf(node).map(describe).join()})`;
   };
 

@@ -3,8 +3,9 @@ import { delayTooLong, shorterThanCycle, stateTooLarge, timeRounded } from '../.
 import { MAX_PROP_CYCLES, MAX_STATE_BYTES } from '../../core/limits.ts';
 import type { Location } from '../../core/location.ts';
 import { toCycles, toSeconds, type Timebase } from '../../core/time.ts';
-import type { CheckedPlant, Segment } from './plant.ts';
+import type { Segment } from './plant.ts';
 import { Report } from './report.ts';
+import type { SectionBody, WiredPlant } from './wired.ts';
 
 /** The `T` of a CMOD that states none, in seconds, unless a cycle is longer. */
 export const DEFAULT_PERIOD = 0.1;
@@ -19,8 +20,25 @@ export function periodInCycles({ kind, period }: Pick<Segment, 'kind' | 'period'
 }
 
 /** What depends on the cycle of the run. The plant must not run with this timebase if there is an error. */
-export function checkTiming(plant: CheckedPlant, timebase: Timebase): Diagnostic[] {
+export function checkTiming(plant: WiredPlant, timebase: Timebase): Diagnostic[] {
   const report = new Report();
+  const values = plant.arrays.reduce((sum, { rows, columns }) => sum + rows * columns, plant.variables.length);
+  let room = MAX_STATE_BYTES / BYTES_PER_VALUE - values;
+  for (const section of plant.sections) {
+    const { diagnostics, lines } = section.derive(['timing', timebase], (body) => checkTimes(body, timebase));
+    for (const diagnostic of diagnostics) report.add(diagnostic);
+    for (const { at, cycles } of lines) {
+      if (room >= 0 && cycles > room) report.add(stateTooLarge(at, 'this PROP'));
+      room -= cycles;
+    }
+  }
+  return report.list();
+}
+
+/** `lines` has the longest delay of each `PROP`. */
+function checkTimes({ segments }: SectionBody, timebase: Timebase) {
+  const report = new Report();
+  const lines: { at: Location; cycles: number }[] = [];
   const cycle = toSeconds(1, timebase);
   const shortest = (timebase.cycleMicroseconds - roundingOf(timebase)) * 1e-6 * (1 - 1e-9);
 
@@ -33,10 +51,7 @@ export function checkTiming(plant: CheckedPlant, timebase: Timebase): Diagnostic
     else checkRounding(at, what, time, cycles);
   };
 
-  const values = plant.arrays.reduce((sum, { rows, columns }) => sum + rows * columns, plant.variables.length);
-  let room = MAX_STATE_BYTES / BYTES_PER_VALUE - values;
-
-  for (const segment of plant.segments) {
+  for (const segment of segments) {
     if (segment.period !== undefined) {
       checkWholeCycles(segment.at, 'A T', segment.period / timebase.refinement, periodInCycles(segment, timebase));
     }
@@ -53,12 +68,11 @@ export function checkTiming(plant: CheckedPlant, timebase: Timebase): Diagnostic
           if (cycles > MAX_PROP_CYCLES) report.add(delayTooLong(at, delay, cycle));
           else longest = Math.max(longest, cycles);
         }
-        if (room >= 0 && longest > room) report.add(stateTooLarge(at, 'this PROP'));
-        room -= longest;
+        lines.push({ at, cycles: longest });
       }
     }
   }
-  return report.list();
+  return { diagnostics: report.list(), lines };
 }
 
 function roundingOf({ refinement }: Timebase): number {

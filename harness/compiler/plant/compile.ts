@@ -1,4 +1,4 @@
-import type { CheckedPlant } from '../../checker/plant/plant.ts';
+import type { WiredPlant } from '../../checker/plant/wired.ts';
 import { at } from '../../core/at.ts';
 import { ModuleBuilder } from '../wasm/module.ts';
 import type { CompiledPlant } from './compiled.ts';
@@ -10,18 +10,19 @@ import type { CompileOptions } from './options.ts';
 import { findBanks } from './plan/banks.ts';
 import { findFamilies } from './plan/families.ts';
 import { Inventory } from './plan/inventory.ts';
-import { studySegments } from './plan/study.ts';
+import { formSegments } from './plan/segments.ts';
 import { findTroops } from './plan/troops.ts';
 import { groupIntoUnits } from './plan/units.ts';
 import { importHost } from './runtime/host.ts';
 import { defineRuntime } from './runtime/runtime.ts';
 import { tabulateSites, tabulateWriters } from './tables.ts';
 
-export function compilePlant(plant: CheckedPlant, options: CompileOptions): CompiledPlant {
-  const units = groupIntoUnits(studySegments(plant), options);
-  const inventory = new Inventory(plant, units, options);
+export function compilePlant(plant: WiredPlant, options: CompileOptions): CompiledPlant {
+  const segments = formSegments(plant, options.timebase);
+  const units = groupIntoUnits(segments, options);
+  const inventory = new Inventory(plant, segments, units, options);
   const banked = findBanks(units, inventory);
-  inventory.keepTogether(banked.flatMap(({ gates }) => gates.map(({ output }) => output)));
+  for (const { gates } of banked) for (const { output } of gates) inventory.together.add(output);
   const { families, shaped } = findFamilies(units, inventory);
   const troops = findTroops(units, shaped);
   const layout = layOut(shaped, inventory, troops);
@@ -41,8 +42,8 @@ export function compilePlant(plant: CheckedPlant, options: CompileOptions): Comp
     image: buildImage(layout, shaped, inventory, banks, troops),
     banks,
     regions: layout.regions,
-    writers: tabulateWriters(inventory, layout),
-    sites: tabulateSites(units, plant),
+    writers: tabulateWriters(units, shaped, layout, plant.variables.length),
+    sites: tabulateSites(units),
     arrays: plant.arrays.map(({ name, rows, columns }, array) => ({
       name,
       rows,

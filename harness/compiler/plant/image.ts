@@ -53,23 +53,24 @@ function writeUnits(image: Image, layout: Layout, units: readonly ShapedUnit[]):
   });
 }
 
-function writeValues(image: Image, layout: Layout, inventory: Inventory): void {
-  let reader = layout.readers;
-  inventory.values.forEach(({ discrete, initial }, id) => {
-    const address = at(layout.values, id);
+function writeValues(image: Image, layout: Layout, { plant, timedLocals, readers }: Inventory): void {
+  const firstReader = (id: number) =>
+    layout.readers + readers.starts[Math.min(id, plant.variables.length)]! * READER.size;
+  const write = (id: number, discrete: boolean, initial: number) => {
+    const address = layout.values[id]!;
     if (discrete) image.integer(address, initial);
     else image.double(address, initial);
-
     const record = layout.regions.variables + id * VARIABLE.size;
     image.integer(record + VARIABLE.address, address);
     image.integer(record + VARIABLE.discrete, Number(discrete));
-    image.integer(record + VARIABLE.firstReader, reader);
-    const pairs = inventory.readers[id] ?? [];
-    for (let index = 0; index < pairs.length; index += 2, reader += READER.size) {
-      image.integer(reader + READER.unit, at(pairs, index));
-      image.integer(reader + READER.bits, at(pairs, index + 1));
-    }
-    image.integer(record + VARIABLE.readersEnd, reader);
+    image.integer(record + VARIABLE.firstReader, firstReader(id));
+    image.integer(record + VARIABLE.readersEnd, firstReader(id + 1));
+  };
+  plant.variables.forEach(({ type, initial }, id) => write(id, type === 'D', initial));
+  timedLocals.forEach(({ discrete }, index) => write(plant.variables.length + index, discrete, 0));
+  readers.units.forEach((unit, index) => {
+    image.integer(layout.readers + index * READER.size + READER.unit, unit);
+    image.integer(layout.readers + index * READER.size + READER.bits, readers.bits[index]!);
   });
 }
 

@@ -17,7 +17,6 @@ import {
 import { MOST_COURSES } from './plan/courses.ts';
 import type { ShapedUnit } from './plan/families.ts';
 import type { Inventory } from './plan/inventory.ts';
-import { firstProbes } from './plan/probes.ts';
 import type { OperandKind, Shape } from './plan/shape.ts';
 import type { Troops } from './plan/troops.ts';
 import { isLong } from './plan/units.ts';
@@ -26,7 +25,7 @@ import { isLong } from './plan/units.ts';
 export interface Layout {
   readonly regions: Regions;
   readonly frames: readonly number[];
-  readonly values: readonly number[];
+  readonly values: Int32Array;
   readonly lines: readonly number[];
   readonly arrays: number;
   readonly tables: number;
@@ -58,8 +57,14 @@ export function layOut(units: readonly ShapedUnit[], inventory: Inventory, { mas
 
   const frames = units.map(({ family }) => take(family.frameSize, family.courses.length > 0 ? 16 : 8));
   const together = new Map([...inventory.together].map((variable) => [variable, take(8)]));
-  const values = inventory.values.map(({ unit, offset }, id) =>
-    unit < 0 ? (together.get(id) ?? take(8)) : at(frames, unit) + offset,
+  const { homes, timedLocals } = inventory;
+  const values = new Int32Array(homes.units.length + timedLocals.length);
+  homes.units.forEach((unit, id) => {
+    values[id] = unit < 0 ? (together.get(id) ?? take(8)) : frames[unit]! + homes.offsets[id]!;
+  });
+  values.set(
+    timedLocals.map(({ unit, offset }) => at(frames, unit) + offset),
+    homes.units.length,
   );
   const valuesEnd = end;
   const state = {
@@ -74,7 +79,7 @@ export function layOut(units: readonly ShapedUnit[], inventory: Inventory, { mas
   const stateSize = end;
 
   const variables = take(values.length * VARIABLE.size);
-  const readers = take(inventory.readers.reduce((pairs, list) => pairs + (list?.length ?? 0) / 2, 0) * READER.size);
+  const readers = take(inventory.readers.units.length * READER.size);
   const tables = take(inventory.tables.length * 8);
   const troops = take(masks.length > 0 ? units.length * 4 : 0);
   const troopMasks = take(masks.length * 4);
@@ -85,9 +90,7 @@ export function layOut(units: readonly ShapedUnit[], inventory: Inventory, { mas
   const drifts = take(values.length * DRIFT.size);
   const scratch = take(units.reduce((most, { family }) => Math.max(most, scratchSize(family.shape)), 0));
   const batches = take((1 + MOST_COURSES) * BATCH.capacity * 4);
-  const counts = take(
-    inventory.options.profiling ? at(firstProbes(inventory.plant), inventory.plant.segments.length) * COUNTS.size : 0,
-  );
+  const counts = take(inventory.probeCount * COUNTS.size);
   const changes = take(inventory.options.profiling ? valuesEnd : 0);
   const regions = {
     unitWords,

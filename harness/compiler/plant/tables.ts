@@ -1,64 +1,79 @@
-import type { CheckedPlant, ModelStatement, Segment } from '../../checker/plant/plant.ts';
 import { at } from '../../core/at.ts';
+import { memoize } from '../../core/remember.ts';
 import { SITE, type Sites, WRITER, type Writers } from './compiled.ts';
 import type { Layout } from './layout.ts';
-import type { Inventory } from './plan/inventory.ts';
+import type { ShapedUnit } from './plan/families.ts';
+import { type FormedSection, operandOf } from './plan/segments.ts';
+import type { ShapedSegment } from './plan/shape.ts';
 import type { Unit } from './plan/units.ts';
 
-export function tabulateWriters({ writers, plant }: Inventory, { frames }: Layout): Writers {
-  const starts = new Int32Array(plant.variables.length + 1);
-  for (const { variable } of writers) starts[variable] = at(starts, variable) + 1;
-  for (let variable = 1; variable < starts.length; variable++)
-    starts[variable] = at(starts, variable) + at(starts, variable - 1);
+/** By the place of an integral's held rate, that of its last value if that is kept. */
+const lastValuesOf = memoize(
+  ({ statements }: ShapedSegment) =>
+    new Map(statements.flatMap((step) => (step.kind === 'integrate' ? [[step.heldRate, step.lastValue]] : []))),
+);
 
-  const rows = new Int32Array(writers.length * WRITER.size);
-  for (const { variable, unit, bits, period, clock, rate, lastValue, tap, loop, keepsState } of writers) {
-    const row = (starts[variable] = at(starts, variable) - 1) * WRITER.size;
-    const inFrame = (offset: number) => (offset < 0 ? 0 : at(frames, unit) + offset);
-    rows[row + WRITER.unit] = unit;
-    rows[row + WRITER.bits] = bits;
-    rows[row + WRITER.period] = period;
-    rows[row + WRITER.clock] = inFrame(clock);
-    rows[row + WRITER.rate] = inFrame(rate);
-    rows[row + WRITER.lastValue] = inFrame(lastValue);
-    rows[row + WRITER.tap] = tap;
-    rows[row + WRITER.loop] = loop;
-    rows[row + WRITER.keepsState] = Number(keepsState);
-  }
+export function tabulateWriters(
+  units: readonly Unit[],
+  shaped: readonly ShapedUnit[],
+  { frames }: Layout,
+  variables: number,
+): Writers {
+  const starts = new Int32Array(variables + 1);
+  for (const { members } of units)
+    for (const { wired } of members) for (const variable of wired.outputs) starts[variable]!++;
+  for (let variable = 1; variable <= variables; variable++) starts[variable]! += starts[variable - 1]!;
+
+  const rows = new Int32Array(at(starts, variables) * WRITER.size);
+  units.forEach(({ members }, unit) => {
+    const { family, firstTimers } = at(shaped, unit);
+    const inFrame = (offset: number | undefined) => (offset === undefined ? 0 : at(frames, unit) + offset);
+    members.forEach((member, index) => {
+      const { wired, form, bit, stirBit } = member;
+      const segment = at(family.shape.segments, index);
+      form.outputs.forEach(({ rate, tap, keepsState }, output) => {
+        const row = --starts[wired.outputs[output]!]! * WRITER.size;
+        const heldRate = rate === undefined ? undefined : segment.firstState + rate;
+        rows[row + WRITER.unit] = unit;
+        rows[row + WRITER.bits] = bit | stirBit;
+        rows[row + WRITER.period] = form.period ? operandOf(member, form.period.cycles) : 0;
+        rows[row + WRITER.clock] = inFrame(segment.clock);
+        rows[row + WRITER.rate] = inFrame(heldRate);
+        rows[row + WRITER.lastValue] = heldRate === undefined ? 0 : inFrame(lastValuesOf(segment).get(heldRate));
+        rows[row + WRITER.tap] = tap === undefined ? -1 : at(firstTimers, index) + tap;
+        rows[row + WRITER.loop] = wired.loop ?? -1;
+        rows[row + WRITER.keepsState] = Number(keepsState === true);
+      });
+    });
+  });
   return { starts, rows };
 }
 
-/** The variable that a statement assigns, or else a name for what it assigns. */
-function targetOf(statement: ModelStatement, segment: Segment, plant: CheckedPlant): number | string {
-  if (statement.kind === 'if') return targetOf(statement.then, segment, plant);
-  const target =
-    statement.kind === 'propagate' ? statement.taps[0]?.target : 'target' in statement ? statement.target : undefined;
-  if (!target) return '';
-  if (target.kind === 'variable') return target.variable;
-  return target.kind === 'local' ? at(segment.locals, target.local).name : at(plant.arrays, target.array).name;
-}
-
-export function tabulateSites(units: readonly Unit[], plant: CheckedPlant): Sites {
+export function tabulateSites(units: readonly Unit[]): Sites {
   const texts = new Map<string, number>();
-  const numberOf = (text: string) => texts.get(text) ?? texts.set(text, texts.size).size - 1;
-  const starts = new Int32Array(units.length);
-  const rows = new Int32Array(
-    plant.segments.reduce((count, { statements }) => count + statements.length, 0) * SITE.size,
+  const textsOf = memoize((section: FormedSection) =>
+    section.texts.map((text) => texts.get(text) ?? texts.set(text, texts.size).size - 1),
   );
-  let [row, file, fileNumber] = [0, '', -1];
-  units.forEach(({ members }, unit) => {
-    starts[unit] = row / SITE.size;
-    for (const { segment } of members)
-      for (const statement of segment.statements) {
-        const target = targetOf(statement, segment, plant);
-        if (statement.at.file !== file) fileNumber = numberOf((file = statement.at.file));
-        rows[row + SITE.file] = fileNumber;
-        rows[row + SITE.line] = statement.at.line;
-        rows[row + SITE.column] = statement.at.column;
-        rows[row + SITE.target] = typeof target === 'number' ? target : ~numberOf(target);
-        rows[row + SITE.loop] = segment.loop ?? -1;
-        row += SITE.size;
-      }
+  let statements = 0;
+  const starts = Int32Array.from(units, ({ members }) => {
+    const start = statements;
+    for (const { form } of members) statements += form.statements.length;
+    return start;
   });
+  const rows = new Int32Array(statements * SITE.size);
+  let row = 0;
+  for (const { members } of units)
+    for (const { wired, form, section, firstSite } of members) {
+      const [{ sites, variables }, numbers] = [section, textsOf(section)];
+      const end = (firstSite + form.statements.length) * SITE.size;
+      for (let site = firstSite * SITE.size; site < end; site += SITE.size, row += SITE.size) {
+        const target = sites[site + SITE.target]!;
+        rows[row + SITE.file] = numbers[sites[site + SITE.file]!]!;
+        rows[row + SITE.line] = sites[site + SITE.line]!;
+        rows[row + SITE.column] = sites[site + SITE.column]!;
+        rows[row + SITE.target] = target < 0 ? ~numbers[~target]! : variables[target]!;
+        rows[row + SITE.loop] = wired.loop ?? -1;
+      }
+    }
   return { starts, rows, texts: [...texts.keys()] };
 }

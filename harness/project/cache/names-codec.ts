@@ -79,7 +79,16 @@ export const namesCodec: Codec<PlantSummary> = {
       ids.set(name, id);
       const kind = kinds[rows[row]!]!;
       const { type, initialized, computed, integrated, selfReading } = kind;
-      const variable = { name, type, initial: initials[id]!, initialized, declaredAt, computed, integrated, selfReading };
+      const variable = {
+        name,
+        type,
+        initial: initials[id]!,
+        initialized,
+        declaredAt,
+        computed,
+        integrated,
+        selfReading,
+      };
       return hasDetails[rows[row]!] ? Object.assign(variable, kind) : variable;
     });
     return { names: { ...plant, variables, ids }, diagnostics };

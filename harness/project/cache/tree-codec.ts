@@ -53,7 +53,9 @@ const fits = (value: unknown, bits: number) => typeof value === 'number' && Obje
 
 function isPlace(value: object): value is Required<Location> {
   const { file, line, column, length } = value as Location;
-  return typeof file === 'string' && fits(line, 16) && fits(column, 8) && fits(length, 8) && Object.keys(value).length === 4;
+  return (
+    typeof file === 'string' && fits(line, 16) && fits(column, 8) && fits(length, 8) && Object.keys(value).length === 4
+  );
 }
 
 /** For plain objects, arrays and primitives, with no cycles. */
@@ -98,7 +100,7 @@ function pack(trees: readonly unknown[]): Uint8Array | undefined {
   // A Map takes -0 for 0, but 0 is never an atom.
   const atomOf = (value: unknown) => atomIndices.get(value) ?? atomIndices.set(value, atoms.push(value) - 1).size - 1;
 
-  const write = (value: unknown, depth: number): void => {
+  const write = (value: unknown, depth: number, key?: string): void => {
     if (!(isSmall &&= depth <= DEEPEST && length < MOST_WORDS)) return;
     if (length + 2 > words.length) {
       const full = words;
@@ -111,7 +113,7 @@ function pack(trees: readonly unknown[]): Uint8Array | undefined {
     } else if (Array.isArray(value)) {
       words[length++] = (value.length << 3) | ARRAY;
       for (const item of value) write(item, depth + 1);
-    } else if (isPlace(value)) {
+    } else if (key === 'at' && isPlace(value)) {
       words[length++] = (atomOf(value.file) << 3) | PLACE;
       words[length++] = (value.line << 16) | (value.column << 8) | value.length;
     } else {
@@ -121,9 +123,10 @@ function pack(trees: readonly unknown[]): Uint8Array | undefined {
         const part = (value as Record<string, unknown>)[key];
         shape = shape.byKey.get(key) ?? remember(shape.byKey, key, newShape);
         if (isWord(key, part)) shape = shape.byWord.get(part) ?? remember(shape.byWord, part, newShape);
-        else write(part, depth + 1);
+        else write(part, depth + 1, key);
       }
-      shape.index ??= shapes.push(Object.entries(value).map(([key, part]) => (isWord(key, part) ? [key, part] : [key]))) - 1;
+      shape.index ??=
+        shapes.push(Object.entries(value).map(([key, part]) => (isWord(key, part) ? [key, part] : [key]))) - 1;
       words[head] = (shape.index << 3) | OBJECT;
     }
   };
@@ -132,7 +135,14 @@ function pack(trees: readonly unknown[]): Uint8Array | undefined {
     write(tree, 0);
     return start;
   });
-  return isSmall ? serialize({ starts, words: words.subarray(0, length), atoms, shapes: shapes.map((fields) => JSON.stringify(fields)) } satisfies Packed) : undefined;
+  return isSmall
+    ? serialize({
+        starts,
+        words: words.subarray(0, length),
+        atoms,
+        shapes: shapes.map((fields) => JSON.stringify(fields)),
+      } satisfies Packed)
+    : undefined;
 }
 
 function unpacker({ starts, words, atoms, shapes }: Packed): (tree: number) => unknown {
@@ -168,7 +178,9 @@ const constructors = new Map<string, Constructor>();
 function constructorOf(shape: string): Constructor {
   return remember(constructors, shape, () => {
     const quoted = (text: string) => JSON.stringify(String(text));
-    const fields = (JSON.parse(shape) as Fields).map(([key, word]) => `${quoted(key)}: ${word === undefined ? 'read()' : quoted(word)}`);
+    const fields = (JSON.parse(shape) as Fields).map(
+      ([key, word]) => `${quoted(key)}: ${word === undefined ? 'read()' : quoted(word)}`,
+    );
     return new Function('read', `return { ${fields.join()} };`) as Constructor;
   });
 }

@@ -1,9 +1,10 @@
 import type { CheckedPlant, Segment } from '../../checker/plant/plant.ts';
 import { periodInCycles } from '../../checker/plant/timing.ts';
 import { ACTIVITY } from '../../compiler/plant/memory.ts';
+import { asOneSection } from '../../checker/plant/wired.ts';
 import { firstProbes } from '../../compiler/plant/plan/probes.ts';
-import { studySegments } from '../../compiler/plant/plan/study.ts';
-import { usageOf } from '../../compiler/plant/plan/usage.ts';
+import { formSegments, isRestless } from '../../compiler/plant/plan/segments.ts';
+import { usageOf } from '../../compiler/plant/form/usage.ts';
 import { at } from '../../core/at.ts';
 import { groupBy } from '../../core/collections.ts';
 import { describeLocation, type Location } from '../../core/location.ts';
@@ -35,7 +36,8 @@ const SLEEPLESS = 0.9;
 const ranked = <Item extends Share>(items: Item[]) => items.sort((left, right) => right.samples - left.samples);
 
 function habitsOf(plant: CheckedPlant, timebase: Timebase, { outcome, counts, changes }: Measurement): Habits[] {
-  return studySegments(plant).map(({ segment, restless }, index) => {
+  const formed = formSegments(asOneSection(plant), timebase);
+  return plant.segments.map((segment, index) => {
     const { runs, byClock, sleeps } = at(counts, index);
     const cycles = periodInCycles(segment, timebase);
     const { assigned } = usageOf(segment);
@@ -52,7 +54,7 @@ function habitsOf(plant: CheckedPlant, timebase: Timebase, { outcome, counts, ch
       wakeUps: Math.max(0, runs - byClock - 1),
       wokenBy,
       neverSleeps,
-      restless,
+      restless: isRestless(at(formed, index)),
       period: toSeconds(cycles, timebase),
     };
   });

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { asOneSection } from '../../../harness/checker/plant/wired.ts';
 import { expect, it } from 'vitest';
 import { checkPlant, listPlants } from '../../../harness/checker/plant/check.ts';
 import { FUNCTIONS } from '../../../harness/checker/plant/functions.ts';
@@ -22,7 +23,7 @@ it('the reference has no example that goes unchecked', () => {
 it.each(examples)('the example $system has just the diagnostics that the reference shows', ({ text, said }) => {
   const sources = sourcesOf({ 'example.model': text });
   const { plant, diagnostics } = checkPlant(listPlants(sources.models)[0], sources);
-  const all = [...diagnostics, ...(plant ? checkTiming(plant, timebaseOf(plant.cycle)) : [])];
+  const all = [...diagnostics, ...(plant ? checkTiming(asOneSection(plant), timebaseOf(plant.cycle)) : [])];
   expect(all.map(({ message, hint }) => `${message}\n${hint}\n`).join('')).toBe(said);
 });
 

@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { asOneSection } from '../../../harness/checker/plant/wired.ts';
 import { checkTiming, periodInCycles } from '../../../harness/checker/plant/timing.ts';
 import { timebaseOf } from '../../../harness/core/time.ts';
 import { briefly, plantOf } from './support.ts';
@@ -44,6 +45,6 @@ describe('with the cycle of a run', () => {
     ['and no more', ':BMOD; PROP(X, 1, Y, 5000.05);', 0.05, 1, '1 prop-delay-limit'],
     ['delay lines count as state', `${arrays} :BMOD;${'\nPROP(X, 1, Y, 5000);'.repeat(12)}`, 0.05, 1, '12 state-limit'],
   ])('%s', (_, model, cycle, refinement, expected) => {
-    expect(briefly(checkTiming(plantOf(model), timebaseOf(cycle, refinement)))).toBe(expected);
+    expect(briefly(checkTiming(asOneSection(plantOf(model)), timebaseOf(cycle, refinement)))).toBe(expected);
   });
 });

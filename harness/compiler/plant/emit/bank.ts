@@ -1,4 +1,3 @@
-import type { ModelExpression } from '../../../checker/plant/plant.ts';
 import { at } from '../../../core/at.ts';
 import { NEVER } from '../../../core/time.ts';
 import { type Code, leaveWith, select, when } from '../../wasm/code.ts';
@@ -10,6 +9,8 @@ import type { Layout } from '../layout.ts';
 import { HEADER, TIMER, UNIT } from '../memory.ts';
 import type { Bank, Gate } from '../plan/banks.ts';
 import type { Inventory } from '../plan/inventory.ts';
+import { readersOf } from '../plan/readers.ts';
+import type { Value } from '../plan/shape.ts';
 import { cycle, enqueue, header, spokeOf, timerWheel } from '../runtime/places.ts';
 import { SAME_WORD, UNIT_SIGNATURE } from '../runtime/queue.ts';
 import { OPERATORS } from './value.ts';
@@ -51,9 +52,7 @@ export class BankCode {
     return this.#banks.map((bank, number) => {
       const sweep = this.#module.define(`bank${number}`, UNIT_SIGNATURE, (locals) => [
         wordsOf(bank.first, bank.end).map(({ offset, bits }) => clearBits(this.#queueWord(offset), bits)),
-        bank.delay > 0
-          ? this.#setTimers(locals, bank)
-          : this.#assign(locals, bank, ({ value }) => this.#logic(value), bank),
+        bank.delay > 0 ? this.#setTimers(locals, bank) : this.#assign(locals, bank, (gate) => this.#logic(gate), bank),
         SAME_WORD,
       ]);
       return { first: bank.first, end: bank.end, code: this.#module.tabulate(sweep) };
@@ -99,7 +98,7 @@ export class BankCode {
     return [
       until.set(plus(locals.parameter(2).get, bank.delay)),
       bank.gates.map((gate, index) => [
-        this.#timer(gate, TIMER.value).set(wanted.tee(this.#logic(gate.value))),
+        this.#timer(gate, TIMER.value).set(wanted.tee(this.#logic(gate))),
         setBits(anyWaits, differs.tee(i32.xor(wanted.get, this.#stored(gate.output).get))),
         keepUp(anyWaits, index),
         was.set(this.#timer(gate, TIMER.due).get),
@@ -119,12 +118,11 @@ export class BankCode {
     const readingBanks = new Set<Bank>();
     let tracked = 0;
     const gates = bank.gates.map((gate) => {
-      const pairs = this.#inventory.readers[gate.output] ?? [];
       const wakes: Code[] = [];
       let feedsBank = false;
-      for (let index = 0; index < pairs.length; index += 2) {
-        const other = this.#bankOf.get(at(pairs, index));
-        if (!other) wakes.push(enqueue(this.#layout.regions, i32.of(at(pairs, index)), i32.of(at(pairs, index + 1))));
+      for (const { unit, bits } of readersOf(this.#inventory.readers, gate.output)) {
+        const other = this.#bankOf.get(unit);
+        if (!other) wakes.push(enqueue(this.#layout.regions, i32.of(unit), i32.of(bits)));
         else if (other !== sweeping) {
           readingBanks.add(other);
           feedsBank = true;
@@ -144,12 +142,18 @@ export class BankCode {
     return [gates, when(anyChange.get, wakeBanks)];
   }
 
-  #logic(node: ModelExpression): Code {
-    if (node.kind === 'variable') return this.#stored(node.variable).get;
-    if (node.kind === 'state') return i32.of(Number(node.on));
-    if (node.kind === 'not') return i32.xor(this.#logic(node.operand), i32.of(1));
-    if (node.kind === 'logic') return OPERATORS[node.operator](this.#logic(node.left), this.#logic(node.right));
-    throw new Error(`a gate has no ${node.kind}`);
+  #logic(gate: Gate, value: Value = gate.value): Code {
+    if (value.kind === 'cell') return this.#stored(at(gate.variables, value.cell)).get;
+    if (value.kind === 'state') return i32.of(Number(value.on));
+    if (value.kind === 'not') return i32.xor(this.#logic(gate, value.operand), i32.of(1));
+    if (value.kind !== 'chain') throw new Error(`a gate has no ${value.kind}`);
+    return value.rest.reduce(
+      (left, [operator, right]) => {
+        if (operator === '**') throw new Error('a gate has no power');
+        return OPERATORS[operator](left, this.#logic(gate, right));
+      },
+      this.#logic(gate, value.first),
+    );
   }
 
   #stored(variable: number): Slot {

@@ -1,14 +1,20 @@
-import type { ModelExpression } from '../../../checker/plant/plant.ts';
 import { at } from '../../../core/at.ts';
-import { toCycles } from '../../../core/time.ts';
+import { memoize } from '../../../core/remember.ts';
+import type { Form } from '../form/form.ts';
 import { SPOKES } from '../memory.ts';
 import type { Inventory } from './inventory.ts';
+import { hasPart } from './parts.ts';
+import { readersOf } from './readers.ts';
+import { operandOf, variableOf } from './segments.ts';
+import type { Value } from './shape.ts';
 import type { Unit } from './units.ts';
 
 /** A unit that is one logic assignment, at once or after a delay. Running it when no input has changed does nothing. */
 export interface Gate {
   readonly output: number;
-  readonly value: ModelExpression;
+  readonly value: Value;
+  /** The variable that each of the value's cells stands for. */
+  readonly variables: readonly number[];
   /** In cycles, and the same both ways. With one above 0, the gate is a relay. */
   readonly delay: number;
 }
@@ -28,36 +34,41 @@ export interface Bank {
 const SMALLEST_BANK = 32;
 const LARGEST_BANK = 256;
 
-/** A bank's code is made by recursion, and a chain may be thousands long. */
-const DEEPEST_GATE = 200;
+const LOGIC: readonly string[] = ['and', 'or', 'same', 'differs'];
 
-function isLogic(node: ModelExpression, depth = 0): boolean {
-  if (depth > DEEPEST_GATE) return false;
-  if (node.kind === 'logic') return isLogic(node.left, depth + 1) && isLogic(node.right, depth + 1);
-  return node.kind === 'not' ? isLogic(node.operand, depth + 1) : node.kind === 'variable' || node.kind === 'state';
-}
+const isLogic = (part: Value) =>
+  part.kind === 'chain'
+    ? part.rest.every(([operator]) => LOGIC.includes(operator))
+    : part.kind === 'not' || part.kind === 'cell' || part.kind === 'state';
 
-function gateOf({ kind, members }: Unit, { plant, options }: Inventory): Gate | undefined {
-  const { segment, entangled } = at(members, 0);
-  const [statement] = segment.statements;
-  if (kind !== 'single' || entangled || segment.kind === 'CMOD' || segment.oncePerCycle) return undefined;
-  if (segment.statements.length !== 1 || (statement?.kind !== 'assign' && statement?.kind !== 'relay'))
-    return undefined;
-  const { target, value } = statement;
-  if (target.kind !== 'variable' || at(plant.variables, target.variable).type !== 'D' || !isLogic(value))
-    return undefined;
-  const output = target.variable;
-  if (statement.kind === 'assign') return segment.inputs.includes(output) ? undefined : { output, value, delay: 0 };
-  if (statement.onDelay !== statement.offDelay) return undefined;
-  const delay = toCycles(statement.onDelay, options.timebase);
-  return delay > 0 && delay < SPOKES ? { output, value, delay } : undefined;
+/** The one step of a form that is fit for a bank. */
+const gateStepOf = memoize(({ kind, oncePerCycle, statements, cells }: Form) => {
+  const [step] = statements;
+  if (kind === 'CMOD' || oncePerCycle || statements.length !== 1) return undefined;
+  if (step?.kind !== 'assign' && step?.kind !== 'relay') return undefined;
+  if (cells.some(({ discrete, link }) => !discrete || link === undefined)) return undefined;
+  const readsItself = step.kind === 'assign' && at(cells, step.cell).output?.carried;
+  return readsItself || hasPart(step.value, (part) => !isLogic(part)) ? undefined : step;
+});
+
+function gateOf({ kind, members }: Unit): Gate | undefined {
+  const segment = at(members, 0);
+  const step = kind === 'single' && !segment.entangled ? gateStepOf(segment.form) : undefined;
+  if (!step) return undefined;
+  let delay = 0;
+  if (step.kind === 'relay') {
+    if (step.onDelay === undefined || step.offDelay === undefined) return undefined;
+    delay = operandOf(segment, step.onDelay);
+    if (delay !== operandOf(segment, step.offDelay) || delay < 1 || delay >= SPOKES) return undefined;
+  }
+  const variables = segment.form.cells.map(({ link = 0 }) => variableOf(segment.wired, link));
+  return { output: at(variables, step.cell), value: step.value, variables, delay };
 }
 
 export function findBanks(units: readonly Unit[], inventory: Inventory): Bank[] {
   if (!inventory.options.skipping || inventory.options.profiling) return [];
-  const gates = units.map((unit) => gateOf(unit, inventory));
-  const feedsAGate = ({ output }: Gate) =>
-    inventory.readers[output]?.some((unit, index) => index % 2 === 0 && gates[unit]);
+  const gates = units.map(gateOf);
+  const feedsAGate = ({ output }: Gate) => readersOf(inventory.readers, output).some(({ unit }) => gates[unit]);
   const banks: Bank[] = [];
   for (let start = 0, end = 1; start < gates.length; start = end++) {
     const delay = gates[start]?.delay;

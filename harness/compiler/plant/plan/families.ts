@@ -1,12 +1,12 @@
 import { at } from '../../../core/at.ts';
 import { Interner } from '../../../core/interner.ts';
+import type { Form } from '../form/form.ts';
 import type { CompileOptions } from '../options.ts';
-import { adoptVariables } from './cells.ts';
 import { type Course, foreseeCourses } from './courses.ts';
-import { Draft } from './draft.ts';
+import { Draft, type PlacedSegment } from './draft.ts';
 import type { Inventory } from './inventory.ts';
-import { shapeSegment } from './segments.ts';
-import type { Shape } from './shape.ts';
+import { Relocation } from './relocate.ts';
+import type { Shape, ShapedSegment } from './shape.ts';
 import type { Unit } from './units.ts';
 
 /** The units of one shape. An operand on which they all agree goes into the code; any other into each one's frame. */
@@ -24,6 +24,8 @@ export interface Family {
 export interface ShapedUnit {
   readonly family: Family;
   readonly operands: readonly number[];
+  /** For each of its segments. */
+  readonly firstTimers: readonly number[];
 }
 
 interface Gathering {
@@ -33,11 +35,39 @@ interface Gathering {
   readonly index: number;
 }
 
-function shapeUnit(draft: Draft, { kind, members }: Unit): Shape {
-  adoptVariables(draft, members);
-  const segments = members.map((member) => shapeSegment(draft, member, kind));
+/** A shape, with the numbers of its segments' forms in place of their steps. It is much quicker to make and to compare. */
+interface Outline extends Omit<Shape, 'segments'> {
+  readonly segments: readonly PlacedSegment[];
+}
+
+function outlineOf(draft: Draft, unit: Unit, numberOf: (form: Form) => number): Outline {
+  const { kind, members } = unit;
+  draft.adoptVariables(unit);
+  const segments = members.map((member) => draft.place(member, numberOf(member.form), kind));
   const rewind = kind === 'strand' ? draft.operand('count', draft.earliestReader >>> 6) : undefined;
-  return { kind, operands: draft.kinds, stateSize: draft.stateSize, segments, rewind };
+  return { kind, stateSize: draft.stateSize, segments, operands: draft.kinds, rewind };
+}
+
+function shapeOf(outline: Outline, { members }: Unit): Shape {
+  let sites = 0;
+  const segments = outline.segments.map((placed, index): ShapedSegment => {
+    const { firstOperand, firstState, bit, stirBit, restless, runCount, probe, cells } = placed;
+    const { oncePerCycle, clock, period, statements } = at(members, index).form;
+    const moved = new Relocation(firstOperand, firstState);
+    const lastValues = new Map(placed.lastValues);
+    return {
+      ...{ firstState, bit, stirBit, restless, runCount, probe, cells, oncePerCycle },
+      clock: moved.optionalState(clock),
+      period: period && { cycles: moved.operand(period.cycles), seconds: moved.operand(period.seconds) },
+      site: (sites += statements.length) - statements.length,
+      statements: statements
+        .map((step) => moved.step(step))
+        .map((step) =>
+          step.kind === 'integrate' ? { ...step, lastValue: lastValues.get(step.cell) ?? step.lastValue } : step,
+        ),
+    };
+  });
+  return { ...outline, segments };
 }
 
 function familyOf({ shape, sample, varies, index }: Gathering, options: CompileOptions): Family {
@@ -56,18 +86,28 @@ export function findFamilies(
   units: readonly Unit[],
   inventory: Inventory,
 ): { families: Family[]; shaped: ShapedUnit[] } {
-  const shapes = new Interner<Shape>();
+  const outlines = new Interner<Outline>();
+  const forms = new Map<Form, number>();
+  const numberOf = (form: Form) => forms.get(form) ?? forms.set(form, forms.size).size - 1;
   const gatherings: Gathering[] = [];
   const drafted = units.map((unit, number) => {
     const draft = new Draft(inventory, number);
-    const shape = shapeUnit(draft, unit);
-    const { operands } = draft;
-    const index = shapes.numberOf(shape);
-    const gathering = (gatherings[index] ??= { shape, sample: operands, varies: operands.map(() => false), index });
+    const outline = outlineOf(draft, unit, numberOf);
+    const { operands, firstTimers } = draft;
+    const index = outlines.numberOf(outline);
+    const gathering = (gatherings[index] ??= {
+      shape: shapeOf(outline, unit),
+      sample: operands,
+      varies: operands.map(() => false),
+      index,
+    });
     for (let operand = 0; operand < operands.length; operand++)
       if (!Object.is(operands[operand], gathering.sample[operand])) gathering.varies[operand] = true;
-    return { index, operands };
+    return { index, operands, firstTimers };
   });
   const families = gatherings.map((gathering) => familyOf(gathering, inventory.options));
-  return { families, shaped: drafted.map(({ index, operands }) => ({ family: at(families, index), operands })) };
+  return {
+    families,
+    shaped: drafted.map(({ index, operands, firstTimers }) => ({ family: at(families, index), operands, firstTimers })),
+  };
 }

@@ -27,6 +27,7 @@ export interface ShapedSegment {
   readonly oncePerCycle: boolean;
   readonly restless: boolean;
   /** Places in the frame, like every other plain number here that is not an operand. */
+  readonly firstState: number;
   readonly clock: number | undefined;
   readonly runCount: number | undefined;
   /** A CMOD's `T`, in cycles and in seconds. */

@@ -25,7 +25,7 @@ function splitIntoTroops(members: readonly number[], units: readonly Unit[]): nu
   const lead = (unit: number) => at(at(units, unit).members, 0);
   const belongs = (unit: number, last: number) =>
     wordOf(unit) - wordOf(last) <= 1 &&
-    lead(unit).segment.level === lead(last).segment.level &&
+    lead(unit).wired.level === lead(last).wired.level &&
     !lead(unit).entangled &&
     !lead(last).entangled;
   const troops: number[][] = [];

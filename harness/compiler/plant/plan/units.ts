@@ -1,13 +1,5 @@
-import { claimMemory } from '../../../core/memory.ts';
 import type { CompileOptions } from '../options.ts';
-import type { StudiedSegment } from './study.ts';
-
-export interface Member extends StudiedSegment {
-  /** The bit of its unit's mask that queues it. */
-  readonly bit: number;
-  /** For a segment with an `UPDATE`, a second bit that says an input changed; else 0. */
-  readonly stirBit: number;
-}
+import type { FormedSegment } from './segments.ts';
 
 /**
  * What the queue holds.
@@ -17,7 +9,7 @@ export interface Member extends StudiedSegment {
  */
 export interface Unit {
   readonly kind: 'single' | 'loop' | 'strand';
-  readonly members: readonly Member[];
+  readonly members: readonly FormedSegment[];
 }
 
 /** Each takes up to two bits of a mask. */
@@ -28,14 +20,12 @@ export const LONGEST_PIECE = 200;
 export const isLong = ({ statements }: { readonly statements: readonly unknown[] }): boolean =>
   statements.length > LONGEST_PIECE;
 
-function unitOf(kind: Unit['kind'], segments: readonly StudiedSegment[]): Unit {
+function unitOf(kind: Unit['kind'], members: readonly FormedSegment[]): Unit {
   let used = 0;
-  const members = segments.map(({ segment, entangled, restless, contested }) => {
-    claimMemory(segment.at);
-    const bit = 1 << used++;
-    const stirBit = segment.statements.some(({ kind }) => kind === 'update') ? 1 << used++ : 0;
-    return { segment, entangled, restless, contested, bit, stirBit };
-  });
+  for (const member of members) {
+    member.bit = 1 << used++;
+    member.stirBit = member.form.stirs ? 1 << used++ : 0;
+  }
   return { kind, members };
 }
 
@@ -43,39 +33,20 @@ function unitOf(kind: Unit['kind'], segments: readonly StudiedSegment[]): Unit {
  * The units, in the order of the queue. Segments of one level that are not in one loop and not entangled cannot affect
  * each other, so a loop may be gathered at the place of its first segment and nothing that can be seen changes.
  */
-export function groupIntoUnits(segments: readonly StudiedSegment[], { skipping }: CompileOptions): Unit[] {
-  const loops = new Map<number, StudiedSegment[]>();
-  for (const studied of segments) {
-    const { loop } = studied.segment;
+export function groupIntoUnits(segments: readonly FormedSegment[], { skipping }: CompileOptions): Unit[] {
+  const loops = new Map<number, FormedSegment[]>();
+  for (const segment of segments) {
+    const { loop } = segment.wired;
     if (loop === undefined) continue;
-    if (!loops.get(loop)?.push(studied)) loops.set(loop, [studied]);
+    if (!loops.get(loop)?.push(segment)) loops.set(loop, [segment]);
   }
   const units: Unit[] = [];
-  for (const studied of segments) {
-    const loop = studied.segment.loop === undefined ? undefined : loops.get(studied.segment.loop);
-    if (!loop) units.push(unitOf('single', [studied]));
-    else if (
-      !skipping ||
-      loop.length > LARGEST_LOOP ||
-      loop.some(({ entangled, segment }) => entangled || isLong(segment))
-    )
-      units.push(unitOf('strand', [studied]));
-    else if (loop[0] === studied) units.push(unitOf('loop', loop));
+  for (const segment of segments) {
+    const loop = segment.wired.loop === undefined ? undefined : loops.get(segment.wired.loop);
+    if (!loop) units.push(unitOf('single', [segment]));
+    else if (!skipping || loop.length > LARGEST_LOOP || loop.some(({ entangled, form }) => entangled || isLong(form)))
+      units.push(unitOf('strand', [segment]));
+    else if (loop[0] === segment) units.push(unitOf('loop', loop));
   }
   return units;
-}
-
-/** For each variable, the units that read it and the bits to set in their masks, as pairs in rising order of unit. */
-export function findReaders(units: readonly Unit[], variables: number): (readonly number[] | undefined)[] {
-  const readers = new Array<number[] | undefined>(variables).fill(undefined);
-  units.forEach(({ members }, unit) => {
-    for (const { segment, bit, stirBit } of members)
-      for (const variable of segment.inputs) {
-        const pairs = readers[variable];
-        if (!pairs) readers[variable] = [unit, bit | stirBit];
-        else if (pairs.at(-2) === unit) pairs.push((pairs.pop() ?? 0) | bit | stirBit);
-        else pairs.push(unit, bit | stirBit);
-      }
-  });
-  return readers;
 }

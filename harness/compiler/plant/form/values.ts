@@ -1,9 +1,8 @@
 import type { Element, ModelExpression, ModelFunction } from '../../../checker/plant/plant.ts';
 import { at } from '../../../core/at.ts';
 import { claimMemory } from '../../../core/memory.ts';
-import type { CellTable } from './cells.ts';
-import type { Draft } from './draft.ts';
-import type { ArrayPlace, ChainOperator, Value } from './shape.ts';
+import type { ArrayPlace, ChainOperator, Value } from '../plan/shape.ts';
+import type { FormDraft } from './draft.ts';
 
 const FINITE_WITH_ARGUMENTS = new Set<ModelFunction>([
   'BAND',
@@ -51,7 +50,7 @@ export function surelyFinite(node: ModelExpression, depth = 0): boolean {
   }
 }
 
-/** Shapes share their leaves, which spares making and comparing half of their parts. */
+/** Forms share their leaves, which spares making and comparing half of their parts. */
 function shared(make: (number: number) => Value): (number: number) => Value {
   const made = Array.from({ length: 256 }, (_, number) => make(number));
   return (number) => made[number] ?? make(number);
@@ -61,12 +60,10 @@ const cellValue = shared((cell) => ({ kind: 'cell', cell }));
 const numberValue = shared((operand) => ({ kind: 'number', operand }));
 
 export class ValueShaper {
-  readonly #draft: Draft;
-  readonly #cells: CellTable;
+  readonly #draft: FormDraft;
 
-  constructor(draft: Draft, cells: CellTable) {
+  constructor(draft: FormDraft) {
     this.#draft = draft;
-    this.#cells = cells;
   }
 
   value(node: ModelExpression): Value {
@@ -74,7 +71,7 @@ export class ValueShaper {
     switch (node.kind) {
       case 'variable':
       case 'local':
-        return cellValue(this.#cells.numberOf(node));
+        return cellValue(this.#draft.cellOf(node));
       case 'number':
         return numberValue(this.#draft.operand('number', node.value));
       case 'state':
@@ -107,7 +104,7 @@ export class ValueShaper {
         return {
           kind: 'lookup',
           x: this.value(node.x),
-          table: this.#draft.operand('table', this.#draft.inventory.table(node.points)),
+          table: this.#draft.operand('table', this.#draft.section.tables.push(node.points) - 1),
         };
       case 'inside':
         return { kind: 'inside', x: this.value(node.x), low: this.value(node.low), high: this.value(node.high) };
@@ -118,8 +115,8 @@ export class ValueShaper {
 
   element({ array, indices }: Element): ArrayPlace {
     const draft = this.#draft;
-    const { rows, columns } = at(draft.inventory.plant.arrays, array);
-    const start = at(draft.inventory.arrayStarts, array);
+    const { rows, columns } = at(draft.section.body.arrays, array);
+    const start = at(draft.section.arrayStarts, array);
     const axes = indices.map((index, axis) => ({
       index,
       bound: axis === 0 ? rows : columns,
@@ -134,12 +131,12 @@ export class ValueShaper {
     return {
       kind: 'element',
       address: draft.operand('element', start),
-      indexed: { array: draft.operand('count', array), indices: shaped },
+      indexed: { array: draft.operand('array', array), indices: shaped },
     };
   }
 
   isDiscrete(node: ModelExpression): boolean {
-    if (node.kind === 'variable' || node.kind === 'local') return this.#cells.isDiscrete(node);
+    if (node.kind === 'variable' || node.kind === 'local') return this.#draft.isDiscrete(node);
     if (node.kind === 'switch') return this.isDiscrete(node.on);
     return ['state', 'not', 'compare', 'logic', 'inside', 'bit'].includes(node.kind);
   }

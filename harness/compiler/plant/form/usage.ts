@@ -110,3 +110,7 @@ export function usageOf(segment: Pick<Segment, 'statements'>): Usage {
   for (const statement of segment.statements) walk.statement(statement, true);
   return walk;
 }
+
+/** For the target of a relay or a tap: whether another statement of the segment assigns it too. */
+export const isAssignedTwice = ({ assigned, delayed }: Usage, key: CellKey): boolean =>
+  assigned.has(key) || delayed.indexOf(key) !== delayed.lastIndexOf(key);

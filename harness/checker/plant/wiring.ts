@@ -1,0 +1,96 @@
+import type { Diagnostic } from '../../core/diagnostic.ts';
+import type { DraftSegment } from './levels.ts';
+import type { UsedVariable } from './section-table.ts';
+import type { CheckedSegment } from './segments.ts';
+import type { Table } from './table.ts';
+import type { VariableId } from './variable.ts';
+
+/** All that the rest of a plant needs to know of one section. It is flat, to be read back quickly. */
+export interface Wiring {
+  /** Those of its variables, a line for each. */
+  readonly names: string;
+  /** The `USE` of each. */
+  readonly uses: Uint8Array;
+  /** For each segment: its inputs, its outputs, and what it assigns at once. Each list starts with its length. */
+  readonly links: Int32Array;
+  /** The different `T`s that its integrating segments state, with 0 for none. */
+  readonly periods: readonly number[];
+  readonly hasDelta: boolean;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+const USE = { discrete: 1, computed: 2, integrated: 4, selfReading: 8, claimed: 16 } as const;
+/** What only one segment of a plant may do. */
+const EXCLUSIVE = USE.integrated | USE.claimed;
+
+const useOf = ({ type, computed, integrated, selfReading, claimed }: UsedVariable) =>
+  +(type === 'D') * USE.discrete +
+  +computed * USE.computed +
+  +integrated * USE.integrated +
+  +selfReading * USE.selfReading +
+  +claimed * USE.claimed;
+
+export function flatten(
+  variables: readonly UsedVariable[],
+  segments: readonly CheckedSegment[],
+): Pick<Wiring, 'names' | 'uses' | 'links'> {
+  const links: number[] = [];
+  for (const { segment, immediate } of segments)
+    for (const list of [segment.inputs, segment.outputs, immediate]) {
+      links.push(list.length);
+      for (const id of list) links.push(id);
+    }
+  return {
+    names: variables.map(({ name }) => name).join('\n'),
+    uses: new Uint8Array(variables.map(useOf)),
+    links: new Int32Array(links),
+  };
+}
+
+/** The plant's id for each of its variables, unless one is no longer declared as it was. */
+export function idsIn(table: Table, { names, uses }: Wiring): VariableId[] | undefined {
+  const ids = (uses.length > 0 ? names.split('\n') : []).map((name) =>
+    table.disputed.has(name) ? -1 : (table.ids.get(name) ?? -1),
+  );
+  const isAsItWas = (id: VariableId, own: number) =>
+    table.variables[id]?.type === (uses[own]! & USE.discrete ? 'D' : 'C');
+  return ids.every(isAsItWas) ? ids : undefined;
+}
+
+interface Wired {
+  readonly wiring: Wiring;
+  readonly variables: readonly VariableId[];
+}
+
+/** Sets the flags of the plant's variables. False if two sections fight over one. */
+export function markVariables({ variables }: Table, sections: readonly Wired[]): boolean {
+  const uses = new Uint8Array(variables.length);
+  let fought = 0;
+  for (const { wiring, variables: ids } of sections)
+    ids.forEach((id, own) => {
+      fought |= uses[id]! & wiring.uses[own]! & EXCLUSIVE;
+      uses[id]! |= wiring.uses[own]!;
+    });
+  variables.forEach((variable, id) => {
+    variable.computed = (uses[id]! & USE.computed) !== 0;
+    variable.integrated = (uses[id]! & USE.integrated) !== 0;
+    variable.selfReading = (uses[id]! & USE.selfReading) !== 0;
+  });
+  return fought === 0;
+}
+
+/** The segments of all the sections, with the plant's ids. */
+export function draftsOf(sections: readonly Wired[]): DraftSegment[] {
+  const drafts: DraftSegment[] = [];
+  sections.forEach(({ wiring: { links }, variables }, section) => {
+    let next = 0;
+    const list = () => {
+      const ids = new Array<VariableId>(links[next++]!);
+      for (let place = 0; place < ids.length; place++) ids[place] = variables[links[next++]!]!;
+      return ids;
+    };
+    for (let index = 0; next < links.length; index++)
+      drafts.push({ section, index, inputs: list(), outputs: list(), immediate: list(), level: 0, loop: undefined });
+  });
+  return drafts;
+}

@@ -1,0 +1,18 @@
+import type { SectionStore } from '../../checker/plant/section.ts';
+import { hashFiles, type SourceFile } from '../source-file.ts';
+import type { Cache } from './cache.ts';
+import { structured } from './codecs.ts';
+
+/** Keeps the work on each section of a plant that is made from these files. */
+export function sectionStore(cache: Cache, files: readonly SourceFile[]): SectionStore {
+  const byPath = new Map(files.map((file) => [file.path, file]));
+  const codec = structured();
+  return {
+    versionOf: ({ file }) => hashFiles([byPath.get(file)!]),
+    recall(key) {
+      const bytes = cache.read(['section', key]);
+      return bytes && codec.decode(bytes);
+    },
+    keep: (key, value) => cache.write?.(['section', key], codec.encode(value)!),
+  };
+}

@@ -1,0 +1,112 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { checkPlant, wirePlant } from '../../harness/checker/plant/check.ts';
+import { checkTiming } from '../../harness/checker/plant/timing.ts';
+import { asOneSection } from '../../harness/checker/plant/wired.ts';
+import { compilePlant } from '../../harness/compiler/plant/compile.ts';
+import { timebaseOf } from '../../harness/core/time.ts';
+import { parseModel } from '../../harness/syntax/model/parse.ts';
+import { runs } from './effort.ts';
+import { anyPlant, filesOf, troopPlants } from './random/plants.ts';
+
+const sourcesOf = (texts: readonly string[]) => ({
+  models: texts.map((text, index) => ({ ...parseModel({ file: `${index}.model`, text }), text })),
+  parts: [],
+});
+
+function newStore() {
+  const kept = new Map<string, unknown>();
+  const store = {
+    recalled: 0,
+    versionOf: ({ file, text }) => file + text,
+    recall(key) {
+      const value = kept.get(JSON.stringify(key));
+      if (value) store.recalled++;
+      return structuredClone(value);
+    },
+    keep: (key, value) => void kept.set(JSON.stringify(key), structuredClone(value)),
+  };
+  return store;
+}
+
+/** All that a user can get from a plant. */
+function resultOf({ plant, names, diagnostics }, refinement = 1) {
+  if (!plant) return { names, diagnostics };
+  const timebase = timebaseOf(plant.cycle, refinement);
+  const { code, image, sites, writers, ...rest } = compilePlant(plant, { timebase, skipping: true });
+  const hex = ({ buffer, byteOffset, byteLength }) => Buffer.from(buffer, byteOffset, byteLength).toString('hex');
+  const text = (number) => sites.texts[number];
+  return {
+    names,
+    diagnostics,
+    timing: checkTiming(plant, timebase).map(({ code, file, line }) => [code, file, line]),
+    tables: [code, image, sites.starts, writers.starts, writers.rows].map(hex),
+    sites: Array.from(sites.rows as Int32Array, (field, index) =>
+      index % 5 === 0 ? text(field) : index % 5 === 3 && field < 0 ? text(~field) : field,
+    ).join(),
+    rest,
+  };
+}
+
+function wholeResult(texts: readonly string[], refinement?: number) {
+  const { plant, ...found } = checkPlant('RANDOM', sourcesOf(texts));
+  return resultOf({ ...found, plant: plant && asOneSection(plant) }, refinement);
+}
+
+const EDITS: [RegExp, string][] = [
+  [/;/g, ';\n'],
+  [/(?<![\w.])\d(?![\w.])/g, '3'],
+  [/(?<![\w.])0(?![\w.])/g, '-0'],
+  [/0\.25/g, '0.5'],
+  [/\b[AB][0-3]\b/g, 'A0'],
+  [/\b[AB][0-3]\b/g, 'B1'],
+  [/\b[DE][0-3]\b/g, 'D1'],
+  [/:INIT C/g, ':INIT D'],
+  [/:INIT [^;]*;/g, ''],
+  [/:INIT/g, ':INIT C A00 /1/; :INIT'],
+  [/:INIT C (\w+)/g, ':INIT D $1 /0/; $&'],
+  [/:SYS \w+;/g, '$& :DIM .AAA(3);'],
+  [/:SYS \w+;/g, ':SYS BETA;'],
+  [/:SYSEND/g, ':BMOD; A1 = 1; :SYSEND'],
+  [/:SYSEND/g, ':CMOD(2); INTGRL(A0, -A8 - A1); :SYSEND'],
+  [/:SUBSYS [^;]*;/g, ''],
+  [/ = /g, ' = = '],
+];
+
+const edits = fc.array(fc.tuple(fc.nat(4), fc.constantFrom(...EDITS), fc.nat(50), fc.boolean()), {
+  minLength: 1,
+  maxLength: 4,
+});
+
+function edited(texts: readonly string[], file: number, [pattern, replacement]: [RegExp, string], which: number) {
+  const text = texts[file % texts.length];
+  const found = [...text.matchAll(pattern)];
+  if (found.length === 0) return texts;
+  const { 0: old, index } = found[which % found.length];
+  const changed = text.slice(0, index) + old.replace(pattern, replacement) + text.slice(index + old.length);
+  return texts.with(file % texts.length, changed);
+}
+
+describe('a plant that is checked and compiled in sections', { timeout: 0 }, () => {
+  test('is the same to the byte as a whole one, after any edits and whatever the store holds', () => {
+    let recalled = 0;
+    const plants = fc.oneof({ weight: 4, arbitrary: anyPlant }, troopPlants);
+    const property = fc.property(plants, fc.constantFrom(1, 1, 12), edits, (random, size, steps) => {
+      const store = newStore();
+      const compare = (texts: readonly string[], refinement?: number) =>
+        expect(resultOf(wirePlant('RANDOM', sourcesOf(texts), { store, size }), refinement), texts.join('\n')).toEqual(
+          wholeResult(texts, refinement),
+        );
+      let texts: readonly string[] = filesOf(random);
+      compare(texts);
+      for (const [file, edit, which, isKept] of steps) {
+        const next = edited(texts, file, edit, which);
+        compare(next, which % 5 === 0 ? 2 : 1);
+        if (isKept) texts = next;
+      }
+      recalled += store.recalled;
+    });
+    fc.assert(property, runs(40));
+    expect(recalled).toBeGreaterThan(100);
+  });
+});
