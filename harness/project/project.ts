@@ -110,7 +110,7 @@ export class Project {
 
   /** That of its snapshot. */
   get hash(): string {
-    return hashSources(this.#sources(), this.problems);
+    return this.#hash();
   }
 
   /** The paths of its own files, in order, with no reading or parsing. So every table is here, source or not. */
@@ -257,6 +257,8 @@ export class Project {
       ({ kind, name, path }) => kind !== 'table' || tables.has(name) || listed.has(path),
     );
   }
+
+  readonly #hash = once(() => hashSources(this.#sources(), this.problems));
 
   readonly #requirements = once(() => readRequirements(this.#ofKind('table')));
 

@@ -9,6 +9,7 @@ import { withSlashes } from '../project/paths.ts';
 import { allureReporter, hasAllureReporter } from './allure.ts';
 import { moduleOf } from './module.ts';
 import type { FileSettings } from './runtime.ts';
+import { workerSharing } from './sharing.ts';
 import { Sources } from './sources.ts';
 import { watchSources } from './watch.ts';
 
@@ -39,6 +40,7 @@ export function goal(options: GoalPluginOptions = {}): Plugin {
   let settings: Omit<FileSettings, 'file'>;
   let isWatching = false;
   let statedTimeout: number | undefined;
+  let statesIsolation = false;
 
   return {
     name: 'goal-harness',
@@ -46,6 +48,7 @@ export function goal(options: GoalPluginOptions = {}): Plugin {
 
     config({ test }) {
       statedTimeout = test?.testTimeout;
+      statesIsolation = test?.isolate !== undefined;
       const namesGoalFiles = test?.include?.some((pattern) => /\.goal\b/i.test(pattern));
       const pattern = withSlashes(join(options.project ?? '.', TEST_FILES));
       const include = [...(test?.include ? [] : configDefaults.include), ...(namesGoalFiles ? [] : [pattern])];
@@ -64,6 +67,8 @@ export function goal(options: GoalPluginOptions = {}): Plugin {
         vitest.config.reporters.push(allureReporter(resolve(root, options.allure ?? 'reports/allure-results')));
         reported.add(vitest.config);
       }
+      if (project.config.isolate && !statesIsolation && project.config.setupFiles.length === 0)
+        vitest.config.reporters.push(workerSharing(project));
       const timeout = options.timeout ?? (testTimeout === VITEST_DEFAULT_TIMEOUT ? statedTimeout : testTimeout);
       settings = {
         root: sources.root,
@@ -87,8 +92,10 @@ export function goal(options: GoalPluginOptions = {}): Plugin {
       const { project, tests } = new TestFile(sources.project, file);
       if (isWatching) sources.watch(id);
       // Compiled here and cached, a plant is not compiled again by each of the workers that start together.
-      if (project.files.filter(isTestPath).length > 1) project.prepare({ file, program: tests[0]?.name });
-      return { code: moduleOf(tests, { ...settings, file }), map: null, moduleType: 'js' };
+      if (sources.hasSeveralTestFiles) project.prepare({ file, program: tests[0]?.name });
+      // In watch mode a module outlives the sources that it was made with.
+      const sourcesHash = isWatching ? undefined : sources.project.hash;
+      return { code: moduleOf(tests, { ...settings, file, sourcesHash }), map: null, moduleType: 'js' };
     },
 
     transform(code, id) {

@@ -15,6 +15,8 @@ export interface FileSettings extends Omit<TestOptions, 'signal'> {
   readonly root: string;
   readonly file: string;
   readonly allure: boolean;
+  /** That of the project when the run began, unless Vitest is watching it. */
+  readonly sourcesHash?: string | undefined;
 }
 
 /** What a GOAL test leaves in its task's `meta`. */
@@ -33,8 +35,12 @@ const WARNINGS_SHOWN = 20;
 
 let latest: Project | undefined;
 
-/** The sources are read anew for each file, so no test meets a stale plant. If none has changed, the worker keeps what it has compiled. */
-function projectAt(root: string): Project {
+/**
+ * The sources are read anew for each file, so no test meets a stale plant, unless the worker has the very ones that the run
+ * began with. If none has changed, it keeps what it has compiled.
+ */
+function projectFor({ root, sourcesHash }: FileSettings): Project {
+  if (latest?.root === root && latest.hash === sourcesHash) return latest;
   const project = loadProject(root);
   if (latest?.root !== project.root || latest?.hash !== project.hash) latest = project;
   return latest;
@@ -62,7 +68,7 @@ export function openTestFile(
   return (name, line) =>
     async ({ task, signal }) => {
       const start = Date.now();
-      const file = (loaded ??= new TestFile(projectAt(settings.root), settings.file));
+      const file = (loaded ??= new TestFile(projectFor(settings), settings.file));
       byName ??= new Map(file.tests.map((test) => [`${test.at.line} ${test.name}`, test]));
       const test = byName.get(`${line} ${name}`);
       if (!test) throw new Error(`${settings.file} changed while its tests were starting. Run them again.`);

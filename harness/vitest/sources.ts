@@ -1,10 +1,14 @@
 import { isAbsolute } from 'node:path';
 import { TestFile } from '../api/test-file.ts';
+import { isTestPath } from '../core/location.ts';
+import { memoize } from '../core/remember.ts';
 import { hashData } from '../project/hash.ts';
 import { loadProject } from '../project/load.ts';
 import { pathIn } from '../project/paths.ts';
 import type { Project } from '../project/project.ts';
 import { kindOf } from '../project/source-file.ts';
+
+const countTestFiles = memoize((project: Project) => project.files.filter(isTestPath).length);
 
 /** The project as Vitest's main process sees it. It lists the tests, and tells which of them an edit affects. */
 export class Sources {
@@ -19,6 +23,10 @@ export class Sources {
 
   get project(): Project {
     return (this.#project ??= loadProject(this.root));
+  }
+
+  get hasSeveralTestFiles(): boolean {
+    return countTestFiles(this.project) > 1;
   }
 
   pathOf(absolute: string): string {

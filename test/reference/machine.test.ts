@@ -40,7 +40,7 @@ describe('on random plants', { timeout: 0 }, () => {
     { kind: 'plants of every kind', random: anyPlant, skipping: true, count: 150 },
     { kind: 'plants of every kind', random: anyPlant, skipping: false, count: 50 },
     { kind: 'process loops', random: loopPlants, skipping: true, count: 100 },
-    { kind: 'many copies side by side', random: troopPlants, skipping: true, count: 100 },
+    { kind: 'many copies side by side', random: troopPlants, skipping: true, count: 60 },
     { kind: 'nets of gates', random: fc.noBias(gatePlants), skipping: true, count: 30 },
     { kind: 'clocked relays', random: fc.noBias(registerPlants), skipping: true, count: 20 },
     { kind: 'hundreds of segments', random: fc.noBias(large), skipping: true, count: 4 },

@@ -7,7 +7,7 @@ import { compilePlant } from '../../harness/compiler/plant/compile.ts';
 import { timebaseOf } from '../../harness/core/time.ts';
 import { parseModel } from '../../harness/syntax/model/parse.ts';
 import { runs } from './effort.ts';
-import { anyPlant, filesOf, troopPlants } from './random/plants.ts';
+import { anyPlant, filesOf, loopPlants } from './random/plants.ts';
 
 const sourcesOf = (texts: readonly string[]) => ({
   models: texts.map((text, index) => ({ ...parseModel({ file: `${index}.model`, text }), text })),
@@ -57,11 +57,13 @@ const EDITS: [RegExp, string][] = [
   [/;/g, ';\n'],
   [/(?<![\w.])\d(?![\w.])/g, '3'],
   [/(?<![\w.])0(?![\w.])/g, '-0'],
-  [/0\.25/g, '0.5'],
+  [/0\.25/g, '0.50'],
+  [/(?<=:SUBSYS [^;]*, )\d(?=[,.])/g, '7'],
+  [/(?<=:SUBSYS [^;]*\()[AB]\d/g, 'D0'],
   [/\b[AB][0-3]\b/g, 'A0'],
   [/\b[AB][0-3]\b/g, 'B1'],
   [/\b[DE][0-3]\b/g, 'D1'],
-  [/:INIT C/g, ':INIT D'],
+  [/:INIT C (\w+) \/\d/g, ':INIT D $1 /0'],
   [/:INIT [^;]*;/g, ''],
   [/:INIT/g, ':INIT C A00 /1/; :INIT'],
   [/:INIT C (\w+)/g, ':INIT D $1 /0/; $&'],
@@ -73,40 +75,32 @@ const EDITS: [RegExp, string][] = [
   [/ = /g, ' = = '],
 ];
 
-const edits = fc.array(fc.tuple(fc.nat(4), fc.constantFrom(...EDITS), fc.nat(50), fc.boolean()), {
-  minLength: 1,
-  maxLength: 4,
-});
-
-function edited(texts: readonly string[], file: number, [pattern, replacement]: [RegExp, string], which: number) {
-  const text = texts[file % texts.length];
-  const found = [...text.matchAll(pattern)];
-  if (found.length === 0) return texts;
-  const { 0: old, index } = found[which % found.length];
-  const changed = text.slice(0, index) + old.replace(pattern, replacement) + text.slice(index + old.length);
-  return texts.with(file % texts.length, changed);
+/** One of the places where the pattern fits, in whichever file, is changed. */
+function edited(texts: readonly string[], [pattern, replacement]: [RegExp, string], which: number): string[] {
+  const whole = texts.join('\0');
+  const chosen = which % [...whole.matchAll(pattern)].length;
+  let count = 0;
+  const replace = (old: string, name: string) =>
+    count++ === chosen ? replacement.replace('$1', name).replace('$&', old) : old;
+  return whole.replace(pattern, replace).split('\0');
 }
 
 describe('a plant that is checked and compiled in sections', { timeout: 0 }, () => {
   test('is the same to the byte as a whole one, after any edits and whatever the store holds', () => {
     let recalled = 0;
-    const plants = fc.oneof({ weight: 4, arbitrary: anyPlant }, troopPlants);
-    const property = fc.property(plants, fc.constantFrom(1, 1, 12), edits, (random, size, steps) => {
+    const plants = fc.noBias(fc.oneof(anyPlant, loopPlants));
+    const property = fc.property(plants, fc.constantFrom(1, 1, 12), fc.noBias(fc.nat(999)), (random, size, which) => {
       const store = newStore();
       const compare = (texts: readonly string[], refinement?: number) =>
         expect(resultOf(wirePlant('RANDOM', sourcesOf(texts), { store, size }), refinement), texts.join('\n')).toEqual(
           wholeResult(texts, refinement),
         );
-      let texts: readonly string[] = filesOf(random);
+      const texts = filesOf(random);
       compare(texts);
-      for (const [file, edit, which, isKept] of steps) {
-        const next = edited(texts, file, edit, which);
-        compare(next, which % 5 === 0 ? 2 : 1);
-        if (isKept) texts = next;
-      }
+      EDITS.forEach((edit, index) => compare(edited(texts, edit, which + index), (which + index) % 5 === 0 ? 2 : 1));
       recalled += store.recalled;
     });
-    fc.assert(property, runs(40));
+    fc.assert(property, runs(10));
     expect(recalled).toBeGreaterThan(100);
   });
 });

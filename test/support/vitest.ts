@@ -7,7 +7,7 @@ import { CODE_FOLDER, PACKAGE_FOLDER } from '../../harness/project/package.ts';
 const ENTRY_POINTS = { '': 'index.ts', '/chai': 'api/chai.ts', '/vitest': 'vitest/index.ts' };
 
 /** A Vitest of its own for a scratch folder, in which `goal-harness` is this source. `runs` fills with each run's tests. */
-export async function vitestIn(folder: string, plugins, options = {}) {
+export async function vitestIn(folder: string, plugins, options = {}, config: object = { isolate: false }) {
   symlinkSync(join(PACKAGE_FOLDER, 'node_modules'), join(folder, 'node_modules'), 'junction');
   const [runs, logs] = [[], []];
   const reporter = {
@@ -31,8 +31,8 @@ export async function vitestIn(folder: string, plugins, options = {}) {
   }));
   const vitest = await createVitest(
     'test',
-    { root: folder, config: false, watch: false, isolate: false, maxWorkers: 1, reporters: [reporter], ...options },
-    { plugins, resolve: { alias }, cacheDir: join(folder, '.vite') },
+    { root: folder, config: false, watch: false, maxWorkers: 1, reporters: [reporter], ...options },
+    { test: config, plugins, resolve: { alias }, cacheDir: join(folder, '.vite') },
   );
   onTestFinished(async () => {
     await vitest.close();

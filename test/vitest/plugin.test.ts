@@ -119,3 +119,29 @@ test('watch mode reruns a TypeScript test that loads the project', async () => {
   await vi.waitUntil(() => runs.length > 1, { timeout: 60_000 });
   expect(runs.slice(0, 2).map(states)).toEqual([{ fills: 'passed' }, { fills: 'failed' }]);
 }, 120_000);
+
+test.each([
+  { files: {}, config: {}, workers: 1 },
+  { files: {}, config: { isolate: true }, workers: 2 },
+  { files: { 'setup.js': '' }, config: { setupFiles: ['setup.js'] }, workers: 2 },
+  { files: { 'plain.test.ts': `import { test } from 'vitest'; test('plain', () => {});` }, config: {}, workers: 3 },
+])(
+  'GOAL files share a worker unless the user has code or a wish of their own: %j',
+  async ({ files, config, workers }) => {
+    const tests = Object.fromEntries(
+      ['a', 'b'].map((name) => [`procedures/${name}.test.goal`, 'VERIFY <FILL> IS OFF;']),
+    );
+    const folder = folderOf({ ...TANK, ...tests, ...files });
+    const noting = {
+      name: 'noting',
+      transform: (code, id) =>
+        /\.test\.(goal|ts)$/.test(id)
+          ? `${code}\n(await import('node:fs')).writeFileSync(${JSON.stringify(join(folder, 'pid'))} + process.pid, '');`
+          : null,
+    };
+    const { vitest, runs } = await vitestIn(folder, [goal(), noting], {}, config);
+    await vitest.start();
+    expect(new Set(runs[0].map(({ state }) => state))).toEqual(new Set(['passed']));
+    expect(readdirSync(folder).filter((name) => name.startsWith('pid'))).toHaveLength(workers);
+  },
+);

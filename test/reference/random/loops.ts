@@ -66,5 +66,12 @@ const second = fc.oneof(fc.constant(''), text`\nCALL INTGRL(A8, ${oneOf('A7', '-
 export const lags = text`${header}\n${oneOf('', 'B8 = A7;')}
 CALL INTGRL(A7, ${oneOf('LEVEL - A7', '(GAIN - A7) / 4', 'LFS(SWITCH, 1, -0.5)')}${limits});${lagExtra}${second}${lagExtra}`;
 
+/** Two integrals of one `T`, which a command to the second's input puts out of step with each other. */
+export const twins = fc.constant([
+  ':CMOD(PERIOD);\nCALL INTGRL(A7, LFS(D7, 1, -1));',
+  ':CMOD(PERIOD);\nCALL INTGRL(A8, LFS(D7 .EQ. SWITCH, LEVEL + 1, -1));',
+  ':BMOD;\nD7 = A7 + A8 .LT. 20;',
+]);
+
 /** It counts its runs, to show whether it is woken just when it should be. */
 export const listener = fc.subarray([':BMOD;\nXXV = A7 + B7; XXRUNS = XXRUNS + 1; D8 = MOD(XXRUNS, 3) .EQ. 0;']);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { numbers, pick, text, weighted, type Text } from './expressions.ts';
 import { gateNets, registers } from './gates.ts';
-import { lags, listener, processLoops } from './loops.ts';
+import { lags, listener, processLoops, twins } from './loops.ts';
 import { ARRAYS, segments } from './segments.ts';
 
 export interface Style {
@@ -101,11 +101,12 @@ export const troopPlants: fc.Arbitrary<RandomPlant> = fc.record({
   ...start,
   segments: fc.constant([]),
   part: fc.record({
-    segments: fc.tuple(fc.oneof(processLoops, fc.tuple(lags)), listener).map((parts) => parts.flat()),
+    segments: fc.tuple(fc.oneof(processLoops, fc.tuple(lags), twins), listener).map((parts) => parts.flat()),
     copies: fc
       .tuple(
         fc.oneof(
           period.map((one) => fc.constant(one)),
+          fc.constant(fc.constant('0.75')),
           fc.constant(period),
         ),
         fc.constantFrom(12, 12, 12, 150),

@@ -1,6 +1,6 @@
 import type { Segment } from '../../../checker/plant/plant.ts';
 import type { FlowPlace } from '../compiled.ts';
-import type { Operand, ShapedSegment, Step } from '../plan/shape.ts';
+import type { Operand, ShapedSegment } from '../plan/shape.ts';
 
 /**
  * A segment with all that is particular to it taken out, as far as can be told from the segment alone. Its operands and
