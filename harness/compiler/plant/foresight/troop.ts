@@ -7,7 +7,7 @@ import { type Target, UnitScope } from '../emit/scope.ts';
 import { BATCH, SPOKES, UNFORESEEN, UNIT } from '../memory.ts';
 import type { Course } from '../plan/courses.ts';
 import type { Family } from '../plan/families.ts';
-import { enqueue, spokeOf, unitWheel } from '../runtime/places.ts';
+import { enqueue, spokeOf, takeOffWheel, unitWheel } from '../runtime/places.ts';
 import { anyIn, withoutLowest } from '../runtime/queue.ts';
 import { CourseCode } from './course.ts';
 import { Lanes } from './lanes.ts';
@@ -55,6 +55,7 @@ function defineBatch(target: Target, family: Family, course: Course): Callable {
 /** Sorts a batch into one for each course, and runs those. A unit goes back on the queue unless only its clocks put it there. */
 function defineSorting(target: Target, family: Family): Callable {
   const { module, layout } = target;
+  const pace = paceOf(family);
   const runs = family.courses.map((course) => defineBatch(target, family, course));
   return module.define(`shape${family.index}Sort`, BATCH_SIGNATURE, (locals) => {
     const [entry, end] = [locals.parameter(0), locals.parameter(1)];
@@ -79,7 +80,10 @@ function defineSorting(target: Target, family: Family): Callable {
       ]),
       repeatWhile(i32.gt(declined.get, batchAt(target, 0)), [
         increase(declined, -ENTRY),
-        enqueue(layout.regions, unitOf(i32.at(declined.get).get), i32.of(UNFORESEEN)),
+        record.set(unitOf(i32.at(declined.get).get)),
+        enqueue(layout.regions, record.get, i32.of(UNFORESEEN)),
+        // Its general function puts it where it belongs. Left here, a unit that has gone to sleep would be visited for ever.
+        pace ? takeOffWheel(unitWheel(layout.regions), record.get, plus(scope.now, pace)) : [],
       ]),
       batches.map(({ run, start, end }) => when(i32.ne(end.get, start), run(start, end.get, scope.now))),
     ];

@@ -62,6 +62,14 @@ export function putOnWheel(locals: Locals, wheel: Wheel, member: Code, due: Code
   ]);
 }
 
+/** The cycle must be within the wheel. The spoke's flag stays. */
+export function takeOffWheel(wheel: Wheel, member: Code, due: Code): Code {
+  const offset = i32.add(times(spokeOf(due), wheel.words * 8), i32.shiftRight(member, i32.of(3)));
+  const byte = i32.byteAt(offset, wheel.start);
+  const bit = i32.shiftLeft(i32.of(1), i32.and(member, i32.of(7)));
+  return byte.set(i32.and(byte.get, i32.xor(bit, i32.of(-1))));
+}
+
 export const tally = (counter: Slot, howMany: Code = i32.of(1)): Code =>
   counter.set(f64.add(counter.get, f64.fromSigned(howMany)));
 
