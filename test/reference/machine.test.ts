@@ -5,9 +5,18 @@ import { compilePlant } from '../../harness/compiler/plant/compile.ts';
 import { timebaseOf } from '../../harness/core/time.ts';
 import { runs } from './effort.ts';
 import { inputsOf, inQueueOrder } from './interpreter/order.ts';
-import { anyPlant, filesOf, gatePlants, loopPlants, plants, registerPlants, troopPlants } from './random/plants.ts';
+import {
+  anyPlant,
+  filesOf,
+  gatePlants,
+  loopPlants,
+  packPlants,
+  plants,
+  registerPlants,
+  troopPlants,
+} from './random/plants.ts';
 import { bind, scripts } from './random/scripts.ts';
-import { checked, follow, machinesOf, runReference, tryOut } from './runs.ts';
+import { checked, follow, machinesOf, runReference, tryOut, valuesOf } from './runs.ts';
 
 describe('on random plants', { timeout: 0 }, () => {
   test('the checker finds the inputs, the levels and the order that docs/models.md defines', () => {
@@ -41,6 +50,7 @@ describe('on random plants', { timeout: 0 }, () => {
     { kind: 'plants of every kind', random: anyPlant, skipping: false, count: 50 },
     { kind: 'process loops', random: loopPlants, skipping: true, count: 100 },
     { kind: 'many copies side by side', random: troopPlants, skipping: true, count: 60 },
+    { kind: 'copies that are packed', random: fc.noBias(packPlants), skipping: true, count: 60 },
     { kind: 'nets of gates', random: fc.noBias(gatePlants), skipping: true, count: 30 },
     { kind: 'clocked relays', random: fc.noBias(registerPlants), skipping: true, count: 20 },
     { kind: 'hundreds of segments', random: fc.noBias(large), skipping: true, count: 4 },
@@ -61,7 +71,8 @@ describe('on random plants', { timeout: 0 }, () => {
         return compilePlant(asOneSection(plant), { timebase: timebaseOf(plant.cycle), skipping: true });
       });
     const having = (plants, name) => plants.filter(({ code }) => Buffer.from(code).includes(name)).length;
-    expect(having(compiled(troopPlants), 'Course')).toBeGreaterThan(4);
+    expect(having(compiled(troopPlants), 'Course')).toBeGreaterThan(2);
+    expect(having(compiled(fc.noBias(packPlants)), 'Join')).toBeGreaterThan(4);
     expect(having(compiled(loopPlants), 'Foreseen')).toBeGreaterThan(2);
     expect(having(compiled(fc.noBias(gatePlants)), 'bank0')).toBeGreaterThan(1);
     expect(having(compiled(fc.noBias(registerPlants)), 'bank0Fire')).toBeGreaterThan(4);
@@ -83,6 +94,27 @@ describe('on random plants', { timeout: 0 }, () => {
       }),
     );
     fc.assert(property, runs(60));
+  });
+
+  test('how a run is sliced changes no value, not even those that a broken rule leaves behind', () => {
+    let broken = 0;
+    const property = fc.property(fc.noBias(packPlants), fc.constantFrom(1, 7, 23), (random, slice) => {
+      const plant = checked(filesOf(random));
+      const newMachine = machinesOf(plant);
+      const endOf = (cycles: number) => {
+        const machine = newMachine();
+        try {
+          while (machine.cycle < 300) machine.advance(Math.min(300, machine.cycle + cycles));
+        } catch (error) {
+          broken++;
+          return [error.message, machine.cycle, valuesOf(machine, plant)];
+        }
+        return valuesOf(machine, plant);
+      };
+      expect(endOf(slice), filesOf(random).join('\n')).toEqual(endOf(300));
+    });
+    fc.assert(property, runs(40));
+    expect(broken).toBeGreaterThan(10);
   });
 
   test('the order and the names of the files change nothing', () => {

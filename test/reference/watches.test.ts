@@ -7,7 +7,7 @@ import type { Extreme, Machine } from '../../harness/executive/machine/types.ts'
 import { runs } from './effort.ts';
 import { judge, marginOf, stateOf, testsOf, type Moment } from './interpreter/conditions.ts';
 import { conditions, fitted } from './random/conditions.ts';
-import { anyPlant, filesOf } from './random/plants.ts';
+import { anyPlant, filesOf, packPlants } from './random/plants.ts';
 import { makeChanges, scripts } from './random/scripts.ts';
 import { machinesOf, tryOut, type Trial, type Values } from './runs.ts';
 
@@ -39,12 +39,19 @@ const plans = fc.record({
 
 type Plan = typeof plans extends fc.Arbitrary<infer Value> ? Value : never;
 
-test('watches agree with a direct evaluation in every cycle, margins included', { timeout: 0 }, () => {
-  const property = fc.property(anyPlant, scripts, plans, (random, steps, plan) =>
-    tryOut(filesOf(random), steps, (trial) => watch(trial, plan)),
-  );
-  fc.assert(property, runs(80));
-});
+test.each([
+  { kind: 'plants of every kind', random: anyPlant, count: 80 },
+  { kind: 'copies that are packed', random: fc.noBias(packPlants), count: 30 },
+])(
+  'watches agree with a direct evaluation in every cycle, margins included: $kind',
+  { timeout: 0 },
+  ({ random, count }) => {
+    const property = fc.property(random, scripts, plans, (pieces, steps, plan) =>
+      tryOut(filesOf(pieces), steps, (trial) => watch(trial, plan)),
+    );
+    fc.assert(property, runs(count));
+  },
+);
 
 function watch({ plant, script, expected }: Trial, plan: Plan): void {
   const newMachine = machinesOf(plant);

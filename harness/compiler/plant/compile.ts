@@ -7,6 +7,8 @@ import { defineFamily } from './emit/unit.ts';
 import { buildImage } from './image.ts';
 import { layOut } from './layout.ts';
 import type { CompileOptions } from './options.ts';
+import { Packs } from './packs/packs.ts';
+import { planPacks } from './packs/plan.ts';
 import { findBanks } from './plan/banks.ts';
 import { findFamilies } from './plan/families.ts';
 import { Inventory } from './plan/inventory.ts';
@@ -25,14 +27,24 @@ export function compilePlant(plant: WiredPlant, options: CompileOptions): Compil
   for (const { gates } of banked) for (const { output } of gates) inventory.together.add(output);
   const { families, shaped } = findFamilies(units, inventory);
   const troops = findTroops(units, shaped);
-  const layout = layOut(shaped, inventory, troops);
+  const packed = planPacks(shaped, troops, options.timebase);
+  const layout = layOut(shaped, inventory, troops, packed);
 
   const module = new ModuleBuilder({ leastBytes: layout.regions.watches, shared: options.profiling });
   const host = importHost(module);
   const bankCode = new BankCode(module, layout, banked, inventory);
-  const runtime = defineRuntime(module, layout.regions, options, host, bankCode.defineFirings());
+  const hook = (name: string) => module.declare(name, { params: [] });
+  const hooks = packed.length > 0 ? { step: hook('stepPacks'), show: hook('showPacks') } : undefined;
+  const runtime = defineRuntime(module, layout.regions, options, host, {
+    fireBanks: bankCode.defineFirings(),
+    packs: hooks,
+  });
   const target = { module, runtime, layout, options };
-  for (const family of families) defineFamily(target, family, troops.families.has(family));
+  const packs = new Packs(target, packed);
+  hooks?.step.define(() => packs.step);
+  hooks?.show.define(() => packs.show);
+  module.export('breakUpPacks', { params: ['i32'] }, (locals) => packs.breakUp(locals));
+  for (const family of families) defineFamily(target, family, troops.families.has(family), packs);
   const banks = bankCode.defineSweeps();
 
   return {

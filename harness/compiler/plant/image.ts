@@ -3,7 +3,7 @@ import { MAX_RUNS_PER_SETTLING } from '../../core/limits.ts';
 import { NEVER } from '../../core/time.ts';
 import type { PlacedBank } from './compiled.ts';
 import { type Layout, resolveOperand } from './layout.ts';
-import { CLOCK, HEADER, LINE, READER, TIMER, UNIT, VARIABLE } from './memory.ts';
+import { CLOCK, HEADER, LINE, READER, TIMER, UNIT, VARIABLE, VARIANT } from './memory.ts';
 import type { ShapedUnit } from './plan/families.ts';
 import type { Inventory } from './plan/inventory.ts';
 import type { Troops } from './plan/troops.ts';
@@ -45,8 +45,8 @@ function writeUnits(image: Image, layout: Layout, units: readonly ShapedUnit[]):
     });
     const record = regions.units + unit * UNIT.size;
     image.integer(record + UNIT.mask, everySegment);
-    image.integer(record + UNIT.code, family.index * 2);
-    image.integer(record + UNIT.quickCode, family.index * 2);
+    image.integer(record + UNIT.code, family.index * VARIANT.count);
+    image.integer(record + UNIT.quickCode, family.index * VARIANT.count);
     image.integer(record + UNIT.frame, frame);
     const queued = regions.queue + (unit >>> 3);
     image.bytes[queued] = at(image.bytes, queued) | (1 << (unit & 7));
@@ -108,6 +108,7 @@ export function buildImage(
   const image = new Image(layout.imageSize);
   image.integer(HEADER.runLimit, MAX_RUNS_PER_SETTLING);
   image.integer(HEADER.watchesDue, NEVER);
+  image.integer(HEADER.packFrom, NEVER);
   writeUnits(image, layout, units);
   for (const { first, end, code } of banks)
     for (let unit = first; unit < end; unit++) image.integer(layout.regions.units + unit * UNIT.size + UNIT.code, code);

@@ -14,6 +14,7 @@ import {
   UNIT,
   VARIABLE,
 } from './memory.ts';
+import type { PackedFamily } from './packs/plan.ts';
 import { MOST_COURSES } from './plan/courses.ts';
 import type { ShapedUnit } from './plan/families.ts';
 import type { Inventory } from './plan/inventory.ts';
@@ -35,6 +36,9 @@ export interface Layout {
   readonly troopMasks: number;
   /** One to gather units in, and one for each course. */
   readonly batches: number;
+  /** For each packed unit, its address in its pack; and the packs. */
+  readonly members: number;
+  readonly packs: number;
   readonly imageSize: number;
 }
 
@@ -45,7 +49,12 @@ function scratchSize({ segments }: Shape): number {
     .reduce((size, { cells, statements }) => size + (cells.length * 3 + statements.length * 2 + 32) * 8, 0);
 }
 
-export function layOut(units: readonly ShapedUnit[], inventory: Inventory, { masks }: Troops): Layout {
+export function layOut(
+  units: readonly ShapedUnit[],
+  inventory: Inventory,
+  { masks }: Troops,
+  packed: readonly PackedFamily[],
+): Layout {
   let end: number = HEADER.size;
   const take = (bytes: number, alignment = 8) => {
     const start = Math.ceil(end / alignment) * alignment;
@@ -73,6 +82,7 @@ export function layOut(units: readonly ShapedUnit[], inventory: Inventory, { mas
     timerWheel: take(SPOKES * timerWords * 8),
     units: take(units.length * UNIT.size, 64),
     timers: take(inventory.timers.length * TIMER.size),
+    watchedUnits: take(units.length),
   };
   const lines = inventory.lines.map(({ capacity }) => take(LINE.entries + capacity * ENTRY.size));
   const arrays = take(at(inventory.arrayStarts, inventory.plant.arrays.length) * 8);
@@ -90,6 +100,11 @@ export function layOut(units: readonly ShapedUnit[], inventory: Inventory, { mas
   const drifts = take(values.length * DRIFT.size);
   const scratch = take(units.reduce((most, { family }) => Math.max(most, scratchSize(family.shape)), 0));
   const batches = take((1 + MOST_COURSES) * BATCH.capacity * 4);
+  const members = take(packed.length > 0 ? units.length * 4 : 0);
+  const packs = take(
+    packed.flatMap((family) => family.packs).reduce((sum, { size }) => sum + 2 * size, 0),
+    64,
+  );
   const counts = take(inventory.probeCount * COUNTS.size);
   const changes = take(inventory.options.profiling ? valuesEnd : 0);
   const regions = {
@@ -105,7 +120,21 @@ export function layOut(units: readonly ShapedUnit[], inventory: Inventory, { mas
     changes,
     watches: take(0, 64),
   };
-  return { regions, frames, values, lines, arrays, tables, readers, troops, troopMasks, batches, imageSize };
+  return {
+    regions,
+    frames,
+    values,
+    lines,
+    arrays,
+    tables,
+    readers,
+    troops,
+    troopMasks,
+    batches,
+    members,
+    packs,
+    imageSize,
+  };
 }
 
 export function resolveOperand(layout: Layout, kind: OperandKind, value: number): number {

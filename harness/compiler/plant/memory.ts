@@ -34,6 +34,8 @@ export const HEADER = {
   probedValue: 88,
   /** Written and never read. */
   sink: 96,
+  /** The first cycle in which units may join packs. */
+  packFrom: 100,
   /** Two bytes for each spoke: whether anything is on it in the wheel of units, and in that of timers. */
   occupied: 128,
   size: 256,
@@ -57,10 +59,18 @@ export const UNIT = {
   /** The place in the table of the function that it now runs. */
   code: 4,
   frame: 8,
-  /** The place of its family's quick function. The next place holds the careful one, which allows for failed outputs. */
+  /** The place of its family's first `VARIANT`. */
   quickCode: 12,
   size: 16,
 } as const;
+
+/** A family's places in the table. The careful function allows for failed outputs. */
+export const VARIANT = { quick: 0, careful: 1, packed: 2, count: 3 } as const;
+
+/** `latest` is the offset of the newer set of values. After the header come the pairs of members, which are rows of fields. */
+export const PACK = { count: 0, lastRun: 4, latest: 8, pairs: 16, field: 16 } as const;
+/** A member's lane of the first field: its unit, and the cycle in which it joined. */
+export const MEMBER = { unit: 0, joined: 4 } as const;
 
 /** A bit of a unit's mask that queues no segment, and says that no foreseen course is to be tried. */
 export const UNFORESEEN = 1 << 30;
@@ -135,6 +145,8 @@ export interface Regions {
   readonly timerWheel: number;
   readonly units: number;
   readonly timers: number;
+  /** A byte for each unit: whether a watch has ever read one of its outputs. */
+  readonly watchedUnits: number;
   readonly stateSize: number;
   readonly variables: number;
   readonly failures: number;

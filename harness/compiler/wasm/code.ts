@@ -62,6 +62,7 @@ export function repeatWhile(test: Code, body: Code): Code {
 /** Evaluates both sides, and then the test. */
 export const select = (test: Code, then: Code, otherwise: Code): Code => [then, otherwise, test, 0x1b];
 export const leaveWith = (value: Code = []): Code => [value, 0x0f];
+export const discard = (value: Code): Code => [value, 0x1a];
 export const trap: Code = 0x00;
 
 /** Iterative, because a sum of thousands of terms is a tree as deep. */

@@ -11,6 +11,10 @@ export interface Callable {
   readonly index: number;
 }
 
+export interface Declared extends Callable {
+  define(body: (locals: Locals) => Code): void;
+}
+
 /** Every module imports its memory, its table and its functions from this one name space. */
 export const HOST = 'host';
 
@@ -64,11 +68,21 @@ export class ModuleBuilder {
   }
 
   define(name: string, signature: Signature, body: (locals: Locals) => Code): Callable {
-    const locals = new Locals(signature.params.length);
-    const code = body(locals);
+    const declared = this.declare(name, signature);
+    declared.define(body);
+    return declared;
+  }
+
+  /** A function that can be called before its body is known. */
+  declare(name: string, signature: Signature): Declared {
+    const place = this.#bodies.push(new Uint8Array()) - 1;
     this.#signatures.push(unsigned(this.#typeOf(signature)));
-    this.#bodies.push(Uint8Array.from(sized([locals.declarations(), code, 0x0b]).flat()));
-    return this.#callable(name);
+    const define = (body: (locals: Locals) => Code) => {
+      const locals = new Locals(signature.params.length);
+      const code = body(locals);
+      this.#bodies[place] = Uint8Array.from(sized([locals.declarations(), code, 0x0b]).flat());
+    };
+    return Object.assign(this.#callable(name), { define });
   }
 
   export(name: string, signature: Signature, body: (locals: Locals) => Code): Callable {

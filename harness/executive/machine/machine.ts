@@ -13,6 +13,9 @@ import { MachineWatches, type SavedWatches } from './watches.ts';
 
 const COUNTDOWN_STATES: readonly Machine['countdownState'][] = ['unstarted', 'running', 'held'];
 
+/** To pack a unit and unpack it costs about two of its steps, so that is done only when the machine has been left alone a while. */
+const CYCLES_BEFORE_PACKING = 8;
+
 interface Checkpoint extends MachineCheckpoint {
   readonly compiled: CompiledPlant;
   readonly state: Uint8Array;
@@ -80,12 +83,16 @@ export class WasmMachine implements Machine {
     if (until <= this.cycle) throw new RangeError(`cannot advance from cycle ${this.cycle} to ${until}`);
     if (this.#inStepOne) this.settle();
     this.watches.refresh();
+    const { memory, exports } = this.#instance;
+    const mayPack = !eachChange && until - this.cycle > 2 * CYCLES_BEFORE_PACKING;
+    if (mayPack) memory.setInteger(HEADER.packFrom, this.cycle + CYCLES_BEFORE_PACKING);
     let result: number = ADVANCE_RESULT.paused;
     try {
-      while (result === ADVANCE_RESULT.paused) result = this.#instance.exports.advance(until, Number(eachChange));
+      while (result === ADVANCE_RESULT.paused) result = exports.advance(until, Number(eachChange));
     } catch (error) {
       throw this.#explain(error);
     }
+    if (mayPack) exports.breakUpPacks(0);
     this.watches.stale = this.#inStepOne = result === ADVANCE_RESULT.arrived;
     return result === ADVANCE_RESULT.stopped;
   }
@@ -148,6 +155,7 @@ export class WasmMachine implements Machine {
   }
 
   #explain(error: unknown): unknown {
+    this.#instance.exports.breakUpPacks(1);
     this.watches.stale = true;
     return explainFault(this.#instance, this.#values, this.#names) ?? error;
   }

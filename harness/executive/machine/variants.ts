@@ -1,5 +1,5 @@
 import type { PlacedBank } from '../../compiler/plant/compiled.ts';
-import { HEADER, UNIT } from '../../compiler/plant/memory.ts';
+import { HEADER, UNIT, VARIANT } from '../../compiler/plant/memory.ts';
 import type { Instance } from './instance.ts';
 
 /** Picks the quickest function that is right for each unit: its bank's, its own quick one, or its careful one. */
@@ -19,7 +19,7 @@ export class Variants {
       else this.#use(unit, this.#quickCode(unit));
     }
     for (const unit of failed) this.#splitUp(this.#bankOf(unit));
-    for (const unit of failed) this.#use(unit, this.#quickCode(unit) + 1);
+    for (const unit of failed) this.#use(unit, this.#quickCode(unit) + VARIANT.careful);
   }
 
   /** A command has replaced one of the unit's outputs. If that is a banked gate's, no gate may now run without cause. */

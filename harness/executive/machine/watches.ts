@@ -1,5 +1,5 @@
 import type { Condition } from '../../checker/program/condition.ts';
-import type { CompiledPlant } from '../../compiler/plant/compiled.ts';
+import { type CompiledPlant, WRITER } from '../../compiler/plant/compiled.ts';
 import { HEADER, WATCH } from '../../compiler/plant/memory.ts';
 import { MARGIN, type Tracking } from '../../compiler/watch/shape.ts';
 import { at } from '../../core/at.ts';
@@ -49,6 +49,9 @@ export class MachineWatches implements Watches {
     memory.setInteger(watch + WATCH.code, compiled.tableLength + kind.index);
     for (const [place, value] of numbers) memory.setDouble(watch + place, value);
     for (const [place, variable] of variables) memory.setInteger(watch + place, this.#values.addressOf(variable));
+    for (const [, variable] of variables)
+      for (const writer of this.#values.writersOf(variable))
+        memory.bytes[compiled.regions.watchedUnits + writer(WRITER.unit)] = 1;
     if (track) for (const place of [shape.latest, shape.extreme]) memory.setDouble(watch + place + MARGIN.margin, NaN);
 
     const head = shape.readsClock ? HEADER.clockWatches : HEADER.plainWatches;

@@ -109,7 +109,7 @@ export const troopPlants: fc.Arbitrary<RandomPlant> = fc.record({
           fc.constant(fc.constant('0.75')),
           fc.constant(period),
         ),
-        fc.constantFrom(12, 12, 12, 150),
+        fc.constantFrom(16, 16, 16, 150),
       )
       .chain(([periods, maxLength]) =>
         fc.array(text`${pick('A0 B0 2')}, ${pick('D0 E0 ON')}, ${numbers}, ${delay}, ${periods}`, {
@@ -118,6 +118,27 @@ export const troopPlants: fc.Arbitrary<RandomPlant> = fc.record({
           size: 'max',
         }),
       ),
+  }),
+});
+
+/** Enough copies of one `T` to be packed, beside a segment that changes their inputs now and then, and may break a rule. */
+export const packPlants: fc.Arbitrary<RandomPlant> = fc.record({
+  ...start,
+  segments: fc.tuple(
+    fc.record({
+      system: fc.constantFrom(...SYSTEMS),
+      text: text`:CMOD(${pick('0.25 0.5 4')}); CALL INTGRL(A2, 1); :BMOD; B1 = INT(A2 / ${pick('3 7 100')});
+        :DMOD; E1(2.5, 4) = -E1; :BMOD; B2 = SQRT(${pick('6 11 1E9 1E9')} - A2) + B1;`,
+    }),
+  ),
+  part: fc.record({
+    segments: fc.oneof(processLoops, fc.tuple(lags), twins),
+    copies: pick('0.25 0.5 0.75').chain((one) =>
+      fc.array(text`${pick('A0 B1 2')}, ${pick('D0 E1 ON ON')}, ${numbers}, ${delay}, ${fc.constant(one)}`, {
+        minLength: 8,
+        maxLength: 14,
+      }),
+    ),
   }),
 });
 

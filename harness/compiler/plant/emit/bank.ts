@@ -6,7 +6,7 @@ import type { Locals } from '../../wasm/locals.ts';
 import type { Callable, ModuleBuilder } from '../../wasm/module.ts';
 import type { PlacedBank } from '../compiled.ts';
 import type { Layout } from '../layout.ts';
-import { HEADER, TIMER, UNIT } from '../memory.ts';
+import { HEADER, TIMER, UNIT, VARIANT } from '../memory.ts';
 import type { Bank, Gate } from '../plan/banks.ts';
 import type { Inventory } from '../plan/inventory.ts';
 import { readersOf } from '../plan/readers.ts';
@@ -82,7 +82,7 @@ export class BankCode {
         i32.xor(this.#stored(gate.output).get, isDue.get),
       ];
     };
-    const isSplitUp = i32.le(field(UNIT.code), plus(field(UNIT.quickCode), 1));
+    const isSplitUp = i32.le(field(UNIT.code), plus(field(UNIT.quickCode), VARIANT.careful));
     return [
       spoke.set(this.#spoke(now.tee(cycle.get))),
       when(i32.or(isSplitUp, i32.isZero(anyDue)), leaveWith()),

@@ -24,6 +24,7 @@ export interface Variant {
   /** By default, those that the function was called with. */
   readonly frame?: Code;
   readonly unit?: Code;
+  readonly now?: Code;
 }
 
 /** What the code of one family's function can refer to. */
@@ -40,7 +41,7 @@ export class UnitScope {
   readonly #long: boolean;
   #scratchUsed = 0;
 
-  constructor(target: Target, family: Family, locals: Locals, { careful = false, frame, unit }: Variant = {}) {
+  constructor(target: Target, family: Family, locals: Locals, { careful = false, frame, unit, now }: Variant = {}) {
     this.target = target;
     this.#family = family;
     this.#long = family.shape.segments.some(isLong);
@@ -48,7 +49,7 @@ export class UnitScope {
     this.careful = careful;
     this.frame = frame ?? locals.parameter(0).get;
     this.mask = locals.parameter(1);
-    this.now = locals.parameter(2).get;
+    this.now = now ?? locals.parameter(2).get;
     this.unit = unit ?? locals.parameter(3).get;
   }
 

@@ -2,6 +2,7 @@ import { branchIf, type Code, loop, when } from '../../wasm/code.ts';
 import { f64, i32, plus, setBits } from '../../wasm/instructions.ts';
 import { withForesight } from '../foresight/function.ts';
 import { ACTIVITY, FAULT, HEADER } from '../memory.ts';
+import type { Packs } from '../packs/packs.ts';
 import type { Family } from '../plan/families.ts';
 import type { Shape, ShapedSegment } from '../plan/shape.ts';
 import { enqueue, header, headerDouble, markActivity } from '../runtime/places.ts';
@@ -56,8 +57,8 @@ function emitUnit(scope: UnitScope, shape: Shape): Code {
   ];
 }
 
-/** Puts two functions in the table: a quick one, and a careful one that a unit runs while one of its outputs is failed. */
-export function defineFamily(target: Target, family: Family, inTroops: boolean): void {
+/** Puts a function for each `VARIANT` in the table. */
+export function defineFamily(target: Target, family: Family, inTroops: boolean, packs: Packs): void {
   const { module, options } = target;
   const define = (name: string, careful: boolean) =>
     module.define(name, UNIT_SIGNATURE, (locals) =>
@@ -65,6 +66,7 @@ export function defineFamily(target: Target, family: Family, inTroops: boolean):
     );
   const careful = define(`shape${family.index}Careful`, true);
   const general = options.skipping ? define(`shape${family.index}`, false) : careful;
-  module.tabulate(withForesight(target, family, general, inTroops));
+  module.tabulate(withForesight(target, family, general, inTroops ? packs : undefined));
   module.tabulate(careful);
+  module.tabulate(packs.defineLeaving(family) ?? careful);
 }

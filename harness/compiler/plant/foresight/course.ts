@@ -1,10 +1,10 @@
 import { at } from '../../../core/at.ts';
-import { NEVER } from '../../../core/time.ts';
+import { NEVER, type Timebase } from '../../../core/time.ts';
 import { type Code, select, when } from '../../wasm/code.ts';
 import { i32, i64, plus } from '../../wasm/instructions.ts';
 import { wakeOutside } from '../emit/cell.ts';
 import { awaitNextRun, clocksOf, visitAt } from '../emit/clocks.ts';
-import type { Target } from '../emit/scope.ts';
+import type { UnitScope } from '../emit/scope.ts';
 import { CLOCK, TIMER, UNFORESEEN } from '../memory.ts';
 import type { Course } from '../plan/courses.ts';
 import type { Family } from '../plan/families.ts';
@@ -23,43 +23,54 @@ const wholeClock = (lastRun: Code, due: Code) =>
 
 /** The code of one course of a family. */
 export class CourseCode {
+  readonly course: Course;
+  readonly forecast: Forecast;
+  readonly holds: Term;
+  /** The terms that decide what is done. */
+  readonly results: readonly Term[];
   readonly #family: Family;
-  readonly #course: Course;
-  readonly #forecast: Forecast;
-  readonly #holds: Term;
 
-  constructor({ options }: Target, family: Family, course: Course) {
+  constructor(family: Family, course: Course, timebase: Timebase) {
     const forecast = new Forecast(family);
-    for (const run of course.runs) new RunForecast(forecast, run, options.timebase).add();
+    for (const run of course.runs) new RunForecast(forecast, run, timebase).add();
+    const { stores, wakes, awake } = forecast;
     this.#family = family;
-    this.#course = course;
-    this.#forecast = forecast;
-    this.#holds = forecast.conclude();
+    this.course = course;
+    this.forecast = forecast;
+    this.holds = forecast.conclude();
+    this.results = [
+      this.holds,
+      ...[...stores.values()].map(({ value }) => value),
+      ...wakes.values(),
+      ...awake.values(),
+    ];
   }
 
   /**
    * A unit for which the course does not hold is left as it was, and queued for its general function.
    * With a `pace`, the units are on the wheel already, for that many cycles on.
    */
-  take(lanes: Lanes, pace?: number): Code {
-    const { terms, stores, wakes, awake } = this.#forecast;
-    const stored = [...stores.values()].map(({ value }) => value);
+  take(lanes: Lanes, pace?: number, afterward?: (scope: UnitScope) => Code): Code {
     return [
-      lanes.compute(terms.all, [this.#holds, ...stored, ...wakes.values(), ...awake.values()]),
+      lanes.compute(this.forecast.terms.all, this.results),
       lanes.scopes.map((scope, lane) => {
         const { regions } = scope.target.layout;
-        const holds = [...this.#forecast.idleTimers].reduce(
+        const holds = [...this.forecast.idleTimers].reduce(
           (soFar, timer) =>
             select(i32.lt(timerField(regions, scope.operand(timer), TIMER.due).get, i32.of(NEVER)), i32.of(0), soFar),
-          lanes.isOn(this.#holds, lane),
+          lanes.isOn(this.holds, lane),
         );
-        return when(holds, this.#commit(lanes, lane, pace), enqueue(regions, scope.unit, i32.of(UNFORESEEN)));
+        return when(
+          holds,
+          [this.#commit(lanes, lane, pace), afterward?.(scope) ?? []],
+          enqueue(regions, scope.unit, i32.of(UNFORESEEN)),
+        );
       }),
     ];
   }
 
   #commit(lanes: Lanes, lane: number, pace: number | undefined): Code {
-    const { stores, wakes, awake } = this.#forecast;
+    const { stores, wakes, awake } = this.forecast;
     const { shape, places, sample } = this.#family;
     const scope = at(lanes.scopes, lane);
     const nextRuns: Code[] = [];
@@ -78,7 +89,7 @@ export class CourseCode {
       nextRuns,
       [...wakes].map(([output, changed]) => when(lanes.isOn(changed, lane), wakeOutside(scope, output))),
       pace === undefined
-        ? awaitNextRun(scope, clocks, this.#course.runs[0]?.segment)
+        ? awaitNextRun(scope, clocks, this.course.runs[0]?.segment)
         : clocks.map(({ due }) => when(i32.lt(due, plus(scope.now, pace)), visitAt(scope, due))),
     ];
   }

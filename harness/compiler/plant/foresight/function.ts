@@ -4,6 +4,7 @@ import type { Locals } from '../../wasm/locals.ts';
 import type { Callable } from '../../wasm/module.ts';
 import { type Target, UnitScope } from '../emit/scope.ts';
 import { UNFORESEEN } from '../memory.ts';
+import type { Packs } from '../packs/packs.ts';
 import type { Family } from '../plan/families.ts';
 import { enqueue } from '../runtime/places.ts';
 import { SAME_WORD, UNIT_SIGNATURE } from '../runtime/queue.ts';
@@ -18,14 +19,19 @@ const takeAlone =
     const scope = new UnitScope(target, family, locals);
     const lanes = new Lanes(family, [scope]);
     const decline = enqueue(target.layout.regions, scope.unit, i32.of(UNFORESEEN));
-    return pickCourse(scope, family, (course) => new CourseCode(target, family, course).take(lanes), decline);
+    return pickCourse(
+      scope,
+      family,
+      (course) => new CourseCode(family, course, target.options.timebase).take(lanes),
+      decline,
+    );
   };
 
-/** Wraps a family's general function in one that tries the foreseen courses first. It must be the next to go into the table. */
-export function withForesight(target: Target, family: Family, general: Callable, inTroops: boolean): Callable {
+/** Wraps a family's general function in one that tries the foreseen courses first. `packs` is for a family that is in troops. */
+export function withForesight(target: Target, family: Family, general: Callable, packs: Packs | undefined): Callable {
   // For one segment by itself, the general function is as quick.
-  if (family.courses.length === 0 || (!inTroops && family.shape.kind === 'single')) return general;
-  const take = (inTroops ? takeWithTroop : takeAlone)(target, family);
+  if (family.courses.length === 0 || (!packs && family.shape.kind === 'single')) return general;
+  const take = packs ? takeWithTroop(target, family, packs) : takeAlone(target, family);
   return target.module.define(`shape${family.index}Foreseen`, UNIT_SIGNATURE, (locals) => {
     const { frame, mask, now, unit } = new UnitScope(target, family, locals);
     return [when(mask.get, leaveWith(general(frame, mask.get, now, unit))), take(locals), SAME_WORD];

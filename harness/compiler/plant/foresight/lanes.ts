@@ -23,8 +23,11 @@ export class Lanes {
   readonly #codes = new Map<Term, Code>();
   /** For each slot that has been loaded, its contents in each unit's frame. */
   readonly #slots = new Map<number, Local[]>();
+  readonly #packed: ((home: Home) => Code | undefined) | undefined;
 
-  constructor(family: Family, scopes: readonly UnitScope[]) {
+  /** `packed` loads both lanes of a value from a pack, in place of the units' frames. */
+  constructor(family: Family, scopes: readonly UnitScope[], packed?: (home: Home) => Code | undefined) {
+    this.#packed = packed;
     this.#family = family;
     this.scopes = scopes;
     this.#first = at(scopes, 0);
@@ -78,7 +81,7 @@ export class Lanes {
   }
 
   #fetch(term: Term): Code {
-    if (term.kind !== 'load' || !('frame' in term.home) || this.scopes.length === 1) return [];
+    if (term.kind !== 'load' || !('frame' in term.home) || this.scopes.length === 1 || this.#packed) return [];
     const slot = slotOf(term.home.frame);
     if (this.#slots.has(slot)) return [];
     const locals = this.scopes.map(() => this.#local());
@@ -87,6 +90,8 @@ export class Lanes {
   }
 
   #load(home: Home): Code {
+    const packed = this.#packed?.(home);
+    if (packed) return packed;
     const [first, second] = [this.#first, this.scopes[1]];
     if ('frame' in home) {
       const [one, other] = this.#slots.get(slotOf(home.frame)) ?? [];

@@ -13,10 +13,19 @@ type Making =
   | { readonly kind: 'load'; readonly home: Home; readonly discrete: boolean }
   | { readonly kind: 'operation'; readonly operator: Operator }
   /** Plain code for a double, made for each lane apart. */
-  | { readonly kind: 'scalar'; readonly emit: (lane: UnitScope, args: Code[]) => Code };
+  | { readonly kind: 'scalar'; readonly readsFrame: boolean; readonly emit: (lane: UnitScope, args: Code[]) => Code };
 
 /** A double or a state in a course. It never changes, and its `args` have lower numbers. */
 export type Term = Making & { readonly number: number; readonly args: readonly Term[] };
+
+export type Load = Extract<Term, { kind: 'load' }>;
+
+/** The results, and all that they are made from, in order. */
+export function neededFor(all: readonly Term[], results: readonly Term[]): Term[] {
+  const needed = new Set(results);
+  for (const term of needed) for (const arg of term.args) needed.add(arg);
+  return all.filter((term) => needed.has(term));
+}
 
 export const keyOfHome = (home: Home): number => ('frame' in home ? home.frame : ~home.address);
 
@@ -43,8 +52,8 @@ export class Terms {
   }
 
   /** The name stands for all that `emit` does. */
-  scalar(name: string, args: readonly Term[], emit: (lane: UnitScope, args: Code[]) => Code): Term {
-    return this.#term(`scalar ${name}`, { kind: 'scalar', emit }, args);
+  scalar(name: string, args: readonly Term[], emit: (lane: UnitScope, args: Code[]) => Code, readsFrame = true): Term {
+    return this.#term(`scalar ${name}`, { kind: 'scalar', readsFrame, emit }, args);
   }
 
   apply(operator: Operator, ...args: Term[]): Term {

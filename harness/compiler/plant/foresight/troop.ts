@@ -4,8 +4,9 @@ import { i32, i64, increase, plus, type Slot, times } from '../../wasm/instructi
 import type { Locals } from '../../wasm/locals.ts';
 import type { Callable, Signature } from '../../wasm/module.ts';
 import { type Target, UnitScope } from '../emit/scope.ts';
-import { BATCH, SPOKES, UNFORESEEN, UNIT } from '../memory.ts';
-import type { Course } from '../plan/courses.ts';
+import { BATCH, UNFORESEEN, UNIT, VARIANT } from '../memory.ts';
+import type { Packs } from '../packs/packs.ts';
+import { type Course, paceOf } from '../plan/courses.ts';
 import type { Family } from '../plan/families.ts';
 import { enqueue, spokeOf, takeOffWheel, unitWheel } from '../runtime/places.ts';
 import { anyIn, withoutLowest } from '../runtime/queue.ts';
@@ -24,17 +25,8 @@ const batchAt = ({ layout }: Target, index: number) => i32.of(layout.batches + i
 const unitOf = (record: Code) => i32.shiftRight(record, i32.of(Math.log2(UNIT.size)));
 const append = (end: Slot, record: Code) => [i32.at(end.get).set(record), increase(end, ENTRY)];
 
-/** The `T` in cycles of all the family's segments that integrate, if they have just one and it is within the wheel. */
-function paceOf({ shape, places, sample, courses }: Family): number | undefined {
-  const periods = shape.segments
-    .filter(({ bit }) => courses.some(({ due }) => due & bit))
-    .map(({ period }) => (period && places[period.cycles] === undefined ? at(sample, period.cycles) : Infinity));
-  const pace = Math.max(...periods);
-  return pace < SPOKES && pace === Math.min(...periods) ? pace : undefined;
-}
-
 /** The units of a batch take one course, two at a time. An odd one out is its own partner. */
-function defineBatch(target: Target, family: Family, course: Course): Callable {
+function defineBatch(target: Target, family: Family, course: Course, packs: Packs): Callable {
   return target.module.define(`shape${family.index}Course${course.due}`, BATCH_SIGNATURE, (locals) => {
     const [entry, end] = [locals.parameter(0), locals.parameter(1)];
     const places = [0, ENTRY].map((offset) => ({ record: i32.at(entry.get, offset).get, frame: locals.add('i32') }));
@@ -45,7 +37,11 @@ function defineBatch(target: Target, family: Family, course: Course): Callable {
       i32.at(end.get).set(i32.at(plus(end.get, -ENTRY)).get),
       loop((again) => [
         places.map(({ record, frame }) => frame.set(i32.at(record, target.layout.regions.units + UNIT.frame).get)),
-        new CourseCode(target, family, course).take(new Lanes(family, scopes), paceOf(family)),
+        new CourseCode(family, course, target.options.timebase).take(
+          new Lanes(family, scopes),
+          paceOf(family),
+          (scope) => packs.join(course, scope),
+        ),
         branchIf(again, i32.lt(entry.tee(plus(entry.get, 2 * ENTRY)), end.get)),
       ]),
     ];
@@ -53,10 +49,10 @@ function defineBatch(target: Target, family: Family, course: Course): Callable {
 }
 
 /** Sorts a batch into one for each course, and runs those. A unit goes back on the queue unless only its clocks put it there. */
-function defineSorting(target: Target, family: Family): Callable {
+function defineSorting(target: Target, family: Family, packs: Packs): Callable {
   const { module, layout } = target;
   const pace = paceOf(family);
-  const runs = family.courses.map((course) => defineBatch(target, family, course));
+  const runs = family.courses.map((course) => defineBatch(target, family, course, packs));
   return module.define(`shape${family.index}Sort`, BATCH_SIGNATURE, (locals) => {
     const [entry, end] = [locals.parameter(0), locals.parameter(1)];
     const [record, frame, declined] = [locals.add('i32'), locals.add('i32'), locals.add('i32')];
@@ -72,7 +68,7 @@ function defineSorting(target: Target, family: Family): Callable {
         record.set(i32.at(entry.get).get),
         frame.set(field(UNIT.frame)),
         when(
-          i32.or(field(UNIT.mask), i32.xor(field(UNIT.code), i32.of(module.tableLength))),
+          i32.or(field(UNIT.mask), i32.xor(field(UNIT.code), i32.of(family.index * VARIANT.count + VARIANT.quick))),
           decline,
           pickCourse(scope, family, join, decline),
         ),
@@ -123,9 +119,9 @@ function gather({ layout }: Target, locals: Locals, end: Slot, pace: number | un
   ];
 }
 
-/** For the function that is the next to go into the table: its unit takes a course together with the rest of its troop. */
-export function takeWithTroop(target: Target, family: Family): (locals: Locals) => Code {
-  const sort = defineSorting(target, family);
+/** A function's unit takes a course together with the rest of its troop. */
+export function takeWithTroop(target: Target, family: Family, packs: Packs): (locals: Locals) => Code {
+  const sort = defineSorting(target, family, packs);
   return (locals) => {
     const [start, end] = [batchAt(target, 0), locals.add('i32')];
     return [end.set(start), gather(target, locals, end, paceOf(family)), sort(start, end.get, locals.parameter(2).get)];

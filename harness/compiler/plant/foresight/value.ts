@@ -6,7 +6,7 @@ import type { Forecast } from './forecast.ts';
 import type { Term, Terms } from './terms.ts';
 
 const callHost = (terms: Terms, name: HostName, args: Term[]) =>
-  terms.scalar(name, args, (lane, codes) => lane.target.runtime.host[name](...codes));
+  terms.scalar(name, args, (lane, codes) => lane.target.runtime.host[name](...codes), false);
 
 function link(terms: Terms, operator: ChainOperator, left: Term, right: Term): Term {
   if (operator === '**') return callHost(terms, 'power', [left, right]);

@@ -1,4 +1,6 @@
 import { at } from '../../../core/at.ts';
+import { SPOKES } from '../memory.ts';
+import type { Family } from './families.ts';
 import { hasPart, isBitwise, isInstruction } from './parts.ts';
 import type { Cell, Shape, ShapedSegment, Step, Value } from './shape.ts';
 import { isLong, LARGEST_LOOP } from './units.ts';
@@ -112,4 +114,13 @@ export function foreseeCourses(shape: Shape): Course[] {
       ? bits.reduce((masks, bit) => [...masks, ...masks.map((mask) => mask | bit)], [0]).slice(1)
       : [...bits, bits.reduce((all, bit) => all | bit)];
   return combinations.flatMap((due) => foresee(shape, due) ?? []);
+}
+
+/** The `T` in cycles of all the family's segments that integrate, if they have just one and it is within the wheel. */
+export function paceOf({ shape, places, sample, courses }: Family): number | undefined {
+  const periods = shape.segments
+    .filter(({ bit }) => courses.some(({ due }) => due & bit))
+    .map(({ period }) => (period && places[period.cycles] === undefined ? at(sample, period.cycles) : Infinity));
+  const pace = Math.max(...periods);
+  return pace < SPOKES && pace === Math.min(...periods) ? pace : undefined;
 }

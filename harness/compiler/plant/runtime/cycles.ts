@@ -2,7 +2,7 @@ import { NEVER } from '../../../core/time.ts';
 import { block, branch, branchIf, type Code, leaveWith, loop, repeatWhile, trap, when } from '../../wasm/code.ts';
 import { f64, i32, i64, increase, plus, setBits, times, v128 } from '../../wasm/instructions.ts';
 import type { Locals } from '../../wasm/locals.ts';
-import type { Callable, ModuleBuilder, Signature } from '../../wasm/module.ts';
+import type { Callable, Declared, ModuleBuilder, Signature } from '../../wasm/module.ts';
 import { ACTIVITY, DRIFT, HEADER, type Regions, SPOKES, VARIABLE, WATCH } from '../memory.ts';
 import type { CompileOptions } from '../options.ts';
 import {
@@ -26,12 +26,19 @@ export const ADVANCE_RESULT = { arrived: 0, stopped: 1, paused: 2 } as const;
 /** `advance` returns this often, because an engine can only swap in optimised code between calls. */
 const CYCLES_PER_CALL = 4096;
 
+/** For a plant that has packs. */
+export interface PackHooks {
+  readonly step: Declared;
+  readonly show: Declared;
+}
+
 export interface CycleParts {
   readonly settle: Callable;
   readonly assign: Callable;
   readonly visitTimer: Callable;
   /** Each deals with the timers of one bank of relays. */
   readonly fireBanks: readonly Callable[];
+  readonly packs: PackHooks | undefined;
 }
 
 const busy = header(HEADER.busy);
@@ -158,7 +165,7 @@ export function defineCycles(
         when(i32.ge(cycle.get, until.get), leaveWith(i32.of(ADVANCE_RESULT.arrived))),
         busy.set(i32.of(Number(!options.skipping))),
         makeTimedChanges(),
-        when(busy.get, parts.settle()),
+        when(busy.get, [parts.packs?.step() ?? [], parts.settle(), parts.packs?.show() ?? []]),
         when(
           i32.or(reviewWatches(busy.get), i32.and(eachChange.get, busy.get)),
           leaveWith(i32.of(ADVANCE_RESULT.stopped)),

@@ -1,7 +1,7 @@
 import type { Callable, ModuleBuilder } from '../../wasm/module.ts';
 import { HEADER, type Regions } from '../memory.ts';
 import type { CompileOptions } from '../options.ts';
-import { defineCycles } from './cycles.ts';
+import { type CycleParts, defineCycles } from './cycles.ts';
 import type { HostName } from './host.ts';
 import { header, headerDouble } from './places.ts';
 import { defineQueue } from './queue.ts';
@@ -28,6 +28,7 @@ export interface RuntimeExports {
   reviewWatches(valuesChanged: number): number;
   /** Gives an `ADVANCE_RESULT`. */
   advance(until: number, eachChange: number): number;
+  breakUpPacks(afterFault: number): void;
 }
 
 /** The part of the executive that runs inside the module: the queue, the timers and the loop over cycles. */
@@ -36,12 +37,18 @@ export function defineRuntime(
   regions: Regions,
   options: CompileOptions,
   host: Runtime['host'],
-  fireBanks: readonly Callable[],
+  { fireBanks, packs }: Pick<CycleParts, 'fireBanks' | 'packs'>,
 ): Runtime {
   const values = defineValueFunctions(module, regions, options);
   const timers = defineTimerFunctions(module, regions, values.assign);
   const settle = defineQueue(module, regions);
-  defineCycles(module, regions, options, { settle, assign: values.assign, visitTimer: timers.visitTimer, fireBanks });
+  defineCycles(module, regions, options, {
+    settle,
+    assign: values.assign,
+    visitTimer: timers.visitTimer,
+    fireBanks,
+    packs,
+  });
 
   const noteFault = module.define('noteFault', { params: ['i32', 'i32', 'i32', 'i32', 'f64'] }, (locals) =>
     [
