@@ -1,16 +1,9 @@
 #!/usr/bin/env node
-import { availableParallelism } from 'node:os';
-import { setFlagsFromString } from 'node:v8';
+import { takeOverEngine } from '../project/engine.ts';
 import { describeFault, runCli } from './cli.ts';
 import { EXIT } from './context.ts';
 
-if (!('Deno' in globalThis)) {
-  // By default V8 optimises a WebAssembly function after a few hundred calls. For long straight code, such as a bank of
-  // gates, that costs more than a whole run and gains little. A function that is really hot still gets there in milliseconds.
-  setFlagsFromString('--wasm-tiering-budget=50000000');
-  // It would also do that on every core, the run's own included.
-  setFlagsFromString(`--wasm-num-compilation-tasks=${Math.max(1, availableParallelism() - 1)}`);
-}
+takeOverEngine();
 
 // A reader that has seen enough, as `head` has, changes nothing about the verdict.
 for (const stream of [process.stdout, process.stderr])

@@ -13,6 +13,7 @@ import { cached, type Cache } from './cache/cache.ts';
 import { structured } from './cache/codecs.ts';
 import { sectionStore } from './cache/section-store.ts';
 import { namesCodec, type PlantSummary } from './cache/names-codec.ts';
+import { tuneEngineFor } from './engine.ts';
 import { hashData } from './hash.ts';
 import { MachinePool } from './machine-pool.ts';
 import { hashFiles, type SourceFile } from './source-file.ts';
@@ -81,6 +82,7 @@ export class Plant {
     return remember(this.#pools, JSON.stringify(options), () => {
       const compile = () => compilePlant(this.#wired().plant!, options);
       const compiled = cached(this.#cache, ['compiled', this.hash, options], structured<CompiledPlant>(), compile);
+      tuneEngineFor(compiled);
       return new MachinePool(() => createMachine(compiled, this.names));
     });
   }

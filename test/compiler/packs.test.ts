@@ -49,6 +49,10 @@ describe('a watch on a packed unit', () => {
 test.each([
   ['with each other', RAMP],
   [
+    'with a slower clock',
+    ':CMOD(1); INTGRL(X, LFS(LOW, GAIN, 1)); :CMOD(9); Y = Y + LFS(LOW, 1, 2); :BMOD; LOW = X + Y .LT. 400;',
+  ],
+  [
     'within themselves',
     `:CMOD(1); INTGRL(X, LFS(LOW, GAIN, 1)); :CMOD(1); INTGRL(Y, LFS(GO & LOW, 2, 1)); :BMOD; LOW = X + Y .LT. 400;`,
   ],

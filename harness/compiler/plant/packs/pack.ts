@@ -1,5 +1,5 @@
 import { NEVER } from '../../../core/time.ts';
-import { type Code, leaveWith, repeatWhile, select, when } from '../../wasm/code.ts';
+import { branchIf, type Code, leaveWith, loop, repeatWhile, select, when } from '../../wasm/code.ts';
 import { i32, i64, increase, plus, times, v128 } from '../../wasm/instructions.ts';
 import type { Locals } from '../../wasm/locals.ts';
 import type { Callable } from '../../wasm/module.ts';
@@ -110,7 +110,7 @@ class PackCode {
       from.set(i32.add(row.get, latest.get)),
       latest.set(this.#otherSet(latest.get)),
       to.set(i32.add(row.get, latest.get)),
-      repeatWhile(i32.lt(row.get, end.get), [
+      loop((again) => [
         lanes.compute(code.forecast.terms.all, code.results),
         this.#stores.map(({ value }, index) => v128.at(to.get, this.#changing(index)).set(lanes.get(value))),
         when(
@@ -120,6 +120,7 @@ class PackCode {
           ),
         ),
         [row, from, to].map((pointer) => increase(pointer, pairSize)),
+        branchIf(again, i32.lt(row.get, end.get)),
       ]),
     ];
   }

@@ -1,0 +1,20 @@
+// V8's flags hold for the whole process, so they are touched only by a program that owns it: the `goal` command.
+import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
+import type { CompiledPlant } from '../compiler/plant/compiled.ts';
+
+let isOurs = false;
+
+export function takeOverEngine(): void {
+  isOurs = !('Deno' in globalThis);
+  // By default V8 optimises WebAssembly on every core, the run's own included.
+  if (isOurs) setFlagsFromString(`--wasm-num-compilation-tasks=${Math.max(1, availableParallelism() - 1)}`);
+}
+
+/**
+ * V8 optimises a function after a few hundred calls. For the long straight code of a bank of gates, that costs more than a
+ * whole run and gains little. With this budget, a function that is really hot still gets there in milliseconds.
+ */
+export function tuneEngineFor({ banks }: CompiledPlant): void {
+  if (isOurs && banks.length > 0) setFlagsFromString('--wasm-tiering-budget=50000000');
+}
