@@ -49,7 +49,11 @@ const BUNDLE = 24;
 type SystemHead = Omit<System, 'segments'>;
 type ModelHead = Omit<ModelFile, 'systems'> & { readonly systems: readonly SystemHead[] };
 
-const headOf = ({ segments: _, ...head }: System): SystemHead => head;
+/** It takes care not to read the segments, which would unpack them. */
+const headOf = (system: System) =>
+  Object.fromEntries(
+    Object.keys(system).flatMap((key) => (key === 'segments' ? [] : [[key, system[key as keyof SystemHead]]])),
+  ) as SystemHead;
 
 const bundled = new WeakMap<SourceFile, ModelFile>();
 
@@ -63,7 +67,7 @@ function readBundle(files: readonly SourceFile[], cache: Cache): void {
     const head = heads[place]!;
     const systems = head.systems.map((system, index) => {
       const get = () => readModel(file, cache).systems[index]!.segments;
-      return Object.defineProperty({ ...system }, 'segments', { get }) as System;
+      return Object.defineProperty({ ...system }, 'segments', { get, enumerable: true }) as System;
     });
     bundled.set(file, { ...head, systems });
   });

@@ -48,7 +48,8 @@ export function goal(options: GoalPluginOptions = {}): Plugin {
 
     config({ test }) {
       statedTimeout = test?.testTimeout;
-      statesIsolation = test?.isolate !== undefined;
+      // Options from the command line are merged in later, and then look like the defaults.
+      statesIsolation = test?.isolate !== undefined || process.argv.some((word) => /^--isolate\b/.test(word));
       const namesGoalFiles = test?.include?.some((pattern) => /\.goal\b/i.test(pattern));
       const pattern = withSlashes(join(options.project ?? '.', TEST_FILES));
       const include = [...(test?.include ? [] : configDefaults.include), ...(namesGoalFiles ? [] : [pattern])];

@@ -96,7 +96,14 @@ const benchmarks = (large, small) => [
   {
     name: 'tests',
     *rows() {
-      yield ['1,000 tests on 800 models against one', script('many-tests', large, 'RUN0').ratio, atMost(10)];
+      for (const files of [1, 20, 1000]) {
+        const { ratio } = script('many-tests', large, 'RUN0', `${files}`);
+        yield [
+          `1,000 tests in ${files === 1 ? 'one file' : `${files} files`} on 800 models against one`,
+          ratio,
+          atMost(10),
+        ];
+      }
     },
   },
 ];

@@ -71,3 +71,13 @@ test.each([1, 2, 3, 4])('a rule that is broken after %i s finds each unit at tha
   expect(() => machine.advance(100)).toThrow('ROOT is not a number');
   expect(machine.read(plant.ids.get('K2:X'))).toBe(3 * seconds);
 });
+
+test('units of a later level than a broken rule have not run in that cycle', () => {
+  const plant = plantOf(
+    ':CMOD(1); INTGRL(X, GAIN); Y = X + LFS(ROOT .GT. 0, 0, 1);',
+    ':CMOD(1); INTGRL(T, 1); :BMOD; ROOT = INT(SQRT(20.5 - T) / 100);',
+  );
+  const machine = started(plant);
+  expect(() => machine.advance(100)).toThrow('ROOT is not a number');
+  expect(machine.read(plant.ids.get('K0:X'))).toBe(20);
+});

@@ -108,6 +108,21 @@ describe('in a plant of many files', () => {
   });
 });
 
+test('the size of a key does not grow with the arguments of copies', () => {
+  const list = (count, item) => Array.from({ length: count }, (_, index) => item(index));
+  const folder = folderOf({
+    'p.model': `DATABANK RIG; :SYS MAIN; :INIT C Q /0/; ${list(6000, (copy) => `:SUBSYS OUTER AS K${copy}(Q);`).join('\n')} :SYSEND;
+      :SYS OUTER(A); :SUBSYS WIDE AS W(${list(100, () => 'A')}); :SYSEND;
+      :SYS WIDE(${list(100, (parameter) => `P${parameter}`)}); :SYSEND;`,
+  });
+  const read = vi.spyOn(DiskCache.prototype, 'read');
+  expect(loadProject(folder).check()).toEqual([]);
+  const keys = read.mock.calls.map(([key]) => JSON.stringify(key)).filter((key) => key.includes('wiring'));
+  read.mockRestore();
+  expect(keys.length).toBeGreaterThan(1);
+  expect(Math.max(...keys.map(({ length }) => length))).toBeLessThan(200);
+});
+
 test('a long procedure is parsed once, until it is edited', async () => {
   const folder = folderOf({ ...FILES, 'case.goal': 'PERFORM PROGRAM (LONG);', 'long.goal': `WAIT 3 SEC; ${PADDING}` });
   const levels = [(await run(folder)).level, (await run(folder)).level];

@@ -19,6 +19,7 @@ function newStore() {
   const store = {
     recalled: 0,
     versionOf: ({ file, text }) => file + text,
+    digest: JSON.stringify,
     recall(key) {
       const value = kept.get(JSON.stringify(key));
       if (value) store.recalled++;

@@ -30,7 +30,7 @@ export function expandCopies(systems: readonly Blueprint[], report: Report): Exp
       else if (!outer.copy) outermost.set(name, copy);
 
       if (!blueprint || !fits || namesake) lost.add(outer.prefix + name);
-      else instances.push(new Instance(blueprint, report, bind(copy, blueprint, outer), copy, outer.prefix));
+      else instances.push(new Instance(blueprint, report, bind(copy, blueprint, outer), copy, outer));
     }
   }
   return { instances: instances.sort((a, b) => compareText(a.path, b.path)), lost };

@@ -28,14 +28,17 @@ export class Instance {
   /** What stands before the names that it declares: nothing, unless it is a copy. */
   readonly prefix: string;
   readonly copy: Copy | undefined;
+  /** The system or copy that makes this copy. */
+  readonly outer: Instance | undefined;
   readonly bindings: readonly Binding[];
   readonly report: Report;
 
-  constructor(blueprint: Blueprint, report: Report, bindings: readonly Binding[] = [], copy?: Copy, outer = '') {
+  constructor(blueprint: Blueprint, report: Report, bindings: readonly Binding[] = [], copy?: Copy, outer?: Instance) {
     this.blueprint = blueprint;
-    this.path = copy ? outer + copy.copy.name : blueprint.system.name;
+    this.path = copy ? (outer?.prefix ?? '') + copy.copy.name : blueprint.system.name;
     this.prefix = copy ? `${this.path}:` : '';
     this.copy = copy;
+    this.outer = outer;
     this.bindings = bindings;
     this.report = report;
   }

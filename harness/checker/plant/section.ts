@@ -2,6 +2,7 @@ import { hasErrors } from '../../core/diagnostic.ts';
 import { remember } from '../../core/remember.ts';
 import { splitStably } from '../../core/split.ts';
 import type { ModelFile } from '../../syntax/model/tree.ts';
+import type { Blueprint } from './blueprint.ts';
 import type { Instance } from './instance.ts';
 import { checkOwnIntegrals } from './integrals.ts';
 import type { Report } from './report.ts';
@@ -16,6 +17,8 @@ import { flatten, idsIn, type Wiring } from './wiring.ts';
 export interface SectionStore {
   /** Changes with the file's path and with its text. */
   versionOf(file: ModelFile): string;
+  /** A short text that is the same only for the same plain JSON. */
+  digest(data: unknown): string;
   recall(key: unknown): unknown;
   keep(key: unknown, value: unknown): void;
 }
@@ -28,26 +31,22 @@ export interface SectionOptions {
 
 /** Into runs of about `size` statements. */
 export function splitIntoSections(instances: readonly Instance[], size: number): Instance[][] {
-  return splitStably(instances, ({ path, blueprint }) => [path, blueprint.system.bodySize / size]);
+  return splitStably(instances, ({ path, blueprint }) => [path, (1 + blueprint.system.bodySize) / size]);
 }
 
-/** All that a check of them depends on, but for the types of the variables that they name. */
-function keyOf(instances: readonly Instance[], store: SectionStore): unknown {
-  const versions = new Map<ModelFile, string>();
-  const places = new Map<string, number>();
-  const described = instances.map(({ blueprint: { file, system }, path, copy, bindings }) => [
-    remember(
-      places,
-      remember(versions, file, () => store.versionOf(file)),
-      () => places.size,
-    ),
-    system.at,
-    path,
-    copy?.at,
-    // JSON would take -0 for 0.
-    bindings.map(({ value, at }) => [value, value.kind === 'number' && Object.is(value.value, -0), at]),
-  ]);
-  return [[...places.keys()], described];
+/**
+ * Stands for all that a check of them depends on, but for the types of the variables that they name. A copy's arguments
+ * follow from its path and the texts of the systems around it.
+ */
+function keyOf(instances: readonly Instance[], store: SectionStore): string {
+  const numbers = new Map<Blueprint, number>();
+  const lineages = instances.map((instance) => {
+    let lineage = instance.path;
+    for (let each: Instance | undefined = instance; each; each = each.outer)
+      lineage += ` ${remember(numbers, each.blueprint, () => numbers.size)}`;
+    return lineage;
+  });
+  return store.digest([[...numbers.keys()].map(({ file, system }) => [store.versionOf(file), system.at]), lineages]);
 }
 
 /** Its segments are checked only if the store does not have what is asked for. */
@@ -61,7 +60,8 @@ export class CheckedSection implements Section {
   readonly #table: Table;
   readonly #report: Report;
   readonly #isWhole: boolean;
-  readonly #key: unknown;
+  readonly #key: string | undefined;
+  #keyWithTypes: string | undefined;
   #store: SectionStore | undefined;
   #body: SectionBody | undefined;
 
@@ -85,13 +85,15 @@ export class CheckedSection implements Section {
     ({ wiring: this.wiring, variables: this.variables } = this.#recall() ?? this.#checkAndKeep());
   }
 
+  /** If its wiring came from the store, this checks it after all. The report has had what that finds, and keeps it once. */
   get body(): SectionBody {
     return (this.#body ??= this.#check().body);
   }
 
   derive<Result>(what: unknown, make: (body: SectionBody) => Result): Result {
     if (!this.#store) return make(this.body);
-    const key = [what, this.#key, this.wiring.names, this.wiring.uses.join()];
+    this.#keyWithTypes ??= this.#store.digest([this.#key, this.wiring.names, this.wiring.uses.join()]);
+    const key = [what, this.#keyWithTypes];
     const known = this.#store.recall(key) as Result | undefined;
     if (known !== undefined) return known;
     const result = make(this.body);

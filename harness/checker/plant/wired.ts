@@ -3,7 +3,7 @@ import type { PlantNames, Variable, VariableId } from './variable.ts';
 
 /**
  * A checked plant in sections, and how their segments are joined. Its statements are reached only through `derive`, so
- * all that is worked out from them can be kept, and an edit costs the work of its own section alone.
+ * all that is worked out from them can be kept, and an edit costs the work only of the sections made from its file.
  */
 export interface WiredPlant extends PlantNames {
   readonly arrays: readonly PlantArray[];

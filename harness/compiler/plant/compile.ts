@@ -17,7 +17,7 @@ import { findTroops } from './plan/troops.ts';
 import { groupIntoUnits } from './plan/units.ts';
 import { importHost } from './runtime/host.ts';
 import { defineRuntime } from './runtime/runtime.ts';
-import { tabulateSites, tabulateWriters } from './tables.ts';
+import { tabulateLevels, tabulateSites, tabulateWriters } from './tables.ts';
 
 export function compilePlant(plant: WiredPlant, options: CompileOptions): CompiledPlant {
   const segments = formSegments(plant, options.timebase);
@@ -54,6 +54,7 @@ export function compilePlant(plant: WiredPlant, options: CompileOptions): Compil
     image: buildImage(layout, shaped, inventory, banks, troops),
     banks,
     regions: layout.regions,
+    levelEnds: tabulateLevels(units),
     writers: tabulateWriters(units, shaped, layout, plant.variables.length),
     sites: tabulateSites(units),
     arrays: plant.arrays.map(({ name, rows, columns }, array) => ({

@@ -9,6 +9,8 @@ export interface CompiledPlant extends CompileOptions {
   /** The state at the start of cycle 0, and the constant tables. */
   readonly image: Uint8Array;
   readonly regions: Regions;
+  /** For each level, the first unit past it. */
+  readonly levelEnds: Int32Array;
   readonly writers: Writers;
   readonly sites: Sites;
   readonly arrays: readonly PlacedArray[];

@@ -72,10 +72,10 @@ export const PACK = { count: 0, lastRun: 4, latest: 8, pairs: 16, field: 16 } as
 /** A member's lane of the first field: its unit, and the cycle in which it joined. */
 export const MEMBER = { unit: 0, joined: 4 } as const;
 
-/** A bit of a unit's mask that queues no segment, and says that no foreseen course is to be tried. */
+/** A bit of a unit's mask that is above those of the largest loop's segments, and says that no foreseen course is to be tried. */
 export const UNFORESEEN = 1 << 30;
 
-/** The units that are about to take one course, two at a time. A batch ends with the word of the queue that makes it `enough`. */
+/** The units that are about to take one course, two at a time. A batch ends with the word of the queue that makes it `enough`, so it needs room for 64 more. */
 export const BATCH = { enough: 48, capacity: 128 } as const;
 
 /** In the frame of each segment that keeps time. */
@@ -101,7 +101,7 @@ export const TIMER = {
 export const LINE = { count: 0, capacity: 4, firstTap: 8, taps: 12, entries: 16 } as const;
 export const ENTRY = { value: 0, cycle: 8, size: 16 } as const;
 
-/** Constant. A discrete is an `i32` at its address, and any other value a double. */
+/** Constant. A discrete is an `i32` at its address, followed by four bytes that stay 0, and any other value a double. */
 export const VARIABLE = { address: 0, discrete: 4, firstReader: 8, readersEnd: 12, size: 16 } as const;
 export const READER = { unit: 0, bits: 4, size: 8 } as const;
 

@@ -77,3 +77,9 @@ export function tabulateSites(units: readonly Unit[]): Sites {
     }
   return { starts, rows, texts: [...texts.keys()] };
 }
+
+export function tabulateLevels(units: readonly Unit[]): Int32Array {
+  const ends: number[] = [];
+  units.forEach(({ members }, unit) => (ends[at(members, 0).wired.level] = unit + 1));
+  return new Int32Array(ends);
+}

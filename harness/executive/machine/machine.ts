@@ -75,7 +75,7 @@ export class WasmMachine implements Machine {
       this.#inStepOne = false;
       exports.settle();
     } catch (error) {
-      throw this.#explain(error);
+      throw this.#haltAt(error);
     }
   }
 
@@ -90,7 +90,7 @@ export class WasmMachine implements Machine {
     try {
       while (result === ADVANCE_RESULT.paused) result = exports.advance(until, Number(eachChange));
     } catch (error) {
-      throw this.#explain(error);
+      throw this.#haltAt(error);
     }
     if (mayPack) exports.breakUpPacks(0);
     this.watches.stale = this.#inStepOne = result === ADVANCE_RESULT.arrived;
@@ -154,8 +154,10 @@ export class WasmMachine implements Machine {
     this.watches.stale = true;
   }
 
-  #explain(error: unknown): unknown {
-    this.#instance.exports.breakUpPacks(1);
+  /** Leaves the plant's values where they can be read, and gives the error to throw. */
+  #haltAt(error: unknown): unknown {
+    const { memory, exports, compiled } = this.#instance;
+    exports.breakUpPacks(compiled.levelEnds.find((end) => end > memory.integer(HEADER.faultUnit)) ?? 0);
     this.watches.stale = true;
     return explainFault(this.#instance, this.#values, this.#names) ?? error;
   }

@@ -23,8 +23,9 @@ type Kind = Omit<Variable, 'name' | 'initial' | 'declaredAt'>;
 
 const ROW = 5;
 const NO_LENGTH = -1;
-/** With no more than these, a variable's kind is its flags. */
-const REQUIRED_FIELDS = 8;
+/** What a kind has if the variable has no unit, limits or other details. */
+const FLAGS = ['type', 'initialized', 'computed', 'integrated', 'selfReading'] satisfies (keyof Kind)[];
+const OWN = ['name', 'initial', 'declaredAt'] satisfies (keyof Variable)[];
 
 const kindOf = ({ name: _name, initial: _initial, declaredAt: _at, ...kind }: Variable): Kind => kind;
 
@@ -36,7 +37,7 @@ class Kinds {
   numberOf(variable: Variable): number {
     const { type, initialized, computed, integrated, selfReading } = variable;
     const flags = +(type === 'D') | (+initialized << 1) | (+computed << 2) | (+integrated << 3) | (+selfReading << 4);
-    const key = Object.keys(variable).length === REQUIRED_FIELDS ? flags : JSON.stringify(kindOf(variable));
+    const key = Object.keys(variable).length === OWN.length + FLAGS.length ? flags : JSON.stringify(kindOf(variable));
     return this.#byKey.get(key) ?? this.#byKey.set(key, this.values.push(kindOf(variable)) - 1).size - 1;
   }
 }
@@ -70,7 +71,7 @@ export const namesCodec: Codec<PlantSummary> = {
 
   decode(bytes) {
     const { variableNames, initials, rows, kinds, files, diagnostics, ...plant } = deserialize(bytes) as Columns;
-    const hasDetails = kinds.map((kind) => Object.keys(kind).length > REQUIRED_FIELDS - 3);
+    const hasDetails = kinds.map((kind) => Object.keys(kind).length > FLAGS.length);
     const ids = new Map<string, number>();
     const variables = (initials.length ? variableNames.split('\n') : []).map((name, id): Variable => {
       const row = id * ROW;

@@ -1,4 +1,5 @@
 import type { SectionStore } from '../../checker/plant/section.ts';
+import { hashData } from '../hash.ts';
 import { hashFiles, type SourceFile } from '../source-file.ts';
 import type { Cache } from './cache.ts';
 import { structured } from './codecs.ts';
@@ -9,6 +10,7 @@ export function sectionStore(cache: Cache, files: readonly SourceFile[]): Sectio
   const codec = structured();
   return {
     versionOf: ({ file }) => hashFiles([byPath.get(file)!]),
+    digest: hashData,
     recall(key) {
       const bytes = cache.read(['section', key]);
       return bytes && codec.decode(bytes);

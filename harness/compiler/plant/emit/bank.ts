@@ -82,6 +82,7 @@ export class BankCode {
         i32.xor(this.#stored(gate.output).get, isDue.get),
       ];
     };
+    // The banks' functions follow those of all the families in the table.
     const isSplitUp = i32.le(field(UNIT.code), plus(field(UNIT.quickCode), VARIANT.careful));
     return [
       spoke.set(this.#spoke(now.tee(cycle.get))),
@@ -181,6 +182,8 @@ export class BankCode {
   /** Consecutive relays have consecutive timers. */
   #timerWords({ gates }: Bank, spoke: Code): { word: Slot; bits: number }[] {
     const first = this.#timerNumber(at(gates, 0));
+    if (gates.some((gate, index) => this.#timerNumber(gate) !== first + index))
+      throw new Error('the timers of a bank lie apart');
     const { timerWheel: start } = this.#layout.regions;
     return wordsOf(first, first + gates.length).map(({ offset, bits }) => ({
       word: i32.at(spoke, start + offset),

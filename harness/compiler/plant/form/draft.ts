@@ -20,9 +20,12 @@ export interface SectionDraft {
 
 /** Finds a variable's place in a list, which for a long segment may be very long. */
 function placesIn(ids: readonly number[]): (id: number) => number {
-  if (ids.length < 32) return (id) => ids.indexOf(id);
-  const places = new Map(ids.map((id, place) => [id, place]));
-  return (id) => places.get(id) ?? -1;
+  const places = ids.length < 32 ? undefined : new Map(ids.map((id, place) => [id, place]));
+  return (id) => {
+    const place = places ? (places.get(id) ?? -1) : ids.indexOf(id);
+    if (place < 0) throw new Error('a segment uses a variable that the checker did not list');
+    return place;
+  };
 }
 
 /** One segment while it is being formed: its operands, its state, and its variables and locals in the order that it meets them. */

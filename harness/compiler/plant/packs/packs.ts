@@ -92,11 +92,12 @@ export class Packs {
   }
 
   /**
-   * `(afterFault)`. When packs form depends on how a run is sliced, and so must have no effect on what a fault leaves behind.
-   * So their step is then undone, and every unit of their families that can still take a course in that cycle does.
+   * `(faultEnd)`, which is 0 or else the first unit past the level in which a rule was broken. When packs form depends on
+   * how a run is sliced, and must have no effect on what a fault leaves behind. So their step is then undone, and up to
+   * `faultEnd` every unit of their families that can still take a course in that cycle does.
    */
   breakUp(locals: Locals): Code {
-    const afterFault = locals.parameter(0).get;
+    const afterFault = i32.ne(locals.parameter(0).get, i32.of(0));
     return [
       packFrom.set(i32.of(NEVER)),
       this.#packs.map(({ breakUp, plain, watched }) =>
@@ -118,11 +119,8 @@ export class Packs {
       i32.of(0),
     );
     const forEachQueued = (body: Code) => [
-      unit.set(i32.of(Math.min(...this.#families.map(({ first }) => first)))),
-      repeatWhile(i32.lt(unit.get, i32.of(Math.max(...this.#families.map(({ end }) => end)))), [
-        when(i32.and(isQueued, isOurs), body),
-        increase(unit),
-      ]),
+      unit.set(i32.of(0)),
+      repeatWhile(i32.lt(unit.get, locals.parameter(0).get), [when(i32.and(isQueued, isOurs), body), increase(unit)]),
     ];
     const takeCourse = module.callTabulated(
       UNIT_SIGNATURE,

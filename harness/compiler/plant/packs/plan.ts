@@ -24,9 +24,6 @@ export interface PackPlan {
 
 export interface PackedFamily {
   readonly family: Family;
-  /** All its units lie from here to there. */
-  readonly first: number;
-  readonly end: number;
   readonly packs: readonly PackPlan[];
 }
 
@@ -55,23 +52,18 @@ function planPack(code: CourseCode, { places, sample }: Family, pace: number, me
 }
 
 export function planPacks(units: readonly ShapedUnit[], troops: Troops, timebase: Timebase): PackedFamily[] {
-  const spans = new Map<Family, { first: number; end: number; members: number }>();
-  units.forEach(({ family }, unit) => {
-    // What a restless segment reads or assigns can change with no word to it.
-    if (!troops.families.has(family) || family.shape.segments.some(({ restless }) => restless)) return;
-    const span = spans.get(family) ?? { first: unit, end: unit, members: 0 };
-    spans.set(family, span);
-    span.end = unit + 1;
-    span.members++;
-  });
+  const counts = new Map<Family, number>();
+  for (const { family } of units) if (troops.families.has(family)) counts.set(family, (counts.get(family) ?? 0) + 1);
   const packed: PackedFamily[] = [];
-  for (const [family, { first, end, members }] of [...spans].sort(([, a], [, b]) => b.members - a.members)) {
+  for (const [family, members] of [...counts].sort(([, a], [, b]) => b - a)) {
+    // What a restless segment reads or assigns can change with no word to it.
+    if (family.shape.segments.some(({ restless }) => restless)) continue;
     const pace = paceOf(family);
     if (pace === undefined || members < FEWEST_MEMBERS || packed.length === MOST_FAMILIES) continue;
     const packs = family.courses.flatMap((course) =>
       planPack(new CourseCode(family, course, timebase), family, pace, members),
     );
-    if (packs.length > 0) packed.push({ family, first, end, packs });
+    if (packs.length > 0) packed.push({ family, packs });
   }
   return packed;
 }

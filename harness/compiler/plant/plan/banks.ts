@@ -34,6 +34,10 @@ export interface Bank {
 const SMALLEST_BANK = 32;
 const LARGEST_BANK = 256;
 
+/** With these, a bank's code stays far below the size at which an engine refuses a function. */
+const MOST_PARTS = 256;
+const MOST_READERS = 256;
+
 const LOGIC: readonly string[] = ['and', 'or', 'same', 'differs'];
 
 const isLogic = (part: Value) =>
@@ -48,10 +52,11 @@ const gateStepOf = memoize(({ kind, oncePerCycle, statements, cells }: Form) => 
   if (step?.kind !== 'assign' && step?.kind !== 'relay') return undefined;
   if (cells.some(({ discrete, link }) => !discrete || link === undefined)) return undefined;
   const readsItself = step.kind === 'assign' && at(cells, step.cell).output?.carried;
-  return readsItself || hasPart(step.value, (part) => !isLogic(part)) ? undefined : step;
+  let parts = 0;
+  return readsItself || hasPart(step.value, (part) => !isLogic(part) || ++parts > MOST_PARTS) ? undefined : step;
 });
 
-function gateOf({ kind, members }: Unit): Gate | undefined {
+function gateOf({ kind, members }: Unit, { readers: { starts } }: Inventory): Gate | undefined {
   const segment = at(members, 0);
   const step = kind === 'single' && !segment.entangled ? gateStepOf(segment.form) : undefined;
   if (!step) return undefined;
@@ -62,12 +67,14 @@ function gateOf({ kind, members }: Unit): Gate | undefined {
     if (delay !== operandOf(segment, step.offDelay) || delay < 1 || delay >= SPOKES) return undefined;
   }
   const variables = segment.form.cells.map(({ link = 0 }) => variableOf(segment.wired, link));
-  return { output: at(variables, step.cell), value: step.value, variables, delay };
+  const output = at(variables, step.cell);
+  const readers = at(starts, output + 1) - at(starts, output);
+  return readers > MOST_READERS ? undefined : { output, value: step.value, variables, delay };
 }
 
 export function findBanks(units: readonly Unit[], inventory: Inventory): Bank[] {
   if (!inventory.options.skipping || inventory.options.profiling) return [];
-  const gates = units.map(gateOf);
+  const gates = units.map((unit) => gateOf(unit, inventory));
   const feedsAGate = ({ output }: Gate) => readersOf(inventory.readers, output).some(({ unit }) => gates[unit]);
   const banks: Bank[] = [];
   for (let start = 0, end = 1; start < gates.length; start = end++) {

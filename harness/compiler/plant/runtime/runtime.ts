@@ -28,7 +28,8 @@ export interface RuntimeExports {
   reviewWatches(valuesChanged: number): number;
   /** Gives an `ADVANCE_RESULT`. */
   advance(until: number, eachChange: number): number;
-  breakUpPacks(afterFault: number): void;
+  /** Takes 0 or, after a fault, the first unit past its level. */
+  breakUpPacks(faultEnd: number): void;
 }
 
 /** The part of the executive that runs inside the module: the queue, the timers and the loop over cycles. */
