@@ -120,8 +120,9 @@ export const FAILURE_MODE = {
 
 export const DRIFT = { variable: 0, since: 4, rate: 8, size: 16 } as const;
 
-/** A watch needs no evaluating while the 64 bits at its `keyAddress` are still its `keyValue`. */
-export const WATCH = { next: 0, previous: 4, code: 8, state: 12, keyValue: 16, keyAddress: 24, operands: 32 } as const;
+/** `key` is the first of a chain. The watch needs no evaluating while the 64 bits at each key's `address` are still its `value`. */
+export const WATCH = { next: 0, previous: 4, code: 8, state: 12, key: 16, operands: 32 } as const;
+export const KEY = { value: 0, address: 8, next: 12, size: 16 } as const;
 export const WATCH_STATE = { false: 0, true: 1, broken: 2 } as const;
 
 export const FAULT = {

@@ -6,7 +6,7 @@ import { block, type Code, when } from '../wasm/code.ts';
 import { f64, i32 } from '../wasm/instructions.ts';
 import { ModuleBuilder } from '../wasm/module.ts';
 import type { WatchScope } from './formula.ts';
-import { emitKey } from './key.ts';
+import { emitKeys } from './key.ts';
 import { copyMeasure, emitMargin, measureAt, withMeasure } from './margin.ts';
 import { MARGIN, type WatchShape } from './shape.ts';
 import { emitTruth } from './truth.ts';
@@ -39,7 +39,8 @@ export function compileWatch(
   { timebase, regions, profiling }: CompiledPlant,
 ): Uint8Array<ArrayBuffer> {
   const module = new ModuleBuilder({ leastBytes: regions.watches, shared: profiling });
-  const power = module.import('power', { params: ['f64', 'f64'], result: 'f64' });
+  // The engine compiles a wrapper for each imported function, which takes longer than all the rest of such a module.
+  const power = shape.hasPower ? module.import('power', { params: ['f64', 'f64'], result: 'f64' }) : undefined;
   module.export('evaluate', WATCH_SIGNATURE, (locals) => {
     const scope = { locals, record: locals.parameter(0).get, power, timebase, failures: regions.failures };
     const [state, stored] = [locals.add('i32'), i32.at(scope.record, WATCH.state)];
@@ -47,7 +48,7 @@ export function compileWatch(
       state.set(i32.of(WATCH_STATE.broken)),
       block((broken) => state.set(emitTruth(scope, shape.root, broken))),
       shape.track ? trackMargin(scope, shape) : [],
-      emitKey(scope, shape.root),
+      emitKeys(scope, shape.root),
       i32.ne(state.get, stored.get),
       stored.set(state.get),
     ];

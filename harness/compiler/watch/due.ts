@@ -3,15 +3,11 @@ import { HEADER } from '../plant/memory.ts';
 import { cycle, header } from '../plant/runtime/places.ts';
 import { type Code, when } from '../wasm/code.ts';
 import { f64, i32, plus } from '../wasm/instructions.ts';
-import { clocksRead, countdownRuns, emitFormula, type WatchScope } from './formula.ts';
+import { countdownRuns, emitFormula, type WatchScope } from './formula.ts';
+import { leavesOf, limitsOf } from './leaves.ts';
 import type { ShapedFormula, ShapedTest } from './shape.ts';
 
 const watchesDue = header(HEADER.watchesDue);
-
-export function limitsOf(test: ShapedTest): ShapedFormula[] {
-  if (test.kind === 'range') return [test.low, test.high];
-  return test.kind === 'state' ? [] : [test.kind === 'order' ? test.limit : test.time];
-}
 
 /** Comes a little early, and then each cycle until the clock is past the limit by more than the tolerance of a test. */
 function dueAtLimit(scope: WatchScope, clock: ShapedFormula, limit: ShapedFormula): Code {
@@ -34,13 +30,14 @@ function dueAtLimit(scope: WatchScope, clock: ShapedFormula, limit: ShapedFormul
  * against a plain limit that cycle is known. For any other use of a clock, or if the margin is wanted, it is the next one.
  */
 export function emitDue(scope: WatchScope, test: ShapedTest, wanted: 'truth' | 'margin'): Code {
-  const limits = limitsOf(test);
-  const clocks = [test.subject, ...limits].flatMap(clocksRead);
+  const clocks = leavesOf(test).flatMap((leaf) =>
+    leaf.kind === 'builtin' && leaf.name !== 'HOLDING' ? [leaf.name] : [],
+  );
   if (clocks.length === 0) return [];
   const plain =
     wanted === 'truth' && clocks.length === 1 && test.subject.kind === 'builtin' && test.subject.name !== 'HOLDING';
   const due = plain
-    ? limits.map((limit) => dueAtLimit(scope, test.subject, limit))
+    ? limitsOf(test).map((limit) => dueAtLimit(scope, test.subject, limit))
     : watchesDue.set(plus(cycle.get, 1));
   return clocks.includes('ELAPSED') ? due : when(countdownRuns, due);
 }

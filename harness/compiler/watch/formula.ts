@@ -11,7 +11,8 @@ import type { ShapedFormula } from './shape.ts';
 export interface WatchScope {
   readonly locals: Locals;
   readonly record: Code;
-  readonly power: Callable;
+  /** Only a watch that raises to a power has this. */
+  readonly power: Callable | undefined;
   readonly timebase: Timebase;
   readonly failures: number;
 }
@@ -50,7 +51,7 @@ export function emitFormula(scope: WatchScope, formula: ShapedFormula): Code {
     case 'chain':
       return formula.rest.reduce(
         (left, [operator, right]) =>
-          (operator === '**' ? scope.power : ARITHMETIC[operator])(left, emitFormula(scope, right)),
+          (operator === '**' ? scope.power! : ARITHMETIC[operator])(left, emitFormula(scope, right)),
         emitFormula(scope, formula.first),
       );
   }
@@ -65,11 +66,4 @@ export function emitIsOn(scope: WatchScope, formula: ShapedFormula): Code {
 
 export function canOverflow(formula: ShapedFormula): boolean {
   return formula.kind === 'chain' || ('operand' in formula && canOverflow(formula.operand));
-}
-
-export function clocksRead(formula: ShapedFormula): readonly string[] {
-  if (formula.kind === 'builtin') return formula.name === 'HOLDING' ? [] : [formula.name];
-  if (formula.kind === 'chain')
-    return [...clocksRead(formula.first), ...formula.rest.flatMap(([, operand]) => clocksRead(operand))];
-  return 'operand' in formula ? clocksRead(formula.operand) : [];
 }

@@ -1,34 +1,45 @@
-import { HEADER, WATCH } from '../plant/memory.ts';
+import { HEADER, KEY, WATCH } from '../plant/memory.ts';
 import { type Code, when } from '../wasm/code.ts';
-import { i32, i64 } from '../wasm/instructions.ts';
-import { limitsOf } from './due.ts';
+import { i32, i64, plus } from '../wasm/instructions.ts';
 import { emitIsOn, type WatchScope } from './formula.ts';
-import type { ShapedCondition, ShapedTest } from './shape.ts';
+import { leavesOf } from './leaves.ts';
+import type { ShapedCondition, ShapedFormula } from './shape.ts';
 
-/** The place of the one variable that a plain test reads, if that is all it reads. */
-function soleVariable(test: ShapedTest): number | undefined {
-  const { subject } = test;
-  return subject.kind === 'variable' && !subject.actual && limitsOf(test).every(({ kind }) => kind === 'stored')
-    ? subject.place
-    : undefined;
+/** The places of the variables among these, unless one of them can change while no variable's cell does. */
+function placesOfKeys(leaves: readonly ShapedFormula[]): number[] {
+  if (leaves.some((leaf) => leaf.kind === 'builtin' || (leaf.kind === 'variable' && leaf.actual))) return [];
+  return leaves.flatMap((leaf) => (leaf.kind === 'variable' ? [leaf.place] : []));
+}
+
+/** Chains the keys and notes their values. With none, the first key is one that never matches. */
+function keyOn({ record }: WatchScope, places: readonly number[]): Code {
+  const firstAddress = i32.at(record, WATCH.key + KEY.address);
+  if (places[0] === undefined)
+    return [firstAddress.set(i32.of(HEADER.cycle)), i64.at(record, WATCH.key + KEY.value).set(i64.of(-1))];
+  const keys = [WATCH.key, ...places.slice(1).map((place) => place - KEY.address)];
+  return [
+    firstAddress.set(i32.at(record, places[0]).get),
+    keys.map((key, index) => {
+      const next = keys[index + 1];
+      return [
+        i64.at(record, key + KEY.value).set(i64.at(i32.at(record, key + KEY.address).get).get),
+        i32.at(record, key + KEY.next).set(next === undefined ? i32.of(0) : plus(record, next)),
+      ];
+    }),
+  ];
 }
 
 /**
- * Most conditions are decided by one variable: the only one that they read, or a state that they start with. That is the
- * watch's key, and until its value changes the module passes the watch by.
+ * A watch's keys are the variables that decide it: a state that it starts with, if that is enough, or else all that it
+ * reads. Until one of them changes, the module passes the watch by.
  */
-export function emitKey(scope: WatchScope, root: ShapedCondition): Code {
-  const [address, value] = [i32.at(scope.record, WATCH.keyAddress), i64.at(scope.record, WATCH.keyValue)];
-  const keyOn = (place: number) => [address.set(i32.at(scope.record, place).get), value.set(i64.at(address.get).get)];
-  const noKey = [address.set(i32.of(HEADER.cycle)), value.set(i64.of(-1))];
-
-  const first = root.kind === 'and' || root.kind === 'or' ? root.operands[0] : root;
+export function emitKeys(scope: WatchScope, root: ShapedCondition): Code {
+  const keyOnAll = keyOn(scope, placesOfKeys(leavesOf(root)));
+  if (root.kind !== 'and' && root.kind !== 'or') return keyOnAll;
+  const [first] = root.operands;
   const test = first?.kind === 'not' ? first.operand : first;
-  if (!test || !('subject' in test)) return noKey;
-  const place = soleVariable(test);
-  if (place === undefined) return noKey;
-  if (first === root) return keyOn(place);
-  if (test.kind !== 'state') return noKey;
+  if (test?.kind !== 'state') return keyOnAll;
   const decidesWhenOn = (test.on === (test === first)) === (root.kind === 'or');
-  return when(i32.eq(emitIsOn(scope, test.subject), i32.of(Number(decidesWhenOn))), keyOn(place), noKey);
+  const decides = i32.eq(emitIsOn(scope, test.subject), i32.of(Number(decidesWhenOn)));
+  return when(decides, keyOn(scope, placesOfKeys(leavesOf(test))), keyOnAll);
 }

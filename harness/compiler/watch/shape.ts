@@ -1,6 +1,6 @@
 import type { Comparison } from '../../checker/plant/plant.ts';
 import type { Condition, Formula } from '../../checker/program/condition.ts';
-import { WATCH } from '../plant/memory.ts';
+import { KEY, WATCH } from '../plant/memory.ts';
 
 export type Tracking = 'least' | 'greatest' | undefined;
 
@@ -9,6 +9,7 @@ export interface WatchShape {
   readonly root: ShapedCondition;
   readonly track: Tracking;
   readonly readsClock: boolean;
+  readonly hasPower: boolean;
   /** The locals that it reads, and their places in the record. */
   readonly locals: readonly { readonly local: number; readonly place: number }[];
   /** Where the latest margin and the extreme one lie, each a `MARGIN`. */
@@ -67,6 +68,7 @@ export function shapeCondition(
   let size: number = WATCH.operands;
   let tests = 0;
   let readsClock = false;
+  let hasPower = false;
   const reserve = (bytes = 8) => (size += bytes) - bytes;
 
   function formula(node: Formula): ShapedFormula {
@@ -77,9 +79,11 @@ export function shapeCondition(
       case 'local':
         locals.push({ local: node.local, place: size });
         return { kind: 'stored', place: reserve() };
-      case 'variable':
-        variables.push([size, node.variable]);
-        return { kind: 'variable', place: reserve(), discrete: isDiscrete(node.variable), actual: node.actual };
+      case 'variable': {
+        const place = reserve(KEY.size) + KEY.address;
+        variables.push([place, node.variable]);
+        return { kind: 'variable', place, discrete: isDiscrete(node.variable), actual: node.actual };
+      }
       case 'builtin':
         readsClock ||= node.name !== 'HOLDING';
         return { kind: 'builtin', name: node.name };
@@ -90,6 +94,7 @@ export function shapeCondition(
         const links: (typeof node)[] = [];
         let first: Formula = node;
         for (; first.kind === 'arithmetic'; first = first.left) links.push(first);
+        hasPower ||= links.some(({ operator }) => operator === '**');
         return {
           kind: 'chain',
           first: formula(first),
@@ -144,5 +149,5 @@ export function shapeCondition(
 
   const root = shaped(condition);
   const [latest, extreme] = [reserve(track ? MARGIN.size : 0), reserve(track ? MARGIN.size : 0)];
-  return { shape: { root, track, readsClock, locals, latest, extreme, size }, numbers, variables };
+  return { shape: { root, track, readsClock, hasPower, locals, latest, extreme, size }, numbers, variables };
 }

@@ -3,7 +3,7 @@ import { block, branch, branchIf, type Code, leaveWith, loop, repeatWhile, trap,
 import { f64, i32, i64, increase, plus, setBits, times, v128 } from '../../wasm/instructions.ts';
 import type { Locals } from '../../wasm/locals.ts';
 import type { Callable, Declared, ModuleBuilder, Signature } from '../../wasm/module.ts';
-import { ACTIVITY, DRIFT, HEADER, type Regions, SPOKES, VARIABLE, WATCH } from '../memory.ts';
+import { ACTIVITY, DRIFT, HEADER, KEY, type Regions, SPOKES, VARIABLE, WATCH } from '../memory.ts';
 import type { CompileOptions } from '../options.ts';
 import {
   cycle,
@@ -96,6 +96,43 @@ function updateDrifts(locals: Locals, regions: Regions, assign: Callable, cycleM
   ]);
 }
 
+function whenKeyChanged(locals: Locals, watch: Code, action: Code): Code {
+  return locals.borrow('i32', (key) => [
+    key.set(plus(watch, WATCH.key)),
+    loop((again) =>
+      when(
+        i64.ne(i64.at(i32.at(key.get, KEY.address).get).get, i64.at(key.get, KEY.value).get),
+        action,
+        branchIf(again, key.tee(i32.at(key.get, KEY.next).get)),
+      ),
+    ),
+  ]);
+}
+
+/** The first cycle before `latest` that has something on a wheel, or else `latest`. It looks at four spokes at a time. */
+function nextOccupied(locals: Locals, latest: Code): Code {
+  const [next, flags] = [locals.add('i32'), locals.add('i64')];
+  const fourSpokes = i64.at(flagsOf(i32.and(next.get, i32.of(~3))), HEADER.occupied).get;
+  const spokesAhead = i32.shiftRight(i32.wrap(i64.trailingZeros(flags.get)), i32.of(4));
+  return [
+    next.set(cycle.get),
+    block((nothingSooner) =>
+      loop((again) => [
+        increase(next),
+        branchIf(nothingSooner, i32.ge(next.get, latest)),
+        // A shift counts modulo 64, so this drops the spokes of the four that come before `next`.
+        when(anyIn(flags.tee(i64.shiftRight(fourSpokes, i64.extend(times(next.get, 16))))), [
+          next.set(i32.add(next.get, spokesAhead)),
+          leaveWith(i32.min(next.get, latest)),
+        ]),
+        setBits(next, i32.of(3)),
+        branchIf(again, i32.lt(next.get, plus(cycle.get, SPOKES))),
+      ]),
+    ),
+    latest,
+  ];
+}
+
 export function defineCycles(
   module: ModuleBuilder,
   regions: Regions,
@@ -112,15 +149,12 @@ export function defineCycles(
   // Watches that read no clock are left alone unless a value may have changed.
   const reviewWatches = module.export('reviewWatches', { params: ['i32'], result: 'i32' }, (locals) => {
     const [watch, changed] = [locals.add('i32'), locals.add('i32')];
-    const keyChanged = i64.ne(
-      i64.at(i32.at(watch.get, WATCH.keyAddress).get).get,
-      i64.at(watch.get, WATCH.keyValue).get,
-    );
     const review = (list: number) => [
       watch.set(header(list).get),
       repeatWhile(watch.get, [
-        when(
-          keyChanged,
+        whenKeyChanged(
+          locals,
+          watch.get,
           setBits(changed, module.callTabulated(WATCH_SIGNATURE, i32.at(watch.get, WATCH.code).get, watch.get)),
         ),
         watch.set(i32.at(watch.get, WATCH.next).get),
@@ -137,21 +171,12 @@ export function defineCycles(
   });
 
   const nextCycle = module.define('nextCycle', { params: ['i32'], result: 'i32' }, (locals) => {
-    const [latest, next] = [locals.parameter(0), locals.add('i32')];
+    const latest = locals.parameter(0);
     if (!options.skipping) return plus(cycle.get, 1);
     return [
       when(drifts.get, leaveWith(plus(cycle.get, 1))),
       latest.set(i32.min(latest.get, header(HEADER.watchesDue).get)),
-      next.set(cycle.get),
-      block((nothingSooner) =>
-        loop((again) => [
-          increase(next),
-          branchIf(nothingSooner, i32.ge(next.get, latest.get)),
-          when(i32.pairAt(flagsOf(next.get), HEADER.occupied).get, leaveWith(next.get)),
-          branchIf(again, i32.lt(next.get, plus(cycle.get, SPOKES))),
-        ]),
-      ),
-      latest.get,
+      nextOccupied(locals, latest.get),
     ];
   });
 
