@@ -7,8 +7,11 @@ let isOurs = false;
 
 export function takeOverEngine(): void {
   isOurs = !('Deno' in globalThis);
-  // By default V8 optimises WebAssembly on every core, the run's own included.
-  if (isOurs) setFlagsFromString(`--wasm-num-compilation-tasks=${Math.max(1, availableParallelism() - 1)}`);
+  if (!isOurs) return;
+  const spareCores = availableParallelism() - 1;
+  // By default V8 optimises WebAssembly, and marks what a load left on the heap, on every core, the run's own included.
+  setFlagsFromString(`--wasm-num-compilation-tasks=${Math.max(1, spareCores)}`);
+  if (spareCores < 2) setFlagsFromString('--no-concurrent-marking');
 }
 
 /**
