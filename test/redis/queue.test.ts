@@ -35,11 +35,13 @@ test('a worker that is killed in the middle of a run loses and doubles nothing',
   const counting = { run: (trials) => runner.run(trials, { onProgress: (count) => (answered += count) }) };
   const running = runCampaign(project, prepared, { runner: counting });
 
+  // The looks below leave it hardly any time to run, so it must have warmed up first.
+  await vi.waitUntil(() => answered > 0, { ...SOON, interval: 1 });
   // It is frozen before the look, so that it surely dies holding a share.
   const holdsAShare = async () => {
     doomed.child.kill('SIGSTOP');
     await new Promise((resolve) => setTimeout(resolve, 20));
-    const holds = answered > 0 && (await client.keys('goal:*:lock')).length > 0;
+    const holds = (await client.keys('goal:*:lock')).length > 0;
     doomed.child.kill(holds ? 'SIGKILL' : 'SIGCONT');
     return holds;
   };
