@@ -27,7 +27,7 @@ export function compilePlant(plant: WiredPlant, options: CompileOptions): Compil
   for (const { gates } of banked) for (const { output } of gates) inventory.together.add(output);
   const { families, shaped } = findFamilies(units, inventory);
   const troops = findTroops(units, shaped);
-  const packed = planPacks(shaped, troops, options.timebase);
+  const packed = planPacks(troops, options.timebase);
   const layout = layOut(shaped, inventory, troops, packed);
 
   const module = new ModuleBuilder({ leastBytes: layout.regions.watches, shared: options.profiling });

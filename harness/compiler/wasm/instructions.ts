@@ -32,7 +32,6 @@ export const i32 = {
   of: (value: number): Code => [0x41, signed(value | 0)],
   at: place(0x28, 0x36, 2),
   byteAt: place(0x2d, 0x3a, 0),
-  pairAt: place(0x2f, 0x3b, 1),
   isZero: unary(0x45),
   eq: binary(0x46),
   ne: binary(0x47),

@@ -97,17 +97,18 @@ export class Packs {
    * `faultEnd` every unit of their families that can still take a course in that cycle does.
    */
   breakUp(locals: Locals): Code {
-    const afterFault = i32.ne(locals.parameter(0).get, i32.of(0));
+    const faultEnd = locals.parameter(0).get;
+    const afterFault = i32.ne(faultEnd, i32.of(0));
     return [
       packFrom.set(i32.of(NEVER)),
       this.#packs.map(({ breakUp, plain, watched }) =>
         [plain, watched].map((pack) => breakUp(i32.of(pack), afterFault)),
       ),
-      this.#families.length > 0 ? when(afterFault, this.#takeLastCourses(locals)) : [],
+      this.#families.length > 0 ? when(afterFault, this.#takeLastCourses(locals, faultEnd)) : [],
     ];
   }
 
-  #takeLastCourses(locals: Locals): Code {
+  #takeLastCourses(locals: Locals, faultEnd: Code): Code {
     const { module, layout } = this.#target;
     const unit = locals.add('i32');
     const field = (offset: number) => i32.at(times(unit.get, UNIT.size), layout.regions.units + offset);
@@ -120,7 +121,7 @@ export class Packs {
     );
     const forEachQueued = (body: Code) => [
       unit.set(i32.of(0)),
-      repeatWhile(i32.lt(unit.get, locals.parameter(0).get), [when(i32.and(isQueued, isOurs), body), increase(unit)]),
+      repeatWhile(i32.lt(unit.get, faultEnd), [when(i32.and(isQueued, isOurs), body), increase(unit)]),
     ];
     const takeCourse = module.callTabulated(
       UNIT_SIGNATURE,

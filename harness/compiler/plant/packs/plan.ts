@@ -4,7 +4,7 @@ import { CourseCode } from '../foresight/course.ts';
 import { keyOfHome, type Load, neededFor } from '../foresight/terms.ts';
 import { PACK } from '../memory.ts';
 import { paceOf } from '../plan/courses.ts';
-import type { Family, ShapedUnit } from '../plan/families.ts';
+import type { Family } from '../plan/families.ts';
 import type { Troops } from '../plan/troops.ts';
 
 /**
@@ -51,11 +51,9 @@ function planPack(code: CourseCode, { places, sample }: Family, pace: number, me
   return size > MOST_BYTES ? [] : [{ code, pace, fixed, pairSize, size }];
 }
 
-export function planPacks(units: readonly ShapedUnit[], troops: Troops, timebase: Timebase): PackedFamily[] {
-  const counts = new Map<Family, number>();
-  for (const { family } of units) if (troops.families.has(family)) counts.set(family, (counts.get(family) ?? 0) + 1);
+export function planPacks(troops: Troops, timebase: Timebase): PackedFamily[] {
   const packed: PackedFamily[] = [];
-  for (const [family, members] of [...counts].sort(([, a], [, b]) => b - a)) {
+  for (const [family, members] of [...troops.families].sort(([, a], [, b]) => b - a)) {
     // What a restless segment reads or assigns can change with no word to it.
     if (family.shape.segments.some(({ restless }) => restless)) continue;
     const pace = paceOf(family);

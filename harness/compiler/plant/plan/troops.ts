@@ -8,8 +8,8 @@ import type { Unit } from './units.ts';
  * are due take their foreseen courses together, two at a time.
  */
 export interface Troops {
-  /** Every unit of these is in a troop, if only of one. */
-  readonly families: ReadonlySet<Family>;
+  /** Every unit of these is in a troop, if only of one. With each is the number of its units. */
+  readonly families: ReadonlyMap<Family, number>;
   /** For each troop: its members in each word of the queue that it spans, then an empty word. A word is two of these. */
   readonly masks: readonly number[];
   /** For each unit in a troop, where in `masks` its own word is. */
@@ -41,11 +41,11 @@ export function findTroops(units: readonly Unit[], shaped: readonly ShapedUnit[]
   shaped.forEach(({ family }, unit) => {
     if (family.courses.length > 0) remember(membersOf, family, () => []).push(unit);
   });
-  const [families, masks, places] = [new Set<Family>(), [] as number[], new Map<number, number>()];
+  const [families, masks, places] = [new Map<Family, number>(), [] as number[], new Map<number, number>()];
   for (const [family, members] of membersOf) {
     const troops = splitIntoTroops(members, units);
     if (members.length < SMALLEST_TROOP * troops.length) continue;
-    families.add(family);
+    families.set(family, members.length);
     for (const troop of troops) {
       troop.forEach((unit, index) => {
         if (index === 0 || wordOf(unit) !== wordOf(at(troop, index - 1))) masks.push(0, 0);
