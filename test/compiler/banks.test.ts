@@ -3,9 +3,7 @@ import { asOneSection } from '../../harness/checker/plant/wired.ts';
 import { compilePlant } from '../../harness/compiler/plant/compile.ts';
 import { timebaseOf } from '../../harness/core/time.ts';
 import { checked } from '../reference/runs.ts';
-
-const times = (count: number, text: (index: number) => string) =>
-  Array.from({ length: count }, (_, index) => text(index)).join(' ');
+import { times } from '../support/text.ts';
 
 /** How many of 40 chained gates are banked. */
 function banked(delays: string, terms: number, readers: number) {

@@ -1,5 +1,6 @@
 // Projects on either side of each limit. All have the plant P, and a program in t.goal.
-export const times = (count, line) => Array.from({ length: count }, (_, i) => line(i)).join('\n');
+import { times } from '../support/text.ts';
+
 const wrap = (open, inner, close, depth) => open.repeat(depth) + inner + close.repeat(depth);
 
 /** The body starts on line 2. */

@@ -2,7 +2,8 @@
 import { chmodSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { model, PAST, program, projectWith, times } from '../limits/inputs.ts';
+import { model, PAST, program, projectWith } from '../limits/inputs.ts';
+import { times } from '../support/text.ts';
 import { BUILT_GOAL, execute } from '../support/process.ts';
 import { folderOf } from '../support/project.ts';
 

@@ -12,6 +12,7 @@ import { treeCodec } from '../../harness/project/cache/tree-codec.ts';
 import { loadProject } from '../../harness/project/load.ts';
 import { parseGoal } from '../../harness/syntax/goal/parse.ts';
 import { parseModel } from '../../harness/syntax/model/parse.ts';
+import { times } from '../support/text.ts';
 import { folderOf, runGoal } from '../support/project.ts';
 
 vi.mock('../../harness/syntax/goal/parse.ts', { spy: true });
@@ -109,11 +110,10 @@ describe('in a plant of many files', () => {
 });
 
 test('the size of a key does not grow with the arguments of copies', () => {
-  const list = (count, item) => Array.from({ length: count }, (_, index) => item(index));
   const folder = folderOf({
-    'p.model': `DATABANK RIG; :SYS MAIN; :INIT C Q /0/; ${list(6000, (copy) => `:SUBSYS OUTER AS K${copy}(Q);`).join('\n')} :SYSEND;
-      :SYS OUTER(A); :SUBSYS WIDE AS W(${list(100, () => 'A')}); :SYSEND;
-      :SYS WIDE(${list(100, (parameter) => `P${parameter}`)}); :SYSEND;`,
+    'p.model': `DATABANK RIG; :SYS MAIN; :INIT C Q /0/; ${times(6000, (copy) => `:SUBSYS OUTER AS K${copy}(Q);`)} :SYSEND;
+      :SYS OUTER(A); :SUBSYS WIDE AS W(${times(100, () => 'A', ',')}); :SYSEND;
+      :SYS WIDE(${times(100, (parameter) => `P${parameter}`, ',')}); :SYSEND;`,
   });
   const read = vi.spyOn(DiskCache.prototype, 'read');
   expect(loadProject(folder).check()).toEqual([]);
