@@ -95,7 +95,7 @@ async function runProgramTest(ready: ReadyTest, options: TestOptions): Promise<T
     reason: failure ? firstLine(failure) : outcome.reason,
     location: outcome.whyNot?.at ?? outcome.location,
     diagnostics: [...ready.diagnostics, ...outcome.warnings],
-    ...(recording ? findingsOf(outcome, recording) : { ...NO_FINDINGS, requirements: requirementsOf(outcome) }),
+    ...(recording ? findingsOf(outcome, recording) : { ...NO_FINDINGS, ...requirementsOf(outcome) }),
     why,
     ...(lockstep && { lockstep }),
   };

@@ -1,6 +1,9 @@
 // What the runs reached. Its size depends on the program and the modes, never on the number of runs.
 import { groupBy } from '../core/collections.ts';
+import type { Diagnostic } from '../core/diagnostic.ts';
+import { failureNeverBegan } from '../core/diagnostics/run.ts';
 import { placeKey } from '../core/location.ts';
+import { remember } from '../core/remember.ts';
 import { CHECKS, type StatementInfo, type Verdict } from '../executive/record.ts';
 import { modeText } from './replay.ts';
 import type { CampaignCoverage, CutSets, Finding, VerdictCounts } from './result.ts';
@@ -27,6 +30,8 @@ export class Coverage {
   readonly #scrubs = new Map<string, CampaignCoverage['scrubs'][number]>();
   readonly #margins = new Map<number, number>();
   readonly #unreached: Set<number>;
+  readonly #proven = new Set<number>();
+  readonly #warnings = new Map<string, Diagnostic>();
 
   constructor(space: FailureSpace, statements: readonly StatementInfo[], faultFree: TrialResult) {
     this.#space = space;
@@ -83,6 +88,8 @@ export class Coverage {
     for (const id of this.#unreached) if (coverage[id] !== '0') this.#unreached.delete(id);
     for (const [id, , margin] of result.margins)
       if (margin !== null) this.#margins.set(id, Math.min(margin, this.#margins.get(id) ?? Infinity));
+    if (result.passed) for (const id of result.proven) this.#proven.add(id);
+    for (const warning of result.warnings) this.#keepWarning(warning);
     for (const requirement of this.#requirements) {
       const reached = requirement.checks.filter(({ id }) => coverage[id] === '1' || coverage[id] === '2');
       if (reached.length > 0) requirement.checked++;
@@ -111,6 +118,8 @@ export class Coverage {
         (at) => !reached.has(placeKey(at)),
       ),
       requirements: this.#requirements.map(({ id, checked, tripped }) => ({ id, checked, tripped })),
+      proven: this.#statements.filter(({ id }) => this.#proven.has(id)).map(({ at }) => at),
+      warnings: [...this.#warnings.values()],
       margins: this.#statements.flatMap(({ id, at, text }) => {
         const least = this.#margins.get(id);
         return least === undefined
@@ -118,6 +127,14 @@ export class Coverage {
           : [{ at, text, least: Number(least.toFixed(9)) + 0, faultFree: faultFree.get(id) ?? null }];
       }),
     };
+  }
+
+  /** The search may draw an onset that its run does not reach. The coverage of the modes accounts for those. */
+  #keepWarning(warning: Diagnostic): void {
+    const place = placeKey(warning);
+    if (warning.code === failureNeverBegan.code && this.#space.header.modes.some(({ at }) => placeKey(at) === place))
+      return;
+    remember(this.#warnings, `${warning.code} ${place}`, () => warning);
   }
 
   #pairKey(one: number, other: number): number {

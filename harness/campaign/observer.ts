@@ -121,12 +121,14 @@ export function resultOf(outcome: Outcome, cues: readonly Cue[] = []): TrialResu
     coverage: reached
       .map((count, id) => (tripped[id] ? 2 : outcome.undecided.includes(id) ? 3 : Math.min(count, 1)))
       .join(''),
+    proven: outcome.proven,
+    warnings: outcome.warnings,
   };
 }
 
 export function stoppedResult(reason: string): TrialResult {
   return {
     ...{ verdict: 'error', passed: false, time: 0, countdown: null, reason, location: null, statement: null },
-    ...{ tags: [], scrub: null, margins: [], coverage: '', cues: [], stopped: true },
+    ...{ tags: [], scrub: null, margins: [], coverage: '', proven: [], warnings: [], cues: [], stopped: true },
   };
 }

@@ -83,6 +83,10 @@ export interface CampaignCoverage {
   readonly neverRun: readonly Location[];
   /** For each tag: the runs that made a check that has it, and those in which such a check failed or fired. */
   readonly requirements: readonly { readonly id: string; readonly checked: number; readonly tripped: number }[];
+  /** The tagged checks that gave evidence in a run that passed. */
+  readonly proven: readonly Location[];
+  /** The first of each warning that a run had. */
+  readonly warnings: readonly Diagnostic[];
   /** The least margin of each `ALWAYS` in any run. */
   readonly margins: readonly (StatementNote & { readonly least: number; readonly faultFree: number | null })[];
 }

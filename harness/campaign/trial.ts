@@ -1,6 +1,7 @@
 // How a campaign has its runs made. A trial and its result are small plain JSON, and a result is a pure function of
 // the sources and the trial, so it does not matter who makes a run, when, or how often.
 import type { VariableId } from '../checker/plant/variable.ts';
+import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
 import type { Moment, StatementId, Verdict } from '../executive/record.ts';
 
@@ -62,6 +63,9 @@ export interface TrialResult extends Moment {
   readonly margins: readonly (readonly [statement: StatementId, distance: number, margin: number | null])[];
   /** One character for each statement: `0` not reached, `1` reached, `2` tripped, `3` reached but never decided. */
   readonly coverage: string;
+  /** The tagged checks that gave evidence. */
+  readonly proven: readonly StatementId[];
+  readonly warnings: readonly Diagnostic[];
   /** From the first failure on, and bounded in number. Empty unless the trial asked. */
   readonly cues: readonly Cue[];
   /** It has no verdict of its own, only `error`: it took too much wall time, or could not be started. */

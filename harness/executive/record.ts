@@ -156,6 +156,8 @@ export interface Outcome extends Moment {
   readonly coverage: Coverage;
   /** Each `VERIFY` and branch that was reached but always cut short, as by a scrub, and so checked nothing. */
   readonly undecided: readonly StatementId[];
+  /** The tagged checks that gave evidence: a `VERIFY` was true, an `ALWAYS` held, or another fired and did more than print. */
+  readonly proven: readonly StatementId[];
   readonly statements: readonly StatementInfo[];
 }
 

@@ -45,6 +45,8 @@ export interface TestSummary {
   readonly location: Location | null;
   readonly diagnostics: readonly Diagnostic[];
   readonly requirements: readonly RequirementUse[];
+  /** The tagged checks that gave evidence. */
+  readonly proven: readonly Location[];
   /** The thinnest first. */
   readonly margins: readonly CheckMargin[];
   readonly statements: readonly StatementUse[];
@@ -55,9 +57,9 @@ export interface TestSummary {
   readonly lockstep?: Lockstep;
 }
 
-export type RunFindings = Pick<TestSummary, 'requirements' | 'margins' | 'statements' | 'timeline'>;
+export type RunFindings = Pick<TestSummary, 'requirements' | 'proven' | 'margins' | 'statements' | 'timeline'>;
 
-export const NO_FINDINGS: RunFindings = { requirements: [], margins: [], statements: [], timeline: null };
+export const NO_FINDINGS: RunFindings = { requirements: [], proven: [], margins: [], statements: [], timeline: null };
 
 const MOST_MARGINS = 50;
 
@@ -67,14 +69,15 @@ export function findingsOf(outcome: Outcome, recording: Recording): RunFindings 
     return margin ? [{ ...margin, at, statement: text, tags }] : [];
   });
   return {
-    requirements: requirementsOf(outcome),
+    ...requirementsOf(outcome),
     margins: margins.sort((a, b) => a.share - b.share).slice(0, MOST_MARGINS),
     statements: statementsOf(outcome),
     timeline: recording.timeline,
   };
 }
 
-export function requirementsOf({ statements, coverage, undecided }: Outcome): RequirementUse[] {
+export function requirementsOf(outcome: Outcome): Pick<TestSummary, 'requirements' | 'proven'> {
+  const { statements, coverage, undecided, proven } = outcome;
   const uses = new Map<string, RequirementUse>();
   for (const { id, kind, tags } of statements) {
     const reached = Boolean(coverage.reached[id]);
@@ -91,7 +94,7 @@ export function requirementsOf({ statements, coverage, undecided }: Outcome): Re
       });
     }
   }
-  return [...uses.values()];
+  return { requirements: [...uses.values()], proven: proven.map((id) => statements[id]!.at) };
 }
 
 function statementsOf({ statements, coverage }: Outcome): StatementUse[] {

@@ -15,6 +15,7 @@ import { isLive } from '../turns/tasks.ts';
 import { judge } from './judge.ts';
 import { everRan, missedByTest } from './missed.ts';
 import { present, type Run } from './run.ts';
+import { provenBy } from './proven.ts';
 import type { Ending } from './state.ts';
 import { linksOf } from './views.ts';
 
@@ -48,6 +49,7 @@ export function outcomeOf(run: Run, ending: Ending): Outcome {
     undecided: state.code.statements
       .filter(({ id, kind }) => (kind === 'verify' || kind === 'branch') && state.reached[id] && !state.decided.has(id))
       .map(({ id }) => id),
+    proven: provenBy(run, verdict),
     statements: state.code.statements,
   };
 }

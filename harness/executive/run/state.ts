@@ -84,6 +84,8 @@ export interface Monitor extends Sleep {
   readonly ofTest: boolean;
   /** In cycles: the period, the `FOR` or the `WITHIN`. */
   readonly span: number;
+  /** The cycle in which it was armed. */
+  readonly armed: number;
   seen: WatchState;
   due: number;
   released: boolean;
@@ -180,6 +182,8 @@ export interface RunState {
   logged: number;
   readonly reached: number[];
   readonly tripped: number[];
+  /** The checks that have given evidence so far. `proven.ts` says what counts. */
+  readonly proven: Set<StatementId>;
   /** Of each `ALWAYS` that has been released. */
   readonly margins: Map<StatementId, Approach | null>;
   /** In cycles: the least that was left of each `ALWAYS`'s `WITHIN`. */

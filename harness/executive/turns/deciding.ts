@@ -6,6 +6,7 @@ import { marginOf } from '../conditions/margin.ts';
 import type { CheckResult } from '../record.ts';
 import { endAt } from '../run/endings.ts';
 import { present, type Run } from '../run/run.ts';
+import { noteVerified } from '../run/proven.ts';
 import type { Frame, Task, Window } from '../run/state.ts';
 import { checkResult } from './check-result.ts';
 import { endWait, finishStatement } from './tasks.ts';
@@ -64,6 +65,7 @@ function conclude(run: Run, task: Task, frame: Frame, decision: Decision, window
     run.emit?.({ kind: 'branch', taken: passed, variables: decidingVariables(run, condition, frame.performance) });
   } else {
     run.state.checked = true;
+    if (passed) noteVerified(run, task, statement);
     const fatal = !passed && role === 'assertion';
     if (passed && isDeclined(run, task, frame, decision)) run.emit?.({ kind: 'checkRepeated' });
     else if (fatal || run.emit) {

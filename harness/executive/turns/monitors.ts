@@ -6,6 +6,7 @@ import { grouped } from '../../core/words.ts';
 import { durationOf, RuleBroken } from '../conditions/evaluate.ts';
 import { abandon } from '../run/missed.ts';
 import { present, type Run } from '../run/run.ts';
+import { noteReleased } from '../run/proven.ts';
 import { NO_WATCH, type Monitor, type Task } from '../run/state.ts';
 import { originAt, startTask } from './tasks.ts';
 import { closeWatch, decidingVariables, openWatch, readWatch } from './watching.ts';
@@ -29,6 +30,7 @@ export function arm(run: Run, task: Task, instruction: Arming): void {
     condition,
     ofTest: task.owner !== 'procedure',
     span,
+    armed: machine.cycle,
     watch: condition
       ? openWatch(run, condition, origin.performance, kind === 'always' ? 'least' : undefined)
       : NO_WATCH,
@@ -93,5 +95,6 @@ export function releaseMonitor(run: Run, monitor: Monitor): void {
   abandon(run.state.abandoned, monitor);
   run.state.liveMonitors--;
   closeWatch(run, monitor.watch, monitor.origin.performance);
+  noteReleased(run, monitor);
   run.emit?.({ kind: 'monitorReleased', monitor: monitor.kind }, statementOf(monitor));
 }

@@ -4,6 +4,7 @@ import { grouped } from '../../core/words.ts';
 import { RuleBroken } from '../conditions/evaluate.ts';
 import type { Stop } from '../controls.ts';
 import type { StatementId } from '../record.ts';
+import { noteStarted } from '../run/proven.ts';
 import type { Run } from '../run/run.ts';
 import type { Task } from '../run/state.ts';
 import { resumeDecision } from './deciding.ts';
@@ -84,6 +85,7 @@ function start(run: Run, task: Task, instruction: StatementInstruction): void {
   }
   state.reached[instruction.statement] = (state.reached[instruction.statement] ?? 0) + 1;
   run.emit?.({ kind: 'statementStarted' });
+  noteStarted(run, task, instruction.statement);
   execute(run, task, frameOf(task), instruction);
 }
 

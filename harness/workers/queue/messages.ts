@@ -77,6 +77,8 @@ const result = z.strictObject({
   scrub: z.object({ time: z.number(), statement: index, reason: z.string() }).nullable(),
   margins: z.array(z.tuple([index, real, real.nullable()])),
   coverage: z.string().regex(/^\d*$/),
+  proven: z.array(index),
+  warnings: z.array(diagnostic),
   cues: z.array(cue),
   stopped: z.boolean(),
 } satisfies Fields<TrialResult>);
