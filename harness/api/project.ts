@@ -4,6 +4,7 @@ import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import { LONGEST_CYCLE, SHORTEST_CYCLE } from '../core/time.ts';
 import { controllersOf } from '../project/links/linked-simulation.ts';
 import { loadProject as loadSources } from '../project/load.ts';
+import { checkProject } from '../project/not-run.ts';
 import { pathIn, withSlashes } from '../project/paths.ts';
 import type { Prepared } from '../project/prepared.ts';
 import { Project, type Preparation, type ProgramTarget } from '../project/project.ts';
@@ -81,7 +82,7 @@ function faceOf<Plant extends Values<Plant>>(project: Project): GoalProject<Plan
   };
 
   return {
-    check: () => project.check(),
+    check: () => checkProject(project),
     run: (file, settings = {}) => run({ file: pathOf(file) }, settings),
     runText: (text, settings = {}) => run({ text, file: TEXT_FILE }, settings),
     start(file, { program } = {}) {

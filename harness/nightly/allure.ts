@@ -14,6 +14,7 @@ interface AllurePoint {
     {
       id: string;
       name: string;
+      fullName: string;
       labels: { name: string; value: string }[];
       message?: string | undefined;
       trace?: string | undefined;
@@ -59,6 +60,8 @@ export async function generateAllure(
   for (const result of Object.values(point.testResults)) {
     const file = SUITES.flatMap((suite) => result.labels.find(({ name }) => name === suite)?.value ?? []).join('/');
     ids.set(testKey(file, result.name), result.id);
+    // That of a test in a Vitest file is its key, after the name of the package if there is one.
+    ids.set(result.fullName.replace(/^[^#:]*:/, ''), result.id);
     // A test may have hundreds of requirements, and the trends need none of them.
     result.labels = result.labels.filter(({ name }) => name === 'severity' || SUITES.includes(name));
     result.message = result.message?.split('\n', 1)[0];

@@ -1,5 +1,4 @@
 import { basename, join } from 'node:path';
-import { countOf } from '../core/words.ts';
 import { loadProject } from '../project/load.ts';
 import { packageVersion } from '../project/package.ts';
 import type { Project } from '../project/project.ts';
@@ -54,7 +53,7 @@ export async function gather(
     campaigns: { seed, ...budget },
   };
   const { reports, mishaps, log } =
-    plan.tests.length > 0
+    plan.tests.length + plan.scripts.length > 0
       ? await runAllTests(project, plugin, options.onReport)
       : { reports: [], mishaps: [], log: '' };
   workspace.write('vitest.log', log);
@@ -84,7 +83,6 @@ export async function gather(
       ? await attempt('There is no Allure report', generateAllure(workspace.folder, page, trends))
       : undefined;
 
-  const warnings = plan.diagnostics.filter(({ severity }) => severity === 'warning').length;
   const evidence: Evidence = {
     ...sofar,
     certificate: { ...certificate, seconds: (Date.now() - started.getTime()) / 1000 },
@@ -92,11 +90,7 @@ export async function gather(
     rechecks: rechecks ?? [],
     allureIds: allure?.ids ?? null,
     mutants: mutation?.mutants ?? null,
-    notes: [
-      ...(warnings > 0 ? [`The sources have ${countOf(warnings, 'warning')}: run goal check.`] : []),
-      ...notesOfUnplanned(project),
-      ...(mutation?.notes ?? []),
-    ],
+    notes: [...notesOfUnplanned(project), ...(mutation?.notes ?? [])],
   };
   return { evidence, allure: allure?.point };
 }

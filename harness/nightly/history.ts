@@ -1,5 +1,5 @@
 // `reports/history.json`. Ours and Allure's are one file, so that one rename brings both up to date.
-import { readFileSync } from 'node:fs';
+import { lstatSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { nightOf, NO_MEMORY, standingOf, type Memory, type RememberedNight } from '../report/readiness/memory.ts';
 import type { Readiness } from '../report/readiness/readiness.ts';
@@ -15,6 +15,21 @@ export interface History extends Memory {
 export const NO_HISTORY: History = { version: VERSION, ...NO_MEMORY };
 
 const texts = z.array(z.string());
+const FINDING = z.object({
+  ...{ key: z.string(), test: z.string(), reason: z.string(), replay: z.string() },
+  faults: z.array(
+    z.object({
+      ...{ name: z.string(), kind: z.enum(['stuck', 'frozen', 'bias', 'drift']) },
+      ...{ value: z.union([z.number(), z.boolean()]).nullable(), at: z.number(), for: z.number().nullable() },
+    }),
+  ),
+  values: z.array(z.object({ name: z.string(), value: z.number() })),
+  ...{ tags: texts, variables: texts, statements: texts },
+  verdict: z.enum(['go', 'scrub', 'nogo', 'hazard', 'timeout', 'error']),
+  at: z.object({ file: z.string(), line: z.number() }),
+  firstSeen: z.iso.datetime(),
+});
+
 const FORMAT: z.ZodType<History> = z.object({
   version: z.literal(VERSION),
   nights: z.array(
@@ -32,39 +47,53 @@ const FORMAT: z.ZodType<History> = z.object({
   standing: z.object({
     tests: z.record(z.string(), z.boolean()),
     sources: z.record(z.string(), z.string()),
+    requirements: texts.default([]),
     tripped: z.record(z.string(), z.iso.datetime()),
-    findings: z.array(
-      z.object({
-        ...{ key: z.string(), test: z.string(), reason: z.string(), replay: z.string() },
-        faults: z.array(
-          z.object({
-            ...{ name: z.string(), kind: z.enum(['stuck', 'frozen', 'bias', 'drift']) },
-            ...{ value: z.union([z.number(), z.boolean()]).nullable(), at: z.number(), for: z.number().nullable() },
-          }),
-        ),
-        values: z.array(z.object({ name: z.string(), value: z.number() })),
-        ...{ tags: texts, variables: texts, statements: texts },
-        verdict: z.enum(['go', 'scrub', 'nogo', 'hazard', 'timeout', 'error']),
-        at: z.object({ file: z.string(), line: z.number() }),
-        firstSeen: z.iso.datetime(),
-      }),
-    ),
+    findings: z.array(FINDING),
   }),
 });
 
-/** `unusable` says why a file that is there was not read. Such a file must not be written over. */
-export function readHistory(path: string): { history: History; unusable?: 'damaged' | 'newer' } {
+export interface ReadHistory {
+  readonly history: History;
+  /** Why there is no file to go by. One that is `damaged` or `newer` must not be written over. */
+  readonly unusable?: 'damaged' | 'newer' | 'gone';
+}
+
+/**
+ * With no usable file, the history has only the open findings that can still be read, in the file or in the last
+ * report. It is `gone` if there is no file though there is such a report.
+ */
+export function readHistory(path: string, lastReport?: string): ReadHistory {
+  const data = readJson(path);
+  const history = FORMAT.safeParse(data).data;
+  if (history) return { history };
+  if ((z.object({ version: z.number() }).safeParse(data).data?.version ?? 0) > VERSION)
+    return { history: NO_HISTORY, unusable: 'newer' };
+
+  const listing = z.object({ findings: z.array(z.unknown()) });
+  const inReport = listing.safeParse(lastReport && readJson(lastReport)).data?.findings;
+  const inFile = z.object({ standing: listing }).safeParse(data).data?.standing.findings;
+  const isAbsent = !lstatSync(path, { throwIfNoEntry: false });
+  if (isAbsent && !inReport) return { history: NO_HISTORY };
+  const closed = z.object({ status: z.enum(['fixed', 'withdrawn']) });
+  const findings = (inReport ?? inFile ?? [])
+    .filter((each) => !closed.safeParse(each).success)
+    .flatMap((each) => FINDING.safeParse(each).data ?? []);
+  return {
+    history: { ...NO_HISTORY, standing: { ...NO_HISTORY.standing, findings } },
+    unusable: isAbsent ? 'gone' : 'damaged',
+  };
+}
+
+function readJson(path: string): unknown {
   try {
-    const data = JSON.parse(readFileSync(path, 'utf8')) as { version?: unknown };
-    if (typeof data.version === 'number' && data.version > VERSION) return { history: NO_HISTORY, unusable: 'newer' };
-    return { history: FORMAT.parse(data) };
-  } catch (error) {
-    const isAbsent = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    return isAbsent ? { history: NO_HISTORY } : { history: NO_HISTORY, unusable: 'damaged' };
+    return JSON.parse(readFileSync(path, 'utf8').replace(/^\ufeff/, ''));
+  } catch {
+    return undefined;
   }
 }
 
-/** The history with tonight in it. To fit, it gives up Allure's trends, then nights, the oldest first; open findings go last. */
+/** The history with tonight in it. To fit, it gives up Allure's trends, then nights, the oldest first, and never an open finding. */
 export function extendHistory(
   history: History,
   tonight: { readiness: Readiness; allure: unknown },
@@ -81,7 +110,5 @@ export function extendHistory(
   }
   while (excess > 0 && nights.length > 0) excess -= sizeOf(nights.shift());
   if (excess > 0) standing = { ...NO_MEMORY.standing, findings: standing.findings };
-  while (standing.findings.length > 0 && sizeOf({ version: VERSION, nights, standing }) > bounds.bytes)
-    standing = { ...standing, findings: standing.findings.slice(0, standing.findings.length >> 1) };
   return { version: VERSION, nights, standing };
 }

@@ -1,34 +1,32 @@
-import { renameSync } from 'node:fs';
 import { join } from 'node:path';
+import { countOf } from '../core/words.ts';
 import type { Project } from '../project/project.ts';
+import { REPORTS } from '../project/survey.ts';
 import { formatJUnit } from '../report/junit.ts';
 import { decide } from '../report/readiness/decide.ts';
+import type { Evidence } from '../report/readiness/evidence.ts';
 import { formatPage } from '../report/readiness/page/page.ts';
 import type { Readiness } from '../report/readiness/readiness.ts';
 import { gather, type NightOptions } from './gather.ts';
-import { extendHistory, MOST_HISTORY_BYTES, readHistory } from './history.ts';
-import { REPORTS } from './settings.ts';
+import { extendHistory, MOST_HISTORY_BYTES, readHistory, type ReadHistory } from './history.ts';
 import { Workspace } from './workspace.ts';
 
-const HISTORY_NOTES = {
-  damaged: `${REPORTS}/history.json was damaged. It is kept as history.json.damaged, and the history starts anew, without the findings of earlier nights.`,
-  newer: `${REPORTS}/history.json is from a later release. It is left as it is, and this night neither reads it nor adds to it.`,
-};
+const HISTORY = `${REPORTS}/history.json`;
 
 /** Runs every test and campaign, decides, and publishes the report. If it throws, the last report still stands. */
 export async function runNight(project: Project, options: NightOptions): Promise<Readiness> {
   const workspace = new Workspace(join(project.root!, REPORTS));
   try {
-    const { evidence, allure } = await gather(project, options, workspace, readHistory(workspace.history).history);
+    const read = () => readHistory(workspace.history, join(workspace.latest, 'readiness.json'));
+    const { evidence, allure } = await gather(project, options, workspace, read().history);
     // Another night may have ended meanwhile.
-    const { history, unusable } = readHistory(workspace.history);
-    const notes = [...evidence.notes, ...(unusable ? [HISTORY_NOTES[unusable]] : [])];
-    const readiness = decide({ ...evidence, notes }, history);
+    const { history, unusable } = read();
+    const readiness = decide(withHistory(evidence, { history, unusable }), history);
 
     workspace.write('index.html', formatPage(readiness));
     workspace.write('junit.xml', formatJUnit(readiness));
     workspace.write('readiness.json', `${JSON.stringify(readiness, null, 2)}\n`);
-    if (unusable === 'damaged') renameSync(workspace.history, `${workspace.history}.damaged`);
+    if (unusable === 'damaged') workspace.setHistoryAside();
     const extended = extendHistory(
       history,
       { readiness, allure },
@@ -38,5 +36,33 @@ export async function runNight(project: Project, options: NightOptions): Promise
     return readiness;
   } finally {
     workspace.close();
+  }
+}
+
+/** Without its history, a night cannot tell whether a finding of an earlier one is still open. */
+function withHistory(evidence: Evidence, { history, unusable }: ReadHistory): Evidence {
+  const recovered = countOf(history.standing.findings.length, 'open finding');
+  const refusing = (message: string, cure: string): Evidence => ({
+    ...evidence,
+    mishaps: [...evidence.mishaps, { code: 'history-unusable', message, details: [cure] }],
+  });
+  switch (unusable) {
+    case undefined:
+      return evidence;
+    case 'gone':
+      return {
+        ...evidence,
+        notes: [...evidence.notes, `${HISTORY} is gone. It starts anew, with the ${recovered} of the last report.`],
+      };
+    case 'damaged':
+      return refusing(
+        `${HISTORY} is damaged, so a finding of an earlier night may be open and unknown. It is kept beside it, with .damaged after its name, and the history starts anew, with the ${recovered} that could be recovered.`,
+        'Put an earlier copy of the file in its place, or look through the earlier reports for open findings. Then run the night again.',
+      );
+    case 'newer':
+      return refusing(
+        `${HISTORY} is from a later release, so the findings that it holds are unknown. It is left as it is.`,
+        'Run the night with the release that wrote it.',
+      );
   }
 }

@@ -1,6 +1,6 @@
 import { spawnSync } from 'node:child_process';
+import { REPORTS } from '../project/survey.ts';
 import type { Certificate } from '../report/readiness/readiness.ts';
-import { REPORTS } from './settings.ts';
 
 export function commitOf(root: string): Certificate['commit'] {
   const git = (...args: string[]) => {

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { REPORTS } from '../project/survey.ts';
 import { UsageError } from '../project/usage-error.ts';
 
-export const REPORTS = 'reports';
 const SETTINGS_FILE = `${REPORTS}/nightly.json`;
 
 export const MOST_RUNS = 100_000_000;

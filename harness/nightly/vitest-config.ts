@@ -2,15 +2,19 @@
 import { join } from 'node:path';
 import type { Plugin, ViteUserConfig } from 'vitest/config';
 import type { Reporter } from 'vitest/node';
+import { isTestPath } from '../core/location.ts';
 import { pathIn } from '../project/paths.ts';
 import type { TestReport } from '../report/readiness/evidence.ts';
 import { goal, type GoalPluginOptions } from '../vitest/index.ts';
 import type { GoalMeta } from '../vitest/runtime.ts';
+import { literally, scriptProject } from './script-project.ts';
 
 export interface Orders {
   readonly root: string;
   /** Folders in which no test is looked for. */
   readonly ignored: readonly string[];
+  /** The Vitest files that import the package. */
+  readonly scripts: readonly string[];
   readonly plugin: GoalPluginOptions;
   /** Send each result to the parent process. */
   readonly relay: boolean;
@@ -19,7 +23,7 @@ export interface Orders {
 /** `errors` comes last, and lists those that belong to no test. */
 export type Message = { readonly report: TestReport } | { readonly errors: readonly string[] };
 
-const { root, ignored, plugin, relay } = JSON.parse(process.env.GOAL_VITEST_ORDERS ?? '') as Orders;
+const { root, ignored, scripts, plugin, relay } = JSON.parse(process.env.GOAL_VITEST_ORDERS ?? '') as Orders;
 
 const send = (message: Message) => new Promise<void>((sent) => process.send?.(message, undefined, {}, () => sent()));
 
@@ -29,8 +33,11 @@ const relaying: Reporter = {
     const { goal: summary, campaign, sourcesHash } = test.meta() as GoalMeta;
     const file = pathIn(root, test.module.moduleId);
     const seconds = (test.diagnostic()?.duration ?? 0) / 1000;
+    const result = { file, state, error: errors?.[0]?.message, seconds };
     return send({
-      report: { file, name: test.name, state, error: errors?.[0]?.message, seconds, sourcesHash, summary, campaign },
+      report: isTestPath(file)
+        ? { ...result, name: test.name, sourcesHash, summary, campaign }
+        : { ...result, name: test.fullName, line: test.location?.line },
     });
   },
   onTestRunEnd(modules, unhandled, reason) {
@@ -64,13 +71,10 @@ const reporting: Plugin = {
 process.on('disconnect', () => process.exit(1));
 process.channel?.unref?.();
 
-const literally = (path: string) => path.replace(/[()[\]{}*?!+@|\\]/g, '\\$&');
+const common = { root, cacheDir: join(root, '.goal', 'vite'), envDir: false, css: { postcss: {} } } as const;
 
-export default {
-  root,
-  cacheDir: join(root, '.goal', 'vite'),
-  envDir: false,
-  css: { postcss: {} },
+const goalTests = {
+  ...common,
   plugins: [goal(plugin), reporting],
   test: {
     include: ['**/*.[tT][eE][sS][tT].[gG][oO][aA][lL]'],
@@ -85,6 +89,25 @@ export default {
     pool: 'forks',
     // Each test has a fresh plant anyway, so files can share a worker, which then loads the plant once.
     isolate: false,
-    ...(relay && { reporters: ['default'] }),
   },
 } satisfies ViteUserConfig;
+
+const reporters = relay ? { reporters: ['default'] } : {};
+
+// Vitest's projects cost a server each, so they are used only if there are tests of both kinds to keep apart.
+const config: ViteUserConfig =
+  scripts.length === 0
+    ? { ...goalTests, test: { ...goalTests.test, ...reporters } }
+    : {
+        ...common,
+        test: {
+          ...reporters,
+          includeTaskLocation: true,
+          projects: [
+            { ...goalTests, test: { ...goalTests.test, name: 'GOAL' } },
+            { ...common, ...scriptProject(root, scripts, plugin.timeout) },
+          ],
+        },
+      };
+
+export default config;

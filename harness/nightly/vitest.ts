@@ -4,11 +4,12 @@ import { realpathSync } from 'node:fs';
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Project } from '../project/project.ts';
+import { vitestFilesOf } from '../project/script-tests.ts';
+import { surveyOf } from '../project/survey.ts';
 import { UsageError } from '../project/usage-error.ts';
 import type { Mishap, TestReport } from '../report/readiness/evidence.ts';
 import type { GoalPluginOptions } from '../vitest/index.ts';
 import { causeIn, fileBeside, startScript } from './child.ts';
-import { findStrays } from './plan.ts';
 import type { Message, Orders } from './vitest-config.ts';
 
 const EXTENSION = extname(import.meta.url);
@@ -22,7 +23,7 @@ export function findVitest(): string {
   }
 }
 
-/** Starts Vitest on the project's GOAL tests. Any configuration of the project's own is passed by. */
+/** Starts Vitest on the project's tests. A configuration of the project's own has no say in which are run. */
 export function startVitest(
   project: Project,
   args: readonly string[],
@@ -30,7 +31,12 @@ export function startVitest(
   { stdio, env }: ForkOptions,
 ) {
   const root = realpathSync(project.root!);
-  const all: Orders = { ...orders, root, ignored: findStrays(project).ignored };
+  const all: Orders = {
+    ...orders,
+    root,
+    ignored: surveyOf(project).ignored,
+    scripts: vitestFilesOf(project).map(({ path }) => path),
+  };
   // Vite bundles a configuration into a file beside it, unless it can be imported as it is.
   const loader = EXTENSION === '.js' ? ['--configLoader', 'native'] : [];
   return startScript(findVitest(), [...args, '--config', CONFIG, ...loader], {

@@ -28,6 +28,13 @@ export class Workspace {
     writeFileSync(join(this.report, name), text, { flush: true });
   }
 
+  /** Keeps a damaged history, and any that was set aside before it. */
+  setHistoryAside(): void {
+    let copy = `${this.history}.damaged`;
+    for (let count = 2; existsSync(copy); count++) copy = `${this.history}.damaged-${count}`;
+    renameSync(this.history, copy);
+  }
+
   /** The history goes first: a finding that was reported is then sure to be remembered. */
   publish(history: string | undefined): void {
     if (history !== undefined) {

@@ -65,16 +65,20 @@ export function findSources(root: string): Found {
   // Links come last, so that a file keeps its own name; the list grows as linked folders are walked.
   for (const link of links) {
     const { realPath, isFolder, problem } = follow(link.realPath);
-    const leadsBack = isFolder && join(top.realPath, '/').startsWith(join(realPath, '/'));
     // A link to nothing may have been to a folder of models, as on a drive that is not mounted.
     if (problem?.code === 'ENOENT' && !/\.[^/]*$/.test(link.path))
       problems.push(unreadable(startOf(link.path), 'folder', 'it is a link to nothing'));
-    else if (!leadsBack) visit({ path: link.path, realPath }, isFolder);
+    else if (!isFolder || !leadsBack(top.realPath, realPath)) visit({ path: link.path, realPath }, isFolder);
   }
   return { files: files.sort(byPath), problems };
 }
 
-function follow(path: string): { realPath: string; isFolder: boolean; problem?: NodeJS.ErrnoException } {
+/** Whether a link to `folder` leads to the project's own folder, or above it. */
+export function leadsBack(root: string, folder: string): boolean {
+  return join(root, '/').startsWith(join(folder, '/'));
+}
+
+export function follow(path: string): { realPath: string; isFolder: boolean; problem?: NodeJS.ErrnoException } {
   try {
     return { realPath: realpathSync(path), isFolder: statSync(path).isDirectory() };
   } catch (error) {
@@ -94,7 +98,7 @@ export function readContent({ path, realPath }: FoundFile): Content {
 }
 
 /** The system's own words, without the absolute path that the error's message has. */
-function causeOf(error: unknown): string {
+export function causeOf(error: unknown): string {
   const { errno, code } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? code ?? String(error);
 }

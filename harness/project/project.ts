@@ -6,6 +6,8 @@ import {
   type ProgramSources,
   type TestEntry,
 } from '../checker/program/check.ts';
+import { CallGraph } from '../checker/program/calls.ts';
+import type { Definition } from '../checker/program/directory.ts';
 import type { CheckedProgram } from '../checker/program/program.ts';
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import { noSources, noSuchFile } from '../core/diagnostics/project.ts';
@@ -152,6 +154,15 @@ export class Project {
   /** Those of every `*.test.goal` file. */
   tests(): TestEntry[] {
     return this.files.filter(isTestPath).flatMap((file) => this.programs(file));
+  }
+
+  /** These programs and all that they perform, going by the syntax alone. They need not be in the project's files. */
+  performedBy(roots: readonly Definition[]): Definition[] {
+    const calls = new CallGraph(this.#programSources);
+    const reached = new Map(roots.map((root) => [root.program, root]));
+    for (const caller of reached.values())
+      for (const { callee } of calls.calleesOf(caller)) reached.set(callee.program, callee);
+    return [...reached.values()];
   }
 
   requirements(): readonly Requirement[] {

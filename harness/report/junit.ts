@@ -1,17 +1,19 @@
 import { describeLocation } from '../core/location.ts';
 import { element, type Markup } from './markup.ts';
-import type { Readiness, Reason, TestRow } from './readiness/readiness.ts';
+import type { Readiness, Reason, TestRow, WarningRow } from './readiness/readiness.ts';
 
 interface Case {
   readonly suite: string;
   readonly name: string;
   readonly test?: TestRow;
+  /** What stands beside its result: its warnings, or the decision's cautions. */
+  readonly remarks: readonly string[];
   /** A skipped test is an `error`: as `skipped`, it would leave a CI server's summary green. */
   readonly problem?: { readonly kind: 'failure' | 'error'; readonly reasons: readonly Reason[] } | undefined;
 }
 
 /** A case for each planned test, and one for the decision, so that this file is green only on a GO. */
-export function formatJUnit({ title, tests, reasons, certified }: Readiness): string {
+export function formatJUnit({ title, tests, reasons, cautions, warnings, certified }: Readiness): string {
   const cases: Case[] = tests.map((test) => {
     const kind = test.status === 'failed' ? 'failure' : 'error';
     const own = () => reasons.filter((each) => each.test === test.key);
@@ -19,12 +21,17 @@ export function formatJUnit({ title, tests, reasons, certified }: Readiness): st
       suite: test.at.file,
       name: test.name,
       test,
+      remarks: warnings.filter((each) => each.tests.includes(test.key)).map(describeWarning),
       problem: test.status === 'passed' ? undefined : { kind, reasons: own() },
     };
   });
   cases.push({
     suite: 'readiness',
     name: 'The decision is GO',
+    remarks: [
+      ...cautions.map(({ message, at }) => describeReason({ subject: 'caution', message, at })),
+      ...warnings.filter((each) => each.tests.length === 0).map(describeWarning),
+    ],
     problem: reasons.length > 0 ? { kind: 'failure', reasons } : undefined,
   });
 
@@ -49,7 +56,7 @@ function totalsOf(cases: readonly Case[]) {
   return { tests: cases.length, failures: count('failure'), errors: count('error'), time };
 }
 
-function caseOf({ suite, name, test, problem }: Case): Markup {
+function caseOf({ suite, name, test, problem, remarks }: Case): Markup {
   const first = problem?.reasons[0];
   return element(
     'testcase',
@@ -60,9 +67,14 @@ function caseOf({ suite, name, test, problem }: Case): Markup {
         { type: first?.code, message: first?.message },
         test?.error ?? problem.reasons.map(describeReason).join('\n'),
       ),
+    remarks.length > 0 && element('system-err', {}, remarks.join('\n')),
   );
 }
 
-function describeReason({ subject, message, at }: Reason): string {
+function describeWarning({ code, message, hint, at }: WarningRow): string {
+  return `${describeLocation(at)}: warning[${code}]: ${message} ${hint}`;
+}
+
+function describeReason({ subject, message, at }: Pick<Reason, 'subject' | 'message' | 'at'>): string {
   return `${subject ? `${subject}: ` : ''}${message}${at ? ` (${describeLocation(at)})` : ''}`;
 }

@@ -5,6 +5,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { extendHistory, NO_HISTORY, readHistory } from '../../harness/nightly/history.ts';
 import { Workspace } from '../../harness/nightly/workspace.ts';
 import { decide } from '../../harness/report/readiness/decide.ts';
+import { standingOf } from '../../harness/report/readiness/memory.ts';
 import { folderOf } from '../support/project.ts';
 import { codesOf, edited, evidenceOf, nextNight, ONE_GAUGE, readinessOf, STAND } from './support.ts';
 
@@ -126,7 +127,6 @@ describe('the file', () => {
     [{ nights: 5, bytes: 1e6 }, 5, 5, 1],
     [{ nights: 5, bytes: 30_000 }, 5, 2, 1],
     [{ nights: 5, bytes: 1500 }, 0, 0, 1],
-    [{ nights: 5, bytes: 200 }, 0, 0, 0],
   ])('keeps within %j', (bounds, nights, trends, findings) => {
     let history = NO_HISTORY;
     for (let night = 0; night < 20; night++)
@@ -138,6 +138,21 @@ describe('the file', () => {
       history.standing.findings.length,
     ]).toEqual([nights, trends, findings]);
   });
+});
+
+test('an open finding is kept, however little room there is', () => {
+  const { standing } = extendHistory(NO_HISTORY, { readiness: red, allure: undefined }, { nights: 5, bytes: 10 });
+  expect(standing.findings).toHaveLength(1);
+});
+
+test.each([
+  ['gone', 'the last report', () => ({ 'report.json': JSON.stringify(red) })],
+  ['damaged', 'the last report', () => ({ 'report.json': JSON.stringify(red), 'h.json': '{"vers' })],
+  ['damaged', 'what is left of it', () => ({ 'h.json': JSON.stringify({ nights: 1, standing: standingOf(red) }) })],
+])('a history that is %s takes its open findings from %s', (unusable, _, files) => {
+  const folder = folderOf(files());
+  const read = readHistory(join(folder, 'h.json'), join(folder, 'report.json'));
+  expect([read.unusable, read.history.standing.findings]).toEqual([unusable, standingOf(red).findings]);
 });
 
 test('a night that died between its two renames gives the last report back', () => {

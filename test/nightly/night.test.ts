@@ -1,6 +1,4 @@
 // Real nights, each with a Vitest and an Allure of its own.
-import { spawn } from 'node:child_process';
-import { once } from 'node:events';
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
@@ -11,21 +9,10 @@ import { loadProject } from '../../harness/project/load.ts';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
 import { goal, goalJson } from '../support/cli.ts';
 import { folderOf } from '../support/project.ts';
-import { codesOf, latest, ONE_GAUGE, STAND } from './support.ts';
+import { codesOf, latest, ONE_GAUGE, STAND, start } from './support.ts';
 
 const SLOW = { timeout: 240_000 };
 const historyOf = (folder) => readFileSync(join(folder, 'reports/history.json'), 'utf8');
-
-function start(folder, ...args) {
-  const main = ['dist/cli/main.js', '--project', folder];
-  const child = spawn(process.execPath, [...main, ...args], {
-    cwd: PACKAGE_FOLDER,
-    env: { ...process.env, NO_COLOR: '1' },
-  });
-  let output = '';
-  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
-  return { child, ended: once(child, 'close').then(([status]) => ({ status, output })) };
-}
 
 test('a green night, a killed one and a red one', SLOW, async () => {
   const folder = folderOf({ ...STAND, 'vitest.config.js': 'throw new Error("This must not be read.");' });
@@ -81,15 +68,18 @@ test("a project with no tests replaces an earlier night's GO, and a damaged hist
   expect((await goal(folder, 'nightly')).status).toBe(1);
   expect(JSON.parse(latest(folder, 'readiness.json'))).toMatchObject({
     decision: 'NO-GO',
-    notes: [expect.stringContaining('The campaign FAULTS was not run'), expect.stringContaining('damaged')],
+    reasons: [{ code: 'test-not-run' }, { code: 'history-unusable' }, { code: 'no-tests' }],
   });
   expect(readdirSync(join(folder, 'reports/latest'))).not.toContain('allure');
   expect(readFileSync(join(folder, 'reports/history.json.damaged'), 'utf8')).toBe('{"vers');
 });
 
-test("a later release's history is left alone", async () => {
+test("a later release's history is left alone, and is a NO-GO", async () => {
   const folder = folderOf({ 'reports/history.json': '{"version":2}' });
-  expect((await goalJson(folder, 'nightly')).notes).toEqual([expect.stringContaining('later release')]);
+  const { reasons } = await goalJson(folder, 'nightly');
+  expect(reasons).toContainEqual(
+    expect.objectContaining({ code: 'history-unusable', message: expect.stringContaining('later release') }),
+  );
   expect(historyOf(folder)).toBe('{"version":2}');
 });
 

@@ -1,7 +1,10 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashesOf, planOf, testFilesOf } from '../../harness/nightly/plan.ts';
 import { recheck } from '../../harness/nightly/recheck.ts';
+import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
 import { decide } from '../../harness/report/readiness/decide.ts';
 import { nightOf, NO_MEMORY, standingOf } from '../../harness/report/readiness/memory.ts';
 import { projectOf } from '../support/project.ts';
@@ -105,6 +108,18 @@ export async function nextNight(before, files, alter = (evidence) => evidence) {
   const evidence = alter(await evidenceOf(files, '2030-01-02T03:00:00.000Z'));
   const rechecks = await recheck(memory.standing.findings, evidence.plan, testFilesOf(projectOf(files)), 60_000);
   return decide({ ...evidence, rechecks }, memory);
+}
+
+/** The built command, in a process of its own. */
+export function start(folder, ...args) {
+  const main = ['dist/cli/main.js', '--project', folder];
+  const child = spawn(process.execPath, [...main, ...args], {
+    cwd: PACKAGE_FOLDER,
+    env: { ...process.env, NO_COLOR: '1' },
+  });
+  let output = '';
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (text) => (output += text));
+  return { child, ended: once(child, 'close').then(([status]) => ({ status, output })) };
 }
 
 export const codesOf = ({ reasons }) => reasons.map(({ code }) => code);

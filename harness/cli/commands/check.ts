@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { hasErrors } from '../../core/diagnostic.ts';
 import { countOf } from '../../core/words.ts';
+import { checkProject } from '../../project/not-run.ts';
 import { kindOf } from '../../project/source-file.ts';
 import { countDiagnostics } from '../../report/terminal/diagnostics.ts';
 import { EXIT, type Context } from '../context.ts';
@@ -10,7 +11,7 @@ import { openProject } from '../open.ts';
 export function define(command: Command, context: Context): void {
   command.option('--strict', 'do not pass if there is a warning').action(({ strict }: { strict?: boolean }) => {
     const project = openProject(context);
-    const diagnostics = project.check();
+    const diagnostics = checkProject(project);
     context.status = hasErrors(diagnostics) ? EXIT.invalid : strict && diagnostics.length ? EXIT.failed : EXIT.passed;
     if (context.options.json) return context.printJson({ diagnostics: diagnosticsAsJson(diagnostics) });
 

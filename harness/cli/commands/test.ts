@@ -1,6 +1,9 @@
 import type { Command } from 'commander';
 import { existsSync, realpathSync } from 'node:fs';
+import { hasErrors } from '../../core/diagnostic.ts';
 import { startVitest } from '../../nightly/vitest.ts';
+import { testsNotRun } from '../../project/not-run.ts';
+import { formatDiagnostics } from '../../report/terminal/diagnostics.ts';
 import { EXIT, type Context } from '../context.ts';
 import { openProject } from '../open.ts';
 
@@ -32,6 +35,11 @@ export function define(command: Command, context: Context): void {
         { plugin: {}, relay: false },
         { stdio: ['inherit', 'inherit', 'inherit', 'ipc'] },
       );
-      context.status = (await ended).failure ? EXIT.failed : EXIT.passed;
+      const { failure } = await ended;
+      // With a filter, no one takes a pass for that of the whole project.
+      const isWhole = !watch && testNamePattern === undefined && (words[0]?.startsWith('-') ?? true);
+      const notRun = isWhole ? testsNotRun(project) : [];
+      for (const each of notRun) context.notify(`${formatDiagnostics([each], (file) => project.source(file))}\n`);
+      context.status = failure || hasErrors(notRun) ? EXIT.failed : EXIT.passed;
     });
 }

@@ -1,4 +1,4 @@
-import { defineError } from '../diagnostic.ts';
+import { defineError, defineWarning } from '../diagnostic.ts';
 import { MAX_ERRORS_PER_FILE, MAX_SOURCE_BYTES } from '../limits.ts';
 import { didYouMean } from '../words.ts';
 
@@ -56,5 +56,65 @@ export const outOfMemory = defineError(
   (heap: number) => [
     `The project does not fit in the limit of ${heap} MB of memory (the JavaScript heap), which ran short here.`,
     `Allow more, as with NODE_OPTIONS=--max-old-space-size=${heap * 2} (Deno: DENO_V8_FLAGS), or make the project smaller.`,
+  ],
+);
+
+const HOLLOW = 'so the project would pass without it';
+
+export const testHidden = defineError(
+  'test-passed-over',
+  'A test is in a folder that is passed over, and that is no project of its own.',
+  (hiddenBy: string) => [
+    `This test is never run, because ${hiddenBy} is passed over, ${HOLLOW}.`,
+    'Move it to procedures/, under a name that does not start with a dot. If it is no longer wanted, delete it.',
+  ],
+);
+
+export const testAmongModels = defineError(
+  'test-among-models',
+  'A test is in a folder that has models of its own, and cannot be run with them.',
+  (folder: string, error: string) => [
+    `This test is never run, ${HOLLOW}. ${folder}/ is passed over because it has models of its own, but the test does not fit those: ${error}`,
+    `Move the test to procedures/, or the models to models/. If ${folder}/ is a project of its own, mend what \`goal check --project ${folder}\` reports.`,
+  ],
+);
+
+export const testMisnamed = defineError(
+  'test-misnamed',
+  'A file is named like a test, but not `*.test.goal`, and no test performs it.',
+  (name: string) => [
+    `This is named like a test, but only *.test.goal files are tests and none performs it, ${HOLLOW}.`,
+    `Rename the file to ${name}. If it is a procedure, PERFORM it from a test.`,
+  ],
+);
+
+export const programNotRun = defineError(
+  'program-not-run',
+  'A program has `EXPECT`, `MAY FAIL` or `MAY VARY`, and no test runs it.',
+  (program: string, keyword: string, fileName: string | undefined) => [
+    `(${program}) has ${keyword} as a test does, but no test runs it, ${HOLLOW}.`,
+    fileName
+      ? `Move it to a file named like ${fileName}, or PERFORM it from a test.`
+      : 'A test is a PROGRAM without parameters in a *.test.goal file. Make it one, or PERFORM it from one.',
+  ],
+);
+
+export const NOT_RUN_CODES = [testHidden, testAmongModels, testMisnamed, programNotRun].map(({ code }) => code);
+
+export const requirementsNotRead = defineError(
+  'requirements-not-read',
+  'A table is named like the list of requirements, and the project has no list.',
+  () => [
+    'This table is not read as the list of requirements, so one that no test checks would go unnoticed.',
+    'Make it procedures/requirements.csv (or .xlsx), beside the sources. If it is no such list, rename it.',
+  ],
+);
+
+export const otherRunner = defineWarning(
+  'other-runner',
+  'A test file imports the package, but is written for a runner other than Vitest.',
+  (runner: string) => [
+    `This file is written for ${runner}, so neither \`goal test\` nor the night runs it, and it has no part in the decision.`,
+    "Import `test` from 'vitest' to make it count, or run it in a step of its own.",
   ],
 );

@@ -1,3 +1,5 @@
+import { NOT_RUN_CODES } from '../../core/diagnostics/project.ts';
+import { cautionsOf } from './cautions.ts';
 import { changesOf } from './changes.ts';
 import { coverageOf } from './coverage.ts';
 import { placeOf, type Evidence } from './evidence.ts';
@@ -8,6 +10,7 @@ import { ALLURE_PAGE, reason, type CampaignRow, type Readiness } from './readine
 import { judgeRequirements, pollOf } from './requirements.ts';
 import { Statements } from './statements.ts';
 import { judgeTests, type JudgedTest } from './tests.ts';
+import { warningsOf } from './warnings.ts';
 
 /** GO only if there is no reason against it. `memory` can add a reason, an open finding, and can never take one away. */
 export function decide(evidence: Evidence, memory: Memory): Readiness {
@@ -24,32 +27,51 @@ export function decide(evidence: Evidence, memory: Memory): Readiness {
   const findings = [...found, ...findingsOfEarlierNights(missed, evidence.rechecks, risks)];
 
   const failures = [...tests.flatMap(({ reasons }) => reasons), ...reasonsOfFindings(findings, tests)];
-  const requirements = judgeRequirements(tests, { plan, statements, failures, trippedBefore: standing.tripped, now });
+  const requirements = judgeRequirements(tests, {
+    plan,
+    statements,
+    failures,
+    findings,
+    trippedBefore: standing.tripped,
+    now,
+  });
   const reasons = [
     ...plan.diagnostics
       .filter(({ severity }) => severity === 'error')
-      .map((error) => reason('project-error', error.message, { details: [error.hint], at: placeOf(error) })),
-    ...evidence.mishaps.map(({ code, message }) => reason(code, message)),
+      .map((error) =>
+        reason(NOT_RUN_CODES.includes(error.code) ? 'test-not-run' : 'project-error', error.message, {
+          details: [error.hint],
+          at: placeOf(error),
+        }),
+      ),
+    ...evidence.mishaps.map(({ code, message, details = [] }) => reason(code, message, { details })),
     ...(tests.length === 0 ? [reason('no-tests', 'The project has no *.test.goal file.')] : []),
     ...failures,
     ...unexpected,
     ...requirements.reasons,
   ];
 
-  const tonight = { tests: tests.map(({ row }) => row), margins: marginsOf(tests, nights), findings, certified };
+  const tonight = {
+    tests: tests.map(({ row }) => row),
+    requirements: requirements.rows,
+    margins: marginsOf(tests, nights),
+    findings,
+    campaigns: tests.flatMap(campaignRowOf),
+    certified,
+  };
   return {
     version: 1,
     decision: reasons.length === 0 ? 'GO' : 'NO-GO',
     reasons,
+    cautions: cautionsOf(tonight, plan, standing),
+    warnings: warningsOf(tests, plan),
     title: evidence.title,
     notes: evidence.notes,
     changes: changesOf(tonight, memory),
     nights: nights.map(({ started, decision }) => ({ started, decision })),
     acceptedRisks: acceptedRisksOf(risks, findings),
     poll: pollOf(requirements.rows),
-    requirements: requirements.rows,
     ...tonight,
-    campaigns: tests.flatMap(campaignRowOf),
     coverage: coverageOf(tests, plan, statements),
     mutants: evidence.mutants,
     allure: evidence.allureIds ? ALLURE_PAGE : null,

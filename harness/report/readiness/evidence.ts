@@ -9,14 +9,21 @@ import type { TestSummary } from '../summary.ts';
 import type { Certificate, Mutants, TrackedFinding } from './readiness.ts';
 
 export interface PlannedTest extends TestEntry {
+  readonly key: string;
   /** The hash of the sources that it must run on. */
   readonly sourcesHash: string;
+  /** What its header states. Undefined also if it has errors. */
+  readonly aftermath: number | undefined;
+  readonly runs: number | undefined;
 }
 
 export interface Plan {
   readonly tests: readonly PlannedTest[];
+  /** The Vitest files that import the package. */
+  readonly scripts: readonly string[];
   readonly requirements: readonly Requirement[];
   readonly goalFiles: readonly GoalFile[];
+  /** Those of `goal check`. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -24,6 +31,8 @@ export interface Plan {
 export interface TestReport {
   readonly file: string;
   readonly name: string;
+  /** Of a test in a Vitest file. */
+  readonly line?: number | undefined;
   readonly state: 'passed' | 'failed' | 'skipped' | 'pending';
   readonly error?: string | undefined;
   readonly seconds: number;
@@ -34,7 +43,8 @@ export interface TestReport {
 
 /** Something that went wrong with the night itself. */
 export interface Mishap {
-  readonly code: 'runner-failed' | 'report-failed' | 'sources-changed';
+  readonly code: 'runner-failed' | 'report-failed' | 'sources-changed' | 'history-unusable';
+  readonly details?: readonly string[];
   readonly message: string;
 }
 

@@ -3,6 +3,7 @@ import type { Readiness, ReasonCode } from './readiness.ts';
 
 const HEADINGS: Readonly<Record<ReasonCode, (count: number) => string>> = {
   'project-error': (count) => `${countOf(count, 'error')} in the sources`,
+  'test-not-run': (count) => `${countOf(count, 'test')} never run`,
   'no-tests': () => 'no tests',
   'test-failed': (count) => `${countOf(count, 'test')} failed`,
   'test-skipped': (count) => `${countOf(count, 'test')} skipped`,
@@ -12,6 +13,8 @@ const HEADINGS: Readonly<Record<ReasonCode, (count: number) => string>> = {
   'campaign-incomplete': (count) => `${countOf(count, 'campaign')} cut short`,
   finding: (count) => `${countOf(count, 'finding')} not accepted`,
   'requirement-unchecked': (count) => `${countOf(count, 'requirement')} never checked`,
+  'requirement-unproven': (count) => `${countOf(count, 'tagged check')} without evidence`,
+  'history-unusable': () => 'the history cannot be read',
   'sources-changed': () => 'the sources changed during the night',
   'runner-failed': () => 'the test runner failed',
   'report-failed': () => 'a part of the report could not be made',
@@ -28,7 +31,8 @@ export function groupReasons({ reasons }: Readiness) {
 
 /** The decision's grounds, in one sentence. */
 export function headlineOf(readiness: Readiness): string {
-  const { decision, tests, campaigns, requirements, acceptedRisks } = readiness;
+  const { decision, tests, campaigns, requirements, acceptedRisks, warnings } = readiness;
+  const met = requirements.filter(({ status }) => status === 'met').length;
   const plain = tests.length - campaigns.length;
   const ran = [plain > 0 && countOf(plain, 'test'), campaigns.length > 0 && countOf(campaigns.length, 'campaign')];
   const parts =
@@ -36,8 +40,10 @@ export function headlineOf(readiness: Readiness): string {
       ? groupReasons(readiness).map(({ heading }) => heading)
       : [
           `${ran.filter(Boolean).join(' and ')} passed`,
-          requirements.length > 0 && `${countOf(requirements.length, 'requirement')} checked`,
+          requirements.length > 0 &&
+            `${met < requirements.length ? `${met} of ` : ''}${countOf(requirements.length, 'requirement')} met`,
           acceptedRisks.length > 0 && `${countOf(acceptedRisks.length, 'risk')} accepted`,
+          warnings.length > 0 && countOf(warnings.length, 'warning'),
         ];
   return `${capitalised(parts.filter(Boolean).join(', '))}.`;
 }

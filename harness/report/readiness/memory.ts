@@ -13,6 +13,7 @@ export interface Standing {
   readonly tests: Readonly<Record<string, boolean>>;
   readonly sources: Readonly<Record<string, string>>;
   readonly findings: readonly TrackedFinding[];
+  readonly requirements: readonly string[];
   /** For each requirement, when it last tripped. */
   readonly tripped: Readonly<Record<string, string>>;
 }
@@ -23,7 +24,10 @@ export interface Memory {
   readonly standing: Standing;
 }
 
-export const NO_MEMORY: Memory = { nights: [], standing: { tests: {}, sources: {}, findings: [], tripped: {} } };
+export const NO_MEMORY: Memory = {
+  nights: [],
+  standing: { tests: {}, sources: {}, findings: [], requirements: [], tripped: {} },
+};
 
 export function nightOf({ certified, decision, margins }: Readiness): RememberedNight {
   return {
@@ -40,6 +44,7 @@ export function standingOf({ tests, certified, findings, requirements }: Readine
     tests: Object.fromEntries(tests.map(({ key, status }) => [key, status === 'passed'])),
     sources: certified.sources,
     findings: findings.filter(isOpen).map(({ status, foundTonight, accepted, ...tracked }) => tracked),
+    requirements: requirements.map(({ id }) => id),
     tripped: Object.fromEntries(
       requirements.flatMap(({ id, lastTripped }) => (lastTripped ? [[id, lastTripped]] : [])),
     ),

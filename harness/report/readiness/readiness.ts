@@ -8,6 +8,7 @@ export type Place = Pick<Location, 'file' | 'line'>;
 
 export type ReasonCode =
   | 'project-error'
+  | 'test-not-run'
   | 'no-tests'
   | 'test-failed'
   | 'test-skipped'
@@ -17,6 +18,8 @@ export type ReasonCode =
   | 'campaign-incomplete'
   | 'finding'
   | 'requirement-unchecked'
+  | 'requirement-unproven'
+  | 'history-unusable'
   | 'sources-changed'
   | 'runner-failed'
   | 'report-failed';
@@ -35,6 +38,23 @@ export interface Reason {
   readonly requirements: readonly string[];
 }
 
+/** It stands beside the decision, and is no cause of a NO-GO. */
+export interface Caution {
+  readonly code:
+    'check-edited' | 'campaign-edited' | 'withdrawn' | 'test-removed' | 'requirement-removed' | 'small-budget';
+  readonly message: string;
+  readonly at: Place | null;
+}
+
+export interface WarningRow {
+  readonly code: string;
+  readonly message: string;
+  readonly hint: string;
+  readonly at: Place;
+  /** The keys of the tests that had it. */
+  readonly tests: readonly string[];
+}
+
 export interface TestRow {
   readonly key: string;
   readonly name: string;
@@ -42,6 +62,8 @@ export interface TestRow {
   readonly campaign: boolean;
   readonly status: 'passed' | 'failed' | 'skipped' | 'missing';
   readonly verdict: string | null;
+  /** The seconds that its `AFTERMATH` states, or null. */
+  readonly aftermath: number | null;
   /** The whole message of its failure. */
   readonly error: string | null;
   readonly seconds: number;
@@ -49,13 +71,22 @@ export interface TestRow {
   readonly link: string | null;
 }
 
+/** A tagged check for which there is no evidence. */
+export interface Gap {
+  readonly at: Place;
+  readonly lack: string;
+  readonly cure: string;
+}
+
 export interface RequirementRow {
   readonly id: string;
   readonly text: string | null;
   readonly console: string | null;
-  /** `unproven`: only tests that did not pass checked it. */
-  readonly status: 'met' | 'violated' | 'unproven' | 'unchecked';
-  /** The keys of tonight's tests. */
+  /** `accepted`: it has its evidence, and is violated only under an `ACCEPT`. */
+  readonly status: 'met' | 'accepted' | 'violated' | 'unproven';
+  readonly gaps: readonly Gap[];
+  /** The keys of tonight's tests: those that gave evidence, those that came to a check, and those that tripped one. */
+  readonly provenBy: readonly string[];
   readonly checkedBy: readonly string[];
   readonly trippedBy: readonly string[];
   /** When a test last tripped it, tonight included; null if none ever has. */
@@ -68,6 +99,7 @@ export interface PollRow {
   readonly decision: Decision;
   readonly requirements: number;
   readonly open: readonly string[];
+  readonly accepted: readonly string[];
 }
 
 export interface MarginRow {
@@ -177,6 +209,8 @@ export interface Readiness {
   readonly decision: Decision;
   /** Empty if and only if the decision is GO. */
   readonly reasons: readonly Reason[];
+  readonly cautions: readonly Caution[];
+  readonly warnings: readonly WarningRow[];
   readonly title: string;
   readonly notes: readonly string[];
   readonly changes: readonly Change[];
@@ -198,6 +232,10 @@ export interface Readiness {
 }
 
 export const ALLURE_PAGE = 'allure/index.html';
+
+export function linkTo(allureId: string | undefined): string | null {
+  return allureId === undefined ? null : `${ALLURE_PAGE}#${allureId}`;
+}
 
 export function reason(code: ReasonCode, message: string, rest: Partial<Reason> = {}): Reason {
   return { code, subject: null, message, details: [], at: null, test: null, requirements: [], ...rest };

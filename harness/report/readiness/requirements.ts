@@ -1,7 +1,10 @@
+// A requirement is met by evidence: each check with its tag has done its work in a test that passed.
+import { placeKey } from '../../core/location.ts';
 import { CHECKS } from '../../executive/record.ts';
 import { placeOf, type Plan } from './evidence.ts';
-import { reason, type Place, type PollRow, type Reason, type RequirementRow } from './readiness.ts';
-import type { Statements } from './statements.ts';
+import { isOpen, reason } from './readiness.ts';
+import type { FindingRow, Gap, Place, PollRow, Reason, RequirementRow } from './readiness.ts';
+import type { Statements, WrittenStatement } from './statements.ts';
 import type { JudgedTest } from './tests.ts';
 
 interface Context {
@@ -9,66 +12,137 @@ interface Context {
   readonly statements: Statements;
   /** The reasons of tests and findings, which name the requirements that they violate. */
   readonly failures: readonly Reason[];
+  readonly findings: readonly FindingRow[];
   readonly trippedBefore: Readonly<Record<string, string>>;
   readonly now: string;
 }
 
+/** What a check lacks, and the cure. */
+const LACKS: Readonly<Record<string, readonly [lack: string, cure: string]>> = {
+  verify: ['was never decided true', 'Add a test in which it comes true.'],
+  always: [
+    'never held to the end',
+    'Add a test that ends go or scrub, in which it holds for a cycle or more and is true when it is released.',
+  ],
+  whenever: [
+    'never fired and did more than PRINT',
+    'Add a test that trips it, and give it an action that does something. For what must never happen, tag an ALWAYS.',
+  ],
+  branch: [
+    'never came true and did more than PRINT',
+    'Add a test in which it does. If the IF only reports, or only chooses between steps, tag a VERIFY in its place.',
+  ],
+  scrub: ['was never made', 'Add a test that leads to it, with EXPECT SCRUB.'],
+};
+
 /** Every requirement that is listed or tagged. */
 export function judgeRequirements(
   tests: readonly JudgedTest[],
-  { plan, statements, failures, trippedBefore, now }: Context,
+  { plan, statements, failures, findings, trippedBefore, now }: Context,
 ): { rows: RequirementRow[]; reasons: Reason[] } {
   const tagged = new Map<string, Place>();
   for (const { statement, tags } of statements.all)
     for (const tag of tags) if (!tagged.has(tag)) tagged.set(tag, placeOf(statement.at));
   const listed = new Map(plan.requirements.map((each) => [each.id, each]));
   const violated = new Set(failures.flatMap(({ requirements }) => requirements));
+  const accepted = new Set(findings.flatMap((each) => (isOpen(each) && each.accepted !== null ? each.tags : [])));
   const earlier = new Map(Object.entries(trippedBefore));
-  const uses = tests.map(({ row, summary, campaign }) => {
-    const all = [...(summary?.requirements ?? []), ...(campaign?.coverage.requirements ?? [])];
-    const where = (what: 'checked' | 'tripped') => new Set(all.filter((use) => use[what]).map(({ id }) => id));
-    return { ...row, checked: where('checked'), tripped: where('tripped') };
-  });
+  const uses = tests.map(useOf);
+  const proven = new Set(uses.flatMap((use) => (use.passed ? [...use.proven] : [])));
+  const checks = checksByTag(statements);
+  const testFiles = new Set(plan.tests.map(({ at }) => at.file));
 
+  const reasons: Reason[] = [];
   const rows = [...new Set([...listed.keys(), ...tagged.keys()])].map((id): RequirementRow => {
+    const own = checks.get(id) ?? [];
+    const isProven = ({ statement }: WrittenStatement) => proven.has(placeKey(statement.at));
+    // Tests repeat a check: one may show that it trips, and another that it holds.
+    const isRepeated = ({ statement: { kind, at }, text }: WrittenStatement) =>
+      (kind === 'always' || kind === 'verify') &&
+      testFiles.has(at.file) &&
+      own.some((other) => other.text === text && isProven(other));
+    const lacking = own.filter((check) => !isProven(check) && !isRepeated(check));
     const checking = uses.filter(({ checked }) => checked.has(id));
     const trippedBy = uses.filter(({ tripped }) => tripped.has(id)).map(({ key }) => key);
-    const isProven = checking.some(({ status }) => status === 'passed');
-    return {
+    const isShown = own.length > 0 && lacking.length === 0;
+    const row: RequirementRow = {
       id,
       text: listed.get(id)?.text ?? null,
       console: listed.get(id)?.console ?? null,
-      status: violated.has(id) ? 'violated' : isProven ? 'met' : checking.length > 0 ? 'unproven' : 'unchecked',
+      status: violated.has(id) ? 'violated' : !isShown ? 'unproven' : accepted.has(id) ? 'accepted' : 'met',
+      gaps: lacking.map(gapOf),
+      provenBy: uses
+        .filter((use) => use.passed && own.some(({ statement }) => use.proven.has(placeKey(statement.at))))
+        .map(({ key }) => key),
       checkedBy: checking.map(({ key }) => key),
       trippedBy,
       lastTripped: trippedBy.length > 0 ? now : (earlier.get(id) ?? null),
     };
-  });
 
-  const onChecks = new Set(
-    statements.all.flatMap(({ statement, tags }) => (CHECKS.includes(statement.kind) ? tags : [])),
-  );
-  const unchecked = (id: string) =>
-    onChecks.has(id)
-      ? 'No test came to a check with this tag.'
-      : 'Its tag is on no check: put it on a VERIFY or an ALWAYS.';
-  const reasons = rows
-    .filter(({ checkedBy }) => checkedBy.length === 0)
-    .map(({ id, text }) =>
-      reason('requirement-unchecked', tagged.has(id) ? unchecked(id) : 'No statement has this tag.', {
-        subject: id,
-        details: text ? [text] : [],
-        at: tagged.get(id) ?? placeOf(listed.get(id)!.at),
-        requirements: [id],
-      }),
-    );
+    const about = { subject: id, details: row.text ? [row.text] : [], requirements: [id] };
+    if (checking.length === 0) {
+      const at = row.gaps[0]?.at ?? tagged.get(id) ?? placeOf(listed.get(id)!.at);
+      reasons.push(reason('requirement-unchecked', whyUnchecked(tagged.has(id), own.length > 0), { ...about, at }));
+    } else if (row.status === 'unproven' && checking.some(({ passed }) => passed)) {
+      // If every test that came to it has failed, those failures are the reasons.
+      for (const { at, lack, cure } of row.gaps)
+        reasons.push(reason('requirement-unproven', lack, { ...about, details: [cure, ...about.details], at }));
+    }
+    return row;
+  });
   return { rows, reasons };
+}
+
+function useOf({ row, summary, campaign }: JudgedTest) {
+  const all = [...(summary?.requirements ?? []), ...(campaign?.coverage.requirements ?? [])];
+  const where = (what: 'checked' | 'tripped') => new Set(all.filter((use) => use[what]).map(({ id }) => id));
+  const proven = new Set([...(summary?.proven ?? []), ...(campaign?.coverage.proven ?? [])].map(placeKey));
+  return {
+    key: row.key,
+    passed: row.status === 'passed',
+    checked: where('checked'),
+    tripped: where('tripped'),
+    proven,
+  };
+}
+
+/**
+ * A tag covers a statement's actions too, but only the outermost check answers for it: the SCRUB in the ELSE of a
+ * tagged VERIFY shows that the requirement failed, not that it holds.
+ */
+function checksByTag({ all }: Statements): Map<string, WrittenStatement[]> {
+  const checks = new Map<string, WrittenStatement[]>();
+  const isCheck = ({ statement }: WrittenStatement) => CHECKS.includes(statement.kind);
+  for (const check of all.filter(isCheck))
+    for (const tag of check.tags) {
+      const isWritten = check.statement.tags.some(({ name }) => name === tag);
+      if (!isWritten && check.holders.some((holder) => isCheck(holder) && holder.tags.includes(tag))) continue;
+      if (!checks.get(tag)?.push(check)) checks.set(tag, [check]);
+    }
+  return checks;
+}
+
+function gapOf({ statement, text }: WrittenStatement): Gap {
+  const [lack, cure] = LACKS[statement.kind]!;
+  return {
+    at: placeOf(statement.at),
+    lack: `${text} ${lack} in a test that passed, so nothing shows that it works.`,
+    cure,
+  };
+}
+
+function whyUnchecked(isTagged: boolean, isOnCheck: boolean): string {
+  if (!isTagged) return 'No statement has this tag: put it on a VERIFY or an ALWAYS.';
+  return isOnCheck
+    ? 'No test came to a check with this tag: add one that does.'
+    : 'Its tag is on no check: put it on a VERIFY or an ALWAYS.';
 }
 
 export function pollOf(requirements: readonly RequirementRow[]): PollRow[] {
   return [...new Set(requirements.map(({ console }) => console))].map((console) => {
     const own = requirements.filter((each) => each.console === console);
-    const open = own.filter(({ status }) => status !== 'met').map(({ id }) => id);
-    return { console, decision: open.length > 0 ? 'NO-GO' : 'GO', requirements: own.length, open };
+    const accepted = own.filter(({ status }) => status === 'accepted').map(({ id }) => id);
+    const open = own.filter(({ status }) => status !== 'met' && status !== 'accepted').map(({ id }) => id);
+    return { console, decision: open.length > 0 ? 'NO-GO' : 'GO', requirements: own.length, open, accepted };
   });
 }

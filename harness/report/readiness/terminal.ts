@@ -1,27 +1,34 @@
 import { describeLocation } from '../../core/location.ts';
+import { countOf } from '../../core/words.ts';
 import { printable, type Colors } from '../terminal/colors.ts';
 import { capitalised, groupReasons, headlineOf } from './headline.ts';
-import type { Readiness, Reason } from './readiness.ts';
+import type { Place, Readiness, Reason } from './readiness.ts';
 
 const SHOWN = 10;
 
 /** The paragraphs of a night's summary. The decision is last, where a terminal leaves the eye. */
 export function formatReadiness(readiness: Readiness, { bold, dim, green, red }: Colors): string[] {
-  const { decision, changes, notes } = readiness;
+  const { decision, changes, notes, cautions, warnings } = readiness;
+  const line = (text: string, at: Place | null) =>
+    `  ${printable(text)}${at ? dim(printable(`  ${describeLocation(at)}`)) : ''}`;
   const lines = ({ subject, message, details, at }: Reason) => [
-    `  ${subject ? `${printable(subject)}: ` : ''}${printable(message)}${at ? dim(printable(`  ${describeLocation(at)}`)) : ''}`,
+    line(subject ? `${subject}: ${message}` : message, at),
     ...details.slice(0, 3).map((detail) => dim(`    ${printable(detail)}`)),
   ];
+  const some = <Item>(heading: string, items: readonly Item[], show: (item: Item) => string[]) =>
+    items.length === 0
+      ? ''
+      : [
+          bold(capitalised(heading)),
+          ...items.slice(0, SHOWN).flatMap(show),
+          ...(items.length > SHOWN ? [`  and ${items.length - SHOWN} more`] : []),
+        ].join('\n');
   return [
-    ...groupReasons(readiness).map(({ heading, reasons }) =>
-      [
-        bold(capitalised(heading)),
-        ...reasons.slice(0, SHOWN).flatMap(lines),
-        ...(reasons.length > SHOWN ? [`  and ${reasons.length - SHOWN} more`] : []),
-      ].join('\n'),
-    ),
+    some(countOf(warnings.length, 'warning'), warnings, ({ message, at }) => [line(message, at)]),
+    ...groupReasons(readiness).map(({ heading, reasons }) => some(heading, reasons, lines)),
     printable(notes.join('\n')),
     changes.length > 0 ? `Since the last night: ${changes.map(({ what }) => what).join(', ')}.` : '',
+    some('Read before you sign', cautions, ({ message, at }) => [line(message, at)]),
     `${bold((decision === 'GO' ? green : red)(decision))}  ${headlineOf(readiness)}`,
   ];
 }

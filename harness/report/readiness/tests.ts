@@ -3,7 +3,8 @@ import { countOf } from '../../core/words.ts';
 import type { TestSummary } from '../summary.ts';
 import { formatChain, likeliestChains } from '../why/cause.ts';
 import { placeOf, testKey, type Evidence, type PlannedTest, type TestReport } from './evidence.ts';
-import { ALLURE_PAGE, reason, type Reason, type ReasonCode, type TestRow } from './readiness.ts';
+import { linkTo, reason, type Reason, type ReasonCode, type TestRow } from './readiness.ts';
+import { judgeScriptTests } from './script-tests.ts';
 import type { Statements } from './statements.ts';
 
 /** A planned test, with those of its results that count. */
@@ -21,23 +22,23 @@ export function judgeTests(
   statements: Statements,
 ): { tests: JudgedTest[]; unexpected: Reason[] } {
   const unclaimed = new Map<string, TestReport[]>();
-  for (const report of evidence.reports) {
+  for (const report of evidence.reports.filter(({ file }) => !evidence.plan.scripts.includes(file))) {
     const key = testKey(report.file, report.name);
     if (!unclaimed.get(key)?.push(report)) unclaimed.set(key, [report]);
   }
 
   const tests = evidence.plan.tests.map((test): JudgedTest => {
-    const key = testKey(test.at.file, test.name);
+    const { key } = test;
     const report = unclaimed.get(key)?.shift();
     const { status, reasons } = judge(test, report, evidence.certificate.seed, statements);
     const { summary, campaign } = status === 'passed' || status === 'failed' ? report! : ({} as Partial<TestReport>);
-    const allureId = evidence.allureIds?.get(key);
     const row: TestRow = {
       ...{ key, name: test.name, at: placeOf(test.at), campaign: test.campaign, status },
       verdict: test.campaign ? null : (summary?.verdict ?? null),
+      aftermath: test.aftermath ?? null,
       error: status === 'passed' ? null : (report?.error ?? reasons[0]?.message ?? null),
       seconds: report?.seconds ?? 0,
-      link: allureId === undefined ? null : `${ALLURE_PAGE}#${allureId}`,
+      link: linkTo(evidence.allureIds?.get(key)),
     };
     const about = (each: Reason) => ({ ...each, subject: test.name, test: key, at: each.at ?? row.at });
     return { row, reasons: reasons.map(about), summary, campaign };
@@ -49,7 +50,7 @@ export function judgeTests(
       at: { file, line: 1 },
     }),
   );
-  return { tests, unexpected };
+  return { tests: [...tests, ...judgeScriptTests(evidence)], unexpected };
 }
 
 function judge(

@@ -6,7 +6,8 @@ import { dayOf, html, testLinker } from './parts.ts';
 import { certificate, coverage, mutants, tests } from './record.ts';
 import { requirements } from './requirements.ts';
 import { STYLE } from './style.ts';
-import { acceptedRisks, banner, changes, poll, reasons } from './verdict.ts';
+import { acceptedRisks, banner, cautions, changes, poll, reasons } from './verdict.ts';
+import { aftermaths, warnings } from './warnings.ts';
 
 const HEAD = `<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
@@ -24,13 +25,14 @@ export function formatPage(readiness: Readiness): string {
     html(
       'body',
       banner(readiness),
+      cautions(readiness),
       html(
         'main',
         why ? html('div.pair', why, changes(readiness)) : changes(readiness),
         acceptedRisks(readiness, testLink),
         poll(readiness),
-        [margins, findings, faultMaps, coverage, mutants, requirements, tests, certificate].map((part) =>
-          part(readiness, testLink),
+        [warnings, aftermaths, margins, findings, faultMaps, coverage, mutants, requirements, tests, certificate].map(
+          (part) => part(readiness, testLink),
         ),
       ),
     ),

@@ -35,6 +35,7 @@ h2 { font-size: 17px; } h3 { margin: 12px 0 4px; font-size: 14px; } .aside { fon
 .turn { margin-bottom: 8px; color: var(--tone); font-weight: 600; }
 .changes { display: grid; grid-template-columns: repeat(auto-fill, minmax(260px, 1fr)); gap: 8px 24px; }
 .changes li { min-width: 0; padding-left: 12px; border-left: 3px solid var(--tone); } .items { color: var(--muted); font-size: 12.5px; }
+#cautions { margin-top: 10px; padding: 10px 16px; border: 2px solid #935200; border-radius: 10px; background: #fdf3e0; } #cautions h2 { color: #935200; font-size: 14px; } #cautions li { margin-top: 4px; }
 .caution { margin-top: 8px; padding: 6px 10px; border-radius: 4px; background: #fdf3e0; }
 
 .poll { display: grid; grid-template-columns: repeat(auto-fill, minmax(128px, 1fr)); gap: 8px; }
@@ -49,6 +50,7 @@ th, td { padding: 6px 16px 6px 0; border-bottom: 1px solid var(--rule); vertical
 td a:not(.id) { font-size: 12.5px; } .number { text-align: right; white-space: nowrap; }
 tr:has(:target) { background: #fff8dc; } .id:target { scroll-margin-top: 30vh; }
 .requirements td:nth-child(n + 5) { min-width: 104px; } .requirements summary { white-space: nowrap; }
+.warnings td:nth-child(2) { width: 58%; }
 .margins td { vertical-align: middle; } .findings td:nth-child(2), .findings td:nth-child(3) { width: 36%; }
 .trend { display: flex; align-items: center; gap: 8px; font-size: 12px; white-space: nowrap; } .trend svg { flex: none; }
 line { stroke: var(--frame); stroke-dasharray: 2 2; } polyline { fill: none; stroke: var(--link); stroke-width: 1.5; } circle { fill: var(--link); }

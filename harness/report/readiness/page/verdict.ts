@@ -60,13 +60,25 @@ export function banner(readiness: Readiness): Content {
   );
 }
 
+export function cautions({ cautions }: Readiness): Content {
+  const list = (some: Readiness['cautions']) =>
+    html(
+      'ul',
+      some.map(({ message, at }) => html('li', message, at !== null && [' ', place(at)])),
+    );
+  return (
+    cautions.length > 0 &&
+    element('section', { id: 'cautions' }, html('h2', 'Read before you sign'), firstOf(cautions, 5, list))
+  );
+}
+
 export function reasons(readiness: Readiness, testLink: TestLink): Content {
   const item = ({ code, subject, message, details, at, test, requirements }: Reason) =>
     html(
       'li',
       html(
         'p.subject',
-        test ? testLink(test) : code === 'requirement-unchecked' ? requirementLink(subject ?? '') : (subject ?? ''),
+        test ? testLink(test) : code.startsWith('requirement-') ? requirementLink(subject ?? '') : (subject ?? ''),
         test !== null && requirements.map((id) => [' ', requirementLink(id)]),
         at !== null && [' ', place(at)],
       ),
@@ -133,14 +145,14 @@ export function poll({ poll, decision, reasons }: Readiness): Content {
       html('strong', call),
       html('span', detail),
     );
-  const tileOf = ({ console, decision, requirements, open }: PollRow) =>
+  const tileOf = ({ console, decision, requirements, open, accepted }: PollRow) =>
     tile(
       open[0] === undefined ? '#requirements' : `#${anchorOf(open[0])}`,
       console ?? 'No console',
       decision,
       open.length > 0
         ? `${shorten(open[0]!, 16)}${open.length > 1 ? ` and ${open.length - 1} more` : ''}`
-        : `${requirements} of ${requirements} met`,
+        : `${requirements - accepted.length} of ${requirements} met${accepted.length > 0 ? `, ${accepted.length} accepted` : ''}`,
     );
   // The poll must never read all GO on a night that is not.
   const others = reasons.filter(({ requirements }) => requirements.length === 0).length;

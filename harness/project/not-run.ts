@@ -1,0 +1,108 @@
+// What looks like a test and is not run. Its author believes that it passes, so each is an error.
+import { basename } from 'node:path/posix';
+import { definitionsIn, isRunnable, type Definition } from '../checker/program/directory.ts';
+import type { Diagnostic } from '../core/diagnostic.ts';
+import * as problem from '../core/diagnostics/project.ts';
+import { isTestPath } from '../core/location.ts';
+import { memoize } from '../core/remember.ts';
+import type { GoalFile } from '../syntax/goal/tree.ts';
+import { tidyDiagnostics } from './diagnostics.ts';
+import type { Project } from './project.ts';
+import { scriptTestsOf } from './script-tests.ts';
+import { kindOf, SourceFile, startOf } from './source-file.ts';
+import { contentOf, isInSubproject, subprojectsOf } from './subprojects.ts';
+import { isPassedOver, surveyOf } from './survey.ts';
+import { goalTree } from './trees.ts';
+
+/** `gauge.tests.goal`, `gauge_test.goal`, `test_gauge.goal`, `gauge.test (1).goal`, `gauge.spec.goal`, `tests/gauge.goal`. */
+const LIKE_A_TEST = [
+  /(^|[^a-z])(tests?|tset|tets|tst|tesst|testt|specs?)([^a-z/]|copy|goal)*\.goal$/i,
+  /\.(tests?|specs?)[^a-z/][^/]*goal$/i,
+  /(^|\/)tests?[._-](?!stand|cell|rig|bed|bench)[^/]*$/i,
+  /[a-z]Tests?\.goal$/,
+  /(^|\/)tests?\//i,
+];
+const isNamedLikeTest = (path: string) => LIKE_A_TEST.some((pattern) => pattern.test(path));
+/** No source at all: `gauge.test.goal.txt`, as Notepad saves it, `gauge.goal.test` or `gauge.test.gaol`. */
+const WRONG_ENDING =
+  /[._-]tests?\.(goal(\.(txt|text|rtf|docx?|skip|off|disabled)|[ .]+)|goals|gaol|gola|gol)$|\.goal\.tests?$/i;
+const LIKE_REQUIREMENTS = /(^|\/)requirements?(\.csv)?\.(csv|xlsx)$/i;
+
+/** All that `goal check` reports: first what is not run, and then the errors and warnings of the sources. */
+export function checkProject(project: Project): Diagnostic[] {
+  return [...testsNotRun(project), ...requirementsNotRead(project), ...project.check()];
+}
+
+export function testsNotRun(project: Project): Diagnostic[] {
+  const { problems } = surveyOf(project);
+  return tidyDiagnostics([...problems, ...filesNotRun(project), ...programsNotRun(project), ...scriptsNotRun(project)]);
+}
+
+function filesNotRun(project: Project): Diagnostic[] {
+  return surveyOf(project).files.flatMap((file) => {
+    const { path, hiddenBy, modelFolders } = file;
+    if (!isPassedOver(file)) return WRONG_ENDING.test(path) ? problem.testMisnamed(startOf(path), nameFor(path)) : [];
+    if (!isTestPath(path) || project.files.includes(path)) return [];
+    if (modelFolders.length === 0) return problem.testHidden(startOf(path), hiddenBy!);
+    const error = subprojectsOf(project).misfits.get(path);
+    return error === undefined ? [] : problem.testAmongModels(startOf(path), modelFolders[0]!, error);
+  });
+}
+
+/** The GOAL files outside the source folders, but for those of another project. Only the tests among them can be run. */
+const outsidersOf = memoize((project: Project): GoalFile[] => {
+  const sources = new Set(project.files);
+  const { files, strays } = surveyOf(project);
+  return files
+    .filter((file) => kindOf(file.path) === 'goal' && !sources.has(file.path) && !file.hiddenBy)
+    .filter((file) => (isTestPath(file.path) ? strays.includes(file.path) : !isInSubproject(project, file)))
+    .filter((file) => isTestPath(file.path) || file.modelFolders.length === 0 || isNamedLikeTest(basename(file.path)))
+    .map(({ path }) => goalTree(SourceFile.inMemory(path, contentOf(project, path))));
+});
+
+/** The programs that no test performs, however indirectly. */
+export const unperformedIn = memoize((project: Project): Definition[] => {
+  const all = [...project.goalFiles(), ...outsidersOf(project)].flatMap(definitionsIn);
+  const tests = all.filter(({ file, program }) => isTestPath(file.file) && isRunnable(program));
+  const performed = new Set(project.performedBy(tests).map(({ program }) => program));
+  return all.filter(({ program }) => !performed.has(program));
+});
+
+function programsNotRun(project: Project): Diagnostic[] {
+  return unperformedIn(project).flatMap(({ file: { file }, program }) => {
+    const { name, at, header } = program;
+    const runnable = isRunnable(program);
+    const sign = header.find(
+      ({ kind }) => kind === 'expect' || (runnable && (kind === 'mayFail' || kind === 'mayVary')),
+    );
+    const cure = isTestPath(file) || !runnable ? undefined : nameFor(file);
+    if (sign) return problem.programNotRun(sign.at, name, sign.kind.replace(/[A-Z]/, ' $&').toUpperCase(), cure);
+    return cure && isNamedLikeTest(file) ? problem.testMisnamed(at, cure) : [];
+  });
+}
+
+function scriptsNotRun(project: Project): Diagnostic[] {
+  return scriptTestsOf(project).flatMap(({ path, hiddenBy, otherRunner }) => {
+    if (hiddenBy) return problem.testHidden(startOf(path), hiddenBy);
+    // That file only hands the GOAL tests to Deno, and those are run here too.
+    const isRegistration = otherRunner === 'goal-harness/deno';
+    return otherRunner && !isRegistration ? problem.otherRunner(startOf(path), otherRunner) : [];
+  });
+}
+
+/** With no list, a requirement that no statement is tagged with would never be missed. */
+function requirementsNotRead(project: Project): Diagnostic[] {
+  if (project.requirements().length > 0) return [];
+  const isRead = (path: string) => project.files.includes(path) && /(^|\/)requirements\.\w+$/i.test(path);
+  return surveyOf(project)
+    .files.filter((file) => LIKE_REQUIREMENTS.test(file.path) && !isPassedOver(file) && !isRead(file.path))
+    .map(({ path }) => problem.requirementsNotRead(startOf(path)));
+}
+
+/** `gauge.test.goal`, for any of the names that look like it. */
+function nameFor(path: string): string {
+  const stem = basename(path)
+    .replace(/\..*/, '')
+    .replace(/^tests?[ _-]|[ _-]tests?$/i, '');
+  return `${stem}.test.goal`;
+}

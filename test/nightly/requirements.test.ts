@@ -1,0 +1,89 @@
+import { expect, test } from 'vitest';
+import { formatPage } from '../../harness/report/readiness/page/page.ts';
+import { codesOf, readinessOf, STAND } from './support.ts';
+
+const FILL = 'TURN ON <FILL>; WAIT 10 SEC; TURN OFF <FILL>; VERIFY <FILL> IS OFF;';
+const REDLINE = 'TURN ON <FILL>; [R] WHENEVER <GAUGE_A> > 30 GAL, SCRUB; WAIT 10 SEC; TURN OFF <FILL>;';
+const SAFE = 'ON SCRUB TURN OFF <FILL>; ALWAYS <LEVEL> < 50 GAL;';
+
+/** A night of these tests. The tank fills at 2 GAL a second. */
+const nightOf = (tests, procedures = '') =>
+  readinessOf({
+    'stand.model': STAND['models/stand.model'],
+    ...(procedures && { 'procedures.goal': procedures }),
+    't.test.goal': tests.map((body, index) => `BEGIN PROGRAM (T${index}); ${body} END PROGRAM;`).join('\n'),
+  });
+
+test.each([
+  ['a VERIFY that is true', [`${FILL} [R] VERIFY <LEVEL> > 10 GAL;`]],
+  ['a VERIFY whose ELSE is never taken', [`${FILL} [R] VERIFY <LEVEL> > 10 GAL ELSE SCRUB;`]],
+  ['a chain with a command and a VERIFY', ['[R] TURN OFF <FILL> AND VERIFY <FILL> IS OFF;']],
+  ['an ALWAYS that holds', [`[R] ALWAYS <LEVEL> < 50 GAL; ${FILL}`]],
+  ['an ALWAYS that holds for its phase', [`STEP 1 [R] ALWAYS <LEVEL> < 1 GAL; WAIT 5 SEC; RELEASE STEP 1; ${FILL}`]],
+  [
+    'an ALWAYS that one test trips and another holds',
+    [`EXPECT HAZARD; [R] ALWAYS <LEVEL> < 10 GAL; ${FILL}`, '[R] ALWAYS <LEVEL> < 10 GAL; WAIT 1 SEC;'],
+  ],
+  ['a redline that a test trips', [`EXPECT SCRUB; ${SAFE} FAIL <GAUGE_A> TO 99 GAL; ${REDLINE}`]],
+  ['a redline that only a campaign trips', [`MAY FAIL <GAUGE_A> TO 99 GAL; RUNS 10; ${SAFE} ${REDLINE}`]],
+  ['an IF that acts', [`${FILL} [R] IF <LEVEL> > 10 GAL, TURN OFF <FILL>;`]],
+])('%s meets its requirement', async (_, tests) => {
+  expect(await nightOf(tests)).toMatchObject({ reasons: [], requirements: [{ status: 'met', gaps: [] }] });
+});
+
+test.each([
+  ['a VERIFY that took its ELSE', 'never decided true', [`${FILL} [R] VERIFY <LEVEL> < 10 GAL ELSE PRINT TEXT(Over);`]],
+  ['a VERIFY that only scrubbed', 'never decided true', [`EXPECT SCRUB; ${SAFE} [R] VERIFY <FILL> IS ON ELSE SCRUB;`]],
+  ['a VERIFY that was expected to fail', 'never decided true', ['EXPECT NOGO; [R] VERIFY <FILL> IS ON;']],
+  ['an ALWAYS that was expected to fail', 'never held', [`EXPECT HAZARD; [R] ALWAYS <LEVEL> < 10 GAL; ${FILL}`]],
+  [
+    'an ALWAYS behind an expected hazard',
+    'never held',
+    [`EXPECT HAZARD; ALWAYS <LEVEL> < 5 GAL; [R] ALWAYS <LEVEL> < 10 GAL; ${FILL}`],
+  ],
+  ['an ALWAYS that is released at once', 'never held', [`STEP 1 [R] ALWAYS <LEVEL> < 1 GAL; RELEASE STEP 1; ${FILL}`]],
+  ['a redline that never trips', 'never fired', [`${SAFE} ${REDLINE}`]],
+  ['a redline that only prints', 'never fired', [`[R] WHENEVER <LEVEL> > 5 GAL, PRINT TEXT(High); ${FILL}`]],
+  [
+    'an IF that took only its ELSE',
+    'never came true',
+    [`${FILL} [R] IF <LEVEL> > 99 GAL, SCRUB; ELSE VERIFY <FILL> IS OFF;`],
+  ],
+  ['one of two tagged checks', 'never fired', [`[R] ALWAYS <LEVEL> < 50 GAL; ${REDLINE}`]],
+  ['a tagged SCRUB beside a tagged check', 'never made', ['[R] VERIFY <FILL> IS OFF; IF <FILL> IS ON, [R] SCRUB;']],
+])('%s leaves it unproven', async (_, lack, tests) => {
+  const night = await nightOf(tests);
+  expect(night.tests.map(({ status }) => status)).toEqual(['passed']);
+  expect(night).toMatchObject({
+    decision: 'NO-GO',
+    reasons: [{ code: 'requirement-unproven', subject: 'R', message: expect.stringContaining(lack), at: { line: 1 } }],
+    requirements: [{ status: 'unproven' }],
+    poll: [{ decision: 'NO-GO', open: ['R'] }],
+  });
+});
+
+test.each([
+  ['a test that fails', `EXPECT GO; ${SAFE} FAIL <GAUGE_A> TO 99 GAL;`],
+  [
+    'a campaign that fails',
+    `MAY FAIL <GAUGE_A> TO 99 GAL; MAY FAIL <FILL> TO ON; RUNS 20; ${SAFE} ALWAYS <LEVEL> < 21 GAL; FINALLY WAIT 20 SEC;`,
+  ],
+])('%s gives no evidence', async (_, tripping) => {
+  const tests = [tripping, SAFE].map((start) => `${start} PERFORM PROGRAM (P);`);
+  const night = await nightOf(tests, `BEGIN PROGRAM (P); ${REDLINE} END PROGRAM;`);
+  expect(night.requirements[0].trippedBy).toEqual(['t.test.goal#T0']);
+  expect(night.requirements[0]).toMatchObject({ provenBy: [], gaps: [{ at: { file: 'procedures.goal' } }] });
+  expect(night.requirements[0].status).not.toBe('met');
+});
+
+test('a requirement that no test comes to is unproven', async () => {
+  const night = await nightOf([FILL], 'BEGIN PROGRAM (P); [R] VERIFY <FILL> IS OFF; END PROGRAM;');
+  expect([codesOf(night), night.requirements[0].status]).toEqual([['requirement-unchecked'], 'unproven']);
+});
+
+test('one that is violated under an ACCEPT is accepted, and no bar to GO', async () => {
+  const night = await readinessOf(STAND);
+  expect(night.requirements.map(({ id, status }) => `${id} ${status}`)).toEqual(['HAZ-1 accepted', 'FILL-1 met']);
+  expect([night.decision, night.poll[0]]).toMatchObject(['GO', { decision: 'GO', open: [], accepted: ['HAZ-1'] }]);
+  expect(formatPage(night)).toContain('0 of 1 met, 1 accepted');
+});
