@@ -1,9 +1,17 @@
 // A campaign as one test.
+import { runsNeeded } from '../campaign/claims.ts';
 import type { CampaignResult, Finding } from '../campaign/result.ts';
+import { describeLocation } from '../core/location.ts';
 import { runCampaign, trialSettingsOf } from '../project/campaign.ts';
 import type { Attachment } from '../report/allure/messages.ts';
 import { formatCoverage } from '../report/terminal/campaign-coverage.ts';
-import { describeCampaign, formatCounted, formatFinding, inOrderOfConcern } from '../report/terminal/campaign.ts';
+import {
+  describeCampaign,
+  formatCounted,
+  formatFinding,
+  inOrderOfConcern,
+  unmetClaimsOf,
+} from '../report/terminal/campaign.ts';
 import { ThreadRunner } from '../workers/thread-runner.ts';
 import type { CampaignSettings } from './campaign-settings.ts';
 import { failureAt } from './failure.ts';
@@ -28,7 +36,8 @@ export async function runCampaignTest(
 
   const findings = inOrderOfConcern(campaign);
   const worst = findings.find(({ accepted }) => accepted === null);
-  const frames = [...(worst ? [{ program: test.name, at: worst.location }] : []), { program: test.name, at: test.at }];
+  const place = worst?.location ?? unmetClaimsOf(campaign)[0];
+  const frames = [...(place ? [{ program: test.name, at: place }] : []), { program: test.name, at: test.at }];
   const failure =
     faultFree.failure ?? (campaign.passed ? undefined : failureAt(explain(campaign, findings, worst), frames, project));
   const text = (name: string, content: string): Attachment => ({ name, type: 'text/plain', text: content });
@@ -41,7 +50,7 @@ export async function runCampaignTest(
       passed: !failure,
       verdict: worst?.verdict ?? (campaign.incomplete ? 'stopped' : faultFree.summary.verdict),
       reason: failure?.message.split('\n', 1)[0] ?? describeCampaign(campaign),
-      location: worst?.location ?? faultFree.summary.location,
+      location: place ? { file: place.file, line: place.line, column: place.column } : faultFree.summary.location,
       diagnostics: [...faultFree.summary.diagnostics, ...campaign.diagnostics],
     },
     attachments: [
@@ -56,18 +65,21 @@ export async function runCampaignTest(
 }
 
 function budgetOf({ prepared }: ReadyTest, settings: CampaignSettings | undefined): number {
-  const { runs: own, modes } = prepared.checked.header.campaign!;
+  const header = prepared.checked.header.campaign!;
+  const own = header.runs;
   if (!settings) return own;
   const { runs, runsFactor, seconds } = settings;
   const unstated = seconds === undefined ? own : Infinity;
-  return Math.max(modes.length + 1, runs ?? (runsFactor === undefined ? unstated : Math.ceil(own * runsFactor)));
+  return Math.max(runsNeeded({ header }), runs ?? (runsFactor === undefined ? unstated : Math.ceil(own * runsFactor)));
 }
 
 /** Its first word is what Allure sorts failures by. */
 function explain(campaign: CampaignResult, findings: readonly Finding[], worst: Finding | undefined): string {
   const { at, program, runs, seed } = campaign;
+  const unmet = unmetClaimsOf(campaign);
   return [
-    `${worst?.verdict.toUpperCase() ?? 'STOPPED'}: ${describeCampaign(campaign)}`,
+    `${worst?.verdict.toUpperCase() ?? (unmet.length > 0 ? 'NOT TESTED' : 'STOPPED')}: ${describeCampaign(campaign)}`,
+    ...unmet.map((error) => `${describeLocation(error)}: ${error.message}. ${error.hint}`),
     ...findings.slice(0, FINDINGS_SHOWN).map((finding) => formatFinding(finding)),
     formatCounted(campaign),
     worst &&

@@ -24,6 +24,7 @@ import { formatMoment } from '../report/wording.ts';
 import type { CampaignSettings } from './campaign-settings.ts';
 import { DEFAULT_TIMEOUT, withDeadline, type Deadline } from './deadline.ts';
 import { failureAt, failureOfRun, failureOfSources, type TestFailure } from './failure.ts';
+import { checkShorterSteps } from './shorter-steps.ts';
 
 export interface TestOptions extends Deadline {
   /** `brief` records only the tests that fail, by running them again. `full` records every test. */
@@ -83,6 +84,20 @@ async function runProgramTest(ready: ReadyTest, options: TestOptions): Promise<T
     return unfinished(test, 'stopped', failureOfWallTime(simulation, ready, options), ready.diagnostics);
   } finally {
     prepared.release(simulation);
+  }
+
+  try {
+    const doubt = outcome.passed && (await checkShorterSteps(ready, outcome, options));
+    if (doubt) outcome = { ...outcome, passed: false, whyNot: { cause: 'steps', ...doubt } };
+  } catch (error) {
+    if (!(error instanceof TimeoutError)) throw error;
+    const message = `STOPPED: the second run, with shorter steps, timed out after ${options.timeout ?? DEFAULT_TIMEOUT} ms of wall time. Give the test a longer timeout.`;
+    return unfinished(
+      test,
+      'stopped',
+      failureAt(message, [{ program: test.name, at: test.at }], project),
+      ready.diagnostics,
+    );
   }
 
   const replay = (signal: AbortSignal) => replayOf(prepared, { isTest: true, signal }, simulation);

@@ -2,8 +2,8 @@
 import type { CheckedPlant } from '../checker/plant/plant.ts';
 import type { CheckedProgram } from '../checker/program/program.ts';
 import { compileProgram } from '../compiler/program/compile.ts';
-import { modesNotTried } from '../core/diagnostics/campaigns.ts';
 import { NEVER, toSeconds, type Timebase } from '../core/time.ts';
+import { unmetClaims } from './claims.ts';
 import { Coverage, cutSetsOf } from './coverage.ts';
 import { Findings, type RunBatch } from './findings.ts';
 import { stoppedResult } from './observer.ts';
@@ -86,10 +86,10 @@ export async function conductCampaign(
     const influence = new Influence(plant);
     const watch = strategy === 'guided' ? influence.discretesNear(header.modes.map(({ variable }) => variable)) : [];
     const faultFree = (await batchOf('runs')([{ ...FAULT_FREE, asTest: true, observe: true, watch }]))[0]!;
-    space = new FailureSpace(header, plant, timebase, faultFree.time);
+    space = new FailureSpace(header, plant, timebase, faultFree.end);
     coverage = new Coverage(space, statements, faultFree);
     coverage.take(FAULT_FREE, faultFree);
-    const timeLimit = timeLimitOf(program, timebase, faultFree.time);
+    const timeLimit = timeLimitOf(program, timebase, faultFree.end);
     findings = new Findings(program, statements, space, batchOf('extraRuns'), faultFree.passed ? timeLimit : undefined);
     if (!faultFree.passed) await findings.take([{ scenario: FAULT_FREE, result: faultFree, run: 1 }]);
     else {
@@ -104,7 +104,7 @@ export async function conductCampaign(
         const runs = results.map((result, index) => ({ scenario: trials[index]!, result, run: first + index }));
         for (const { scenario, result } of runs) coverage.take(scenario, result);
         search.learn(results);
-        await findings.take(runs.filter(({ result }) => !result.passed));
+        await findings.take(runs);
       }
     }
     if (signal?.aborted) throw new LostRun();
@@ -118,18 +118,15 @@ export async function conductCampaign(
   const isWhole = !incomplete && !findings?.list.some(({ run }) => run === 1);
   const found = findings?.close(isWhole) ?? { findings: [], counted: [], diagnostics: [] };
   const covered = coverage.report();
-  const untried = isWhole ? covered.modes.filter(({ runs }) => runs === 0) : [];
+  const unmet = isWhole && !(options.untilFinding && findings?.open) ? unmetClaims(space, coverage) : [];
   return {
     ...{ version: 1, program: program.name, at: program.at },
-    passed: !incomplete && findings?.open === 0 && found.counted.length === 0,
+    passed: !incomplete && findings?.open === 0 && found.counted.length === 0 && unmet.length === 0,
     ...{ incomplete, seed, strategy, tolerate: header.tolerate, withoutScrub: header.withoutScrub },
     ...{ runs: coverage.runs, verdicts: coverage.verdicts, extraRuns: made.extraRuns, ...found },
     cutSets: cutSetsOf(found.findings, statements),
     coverage: covered,
-    diagnostics: [
-      ...found.diagnostics,
-      ...untried.slice(0, 1).map(({ at, text }) => modesNotTried(at, untried.length, text)),
-    ],
+    diagnostics: [...unmet, ...found.diagnostics],
   };
 }
 

@@ -20,6 +20,12 @@ const traceOf = ({ verdict, time, margins, coverage }: TrialResult) =>
 export class Coverage {
   runs = 0;
   readonly verdicts: VerdictCounts = {};
+  /** The most failures that began in one run. */
+  mostFaults = 0;
+  /** Whether some run had values of `MAY VARY`. */
+  hasVaried = false;
+  /** A `SCRUB` that ended a run in which no `ALWAYS` was armed and no `FINALLY` registered. */
+  unjudgedScrub: StatementInfo | undefined;
   readonly #space: FailureSpace;
   readonly #statements: readonly StatementInfo[];
   readonly #faultFree: TrialResult;
@@ -32,6 +38,8 @@ export class Coverage {
   readonly #unreached: Set<number>;
   readonly #proven = new Set<number>();
   readonly #warnings = new Map<string, Diagnostic>();
+  readonly #missed: Set<number>;
+  readonly #judges: readonly number[];
 
   constructor(space: FailureSpace, statements: readonly StatementInfo[], faultFree: TrialResult) {
     this.#space = space;
@@ -39,6 +47,8 @@ export class Coverage {
     this.#faultFree = faultFree;
     this.#stretches = stretchesOf(faultFree);
     this.#unreached = new Set(statements.map(({ id }) => id));
+    this.#missed = new Set(faultFree.missed);
+    this.#judges = statements.filter(({ kind }) => kind === 'always' || kind === 'finally').map(({ id }) => id);
     const row = () => this.#stretches.map((): Verdict | null => null);
     this.#modes = space.modes.map(() => ({
       runs: 0,
@@ -55,6 +65,11 @@ export class Coverage {
     }));
   }
 
+  /** The checks and failures that the campaign states, and that no run reached. */
+  get missed(): StatementInfo[] {
+    return [...this.#missed].map((id) => this.#statements[id]!);
+  }
+
   runsOf(mode: number): number {
     return this.#modes[mode]!.runs;
   }
@@ -68,7 +83,12 @@ export class Coverage {
     const tally = (counts: VerdictCounts) => (counts[verdict] = (counts[verdict] ?? 0) + 1);
     this.runs++;
     tally(this.verdicts);
-    const begun = this.#space.begun(scenario, result.time);
+    const begun = this.#space.begun(scenario, result.end);
+    this.mostFaults = Math.max(this.mostFaults, begun.length);
+    this.hasVaried ||= scenario.values.length > 0;
+    if (scrub && result.passed && this.#judges.every((id) => coverage[id] === '0'))
+      this.unjudgedScrub ??= this.#statements[scrub.statement];
+    for (const id of this.#missed) if (coverage[id] === '1' || coverage[id] === '2') this.#missed.delete(id);
     for (const { mode, onset } of begun) {
       const seen = this.#modes[mode]!;
       seen.runs++;

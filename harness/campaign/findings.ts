@@ -4,11 +4,11 @@ import type { CheckedProgram } from '../checker/program/program.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { acceptUnused, replayDiffers } from '../core/diagnostics/campaigns.ts';
 import { CHECKS, type StatementInfo } from '../executive/record.ts';
-import { describeScenario, replayName, replayText } from './replay.ts';
+import { acceptsFor, describeScenario, modeText, replayName, replayText } from './replay.ts';
 import type { CampaignResult, Finding } from './result.ts';
 import { endingOf, endsAlike, Shrinker, type Steps } from './shrink.ts';
 import type { FailureSpace } from './space.ts';
-import type { Scenario, Trial, TrialResult } from './trial.ts';
+import { failingsOf, type Scenario, type Trial, type TrialResult } from './trial.ts';
 
 const MOST_FINDINGS_AT_A_LINE = 10;
 const REFINEMENT = 4;
@@ -41,6 +41,10 @@ export function acceptableTags(
   statements: readonly StatementInfo[],
 ): readonly string[] {
   return verdict !== 'error' && statement !== null && CHECKS.includes(statements[statement]!.kind) ? tags : [];
+}
+
+function eachFailing(run: FailingRun): FailingRun[] {
+  return failingsOf(run.result).map((result) => ({ ...run, result }));
 }
 
 export class Findings {
@@ -78,8 +82,9 @@ export class Findings {
     return [...this.#known.values()].filter(({ risk }) => !risk).length;
   }
 
-  async take(failing: readonly FailingRun[]): Promise<void> {
-    this.#waiting.push(...failing);
+  /** Those that passed are ignored. */
+  async take(runs: readonly FailingRun[]): Promise<void> {
+    this.#waiting.push(...runs.flatMap(eachFailing));
     for (let wave = this.#nextWave(); wave.length > 0; wave = this.#nextWave()) {
       await this.#together(wave, (suspect) => this.#reduce(suspect.shrinker));
       const firsts = new Map(wave.toReversed().map((suspect) => [this.#keyOf(suspect.shrinker), suspect]));
@@ -91,7 +96,9 @@ export class Findings {
       const done = wave.filter(({ shrinker }) => this.#known.has(this.#keyOf(shrinker)));
       for (const { shrinker } of done) {
         const known = this.#known.get(this.#keyOf(shrinker))!;
-        known.finding = { ...known.finding, count: known.finding.count + 1 };
+        const modes = shrinker.scenario.faults.map(({ mode }) => modeText(this.#space, mode));
+        const { count, modes: earlier } = known.finding;
+        known.finding = { ...known.finding, count: count + 1, modes: [...new Set([...earlier, ...modes])] };
       }
       this.#waiting = this.#waiting.filter(({ result }) => !done.some((suspect) => suspect.result === result));
       await this.#lookBehindAccepted(done);
@@ -109,7 +116,7 @@ export class Findings {
     });
     const results = await this.#run(others.map(({ scenario }) => ({ ...scenario, timeLimit: this.#timeLimit })));
     const runs = others.map((other, index) => ({ ...other, result: results[index]! }));
-    this.#waiting.push(...runs.filter(({ result }) => !result.passed));
+    this.#waiting.push(...runs.flatMap(eachFailing));
   }
 
   /** Whatever still waits was cut short, and is only counted. */
@@ -174,13 +181,14 @@ export class Findings {
       const scenarios = turns.map(({ next }) => next.value as Scenario);
       const results = await this.#run(scenarios.map((scenario) => ({ ...scenario, timeLimit: this.#timeLimit })));
       turns.forEach((turn, index) => (turn.next = turn.steps.next(results[index]!)));
-      results.forEach((result, index) => this.#notice({ scenario: scenarios[index]!, result, run: suspects[0]!.run }));
+      const runs = results.map((result, index) => ({ scenario: scenarios[index]!, result, run: suspects[0]!.run }));
+      for (const failing of runs.flatMap(eachFailing)) this.#notice(failing);
     }
   }
 
   /** A run made in shrinking may fail in a way that the search has not met, and must not be lost. */
   #notice(failing: FailingRun): void {
-    if (failing.result.passed || this.#known.has(this.#keyOf(failing))) return;
+    if (this.#known.has(this.#keyOf(failing))) return;
     const ending = endingOf(failing.result);
     if (this.#counted.has(ending) || [...this.#known.values()].some((known) => known.ending === ending && !known.risk))
       return;
@@ -197,8 +205,9 @@ export class Findings {
     const drafts = suspects.map(({ shrinker, run }) => {
       const described = describeScenario(this.#space, shrinker.scenario);
       const name = replayName(this.#program, described);
-      const replay = replayText(this.#program, name, described.statements, this.#timeLimit);
-      return { shrinker, rest: { ...described, name, replay, run, count: 0 } };
+      const passedBy = acceptsFor(this.#space, shrinker.scenario, shrinker.result.tags);
+      const replay = replayText(this.#program, name, [...passedBy, ...described.statements], this.#timeLimit);
+      return { shrinker, rest: { ...described, modes: [], name, replay, run, count: 0 } };
     });
     const results = await this.#run(
       drafts.flatMap(({ shrinker, rest }): Trial[] => [
@@ -219,7 +228,9 @@ export class Findings {
       const variables = new Set(this.#variablesOf(shrinker.scenario));
       const isCovered = (risk: AcceptedRisk) =>
         risk.variables.length === variables.size && risk.variables.every((id) => variables.has(id));
-      const risk = shrinker.minimal ? this.#risksAt(shrinker.result).find(isCovered) : undefined;
+      // A run that an ACCEPT would cut short has not shown that nothing worse follows.
+      const isWhole = shrinker.result.wentOn || verdict === 'scrub';
+      const risk = shrinker.minimal && isWhole ? this.#risksAt(shrinker.result).find(isCovered) : undefined;
       const finding: Finding = {
         ...{ verdict, time, countdown, reason: reason ?? '', location: location ?? this.#program.at, tags, ...rest },
         replayed: !again.stopped && !again.passed && again.verdict === verdict && again.time === time,

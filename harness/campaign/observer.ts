@@ -1,7 +1,7 @@
 // Turns one run into a trial's result.
 import type { PlantNames, VariableId } from '../checker/plant/variable.ts';
 import type { Moment, NamedValue, Outcome, RunEvent, StatementInfo } from '../executive/record.ts';
-import type { Cue, Trial, TrialResult } from './trial.ts';
+import type { Cue, Trial, TrialEnding, TrialResult } from './trial.ts';
 import { variablesIn } from './walk.ts';
 
 const MOST_VARIABLES = 12;
@@ -105,13 +105,33 @@ export class Observer {
   }
 }
 
-export function resultOf(outcome: Outcome, cues: readonly Cue[] = []): TrialResult {
+export function resultOf(outcome: Outcome, cues: readonly Cue[] = [], isReplay = false): TrialResult {
   const { verdict, passed, time, countdown, reason, location, statement, tags, scrub, whyNot } = outcome;
   const { reached, tripped } = outcome.coverage;
-  return {
-    ...{ verdict, passed, time, countdown, statement, tags, cues, stopped: false },
+  const isUntested = whyNot !== null && whyNot.cause !== 'verdict' && whyNot.cause !== 'reason';
+  const own: TrialEnding = {
+    verdict,
+    time,
+    countdown,
+    statement,
+    tags,
     reason: whyNot && (whyNot.cause !== 'verdict' || reason === null) ? whyNot.message : reason,
-    location: location ?? whyNot?.at ?? null,
+    location: isUntested ? whyNot.at : (location ?? whyNot?.at ?? null),
+    wentOn: false,
+  };
+  // Only shrinking tells whether an ACCEPT really covers a violation, so each is handed to the campaign as a failure.
+  const accepted = isReplay
+    ? []
+    : outcome.accepted.map(({ risk: _, ...violation }) => ({ ...violation, wentOn: true }));
+  const [ending = own, ...others] = passed ? accepted : [own, ...accepted];
+  return {
+    ...ending,
+    passed: passed && accepted.length === 0,
+    others,
+    end: outcome.aftermath?.from ?? time,
+    missed: outcome.missed,
+    cues,
+    stopped: false,
     scrub: scrub && { time: scrub.time, statement: scrub.statement, reason: scrub.reason },
     margins: outcome.margins.flatMap(({ statement, least, slack }): TrialResult['margins'] => {
       const margin = least && Number.isFinite(least.margin) ? least.margin + 0 : null;
@@ -130,5 +150,6 @@ export function stoppedResult(reason: string): TrialResult {
   return {
     ...{ verdict: 'error', passed: false, time: 0, countdown: null, reason, location: null, statement: null },
     ...{ tags: [], scrub: null, margins: [], coverage: '', proven: [], warnings: [], cues: [], stopped: true },
+    ...{ wentOn: false, others: [], end: 0, missed: [] },
   };
 }

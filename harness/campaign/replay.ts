@@ -62,6 +62,17 @@ export function describeScenario(
   };
 }
 
+/** The `ACCEPT`s that let a scenario's run go on past other checks than the one with these tags. */
+export function acceptsFor(space: FailureSpace, { faults }: Scenario, tags: readonly string[]): string[] {
+  const failed = faults.map(({ mode }) => space.mode(mode).variable);
+  return space.header.accepted
+    .filter(({ tag, variables }) => !tags.includes(tag) && variables.every((id) => failed.includes(id)))
+    .map(({ tag, variables, reason }) => {
+      const names = variables.map((id) => `<${space.names.variables[id]!.name}>`);
+      return `ACCEPT ${names.join(', ')} FOR [${tag}] TEXT(${reason});`;
+    });
+}
+
 /** `FILL SURVIVES TWO FAULTS WITH LA AND MAIN FAILED` */
 export function replayName({ name }: CheckedProgram, { faults, values }: Pick<Finding, 'faults' | 'values'>): string {
   if (faults.length === 0) return `${name} WITH ${values.length > 0 ? 'VALUES VARIED' : 'NOTHING FAILED'}`;
@@ -76,7 +87,7 @@ export function replayText(
   statements: readonly string[],
   timeLimit: number | undefined,
 ): string {
-  const { plant, cycle, links, campaign, expected, expectedReason } = program.header;
+  const { plant, cycle, aftermath, links, campaign, expected, expectedReason } = program.header;
   const own = `${expected.join(' OR ').toUpperCase()}${expectedReason === undefined ? '' : ` TEXT(${expectedReason})`}`;
   const underFailures = campaign?.withoutScrub ? 'GO' : 'GO OR SCRUB';
   const limit = timeLimit ?? program.header.timeLimit;
@@ -86,6 +97,7 @@ export function replayText(
     ...(cycle === undefined ? [] : [`CYCLE ${secondsText(cycle)};`]),
     ...links.map((link) => `ATTACH (${link.name});`),
     ...(limit === undefined ? [] : [`TIME LIMIT ${secondsText(limit)};`]),
+    ...(aftermath === undefined ? [] : [`AFTERMATH ${secondsText(aftermath)};`]),
     `EXPECT ${timeLimit === undefined ? own : underFailures};`,
     ...statements,
     `PERFORM PROGRAM (${program.name});`,

@@ -24,6 +24,8 @@ export interface Finding extends Moment {
   readonly location: Location;
   readonly tags: readonly string[];
   readonly faults: readonly NamedFault[];
+  /** Each failure mode that was seen to cause it, as `MAY FAIL` has it. An `ACCEPT` absorbs them all. */
+  readonly modes: readonly string[];
   /** The `MAY VARY` values that it needs. */
   readonly values: readonly { readonly name: string; readonly value: number }[];
   /** The `APPLY` and `FAIL` statements that cause it. */
@@ -102,7 +104,7 @@ export interface CampaignResult {
   readonly version: 1;
   readonly program: string;
   readonly at: Location;
-  /** It ran to the end of its budget, and every finding is accepted. */
+  /** It ran to the end of its budget, it tried what it claims, and every finding is accepted. */
   readonly passed: boolean;
   /** Why it did not run to its end, or null. */
   readonly incomplete: { readonly cause: 'interrupted' | 'lost'; readonly message: string } | null;
@@ -120,6 +122,6 @@ export interface CampaignResult {
   readonly counted: readonly { readonly verdict: Verdict; readonly location: Location; readonly runs: number }[];
   readonly cutSets: readonly CutSets[];
   readonly coverage: CampaignCoverage;
-  /** Warnings, such as for an `ACCEPT` that matched nothing. */
+  /** An error for each thing that it claims and did not try, and warnings, such as for an `ACCEPT` that matched nothing. */
   readonly diagnostics: readonly Diagnostic[];
 }

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { axesOf, LEVELS_OF_ROUNDNESS, moved, rounder, valueOn, type Axis } from './numbers.ts';
 import type { FailureSpace } from './space.ts';
-import type { Fault, Scenario, TrialResult } from './trial.ts';
+import { failingsOf, type Fault, type Scenario, type TrialResult } from './trial.ts';
 
 const MOST_SHRINKING_RUNS = 200;
 /** With more numbers than this, it pays to try rounding them all in one run. */
@@ -31,7 +31,7 @@ export class Shrinker {
 
   constructor(space: FailureSpace, scenario: Scenario, result: TrialResult) {
     this.#space = space;
-    this.scenario = { faults: space.begun(scenario, result.time), values: scenario.values };
+    this.scenario = { faults: space.begun(scenario, result.end), values: scenario.values };
     this.result = result;
   }
 
@@ -55,7 +55,7 @@ export class Shrinker {
     // Other numbers may make a failure needless, so runs are kept back to look again.
     const reserve = Math.min(this.#left, 2 * this.scenario.faults.length);
     this.#left -= reserve;
-    const axes = axesOf(this.#space, this.scenario, this.result.time);
+    const axes = axesOf(this.#space, this.scenario, this.result.end);
     const durations = axes.filter(({ kind }) => kind === 'duration');
     yield* this.#round(axes.filter(({ kind }) => kind !== 'duration'));
     for (const axis of durations) yield* this.#shorten(axis);
@@ -126,9 +126,13 @@ export class Shrinker {
       if (!this.result.tags.includes(tag) || part.length < variables.length || part.length === faults.length) continue;
       if (this.#left === 0) return true;
       this.#left--;
-      if (endsAlike(yield { faults: part, values }, this.result)) return true;
+      if (this.#alikeIn(yield { faults: part, values })) return true;
     }
     return false;
+  }
+
+  #alikeIn(result: TrialResult): TrialResult | undefined {
+    return failingsOf(result).find((failing) => endsAlike(failing, this.result));
   }
 
   *#attempt(wanted: Scenario): Steps<boolean> {
@@ -139,12 +143,12 @@ export class Shrinker {
     if (this.#left === 0 || this.#refused.has(key) || scenario.faults.length + scenario.values.length === 0)
       return false;
     this.#left--;
-    const result = yield scenario;
-    if (!endsAlike(result, this.result) || (this.minimal && (yield* this.#needsOnlyAccepted(scenario)))) {
+    const result = this.#alikeIn(yield scenario);
+    if (!result || (this.minimal && (yield* this.#needsOnlyAccepted(scenario)))) {
       this.#refused.add(key);
       return false;
     }
-    this.scenario = { faults: this.#space.begun(scenario, result.time), values: scenario.values };
+    this.scenario = { faults: this.#space.begun(scenario, result.end), values: scenario.values };
     this.result = result;
     return true;
   }

@@ -47,14 +47,27 @@ export interface Cue extends Moment {
   readonly variables: readonly (readonly [variable: VariableId, value: number])[];
 }
 
-export interface TrialResult extends Moment {
+/** How a run ended, or a violation that it went on past. */
+export interface TrialEnding extends Moment {
   readonly verdict: Verdict;
-  /** Whether it is no finding. The fault-free run and a replay are judged as tests. */
-  readonly passed: boolean;
   readonly reason: string | null;
   readonly location: Location | null;
   readonly statement: StatementId | null;
   readonly tags: readonly string[];
+  /** An `ACCEPT` let the run go on past it. */
+  readonly wentOn: boolean;
+}
+
+/** A run that went on past a violation, and then ended well, has that violation as its ending. */
+export interface TrialResult extends TrialEnding {
+  /** Whether it is no finding. The fault-free run and a replay are judged as tests. */
+  readonly passed: boolean;
+  /** The other violations that it went on past. */
+  readonly others: readonly TrialEnding[];
+  /** When the procedure ended. No failure begins after that. */
+  readonly end: number;
+  /** Of the fault-free run: the checks and failures that the campaign states, and that it did not reach. */
+  readonly missed: readonly StatementId[];
   readonly scrub: { readonly time: number; readonly statement: StatementId; readonly reason: string } | null;
   /**
    * The least margin of each `ALWAYS` that tests a number or has a `WITHIN`. `distance` is how far it was from being
@@ -96,4 +109,9 @@ export interface TrialSettings {
   readonly runTimeout?: number | undefined;
   /** False starts every run from cycle 0. */
   readonly checkpoints?: boolean | undefined;
+}
+
+/** The run once for each way in which it failed. */
+export function failingsOf(result: TrialResult): TrialResult[] {
+  return result.passed ? [] : [result, ...result.others.map((other) => ({ ...result, ...other, others: [] }))];
 }

@@ -10,7 +10,7 @@ export const NEVER = 2 ** 30 - 1;
 /** Converts between seconds and cycles. A cycle is a whole number of microseconds, so 3 cycles of 50 ms are exactly 0.15 s. */
 export interface Timebase {
   readonly cycleMicroseconds: number;
-  /** The cycle and every `T` are this many times shorter than the sources say. */
+  /** Every `T` is this many times shorter than the sources say, as far as the cycle allows. Usually the cycle is too. */
   readonly refinement: number;
 }
 

@@ -51,13 +51,17 @@ export interface SimulationOptions {
   readonly onCycle?: ((cycle: number) => void) | undefined;
   /** Visits every cycle and evaluates conditions in JavaScript. It is slow, and is there to check the usual way against. */
   readonly everyCycle?: boolean | undefined;
+  /** Tells `onEvent` and `onCycle` of the aftermath as it goes. By default they hear only its events, and only if it changes the verdict. */
+  readonly showsAftermath?: boolean | undefined;
+  /** False runs the aftermath to its end even when nothing can change. It is there to check the usual way against. */
+  readonly stopsAftermathEarly?: boolean | undefined;
   /** Pauses between steps 2 and 3: in cycle 0 and once in each of `periods`, and when one of `interrupts` has gone ON. */
   readonly exchanges?: { readonly periods: readonly number[]; readonly interrupts: readonly VariableId[] } | undefined;
 }
 
 /** A run stops at the first of these that it meets. With none, it runs to its verdict. */
 export interface RunLimits {
-  /** Stop when this cycle has ended. */
+  /** Stop when this cycle has ended. The aftermath belongs to the procedure's last cycle, so this does not stop it. */
   readonly toCycle?: number | undefined;
   /** Stop after about this many statements and cycles together, even in the middle of a cycle. */
   readonly budget?: number | undefined;

@@ -118,6 +118,17 @@ export interface Coverage {
   readonly tripped: readonly number[];
 }
 
+/** A check that failed under an `ACCEPT`. The run went on past it. */
+export interface AcceptedViolation extends Moment {
+  readonly verdict: Verdict;
+  readonly reason: string;
+  readonly location: Location;
+  readonly statement: StatementId;
+  readonly tags: readonly string[];
+  /** An index into the header's `accepted`. */
+  readonly risk: number;
+}
+
 /** The plant's values are not here, since there may be very many: ask the simulation. */
 export interface Outcome extends Moment {
   readonly program: string;
@@ -126,9 +137,9 @@ export interface Outcome extends Moment {
   readonly passed: boolean;
   /** Null if it passed. */
   readonly whyNot: {
-    readonly cause: 'verdict' | 'reason' | 'nothing-checked' | 'failure-never-began';
+    readonly cause: 'verdict' | 'reason' | 'nothing-checked' | 'failure-never-began' | 'never-ran' | 'steps';
     readonly message: string;
-    /** The deciding statement, the `FAIL` that never began, or else the program. */
+    /** The deciding statement, the one that never ran, or else the program. */
     readonly at: Location;
   } | null;
   readonly cycle: number;
@@ -148,6 +159,15 @@ export interface Outcome extends Moment {
   readonly failures: readonly FailureInForce[];
   /** The `ON SCRUB` statements whose actions did not run to their end, in the order they were due. Empty for `go`. */
   readonly safingNotRun: readonly StatementInfo[];
+  /**
+   * When the procedure ended, and how long the plant was then judged for; null if there was no aftermath. If the
+   * aftermath `decided` the verdict, the outcome's time is that of the violation, and otherwise the procedure's end.
+   */
+  readonly aftermath: { readonly from: number; readonly length: number; readonly decided: boolean } | null;
+  /** The first of each check, in the order they came. */
+  readonly accepted: readonly AcceptedViolation[];
+  /** Of a campaign's fault-free run: the checks and failures that it states and that this run never reached. */
+  readonly missed: readonly StatementId[];
   readonly warnings: readonly Diagnostic[];
   readonly log: readonly LogEntry[];
   /** How many earlier entries the log has let go. A warning says so too. */

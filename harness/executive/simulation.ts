@@ -145,6 +145,16 @@ export class Simulation {
     return failuresInForce(this.#current);
   }
 
+  /** Whether any failure has begun, even one that has since ended. */
+  get hasHadFailure(): boolean {
+    return this.#current.state.everFailed.size > 0;
+  }
+
+  /** The procedure has ended, and the verdict waits for the aftermath. Only `run` takes it further. */
+  get isInAftermath(): boolean {
+    return this.#current.state.aftermath !== null;
+  }
+
   tasks(): TaskView[] {
     return taskViews(this.#current);
   }

@@ -14,6 +14,8 @@ import { runToEnd, type DriveOptions } from './run-to-end.ts';
 export interface PrepareOptions {
   /** Makes the cycle and every `T` this many times shorter. */
   readonly refinement?: number | undefined;
+  /** Leaves the cycle as it is, so that the refinement only shortens each `T`, down to one cycle. */
+  readonly keepsCycle?: boolean | undefined;
   /** False runs every CMOD at every `T`, to show that skipping changes nothing. */
   readonly skipping?: boolean | undefined;
 }
@@ -91,10 +93,10 @@ export function prepare<Program extends CheckedProgram | undefined>(
   program: Program,
   plant: Plant,
   found: readonly Diagnostic[],
-  { cycle, refinement = 1, skipping = true }: PlantOptions,
+  { cycle, refinement = 1, keepsCycle = false, skipping = true }: PlantOptions,
   links: readonly Link[] = [],
 ): Preparation<Program> {
-  const timebase = plant.timebase(cycle, refinement);
+  const timebase = keepsCycle ? { ...plant.timebase(cycle), refinement } : plant.timebase(cycle, refinement);
   // On a shorter cycle, a long delay may pass a limit.
   const refused = refinement === 1 ? [] : plant.timing(timebase).filter(({ severity }) => severity === 'error');
   const diagnostics = [...found, ...refused];

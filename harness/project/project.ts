@@ -145,10 +145,10 @@ export class Project {
     return table && databankTree(table);
   }
 
-  /** The programs that could be run from one GOAL file. Only that file is parsed. */
+  /** The programs that could be run from one GOAL file. */
   programs(file: string): TestEntry[] {
     const tree = this.goalFile(file);
-    return tree ? listTests(tree) : [];
+    return tree ? listTests(this.#programSources, tree) : [];
   }
 
   /** Those of every `*.test.goal` file. */

@@ -13,6 +13,7 @@ import { runToEnd } from './run-to-end.ts';
 export function replayOf(prepared: Prepared, options: RunOptions = {}, original?: Simulation): Replay {
   const tape = original && controllersOf(original)?.tape;
   const lastCycle = original?.outcome?.verdict === 'error' ? original.outcome.cycle : Infinity;
+  const aftermath = original?.outcome?.aftermath;
   const { names, timebase } = prepared;
   return {
     names,
@@ -23,14 +24,24 @@ export function replayOf(prepared: Prepared, options: RunOptions = {}, original?
       const enough = new AbortController();
       const signal = AbortSignal.any([enough.signal, ...(options.signal ? [options.signal] : [])]);
       const lastTime = toSeconds(toCycle, timebase);
+      const showsAftermath =
+        aftermath?.decided || (asked < Infinity && toSeconds(asked, timebase) > (aftermath?.from ?? Infinity));
       let view: Simulation;
+      let latest = 0;
       // The run stops between two slices, so it may go a little past `toCycle`, unobserved.
-      const observe = () => (view.cycle <= toCycle ? onCycle?.(view) : enough.abort());
+      const observe = () => {
+        // After an aftermath in which nothing was violated, the plant is put back to the procedure's end.
+        if (view.cycle < latest) return;
+        latest = view.cycle;
+        if (latest <= toCycle) onCycle?.(view);
+        else enough.abort();
+      };
       const listen = (event: RunEvent) => (event.time <= lastTime ? onEvent?.(event, view) : enough.abort());
       await prepared.use(
         {
           ...options,
           tape,
+          showsAftermath,
           onEvent: onEvent && listen,
           onCycle: onCycle || lastCycle < Infinity ? observe : undefined,
         },

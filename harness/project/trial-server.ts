@@ -81,7 +81,7 @@ export class TrialServer implements TrialRunner {
   async #serve(trial: Trial, signal: AbortSignal): Promise<TrialResult> {
     const { program: prepared, diagnostics } = this.#prepare(trial);
     if (!prepared) return stoppedResult(diagnostics.find(({ severity }) => severity === 'error')?.message ?? '');
-    if (trial.replay !== undefined) return resultOf(await prepared.run({ signal }));
+    if (trial.replay !== undefined) return resultOf(await prepared.run({ signal }), [], true);
     const { campaign, links } = prepared.checked.header;
     if (!campaign) return stoppedResult(`${prepared.checked.name} is not a campaign.`);
 

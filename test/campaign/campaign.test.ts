@@ -71,7 +71,7 @@ describe('findings', () => {
 
   test('a replay that cannot run is marked, and its finding still fails', async () => {
     const result = await campaign(TWO, {
-      on: tank.with({ 'twin.goal': 'BEGIN PROGRAM (CASE); WAIT 1 SEC; END PROGRAM;' }),
+      on: tank.with({ 'twin.test.goal': 'BEGIN PROGRAM (CASE); WAIT 1 SEC; END PROGRAM;' }),
     });
     expect(result).toMatchObject({
       passed: false,
@@ -105,7 +105,7 @@ describe('findings', () => {
   });
 
   test('a dispersion is drawn in every run but the first, and shrinks toward the initial value', async () => {
-    const body = 'ALWAYS <LEVEL> < 60; TURN ON <CMD>; WAIT 20 SEC;';
+    const body = 'ALWAYS <LEVEL> < 60; TURN ON <CMD>; WAIT 20 SEC; TURN OFF <CMD>;';
     const { findings, trials } = await through('MAY VARY <RATE> FROM 1 THRU 3.5; MAY FAIL <SPARE> TO ON;', { body });
     expect(findings).toMatchObject([{ faults: [], statements: ['APPLY 3 TO <RATE>;'], replayed: true }]);
     expect(trials[0].values).toEqual([]);
@@ -121,7 +121,7 @@ describe('findings', () => {
     const list = names.map((name) => `<${name}>`).join(', ');
     const result = await campaign(`MAY FAIL ${list} TO ON; RUNS 15;`, {
       on,
-      body: `ALWAYS ${list} ARE OFF; WAIT 5 SEC;`,
+      body: `ALWAYS ${list.replaceAll('<', 'SEEN <')} ARE OFF; WAIT 5 SEC;`,
     });
     expect([result.findings.length, result.counted[0].runs, result.verdicts.hazard]).toEqual([10, 4, 14]);
   });
@@ -298,13 +298,13 @@ test('a check that a scrub cuts short is no evidence for its requirement', async
 });
 
 test('the end of a range keeps all its digits', async () => {
-  const body = 'ALWAYS <RATE> - 4294967290 < 1; WAIT 1 SEC;';
+  const body = 'ALWAYS SEEN <RATE> - 4294967290 < 1; WAIT 1 SEC;';
   const { findings, coverage } = await campaign('MAY FAIL <RATE> TO 0 THRU 4294967291; RUNS 2;', { body });
   expect([coverage.modes[0].text, findings[0].faults[0].value]).toEqual(['<RATE> TO 0 THRU 4294967291', 4294967291]);
 });
 
 test('a known risk is aimed at, and so confirmed within a few runs', async () => {
-  const body = '[HAZ-1] ALWAYS <LA> > 0 OR <RATE> IS NOT BETWEEN 2 AND 2.1 OR <ELAPSED> < 1; WAIT 2 SEC;';
+  const body = '[HAZ-1] ALWAYS SEEN <LA> > 0 OR SEEN <RATE> IS NOT BETWEEN 2 AND 2.1 OR <ELAPSED> < 1; WAIT 2 SEC;';
   const on = tank.with({
     'tank.model': TANK['tank.model'].replace('RATE /2/', 'RATE /3/').replace('LEVEL /0/', 'LEVEL /1/'),
   });

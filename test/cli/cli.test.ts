@@ -24,6 +24,8 @@ describe('goal run --json', () => {
       passed: false,
       whyNot: expect.any(String),
       time: 12.5,
+      aftermath: null,
+      accepted: [],
       reason: expect.stringContaining('<LEVEL> .GT. 20 GAL'),
       location: { file: 'procedures/fill.goal', line: 3 },
       log: [{ time: 0, text: 'FILL STARTED' }],

@@ -1,9 +1,10 @@
 // Cases with known answers. `=== name` starts a case and `--- path` a file; files before the first case belong to all.
-// Each is run as `goal run case.goal --json`, and compared with the JSON in its file `expect`.
-import { readdirSync, readFileSync } from 'node:fs';
+// Each is run as `goal run case.goal --json`, or by the commands that it names, and compared with the JSON in its file `expect`.
+import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { goalJson } from '../support/cli.ts';
+import { BUILT_GOAL, execute } from '../support/process.ts';
 import { folderOf } from '../support/project.ts';
 
 function filesOf(text) {
@@ -29,6 +30,25 @@ function expectDiagnostics(diagnostics, severity, wanted = []) {
   }
 }
 
+/** Vitest prints for itself, so this command needs a process of its own. */
+const goalTest = (folder) => execute(folder, [process.execPath, BUILT_GOAL, 'test']);
+
+/** Each step runs a command in the one folder, after copying one file over another if it says so. */
+async function expectSteps(folder, steps) {
+  for (const { copy, command, exit, says = [], json = {} } of steps) {
+    if (copy) copyFileSync(join(folder, copy[0]), join(folder, copy[1]));
+    const { status, ...output } = await (command[0] === 'test' ? goalTest(folder) : goalJson(folder, ...command));
+    const said = JSON.stringify(output);
+    expect([exit].flat(), said.slice(0, 2000)).toContain(status);
+    for (const word of says) expect(said.toUpperCase()).toContain(word);
+    for (const [path, wanted] of Object.entries(json)) {
+      const value = path.split('.').reduce((part, key) => part?.[key], output);
+      if (typeof wanted === 'string') expect(value, path).toBe(wanted);
+      else expectNear(value, wanted, path);
+    }
+  }
+}
+
 const suites = readdirSync(import.meta.dirname).filter((name) => name.endsWith('.cases'));
 
 describe.each(suites)('%s', (suite) => {
@@ -37,7 +57,9 @@ describe.each(suites)('%s', (suite) => {
     test(text.slice(0, text.indexOf('\n')), async () => {
       const { expect: expectation, ...files } = filesOf(text);
       const wanted = JSON.parse(expectation);
-      const run = await goalJson(folderOf({ ...filesOf(common), ...files }), 'run', 'case.goal');
+      const folder = folderOf({ ...filesOf(common), ...files });
+      if ([wanted].flat()[0].command) return expectSteps(folder, [wanted].flat());
+      const run = await goalJson(folder, 'run', 'case.goal');
 
       const verdict = wanted.errors ? 'invalid' : (wanted.verdict ?? 'go');
       expect(run.verdict, run.reason ?? JSON.stringify(run.diagnostics)).toBe(verdict);

@@ -51,7 +51,7 @@ test.each([
 test.each([
   ['MEANWHILE AT T-0:05, TURN ON <LAMP>;', 'error cue-at-countdown a.goal:1'],
   ['MEANWHILE AFTER 5, TURN ON <LAMP>;', 'error needs-time-unit a.goal:1'],
-  ['STOP AFTER 1 SEC, TURN ON <LAMP>;', 'warning stop-outside-test a.goal:1'],
+  ['STOP AFTER 1 SEC, TURN ON <LAMP>;', 'error stop-outside-test a.goal:1'],
 ])('%s gets %s', (text, expected) => {
   expect(briefly(check(project.with({ 'a.goal': text })).filter(({ file }) => file === 'a.goal'))).toEqual([expected]);
 });

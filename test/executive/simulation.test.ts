@@ -46,7 +46,7 @@ describe('running', () => {
 
   test('JavaScript is entered only when something moves', () => {
     const { checked, names, plant, timebase } = prepare(
-      'TURN ON <PUMP>; ALWAYS <LEVEL> .LT. 5000; WAIT UNTIL <GAUGE> .GE. 3600;',
+      'AFTERMATH 0 SEC; TURN ON <PUMP>; ALWAYS <LEVEL> .LT. 5000; WAIT UNTIL <GAUGE> .GE. 3600;',
     );
     const machine = plant.machines({ timebase, skipping: true }).take();
     const advance = vi.spyOn(machine, 'advance');
@@ -247,7 +247,7 @@ describe('exchanges with controllers', () => {
   test('come after the plant has settled and before the turns', () => {
     const { simulation } = exchanges('TURN ON <A>; WAIT 1 SEC; PRINT <GAP>;', [1], [], (paused) => {
       paused.note(`LATE=${paused.read(id('LATE'))}`);
-      paused.command(set('Q', paused.time));
+      paused.command({ ...set('Q', paused.time), controller: 'PLC' });
     });
     expect(logOf(simulation)).toEqual(['0 LATE=0', '1 LATE=1', '1 9 PSI']);
   });

@@ -36,7 +36,7 @@ test('a night with nothing against it is GO, and lists what is accepted', () => 
     readiness.requirements.map(({ id, checkedBy, trippedBy }) => [id, checkedBy.length, trippedBy.length]),
   ).toEqual([
     ['HAZ-1', 2, 1],
-    ['FILL-1', 2, 0],
+    ['FILL-1', 2, 1],
   ]);
   expect(formatJUnit(readiness)).toContain('<testsuites name="Stand" tests="3" failures="0" errors="0"');
 });
@@ -176,14 +176,14 @@ test("the plant's margins come before those of clocks and of a test's own checks
 test('coverage counts the procedures that no test performs', async () => {
   const { coverage } = await readinessOf({ ...STAND, 'procedures/spare.goal': 'TURN ON <FILL> AND TURN OFF <FILL>;' });
   expect(coverage).toMatchObject([
-    { file: 'procedures/fill.goal', statements: { reached: 4, total: 5 }, contingencies: { reached: 0, total: 1 } },
+    { file: 'procedures/fill.goal', statements: { reached: 7, total: 7 }, contingencies: { reached: 2, total: 2 } },
     { file: 'procedures/spare.goal', statements: { reached: 0, total: 2 } },
   ]);
 });
 
 test("what only a campaign's failures reach is covered", async () => {
   const { coverage } = await readinessOf(edited(STAND, 'procedures/fill.goal', 'WITHIN 30', 'WITHIN 27'));
-  expect(coverage).toMatchObject([{ statements: { reached: 5 }, contingencies: { reached: 1 }, missed: [] }]);
+  expect(coverage).toMatchObject([{ statements: { reached: 7 }, contingencies: { reached: 2 }, missed: [] }]);
 });
 
 test.each([

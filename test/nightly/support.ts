@@ -30,6 +30,7 @@ FILL-1,PROPELLANTS,The fill ends within 30 seconds or is scrubbed.
 `,
   'procedures/fill.goal': `BEGIN PROGRAM (FILL);
   [HAZ-1] ALWAYS <LEVEL> < 58 GAL;
+  ON SCRUB TURN OFF <FILL>;
   TURN ON <FILL>;
   [FILL-1] VERIFY <GAUGE_A> >= 50 GAL OR <GAUGE_B> >= 50 GAL WITHIN 30 SEC ELSE SCRUB TEXT(The fill is slow);
   TURN OFF <FILL>;

@@ -79,7 +79,7 @@ test('the summary and the result stop growing with simulated time', async () => 
 });
 
 test('the summary tells which requirements were checked and tripped, and what was covered', async () => {
-  const { summary, messages } = await run(`EXPECT SCRUB;
+  const { summary, messages } = await run(`EXPECT SCRUB; AFTERMATH 0 SEC;
     [A-1] ALWAYS <LEVEL> .LT. 10 GAL;
     [A-2] WHENEVER <LEVEL> .GT. 7.9 GAL, SCRUB;
     [A-3] TURN ON <FILL>;

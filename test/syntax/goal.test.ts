@@ -7,7 +7,7 @@ const body = (text) => clean(goal(text)).programs[0].body;
 function show(node) {
   const not = node.negated ? 'not ' : '';
   const shapes = {
-    variable: () => `${node.actual ? '!' : ''}<${node.name}>`,
+    variable: () => `${node.qualifier === 'ACTUAL' ? '!' : ''}<${node.name}>`,
     local: () => `{${node.name}}`,
     word: () => node.name,
     number: () => node.parts.map(({ value, unit }) => `${value}${unit?.name ?? ''}`).join('_'),

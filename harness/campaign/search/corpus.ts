@@ -59,7 +59,7 @@ export class Corpus {
 
   /** Gives how new the run was, from 0 to 1. */
   take(whole: Scenario, result: TrialResult): number {
-    const scenario = { faults: this.#space.begun(whole, result.time), values: whole.values };
+    const scenario = { faults: this.#space.begun(whole, result.end), values: whole.values };
     const { faults } = scenario;
     const path = pathOf(result);
     let news = 0;
@@ -81,7 +81,7 @@ export class Corpus {
     const key = faults[0]?.mode ?? -1;
     const shelf = byMode.get(key) ?? [];
     byMode.set(key, shelf);
-    const entry = { scenario, end: result.time, path, uses: 0 };
+    const entry = { scenario, end: result.end, path, uses: 0 };
     // A few runs of each path are kept, and are replaced in time, since their numbers differ.
     const same = shelf.filter((old) => old.path === path);
     if (shelf.length < this.#room && same.length < 3) shelf.push(entry);

@@ -36,7 +36,7 @@ export class Responses {
 
   take(scenario: Scenario, result: TrialResult): void {
     const { space, faultFree, guide, dice } = this.#shop;
-    const faults = space.begun(scenario, result.time);
+    const faults = space.begun(scenario, result.end);
     if (!result.passed || result.cues.length === 0 || faults.length >= space.most) return;
     const parent = { faults, values: scenario.values };
     const taken = new Set(faults.map(({ mode }) => space.mode(mode).variable));

@@ -34,6 +34,9 @@ export class Search {
   readonly #tried = new Memory();
   /** The modes that have not had their run. */
   #unswept: number[];
+  /** Whether a run has been aimed at the number of faults that are tolerated. */
+  #hasCombined = false;
+  #hasSearched = false;
   #batch: (Proposal & { readonly arm?: Arm | undefined })[] = [];
 
   constructor(known: Knowledge, strategy: Strategy, seed: number) {
@@ -68,9 +71,11 @@ export class Search {
     this.#arms = shares.map(([tactic, share]) => ({ tactic, share, pay: 0.1 }));
   }
 
-  /** Whether some mode has still to have its run. */
+  /** Whether some mode has still to have its run, or no run has been given the most faults. */
   get isSweeping(): boolean {
-    return this.#unswept.some((mode) => this.#known.coverage.runsOf(mode) === 0);
+    const { space, coverage } = this.#known;
+    if (coverage.runs === 1 || (!this.#hasCombined && coverage.mostFaults < space.most)) return true;
+    return this.#unswept.some((mode) => coverage.runsOf(mode) === 0);
   }
 
   /** At most `size` trials, of the `left` that the budget allows. */
@@ -78,15 +83,22 @@ export class Search {
     const { space, coverage } = this.#known;
     this.#unswept = this.#unswept.filter((mode) => coverage.runsOf(mode) === 0);
     this.#batch = [];
+    // The tactics usually get there by themselves, so this waits until they have had a batch, or the budget ends.
+    let needsMost = space.most > 1 && coverage.mostFaults < space.most && (this.#hasSearched || left <= size);
     while (this.#batch.length < Math.min(size, left)) {
       const spare = left - this.#batch.length - this.#unswept.length;
       const packs = this.#guided && space.most > MANY && coverage.runs === 1 && spare > size;
       // Many failures at once try many modes at once. Any that do not begin are swept in the next batch.
       if (packs) this.#batch.push(this.#fitted(this.#guided.optimiser.propose() ?? this.#random()));
-      else
-        this.#batch.push(
-          this.#unswept.length > 0 ? this.#fitted({ scenario: this.#sweep(this.#unswept.pop()!) }) : this.#next(),
-        );
+      else if (this.#unswept.length > 0)
+        this.#batch.push(this.#fitted({ scenario: this.#sweep(this.#unswept.pop()!) }));
+      else if (needsMost) {
+        this.#batch.push(this.#fitted({ scenario: this.#mostFaults() }));
+        [needsMost, this.#hasCombined] = [false, true];
+      } else {
+        this.#batch.push(this.#next());
+        this.#hasSearched = true;
+      }
     }
     const mayBeBuiltOn = ({ faults }: Scenario) =>
       this.#guided !== undefined && faults.length < Math.min(space.most, MANY);
@@ -120,6 +132,14 @@ export class Search {
     // Other values may end the run sooner.
     const onset = values.length > 0 ? 0 : Math.min(fault.onset, space.horizon);
     return { faults: [{ ...fault, onset }], values: space.onsets(mode).low > 0 ? space.nominal : values };
+  }
+
+  /** As many faults as are tolerated, begun as early as they may, so that none can end the run before the others. */
+  #mostFaults(): Scenario {
+    const { space } = this.#known;
+    const modes = this.#dice.shuffled(space.modes).sort((a, b) => space.onsets(b).low - space.onsets(a).low);
+    const faults = modes.map((mode) => ({ ...this.#dice.draw(anyFault(space, mode)), onset: 0 }));
+    return { faults, values: space.nominal };
   }
 
   #next(): Proposal & { readonly arm?: Arm } {

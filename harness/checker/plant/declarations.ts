@@ -136,6 +136,7 @@ export class Declarations {
         computed: false,
         integrated: false,
         selfReading: false,
+        read: false,
       };
       this.variables.set(name, variable);
     }

@@ -53,7 +53,10 @@ function checkTimes({ segments }: SectionBody, timebase: Timebase) {
 
   for (const segment of segments) {
     if (segment.period !== undefined) {
-      checkWholeCycles(segment.at, 'A T', segment.period / timebase.refinement, periodInCycles(segment, timebase));
+      // A refined T stops at one cycle, which is as short as it can be if the cycle was kept.
+      const refined =
+        timebase.refinement === 1 ? segment.period : Math.max(cycle, segment.period / timebase.refinement);
+      checkWholeCycles(segment.at, 'A T', refined, periodInCycles(segment, timebase));
     }
     for (const statement of segment.statements) {
       const { at } = statement;

@@ -26,6 +26,8 @@ export interface Variable {
   readonly description?: string;
   readonly hardware?: string;
   readonly declaredAt: Location;
+  /** It is an input of some segment. */
+  readonly read: boolean;
   /** Some segment assigns it, by any statement. */
   readonly computed: boolean;
   /** It is the `X` of an `INTGRL` or `UPDATE`: it can only be stuck or frozen. */

@@ -19,7 +19,7 @@ export interface Wiring {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-const USE = { discrete: 1, computed: 2, integrated: 4, selfReading: 8, claimed: 16 } as const;
+const USE = { discrete: 1, computed: 2, integrated: 4, selfReading: 8, claimed: 16, read: 32 } as const;
 /** What only one segment of a plant may do. */
 const EXCLUSIVE = USE.integrated | USE.claimed;
 
@@ -35,14 +35,17 @@ export function flatten(
   segments: readonly CheckedSegment[],
 ): Pick<Wiring, 'names' | 'uses' | 'links'> {
   const links: number[] = [];
-  for (const { segment, immediate } of segments)
+  const uses = new Uint8Array(variables.map(useOf));
+  for (const { segment, immediate } of segments) {
+    for (const id of segment.inputs) uses[id]! |= USE.read;
     for (const list of [segment.inputs, segment.outputs, immediate]) {
       links.push(list.length);
       for (const id of list) links.push(id);
     }
+  }
   return {
     names: variables.map(({ name }) => name).join('\n'),
-    uses: new Uint8Array(variables.map(useOf)),
+    uses,
     links: new Int32Array(links),
   };
 }
@@ -72,6 +75,7 @@ export function markVariables({ variables }: Table, sections: readonly Wired[]):
       uses[id]! |= wiring.uses[own]!;
     });
   variables.forEach((variable, id) => {
+    variable.read = (uses[id]! & USE.read) !== 0;
     variable.computed = (uses[id]! & USE.computed) !== 0;
     variable.integrated = (uses[id]! & USE.integrated) !== 0;
     variable.selfReading = (uses[id]! & USE.selfReading) !== 0;

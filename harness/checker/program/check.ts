@@ -2,10 +2,13 @@ import { hasErrors, type Diagnostic } from '../../core/diagnostic.ts';
 import * as problem from '../../core/diagnostics/procedures.ts';
 import type { Location } from '../../core/location.ts';
 import { nearest } from '../../core/nearest.ts';
+import { memoize } from '../../core/remember.ts';
 import type { GoalFile } from '../../syntax/goal/tree.ts';
-import { definitionsIn, fileDirectory, isRunnable, isTestFile, type Definition } from './directory.ts';
-import { isCampaignStatement } from './headers/campaign.ts';
+import { CallGraph } from './calls.ts';
+import { definitionsIn, fileDirectory, isRunnable, isTest, type Definition } from './directory.ts';
 import { checkHeader } from './headers/header.ts';
+import { campaignDefinitions, headerOnly, isCampaign, performedFrom } from './headers/performed.ts';
+import { checkUnperformed } from './headers/unperformed.ts';
 import { choosePlant } from './headers/use.ts';
 import type { CheckedProgram } from './program.ts';
 import { Routines, withoutCaller } from './routines.ts';
@@ -33,7 +36,7 @@ export interface ProgramCheck {
 export interface TestEntry {
   readonly name: string;
   readonly at: Location;
-  /** Its header has a `MAY FAIL` or `MAY VARY`. */
+  /** Its header, or that of a subroutine which it performs, has a `MAY FAIL` or `MAY VARY`. */
   readonly campaign: boolean;
 }
 
@@ -48,7 +51,13 @@ export function checkProgram(sources: ProgramSources, file: GoalFile, options: C
   session.reportAll(plant.diagnostics);
   const routines = new Routines(session, plant);
   routines.checkFrom(root);
-  const header = checkHeader(routines.scopeOf(withoutCaller(root)));
+  const performed = performedFrom(routines, 0);
+  const header = checkHeader(performed);
+  const own = new Set(performed.scopes.map(({ program }) => program));
+  checkUnperformed(
+    session,
+    subroutinesWithHeaders(file).filter(({ program }) => !own.has(program)),
+  );
   if (options.wholeFile) session.reportAll(errorsInTheRest(session, file));
 
   const diagnostics = session.diagnostics();
@@ -69,11 +78,20 @@ export function checkAllPrograms(sources: ProgramSources): Diagnostic[] {
 }
 
 /** Each `PROGRAM` without parameters, in order. They are tests if the file is a `*.test.goal`. */
-export function listTests(file: GoalFile): TestEntry[] {
-  return file.programs
-    .filter(isRunnable)
-    .map(({ name, at, header }) => ({ name, at, campaign: header.some(isCampaignStatement) }));
+export function listTests(sources: ProgramSources, file: GoalFile): TestEntry[] {
+  const calls = new CallGraph(sources);
+  return definitionsIn(file)
+    .filter(({ program }) => isRunnable(program))
+    .map((root) => ({
+      name: root.program.name,
+      at: root.program.at,
+      campaign: isCampaign(campaignDefinitions(calls, root)),
+    }));
 }
+
+const subroutinesWithHeaders = memoize((file: GoalFile) =>
+  definitionsIn(file).filter(({ program }) => !isRunnable(program) && program.header.length > 0),
+);
 
 function selectProgram(session: Session, file: GoalFile, wanted: string | undefined): Definition | undefined {
   const name = wanted
@@ -119,17 +137,21 @@ function checkEach(session: Session, definitions: readonly Definition[], require
   const performed = new Set(
     definitions.flatMap((caller) => session.calls.calleesOf(caller).map(({ callee }) => callee.program)),
   );
-  const isRoot = ({ file, program }: Definition) =>
-    !performed.has(program) || (isTestFile(file) && isRunnable(program));
+  const isRoot = (definition: Definition) => !performed.has(definition.program) || isTest(definition);
   for (const root of definitions.filter(isRoot)) {
-    routinesFor(root, requireUse && isRunnable(root.program)).checkFrom(root);
+    const routines = routinesFor(root, requireUse && isRunnable(root.program));
+    const index = routines.checkFrom(root);
+    if (index !== undefined) checkHeader(performedFrom(routines, index));
   }
-  for (const definition of definitions) {
+  for (const definition of definitions.filter((each) => !isRoot(each))) {
     // Not reached: it is part of a circle, or the PERFORM of it is wrong.
     if (!session.visited.has(definition.program)) routinesFor(definition, false).checkFrom(definition);
     // Any program may be run by name, so its header is checked even if it has callers.
-    if (definition.program.header.length > 0) {
-      checkHeader(routinesFor(definition, false).scopeOf(withoutCaller(definition)));
-    }
+    if (definition.program.header.length > 0)
+      checkHeader(headerOnly(routinesFor(definition, false).scopeOf(withoutCaller(definition))));
   }
+  checkUnperformed(
+    session,
+    definitions.filter((each) => !isRoot(each) || !isRunnable(each.program)),
+  );
 }

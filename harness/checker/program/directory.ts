@@ -1,7 +1,7 @@
 import { groupBy } from '../../core/collections.ts';
 import { isTestPath } from '../../core/location.ts';
 import { memoize } from '../../core/remember.ts';
-import type { GoalFile, Program } from '../../syntax/goal/tree.ts';
+import type { GoalFile, HeaderStatement, Program } from '../../syntax/goal/tree.ts';
 import type { ProgramSources } from './sources.ts';
 
 export interface Definition {
@@ -33,6 +33,14 @@ export function isRunnable({ kind, parameters }: Program): boolean {
 
 export function isTestFile({ file }: GoalFile): boolean {
   return isTestPath(file);
+}
+
+export function isTest({ file, program }: Definition): boolean {
+  return isTestFile(file) && isRunnable(program);
+}
+
+export function isCampaignStatement({ kind }: HeaderStatement): boolean {
+  return kind === 'mayFail' || kind === 'mayVary';
 }
 
 function byName(definitions: readonly Definition[]): Directory {

@@ -4,17 +4,22 @@ import type { FailureKind } from './program.ts';
 
 export type ExpectedVerdict = 'go' | 'scrub' | 'nogo' | 'hazard';
 
-/** The header statements of the program that is run. Times are in seconds, and undefined where none is stated. */
+/** The header of the program that is run, with what it takes from those that it performs. Times are in seconds, and undefined where none is stated. */
 export interface Header {
   /** The databank's name. */
   readonly plant: string;
   readonly cycle: number | undefined;
   readonly timeLimit: number | undefined;
+  /** The length that `AFTERMATH` states. */
+  readonly aftermath: number | undefined;
   /** With no `EXPECT`: `go` alone. */
   readonly expected: readonly ExpectedVerdict[];
   readonly expectedReason: string | undefined;
   /** The controllers of `ATTACH`, in order. */
   readonly links: readonly { readonly name: string; readonly at: Location }[];
+  readonly accepted: readonly AcceptedRisk[];
+  /** The program is the recording of a live session, which checks exact values at an exact time. */
+  readonly isRecording: boolean;
   /** Present if the header has a `MAY FAIL` or `MAY VARY`. */
   readonly campaign: CampaignHeader | undefined;
 }
@@ -47,6 +52,8 @@ export interface CampaignHeader {
   readonly dispersions: readonly { readonly variable: VariableId; readonly range: Range; readonly at: Location }[];
   /** The most failures in one run. */
   readonly tolerate: number;
+  /** Where `TOLERATE` stands, or else the program. */
+  readonly tolerateAt: Location;
   readonly withoutScrub: boolean;
   readonly runs: number;
   readonly accepted: readonly AcceptedRisk[];

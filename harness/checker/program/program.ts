@@ -16,6 +16,8 @@ export interface Routine {
   /** The program's name, in capitals with single blanks. */
   readonly name: string;
   readonly at: Location;
+  /** It stands in a test file or is a campaign, so its top-level `FINALLY`s count wherever they stand. */
+  readonly belongsToTest: boolean;
   /** The `(X)` parameters come first, in order. All start at 0; a `DECLARE` with a value is a `let`. */
   readonly locals: readonly Local[];
   readonly body: readonly Statement[];

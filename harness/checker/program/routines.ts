@@ -3,7 +3,8 @@ import type { Location } from '../../core/location.ts';
 import type { Unit } from '../../core/units/unit.ts';
 import { grouped } from '../../core/words.ts';
 import type { Program } from '../../syntax/goal/tree.ts';
-import { fileDirectory, type Definition } from './directory.ts';
+import { fileDirectory, isCampaignStatement, isTestFile, type Definition } from './directory.ts';
+import { checkHiding } from './hiding.ts';
 import { checkLabels } from './labels.ts';
 import { outlineOf } from './outline.ts';
 import type { Routine } from './program.ts';
@@ -34,6 +35,8 @@ export interface Performance extends Definition {
 /** The routines made for one plant. */
 export class Routines {
   readonly checked: Routine[] = [];
+  /** The scope in which each of those was checked. */
+  readonly scopes: Scope[] = [];
   private readonly session: Session;
   private readonly plant: PlantView;
   private readonly requested: Performance[] = [];
@@ -45,14 +48,15 @@ export class Routines {
     this.plant = plant;
   }
 
-  /** Checks a program that has no caller, and all that it performs and that has not been checked yet. */
-  checkFrom(root: Definition): void {
+  /** Checks a program that has no caller, and all that it performs and that has not been checked yet. Gives its index. */
+  checkFrom(root: Definition): number | undefined {
     this.copies = { routines: 0, statements: 0, refused: false };
     this.session.calls.explore(root);
-    this.request(withoutCaller(root));
+    const index = this.request(withoutCaller(root));
     for (let next = this.requested[this.checked.length]; next; next = this.requested[this.checked.length]) {
       this.checked.push(this.check(next));
     }
+    return index;
   }
 
   /** The index that the routine has, or will have once it is checked. Undefined past the limit. */
@@ -73,8 +77,18 @@ export class Routines {
     const parameters = new Map<string, Reference | undefined>();
     const { session, plant } = this;
     const performedAt = program.parameters.length > 0 ? at : undefined;
-    const common = { session, plant, routines: this, file, program, parameters, performedAt, judging };
-    const scope: Scope = { ...common, locals: new Map(), undeclared: new Set(), tags: [] };
+    const common = {
+      session,
+      plant,
+      routines: this,
+      file,
+      program,
+      parameters,
+      performedAt,
+      judging,
+      observing: isTestFile(file),
+    };
+    const scope: Scope = { ...common, locals: new Map(), reads: [], undeclared: new Set(), tags: [] };
     program.parameters.forEach((parameter, index) => {
       const binding = bindings[index];
       if (parameter.kind === 'local') {
@@ -109,13 +123,15 @@ export class Routines {
     const { program } = performance;
     if (!this.session.visited.has(program)) checkOnce(this.session, performance);
     const scope = this.scopeOf(performance);
+    this.scopes.push(scope);
     const body = checkAction(scope, program.body);
     const locals = [...scope.locals.values()].map(({ name, type = 'number', unit }) => ({
       name,
       type,
       unit: unit?.name,
     }));
-    return { name: program.name, at: program.at, locals, body };
+    const belongsToTest = isTestFile(performance.file) || program.header.some(isCampaignStatement);
+    return { name: program.name, at: program.at, belongsToTest, locals, body };
   }
 }
 
@@ -128,6 +144,7 @@ function checkOnce(session: Session, { file, program }: Definition): void {
   session.visited.add(program);
   if (program.broken) session.reportSyntax(file);
   session.reportAll(checkLabels(program));
+  checkHiding(session, { file, program });
   const [first, second] = fileDirectory(file).get(program.name) ?? [];
   if (first && second) {
     const repeat = first.program === program ? second.program : program;

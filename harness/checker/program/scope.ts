@@ -2,12 +2,12 @@ import type { Diagnostic } from '../../core/diagnostic.ts';
 import { describeLocation, type Location } from '../../core/location.ts';
 import type { Unit } from '../../core/units/unit.ts';
 import { quote } from '../../syntax/goal/quote.ts';
-import type { Span } from '../../syntax/goal/tree.ts';
+import type * as tree from '../../syntax/goal/tree.ts';
 import type { Definition } from './directory.ts';
 import type { Routines } from './routines.ts';
 import type { PlantView, Session } from './session.ts';
 import type { States } from './values/value.ts';
-import type { Reference } from './values/variables.ts';
+import type { PlantReference, Reference } from './values/variables.ts';
 
 export interface LocalSlot {
   readonly index: number;
@@ -22,12 +22,23 @@ export interface LocalSlot {
   awaitsUnit: boolean;
 }
 
+/** One place where a routine reads a variable of the plant. */
+export interface VariableRead {
+  readonly node: tree.Variable;
+  readonly reference: PlantReference;
+  /** As the scope had them. */
+  readonly judging: boolean;
+  readonly observing: boolean;
+}
+
 /** All that a statement of one routine can see. */
 export interface Scope extends Definition {
   readonly session: Session;
   readonly plant: PlantView;
   readonly routines: Routines;
   readonly locals: Map<string, LocalSlot>;
+  /** What the routine's statements have read so far. */
+  readonly reads: VariableRead[];
   /** The names that have been reported as unknown locals. */
   readonly undeclared: Set<string>;
   /** The `<V>` parameters. Undefined stands for an argument that is unknown or wrong. */
@@ -36,6 +47,8 @@ export interface Scope extends Definition {
   readonly performedAt: Location | undefined;
   /** Within ALWAYS or FINALLY, where the truth is what counts. */
   readonly judging: boolean;
+  /** Within a test file or a MEANWHILE, which belong to the test and may read the truth. */
+  readonly observing: boolean;
   /** The tags of the statements that this one is part of. */
   readonly tags: readonly string[];
 }
@@ -63,6 +76,6 @@ export function report({ session, performedAt }: Scope, diagnostic: Diagnostic):
   return undefined;
 }
 
-export function written({ file }: Scope, span: Span): string {
+export function written({ file }: Scope, span: tree.Span): string {
   return quote(file.text, span);
 }

@@ -106,13 +106,31 @@ async function converge(coarse: Prepared, fine: Prepared, { timeout, tolerance }
   return compareTrials(coarse.names, await trial(coarse), await trial(fine), share);
 }
 
-function outcomeAsJson({ program, verdict, passed, time, reason, location, log, whyNot }: Outcome) {
+function outcomeAsJson({
+  program,
+  verdict,
+  passed,
+  time,
+  reason,
+  location,
+  log,
+  whyNot,
+  aftermath,
+  accepted,
+}: Outcome) {
   return {
     program,
     verdict,
     passed,
     whyNot: whyNot?.message,
     time,
+    aftermath,
+    accepted: accepted.map(({ time, reason, tags, location: { file, line } }) => ({
+      time,
+      reason,
+      tags,
+      location: { file, line },
+    })),
     reason,
     location: location && { file: location.file, line: location.line },
     log: log.map(({ time, text }) => ({ time, text })),

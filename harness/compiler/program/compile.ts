@@ -1,4 +1,4 @@
-import type { CheckedProgram } from '../../checker/program/program.ts';
+import type { CheckedProgram, Statement } from '../../checker/program/program.ts';
 import { memoize } from '../../core/remember.ts';
 import type { Code } from './instruction.ts';
 import { RoutineWriter } from './routine-writer.ts';
@@ -13,8 +13,17 @@ export function appendProgram(base: Code, program: CheckedProgram): Code {
   const output = { instructions: [...base.instructions], statements: [...base.statements] };
   const routines = program.routines.map((routine) => {
     const entry = output.instructions.length;
-    new RoutineWriter(output, routine, program.routines, base.routines.length).write();
-    return { name: routine.name, entry, locals: routine.locals };
+    const addresses = new RoutineWriter(output, routine, program.routines, base.routines.length).write();
+    const finals = addresses.filter((_, index) => isFinal(program, routine.body[index]!));
+    return { name: routine.name, entry, locals: routine.locals, belongsToTest: routine.belongsToTest, finals };
   });
   return { ...output, routines: [...base.routines, ...routines] };
+}
+
+function isFinal(program: CheckedProgram, statement: Statement): boolean {
+  if (statement.kind !== 'perform') return statement.kind === 'finally';
+  const { body } = program.routines[statement.routine]!;
+  return (
+    body.some((each) => isFinal(program, each)) && body.every((each) => each.kind === 'let' || isFinal(program, each))
+  );
 }

@@ -45,6 +45,9 @@ export interface RoutineCode {
   readonly name: string;
   readonly entry: Address;
   readonly locals: readonly Local[];
+  readonly belongsToTest: boolean;
+  /** Its top-level `FINALLY`s, and its top-level `PERFORM`s of programs that hold nothing else. */
+  readonly finals: readonly Address[];
 }
 
 /** A checked program as flat instructions, so that a task is only addresses and locals. Plain data, never changed. */

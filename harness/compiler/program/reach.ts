@@ -13,7 +13,7 @@ export function isCheck(instruction: Instruction): boolean {
   return instruction.kind === 'always' || (instruction.kind === 'decide' && instruction.role !== 'branch');
 }
 
-function successors(code: Code, address: Address): Address[] {
+export function successors(code: Code, address: Address): Address[] {
   const instruction = code.instructions[address];
   if (!instruction) return [];
   switch (instruction.kind) {

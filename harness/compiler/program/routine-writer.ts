@@ -31,10 +31,16 @@ export class RoutineWriter {
     this.#firstRoutine = firstRoutine;
   }
 
-  write(): void {
-    this.#action(this.#routine.body, null);
+  /** Gives the address of each top-level statement. */
+  write(): Address[] {
+    const addresses = this.#routine.body.map((statement) => {
+      const address = this.#here;
+      this.#action([statement], null);
+      return address;
+    });
     this.#return();
     for (const finish of this.#unfinished) finish();
+    return addresses;
   }
 
   get #here(): Address {

@@ -22,6 +22,7 @@ export interface ConditionSurvey {
   /** Each once, in the order written. */
   readonly variables: readonly VariableRead[];
   readonly readsLocals: boolean;
+  readonly readsClocks: boolean;
 }
 
 /** What a condition reads, and the constants that it compares with. */
@@ -36,6 +37,7 @@ export const surveyCondition = memoize((condition: Condition): ConditionSurvey =
     })),
     variables: variablesAmong(leaves),
     readsLocals: leaves.some(({ kind }) => kind === 'local'),
+    readsClocks: leaves.some(({ kind }) => kind === 'builtin'),
   };
 });
 

@@ -1,4 +1,4 @@
-import { defineWarning } from '../diagnostic.ts';
+import { defineError, defineWarning } from '../diagnostic.ts';
 
 export const acceptUnused = defineWarning(
   'accept-unused',
@@ -18,11 +18,47 @@ export const replayDiffers = defineWarning(
   ],
 );
 
-export const modesNotTried = defineWarning(
+export const modesNotTried = defineError(
   'modes-not-tried',
-  'A campaign ended without trying all of its failure modes.',
-  (count: number, first: string) => [
-    `${count === 1 ? 'One failure mode was' : `${count} failure modes were`} never tried${count === 1 ? ':' : ', such as'} ${first}`,
-    'Allow one run for each mode and one more, and see that each AT comes before the run ends.',
+  'A campaign ended, and one of its failure modes never began.',
+  (count: number, first: string, endsAt: number | undefined, runs: number) => [
+    `${count === 1 ? 'One failure mode was' : `${count} failure modes were`} never tried${count === 1 ? ':' : ', such as'} ${first}. The campaign has not shown that the procedure survives ${count === 1 ? 'it' : 'them'}`,
+    endsAt === undefined
+      ? `Allow at least ${runs} runs, and see that each AT comes before the run ends.`
+      : `The run ends at ${endsAt} SEC, before this failure may begin. Give it an earlier AT.`,
+  ],
+);
+
+export const faultsNotTried = defineError(
+  'faults-not-tried',
+  'A campaign tolerates more faults than any of its runs had.',
+  (tolerated: number, most: number, possible: number, runs: number) => [
+    `The campaign claims to tolerate ${tolerated} faults, but no run had more than ${most}`,
+    possible < tolerated
+      ? `Each fault of a run is on another variable, and only ${possible} may fail. Add failure modes, or write TOLERATE ${possible}.`
+      : `Allow at least ${runs} runs, and see that the ATs let ${tolerated} failures begin before the run ends.`,
+  ],
+);
+
+export const neverVaried = defineError('never-varied', 'A campaign with MAY VARY made only its fault-free run.', () => [
+  'No run drew a value for this MAY VARY, since the only run was the fault-free one',
+  'Allow more runs.',
+]);
+
+export const scrubNotJudged = defineError(
+  'scrub-not-judged',
+  'A run of a campaign scrubbed with no ALWAYS and no FINALLY in force.',
+  () => [
+    'A run ended at this SCRUB with no ALWAYS or FINALLY in force, so it would have passed whatever state it left the plant in',
+    'Before the procedure starts, state what must never happen with ALWAYS, or the safe end state with FINALLY VERIFY.',
+  ],
+);
+
+export const neverRanInCampaign = defineError(
+  'never-ran',
+  'A campaign states a check or a failure that none of its runs reached.',
+  (text: string) => [
+    `${text} never ran in any run, so the campaign would have passed without it`,
+    'Add a failure mode that leads to it, allow more runs, or remove it.',
   ],
 );

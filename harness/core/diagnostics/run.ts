@@ -18,15 +18,6 @@ export const checkNeverRan = defineWarning(
   ],
 );
 
-export const neverHappened = defineWarning(
-  'never-happened',
-  'A run passed, but a failure that the test was to inject, or a command or check under MEANWHILE, never ran.',
-  (text: string) => [
-    `${text} never ran, so the run passed without it`,
-    'The run may have ended for another cause than the one meant. Check what this waits for. Under MEANWHILE WHEN, a go or a scrub needs it to happen.',
-  ],
-);
-
 export const checkNeverDecided = defineWarning(
   'check-never-decided',
   'The wind-down stopped a task that waited in a VERIFY with an ELSE.',

@@ -32,6 +32,15 @@ export function takeExchange(run: Run): Exchange | null {
   return due.length > 0 || raised.length > 0 ? { due, interrupts: raised.map(({ variable }) => variable) } : null;
 }
 
+/** The cycle by which every loop has been sent what the procedure last commanded; the present one if all have. */
+export function nextExchangeAfterCommands({ state, machine, setup }: Run): number {
+  const { lastCommand, interrupts } = state;
+  const dues =
+    lastCommand === null ? [] : setup.exchangePeriods.map((period) => lastCommand - (lastCommand % period) + period);
+  const isInterrupted = interrupts.some(({ raised }) => raised);
+  return Math.max(machine.cycle + Number(isInterrupted), ...dues.filter((due) => due < NEVER));
+}
+
 export function nextExchange(run: Run): number {
   const { cycle } = run.machine;
   for (const { raised } of run.state.interrupts) if (raised) return cycle + 1;

@@ -52,8 +52,8 @@ export function endDueFailures(run: Run): void {
     if (ends <= run.machine.cycle) end(run, variable, 'expired', record.statement);
 }
 
-export function nextFailureChange(run: Run): number {
-  let next = run.state.pending[0]?.cycle ?? NEVER;
+export function nextFailureEnd(run: Run): number {
+  let next = NEVER;
   for (const { ends } of run.state.failures.values()) next = Math.min(next, ends);
   return next;
 }
@@ -80,6 +80,8 @@ function begin(run: Run, order: FailureOrder, scheduled: boolean, statement: Sta
   };
   if (run.state.failures.delete(variable)) run.emit?.({ kind: 'failureEnded', name, cause: 'replaced' }, statement);
   run.state.failures.set(variable, { record, ends: ends ?? NEVER });
+  run.state.everFailed.add(variable);
+  if (statement !== null) run.state.injected.add(statement);
   run.machine.fail(variable, kind, amount);
   run.emit?.({ kind: 'failureBegan', failure: record }, statement);
 }

@@ -3,6 +3,7 @@ import { appendProgram } from '../../compiler/program/compile.ts';
 import type { OutsideCommand } from '../controls.ts';
 import { frameOfRoutine } from '../run/new-state.ts';
 import type { Run } from '../run/run.ts';
+import { expectFinals } from '../turns/finals.ts';
 import { addTask } from '../turns/tasks.ts';
 import { holdCountdown, resumeCountdown, setVariables, settle, startCountdown } from './commands.ts';
 import { failNow, resetFailures, scheduleFailure } from './failures.ts';
@@ -10,6 +11,7 @@ import { failNow, resetFailures, scheduleFailure } from './failures.ts';
 /** Makes the change and leaves the settling to the caller. A task that it starts has not had its first turn. */
 export function obey(run: Run, command: OutsideCommand): void {
   run.actAs(null, null);
+  if (command.kind !== 'set' || command.controller === undefined) run.state.lastCommand = run.machine.cycle;
   switch (command.kind) {
     case 'set':
       return setVariables(run, command.sets, command.pulse, command.controller);
@@ -48,6 +50,7 @@ export function runPrologue(run: Run): void {
   run.state.prologue = null;
   run.actAs(run.state.main, null);
   run.emit?.({ kind: 'programEntered', program: name });
+  expectFinals(run, run.state.main);
   for (const setting of prologue.values) {
     setVariables(run, [setting]);
     settle(run);

@@ -16,6 +16,7 @@ export function isChange(instruction: Instruction): instruction is Change {
 /** Leaves the settling to its caller. */
 export function makeChange(run: Run, instruction: Change, locals: Locals): void {
   const { machine } = run;
+  run.state.lastCommand = machine.cycle;
   switch (instruction.kind) {
     case 'command': {
       const sets = instruction.sets.map(({ variable, value }) => ({

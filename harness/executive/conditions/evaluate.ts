@@ -2,7 +2,7 @@ import type { Comparison } from '../../checker/plant/plant.ts';
 import type { Condition, Formula, Test } from '../../checker/program/condition.ts';
 import { calculate } from '../../core/arithmetic.ts';
 import { toSeconds } from '../../core/time.ts';
-import type { Machine } from '../machine/types.ts';
+import type { Readings } from '../machine/types.ts';
 import { formatNumber } from './format.ts';
 
 export type Locals = ArrayLike<number>;
@@ -23,7 +23,7 @@ export function compare(operator: Comparison, a: number, b: number): boolean {
 }
 
 /** May be NaN or infinite. */
-export function compute(formula: Formula, locals: Locals, machine: Machine): number {
+export function compute(formula: Formula, locals: Locals, machine: Readings): number {
   switch (formula.kind) {
     case 'number':
       return formula.value;
@@ -46,32 +46,32 @@ export function compute(formula: Formula, locals: Locals, machine: Machine): num
   }
 }
 
-export function readBuiltin(name: 'CDT' | 'ELAPSED' | 'HOLDING', machine: Machine): number {
+export function readBuiltin(name: 'CDT' | 'ELAPSED' | 'HOLDING', machine: Readings): number {
   if (name === 'HOLDING') return machine.countdownState === 'held' ? 1 : 0;
   return name === 'CDT' ? machine.countdownTime : toSeconds(machine.cycle, machine.timebase);
 }
 
 /** @throws RuleBroken */
-export function valueOf(formula: Formula, locals: Locals, machine: Machine): number {
+export function valueOf(formula: Formula, locals: Locals, machine: Readings): number {
   const value = compute(formula, locals, machine);
   if (Number.isFinite(value)) return value;
   throw new RuleBroken(`a formula is not finite (it came to ${Number.isNaN(value) ? 'NaN' : value})`);
 }
 
 /** In seconds. @throws RuleBroken */
-export function durationOf(formula: Formula, locals: Locals, machine: Machine): number {
+export function durationOf(formula: Formula, locals: Locals, machine: Readings): number {
   const seconds = valueOf(formula, locals, machine);
   if (nearlyEqual(seconds, 0)) return 0;
   if (seconds < 0) throw new RuleBroken(`a duration is negative (${formatNumber(seconds)} SEC)`);
   return seconds;
 }
 
-export function clockRuns(clock: 'CDT' | 'ELAPSED', machine: Machine): boolean {
+export function clockRuns(clock: 'CDT' | 'ELAPSED', machine: Readings): boolean {
   return clock === 'ELAPSED' || machine.countdownState === 'running';
 }
 
 /** Reads from the left, only until it is decided. @throws RuleBroken */
-export function holds(condition: Condition, locals: Locals, machine: Machine): boolean {
+export function holds(condition: Condition, locals: Locals, machine: Readings): boolean {
   if ('wording' in condition) return passes(condition, locals, machine);
   if (condition.kind === 'not') return !holds(condition.operand, locals, machine);
   let needed = quorumOf(condition);
@@ -90,7 +90,7 @@ export function quorumOf(condition: Condition & { kind: 'and' | 'or' | 'atLeast'
   return condition.kind === 'and' ? condition.operands.length : 1;
 }
 
-function passes(test: Test, locals: Locals, machine: Machine): boolean {
+function passes(test: Test, locals: Locals, machine: Readings): boolean {
   switch (test.kind) {
     case 'state':
       return (valueOf(test.subject, locals, machine) !== 0) === test.on;

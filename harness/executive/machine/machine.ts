@@ -7,6 +7,7 @@ import { at } from '../../core/at.ts';
 import { type Timebase, toMicroseconds } from '../../core/time.ts';
 import { explainFault } from './faults.ts';
 import { Instance } from './instance.ts';
+import { restOf } from './rest.ts';
 import type { Machine, MachineCheckpoint } from './types.ts';
 import { type SavedFailures, Values } from './values.ts';
 import { MachineWatches, type SavedWatches } from './watches.ts';
@@ -95,6 +96,10 @@ export class WasmMachine implements Machine {
     if (mayPack) exports.breakUpPacks(0);
     this.watches.stale = this.#inStepOne = result === ADVANCE_RESULT.arrived;
     return result === ADVANCE_RESULT.stopped;
+  }
+
+  rest(): (variable: VariableId) => boolean {
+    return restOf(this.#instance, this.#values);
   }
 
   get countdownTime(): number {

@@ -55,6 +55,9 @@ export interface Machine {
    */
   advance(until: number, eachChange?: boolean): boolean;
 
+  /** Of a settled plant: tells whether a variable is sure to keep its value until something is done to the plant. */
+  rest(): (variable: VariableId) => boolean;
+
   /** `<CDT>` in seconds. */
   readonly countdownTime: number;
   readonly countdownState: 'unstarted' | 'running' | 'held';
@@ -66,6 +69,9 @@ export interface Machine {
   checkpoint(): MachineCheckpoint;
   restore(checkpoint: MachineCheckpoint): void;
 }
+
+/** All that a condition can read. */
+export type Readings = Pick<Machine, 'read' | 'readActual' | 'cycle' | 'timebase' | 'countdownTime' | 'countdownState'>;
 
 export type WatchId = number;
 

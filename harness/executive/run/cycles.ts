@@ -1,6 +1,7 @@
+import { closeAftermath, nextLook, reviewAftermath } from '../aftermath/aftermath.ts';
 import { endDuePulses, nextPulseEnd, settle } from '../changes/commands.ts';
 import { nextExchange, takeExchange } from '../changes/exchanges.ts';
-import { beginDueFailures, endDueFailures, nextFailureChange } from '../changes/failures.ts';
+import { beginDueFailures, endDueFailures, nextFailureEnd } from '../changes/failures.ts';
 import { obey, runPrologue } from '../changes/outside.ts';
 import { PlainWatches } from '../conditions/plain-watches.ts';
 import type { OutsideCommand, Stop } from '../controls.ts';
@@ -41,7 +42,8 @@ export function obeyAtOnce(run: Run, command: OutsideCommand): void {
   // The cycle had ended. It is opened again, so that the procedures and `ALWAYS` see the command at its own time.
   state.phase = 'turns';
   state.statementsThisCycle = 0;
-  proceed(run, { toCycle: run.machine.cycle, budget: Infinity, statements: Infinity, breakpoints: undefined });
+  const unlimited = { budget: Infinity, statements: Infinity, breakpoints: undefined };
+  proceed(run, { ...unlimited, toCycle: run.machine.cycle, defersAftermath: run.hasControllers });
 }
 
 /** Closes a run that has its ending. */
@@ -50,6 +52,7 @@ export function finish(run: Run): void {
   const ending = present(state.ending);
   state.phase = 'over';
   state.exchange = null;
+  if (state.aftermath) closeAftermath(run, state.aftermath);
   // The last cycle is never left, so nothing else counts it. An error cuts it short, with the plant maybe unsettled.
   if (ending.verdict !== 'error') for (const { watch } of state.invariants) run.watches.sample(watch);
   run.setup.onCycle?.(run.machine.cycle);
@@ -73,10 +76,11 @@ function takePhase(run: Run, allowance: Allowance): Stop | undefined {
       state.phase = 'turns';
       return undefined;
     case 'turns':
+      if (state.aftermath) return endCycle(run);
       runPrologue(run);
       return takeTurns(run, allowance) ?? endCycle(run);
     case 'rest':
-      if (run.machine.cycle >= allowance.toCycle) return 'cycle';
+      if (state.aftermath ? allowance.defersAftermath : run.machine.cycle >= allowance.toCycle) return 'cycle';
       return allowance.budget <= 0 ? 'budget' : advance(run, allowance);
     case 'over':
       return 'ended';
@@ -85,10 +89,11 @@ function takePhase(run: Run, allowance: Allowance): Stop | undefined {
 
 /** Steps 1 and 2. */
 function makeTimedChanges(run: Run): void {
-  const { failures, pulses, cues, queued } = run.state;
+  const { failures, pulses, cues, queued, aftermath } = run.state;
   run.actAs(null, null);
   if (failures.size > 0) endDueFailures(run);
   if (pulses.size > 0) endDuePulses(run);
+  if (aftermath) return settle(run);
   beginDueFailures(run);
   if (cues.length > 0) takeCuesAt(run);
   if (queued.length > 0) for (const command of queued.splice(0)) obey(run, command);
@@ -98,36 +103,44 @@ function makeTimedChanges(run: Run): void {
 /** Step 4. */
 function endCycle(run: Run): undefined {
   const { state } = run;
+  const { isShown } = run;
   checkAlways(run);
-  if (!state.ending && takeCueAfter(run)) return;
-  if (!state.ending) endIfStopped(run);
-  if (!state.ending) endIfThrough(run);
+  if (state.aftermath) {
+    if (!state.ending) reviewAftermath(run, state.aftermath);
+  } else {
+    if (!state.ending && takeCueAfter(run)) return;
+    if (!state.ending) endIfStopped(run);
+    if (!state.ending) endIfThrough(run);
+  }
   if (state.ending) return void finish(run);
   state.phase = 'rest';
-  run.setup.onCycle?.(run.machine.cycle);
+  if (isShown) run.setup.onCycle?.(run.machine.cycle);
 }
 
 /** Lets the machine run by itself, up to the next cycle in which there is something to do here. */
 function advance(run: Run, allowance: Allowance): undefined {
   const { machine, state, watches } = run;
   const from = machine.cycle;
+  const toCycle = state.aftermath ? Infinity : allowance.toCycle;
   let until = from + 1;
   if (watches instanceof PlainWatches) watches.sampleAll();
-  else until = Math.max(until, Math.floor(Math.min(nextDue(run), allowance.toCycle, from + allowance.budget)));
+  else until = Math.max(until, Math.floor(Math.min(nextDue(run), toCycle, from + allowance.budget)));
   run.actAs(null, null);
   state.statementsThisCycle = 0;
-  state.phase = machine.advance(until, run.setup.onCycle !== undefined) ? 'settled' : 'timed';
+  state.phase = machine.advance(until, run.setup.onCycle !== undefined && run.isShown) ? 'settled' : 'timed';
   allowance.budget -= machine.cycle - from;
 }
 
 function nextDue(run: Run): number {
-  const { main, tasks, monitors, invariants, cues, queued } = run.state;
+  const { main, tasks, monitors, invariants, cues, queued, pending, aftermath } = run.state;
+  let next = Math.min(nextFailureEnd(run), nextPulseEnd(run), nextExchange(run));
+  for (const { due } of invariants) if (due < next) next = due;
+  if (aftermath) return Math.min(next, nextLook(run, aftermath));
   if (queued.length > 0) return run.machine.cycle + 1;
-  let next = Math.min(run.setup.lastCycle, nextFailureChange(run), nextPulseEnd(run), nextExchange(run));
+  next = Math.min(next, run.setup.lastCycle, pending[0]?.cycle ?? Infinity);
   if (cues[0] && cues[0].cycle < next) next = cues[0].cycle;
   if (main.wait && main.wait.due < next) next = main.wait.due;
   for (const { wait } of tasks) if (wait && wait.due < next) next = wait.due;
   for (const { due } of monitors) if (due < next) next = due;
-  for (const { due } of invariants) if (due < next) next = due;
   return next;
 }

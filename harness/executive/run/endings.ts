@@ -1,7 +1,8 @@
 import { RuleBroken } from '../conditions/evaluate.ts';
+import { formatQuantity } from '../conditions/format.ts';
 import { ModelError } from '../machine/types.ts';
 import type { CheckResult, StatementId, Verdict } from '../record.ts';
-import type { Run } from './run.ts';
+import { present, type Run } from './run.ts';
 import type { Ending } from './state.ts';
 
 export const NO_REASON = 'No reason was given';
@@ -9,20 +10,65 @@ export const NO_REASON = 'No reason was given';
 const RANK: Record<Verdict, number> = { go: 0, scrub: 0, nogo: 0, timeout: 0, hazard: 1, error: 2 };
 
 /** The first ending stands, unless a later one outranks it. */
-export function end({ state }: Run, ending: Ending): void {
-  if (!state.ending || RANK[ending.verdict] > RANK[state.ending.verdict]) state.ending = ending;
+export function end(run: Run, ending: Ending): void {
+  const { state } = run;
+  if (!state.ending || RANK[ending.verdict] > RANK[state.ending.verdict]) state.ending = placed(run, ending);
 }
 
-/** Ends the run at the first statement of `chain`. */
-export function endAt(
+/** An ending at the first statement of `chain`. */
+export function endingAt(
   run: Run,
   verdict: Verdict,
   reason: string | null,
   chain: readonly StatementId[],
   check: CheckResult | null = null,
-): void {
+): Ending {
   const statement = chain[0] ?? null;
-  end(run, { verdict, reason, location: statement === null ? null : run.info(statement).at, statement, chain, check });
+  return { verdict, reason, location: statement === null ? null : run.info(statement).at, statement, chain, check };
+}
+
+export function endAt(run: Run, verdict: Verdict, reason: string | null, chain: readonly StatementId[]): void {
+  end(run, endingAt(run, verdict, reason, chain));
+}
+
+/**
+ * Ends the run at a check that has failed, and says whether it did. If an `ACCEPT` covers the check and all its
+ * variables have failed, the violation is only noted: the run must go on, since something worse may follow.
+ */
+export function endUnlessAccepted(run: Run, ending: Ending): boolean {
+  const { state, setup } = run;
+  const statement = present(ending.statement);
+  const { tags, at: location } = run.info(statement);
+  const risk = setup.program.header.accepted.findIndex(
+    ({ tag, variables }) => tags.includes(tag) && variables.every((variable) => state.everFailed.has(variable)),
+  );
+  if (risk < 0) {
+    end(run, ending);
+    return true;
+  }
+  if (state.accepted.some((earlier) => earlier.statement === statement)) return false;
+  const { verdict, reason } = placed(run, ending);
+  state.accepted = [
+    ...state.accepted,
+    { ...run.moment, verdict, reason: reason ?? '', location, statement, tags, risk },
+  ];
+  return false;
+}
+
+/** What happens in the aftermath says so, since its time lies beyond the procedure's. */
+function placed(run: Run, ending: Ending): Ending {
+  const { aftermath } = run.state;
+  if (!aftermath || ending === aftermath.ending) return ending;
+  const delay = formatQuantity(run.seconds(run.machine.cycle - aftermath.from), 'SEC', 12);
+  const cure =
+    ending.verdict === 'hazard'
+      ? 'Leave the plant safe or, if the condition should hold only for a while, RELEASE it or state an AFTERMATH'
+      : 'If the plant is not meant to run on for so long, state an AFTERMATH';
+  const cause = (ending.reason ?? '').replace(/\.$/, '');
+  return {
+    ...ending,
+    reason: `${cause}. This came ${delay} after the procedure had ended ${aftermath.ending.verdict}. ${cure}`,
+  };
 }
 
 /** Turns a rule that the model or the actor broke into the verdict. Anything else is thrown on. */

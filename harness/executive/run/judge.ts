@@ -1,8 +1,9 @@
 import { formatQuantity } from '../conditions/format.ts';
-import type { Outcome } from '../record.ts';
+import type { Outcome, StatementId, StatementInfo } from '../record.ts';
 import { NO_REASON } from './endings.ts';
-import type { Run } from './run.ts';
-import type { Ending } from './state.ts';
+import { missedByTest } from './missed.ts';
+import { present, type Run } from './run.ts';
+import type { Ending, PendingFailure } from './state.ts';
 
 /** Why the run does not pass, or null if it does. */
 export function judge(run: Run, { verdict, reason, location }: Ending): Outcome['whyNot'] {
@@ -23,12 +24,64 @@ export function judge(run: Run, { verdict, reason, location }: Ending): Outcome[
     const message = 'The test checked nothing: it made no VERIFY (a branch does not count), no ALWAYS and no SCRUB';
     return { cause: 'nothing-checked', at: program.at, message };
   }
-  const [missed] = run.state.pending;
-  if (!missed || run.mayGoOrScrub) return null;
-  const [due, ended] = [run.seconds(missed.cycle), run.time].map((seconds) => formatQuantity(seconds, 'SEC', 12));
-  const { name } = run.variable(missed.order.variable);
-  const message = `The failure of <${name}> never began, so it was not tested: it was due at ${due}, and the run ended at ${ended}`;
-  return { cause: 'failure-never-began', at: missed.at, message };
+  // A recording checks every value at its last moment, which says all that it has to say.
+  if (program.header.isRecording) return null;
+  return run.mayGoOrScrub ? judgeReplay(run) : judgePlainTest(run);
+}
+
+/** What the fault-free run of a campaign misses may yet be reached under failures, so the campaign judges that. */
+function judgePlainTest(run: Run): Outcome['whyNot'] {
+  const [pending] = run.state.pending;
+  if (pending) return neverBegan(run, pending);
+  const [missed] = run.setup.program.header.campaign ? [] : missedByTest(run, false);
+  return missed ? neverRan(run, missed) : null;
+}
+
+/** Once a defect is fixed, the first failure of its replay may well scrub the run before the second is due. */
+function judgeReplay(run: Run): Outcome['whyNot'] {
+  const { pending, injected } = run.state;
+  const { name, header } = run.setup.program;
+  const missed = header.campaign ? [] : missedByTest(run, true);
+  const check = missed.find(({ kind }) => kind === 'verify' || kind === 'always');
+  if (check) return neverRan(run, check);
+  const isOwn = (statement: StatementId | null) => statement === null || run.info(statement).routine === name;
+  const due = pending.find(({ statement }) => isOwn(statement));
+  const own = missed.find(({ kind }) => kind === 'fail');
+  if (due ?? own) return [...injected].some(isOwn) ? null : due ? neverBegan(run, due) : neverRan(run, present(own));
+  if (injected.size > 0 || header.campaign) return null;
+  const performed = missedByTest(run, false).find(({ kind }) => kind === 'fail');
+  return pending[0] ? neverBegan(run, pending[0]) : performed ? neverRan(run, performed) : null;
+}
+
+function neverBegan(run: Run, { cycle, order, at }: PendingFailure): Outcome['whyNot'] {
+  const endedAt = run.state.aftermathRecord?.from ?? run.time;
+  const [due, ended] = [run.seconds(cycle), endedAt].map((seconds) => formatQuantity(seconds, 'SEC', 12));
+  const { name } = run.variable(order.variable);
+  const message = `The failure of <${name}> never began, so it was not tested: it was due at ${due}, and the run ended at ${ended}. Give it an earlier time, or make the run last longer`;
+  return { cause: 'failure-never-began', at, message };
+}
+
+function neverRan(run: Run, statement: StatementInfo): Outcome['whyNot'] {
+  const what = run.state.reached[statement.id] ? 'was never decided' : 'never ran';
+  return {
+    cause: 'never-ran',
+    at: statement.at,
+    message: `${statement.text} ${what}, so the test would have passed without it. ${cureFor(run, statement)}`,
+  };
+}
+
+function cureFor(run: Run, { parent, kind }: StatementInfo): string {
+  let holder = parent === null ? undefined : run.info(parent);
+  while (holder && !(holder.kind === 'whenever' || holder.kind === 'when') && holder.parent !== null)
+    holder = run.info(holder.parent);
+  if (holder?.kind === 'whenever' || holder?.kind === 'when')
+    return `It waited for ${holder.text}: make that come true before the run ends, or remove it`;
+  const verdict = run.state.ending?.verdict;
+  if (verdict === 'scrub' && kind === 'verify')
+    return 'The scrub came first: to check what a scrub leaves behind, put FINALLY before it';
+  return verdict === 'go'
+    ? 'Make the run reach it and wait for it, or remove it'
+    : `The ${verdict} came first: move it earlier, or remove it`;
 }
 
 /** The words that stand in for a missing reason are not the procedure's, so a part of them matches nothing. */

@@ -1,59 +1,102 @@
-// A run can pass though what it meant to inject or to observe never came. The verdict stands, so this is a warning.
-import type { Address, Instruction } from '../../compiler/program/instruction.ts';
-import { instructionsAhead, isCheck } from '../../compiler/program/reach.ts';
-import type { StatementInfo } from '../record.ts';
-import type { Run } from './run.ts';
-import type { Monitor, Task } from './state.ts';
-
-/** Where each of a task's frames would go on. All but the last are in a `PERFORM`, and would go on after it. */
-export function addressesAhead({ frames }: Task): Address[] {
-  return frames.map(({ address }, depth) => (depth < frames.length - 1 ? address + 1 : address));
-}
-
-/** Notes where a task or a `WHENEVER` that is being stopped would have gone on. */
-export function abandon(abandoned: Map<Address, boolean>, mover: Task | Monitor): void {
-  const isTask = 'frames' in mover;
-  if (!isTask && mover.kind !== 'whenever') return;
-  const ofTest = isTask ? mover.owner !== 'procedure' : mover.ofTest;
-  for (const address of isTask ? addressesAhead(mover) : [mover.origin.address + 1])
-    if (!abandoned.get(address)) abandoned.set(address, ofTest);
-}
-
-/** Says whether a statement ever ran, in any copy of its program. */
-export function everRan({ state: { code, reached } }: Run): (statement: StatementInfo) => boolean {
-  const place = ({ at, kind }: StatementInfo) => `${kind} ${at.file}:${at.line}:${at.column}`;
-  const ran = new Set(code.statements.filter(({ id }) => reached[id]).map(place));
-  return (statement) => ran.has(place(statement));
-}
+// Finds what a test stated and the run never did. The walk follows the program as far as the run could have gone:
+// through a scrub or a wait that never ended, but not down a side of a branch that was passed by.
+import { NO_STATEMENT, type Address, type Code, type Instruction } from '../../compiler/program/instruction.ts';
+import { instructionsAhead, isCheck, successors } from '../../compiler/program/reach.ts';
+import { isTestPath } from '../../core/location.ts';
+import { memoize } from '../../core/remember.ts';
+import type { StatementId, StatementInfo } from '../record.ts';
+import { present, type Run } from './run.ts';
 
 /**
- * The first thing that each stopped or waiting task had still to do for the test, and that never ran: under `MEANWHILE`
- * any command or check, and elsewhere a `FAIL` in the test's own file. After a `STOP AFTER`, only its own program counts.
+ * Whose a statement is. The test's `own` program owes every check and failure. A task of `meanwhile` owes its commands
+ * too, since they are the test's stimulus. A program that is `performed` owes only its failures.
  */
-export function missedByTest(run: Run): StatementInfo[] {
-  const { state, setup } = run;
-  const { code, stopping } = state;
-  if (state.scrub && run.mayGoOrScrub) return [];
-  const starts = new Map(state.abandoned);
-  for (const mover of [state.main, ...state.tasks, ...state.monitors]) abandon(starts, mover);
-  for (const { origin } of state.cues) starts.set(origin.address + 1, true);
+type Part = 'own' | 'meanwhile' | 'performed';
 
-  const isInjection = (instruction: Instruction) =>
-    instruction.kind === 'fail' && setup.isTest && run.info(instruction.statement).at.file === setup.program.at.file;
-  const isForTest = (instruction: Instruction) =>
-    instruction.kind === 'fail' || instruction.kind === 'command' || isCheck(instruction);
-  const mayMissInjection = code.instructions.some((each) => isInjection(each) && !state.reached[each.statement]);
-
-  const missed = new Set<StatementInfo>();
-  let ran: ReturnType<typeof everRan> | undefined;
-  for (const [address, ofTest] of starts) {
-    if (!ofTest && !stopping && !mayMissInjection) continue;
-    const first = instructionsAhead(code, [address])
-      .filter(ofTest || stopping ? isForTest : isInjection)
-      .map(({ statement }) => run.info(statement))
-      .filter(({ routine }) => !stopping || routine === run.routineName(stopping.performance.routine))
-      .find((statement) => !state.reached[statement.id] && !(ran ??= everRan(run))(statement));
-    if (first && !state.cutOff.has(first.id)) missed.add(first);
+/** In the order written. `ownOnly` leaves out all that the test's own program only performs. */
+export function missedByTest(run: Run, ownOnly: boolean): StatementInfo[] {
+  const { state } = run;
+  const owed = new Set<StatementId>(
+    ownOnly ? [] : [...state.cutOff, ...state.undecided].filter((id) => isInTestFile(run, id)),
+  );
+  const visits = new Map<string, readonly [Address, Part]>();
+  const visit = (address: Address, part: Part) => visits.set(`${address} ${part}`, [address, part]);
+  for (const address of [0, ...deadCodeOf(state.code)]) visit(address, 'own');
+  // A map's iterator also visits what is added on the way.
+  for (const [address, part] of visits.values()) {
+    const instruction = run.instruction(address);
+    if (isOwed(run, instruction, part)) owed.add(instruction.statement);
+    for (const next of waysOn(run, address)) {
+      const inner = partAt(run, address, next, part);
+      if (inner !== 'performed' || !ownOnly) visit(next, inner);
+    }
   }
-  return [...missed].sort((a, b) => a.id - b.id);
+  return neverDone(
+    run,
+    [...owed].sort((a, b) => a - b),
+  );
 }
+
+/** Those of the statements that never did their work, in any copy of their program. */
+export function neverDone(run: Run, statements: readonly StatementId[]): StatementInfo[] {
+  const { code, reached, decided, heldUntilReleased } = run.state;
+  const isDone = ({ id, kind }: StatementInfo) =>
+    kind === 'verify' ? decided.has(id) || heldUntilReleased.has(id) : present(reached[id]) > 0;
+  const suspects = statements.map((id) => run.info(id)).filter((statement) => !isDone(statement));
+  if (suspects.length === 0) return [];
+  const place = ({ at, kind }: StatementInfo) => `${kind} ${at.file}:${at.line}:${at.column}`;
+  const done = new Set(code.statements.filter(isDone).map(place));
+  return suspects.filter((statement) => !done.has(place(statement)));
+}
+
+function isOwed(run: Run, instruction: Instruction, part: Part): boolean {
+  if (instruction.kind === 'fail') return true;
+  if (part === 'own') return isCheck(instruction);
+  return (
+    part === 'meanwhile' &&
+    (isCheck(instruction) || instruction.kind === 'command') &&
+    isInTestFile(run, instruction.statement)
+  );
+}
+
+function waysOn(run: Run, address: Address): readonly Address[] {
+  const { code, decided, confirmed, tripped, scrub } = run.state;
+  const instruction = run.instruction(address);
+  const { statement } = instruction;
+  if (instruction.kind === 'decide' && instruction.role !== 'assertion' && decided.has(statement))
+    return [
+      ...(confirmed.has(statement) ? [instruction.ifTrue] : []),
+      ...(tripped[statement] ? [instruction.ifFalse] : []),
+    ];
+  if (instruction.kind === 'onScrub' && !scrub) return [instruction.next];
+  // A step that follows a SCRUB and that a GO TO leads to is a branch of its own.
+  if (instruction.kind === 'scrub') return jumpTargetsOf(code).has(address + 1) ? [] : [address + 1];
+  return successors(code, address);
+}
+
+function partAt(run: Run, from: Address, to: Address, part: Part): Part {
+  const instruction = run.instruction(from);
+  if (instruction.kind === 'meanwhile' && to !== instruction.next) return 'meanwhile';
+  if (instruction.kind !== 'perform' || to === from + 1 || part !== 'own') return part;
+  // A subroutine of a test file that was never performed may hold just the checks that the test is about.
+  const wasSkipped =
+    !run.state.reached[instruction.statement] && run.state.code.routines[instruction.routine]?.belongsToTest;
+  return wasSkipped ? 'own' : 'performed';
+}
+
+function isInTestFile(run: Run, statement: StatementId): boolean {
+  return isTestPath(run.info(statement).at.file);
+}
+
+const jumpTargetsOf = memoize(
+  ({ instructions }: Code) => new Set(instructions.flatMap((each) => (each.kind === 'goto' ? each.to : []))),
+);
+
+/** The statements of the test's own program to which no path leads. */
+const deadCodeOf = memoize((code: Code): Address[] => {
+  const live = new Set(instructionsAhead(code, [0]));
+  const own = code.instructions.slice(0, code.routines[1]?.entry);
+  return own.flatMap((instruction, address) =>
+    live.has(instruction) || instruction.statement === NO_STATEMENT ? [] : address,
+  );
+});

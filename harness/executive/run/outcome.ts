@@ -1,11 +1,5 @@
 import type { Diagnostic } from '../../core/diagnostic.ts';
-import {
-  checkNeverDecided,
-  checkNeverRan,
-  failureNeverBegan,
-  logCutShort,
-  neverHappened,
-} from '../../core/diagnostics/run.ts';
+import { checkNeverDecided, checkNeverRan, failureNeverBegan, logCutShort } from '../../core/diagnostics/run.ts';
 import { MAX_LOG_ENTRIES } from '../../core/limits.ts';
 import { failuresInForce } from '../changes/failures.ts';
 import { formatQuantity } from '../conditions/format.ts';
@@ -13,7 +7,7 @@ import type { AlwaysMargin, Outcome, StatementInfo } from '../record.ts';
 import { keepMargin, keepSlack } from '../turns/always.ts';
 import { isLive } from '../turns/tasks.ts';
 import { judge } from './judge.ts';
-import { everRan, missedByTest } from './missed.ts';
+import { missedByTest, neverDone } from './missed.ts';
 import { present, type Run } from './run.ts';
 import { provenBy } from './proven.ts';
 import type { Ending } from './state.ts';
@@ -41,7 +35,10 @@ export function outcomeOf(run: Run, ending: Ending): Outcome {
     scrub: state.scrub?.record ?? null,
     failures: failuresInForce(run),
     safingNotRun: verdict === 'go' ? [] : safingNotRun(run),
-    warnings: warningsOf(run, whyNot === null, logDropped),
+    aftermath: state.aftermathRecord,
+    accepted: state.accepted,
+    missed: setup.isTest && setup.program.header.campaign ? missedByTest(run, false).map(({ id }) => id) : [],
+    warnings: warningsOf(run, logDropped),
     log: run.log,
     logDropped,
     margins: marginsOf(run),
@@ -73,27 +70,21 @@ function marginsOf(run: Run): AlwaysMargin[] {
   }).sort((a, b) => a.statement - b.statement);
 }
 
-function warningsOf(run: Run, passed: boolean, logDropped: number): Diagnostic[] {
-  const { pending, undecided } = run.state;
+function warningsOf(run: Run, logDropped: number): Diagnostic[] {
+  const { pending, undecided, cutOff, reached } = run.state;
   const time = (cycle: number) => formatQuantity(run.seconds(cycle), 'SEC', 12);
   const warnings = [
     ...pending.map(({ at, order, cycle }) =>
       failureNeverBegan(at, run.variable(order.variable).name, time(cycle), time(run.machine.cycle)),
     ),
-    ...checksNeverRun(run).map(({ at, text }) => checkNeverRan(at, text)),
-    ...(passed ? missedByTest(run) : []).map(({ at, text }) => neverHappened(at, text)),
+    ...neverDone(
+      run,
+      [...cutOff].filter((id) => !reached[id]),
+    ).map(({ at, text }) => checkNeverRan(at, text)),
     ...undecided.map((check) => checkNeverDecided(run.info(check).at, run.info(check).text)),
     ...(logDropped > 0 ? [logCutShort(run.setup.program.at, MAX_LOG_ENTRIES, logDropped)] : []),
   ];
   // A statement in a loop, or in a program that is performed in several ways, would say the same again.
   const distinct = warnings.map((warning) => [`${warning.file}:${warning.line}:${warning.message}`, warning] as const);
   return [...new Map(distinct).values()];
-}
-
-function checksNeverRun(run: Run): StatementInfo[] {
-  const { cutOff, reached, code } = run.state;
-  const unreached = code.statements.filter(({ id }) => cutOff.has(id) && !reached[id]);
-  if (unreached.length === 0) return [];
-  const ran = everRan(run);
-  return unreached.filter((statement) => !ran(statement));
 }

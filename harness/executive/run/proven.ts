@@ -57,6 +57,11 @@ export function noteReleased({ state, machine }: Run, { kind, armed, seen, origi
   if (kind === 'always' && seen === 'true' && machine.cycle > armed) state.proven.add(origin.chain[0]!);
 }
 
+/** The aftermath has ended, and this `ALWAYS` was not violated in it. */
+export function noteHeld({ state }: Run, { seen, origin }: Monitor): void {
+  if (seen === 'true') state.proven.add(origin.chain[0]!);
+}
+
 function creditTriggers({ state: { code, proven } }: Run, { frames, origin }: Task, reach: Reach): void {
   const triggers = triggersOf(code);
   const outermost = reach === 'action' || reach === 'program' ? frames.length - 1 : 0;

@@ -19,6 +19,8 @@ export interface Setup {
   readonly expectedReason: string | undefined;
   readonly isTest: boolean;
   readonly everyCycle: boolean;
+  readonly showsAftermath: boolean;
+  readonly stopsAftermathEarly: boolean;
   /** In cycles. */
   readonly exchangePeriods: readonly number[];
   readonly onEvent: ((event: RunEvent) => void) | undefined;
@@ -49,8 +51,20 @@ export class Run {
     this.emit =
       onEvent &&
       ((body, statement = this.statement, task = this.task?.id ?? null) => {
-        onEvent({ time: this.time, countdown: this.countdown, task, statement, ...body });
+        const event = { time: this.time, countdown: this.countdown, task, statement, ...body };
+        if (this.isShown) onEvent(event);
+        // Only a controller gives commands in the aftermath, and it may give them in every cycle.
+        else if (body.kind !== 'command' && state.heldEvents.length < MAX_LOG_ENTRIES) state.heldEvents.push(event);
       });
+  }
+
+  /** Whether listeners are told of the present cycle. */
+  get isShown(): boolean {
+    return !this.state.aftermath || this.setup.showsAftermath;
+  }
+
+  get hasControllers(): boolean {
+    return this.setup.exchangePeriods.length > 0 || this.state.interrupts.length > 0;
   }
 
   actAs(task: Task | null, statement: StatementId | null, monitor: Monitor | null = null): void {

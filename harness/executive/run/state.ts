@@ -6,14 +6,16 @@ import type { Address, Code } from '../../compiler/program/instruction.ts';
 import type { Location } from '../../core/location.ts';
 import type { PlainWatch } from '../conditions/plain-watches.ts';
 import type { Exchange, FailureOrder, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
-import type { WatchId, WatchState } from '../machine/types.ts';
+import type { MachineCheckpoint, WatchId, WatchState } from '../machine/types.ts';
 import type {
+  AcceptedViolation,
   Approach,
   CheckResult,
   FailureInForce,
   LogEntry,
   MonitorKind,
   Outcome,
+  RunEvent,
   StatementId,
   TaskId,
   Verdict,
@@ -124,6 +126,31 @@ export interface Ending {
   readonly check: CheckResult | null;
 }
 
+/** The plant at one moment of an aftermath, from which rates are measured. */
+export interface Sample {
+  readonly cycle: number;
+  /** Of the integrals, and of what the `ALWAYS` statements read. */
+  readonly values: ReadonlyMap<VariableId, readonly [seen: number, actual: number]>;
+  readonly leastMargins: ReadonlyMap<WatchId, number>;
+}
+
+/** An aftermath that is under way. Its times are cycles. */
+export interface Aftermath {
+  /** How the procedure ended, which stands if nothing is violated. */
+  readonly ending: Ending;
+  readonly from: number;
+  readonly until: number;
+  /** By then the controllers have been sent the last commands. */
+  readonly lastCommands: number;
+  /** The header states its length. */
+  readonly isFixed: boolean;
+  /** Its time is up, and it only waits for an `ALWAYS ... WITHIN` that was false then. */
+  readonly isOvertime: boolean;
+  /** The last two. */
+  readonly samples: readonly Sample[];
+  readonly saved: { readonly machine: MachineCheckpoint; readonly failures: ReadonlyMap<VariableId, ActiveFailure> };
+}
+
 /** Whose turn comes next, so that a run can stop between any two statements. */
 export interface Round {
   lane: 'monitors' | 'tasks' | 'main' | 'done';
@@ -164,12 +191,23 @@ export interface RunState {
   announced: boolean;
   readonly safing: Origin[];
   readonly finals: Origin[];
+  /** The top-level `FINALLY`s of the test's programs, and their `PERFORM`s of such, that have not been reached. */
+  finalsAhead: readonly Origin[];
   /** In the order they are due. */
   readonly cues: PendingCue[];
   /** The `STOP AFTER` whose action has started. */
   stopping: Origin | null;
+  aftermath: Aftermath | null;
+  aftermathRecord: Outcome['aftermath'];
+  /** Those of the aftermath, which listeners get only if it changes the verdict. */
+  readonly heldEvents: RunEvent[];
 
   readonly failures: Map<VariableId, ActiveFailure>;
+  readonly everFailed: Set<VariableId>;
+  /** Each `FAIL` whose failure has begun. */
+  readonly injected: Set<StatementId>;
+  /** The cycle in which anything but a controller last changed the plant or the count. */
+  lastCommand: number | null;
   /** By cycle. */
   readonly pending: PendingFailure[];
   readonly pulses: Map<VariableId, Pulse>;
@@ -190,13 +228,16 @@ export interface RunState {
   readonly slack: Map<StatementId, number>;
   /** Each `VERIFY` and branch that has come to an answer. */
   readonly decided: Set<StatementId>;
+  /** Those of them that were found true. */
+  readonly confirmed: Set<StatementId>;
+  /** Each `VERIFY ... FOR` that was still holding when a `RELEASE` stopped it. */
+  readonly heldUntilReleased: Set<StatementId>;
   /** Checks that lay ahead of tasks which the wind-down stopped. */
   readonly cutOff: Set<StatementId>;
-  /** Where the tasks and `WHENEVER`s that were stopped would have gone on, and whether one of them belonged to the test. */
-  readonly abandoned: Map<Address, boolean>;
   /** Each `VERIFY ... WITHIN ... ELSE` that the wind-down stopped the only time that it ran. */
   undecided: readonly StatementId[];
   checked: boolean;
+  accepted: readonly AcceptedViolation[];
   scrub: { readonly record: NonNullable<Outcome['scrub']>; readonly chain: readonly StatementId[] } | null;
   ending: Ending | null;
 }

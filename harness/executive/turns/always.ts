@@ -1,10 +1,10 @@
 import { approachOf } from '../conditions/explain.ts';
 import type { Approach, StatementId } from '../record.ts';
-import { endAt } from '../run/endings.ts';
+import { endingAt, endUnlessAccepted } from '../run/endings.ts';
 import { present, type Run } from '../run/run.ts';
 import type { Monitor } from '../run/state.ts';
 import { checkResult } from './check-result.ts';
-import { lookAt, statementOf, trip } from './monitors.ts';
+import { lookAt, releaseMonitor, statementOf, trip } from './monitors.ts';
 import { stirs } from './watching.ts';
 
 /** Step 4 of a cycle. Of several that are violated, the one armed first gives the verdict. */
@@ -39,7 +39,15 @@ function reportViolation(run: Run, invariant: Monitor): void {
   trip(run, invariant);
   run.emit?.({ kind: 'check', result, contingency: false });
   const reason = `${run.info(statement).text} was violated: ${result.subject} was ${result.actual}`;
-  endAt(run, 'hazard', reason, origin.chain, result);
+  if (endUnlessAccepted(run, endingAt(run, 'hazard', reason, origin.chain, result))) return;
+  releaseInvariant(run, invariant);
+  run.state.invariants = run.state.invariants.filter((other) => other !== invariant);
+}
+
+export function releaseInvariant(run: Run, invariant: Monitor): void {
+  keepMargin(run, run.state.margins, invariant);
+  keepSlack(run, run.state.slack, invariant);
+  releaseMonitor(run, invariant);
 }
 
 /** Counts what is left of an `ALWAYS`'s `WITHIN` toward its statement's least. */

@@ -81,7 +81,7 @@ export function endIfStopped(run: Run): void {
 
 /** The chain of a statement of that routine which the run would have waited for, if there is one. */
 function stillOwed(run: Run, routine: number): readonly StatementId[] | undefined {
-  const { main, tasks, cues, finals, invariants, stage } = run.state;
+  const { main, tasks, cues, finals, finalsAhead, invariants, stage } = run.state;
   const isOwn = (origin: Origin | null) => origin?.performance.routine === routine;
   const task = [main, ...tasks].filter(isLive).find((other) => {
     if (awaitsAssertion(run, other) && frameOf(other).performance.routine === routine) return true;
@@ -89,7 +89,7 @@ function stillOwed(run: Run, routine: number): readonly StatementId[] | undefine
   });
   if (task) return run.chainOf(task);
   const unmet = invariants.filter(({ seen }) => seen === 'false');
-  return [...[...cues, ...unmet].map(({ origin }) => origin), ...finals].find(isOwn)?.chain;
+  return [...[...cues, ...unmet].map(({ origin }) => origin), ...finals, ...finalsAhead].find(isOwn)?.chain;
 }
 
 /** An action that began at its own time may still be under way, as a live command may be when it is recorded. */

@@ -4,7 +4,7 @@ import type { Instruction } from '../../compiler/program/instruction.ts';
 import { durationOf, holds } from '../conditions/evaluate.ts';
 import { marginOf } from '../conditions/margin.ts';
 import type { CheckResult } from '../record.ts';
-import { endAt } from '../run/endings.ts';
+import { endingAt, endUnlessAccepted } from '../run/endings.ts';
 import { present, type Run } from '../run/run.ts';
 import { noteVerified } from '../run/proven.ts';
 import type { Frame, Task, Window } from '../run/state.ts';
@@ -60,7 +60,8 @@ function becameTrue(run: Run, task: Task, frame: Frame, decision: Decision, wind
 function conclude(run: Run, task: Task, frame: Frame, decision: Decision, window: Window, passed: boolean): void {
   const { role, condition, statement } = decision;
   run.state.decided.add(statement);
-  if (!passed) run.countTrip(statement);
+  if (passed) run.state.confirmed.add(statement);
+  else run.countTrip(statement);
   if (role === 'branch') {
     run.emit?.({ kind: 'branch', taken: passed, variables: decidingVariables(run, condition, frame.performance) });
   } else {
@@ -73,7 +74,7 @@ function conclude(run: Run, task: Task, frame: Frame, decision: Decision, window
       run.emit?.({ kind: 'check', result, contingency: !passed && !fatal });
       if (fatal) {
         const reason = `${run.info(statement).text} failed: ${result.subject} was ${result.actual}`;
-        return endAt(run, 'nogo', reason, run.chainOf(task), result);
+        if (endUnlessAccepted(run, endingAt(run, 'nogo', reason, run.chainOf(task), result))) return;
       }
     }
   }

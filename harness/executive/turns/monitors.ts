@@ -4,7 +4,6 @@ import { MAX_MONITORS } from '../../core/limits.ts';
 import { NEVER } from '../../core/time.ts';
 import { grouped } from '../../core/words.ts';
 import { durationOf, RuleBroken } from '../conditions/evaluate.ts';
-import { abandon } from '../run/missed.ts';
 import { present, type Run } from '../run/run.ts';
 import { noteReleased } from '../run/proven.ts';
 import { NO_WATCH, type Monitor, type Task } from '../run/state.ts';
@@ -92,7 +91,6 @@ export function trip(run: Run, monitor: Monitor): void {
 export function releaseMonitor(run: Run, monitor: Monitor): void {
   if (monitor.released) return;
   monitor.released = true;
-  abandon(run.state.abandoned, monitor);
   run.state.liveMonitors--;
   closeWatch(run, monitor.watch, monitor.origin.performance);
   noteReleased(run, monitor);

@@ -1,9 +1,9 @@
 import type { Instruction } from '../../compiler/program/instruction.ts';
 import { holdCountdown } from '../changes/commands.ts';
-import { endAt, NO_REASON } from '../run/endings.ts';
+import { endingAt, endUnlessAccepted, NO_REASON } from '../run/endings.ts';
 import type { Run } from '../run/run.ts';
 import type { Frame, Origin, Task } from '../run/state.ts';
-import { keepMargin, keepSlack } from './always.ts';
+import { releaseInvariant } from './always.ts';
 import { forgetTheEnded } from './forget.ts';
 import { releaseMonitor } from './monitors.ts';
 import { finishStatement, stopTask } from './tasks.ts';
@@ -48,13 +48,10 @@ export function scrub(
   state.scrub ??= { record: { ...run.moment, reason, statement, at: run.info(statement).at }, chain };
   run.emit?.({ kind: 'scrub', reason });
   holdCountdown(run);
-  if (state.stage !== 'procedure')
-    return endAt(
-      run,
-      'nogo',
-      `SCRUB during ${state.stage === 'safing' ? 'safing' : 'the wind-down'}: ${reason}`,
-      chain,
-    );
+  if (state.stage !== 'procedure') {
+    const during = `SCRUB during ${state.stage === 'safing' ? 'safing' : 'the wind-down'}: ${reason}`;
+    return endUnlessAccepted(run, endingAt(run, 'nogo', during, chain)) ? undefined : finishStatement(run, frame);
+  }
   finishStatement(run, frame);
   state.stage = 'safing';
   releaseAll(run, null);
@@ -64,12 +61,7 @@ export function scrub(
 function release(run: Run, releaser: Task, isMeant: (origin: Origin) => boolean): void {
   const { state } = run;
   for (const monitor of state.monitors) if (!monitor.released && isMeant(monitor.origin)) releaseMonitor(run, monitor);
-  for (const invariant of state.invariants) {
-    if (!isMeant(invariant.origin)) continue;
-    keepMargin(run, state.margins, invariant);
-    keepSlack(run, state.slack, invariant);
-    releaseMonitor(run, invariant);
-  }
+  for (const invariant of state.invariants) if (isMeant(invariant.origin)) releaseInvariant(run, invariant);
   for (const task of state.tasks) if (task !== releaser && task.origin && isMeant(task.origin)) stopTask(run, task);
   forgetTheEnded(state);
 }

@@ -11,6 +11,7 @@ import type { Run } from '../run/run.ts';
 import type { Frame, Origin, Performance, Task } from '../run/state.ts';
 import { addCue } from './cues.ts';
 import { beginDecision } from './deciding.ts';
+import { expectFinals, passFinal } from './finals.ts';
 import { arm } from './monitors.ts';
 import { releaseAll, releaseProgram, releaseStep, scrub } from './release.ts';
 import { finishStatement, leaveFrame, originAt, startTask } from './tasks.ts';
@@ -33,7 +34,9 @@ export function execute(run: Run, task: Task, frame: Frame, instruction: Stateme
       return scrub(run, task, frame, instruction);
     case 'perform': {
       const args = instruction.args.map((argument) => valueOf(argument, locals, machine));
+      passFinal(run, task);
       task.frames.push(frameOfRoutine(state.code, instruction.routine, args));
+      expectFinals(run, task);
       return run.emit?.({ kind: 'programEntered', program: run.routineName(instruction.routine) });
     }
     case 'terminate':
@@ -52,8 +55,11 @@ export function execute(run: Run, task: Task, frame: Frame, instruction: Stateme
       arm(run, task, instruction);
       return finishStatement(run, frame, instruction.next);
     case 'onScrub':
+      register(state.safing, originAt(run, task));
+      return finishStatement(run, frame, instruction.next);
     case 'finally':
-      register(instruction.kind === 'onScrub' ? state.safing : state.finals, originAt(run, task));
+      passFinal(run, task);
+      register(state.finals, originAt(run, task));
       return finishStatement(run, frame, instruction.next);
 
     case 'command':

@@ -2,7 +2,6 @@ import type { Address } from '../../compiler/program/instruction.ts';
 import { MAX_TASKS } from '../../core/limits.ts';
 import { grouped } from '../../core/words.ts';
 import { RuleBroken } from '../conditions/evaluate.ts';
-import { abandon } from '../run/missed.ts';
 import { present, type Run } from '../run/run.ts';
 import type { Frame, Origin, Task } from '../run/state.ts';
 import { closeWatch } from './watching.ts';
@@ -56,7 +55,7 @@ export function leaveFrame(run: Run, task: Task): void {
 
 export function stopTask(run: Run, task: Task): void {
   if (!isLive(task)) return;
-  abandon(run.state.abandoned, task);
+  noteIfReleasedWhileHolding(run, task);
   let inStatement = task.wait !== null;
   endWait(run, task);
   while (isLive(task)) {
@@ -66,6 +65,13 @@ export function stopTask(run: Run, task: Task): void {
     inStatement = true;
   }
   retire(run, task, true);
+}
+
+/** `VERIFY ... FOR` and then `RELEASE` is how a program checks something for as long as another thing takes. */
+function noteIfReleasedWhileHolding(run: Run, task: Task): void {
+  const isHolding = (task.wait?.window?.heldFrom ?? null) !== null;
+  if (isHolding && run.statement !== null && run.info(run.statement).kind.startsWith('release'))
+    run.state.heldUntilReleased.add(run.instruction(frameOf(task).address).statement);
 }
 
 export function endWait(run: Run, task: Task): void {

@@ -22,6 +22,8 @@ export interface Allowance {
   budget: number;
   statements: number;
   readonly breakpoints: ReadonlySet<StatementId> | undefined;
+  /** Stop before an aftermath, because the caller cannot make its exchanges. */
+  readonly defersAftermath?: boolean;
 }
 
 /** Goes round until none can move or the run has ended, unless the allowance stops it first. */

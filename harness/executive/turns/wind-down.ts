@@ -1,9 +1,10 @@
 import { instructionsAhead, isCheck } from '../../compiler/program/reach.ts';
 import { formatClock } from '../../core/time.ts';
-import { endAt } from '../run/endings.ts';
-import { addressesAhead } from '../run/missed.ts';
+import { endAfterAftermath } from '../aftermath/aftermath.ts';
+import { endAt, endingAt } from '../run/endings.ts';
 import { present, type Run } from '../run/run.ts';
 import type { Task } from '../run/state.ts';
+import { registerFinalsAhead } from './finals.ts';
 import { releaseMonitor } from './monitors.ts';
 import { awaitsAssertion, frameOf, isLive, stopTask } from './tasks.ts';
 
@@ -14,6 +15,7 @@ export function beginWindDown(run: Run): boolean {
   state.stage = 'windDown';
   run.actAs(null, null);
   run.emit?.({ kind: 'windDown' });
+  registerFinalsAhead(run);
   for (const monitor of state.monitors) releaseMonitor(run, monitor);
   for (const task of state.tasks) {
     if (task.owner === 'meanwhile') continue;
@@ -38,8 +40,10 @@ function noteIfUndecided(run: Run, task: Task): void {
     state.undecided = [...state.undecided, statement];
 }
 
-function noteChecksAhead({ state }: Run, task: Task): void {
-  for (const instruction of instructionsAhead(state.code, addressesAhead(task)))
+function noteChecksAhead({ state }: Run, { frames }: Task): void {
+  // Each frame but the last is in a `PERFORM`, and would go on after it.
+  const addresses = frames.map(({ address }, depth) => (depth < frames.length - 1 ? address + 1 : address));
+  for (const instruction of instructionsAhead(state.code, addresses))
     if (isCheck(instruction)) state.cutOff.add(instruction.statement);
 }
 
@@ -70,6 +74,8 @@ function endWindDown(run: Run): void {
     const { text } = run.info(present(chain[0]));
     return endAt(run, 'nogo', `A MEANWHILE task was unfinished when the run ended: it still waited in ${text}`, chain);
   }
-  if (scrub) endAt(run, 'scrub', scrub.record.reason, scrub.chain);
-  else endAt(run, 'go', null, []);
+  endAfterAftermath(
+    run,
+    scrub ? endingAt(run, 'scrub', scrub.record.reason, scrub.chain) : endingAt(run, 'go', null, []),
+  );
 }

@@ -1,4 +1,5 @@
 // A session as a test: its commands at their times, and then a check of every value.
+import { RECORDING_COMMENT } from '../../checker/program/saved-tests.ts';
 import { toSeconds } from '../../core/time.ts';
 import type { Outcome } from '../../executive/record.ts';
 import { refusal } from '../errors.ts';
@@ -84,14 +85,14 @@ function isCutShort(outcome: Outcome | undefined): boolean {
 }
 
 function summaryOf({ simulation: { time, outcome } }: Session): string {
-  const summary = `A live simulation, recorded at ${time} s.`;
+  const summary = `${RECORDING_COMMENT} ${time} s.`;
   if (outcome?.verdict !== 'error' && outcome?.verdict !== 'timeout') return summary;
   return `${summary} It ended with the verdict ${outcome.verdict}, so this test fails until that is put right.`;
 }
 
 function headerOf({ program, simulation, scrubReason, controllers }: Session): string[] {
   const { names, outcome, time } = simulation;
-  const cycle = program?.header.cycle;
+  const { cycle, aftermath } = program?.header ?? {};
   const verdict = outcome?.verdict ?? (scrubReason === null ? 'go' : 'scrub');
   const reason = quotable((outcome ? outcome.reason : scrubReason) ?? '');
   const isExpectable = verdict !== 'error' && verdict !== 'timeout';
@@ -99,6 +100,7 @@ function headerOf({ program, simulation, scrubReason, controllers }: Session): s
     `USE (${names.name});`,
     ...(cycle === undefined ? [] : [`CYCLE ${seconds(cycle)};`]),
     ...controllers.map((controller) => `ATTACH (${controller});`),
+    ...(aftermath === undefined ? [] : [`AFTERMATH ${seconds(aftermath)};`]),
     `TIME LIMIT ${seconds(verdict === 'timeout' ? time : Math.floor(time) + 1)};`,
     ...(isExpectable
       ? [

@@ -65,6 +65,8 @@ export class Service {
 
   /** A controller's last report can still make the verdict `error`, so no verdict is told before this. */
   async #conclude(): Promise<void> {
+    // A command that ends the procedure leaves the aftermath to be run here, if that needs the controllers.
+    if (this.#session.simulation.isInAftermath) await this.#session.run({});
     if (!this.#session.simulation.outcome) return;
     this.runner.stop();
     await this.#session.links?.finish();

@@ -24,7 +24,7 @@ type Kind = Omit<Variable, 'name' | 'initial' | 'declaredAt'>;
 const ROW = 5;
 const NO_LENGTH = -1;
 /** What a kind has if the variable has no unit, limits or other details. */
-const FLAGS = ['type', 'initialized', 'computed', 'integrated', 'selfReading'] satisfies (keyof Kind)[];
+const FLAGS = ['type', 'initialized', 'read', 'computed', 'integrated', 'selfReading'] satisfies (keyof Kind)[];
 const OWN = ['name', 'initial', 'declaredAt'] satisfies (keyof Variable)[];
 
 const kindOf = ({ name: _name, initial: _initial, declaredAt: _at, ...kind }: Variable): Kind => kind;
@@ -35,8 +35,14 @@ class Kinds {
   readonly #byKey = new Map<string | number, number>();
 
   numberOf(variable: Variable): number {
-    const { type, initialized, computed, integrated, selfReading } = variable;
-    const flags = +(type === 'D') | (+initialized << 1) | (+computed << 2) | (+integrated << 3) | (+selfReading << 4);
+    const { type, initialized, read, computed, integrated, selfReading } = variable;
+    const flags =
+      +(type === 'D') |
+      (+initialized << 1) |
+      (+computed << 2) |
+      (+integrated << 3) |
+      (+selfReading << 4) |
+      (+read << 5);
     const key = Object.keys(variable).length === OWN.length + FLAGS.length ? flags : JSON.stringify(kindOf(variable));
     return this.#byKey.get(key) ?? this.#byKey.set(key, this.values.push(kindOf(variable)) - 1).size - 1;
   }
@@ -79,13 +85,14 @@ export const namesCodec: Codec<PlantSummary> = {
       const declaredAt = length === NO_LENGTH ? { file, line, column } : { file, line, column, length };
       ids.set(name, id);
       const kind = kinds[rows[row]!]!;
-      const { type, initialized, computed, integrated, selfReading } = kind;
+      const { type, initialized, read, computed, integrated, selfReading } = kind;
       const variable = {
         name,
         type,
         initial: initials[id]!,
         initialized,
         declaredAt,
+        read,
         computed,
         integrated,
         selfReading,

@@ -3,7 +3,7 @@ import type { Simulation } from '../../executive/simulation.ts';
 import type { Lockstep } from '../../report/lockstep.ts';
 import { Controller } from './controller.ts';
 import { LinkFault, type Link, type Loop } from './link.ts';
-import { loopQuestion, type Answer } from './protocol.ts';
+import { errorIn, loopQuestion, type Answer } from './protocol.ts';
 import { enact, Tape, type Deed } from './tape.ts';
 
 /** A period that is due in cycle 0 alone, so that a controller with no loop is started too. */
@@ -112,6 +112,12 @@ export class Controllers {
     try {
       const answer = await coming;
       this.#enact(answer);
+      // Under an injected failure, an error is the controller's way of noticing it.
+      const error = this.#state === 'closed' || this.#simulation.hasHadFailure ? undefined : errorIn(answer);
+      if (error)
+        throw new LinkFault(
+          `reported ${JSON.stringify(error.slice(0, 200))} with no failure injected. Mend its cause, or have the controller send a warning`,
+        );
       return answer;
     } catch (error) {
       if (!(error instanceof LinkFault)) throw error;

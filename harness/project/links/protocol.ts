@@ -9,6 +9,11 @@ export interface Answer {
   readonly notes: readonly string[];
 }
 
+/** The first line in which the controller says that something is wrong. */
+export function errorIn({ notes }: Answer): string | undefined {
+  return notes.find((line) => /^\s*error(:|\s|$)/i.test(line))?.trim();
+}
+
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 export function loopQuestion({ speed, send }: Loop, simulation: Simulation): string {
@@ -30,6 +35,8 @@ export function readAnswer(lines: readonly string[], { name: controller, loops }
     if (word === 'rfast' || word === 'rslow') {
       const loop = loops.find(({ speed }) => word === `r${speed}`);
       for (const pair of pairs) sets.push(readSetting(pair, word, loop, names));
+    } else if (/^r(fast|slow)$/i.test(word ?? '')) {
+      throw new LinkFault(`answered ${word}, which would set nothing. Write ${word?.toLowerCase()}, in small letters`);
     } else if (word) notes.push(line);
   }
   return { controller, sets, notes };

@@ -29,7 +29,10 @@ export function thenIdle(program: CheckedProgram): CheckedProgram {
     { ...source, kind: 'perform', routine: routines.length, args: [] },
     { ...source, kind: 'wait', duration: undefined, until: undefined },
   ] as const;
-  return { ...program, routines: [{ name: 'THE STAND', at, locals: [], body }, ...routines.slice(1), routines[0]!] };
+  return {
+    ...program,
+    routines: [{ name: 'THE STAND', at, belongsToTest: false, locals: [], body }, ...routines.slice(1), routines[0]!],
+  };
 }
 
 /** Plays the commands, each row in the cycle nearest to it. `stopped` is set if the run ended before the recording. */

@@ -1,4 +1,5 @@
 import type { CampaignResult, Finding, VerdictCounts } from '../../campaign/result.ts';
+import type { Diagnostic } from '../../core/diagnostic.ts';
 import { describeLocation } from '../../core/location.ts';
 import { countOf, grouped } from '../../core/words.ts';
 import { formatMoment } from '../wording.ts';
@@ -13,6 +14,7 @@ export function formatFinding(finding: Finding, colors: Colors = PLAIN): string 
   const place = [describeLocation(location), ...tags.map((tag) => `[${tag}]`)].join(' ');
   const notes = [
     accepted !== null && `Accepted: ${accepted}`,
+    accepted !== null && `It absorbed ${finding.modes.join('; ')}`,
     refined?.vanished &&
       `It vanishes at steps ${refined.refinement} times shorter, where the run ends ${refined.verdict}. The steps may be its cause.`,
     !minimal && 'Shrinking ran out of runs, so not all of these may be needed.',
@@ -52,12 +54,19 @@ export function formatVerdictCounts(verdicts: VerdictCounts): string {
     .join(', ');
 }
 
+/** What it claims and did not try. */
+export function unmetClaimsOf({ diagnostics }: CampaignResult): Diagnostic[] {
+  return diagnostics.filter(({ severity }) => severity === 'error');
+}
+
 /** One sentence that claims no more than was run. */
-export function describeCampaign({ findings, runs, incomplete, seed, counted }: CampaignResult): string {
+export function describeCampaign(campaign: CampaignResult): string {
+  const { findings, runs, incomplete, seed, counted } = campaign;
+  const shortfall = incomplete?.message ?? unmetClaimsOf(campaign).map(({ message }) => `${message}.`)[0];
   const accepted = findings.filter((finding) => finding.accepted !== null).length;
   const open = findings.length - accepted;
   let found = open > 0 ? countOf(open, 'finding') : 'no finding';
   if (open === 0 && counted.length > 0) found = 'failing runs that were not shrunk';
   const known = accepted > 0 ? `, beside ${accepted} accepted,` : '';
-  return `${found}${known} in ${countOf(runs, 'run')} with seed ${seed}.${incomplete ? ` ${printable(incomplete.message)}` : ''}`;
+  return `${found}${known} in ${countOf(runs, 'run')} with seed ${seed}.${shortfall ? ` ${printable(shortfall)}` : ''}`;
 }

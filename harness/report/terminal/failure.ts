@@ -10,8 +10,7 @@ const MOST_LINES = 8;
 
 /** One line that starts with the verdict, or with `NOT TESTED` if the run proved nothing. */
 export function headlineOf({ verdict, reason, whyNot }: Outcome): string {
-  if (whyNot?.cause === 'nothing-checked' || whyNot?.cause === 'failure-never-began')
-    return `NOT TESTED: ${whyNot.message}`;
+  if (whyNot && whyNot.cause !== 'verdict' && whyNot.cause !== 'reason') return `NOT TESTED: ${whyNot.message}`;
   return `${verdict.toUpperCase()}: ${reason ?? whyNot?.message ?? 'the main task ended'}`;
 }
 

@@ -21,12 +21,20 @@ export function formatFailure(
 
 /** The last lines of `goal run`. A run that passed by itself may yet not have `passed`, if it has not converged. */
 export function formatVerdict(outcome: Outcome, passed: boolean, wallSeconds: number, colors: Colors): string {
-  const { program, verdict, time, countdown, reason, location } = outcome;
+  const { program, verdict, time, countdown, reason, location, aftermath } = outcome;
   const title = colors.bold((passed ? colors.green : colors.red)(verdict.toUpperCase()));
   const when = `${countdown === null ? '' : ` at ${formatCountdown(countdown)},`} after ${formatElapsed(time)}`;
   const wall = colors.dim(`(${formatNumber(wallSeconds, 2)} s of wall time)`);
   let result = passed ? 'passed.' : 'did not pass.';
   if (outcome.passed && !passed) result = 'did not pass: its result depends on the length of the steps.';
   else if (passed && location) result = `passed, as it expects this verdict: ${reason} (${describeLocation(location)})`;
-  return `${title}${when} ${wall}\n${printable(`${program} ${result}`)}`;
+  const notes = [
+    ...outcome.accepted.map((each) =>
+      colors.yellow(printable(`Accepted, at ${describeLocation(each.location)}: ${each.reason}`)),
+    ),
+    ...(aftermath && !aftermath.decided && outcome.margins.length > 0
+      ? [colors.dim(`Every ALWAYS in force held for ${formatElapsed(aftermath.length)} after the procedure had ended.`)]
+      : []),
+  ];
+  return [...notes, `${title}${when} ${wall}`, printable(`${program} ${result}`)].join('\n');
 }

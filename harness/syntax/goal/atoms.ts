@@ -12,8 +12,10 @@ export function innerName(token: Token): Name {
   return { name: normalName(token.value.slice(1, -1).replace(/\$[^$]*\$/g, '')), at: locateAll(token, token) };
 }
 
-export function variableOf(token: Token, actual?: Token): Variable {
-  return { kind: 'variable', ...innerName(token), start: (actual ?? token).start, end: token.end, actual: !!actual };
+export function variableOf(token: Token, qualifier?: Token): Variable {
+  const variable = { kind: 'variable', ...innerName(token), start: token.start, end: token.end } as const;
+  if (!qualifier) return variable;
+  return { ...variable, start: qualifier.start, qualifier: qualifier.kind === 'SEEN' ? 'SEEN' : 'ACTUAL' };
 }
 
 export function wordOf(token: Token): Word {

@@ -45,7 +45,9 @@ function countdownInUnits(
 export const formula = new Rule<Formula>('a value');
 export const value = new Rule<Value>('a value').orAny(formula, word);
 
-export const sensed = sequence([optional('ACTUAL'), variableToken], ([actual, token]) => variableOf(token, actual));
+export const sensed = sequence([optional(oneOf('ACTUAL', 'SEEN')), variableToken], ([qualifier, token]) =>
+  variableOf(token, qualifier),
+);
 export const reading = new Rule<Variable | Local>('a `<VARIABLE>`').orAny(sensed, local);
 
 const parenthesized = new Rule<Formula>().or(

@@ -17,6 +17,7 @@ export const header = new Rule<HeaderBody>('a statement')
   .or(['ATTACH', name], ([, name]) => ({ kind: 'attach', name }))
   .or(['CYCLE', formula], ([, time]) => ({ kind: 'cycle', time }))
   .or(['TIME', 'LIMIT', formula], ([, , time]) => ({ kind: 'timeLimit', time }))
+  .or(['AFTERMATH', formula], ([, time]) => ({ kind: 'aftermath', time }))
   .or(['EXPECT', list(verdict, 'OR'), optional(text)], ([, verdicts, reason]) => {
     return { kind: 'expect', verdicts, ...present('reason', reason) };
   })

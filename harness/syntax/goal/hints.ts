@@ -2,6 +2,7 @@ import type { Hints, Mistake } from '../grammar/explain.ts';
 
 const USAGE: Readonly<Record<string, string>> = {
   ACCEPT: 'ACCEPT <V>, ... FOR [TAG] TEXT(reason);',
+  AFTERMATH: 'AFTERMATH 30 MIN;',
   ALWAYS: 'ALWAYS condition [WITHIN time];',
   APPLY: 'APPLY value TO <V>, ...;',
   ASSIGN: 'ASSIGN (S) = state;',

@@ -31,10 +31,11 @@ export interface Node extends Span {
   readonly at: Location;
 }
 
-/** `<NAME>`, `<COPY:NAME>`, `<CDT>`, `ACTUAL <NAME>`. `at` is the `<NAME>` alone. `actual` is false outside formulas. */
+/** `<NAME>`, `<COPY:NAME>`, `<CDT>`, `ACTUAL <NAME>`, `SEEN <NAME>`. `at` is the `<NAME>` alone. */
 export interface Variable extends Node, Name {
   readonly kind: 'variable';
-  readonly actual: boolean;
+  /** Only a variable in a formula has one. */
+  readonly qualifier?: 'ACTUAL' | 'SEEN';
 }
 
 export interface Local extends Node, Name {
@@ -227,7 +228,7 @@ export type HeaderStatement = Node & HeaderBody;
 
 export type HeaderBody =
   | { readonly kind: 'use' | 'attach'; readonly name: Name }
-  | { readonly kind: 'cycle' | 'timeLimit'; readonly time: Formula }
+  | { readonly kind: 'cycle' | 'timeLimit' | 'aftermath'; readonly time: Formula }
   | { readonly kind: 'expect'; readonly verdicts: readonly ExpectedVerdict[]; readonly reason?: Text }
   /** `TO ANY` has the word `ANY` as its `low`. */
   | {

@@ -35,8 +35,8 @@ export async function surveyTest(
   const prepared = prepareTest(project, test);
   if (typeof prepared === 'string') return { ...survey, failure: prepared };
   const places = compileProgram(prepared.checked).statements.map(({ at }) => placeKey(at));
-  const onRun = ({ time, coverage }: TrialResult) => {
-    survey.cost += time;
+  const onRun = ({ end, coverage }: TrialResult) => {
+    survey.cost += end;
     for (let id = 0; id < coverage.length; id++) {
       if (coverage[id] !== '0') survey.reached.add(places[id]!);
       if (coverage[id] === '2') survey.tripped.add(places[id]!);
@@ -114,13 +114,19 @@ async function sitCampaign({ project, prepared, runTimeout, signal, onRun }: Sit
       return results;
     },
   };
-  const { passed, findings, incomplete } = await runCampaign(project, prepared, { runner, signal, untilFinding: true });
+  const { passed, findings, incomplete, diagnostics } = await runCampaign(project, prepared, {
+    runner,
+    signal,
+    untilFinding: true,
+  });
   signal.throwIfAborted();
   if (passed) return { kind: 'passed' };
   if (incomplete && !failed) return { kind: 'stopped', reason: incomplete.message };
   const found = failed ?? findings.find(({ accepted }) => accepted === null);
   return {
     kind: 'failed',
-    reason: found ? `A run ended ${found.verdict}. ${found.reason ?? ''}`.trim() : 'It has a finding.',
+    reason: found
+      ? `A run ended ${found.verdict}. ${found.reason ?? ''}`.trim()
+      : (diagnostics[0]?.message ?? 'It has a finding.'),
   };
 }

@@ -2,7 +2,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import type { Trial, TrialResult, TrialSettings } from '../../campaign/trial.ts';
+import type { Trial, TrialEnding, TrialResult, TrialSettings } from '../../campaign/trial.ts';
 import { once } from '../../core/remember.ts';
 import { hashBytes } from '../../project/hash.ts';
 import { CODE_FOLDER, packageVersion } from '../../project/package.ts';
@@ -66,14 +66,22 @@ const cue = z.strictObject({
   variables: z.array(z.tuple([z.int(), real])),
 });
 
-const result = z.strictObject({
+const ending = z.strictObject({
   ...moment,
   verdict: z.enum(['go', 'scrub', 'nogo', 'hazard', 'timeout', 'error']),
-  passed: z.boolean(),
   reason: z.string().nullable(),
   location: location.nullable(),
   statement: index.nullable(),
   tags: z.array(z.string()),
+  wentOn: z.boolean(),
+} satisfies Fields<TrialEnding>);
+
+const result = z.strictObject({
+  ...ending.shape,
+  passed: z.boolean(),
+  others: z.array(ending),
+  end: z.number(),
+  missed: z.array(index),
   scrub: z.object({ time: z.number(), statement: index, reason: z.string() }).nullable(),
   margins: z.array(z.tuple([index, real, real.nullable()])),
   coverage: z.string().regex(/^\d*$/),

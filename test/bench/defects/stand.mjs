@@ -4,6 +4,7 @@ const list = (names) => names.map((name) => `<${name}>`).join(', ');
 const init = (type, names, value) => names.map((name) => `:INIT ${type} ${name} /${value}/;`).join('\n');
 
 export const files = {
+  'stand.csv': 'name,type,role\nFIRING,D,physical\n',
   'stand.model': `DATABANK STAND;
 :SYS STAND;
 ${init('D', 'PRESSCMD ISOCMD REGCMD PRESS ISO REG PRESSSW PURGECMD SPUN KICK PURGING PURGED FIRECMD FIRING'.split(' '), 'OFF')}

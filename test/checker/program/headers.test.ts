@@ -1,12 +1,13 @@
 import { describe, expect, test } from 'vitest';
 import { check, checked, PAD, places, plantOf, reportsNothing, reportsOnly } from './support.ts';
 
-const JUDGED = 'ALWAYS <A> IS OFF;';
+const JUDGED = 'ALWAYS SEEN <A> IS OFF;';
+const DEFAULTS = { plant: 'PAD', expected: ['go'], links: [], accepted: [], isRecording: false };
 const id = (name) => PAD.ids.get(name);
 
 describe('headers', () => {
   test('have defaults', () => {
-    expect(checked('WAIT 1 SEC;').header).toEqual({ plant: 'PAD', expected: ['go'], links: [] });
+    expect(checked('WAIT 1 SEC;').header).toEqual(DEFAULTS);
   });
 
   test('are read in seconds', () => {
@@ -21,8 +22,11 @@ describe('headers', () => {
   });
 
   test('count only in the program that is run', () => {
-    const files = { 'a.goal': 'PERFORM PROGRAM (B);', 'b.goal': 'USE (NONE); EXPECT SCRUB; MAY FAIL <NOPE>;' };
-    expect(checked(files).header).toEqual({ plant: 'PAD', expected: ['go'], links: [] });
+    const files = {
+      'a.goal': 'PERFORM PROGRAM (B);',
+      'b.goal': 'USE (NONE); EXPECT SCRUB; CYCLE 1 SEC; AFTERMATH 0 SEC;',
+    };
+    expect(checked(files).header).toEqual(DEFAULTS);
   });
 
   reportsOnly(
@@ -120,7 +124,7 @@ describe('campaigns', () => {
       ['MAY VARY <P> FROM 2 THRU 1;', 'backward-range'],
       ['MAY VARY <P> FROM 1 V THRU 2;', 'wrong-unit'],
       ['MAY VARY <A> FROM 0 THRU 1;', 'not-a-number'],
-      ['MAY VARY <GAUGE> FROM 0 THRU 1;', 'command-computed'],
+      ['MAY VARY <GAUGE> FROM 0 THRU 1;', 'varies-computed'],
       ['MAY VARY <P> FROM 0 THRU 1;\nMAY VARY <P> FROM 0 THRU 2;', 'repeated-header:2'],
       ['MAY FAIL <P>;\nTOLERATE 0 FAULTS;', 'header-out-of-range:2'],
       ['MAY FAIL <P>;\nRUNS 0;', 'header-out-of-range:2'],

@@ -34,7 +34,7 @@ describe('the program that is run', () => {
   ]);
 
   test('a test is a PROGRAM without parameters', () => {
-    const tests = listTests(parse('a.test.goal', text + program('C', 'MAY FAIL <A>;')));
+    const tests = listTests(sourcesOf({}), parse('a.test.goal', text + program('C', 'MAY FAIL <A>;')));
     expect(tests).toMatchObject([
       { name: 'A B', at: { line: 3 }, campaign: false },
       { name: 'C', campaign: true },
@@ -178,14 +178,14 @@ describe('the whole project', () => {
   });
 });
 
-test('checking one test reads no other test, no other file and no other variable', () => {
+test('checking one test reads no other test and no other variable', () => {
   const text = times(50, (index) => program(`T${index}`, 'VERIFY <P> .GT. 1 BAR;'));
   const [testsRead, variablesRead] = [new Set(), new Set()];
   const watch = (target, note) => new Proxy(target, { get: (object, key) => (note(key), object[key]) });
   const parsed = parse('a.test.goal', text);
   const file = { ...parsed, programs: parsed.programs.map((each) => watch(each, () => testsRead.add(each.name))) };
   const names = { ...PAD, variables: watch(PAD.variables, (key) => variablesRead.add(key)) };
-  const sources = { ...sourcesOf({}, { plants: [names] }), goalFiles: () => expect.unreachable() };
+  const sources = sourcesOf({}, { plants: [names] });
 
   checkProgram(sources, file, { program: 'T0' }); // The first check indexes the file's names.
   testsRead.clear();

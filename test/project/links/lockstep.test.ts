@@ -51,9 +51,9 @@ describe('a controller in lockstep', () => {
   });
 
   it('may end its lines as Windows does, and write them in pieces', async () => {
-    const body = `process.stdout.write('rfast PW'); return setTimeout(() => process.stdout.write('M=+1.5E0\\r\\nerror é\\r\\nGetInput:\\r\\n'), 5)`;
+    const body = `process.stdout.write('rfast PW'); return setTimeout(() => process.stdout.write('M=+1.5E0\\r\\nnote é\\r\\nGetInput:\\r\\n'), 5)`;
     const run = await runGoal(rover(body), program('VERIFY <PWM> IS EQUAL TO 1.5;'));
-    expect([run.verdict, run.log[0].text]).toEqual(['go', 'error é']);
+    expect([run.verdict, run.log[0].text]).toEqual(['go', 'note é']);
   });
 
   it('gets its arguments as they are written, with no shell between', async () => {

@@ -170,5 +170,7 @@ describe('a test must have tested something', () => {
     { passed: false, whyNot: 'failure-never-began', warnings },
     AS_TEST,
   );
-  rule('unless it may end either go or scrub', `EXPECT GO OR SCRUB; ${late}`, { passed: true, warnings }, AS_TEST);
+  const either = `EXPECT GO OR SCRUB; ${late}`;
+  rule('even if it may end either go or scrub', either, { whyNot: 'failure-never-began', warnings }, AS_TEST);
+  rule('which needs only one of its failures', `${either} FAIL <B> AT 0 SEC;`, { passed: true, warnings }, AS_TEST);
 });

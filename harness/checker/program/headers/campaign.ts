@@ -1,43 +1,75 @@
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../../syntax/goal/tree.ts';
 import type { VariableId } from '../../plant/variable.ts';
+import { isRunnable } from '../directory.ts';
 import type { AcceptedRisk, CampaignHeader, FailureMode, Range } from '../header.ts';
 import { report, written, type Scope } from '../scope.ts';
 import { checkAmount, checkFailing, type Failing } from '../statements/failures.ts';
 import { checkTag } from '../tags.ts';
 import { checkDuration, checkOnset } from '../values/time.ts';
 import { resolveTarget } from '../values/variables.ts';
+import { statementsIn } from '../walk.ts';
 import { checkRange } from './constants.ts';
+import { isCampaign, type Performed } from './performed.ts';
 import { onlyOne, statementsOf, type HeaderOf } from './statements.ts';
 
 const DEFAULT_RUNS = 200;
 
-export function isCampaignStatement({ kind }: tree.HeaderStatement): boolean {
-  return kind === 'mayFail' || kind === 'mayVary';
+export function checkCampaign(performed: Performed, accepted: readonly AcceptedRisk[]): CampaignHeader | undefined {
+  const { root, campaignScopes: scopes } = performed;
+  if (!isCampaign(scopes)) return reportStrays(performed);
+  const modes = distinct(
+    scopes.flatMap((scope) => statementsOf(scope, 'mayFail').flatMap((each) => checkModes(scope, each))),
+  );
+  // Where several programs state one of these, the most demanding counts.
+  const tolerated = scopes
+    .flatMap((scope) => checkTolerate(scope, modes.length > 0) ?? [])
+    .sort((a, b) => b.count - a.count);
+  const runs = scopes.flatMap((scope) => checkRuns(scope) ?? []);
+  return {
+    modes,
+    dispersions: checkDispersions(scopes),
+    tolerate: tolerated[0]?.count ?? 1,
+    tolerateAt: tolerated[0]?.at ?? root.program.at,
+    withoutScrub: tolerated.some(({ withoutScrub }) => withoutScrub),
+    runs: runs.length > 0 ? Math.max(...runs) : DEFAULT_RUNS,
+    accepted,
+  };
 }
 
-export function checkCampaign(scope: Scope): CampaignHeader | undefined {
-  const { header, broken } = scope.program;
-  if (!header.some(isCampaignStatement)) {
-    const strays = header.filter(({ kind }) => kind === 'tolerate' || kind === 'runs' || kind === 'accept');
-    if (!broken) for (const { at, kind } of strays) report(scope, problem.notACampaign(at, kind.toUpperCase()));
-    return undefined;
-  }
-  const mayFail = statementsOf(scope, 'mayFail');
+export function checkAccepted({ campaignScopes }: Performed): AcceptedRisk[] {
+  return distinct(
+    campaignScopes.flatMap((scope) => statementsOf(scope, 'accept').map((each) => checkAccept(scope, each))),
+  );
+}
+
+/** A subroutine's headers may be meant for a campaign that performs it. An ACCEPT also serves a test that fails its variables. */
+function reportStrays({ root, routines }: Performed): undefined {
+  const { program } = root;
+  if (program.broken || !isRunnable(program) || routines.length === 0) return;
+  const failed = new Set(routines.flatMap(statementsIn).flatMap((each) => (each.kind === 'fail' ? each.variable : [])));
+  const isUsed = (node: HeaderOf<'accept'>) => checkAccept(root, node).variables.every((id) => failed.has(id));
+  for (const node of program.header)
+    if (node.kind === 'tolerate' || node.kind === 'runs' || (node.kind === 'accept' && !isUsed(node)))
+      report(root, problem.notACampaign(node.at, node.kind.toUpperCase()));
+}
+
+/** A program that is performed with several sets of arguments states its header once for each. */
+function distinct<Item>(items: readonly Item[]): Item[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+function checkTolerate(scope: Scope, hasModes: boolean): HeaderOf<'tolerate'> | undefined {
   const tolerate = onlyOne(scope, 'tolerate', 'TOLERATE');
-  if (tolerate?.count === 0 && mayFail.length > 0) {
+  if (tolerate?.count === 0 && hasModes)
     outOfRange(scope, tolerate, 'With no faults, nothing in MAY FAIL would be tried. Tolerate 1 or more.');
-  }
+  return tolerate;
+}
+
+function checkRuns(scope: Scope): number | undefined {
   const runs = onlyOne(scope, 'runs', 'RUNS');
   if (runs?.count === 0) outOfRange(scope, runs, 'A campaign makes at least 1 run, the fault-free one.');
-  return {
-    modes: mayFail.flatMap((statement) => checkModes(scope, statement)),
-    dispersions: checkDispersions(scope),
-    tolerate: tolerate?.count ?? 1,
-    withoutScrub: tolerate?.withoutScrub ?? false,
-    runs: runs?.count ?? DEFAULT_RUNS,
-    accepted: statementsOf(scope, 'accept').map((statement) => checkAccept(scope, statement)),
-  };
+  return runs?.count;
 }
 
 function outOfRange(scope: Scope, node: tree.Node, rule: string): void {
@@ -67,26 +99,31 @@ function checkAmounts(scope: Scope, failing: Failing, range: tree.Range<tree.Val
   return report(scope, problem.emptyRange(failing.node.at, `${low} THRU ${high}`, hint));
 }
 
-function checkDispersions(scope: Scope): CampaignHeader['dispersions'] {
-  const lines = new Map<VariableId, number>();
-  return statementsOf(scope, 'mayVary').flatMap((statement) =>
-    statement.targets.flatMap((node) => {
-      const target = resolveTarget(scope, node);
-      if (!target) return [];
-      const { name, type, computed, integrated } = target.variable;
-      const first = lines.get(target.id);
-      if (first !== undefined) report(scope, problem.repeatedHeader(node.at, `MAY VARY <${name}>`, first));
-      else lines.set(target.id, node.at.line);
-      if (type === 'D') {
-        report(scope, problem.notANumber(node.at, `<${name}>`, `Write MAY FAIL <${name}> TO ANY for a discrete.`));
-        return [];
-      }
-      // An integral goes on from the value that it is given, so it is a fair thing to vary.
-      if (computed && !integrated) report(scope, problem.commandComputed(node.at, name));
-      const range = checkRange(scope, statement, (end) => checkAmount(scope, { node, target, failure: 'stuck' }, end));
-      return range ? [{ variable: target.id, range, at: statement.at }] : [];
-    }),
+function checkDispersions(scopes: readonly Scope[]): CampaignHeader['dispersions'] {
+  const firsts = new Map<VariableId, tree.Variable>();
+  return scopes.flatMap((scope) =>
+    statementsOf(scope, 'mayVary').flatMap((statement) =>
+      statement.targets.flatMap((node) => {
+        const target = resolveTarget(scope, node);
+        const first = target && firsts.get(target.id);
+        if (!target || first === node) return [];
+        if (first) report(scope, problem.repeatedHeader(node.at, `MAY VARY <${target.name}>`, first.at.line));
+        else firsts.set(target.id, node);
+        const range = checkDispersion(scope, statement, { node, target, failure: 'stuck' });
+        return range ? [{ variable: target.id, range, at: statement.at }] : [];
+      }),
+    ),
   );
+}
+
+function checkDispersion(scope: Scope, statement: HeaderOf<'mayVary'>, varied: Failing): Range | undefined {
+  const { at } = varied.node;
+  const { name, type, computed, integrated, selfReading } = varied.target.variable;
+  if (type === 'D')
+    return report(scope, problem.notANumber(at, `<${name}>`, `Write MAY FAIL <${name}> TO ANY for a discrete.`));
+  // An integral or a counter goes on from the value that it is given, so it is a fair thing to vary.
+  if (computed && !integrated && !selfReading) report(scope, problem.variesComputed(at, name));
+  return checkRange(scope, statement, (end) => checkAmount(scope, varied, end));
 }
 
 function checkAccept(scope: Scope, { targets, tag, reason, at }: HeaderOf<'accept'>): AcceptedRisk {

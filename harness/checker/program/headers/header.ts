@@ -2,30 +2,41 @@ import * as problem from '../../../core/diagnostics/procedures.ts';
 import { nearest } from '../../../core/nearest.ts';
 import { DEFAULT_CYCLE, LONGEST_CYCLE, NEVER, SHORTEST_CYCLE, timebaseOf, toCycles } from '../../../core/time.ts';
 import type * as tree from '../../../syntax/goal/tree.ts';
+import { isCampaignStatement } from '../directory.ts';
 import type { Header } from '../header.ts';
+import { isRecording } from '../saved-tests.ts';
 import { report, written, type Scope } from '../scope.ts';
 import { checkDuration } from '../values/time.ts';
-import { checkCampaign, isCampaignStatement } from './campaign.ts';
+import { checkAccepted, checkCampaign } from './campaign.ts';
 import { checkConstant } from './constants.ts';
-import { onlyOne, statementsOf } from './statements.ts';
+import { isCampaign, type Performed } from './performed.ts';
+import { onlyOne, statementsOf, type HeaderOf } from './statements.ts';
+import { checkTruth } from './truth.ts';
 
 const SECONDS_PER_DAY = 86_400;
 
-/** The scope is that of the program that is run. */
-export function checkHeader(scope: Scope): Header {
+export function checkHeader(performed: Performed): Header {
+  const { root: scope } = performed;
   onlyOne(scope, 'use', 'USE');
   const cycle = checkCycle(scope);
+  const cycleOrDefault = cycle ?? scope.plant.names?.cycle ?? DEFAULT_CYCLE;
   const expect = onlyOne(scope, 'expect', 'EXPECT');
-  warnIfNothingJudged(scope, expect);
-  return {
+  warnIfNothingJudged(performed, expect);
+  const accepted = checkAccepted(performed);
+  const header: Header = {
     plant: scope.plant.names?.name ?? '',
     cycle,
-    timeLimit: checkTimeLimit(scope, cycle ?? scope.plant.names?.cycle ?? DEFAULT_CYCLE),
+    timeLimit: checkLength(scope, onlyOne(scope, 'timeLimit', 'TIME LIMIT'), cycleOrDefault),
+    aftermath: checkLength(scope, onlyOne(scope, 'aftermath', 'AFTERMATH'), cycleOrDefault),
     expected: [...new Set(expect?.verdicts ?? (['go'] as const))],
     expectedReason: expect?.reason?.text,
-    links: checkLinks(scope),
-    campaign: checkCampaign(scope),
+    links: linksOf(performed),
+    accepted,
+    isRecording: isRecording(scope),
+    campaign: checkCampaign(performed, accepted),
   };
+  checkTruth(performed, header);
+  return header;
 }
 
 function checkSeconds(scope: Scope, time: tree.Formula): number | undefined {
@@ -40,13 +51,22 @@ function checkCycle(scope: Scope): number | undefined {
   return report(scope, problem.headerOutOfRange(node.time.at, written(scope, node), rule));
 }
 
-function checkTimeLimit(scope: Scope, cycle: number): number | undefined {
-  const node = onlyOne(scope, 'timeLimit', 'TIME LIMIT');
+function checkLength(
+  scope: Scope,
+  node: HeaderOf<'timeLimit' | 'aftermath'> | undefined,
+  cycle: number,
+): number | undefined {
   const seconds = node && checkSeconds(scope, node.time);
   if (!node || seconds === undefined || toCycles(seconds, timebaseOf(cycle)) < NEVER) return seconds;
   const days = Math.floor((NEVER * cycle) / SECONDS_PER_DAY);
-  const rule = `With a cycle of ${cycle} SEC the longest run is ${days} DAYS. Shorten the limit, or lengthen the cycle.`;
+  const rule = `With a cycle of ${cycle} SEC the longest run is ${days} DAYS. Shorten this time, or lengthen the cycle.`;
   return report(scope, problem.headerOutOfRange(node.time.at, written(scope, node), rule));
+}
+
+/** A controller that several of the programs attach runs once. */
+function linksOf({ scopes }: Performed): Header['links'] {
+  const links = scopes.flatMap(checkLinks);
+  return links.filter(({ name }, index) => links.findIndex((other) => other.name === name) === index);
 }
 
 function checkLinks(scope: Scope): Header['links'] {
@@ -62,9 +82,9 @@ function checkLinks(scope: Scope): Header['links'] {
   return [...links.values()];
 }
 
-function warnIfNothingJudged(scope: Scope, expect: (tree.Node & { verdicts: readonly string[] }) | undefined): void {
+function warnIfNothingJudged({ root: scope, campaignScopes }: Performed, expect: HeaderOf<'expect'> | undefined): void {
   const { session, program } = scope;
-  const campaign = program.header.find(isCampaignStatement);
+  const campaign = program.header.find(isCampaignStatement) ?? (isCampaign(campaignScopes) ? program : undefined);
   const cause = campaign ?? (expect?.verdicts.includes('scrub') ? expect : undefined);
   if (!cause || program.broken || session.calls.judgesThePlant(program)) return;
   report(scope, problem.nothingJudged(cause.at, campaign ? 'campaign' : 'EXPECT SCRUB test'));

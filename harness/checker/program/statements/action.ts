@@ -105,7 +105,7 @@ function checkStatement(scope: Scope, node: tree.Statement): StatementBody | und
       return {
         kind: 'meanwhile',
         ...(node.cue && { cue: checkCue(scope, node, node.cue) }),
-        action: checkAction(scope, node.action),
+        action: checkAction({ ...scope, observing: true }, node.action),
       };
     case 'finally':
       return { kind: 'finally', action: checkAction({ ...scope, judging: true }, node.action) };

@@ -83,7 +83,7 @@ function checkArgument(
   const node = args[index];
   if (!node) return { binding: undefined };
   if (parameter.kind === 'variable') {
-    if (node.kind !== 'variable' || node.actual) {
+    if (node.kind !== 'variable' || node.qualifier) {
       return { binding: report(scope, problem.variableArgument(node.at, written(scope, node), parameter.name)) };
     }
     const reference = resolveVariable(scope, node);

@@ -3,7 +3,6 @@ import { SECONDS, type Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../../syntax/goal/tree.ts';
 import type { ValueType, Variable, VariableId } from '../../plant/variable.ts';
 import type { Formula } from '../condition.ts';
-import { isTestFile } from '../directory.ts';
 import { report, type Scope } from '../scope.ts';
 
 interface Named {
@@ -56,12 +55,15 @@ export function resolveTarget(scope: Scope, node: tree.Variable): PlantReference
 }
 
 /** Hazards are judged on the truth, and procedures act on sensors. Warns of a reading that has it the other way. */
-export function readVariable(scope: Scope, { actual, at }: tree.Variable, reference: Reference): Formula {
+export function readVariable(scope: Scope, node: tree.Variable, reference: Reference): Formula {
   if (reference.kind === 'builtin') return { kind: 'builtin', name: reference.name };
   const { name, role } = reference.variable;
+  const { qualifier, at } = node;
+  const actual = qualifier === 'ACTUAL';
+  scope.reads.push({ node, reference, judging: scope.judging, observing: scope.observing });
   if (scope.judging) {
-    if (role === 'sensor' && !actual) report(scope, problem.sensorJudged(at, name));
-  } else if ((actual || role === 'physical') && !isTestFile(scope.file)) {
+    if (role === 'sensor' && !qualifier) report(scope, problem.sensorJudged(at, name));
+  } else if ((actual || role === 'physical') && !scope.observing) {
     report(scope, problem.truthRead(at, name, actual));
   }
   return { kind: 'variable', variable: reference.id, actual: actual && role !== 'physical' };

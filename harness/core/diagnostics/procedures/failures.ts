@@ -20,7 +20,7 @@ export const cueAtCountdown = defineError(
   ],
 );
 
-export const stopOutsideTest = defineWarning('stop-outside-test', 'STOP AFTER stands outside a test file.', () => [
+export const stopOutsideTest = defineError('stop-outside-test', 'STOP AFTER stands outside a test file.', () => [
   'STOP AFTER ends the run as a go without finishing the procedure or running FINALLY, so it is meant for tests.',
   'Move it to a *.test.goal file, or end the procedure with TERMINATE or SCRUB.',
 ]);
@@ -45,16 +45,54 @@ export const commandComputed = defineWarning(
 
 export const sensorJudged = defineWarning(
   'sensor-without-actual',
-  'ALWAYS or FINALLY reads a sensor without ACTUAL.',
+  'ALWAYS or FINALLY reads a sensor without ACTUAL or SEEN.',
   (name: string) => [
     `<${name}> is a sensor, so a failure of it can hide a hazard from ALWAYS or FINALLY.`,
     `Write ACTUAL <${name}>, or read the physical variable that it measures.`,
   ],
 );
 
+export const unclearValue = defineError(
+  'actual-or-seen',
+  'ALWAYS or FINALLY reads a variable that the test may fail, and does not say which value it means.',
+  (name: string, role: string | undefined) => [
+    `<${name}> may be failed in this test, and the check would then read the failed value, which can hide the hazard.`,
+    role
+      ? `Write ACTUAL <${name}> for its true value, or check the physical variable behind it. Write SEEN <${name}> if the failed value is what you mean.`
+      : `If it is a part of the plant, give it the role physical in the databank. If it is a sensor, give it that role and write ACTUAL <${name}>. Write SEEN <${name}> if the failed value is what you mean.`,
+  ],
+);
+
+export const actualWithoutRole = defineError(
+  'actual-without-role',
+  'ALWAYS or FINALLY reads ACTUAL of a variable that may fail, that the model reads, and that has no role.',
+  (name: string) => [
+    `ACTUAL <${name}> is the value that it would have had without its failure, but the model acts on the failed one. A valve that is stuck open would be judged shut.`,
+    `Give <${name}> a role in the databank: physical if the failed value is the truth, and otherwise sensor or command.`,
+  ],
+);
+
+export const actualOfIntegral = defineError(
+  'actual-of-integral',
+  'ALWAYS or FINALLY reads ACTUAL of an integral that the test may fail.',
+  (name: string) => [
+    `<${name}> is kept by an INTGRL or UPDATE, so a failure holds its true value too, and ACTUAL cannot see past it.`,
+    'Integrate a physical variable, compute the sensor from it, and check the physical one.',
+  ],
+);
+
+export const bypassesFailure = defineError(
+  'bypasses-failure',
+  'A procedure reads the truth in place of a sensor that its campaign fails.',
+  (read: string, sensor: string) => [
+    `The procedure reads ${read}, so it would survive any failure of <${sensor}>. On real hardware it can read only sensors.`,
+    `Act on <${sensor}> or on another sensor. The truth is for ALWAYS, FINALLY and *.test.goal files.`,
+  ],
+);
+
 export const truthRead = defineWarning(
   'reads-the-truth',
-  'A procedure reads ACTUAL or a physical variable outside ALWAYS, FINALLY and test files.',
+  'A procedure reads ACTUAL or a physical variable outside ALWAYS, FINALLY, MEANWHILE and test files.',
   (name: string, actual: boolean) => [
     `${actual ? `ACTUAL <${name}> sees through failures` : `<${name}> is physical`}, and a real procedure can read only sensors.`,
     'Act on a sensor. The truth is for ALWAYS, FINALLY and *.test.goal files.',

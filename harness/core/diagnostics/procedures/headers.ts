@@ -55,7 +55,7 @@ export const headerNotConstant = defineError(
 
 export const headerOutOfRange = defineError(
   'header-out-of-range',
-  'CYCLE, TIME LIMIT, TOLERATE or RUNS has a value that it cannot have.',
+  'CYCLE, TIME LIMIT, AFTERMATH, TOLERATE or RUNS has a value that it cannot have.',
   (written: string, rule: string) => [`${written} is out of range.`, rule],
 );
 
@@ -74,6 +74,24 @@ export const notACampaign = defineError(
   (word: string) => [
     `${word} has no effect, because this header has no MAY FAIL or MAY VARY.`,
     'Say what may fail, or remove the statement.',
+  ],
+);
+
+export const failuresNotPerformed = defineError(
+  'campaign-not-performed',
+  'A campaign header stands in a subroutine, or in a program with parameters, that no campaign performs.',
+  (word: string, name: string) => [
+    `This ${word} would never take effect, because no campaign performs (${name}).`,
+    `Perform (${name}) from a test, which then takes this header as its own, or remove the statement.`,
+  ],
+);
+
+export const variesComputed = defineError(
+  'varies-computed',
+  'MAY VARY names a variable that the model overwrites.',
+  (name: string) => [
+    `The model computes <${name}>, so it would overwrite each value that is drawn, and every run would be the same.`,
+    `Vary a variable that <${name}> is computed from, or write MAY FAIL <${name}> TO a THRU b to hold it at a value.`,
   ],
 );
 

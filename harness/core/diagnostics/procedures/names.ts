@@ -21,6 +21,15 @@ export const ambiguousProgram = defineError(
   ],
 );
 
+export const hidesProgram = defineError(
+  'hides-program',
+  'A program in a test file has the name of one outside the test files.',
+  (name: string, place: string) => [
+    `This (${name}) hides the one at ${place}, so the tests of this file could pass without running the real procedure.`,
+    'Rename this one, or remove it so that PERFORM finds the real one.',
+  ],
+);
+
 export const duplicateProgram = defineError(
   'duplicate-program',
   'A file has two programs of one name.',

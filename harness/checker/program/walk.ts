@@ -1,0 +1,28 @@
+import { memoize } from '../../core/remember.ts';
+import type { Action, Routine, Statement } from './program.ts';
+
+/** Every statement of a checked routine, however deep, in the order of the text. */
+export const statementsIn = memoize((routine: Routine): readonly Statement[] => flatten(routine.body));
+
+/** The index of a routine, then those of all that it performs, directly or not. `enters` keeps the walk out of some. */
+export function routinesFrom(
+  routines: readonly Routine[],
+  root: number,
+  enters: (routine: number) => boolean = () => true,
+): number[] {
+  const reached = new Set([root]);
+  // A set's iterator also visits what is added on the way.
+  for (const index of reached)
+    for (const statement of statementsIn(routines[index]!))
+      if (statement.kind === 'perform' && enters(statement.routine)) reached.add(statement.routine);
+  return [...reached];
+}
+
+function flatten(action: Action): Statement[] {
+  return action.flatMap((statement) => [
+    statement,
+    ...('action' in statement ? flatten(statement.action) : []),
+    ...('then' in statement ? flatten(statement.then) : []),
+    ...('otherwise' in statement ? flatten(statement.otherwise ?? []) : []),
+  ]);
+}

@@ -1,0 +1,57 @@
+// A `FINALLY` at the top level of a test counts wherever it stands, even if a scrub keeps the run from reaching it.
+import { valueOf } from '../conditions/evaluate.ts';
+import { frameOfRoutine } from '../run/new-state.ts';
+import { present, type Run } from '../run/run.ts';
+import type { Origin, Task } from '../run/state.ts';
+import { frameOf } from './tasks.ts';
+
+/** Call it when the task has entered a program. */
+export function expectFinals(run: Run, task: Task): void {
+  const { state } = run;
+  const { performance } = frameOf(task);
+  const { finals, belongsToTest } = present(state.code.routines[performance.routine]);
+  if (finals.length === 0 || !(belongsToTest || performance.routine === 0)) return;
+  const callers = run.chainOf(task).slice(1);
+  const origins = finals.map((address) => ({
+    address,
+    performance,
+    chain: [run.instruction(address).statement, ...callers],
+  }));
+  state.finalsAhead = [...state.finalsAhead, ...origins];
+}
+
+/** Call it when the task starts a `FINALLY` or a `PERFORM`. */
+export function passFinal({ state }: Run, task: Task): void {
+  if (state.finalsAhead.length === 0) return;
+  const { address, performance } = frameOf(task);
+  state.finalsAhead = state.finalsAhead.filter(
+    (origin) => origin.address !== address || origin.performance !== performance,
+  );
+}
+
+/** They follow those that were reached, in the order written. */
+export function registerFinalsAhead(run: Run): void {
+  const { state } = run;
+  for (const origin of state.finalsAhead) register(run, origin);
+  state.finalsAhead = [];
+}
+
+function register(run: Run, origin: Origin): void {
+  const { state, machine } = run;
+  const instruction = run.instruction(origin.address);
+  const { locals } = origin.performance;
+  run.actAs(null, instruction.statement);
+  state.reached[instruction.statement]!++;
+  if (instruction.kind === 'finally') state.finals.push(origin);
+  else if (instruction.kind === 'let')
+    for (const { local, value } of instruction.sets) locals[local] = valueOf(value, locals, machine);
+  else if (instruction.kind === 'perform') {
+    const args = instruction.args.map((argument) => valueOf(argument, locals, machine));
+    const { address: entry, performance } = frameOfRoutine(state.code, instruction.routine, args);
+    for (let address = entry, next; (next = run.instruction(address)).kind !== 'return';) {
+      register(run, { address, performance, chain: [next.statement, ...origin.chain] });
+      address = next.kind === 'finally' ? next.next : address + 1;
+    }
+  }
+  run.actAs(null, null);
+}
