@@ -2,6 +2,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
+import { readinessOf } from '../nightly/support.ts';
 import { goal, goalJson } from '../support/cli.ts';
 import { folderOf } from '../support/project.ts';
 
@@ -21,6 +22,36 @@ test('the example is clean and passes, and without its redline the campaign find
   );
   const { findings } = await goalJson(folder, 'campaign', TESTS);
   expect(findings).toMatchObject([{ verdict: 'hazard', faults: [{ name: 'TC1' }] }]);
+});
+
+test("the example's night is GO, with every requirement met", async () => {
+  const folder = folderOf({});
+  const { created } = await goalJson(folder, 'init');
+  const sources = created.filter((path) => /^(models|procedures)\//.test(path));
+  expect(await readinessOf(Object.fromEntries(sources.map((path) => [path, read(folder, path)])))).toMatchObject({
+    decision: 'GO',
+    requirements: [
+      { id: 'OVEN-1', status: 'met' },
+      { id: 'OVEN-2', status: 'met' },
+    ],
+  });
+});
+
+test('with its safety contactor left on, the campaign finds a welded contactor in the aftermath', async () => {
+  const folder = folderOf({});
+  await goal(folder, 'init');
+  writeFileSync(
+    join(folder, 'procedures/preheat.goal'),
+    read(folder, 'procedures/preheat.goal').replace('  TURN OFF <POWER>, <SAFETY>;', '  TURN OFF <POWER>;'),
+  );
+  expect((await goalJson(folder, 'campaign', TESTS)).findings).toMatchObject([
+    {
+      verdict: 'hazard',
+      tags: ['OVEN-2'],
+      reason: expect.stringContaining('after the procedure had ended go'),
+      statements: ['FAIL <POWER> TO ON AT 0 SEC;'],
+    },
+  ]);
 });
 
 test('a folder that is new gets a package.json that leads back to this harness', async () => {

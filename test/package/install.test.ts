@@ -51,7 +51,7 @@ test.concurrent('from the tarball, the tutorial goes as its page shows', { timeo
       expect((await execute(folder, ['sh', '-c', command])).output).toMatch(patternOf(shown));
     }
   }
-  expect(printed).toMatch(/Tests +3 passed/);
+  expect(printed).toMatch(/Tests +4 passed/);
   expect(JSON.parse(read(folder, 'reports/latest/readiness.json')).decision).toBe('GO');
 
   // The same installation serves a user of TypeScript.
