@@ -2,16 +2,16 @@ import { basename, join } from 'node:path';
 import { loadProject } from '../project/load.ts';
 import { packageVersion } from '../project/package.ts';
 import type { Project } from '../project/project.ts';
-import { decide } from '../report/readiness/decide.ts';
 import type { Evidence, Mishap, Plan, TestReport } from '../report/readiness/evidence.ts';
 import { ALLURE_PAGE } from '../report/readiness/readiness.ts';
 import { ALLURE_RESULTS, generateAllure } from './allure.ts';
 import { budgetOf, describeBudget } from './budget.ts';
+import { recheck } from './findings/recheck.ts';
+import { readWithdrawals } from './findings/withdrawals.ts';
 import type { History } from './history.ts';
 import { findMutants } from './mutants.ts';
 import { hashesOf, notesOfUnplanned, planOf, testFilesOf } from './plan.ts';
 import { commitOf, runtimeName } from './provenance.ts';
-import { recheck } from './recheck.ts';
 import type { Settings } from './settings.ts';
 import { runAllTests } from './vitest.ts';
 import type { Workspace } from './workspace.ts';
@@ -35,6 +35,7 @@ export async function gather(
   const started = new Date();
   const { seed, marginPlots, title = basename(root) } = options;
   const timeout = options.timeout * 1000;
+  const withdrawals = readWithdrawals(root);
   const files = testFilesOf(project);
   const sources = hashesOf(project, files);
   const plan = planOf(project, files);
@@ -57,22 +58,13 @@ export async function gather(
       ? await runAllTests(project, plugin, options.onReport)
       : { reports: [], mishaps: [], log: '' };
   workspace.write('vitest.log', log);
-  const sofar: Evidence = {
-    title,
-    certificate,
-    plan,
-    reports,
-    mishaps,
-    rechecks: [],
-    allureIds: null,
-    mutants: null,
-    notes: [],
-  };
 
   const attempt = <Result>(what: string, work: Promise<Result>) =>
     work.catch((error: Error) => void mishaps.push({ code: 'report-failed', message: `${what}: ${error.message}` }));
-  const missed = decide(sofar, history).findings.filter(({ foundTonight }) => !foundTonight);
-  const rechecks = await attempt('Earlier findings could not be replayed', recheck(missed, plan, files, timeout));
+  const rechecks = await attempt(
+    'Earlier findings could not be replayed',
+    recheck(history.standing, { project, plan, files }, timeout),
+  );
   const mutation = options.mutants
     ? await attempt('Mutants could not be tried', findMutants(project, seed, options.mutants))
     : undefined;
@@ -84,7 +76,7 @@ export async function gather(
       : undefined;
 
   const evidence: Evidence = {
-    ...sofar,
+    ...{ title, plan, reports, withdrawals },
     certificate: { ...certificate, seconds: (Date.now() - started.getTime()) / 1000 },
     mishaps: [...mishaps, ...changesSince(sources, root)],
     rechecks: rechecks ?? [],

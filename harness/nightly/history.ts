@@ -2,7 +2,8 @@
 import { lstatSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { nightOf, NO_MEMORY, standingOf, type Memory, type RememberedNight } from '../report/readiness/memory.ts';
-import type { Readiness } from '../report/readiness/readiness.ts';
+import { digestOf } from '../report/readiness/origin.ts';
+import type { Readiness, TrackedFinding } from '../report/readiness/readiness.ts';
 
 const VERSION = 1;
 export const MOST_HISTORY_BYTES = 8 * 1024 * 1024;
@@ -15,7 +16,8 @@ export interface History extends Memory {
 export const NO_HISTORY: History = { version: VERSION, ...NO_MEMORY };
 
 const texts = z.array(z.string());
-const FINDING = z.object({
+/** A finding as the first release stored it. */
+const FIRST_FINDING = z.object({
   ...{ key: z.string(), test: z.string(), reason: z.string(), replay: z.string() },
   faults: z.array(
     z.object({
@@ -29,6 +31,49 @@ const FINDING = z.object({
   at: z.object({ file: z.string(), line: z.number() }),
   firstSeen: z.iso.datetime(),
 });
+
+const key = z.string().refine((text) => z.array(z.unknown()).safeParse(parseJson(text)).success);
+const FINDING: z.ZodType<TrackedFinding> = z.union([
+  FIRST_FINDING.extend({
+    ...{ id: z.string(), key, variants: z.array(texts), sourcesHash: z.string().nullable() },
+    check: z
+      .object({ text: z.string(), alone: z.string().nullable(), setting: z.string().nullable(), peers: texts })
+      .nullable(),
+    campaign: z
+      .object({
+        programs: z.array(z.object({ name: z.string(), file: z.string(), text: z.string() })).min(1),
+        body: z.string(),
+        performs: texts,
+      })
+      .nullable(),
+  }),
+  FIRST_FINDING.extend({
+    id: z.undefined().optional(),
+    key: z
+      .string()
+      .transform(parseJson)
+      .pipe(z.tuple([z.string(), z.string(), z.string(), z.string(), texts])),
+  }).transform(({ key: [test, verdict, , place, variables], ...finding }) => {
+    // Its key had the name of its campaign and the file of its check. All that is known of that check is its text.
+    const text = place.replace(/ #\d+$/, '');
+    const kind = { hazard: 'ALWAYS', nogo: 'VERIFY' }[verdict];
+    const key = JSON.stringify([verdict, place, variables]);
+    return {
+      ...{
+        ...finding,
+        id: digestOf([key, test, finding.firstSeen]),
+        key,
+        variants: [],
+        campaign: null,
+        sourcesHash: null,
+      },
+      check:
+        kind && text.toUpperCase().startsWith(kind)
+          ? { text, alone: kind === 'ALWAYS' ? text : null, setting: null, peers: [] }
+          : null,
+    };
+  }),
+]);
 
 const FORMAT: z.ZodType<History> = z.object({
   version: z.literal(VERSION),
@@ -87,7 +132,15 @@ export function readHistory(path: string, lastReport?: string): ReadHistory {
 
 function readJson(path: string): unknown {
   try {
-    return JSON.parse(readFileSync(path, 'utf8').replace(/^\ufeff/, ''));
+    return parseJson(readFileSync(path, 'utf8').replace(/^\ufeff/, ''));
+  } catch {
+    return undefined;
+  }
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
   } catch {
     return undefined;
   }

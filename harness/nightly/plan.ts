@@ -1,5 +1,5 @@
 import { TestFile } from '../api/test-file.ts';
-import { isRunnable } from '../checker/program/directory.ts';
+import { fileDirectory, isRunnable } from '../checker/program/directory.ts';
 import { isTestPath } from '../core/location.ts';
 import { countOf } from '../core/words.ts';
 import { checkProject, unperformedIn } from '../project/not-run.ts';
@@ -8,7 +8,8 @@ import { vitestFilesOf } from '../project/script-tests.ts';
 import { SourceFile } from '../project/source-file.ts';
 import { contentOf, subprojectsOf } from '../project/subprojects.ts';
 import { surveyOf } from '../project/survey.ts';
-import { testKey, type Plan, type PlannedTest } from '../report/readiness/evidence.ts';
+import { placeOf, testKey, type Plan, type PlannedTest } from '../report/readiness/evidence.ts';
+import { WITHDRAWALS } from './findings/withdrawals.ts';
 
 const NAMES_SHOWN = 5;
 
@@ -34,12 +35,19 @@ function plannedTestsOf({ project, tests }: TestFile): PlannedTest[] {
   return tests.map((test) => {
     const { name, at } = test;
     const header = project.checkProgram({ file: at.file, program: name }).program?.header;
+    const risks = (header?.accepted ?? []).map(({ variables, tag, reason, at }) => {
+      const { names } = project.plant(header!.plant)!;
+      return { at: placeOf(at), variables: variables.map((id) => names.variables[id]!.name).sort(), tag, reason };
+    });
+    const own = test.campaign ? fileDirectory(project.goalFile(at.file)!).get(name)! : [];
     return {
-      ...test,
-      key: testKey(at.file, name),
-      sourcesHash: project.hash,
-      aftermath: undefined,
-      runs: header?.campaign?.runs,
+      ...{ ...test, key: testKey(at.file, name), sourcesHash: project.hash },
+      ...{
+        aftermath: header?.aftermath,
+        runs: header?.campaign?.runs,
+        risks,
+        programs: project.performedBy(own.slice(0, 1)),
+      },
     };
   });
 }
@@ -59,13 +67,17 @@ export function notesOfUnplanned(project: Project): string[] {
   ];
 }
 
-/** The SHA-256 of every file that a test's result depends on. */
+/** The SHA-256 of every file that the decision depends on. */
 export function hashesOf(project: Project, files = testFilesOf(project)): Record<string, string> {
   const projects = new Set([project, ...[...files.values()].map((each) => each.project)]);
   const scripts = vitestFilesOf(project).flatMap(({ path, imports }) => [path, ...imports]);
+  const others = [
+    ...new Set(scripts),
+    ...surveyOf(project).files.flatMap(({ path }) => (path === WITHDRAWALS ? path : [])),
+  ];
   const all = [
     ...[...projects].flatMap((each) => each.snapshot().files),
-    ...[...new Set(scripts)].map((path) => SourceFile.inMemory(path, contentOf(project, path))),
+    ...others.map((path) => SourceFile.inMemory(path, contentOf(project, path))),
   ];
   return Object.fromEntries(all.map(({ path, hash }) => [path, hash]));
 }

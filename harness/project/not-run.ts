@@ -1,6 +1,12 @@
 // What looks like a test and is not run. Its author believes that it passes, so each is an error.
 import { basename } from 'node:path/posix';
-import { definitionsIn, isRunnable, type Definition } from '../checker/program/directory.ts';
+import {
+  definitionsIn,
+  isCampaignStatement,
+  isRunnable,
+  isTest,
+  type Definition,
+} from '../checker/program/directory.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import * as problem from '../core/diagnostics/project.ts';
 import { isTestPath } from '../core/location.ts';
@@ -60,24 +66,37 @@ const outsidersOf = memoize((project: Project): GoalFile[] => {
     .map(({ path }) => goalTree(SourceFile.inMemory(path, contentOf(project, path))));
 });
 
+function definitionsOf(project: Project): Definition[] {
+  return [...project.goalFiles(), ...outsidersOf(project)].flatMap(definitionsIn);
+}
+
 /** The programs that no test performs, however indirectly. */
 export const unperformedIn = memoize((project: Project): Definition[] => {
-  const all = [...project.goalFiles(), ...outsidersOf(project)].flatMap(definitionsIn);
-  const tests = all.filter(({ file, program }) => isTestPath(file.file) && isRunnable(program));
-  const performed = new Set(project.performedBy(tests).map(({ program }) => program));
+  const all = definitionsOf(project);
+  const performed = new Set(project.performedBy(all.filter(isTest)).map(({ program }) => program));
   return all.filter(({ program }) => !performed.has(program));
 });
 
 function programsNotRun(project: Project): Diagnostic[] {
-  return unperformedIn(project).flatMap(({ file: { file }, program }) => {
-    const { name, at, header } = program;
-    const runnable = isRunnable(program);
-    const sign = header.find(
-      ({ kind }) => kind === 'expect' || (runnable && (kind === 'mayFail' || kind === 'mayVary')),
-    );
-    const cure = isTestPath(file) || !runnable ? undefined : nameFor(file);
-    if (sign) return problem.programNotRun(sign.at, name, sign.kind.replace(/[A-Z]/, ' $&').toUpperCase(), cure);
-    return cure && isNamedLikeTest(file) ? problem.testMisnamed(at, cure) : [];
+  const all = definitionsOf(project);
+  const unperformed = new Set(unperformedIn(project));
+  // A replay performs its campaign, and makes only one of its runs.
+  const searched = new Set(
+    all.filter(isTest).flatMap((test) => project.campaignOf(test).map(({ program }) => program)),
+  );
+  return all.flatMap((definition) => {
+    const { program } = definition;
+    const { file } = definition.file;
+    const cure = isTestPath(file) || !isRunnable(program) ? undefined : nameFor(file);
+    const headers =
+      cure && !searched.has(program) ? project.campaignOf(definition).flatMap((each) => each.program.header) : [];
+    const sign =
+      headers.find(isCampaignStatement) ??
+      (unperformed.has(definition) && program.header.find(({ kind }) => kind === 'expect'));
+    if (!sign)
+      return cure && unperformed.has(definition) && isNamedLikeTest(file) ? problem.testMisnamed(program.at, cure) : [];
+    const keyword = sign.kind.replace(/[A-Z]/, ' $&').toUpperCase();
+    return problem.programNotRun(program.header.includes(sign) ? sign.at : program.at, program.name, keyword, cure);
   });
 }
 

@@ -8,6 +8,7 @@ import {
 } from '../checker/program/check.ts';
 import { CallGraph } from '../checker/program/calls.ts';
 import type { Definition } from '../checker/program/directory.ts';
+import { campaignDefinitions } from '../checker/program/headers/performed.ts';
 import type { CheckedProgram } from '../checker/program/program.ts';
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import { noSources, noSuchFile } from '../core/diagnostics/project.ts';
@@ -163,6 +164,11 @@ export class Project {
     for (const caller of reached.values())
       for (const { callee } of calls.calleesOf(caller)) reached.set(callee.program, callee);
     return [...reached.values()];
+  }
+
+  /** A program, and those whose campaign headers count as its own. */
+  campaignOf(root: Definition): Definition[] {
+    return campaignDefinitions(new CallGraph(this.#programSources), root);
   }
 
   requirements(): readonly Requirement[] {

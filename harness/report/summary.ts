@@ -15,6 +15,8 @@ export interface RequirementUse {
   readonly checked: boolean;
   /** One of them failed, fired or scrubbed. */
   readonly tripped: boolean;
+  /** One of them failed under an `ACCEPT`. */
+  readonly accepted: boolean;
 }
 
 export interface CheckMargin extends Margin {
@@ -91,6 +93,7 @@ export function requirementsOf(outcome: Outcome): Pick<TestSummary, 'requirement
         reached: reached || before.reached,
         checked: checked || before.checked,
         tripped: tripped || before.tripped,
+        accepted: outcome.accepted.some((violation) => violation.tags.includes(tag)),
       });
     }
   }

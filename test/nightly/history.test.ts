@@ -4,84 +4,14 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { extendHistory, NO_HISTORY, readHistory } from '../../harness/nightly/history.ts';
 import { Workspace } from '../../harness/nightly/workspace.ts';
-import { decide } from '../../harness/report/readiness/decide.ts';
 import { standingOf } from '../../harness/report/readiness/memory.ts';
 import { folderOf } from '../support/project.ts';
-import { codesOf, edited, evidenceOf, nextNight, ONE_GAUGE, readinessOf, STAND } from './support.ts';
+import { codesOf, edited, findingsOf, nextNight, ONE_GAUGE, readinessOf, STAND } from './support.ts';
 
 let [green, red] = [];
 beforeAll(async () => void ([green, red] = [await readinessOf(STAND), await readinessOf(ONE_GAUGE)]));
 
-const findingsOf = ({ findings }) => findings.map(({ variables, status }) => `${variables.join('+')} ${status}`).sort();
 const FAULTS = 'procedures/faults.test.goal';
-
-/** A search that came upon nothing. */
-const unlucky = (evidence) => ({
-  ...evidence,
-  reports: evidence.reports.map((each) =>
-    each.campaign
-      ? {
-          ...each,
-          state: 'passed',
-          summary: { ...each.summary, passed: true },
-          campaign: { ...each.campaign, passed: true, findings: [] },
-        }
-      : each,
-  ),
-});
-
-describe('a finding', () => {
-  test('is known the next night, though its line has moved', async () => {
-    const night = await nextNight(red, edited(ONE_GAUGE, 'procedures/fill.goal', /^/, '\n\n'));
-    expect(night.findings).toMatchObject([{ status: 'known', firstSeen: red.certified.started, at: { line: 4 } }]);
-  });
-
-  test('is fixed once its replay passes', async () => {
-    const night = await nextNight(red, STAND);
-    expect(night.decision).toBe('GO');
-    expect(findingsOf(night)).toEqual(['GAUGE_A fixed', 'GAUGE_A+GAUGE_B new']);
-    expect(night.changes.map(({ what }) => what)).toEqual(
-      expect.arrayContaining(['1 test passing again', '1 finding fixed', '1 source file changed']),
-    );
-  });
-
-  const { [FAULTS]: campaign, ...rest } = ONE_GAUGE;
-  test.each([
-    ['nothing has changed', ONE_GAUGE],
-    ['its failure mode has been widened', edited(ONE_GAUGE, FAULTS, 'TO 0 GAL', 'TO 0 GAL THRU 9 GAL')],
-    ['its campaign has moved', { ...rest, 'procedures/moved.test.goal': campaign }],
-    ['another campaign has taken its name', { ...ONE_GAUGE, 'procedures/twin.test.goal': campaign }],
-  ])('that a fresh seed misses is still NO-GO if %s', async (_, files) => {
-    const night = await nextNight(red, files, unlucky);
-    expect(codesOf(night)).toEqual(['finding']);
-    expect(night.findings).toMatchObject([{ status: 'known', foundTonight: false }]);
-  });
-
-  test('is fixed by a longer time limit in its campaign, though its replay has the old one', async () => {
-    const slow = edited(ONE_GAUGE, 'procedures/fill.goal', '< 58 GAL', '< 99 GAL');
-    const limited = (limit) => edited(slow, FAULTS, 'RUNS 20;', `RUNS 20; TIME LIMIT ${limit} SEC;`);
-    const night = await nextNight(await readinessOf(limited(28)), limited(60));
-    expect([night.decision, ...findingsOf(night)]).toEqual(['GO', 'GAUGE_A fixed']);
-  });
-
-  test('that was accepted is no longer so once it fails at another check', async () => {
-    const files = edited(STAND, 'procedures/fill.goal', '  TURN ON', '  ALWAYS <LEVEL> < 55 GAL;\n  TURN ON');
-    expect(codesOf(await nextNight(green, files, unlucky))).toEqual(['finding']);
-  });
-
-  test('outlives a night on which the sources have errors', async () => {
-    expect(findingsOf(await nextNight(red, { ...ONE_GAUGE, [FAULTS]: 'BEGIN' }))).toEqual(['GAUGE_A known']);
-  });
-
-  test.each([
-    ['withdrawn', 'that failure is no longer allowed', edited(ONE_GAUGE, FAULTS, 'TO 0 GAL', 'TO 60 GAL')],
-    ['withdrawn', 'its campaign is gone', rest],
-    ['known', 'it has been accepted', edited(ONE_GAUGE, FAULTS, 'ACCEPT <GAUGE_A>, <GAUGE_B>', 'ACCEPT <GAUGE_A>')],
-  ])('is %s, and no bar to GO, if %s', async (status, _, files) => {
-    const night = await nextNight(red, files, unlucky);
-    expect([night.decision, ...findingsOf(night)]).toEqual(['GO', `GAUGE_A ${status}`]);
-  });
-});
 
 test("an earlier night's passes count for nothing", async () => {
   const night = await nextNight(green, STAND, (evidence) => ({ ...evidence, reports: [] }));
@@ -105,7 +35,7 @@ describe('the file', () => {
   test('of version 1 is opened', async () => {
     const { history, unusable } = readHistory(join(import.meta.dirname, 'history-v1.json'));
     expect(unusable).toBeUndefined();
-    const night = decide(await evidenceOf(ONE_GAUGE), history);
+    const night = await nextNight(history, ONE_GAUGE);
     expect(night.nights.map(({ decision }) => decision)).toEqual(['GO', 'NO-GO']);
     expect(findingsOf(night)).toContain('GAUGE_A known');
     expect(night.margins.find(({ tags }) => tags.includes('HAZ-1')).trend).toEqual([

@@ -22,7 +22,10 @@ test.each([
   ['an ALWAYS that holds for its phase', [`STEP 1 [R] ALWAYS <LEVEL> < 1 GAL; WAIT 5 SEC; RELEASE STEP 1; ${FILL}`]],
   [
     'an ALWAYS that one test trips and another holds',
-    [`EXPECT HAZARD; [R] ALWAYS <LEVEL> < 10 GAL; ${FILL}`, '[R] ALWAYS <LEVEL> < 10 GAL; WAIT 1 SEC;'],
+    [
+      `EXPECT HAZARD; [R] ALWAYS <LEVEL> < 10 GAL; TURN ON <FILL>; WAIT 10 SEC;`,
+      '[R] ALWAYS <LEVEL> < 10 GAL; WAIT 1 SEC;',
+    ],
   ],
   ['a redline that a test trips', [`EXPECT SCRUB; ${SAFE} FAIL <GAUGE_A> TO 99 GAL; ${REDLINE}`]],
   ['a redline that only a campaign trips', [`MAY FAIL <GAUGE_A> TO 99 GAL; RUNS 10; ${SAFE} ${REDLINE}`]],
@@ -35,11 +38,15 @@ test.each([
   ['a VERIFY that took its ELSE', 'never decided true', [`${FILL} [R] VERIFY <LEVEL> < 10 GAL ELSE PRINT TEXT(Over);`]],
   ['a VERIFY that only scrubbed', 'never decided true', [`EXPECT SCRUB; ${SAFE} [R] VERIFY <FILL> IS ON ELSE SCRUB;`]],
   ['a VERIFY that was expected to fail', 'never decided true', ['EXPECT NOGO; [R] VERIFY <FILL> IS ON;']],
-  ['an ALWAYS that was expected to fail', 'never held', [`EXPECT HAZARD; [R] ALWAYS <LEVEL> < 10 GAL; ${FILL}`]],
+  [
+    'an ALWAYS that was expected to fail',
+    'never held',
+    [`EXPECT HAZARD; [R] ALWAYS <LEVEL> < 10 GAL; TURN ON <FILL>; WAIT 10 SEC;`],
+  ],
   [
     'an ALWAYS behind an expected hazard',
     'never held',
-    [`EXPECT HAZARD; ALWAYS <LEVEL> < 5 GAL; [R] ALWAYS <LEVEL> < 10 GAL; ${FILL}`],
+    [`EXPECT HAZARD; ALWAYS <LEVEL> < 5 GAL; [R] ALWAYS <LEVEL> < 10 GAL; TURN ON <FILL>; WAIT 10 SEC;`],
   ],
   ['an ALWAYS that is released at once', 'never held', [`STEP 1 [R] ALWAYS <LEVEL> < 1 GAL; RELEASE STEP 1; ${FILL}`]],
   ['a redline that never trips', 'never fired', [`${SAFE} ${REDLINE}`]],
@@ -79,6 +86,19 @@ test.each([
 test('a requirement that no test comes to is unproven', async () => {
   const night = await nightOf([FILL], 'BEGIN PROGRAM (P); [R] VERIFY <FILL> IS OFF; END PROGRAM;');
   expect([codesOf(night), night.requirements[0].status]).toEqual([['requirement-unchecked'], 'unproven']);
+});
+
+test('an ACCEPT in a plain test also keeps its requirement from being plain met', async () => {
+  const check = '[R] ALWAYS <LEVEL> < 10 GAL;';
+  const night = await nightOf([
+    `ACCEPT <FILL> FOR [R] TEXT(A drain takes it); FAIL <FILL> TO ON; ${check} WAIT 9 SEC;`,
+    `${check} WAIT 1 SEC;`,
+  ]);
+  expect(night).toMatchObject({
+    decision: 'GO',
+    requirements: [{ status: 'accepted' }],
+    acceptedRisks: [{ test: 't.test.goal#T0', variables: ['FILL'], findings: 1 }],
+  });
 });
 
 test('one that is violated under an ACCEPT is accepted, and no bar to GO', async () => {

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashesOf, planOf, testFilesOf } from '../../harness/nightly/plan.ts';
-import { recheck } from '../../harness/nightly/recheck.ts';
+import { recheck } from '../../harness/nightly/findings/recheck.ts';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
 import { decide } from '../../harness/report/readiness/decide.ts';
 import { nightOf, NO_MEMORY, standingOf } from '../../harness/report/readiness/memory.ts';
@@ -95,6 +95,7 @@ export async function evidenceOf(files, started = '2030-01-01T03:00:00.000Z') {
     reports,
     mishaps: [],
     rechecks: [],
+    withdrawals: [],
     allureIds: null,
     mutants: null,
     notes: [],
@@ -103,13 +104,37 @@ export async function evidenceOf(files, started = '2030-01-01T03:00:00.000Z') {
 
 export const readinessOf = async (files) => decide(await evidenceOf(files), NO_MEMORY);
 
-/** The night after `before`. `alter` stands for bad luck, such as a search that misses. */
+/** The night after `before`, or after a history. `alter` stands for bad luck, such as a search that misses. */
 export async function nextNight(before, files, alter = (evidence) => evidence) {
-  const memory = { nights: [nightOf(before)], standing: standingOf(before) };
-  const evidence = alter(await evidenceOf(files, '2030-01-02T03:00:00.000Z'));
-  const rechecks = await recheck(memory.standing.findings, evidence.plan, testFilesOf(projectOf(files)), 60_000);
+  const memory = before.standing ? before : { nights: [nightOf(before)], standing: standingOf(before) };
+  const started = new Date(Date.parse(memory.nights.at(-1).started) + 86_400_000).toISOString();
+  const evidence = alter(await evidenceOf(files, started));
+  const project = projectOf(files);
+  const rechecks = await recheck(
+    memory.standing,
+    { project, plan: evidence.plan, files: testFilesOf(project) },
+    60_000,
+  );
   return decide({ ...evidence, rechecks }, memory);
 }
+
+/** A search that came upon nothing. */
+export const unlucky = (evidence) => ({
+  ...evidence,
+  reports: evidence.reports.map((each) =>
+    each.campaign
+      ? {
+          ...each,
+          state: 'passed',
+          summary: { ...each.summary, passed: true },
+          campaign: { ...each.campaign, passed: true, findings: [] },
+        }
+      : each,
+  ),
+});
+
+export const findingsOf = ({ findings }) =>
+  findings.map(({ variables, status }) => `${variables.join('+')} ${status}`).sort();
 
 /** The built command, in a process of its own. */
 export function start(folder, ...args) {

@@ -80,6 +80,25 @@ test.each([
   ],
 ])('%s is no error', (_, files) => expect(problemsOf(files)).toEqual([]));
 
+test.each([
+  [
+    'only its replay performs',
+    program('MAY FAIL <VALVE> TO OFF;'),
+    'BEGIN PROGRAM (OTHER WITH VALVE FAILED); PERFORM PROGRAM (OTHER); END PROGRAM;',
+    2,
+  ],
+  [
+    'takes its failures from a subroutine',
+    `${program('PERFORM PROGRAM (FAILURES);')} BEGIN SUBROUTINE (FAILURES); MAY FAIL <VALVE> TO OFF; END SUBROUTINE;`,
+    'VERIFY <VALVE> IS OFF;',
+    1,
+  ],
+])('a campaign outside the test files that %s is not run', (_, campaign, test, line) => {
+  expect(problemsOf({ 'procedures/a.goal': campaign, 'procedures/b.test.goal': test })).toContain(
+    `error program-not-run procedures/a.goal:${line}`,
+  );
+});
+
 test('a link is followed to the tests behind it', () => {
   const folder = folderOf(BASE);
   symlinkSync(folderOf({ 'a.tests.goal': program() }), join(folder, 'shared'), 'junction');

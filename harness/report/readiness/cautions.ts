@@ -1,6 +1,6 @@
 // What whoever signs must read, though it is no reason for NO-GO: each is a way in which a night became easier to pass.
 import { countOf } from '../../core/words.ts';
-import type { Plan } from './evidence.ts';
+import { nameIn, type Plan } from './evidence.ts';
 import type { Standing } from './memory.ts';
 import type { Caution, Readiness } from './readiness.ts';
 
@@ -9,7 +9,16 @@ type Tonight = Pick<Readiness, 'tests' | 'findings' | 'requirements' | 'campaign
 const NAMES_SHOWN = 5;
 
 export function cautionsOf(tonight: Tonight, plan: Plan, standing: Standing): Caution[] {
-  return [...ofRemovals(tonight, standing), ...ofBudgets(tonight, plan)];
+  return [...ofFindings(tonight), ...ofRemovals(tonight, standing), ...ofBudgets(tonight, plan)];
+}
+
+function ofFindings({ findings }: Tonight): Caution[] {
+  return findings.flatMap(({ id, status, remark, verdict, variables, test, at }): Caution[] => {
+    if (remark === null || status === 'new' || status === 'known') return [];
+    const subject = `Finding ${id} of ${nameIn(test)} (${verdict}, with ${variables.join(' + ') || 'nothing'} failed).`;
+    const cure = status === 'check-edited' ? ` If the edit is right, say why: goal withdraw ${id} --why "..."` : '';
+    return [{ code: status === 'fixed' ? 'campaign-edited' : status, message: `${subject} ${remark}${cure}`, at }];
+  });
 }
 
 function ofRemovals({ tests, requirements }: Tonight, standing: Standing): Caution[] {
@@ -45,8 +54,4 @@ function ofBudgets({ campaigns, tests }: Tonight, plan: Plan): Caution[] {
     const message = `${name} passed on ${countOf(made, 'run')}, fewer than the ${countOf(own, 'run')} that goal test gives it.`;
     return [{ code: 'small-budget' as const, message, at: row.at }];
   });
-}
-
-function nameIn(key: string): string {
-  return key.slice(key.search(/(?<=\.\w+)#/) + 1);
 }

@@ -3,7 +3,7 @@ import { cautionsOf } from './cautions.ts';
 import { changesOf } from './changes.ts';
 import { coverageOf } from './coverage.ts';
 import { placeOf, type Evidence } from './evidence.ts';
-import { acceptedRisksOf, findingsOfEarlierNights, findingsOfTonight, reasonsOfFindings, risksOf } from './findings.ts';
+import { acceptedRisksOf, findingsOf, reasonsOfFindings } from './findings.ts';
 import { marginsOf } from './margins.ts';
 import type { Memory } from './memory.ts';
 import { ALLURE_PAGE, reason, type CampaignRow, type Readiness } from './readiness.ts';
@@ -18,15 +18,10 @@ export function decide(evidence: Evidence, memory: Memory): Readiness {
   const { nights, standing } = memory;
   const now = certified.started;
   const statements = new Statements(plan.goalFiles);
-  const risks = risksOf(plan);
   const { tests, unexpected } = judgeTests(evidence, statements);
 
-  const found = findingsOfTonight(tests, { statements, earlier: standing.findings, now });
-  const foundKeys = new Set(found.map(({ key }) => key));
-  const missed = standing.findings.filter(({ key }) => !foundKeys.has(key));
-  const findings = [...found, ...findingsOfEarlierNights(missed, evidence.rechecks, risks)];
-
-  const failures = [...tests.flatMap(({ reasons }) => reasons), ...reasonsOfFindings(findings, tests)];
+  const findings = findingsOf(tests, evidence, standing.findings, statements);
+  const failures = [...tests.flatMap(({ reasons }) => reasons), ...reasonsOfFindings(findings)];
   const requirements = judgeRequirements(tests, {
     plan,
     statements,
@@ -69,7 +64,7 @@ export function decide(evidence: Evidence, memory: Memory): Readiness {
     notes: evidence.notes,
     changes: changesOf(tonight, memory),
     nights: nights.map(({ started, decision }) => ({ started, decision })),
-    acceptedRisks: acceptedRisksOf(risks, findings),
+    acceptedRisks: acceptedRisksOf(plan, tests, findings),
     poll: pollOf(requirements.rows),
     ...tonight,
     coverage: coverageOf(tests, plan, statements),

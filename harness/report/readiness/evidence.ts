@@ -1,12 +1,15 @@
 // What a decision is made from. The plan is drawn up from the sources before anything runs.
 import type { CampaignResult } from '../../campaign/result.ts';
 import type { TestEntry } from '../../checker/program/check.ts';
+import type { Definition } from '../../checker/program/directory.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { Location } from '../../core/location.ts';
 import type { GoalFile } from '../../syntax/goal/tree.ts';
 import type { Requirement } from '../../syntax/table/tree.ts';
 import type { TestSummary } from '../summary.ts';
-import type { Certificate, Mutants, TrackedFinding } from './readiness.ts';
+import type { AcceptedRisk, Certificate, FindingRow, Mutants, TrackedFinding } from './readiness.ts';
+
+export type Risk = Omit<AcceptedRisk, 'test' | 'findings'>;
 
 export interface PlannedTest extends TestEntry {
   readonly key: string;
@@ -15,6 +18,9 @@ export interface PlannedTest extends TestEntry {
   /** What its header states. Undefined also if it has errors. */
   readonly aftermath: number | undefined;
   readonly runs: number | undefined;
+  readonly risks: readonly Risk[];
+  /** Of a campaign: its own program, and all that it performs. */
+  readonly programs: readonly Definition[];
 }
 
 export interface Plan {
@@ -48,13 +54,21 @@ export interface Mishap {
   readonly message: string;
 }
 
-/** What became of an earlier finding that tonight's search did not come upon. */
-export interface Recheck {
+/** What the replay of an earlier night's finding showed. The `finding` is brought up to date. */
+export interface Recheck extends Pick<FindingRow, 'accepted' | 'remark'> {
   readonly finding: TrackedFinding;
-  /** `withdrawn`: its campaign is gone, or no longer lets those variables fail in that way. */
-  readonly outcome: 'fails' | 'passes' | 'withdrawn';
-  /** Those of the check at which it fails tonight, by which an `ACCEPT` may cover it. */
-  readonly tags?: readonly string[];
+  readonly status: 'known' | 'check-edited' | 'fixed';
+}
+
+/** A person's word that a finding no longer applies. */
+export interface Withdrawal {
+  readonly id: string;
+  /** In words, for whoever reads the file. */
+  readonly finding: string;
+  readonly by: string;
+  /** ISO 8601, in UTC. */
+  readonly at: string;
+  readonly why: string;
 }
 
 export interface Evidence {
@@ -64,6 +78,7 @@ export interface Evidence {
   readonly reports: readonly TestReport[];
   readonly mishaps: readonly Mishap[];
   readonly rechecks: readonly Recheck[];
+  readonly withdrawals: readonly Withdrawal[];
   /** For each test's key, its page in the Allure report. Null if there is no such report. */
   readonly allureIds: ReadonlyMap<string, string> | null;
   readonly mutants: Mutants | null;
@@ -74,6 +89,10 @@ export interface Evidence {
 /** It stays the same when lines move, so it also finds a test in the history. */
 export function testKey(file: string, name: string): string {
   return `${file}#${name}`;
+}
+
+export function nameIn(key: string): string {
+  return key.slice(key.search(/(?<=\.(goal|[cm]?[jt]sx?))#/i) + 1);
 }
 
 export function placeOf({ file, line }: Pick<Location, 'file' | 'line'>): Pick<Location, 'file' | 'line'> {

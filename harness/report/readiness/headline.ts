@@ -31,8 +31,9 @@ export function groupReasons({ reasons }: Readiness) {
 
 /** The decision's grounds, in one sentence. */
 export function headlineOf(readiness: Readiness): string {
-  const { decision, tests, campaigns, requirements, acceptedRisks, warnings } = readiness;
+  const { decision, tests, campaigns, requirements, acceptedRisks, warnings, findings } = readiness;
   const met = requirements.filter(({ status }) => status === 'met').length;
+  const edited = findings.filter(({ status }) => status === 'check-edited').length;
   const plain = tests.length - campaigns.length;
   const ran = [plain > 0 && countOf(plain, 'test'), campaigns.length > 0 && countOf(campaigns.length, 'campaign')];
   const parts =
@@ -43,6 +44,7 @@ export function headlineOf(readiness: Readiness): string {
           requirements.length > 0 &&
             `${met < requirements.length ? `${met} of ` : ''}${countOf(requirements.length, 'requirement')} met`,
           acceptedRisks.length > 0 && `${countOf(acceptedRisks.length, 'risk')} accepted`,
+          edited > 0 && `${countOf(edited, 'finding')} passing only by an edit to the check`,
           warnings.length > 0 && countOf(warnings.length, 'warning'),
         ];
   return `${capitalised(parts.filter(Boolean).join(', '))}.`;

@@ -12,6 +12,7 @@ export interface Standing {
   /** For each test's key, whether it passed. */
   readonly tests: Readonly<Record<string, boolean>>;
   readonly sources: Readonly<Record<string, string>>;
+  /** Those that are open, and those that pass only under an edited check. */
   readonly findings: readonly TrackedFinding[];
   readonly requirements: readonly string[];
   /** For each requirement, when it last tripped. */
@@ -43,7 +44,9 @@ export function standingOf({ tests, certified, findings, requirements }: Readine
   return {
     tests: Object.fromEntries(tests.map(({ key, status }) => [key, status === 'passed'])),
     sources: certified.sources,
-    findings: findings.filter(isOpen).map(({ status, foundTonight, accepted, ...tracked }) => tracked),
+    findings: findings
+      .filter((finding) => isOpen(finding) || finding.status === 'check-edited')
+      .map(({ status, foundTonight, accepted, remark, ...tracked }) => tracked),
     requirements: requirements.map(({ id }) => id),
     tripped: Object.fromEntries(
       requirements.flatMap(({ id, lastTripped }) => (lastTripped ? [[id, lastTripped]] : [])),

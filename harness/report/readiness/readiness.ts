@@ -117,8 +117,32 @@ export interface MarginRow {
   readonly trend: readonly (number | null)[];
 }
 
+/** The `VERIFY` or `ALWAYS` of a finding, as it was when it failed. */
+export interface RecordedCheck {
+  readonly text: string;
+  /** The statement by which a replay could make it itself; null if it means nothing outside its place. */
+  readonly alone: string | null;
+  /** A digest of its surroundings, or null if an earlier release recorded it. */
+  readonly setting: string | null;
+  /** A digest of each check of its kind in that setting, itself included. */
+  readonly peers: readonly string[];
+}
+
+/** The campaign of a finding, as it was when that last failed. */
+export interface RecordedCampaign {
+  /** Its own, which is first, and those of test files that it performs. */
+  readonly programs: readonly { readonly name: string; readonly file: string; readonly text: string }[];
+  /** A digest of its own statements, which a new name or header does not change. */
+  readonly body: string;
+  /** The names of all that it performs. */
+  readonly performs: readonly string[];
+}
+
 /** A finding as it is followed from night to night. */
 export interface TrackedFinding extends Pick<Finding, 'faults' | 'values'> {
+  /** What `goal withdraw` takes. It stays the same until the finding is closed. */
+  readonly id: string;
+  /** Its verdict, its check and its failed variables. */
   readonly key: string;
   readonly test: string;
   readonly verdict: Verdict;
@@ -128,11 +152,20 @@ export interface TrackedFinding extends Pick<Finding, 'faults' | 'values'> {
   readonly variables: readonly string[];
   readonly statements: readonly string[];
   readonly replay: string;
+  /** The `statements` by which earlier nights came upon it. Those must pass too. */
+  readonly variants: readonly (readonly string[])[];
   readonly firstSeen: string;
+  readonly check: RecordedCheck | null;
+  /** These two are null if an earlier release recorded it. The hash is of the sources on which it last failed. */
+  readonly campaign: RecordedCampaign | null;
+  readonly sourcesHash: string | null;
 }
 
 export interface FindingRow extends TrackedFinding {
-  readonly status: 'new' | 'known' | 'fixed' | 'withdrawn';
+  /** `check-edited`: its replay passes, and has not been shown to pass under the check that it had. */
+  readonly status: 'new' | 'known' | 'check-edited' | 'fixed' | 'withdrawn';
+  /** What its replay showed, or who withdrew it and why. */
+  readonly remark: string | null;
   /** False if it is here only because its replay was run again. */
   readonly foundTonight: boolean;
   /** The reason of its `ACCEPT`. */
@@ -145,7 +178,7 @@ export interface AcceptedRisk {
   readonly variables: readonly string[];
   readonly tag: string;
   readonly reason: string;
-  /** The open findings that it covers. */
+  /** The open findings that it covers. A plain test that violates it counts as one. */
   readonly findings: number;
 }
 

@@ -46,6 +46,8 @@ export function judgeRequirements(
   const listed = new Map(plan.requirements.map((each) => [each.id, each]));
   const violated = new Set(failures.flatMap(({ requirements }) => requirements));
   const accepted = new Set(findings.flatMap((each) => (isOpen(each) && each.accepted !== null ? each.tags : [])));
+  for (const { summary } of tests)
+    for (const use of summary?.requirements ?? []) if (use.accepted) accepted.add(use.id);
   const earlier = new Map(Object.entries(trippedBefore));
   const uses = tests.map(useOf);
   const proven = new Set(uses.flatMap((use) => (use.passed ? [...use.proven] : [])));

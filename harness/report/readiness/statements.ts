@@ -34,13 +34,6 @@ export class Statements {
     return onLine.findLast(({ statement }) => statement.at.column === place.column) ?? onLine[0];
   }
 
-  identify(place: Place): string {
-    const own = this.at(place);
-    if (!own) return `line ${place.line}`;
-    const alike = this.all.filter(({ statement, text }) => text === own.text && statement.at.file === place.file);
-    return `${own.text} #${alike.indexOf(own) + 1}`;
-  }
-
   /** However deep, in the order of the text. */
   of(program: Program): readonly WrittenStatement[] {
     return this.#byProgram.get(program) ?? [];

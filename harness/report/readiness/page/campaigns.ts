@@ -18,7 +18,9 @@ import {
   type TestLink,
 } from './parts.ts';
 
-const STATUSES = ['new', 'known', 'fixed', 'withdrawn'] as const;
+const STATUSES = ['new', 'known', 'check-edited', 'fixed', 'withdrawn'] as const;
+
+const TONES = { new: 'bad', known: 'bad', 'check-edited': 'warn', fixed: 'good', withdrawn: 'plain' } as const;
 
 /** The letters carry the map in black and white. The mildest is first. */
 const MARKS: Readonly<Record<Verdict, string>> = {
@@ -35,10 +37,10 @@ export function findings({ findings, campaigns }: Readiness, testLink: TestLink)
   const rank = (finding: FindingRow) =>
     STATUSES.indexOf(finding.status) + (isOpen(finding) && finding.accepted === null ? -2 : 0);
   const rowOf = (finding: FindingRow) => {
-    const { status, accepted, verdict, reason, tags, at, statements, replay, test, firstSeen } = finding;
-    const tone = isOpen(finding) ? (accepted === null ? 'bad' : 'warn') : status === 'fixed' ? 'good' : 'plain';
+    const { id, status, remark, accepted, verdict, reason, tags, at, statements, replay, test, firstSeen } = finding;
+    const tone = accepted === null ? TONES[status] : 'warn';
     return [
-      [badge(tone, status), accepted !== null && html('div.note', 'accepted')],
+      [badge(tone, status.replace('-', ' ')), accepted !== null && html('div.note', 'accepted'), html('div.place', id)],
       [
         html('strong', verdict.toUpperCase()),
         ` ${reason}`,
@@ -47,6 +49,7 @@ export function findings({ findings, campaigns }: Readiness, testLink: TestLink)
           tags.map((id) => [requirementLink(id), ' ']),
           place(at),
         ),
+        remark !== null && html('div.note', remark),
       ],
       [statements.map((each) => html('div', html('code', each))), fold('Replay', html('pre', replay))],
       [
@@ -62,7 +65,7 @@ export function findings({ findings, campaigns }: Readiness, testLink: TestLink)
   return section(
     'findings',
     'Findings',
-    counts.flatMap(([count, status]) => (count > 0 || status !== 'withdrawn' ? `${count} ${status}` : [])).join(' · '),
+    counts.flatMap(([count, status]) => (count > 0 ? `${count} ${status.replace('-', ' ')}` : [])).join(' · '),
     findings.length > 0
       ? firstOf(
           findings.toSorted((a, b) => rank(a) - rank(b)),

@@ -1,5 +1,6 @@
 import { describeLocation } from '../../../core/location.ts';
 import { element, type Content, type Markup } from '../../markup.ts';
+import { nameIn } from '../evidence.ts';
 import type { Decision, Place, Readiness, TestRow } from '../readiness.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
@@ -77,6 +78,6 @@ export function testLinker({ tests }: Readiness): TestLink {
   const byKey = new Map<string, TestRow>(tests.map((test) => [test.key, test]));
   return (key) => {
     const test = byKey.get(key);
-    return test?.link ? link(test.link, test.name) : (test?.name ?? key);
+    return test?.link ? link(test.link, test.name) : (test?.name ?? nameIn(key));
   };
 }
