@@ -1,0 +1,37 @@
+// This build against another one, such as the last release, in processor time. Each runs its own copy of the pad.
+//   node test/bench/against.mjs FOLDER [--rounds 3]
+// FOLDER is a built checkout. The two take turns, and the best round of each counts.
+import { spawnSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { parseArgs } from 'node:util';
+import { findGoal } from './support/goal.mjs';
+
+const { values, positionals } = parseArgs({
+  options: { rounds: { type: 'string', default: '3' } },
+  allowPositionals: true,
+});
+const builds = { this: fileURLToPath(new URL('../..', import.meta.url)), other: positionals[0] };
+const REPORT_CPU = 'data:text/javascript,process.on("exit",()=>console.error(JSON.stringify(process.cpuUsage())))';
+
+const JOBS = {
+  countdown: ['run', 'procedures/countdown.test.goal'],
+  singleFault: ['campaign', 'procedures/campaigns/single-fault.test.goal', '--runs', '450', '--workers', '1'],
+};
+
+function secondsOf(folder, args) {
+  process.chdir(folder);
+  const { stdout, stderr } = spawnSync(process.execPath, ['--import', REPORT_CPU, findGoal(), ...args, '--json'], {
+    encoding: 'utf8',
+    maxBuffer: 2 ** 28,
+  });
+  if (!JSON.parse(stdout).passed) throw new Error(`${args.join(' ')} did not pass in ${folder}`);
+  const { user, system } = JSON.parse(stderr.trim().split('\n').at(-1));
+  return (user + system) / 1e6;
+}
+
+for (const [name, args] of Object.entries(JOBS)) {
+  const best = { this: Infinity, other: Infinity };
+  for (let round = 0; round < Number(values.rounds); round++)
+    for (const [build, folder] of Object.entries(builds)) best[build] = Math.min(best[build], secondsOf(folder, args));
+  console.log(JSON.stringify({ name, seconds: best, timesAsFast: Number((best.other / best.this).toFixed(2)) }));
+}
