@@ -19,7 +19,7 @@ async function replay(folder, session) {
   return patternOf(session).test(shown) ? session : shown;
 }
 
-test.each(['docs/tutorial.md', 'docs/command-line.md', 'docs/compare.md', 'docs/campaigns.md'])(
+test.each(['docs/tutorial.md', 'docs/command-line.md', 'docs/compare.md', 'docs/campaigns.md', 'docs/passing.md'])(
   '%s shows what its commands print',
   async (page) => {
     const path = join(PACKAGE_FOLDER, page);

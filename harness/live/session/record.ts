@@ -1,7 +1,6 @@
 // A session as a test: its commands at their times, and then a check of every value.
 import { RECORDING_COMMENT } from '../../checker/program/saved-tests.ts';
 import { toSeconds } from '../../core/time.ts';
-import type { Outcome } from '../../executive/record.ts';
 import { refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { JournalEntry } from './journal.ts';
@@ -65,23 +64,10 @@ function write(session: Session, entries: readonly JournalEntry[], name: string,
 /** The statement that holds the test to the present time and, where a statement can still look, to the present values. */
 function lastWord({ simulation: { time, outcome } }: Session, checkValues: () => string): string[] {
   const after = `AFTER ${seconds(time)},`;
-  if (outcome && outcome.verdict !== 'go' && outcome.verdict !== 'scrub')
-    return isCutShort(outcome)
-      ? [`STOP ${after} VERIFY <ELAPSED> < ${seconds(time)}; $ It must have ended by now. $`]
-      : [];
-  // With the record's own `EXPECT`, a failure that never began or a task that never finished would fail it at its natural end.
-  const endsByItself =
-    outcome && !hasFailureAhead(outcome) && !(outcome.expected.includes('go') && outcome.expected.includes('scrub'));
+  if (outcome && outcome.verdict !== 'go' && outcome.verdict !== 'scrub') return [];
+  // With the record's own `EXPECT`, a task that never finished would fail it at its natural end.
+  const endsByItself = outcome && !(outcome.expected.includes('go') && outcome.expected.includes('scrub'));
   return [`${endsByItself ? 'MEANWHILE' : 'STOP'} ${after} ${checkValues()}`];
-}
-
-function hasFailureAhead({ warnings }: Outcome): boolean {
-  return warnings.some(({ code }) => code === 'failure-never-began');
-}
-
-/** A check ended it before some `FAIL ... AT` began. Only a test that may also go or scrub is forgiven that, so `lastWord` bars those. */
-function isCutShort(outcome: Outcome | undefined): boolean {
-  return Boolean(outcome?.check && hasFailureAhead(outcome));
 }
 
 function summaryOf({ simulation: { time, outcome } }: Session): string {
@@ -102,11 +88,7 @@ function headerOf({ program, simulation, scrubReason, controllers }: Session): s
     ...controllers.map((controller) => `ATTACH (${controller});`),
     ...(aftermath === undefined ? [] : [`AFTERMATH ${seconds(aftermath)};`]),
     `TIME LIMIT ${seconds(verdict === 'timeout' ? time : Math.floor(time) + 1)};`,
-    ...(isExpectable
-      ? [
-          `EXPECT ${verdict.toUpperCase()}${isCutShort(outcome) ? ' OR GO OR SCRUB' : ''}${reason && ` TEXT(${reason})`};`,
-        ]
-      : []),
+    ...(isExpectable ? [`EXPECT ${verdict.toUpperCase()}${reason && ` TEXT(${reason})`};`] : []),
   ];
 }
 
