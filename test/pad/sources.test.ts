@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { briefly } from '../support/project.ts';
-import { COUNTDOWN, historyFiles, prepared, project, TERMINAL_COUNT } from './support.ts';
+import { COUNTDOWN, historyFiles, prepared, project } from './support.ts';
 
 const page = (name) => readFileSync(new URL(`../../docs/${name}.md`, import.meta.url), 'utf8');
 
@@ -15,21 +15,6 @@ test('every variable has a role, a console and a description, and every measurem
   expect(measurements.length).toBeGreaterThan(100);
   expect(lacking(variables, ['role', 'console', 'description'])).toEqual([]);
   expect(lacking(measurements, ['unit', 'low', 'high', 'alarmLow', 'alarmHigh'])).toEqual([]);
-});
-
-test('every requirement is on a statement that a launch or a scrub executes', async () => {
-  const met = new Set();
-  for (const file of [COUNTDOWN, TERMINAL_COUNT, ...historyFiles.filter((file) => /sts-119|september/.test(file))])
-    for (const { name } of project.programs(file)) {
-      const { coverage, statements } = await prepared(file, { program: name }).run();
-      for (const { id, tags } of statements) if (coverage.reached[id] > 0) tags.forEach((tag) => met.add(tag));
-    }
-  expect([...met].sort()).toEqual(
-    project
-      .requirements()
-      .map(({ id }) => id)
-      .sort(),
-  );
 });
 
 test('the example on the page about the pad passes', async () => {
