@@ -13,6 +13,17 @@ export function calculate(operator: '+' | '-' | '*' | '/' | '**', left: number, 
   }
 }
 
+/** Two numbers that differ by no more than this share of the larger are equal. */
+export const EQUAL_SHARE = 1e-9;
+/** Nothing is a share of 0, so a number is equal to 0 if it is no farther from it than this. */
+export const EQUAL_TO_ZERO = 1e-12;
+
+/** The equality of every test: rounding error decides nothing. */
+export function nearlyEqual(a: number, b: number): boolean {
+  const allowed = a === 0 || b === 0 ? EQUAL_TO_ZERO : EQUAL_SHARE * Math.max(Math.abs(a), Math.abs(b));
+  return Math.abs(a - b) <= allowed;
+}
+
 /** The functions of the model language that WebAssembly has no instruction for. */
 export const HOST_MATH = {
   EXP: Math.exp,

@@ -210,6 +210,52 @@ test.each([
   expect((await compare(data, '--tolerance 0', { file, files: other })).status).toBe(1);
 });
 
+describe('a comparison that shows too little', () => {
+  const sampled = (...levels) => `time,PUMP,LEVEL\n${levels.map((level, row) => `${row * 10},1,${level}\n`).join('')}`;
+
+  test.each([
+    [[0, '', '', '', ''], 1],
+    [[0, 10, '', '', ''], 1],
+    [['', '', '', 30, 40], 1],
+    [['', 10, '', 30, ''], 0],
+  ])('samples %j end with status %d', async (levels, status) => {
+    const result = await compare(sampled(...levels));
+    expect(result).toMatchObject({ status, measured: [{ outside: 0, passed: status === 0 }] });
+    expect(result.measured[0].tooLittle?.includes('less than half') ?? false).toBe(status === 1);
+  });
+
+  test('the summary says why, and what to do', async () => {
+    const folder = folderOf({ ...PLANT, 'run.csv': sampled(0, 10, '', '', '') });
+    const { stdout } = await goal(folder, 'compare', 'tank.model', 'run.csv', '--tolerance', '1');
+    expect(stdout).toMatch(
+      /TOO LITTLE[^]*span 10 s[^]*--ignore "LEVEL"[^]*NO MATCH +1 of 1 measured column with too little/,
+    );
+  });
+
+  test('an allowance as long as the recording is no match', async () => {
+    const data = 'time,PUMP,FLOWING\n0,1,0\n4,1,0\n5,1,1\n8,1,1\n';
+    expect((await compare(data, '--allowance 4s')).status).toBe(0);
+    expect((await compare(data, '--allowance 200')).measured).toMatchObject([{ passed: false, outside: 0 }]);
+  });
+
+  test('a column is not compared with what the recording feeds it', async () => {
+    const result = await compare('time,PUMP,ACTUAL PUMP\n0,1,1\n4,0,0\n', '--measured "ACTUAL PUMP"');
+    expect(result).toMatchObject({ status: 2, diagnostics: [{ message: expect.stringContaining('itself feeds') }] });
+  });
+});
+
+test.each([
+  ['SPARK (J)', '0.005', '0.1mJ', 0],
+  ['SPARK (mJ)', '6 mJ', '0.1mJ', 1],
+  ['SPARK (MJ)', '5', '0.1mJ', 2],
+  ['SPARK (mJ)', '5 MJ', '0.1mJ', 2],
+  ['SPARK', '6', '0.1MJ', 2],
+])('%s with %s, within %s, ends with status %d', async (heading, cell, tolerance, status) => {
+  const files = { 'more.model': 'DATABANK TANK; :SYS MORE; :INIT C SPARK /0/ mJ; :BMOD; SPARK = 5; :SYSEND;' };
+  const data = `time,${heading}\n0,${cell}\n1,${cell}\n`;
+  expect((await compare(data, `--tolerance ${tolerance}`, { files })).status).toBe(status);
+});
+
 test('the plot of a long recording is small, keeps a lone bad sample, and escapes text', async () => {
   const rows = Array.from({ length: 20_001 }, (_, i) => `${i / 100},1,${i === 7777 ? 150 : i / 100}\n`);
   const folder = folderOf({ ...PLANT, 'run.csv': `time,PUMP,LEVEL\n${rows.join('')}` });

@@ -35,7 +35,7 @@ const test = fc.oneof(
   often(2, text`${pick('<CDT>', '<ELAPSED>')} IS ${pick(-1, 0, 0.33, 2, 4)} SEC`),
   often(2, text`${pick('<CDT>', '<ELAPSED>')} ${order} ${pick(-1, 0.5, 2, 4)} SEC`),
   often(1, text`<HOLDING> IS ${state}`),
-  often(1, text`<A> IS OFF OR 1 / (<GAUGE> - 2) .LT. (N)`),
+  often(1, text`<A> IS OFF OR 1 GAL / (<GAUGE> - 2) .LT. (N)`),
 );
 
 const condition = fc.oneof(

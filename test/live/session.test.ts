@@ -259,7 +259,7 @@ describe('the record', () => {
 
   test('an error is repeated, and fails', async () => {
     const { session, play } = await open(PLANT);
-    await play('step', 'APPLY 1 / <LEVEL> TO <FLOW>');
+    await play('step', 'APPLY 1 GAL/SEC * 1 GAL / <LEVEL> TO <FLOW>');
     expect(await runGoal(tank, await recordOf(session), { file: 'saved.test.goal' })).toMatchObject({
       verdict: 'error',
       passed: false,

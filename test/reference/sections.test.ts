@@ -70,6 +70,7 @@ const EDITS: [RegExp, string][] = [
   [/:INIT C (\w+)/g, ':INIT D $1 /0/; $&'],
   [/:SYS \w+;/g, '$& :DIM .AAA(3);'],
   [/:SYS \w+;/g, ':SYS BETA;'],
+  [/(?<=:INIT C \w+ \/[^/]*\/);/g, ' BAR;'],
   [/:SYSEND/g, ':BMOD; A1 = 1; :SYSEND'],
   [/:SYSEND/g, ':CMOD(2); INTGRL(A0, -A8 - A1); :SYSEND'],
   [/:SUBSYS [^;]*;/g, ''],
@@ -103,5 +104,16 @@ describe('a plant that is checked and compiled in sections', { timeout: 0 }, () 
     });
     fc.assert(property, runs(10));
     expect(recalled).toBeGreaterThan(100);
+  });
+
+  test('is refused after an edit of a unit alone, though the section that copies it comes from the store', () => {
+    const store = newStore();
+    const codesWith = (unit: string) => {
+      const declared = `DATABANK RANDOM; :SYS A; :INIT C P /0/ ${unit}; :INIT C PT /0/ PSI; :SYSEND;`;
+      const sources = sourcesOf([declared, 'DATABANK RANDOM; :SYS B; :BMOD; PT = P; :SYSEND;']);
+      return wirePlant('RANDOM', sources, { store, size: 1 }).diagnostics.map(({ code }) => code);
+    };
+    expect(['PSI', 'BAR', 'PSIA'].map(codesWith)).toEqual([[], ['model-units'], []]);
+    expect(store.recalled).toBeGreaterThanOrEqual(4);
   });
 });

@@ -10,7 +10,7 @@ function show(node) {
     variable: () => `${node.qualifier === 'ACTUAL' ? '!' : ''}<${node.name}>`,
     local: () => `{${node.name}}`,
     word: () => node.name,
-    number: () => node.parts.map(({ value, unit }) => `${value}${unit?.name ?? ''}`).join('_'),
+    number: () => node.parts.map(({ value, unit }) => `${value}${unit?.name.toUpperCase() ?? ''}`).join('_'),
     countdown: () => `T${node.seconds}`,
     arithmetic: () => `(${show(node.left)} ${node.operator} ${show(node.right)})`,
     order: () => `${show(node.subject)} ${node.operator} ${show(node.limit)}`,

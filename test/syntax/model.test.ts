@@ -60,7 +60,7 @@ test.each([':CMOD\nX = 1;', ':CMOD $ note $\nX = 1;', ':CMOD\n(0.5);X = 1;', ':C
 
 test.each(['°C', '%', 'deg F', 'ft/sec2', '1/SEC', 'm³/h', 'N*M', 'kΩ', 'W/M^2'])(':INIT takes the unit %s', (unit) => {
   const [init] = clean(model(`DATABANK P; :SYS S; :INIT C X /0/ ${unit}; :SYSEND;`)).systems[0].inits;
-  expect(init.words.name).toBe(unit.replace(' ', '').toUpperCase());
+  expect(init.words.name).toBe(unit.replace('deg ', 'DEG'));
 });
 
 describe('a mistake gives one error, with its cause', () => {

@@ -97,9 +97,9 @@ test.each([
   expect([file.broken, ...said(file)]).toEqual([true, expect.stringMatching(expected)]);
 });
 
-test('a heading that is nearly a known one gets a warning', () => {
+test('a heading that is nearly a known one gets a warning, or an error if a verdict could depend on it', () => {
   const file = databank('name,type,Units,intial,Low Alarm,status,notes,row\nP,C');
-  expect(file.broken).toBe(false);
+  expect(file.diagnostics.map(({ severity }) => severity)).toEqual(['error', 'error', 'warning']);
   expect(file.diagnostics.map(({ hint }) => /`(.*)`/.exec(hint)[1])).toEqual(['unit', 'initial', 'alarm low']);
 });
 

@@ -13,6 +13,7 @@ import type { CheckedPlant } from './plant.ts';
 import { Report } from './report.ts';
 import { CheckedSection, type SectionStore, splitIntoSections } from './section.ts';
 import { Table } from './table.ts';
+import { checkUnits } from './units.ts';
 import type { PlantNames } from './variable.ts';
 import type { WiredPlant } from './wired.ts';
 import { draftsOf, markVariables } from './wiring.ts';
@@ -88,7 +89,6 @@ function check(
   const mayBeLost = (variable: string) => isPartial || isInside(variable, lost);
 
   const declarations = new Declarations(databank?.rows ?? [], instances, report);
-  declarations.warnOfStrays(mayBeLost);
   const table = new Table(declarations, mayBeLost);
   const groups = sectioning ? splitIntoSections(instances, sectioning.size ?? SECTION_SIZE) : [instances];
   const options = { isWhole: !sectioning, store: groups.length > 1 ? sectioning?.store : undefined };
@@ -104,10 +104,18 @@ function check(
     sections.map(({ wiring }) => wiring),
     report,
   );
+  checkUnits(table, sections, instances, report);
+  declarations.reportStrays(mayBeLost, () => usedNames(table, sections));
 
   const diagnostics = report.list();
   const isSound = !hasErrors(diagnostics) && !sources.some(({ broken }) => broken);
   return { plant: isSound ? plant : undefined, names, diagnostics };
+}
+
+/** Those of the variables that some segment reads or assigns. */
+function usedNames({ variables }: Table, sections: readonly CheckedSection[]): Set<string> {
+  const ids = draftsOf(sections).flatMap(({ inputs, outputs }) => [...inputs, ...outputs]);
+  return new Set(ids.map((id) => variables[id]!.name));
 }
 
 /** The systems come sorted by name. */

@@ -6,10 +6,12 @@ import {
   noSuchMember,
   reservedName,
   typesDisagree,
+  unusedMember,
 } from '../../core/diagnostics/models.ts';
 import type { Location } from '../../core/location.ts';
 import { claimMemory } from '../../core/memory.ts';
-import { conversionBetween } from '../../core/units/convert.ts';
+import { conversionBetween, isOne } from '../../core/units/convert.ts';
+import { unitName } from '../../core/units/spelling.ts';
 import { unitOf } from '../../core/units/unit.ts';
 import type { Init } from '../../syntax/model/tree.ts';
 import type { DatabankRow } from '../../syntax/table/tree.ts';
@@ -68,11 +70,16 @@ export class Declarations {
     for (const initialize of byWord) initialize();
   }
 
-  /** A slip in `COPY:NAME` would leave the copy's own variable without its unit, limits or initial value. */
-  warnOfStrays(mayBeLost: (name: string) => boolean): void {
-    for (const [name, at] of this.#qualified) {
-      if (this.#members.has(name) || mayBeLost(name)) continue;
-      this.#report.add(noSuchMember(at, name, this.#report.nearest(name, this.#members)));
+  /**
+   * A slip in `COPY:NAME` would leave the copy's own variable without its unit, limits or initial value. If no segment uses
+   * the name either, it also makes a variable that never moves, on which any check would pass.
+   */
+  reportStrays(mayBeLost: (name: string) => boolean, usedNames: () => ReadonlySet<string>): void {
+    const strays = [...this.#qualified].filter(([name]) => !this.#members.has(name) && !mayBeLost(name));
+    const used = strays.length > 0 ? usedNames() : undefined;
+    for (const [name, at] of strays) {
+      const problem = used?.has(name) ? noSuchMember : unusedMember;
+      this.#report.add(problem(at, name, this.#report.nearest(name, this.#members)));
     }
   }
 
@@ -100,8 +107,8 @@ export class Declarations {
 
     const variable = this.#declare(fullName, type, at, instance);
     if (!variable || !words) return variable;
-    const states = type === 'D' ? statesOf(words.name) : undefined;
-    if (type === 'C') this.#set(variable, 'unit', words.name, at, instance);
+    const states = type === 'D' ? statesOf(words.name.toUpperCase()) : undefined;
+    if (type === 'C') this.#set(variable, 'unit', unitName(words.name), at, instance);
     else if (states) this.#set(variable, 'states', states, at, instance);
     else instance.complain(badStates(words.at, name, words.name));
     return variable;
@@ -177,5 +184,5 @@ function statesOf(text: string): readonly [on: string, off: string] | undefined 
 /** `V` and `VOLTS` are one unit. */
 function sameUnit(a: string, b: string): boolean {
   const conversion = conversionBetween(unitOf(a), unitOf(b));
-  return conversion !== undefined && Math.abs(conversion.factor - 1) < 1e-12 && conversion.shift === 0;
+  return conversion !== undefined && isOne(conversion.factor) && conversion.shift === 0;
 }

@@ -66,7 +66,7 @@ export class Expressions {
     return { kind: 'element', array: array.id, indices };
   }
 
-  warnIfEmpty({ name, at }: Name, lowLimit: ModelExpression, highLimit: ModelExpression): void {
+  refuseIfEmpty({ name, at }: Name, lowLimit: ModelExpression, highLimit: ModelExpression): void {
     const [low = NaN, high = NaN] = [constantValue(lowLimit), constantValue(highLimit)];
     if (low > high) this.#frame.instance.complain(emptyRange(at, name, low, high));
   }
@@ -173,7 +173,7 @@ export class Expressions {
     this.#expect(node, 'C', type, user);
     if (name === 'LOOKUP') return { kind: 'lookup', x: this.#check(args[0]!, 'C', node), points: this.#points(args) };
     const checked = args.map((argument) => this.#check(argument, 'C', node));
-    if (name === 'CLAMP') this.warnIfEmpty(node, checked[1]!, checked[2]!);
+    if (name === 'CLAMP') this.refuseIfEmpty(node, checked[1]!, checked[2]!);
     return { kind: 'call', name: name as ModelFunction, args: checked };
   }
 

@@ -25,7 +25,7 @@ type Side = Integral[];
 
 const isIntegral = ({ kind }: ModelStatement) => kind === 'integrate';
 
-/** The warning that a section's `INTGRL` and `UPDATE` calls can get by themselves. */
+/** The error that a section's `INTGRL` and `UPDATE` calls can get by themselves. */
 export function checkOwnIntegrals(body: SectionBody, report: Report): Paces {
   const integrating = body.segments.filter(({ statements }) => statements.some(isIntegral));
   for (const segment of integrating) {

@@ -42,7 +42,7 @@ function limitMonitor(call: Call): ModelStatement | undefined {
   }
   if (!x || !low || !high) return undefined;
 
-  call.expressions.warnIfEmpty(call.routine, low, high);
+  call.expressions.refuseIfEmpty(call.routine, low, high);
   const inside = { kind: 'inside', x, low, high } as const;
   const value = sense === 'OUT' ? ({ kind: 'not', operand: inside } as const) : inside;
   return delayed({ at: call.at, target, value }, tail, call.frame.instance);

@@ -14,8 +14,10 @@ export interface Variable {
   readonly initial: number;
   /** Whether an `:INIT` or the databank gave the initial value. */
   readonly initialized: boolean;
-  /** As declared, in capitals. */
+  /** As declared, in capitals unless they would change its prefix. */
   readonly unit?: string;
+  /** If it has no unit: that of the variables which the model copies it from or to, or compares it with. */
+  readonly copiedUnit?: string;
   readonly states?: readonly [on: string, off: string];
   readonly low?: number;
   readonly high?: number;

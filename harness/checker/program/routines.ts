@@ -1,6 +1,5 @@
 import * as problem from '../../core/diagnostics/procedures.ts';
 import type { Location } from '../../core/location.ts';
-import type { Unit } from '../../core/units/unit.ts';
 import { grouped } from '../../core/words.ts';
 import type { Program } from '../../syntax/goal/tree.ts';
 import { fileDirectory, isCampaignStatement, isTestFile, type Definition } from './directory.ts';
@@ -12,7 +11,8 @@ import { written, type Scope } from './scope.ts';
 import type { PlantView, Session } from './session.ts';
 import { checkAction } from './statements/action.ts';
 import { addLocal } from './values/locals.ts';
-import type { States } from './values/value.ts';
+import { addParameter, describeArgument } from './values/parameters.ts';
+import type { NumberValue, States } from './values/value.ts';
 import type { Reference } from './values/variables.ts';
 
 /** Beyond its first, a program is copied for each set of arguments. Nested PERFORMs could make that exponential. */
@@ -22,7 +22,7 @@ const MAX_COPIED_STATEMENTS = 500_000;
 /** What a routine knows of one argument; undefined if nothing. */
 export type Binding =
   | { readonly kind: 'variable'; readonly reference: Reference }
-  | { readonly kind: 'number'; readonly unit: Unit | undefined }
+  | { readonly kind: 'number'; readonly argument: NumberValue }
   | { readonly kind: 'state'; readonly states: States }
   | undefined;
 
@@ -91,9 +91,10 @@ export class Routines {
     const scope: Scope = { ...common, locals: new Map(), reads: [], undeclared: new Set(), tags: [] };
     program.parameters.forEach((parameter, index) => {
       const binding = bindings[index];
-      if (parameter.kind === 'local') {
-        const type = binding?.kind === 'variable' ? undefined : binding?.kind;
-        const slot = addLocal(scope, parameter, type, binding?.kind === 'number' ? binding.unit : undefined);
+      if (parameter.kind === 'local' && binding?.kind === 'number') {
+        addParameter(scope, parameter, binding.argument);
+      } else if (parameter.kind === 'local') {
+        const slot = addLocal(scope, parameter, binding?.kind === 'state' ? 'state' : undefined, undefined);
         if (slot && binding?.kind === 'state') slot.states = binding.states;
       } else if (parameters.has(parameter.name)) {
         session.report(problem.duplicateLocal(parameter.at, written(scope, parameter), program.at.line));
@@ -128,7 +129,7 @@ export class Routines {
     const locals = [...scope.locals.values()].map(({ name, type = 'number', unit }) => ({
       name,
       type,
-      unit: unit?.name,
+      unit: unit?.name || undefined,
     }));
     const belongsToTest = isTestFile(performance.file) || program.header.some(isCampaignStatement);
     return { name: program.name, at: program.at, belongsToTest, locals, body };
@@ -155,5 +156,5 @@ function checkOnce(session: Session, { file, program }: Definition): void {
 function describeBinding(binding: Binding): string {
   if (binding?.kind === 'variable') return `<${binding.reference.name}>`;
   if (binding?.kind === 'state') return `state ${binding.states.join('/')}`;
-  return binding ? `number ${binding.unit?.name ?? ''}` : '';
+  return binding ? describeArgument(binding.argument) : '';
 }

@@ -6,6 +6,8 @@ import type * as tree from '../../syntax/goal/tree.ts';
 import type { Definition } from './directory.ts';
 import type { Routines } from './routines.ts';
 import type { PlantView, Session } from './session.ts';
+import type { Holding } from './values/holding.ts';
+import type { Unitless } from './values/unitless.ts';
 import type { States } from './values/value.ts';
 import type { PlantReference, Reference } from './values/variables.ts';
 
@@ -20,6 +22,11 @@ export interface LocalSlot {
   states?: States;
   /** A QUANTITY declared with no value takes the unit of the first that it is given, unless it is read before. */
   awaitsUnit: boolean;
+  holding: Holding;
+  /** The units that it has met, while it has none. */
+  readonly unitless: Unitless;
+  /** A STATE knows only ON and OFF, but these are the words of the first variable that it was given. */
+  givenStates?: States | undefined;
 }
 
 /** One place where a routine reads a variable of the plant. */
@@ -64,6 +71,11 @@ const DEPENDS_ON_ARGUMENTS = new Set([
   'read-only',
   'wrong-unit',
   'mixed-zeros',
+  'two-units',
+  'reading-in-product',
+  'reading-and-difference',
+  'converted-twice',
+  'prefix-in-doubt',
   'needs-time-unit',
   'impossible-failure',
 ]);

@@ -15,6 +15,7 @@ import type { GoalFile, Program } from '../../syntax/goal/tree.ts';
 import type { PlantNames } from '../plant/variable.ts';
 import { CallGraph } from './calls.ts';
 import type { ProgramSources } from './sources.ts';
+import type { Unitless } from './values/unitless.ts';
 
 /** The errors that leave some of a plant's declarations unread. */
 const PARTLY_UNREAD = new Set(
@@ -30,15 +31,15 @@ export interface PlantView {
   readonly diagnostics: readonly Diagnostic[];
   /** Whether the lack of a name may be the plant's own fault, which has been reported. */
   readonly mayHaveLost: (name: string) => boolean;
-  /** The variables that have had their one warning about units. */
-  readonly warnedUnitless: Set<string>;
+  /** The variables with no unit that have been used, by name. */
+  readonly unitless: Map<string, Unitless>;
 }
 
 export const UNKNOWN_PLANT: PlantView = {
   names: undefined,
   diagnostics: [],
   mayHaveLost: () => true,
-  warnedUnitless: new Set(),
+  unitless: new Map(),
 };
 
 /** In a project with no model, every variable is surely unknown. */
@@ -50,6 +51,8 @@ export class Session {
   readonly calls: CallGraph;
   /** The programs whose statements have been checked at least once. */
   readonly visited = new Set<Program>();
+  /** How many variables and locals with no unit it has met. */
+  unitlessCount = 0;
   private readonly found = new Map<string, Diagnostic>();
   private readonly filesReported = new Set<GoalFile>();
   private readonly plants = new Map<string, PlantView>();
@@ -87,7 +90,7 @@ export class Session {
     const unread = diagnostics.some(({ code }) => PARTLY_UNREAD.has(code));
     const copiesInDoubt = hasErrors(diagnostics);
     const mayHaveLost = (variable: string) => unread || (copiesInDoubt && variable.includes(':'));
-    const view = { names, diagnostics, mayHaveLost, warnedUnitless: new Set<string>() };
+    const view = { names, diagnostics, mayHaveLost, unitless: new Map<string, Unitless>() };
     this.plants.set(name, view);
     return view;
   }

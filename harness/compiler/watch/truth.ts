@@ -1,15 +1,21 @@
 import type { Comparison } from '../../checker/plant/plant.ts';
+import { EQUAL_SHARE, EQUAL_TO_ZERO } from '../../core/arithmetic.ts';
 import { block, branch, branchIf, choose, type Code, type Label, when } from '../wasm/code.ts';
 import { f64, i32 } from '../wasm/instructions.ts';
 import { emitDue } from './due.ts';
 import { canOverflow, countdownRuns, emitFormula, emitIsOn, type WatchScope } from './formula.ts';
 import type { ShapedCondition, ShapedFormula, ShapedTest } from './shape.ts';
 
-/** `left` is greater by more than rounding error: 1e-9 of the larger, or 1e-12. */
+/** `left` is greater by more than rounding error, as `nearlyEqual` has it. */
 function exceeds(left: Code, right: Code): Code {
   const gap = f64.sub(left, right);
-  const beyond = (value: Code) => f64.gt(gap, f64.mul(f64.abs(value), f64.of(1e-9)));
-  return choose('i32', f64.gt(gap, f64.of(1e-12)), i32.and(beyond(left), beyond(right)), i32.of(0));
+  const beyond = (value: Code) => f64.gt(gap, f64.mul(f64.abs(value), f64.of(EQUAL_SHARE)));
+  const neitherIsZero = i32.and(f64.ne(left, f64.of(0)), f64.ne(right, f64.of(0)));
+  const isApart = i32.and(
+    i32.and(beyond(left), beyond(right)),
+    i32.or(f64.gt(gap, f64.of(EQUAL_TO_ZERO)), neitherIsZero),
+  );
+  return choose('i32', f64.gt(gap, f64.of(0)), isApart, i32.of(0));
 }
 
 function compare(operator: Comparison, left: Code, right: Code): Code {

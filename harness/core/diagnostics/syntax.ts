@@ -82,6 +82,15 @@ export const badSpreadsheet = defineError(
   (message: string, hint: string) => [message, hint],
 );
 
+export const misnamedColumn = defineError(
+  'misnamed-column',
+  'A column of the databank would be ignored, though its heading is close to one that a verdict depends on.',
+  (heading: string, meant: string) => [
+    `The column ${heading} would be ignored, and tests would run with no ${meant} for any variable.`,
+    `To have it read, call it \`${meant}\`. If it means something else, give it a heading that is less alike.`,
+  ],
+);
+
 export const ignoredColumn = defineWarning(
   'ignored-column',
   'A column is ignored, though its heading is close to one that has a meaning.',

@@ -1,5 +1,6 @@
-import { sameDimension } from './dimension.ts';
-import type { Unit } from './unit.ts';
+import { combine, sameDimension } from './dimension.ts';
+import { TURN } from './table.ts';
+import { quantityOf, type Unit } from './unit.ts';
 
 /** The converted value is `value * factor + shift`. */
 export interface Conversion {
@@ -9,7 +10,7 @@ export interface Conversion {
 
 /** For a reading. Undefined if the units measure different things. */
 export function conversionBetween(from: Unit, to: Unit): Conversion | undefined {
-  if (!sameDimension(from.dimension, to.dimension)) return undefined;
+  if (!sameDimension(from.dimension, to.dimension)) return acrossAngles(from, to);
   const shift = from.zero === undefined || to.zero === undefined ? 0 : (from.zero - to.zero) / to.scale;
   return { factor: from.scale / to.scale, shift };
 }
@@ -22,6 +23,41 @@ export function scalingBetween(from: Unit, to: Unit): Conversion | undefined {
 
 export function zerosDiffer(left: Unit, right: Unit): boolean {
   return left.zero !== undefined && right.zero !== undefined && left.zero !== right.zero;
+}
+
+/** Whether a number means something else in the one than in the other. `V` and `VOLTS` do not differ, nor do `PSI` and `PSIG`. */
+export function unitsDiffer(left: Unit, right: Unit): boolean {
+  const conversion = conversionBetween(left, right);
+  return !conversion || !isOne(conversion.factor) || conversion.shift !== 0;
+}
+
+/** But for the rounding of the table's scales. */
+export function isOne(factor: number): boolean {
+  return Math.abs(factor - 1) < 1e-12;
+}
+
+/** The power of the angle that `from` has and `to` lacks, if nothing else keeps them apart. */
+export function spareAngle(from: Unit, to: Unit): number | undefined {
+  const { angle, ...others } = combine(from.dimension, to.dimension, -1);
+  return Object.keys(others).length === 0 ? angle : undefined;
+}
+
+/**
+ * An angle drops out only where it is clear whether a turn or a radian counts as 1: a hertz is one each second, a radian
+ * is a ratio, and a torque does its work over radians. `RPM` times a radius or times a pump's displacement could be either.
+ */
+function acrossAngles(from: Unit, to: Unit): Conversion | undefined {
+  const spare = spareAngle(from, to);
+  if (!spare || Object.keys(to.dimension).every((base) => base === 'angle')) return undefined;
+  const powerOf = (pattern: RegExp) =>
+    Object.entries(combine(from.factors, to.factors, -1)).reduce(
+      (sum, [name, power]) => sum + (pattern.test(name) ? power : 0),
+      0,
+    );
+  const factor = from.scale / to.scale;
+  if (powerOf(/(?:HZ|HERTZ)$/i) === spare) return { factor: factor / TURN ** spare, shift: 0 };
+  const isWork = Math.abs(spare) === 1 && ['energy', 'power'].includes(quantityOf(spare > 0 ? to : from) ?? '');
+  return isWork || powerOf(/^M?RAD(?:IAN)?S?$/i) === spare ? { factor, shift: 0 } : undefined;
 }
 
 /** Drops the conversion's own rounding error, so that 100 DEGC is exactly 212 DEGF and 32 DEGF exactly 0 DEGC. */

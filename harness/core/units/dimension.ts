@@ -4,7 +4,11 @@ export type Dimension = Readonly<Record<string, number>>;
 /** `left` times `right` to the given power. */
 export function combine(left: Dimension, right: Dimension, power: number): Dimension {
   const powers = new Map(Object.entries(left));
-  for (const [base, exponent] of Object.entries(right)) powers.set(base, (powers.get(base) ?? 0) + exponent * power);
+  for (const [base, exponent] of Object.entries(right)) {
+    const sum = (powers.get(base) ?? 0) + exponent * power;
+    // The cube of a cube root is a whole power again.
+    powers.set(base, Math.abs(sum - Math.round(sum)) < 1e-9 ? Math.round(sum) : sum);
+  }
   return Object.fromEntries([...powers].filter(([, exponent]) => exponent !== 0));
 }
 

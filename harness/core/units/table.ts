@@ -18,16 +18,23 @@ const PSI = POUND_FORCE / INCH ** 2;
 /** The zero of every gauge pressure: 14.696 PSIA. */
 const GAUGE_ZERO = 14.696 * PSI;
 const RANKINE = 5 / 9;
-const TURN = 2 * Math.PI;
+export const TURN = 2 * Math.PI;
 
-/** Letter case is ignored, so these could each be two units. They are left unknown rather than guessed. */
+/** Typed like this, each could be two units. They are left unknown rather than guessed. */
 export const AMBIGUOUS_UNITS: ReadonlyMap<string, string> = new Map([
   ['MW', 'MEGAWATT or MILLIWATT'],
   ['NM', 'NMI or N*M'],
   ['MOHM', 'MEGOHM or MILLIOHM'],
+  ['MWH', 'MWh or mWh'],
+  ['mj', 'MJ or mJ'],
+  ['mn', 'MN or mN'],
+  ['mpa', 'MPa or mPa'],
+  ['mhz', 'MHz or mHz'],
+  ['Mv', 'MEGAVOLT or mV'],
+  ['Ma', 'MEGAAMP or mA'],
 ]);
 
-/** `(S)` after a spelling stands for its plural too. */
+/** `(S)` after a spelling stands for its plural too. One with a small letter counts only with its prefix as it stands here. */
 export const QUANTITIES: readonly Quantity[] = [
   {
     name: 'time',
@@ -39,6 +46,7 @@ export const QUANTITIES: readonly Quantity[] = [
       ['MIN(S) MINUTE(S)', MINUTE],
       ['HR(S) H HOUR(S)', HOUR],
       ['DAY(S)', DAY],
+      ['Ms', 1e6],
     ],
   },
   {
@@ -47,8 +55,9 @@ export const QUANTITIES: readonly Quantity[] = [
     units: [
       ['V VOLT(S) VDC VAC', 1],
       ['UV MICROVOLT(S)', 1e-6],
-      ['MV MILLIVOLT(S)', 1e-3],
+      ['MV mV MILLIVOLT(S)', 1e-3],
       ['KV KILOVOLT(S)', 1e3],
+      ['MEGAVOLT(S)', 1e6],
     ],
   },
   {
@@ -56,9 +65,11 @@ export const QUANTITIES: readonly Quantity[] = [
     dimension: { current: 1 },
     units: [
       ['A AMP(S) AMPERE(S)', 1],
+      ['pA PICOAMP(S)', 1e-12],
       ['UA MICROAMP(S)', 1e-6],
       ['MA MILLIAMP(S) MILLIAMPERE(S)', 1e-3],
       ['KA KILOAMP(S)', 1e3],
+      ['MEGAAMP(S)', 1e6],
     ],
   },
   {
@@ -66,9 +77,9 @@ export const QUANTITIES: readonly Quantity[] = [
     dimension: { mass: 1, length: 2, time: -3, current: -2 },
     units: [
       ['OHM(S) Ω', 1],
-      ['MILLIOHM(S)', 1e-3],
+      ['MILLIOHM(S) mΩ mOhm mOhms', 1e-3],
       ['KOHM(S) KΩ', 1e3],
-      ['MEGOHM(S)', 1e6],
+      ['MEGOHM(S) MΩ MOhm MOhms', 1e6],
     ],
   },
   {
@@ -76,7 +87,7 @@ export const QUANTITIES: readonly Quantity[] = [
     dimension: { mass: 1, length: 2, time: -3 },
     units: [
       ['W WATT(S)', 1],
-      ['MILLIWATT(S)', 1e-3],
+      ['MILLIWATT(S) mW', 1e-3],
       ['KW KILOWATT(S)', 1e3],
       ['MEGAWATT(S)', 1e6],
       ['HP HORSEPOWER', 550 * FOOT * POUND_FORCE],
@@ -87,10 +98,13 @@ export const QUANTITIES: readonly Quantity[] = [
     dimension: { mass: 1, length: 2, time: -2 },
     units: [
       ['J JOULE(S)', 1],
+      ['mJ MILLIJOULE(S)', 1e-3],
       ['KJ KILOJOULE(S)', 1e3],
       ['MJ MEGAJOULE(S)', 1e6],
       ['WH', HOUR],
+      ['mWh', 1e-3 * HOUR],
       ['KWH', 1e3 * HOUR],
+      ['MWh', 1e6 * HOUR],
       ['BTU(S)', 1055.05585262],
     ],
   },
@@ -104,6 +118,7 @@ export const QUANTITIES: readonly Quantity[] = [
       ['KSI', 1e3 * PSI],
       ['PSF', PSI / 144],
       ['PA PASCAL(S)', 1],
+      ['mPa MILLIPASCAL(S)', 1e-3],
       ['HPA', 100],
       ['KPA KILOPASCAL(S)', 1e3],
       ['KPAA', 1e3, 0],
@@ -113,6 +128,7 @@ export const QUANTITIES: readonly Quantity[] = [
       ['BARA', 1e5, 0],
       ['BARG', 1e5, GAUGE_ZERO],
       ['MBAR MILLIBAR(S)', 100],
+      ['Mbar', 1e11],
       ['ATM ATMOSPHERE(S)', 101325],
       ['TORR', 101325 / 760],
       ['MMHG', 133.322387415],
@@ -145,6 +161,7 @@ export const QUANTITIES: readonly Quantity[] = [
       ['MM MILLIMETER(S) MILLIMETRE(S)', 1e-3],
       ['CM CENTIMETER(S) CENTIMETRE(S)', 1e-2],
       ['KM KILOMETER(S) KILOMETRE(S)', 1e3],
+      ['Mm', 1e6],
     ],
   },
   {
@@ -166,6 +183,7 @@ export const QUANTITIES: readonly Quantity[] = [
       ['CUIN', INCH ** 3],
       ['L LITER(S) LITRE(S)', 1e-3],
       ['ML CC MILLILITER(S) MILLILITRE(S)', 1e-6],
+      ['Ml', 1e3],
     ],
   },
   {
@@ -191,7 +209,7 @@ export const QUANTITIES: readonly Quantity[] = [
       ['KG(S) KILOGRAM(S)', 1],
       ['G GRAM(S)', 1e-3],
       ['MG MILLIGRAM(S)', 1e-6],
-      ['TONNE(S)', 1e3],
+      ['TONNE(S) Mg', 1e3],
     ],
   },
   {
@@ -206,6 +224,7 @@ export const QUANTITIES: readonly Quantity[] = [
       ['LBF', POUND_FORCE],
       ['KLBF KIP(S)', 1e3 * POUND_FORCE],
       ['N NEWTON(S)', 1],
+      ['mN MILLINEWTON(S)', 1e-3],
       ['KN KILONEWTON(S)', 1e3],
       ['MN MEGANEWTON(S)', 1e6],
       ['KGF', 9.80665],
@@ -218,6 +237,7 @@ export const QUANTITIES: readonly Quantity[] = [
       ['DEG(S) ° DEGREE(S)', TURN / 360],
       ['RAD(S) RADIAN(S)', 1],
       ['MRAD', 1e-3],
+      ['Mrad', 1e6],
       ['REV(S) REVOLUTION(S)', TURN],
     ],
   },
@@ -239,6 +259,7 @@ export const QUANTITIES: readonly Quantity[] = [
     dimension: { angle: 1, time: -1 },
     units: [
       ['HZ HERTZ', TURN],
+      ['mHz MILLIHERTZ', 1e-3 * TURN],
       ['KHZ KILOHERTZ', 1e3 * TURN],
       ['MHZ MEGAHERTZ', 1e6 * TURN],
       ['RPM(S)', TURN / MINUTE],
@@ -247,7 +268,7 @@ export const QUANTITIES: readonly Quantity[] = [
   },
   {
     name: 'fraction',
-    dimension: { fraction: 1 },
+    dimension: {},
     units: [
       ['PCT % PERCENT', 1e-2],
       ['PPM', 1e-6],

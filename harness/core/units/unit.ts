@@ -1,4 +1,5 @@
 import { combine, sameDimension, type Dimension } from './dimension.ts';
+import { unitName } from './spelling.ts';
 import { QUANTITIES, spellingsOf } from './table.ts';
 
 interface Measure {
@@ -9,28 +10,43 @@ interface Measure {
   readonly zero: number | undefined;
   /** False if any part of it is not in the table. Such a part matches only itself. */
   readonly known: boolean;
+  /** The power of each spelling that it is made of: `FT/SEC2` has `FT` to the 1 and `SEC` to the -2. */
+  readonly factors: Dimension;
 }
 
 export interface Unit extends Measure {
-  /** As written, in capitals. */
+  /** See `unitName`. */
   readonly name: string;
+  /** It was typed with no small letter. */
+  readonly inCapitals: boolean;
 }
 
 const MEASURES = new Map<string, Measure>(
   QUANTITIES.flatMap(({ dimension, units }) =>
     units.flatMap((row) =>
-      spellingsOf(row).map((spelling) => [spelling, { dimension, scale: row[1], zero: row[2], known: true }] as const),
+      spellingsOf(row).map((spelling) => {
+        return [spelling, { dimension, scale: row[1], zero: row[2], known: true, factors: { [spelling]: 1 } }] as const;
+      }),
     ),
   ),
 );
 
-const ONE: Measure = { dimension: {}, scale: 1, zero: undefined, known: true };
+/** The unit of a ratio, such as a pressure over a pressure. Unlike a plain number, it is not taken to be in another unit. */
+export const RATIO: Unit = {
+  name: '',
+  inCapitals: false,
+  dimension: {},
+  scale: 1,
+  zero: undefined,
+  known: true,
+  factors: {},
+};
 
 /** Any text is a unit: `gpm`, `°C`, `deg F`, `LB/SEC`, `FT/SEC2`, `N*M`, or one of a databank's own. */
 export function unitOf(text: string): Unit {
-  const name = text.trim().toUpperCase();
+  const name = unitName(text);
   const spelling = normalize(name);
-  return { name, ...(MEASURES.get(spelling) ?? compound(spelling)) };
+  return { ...(MEASURES.get(spelling) ?? compound(spelling)), name, inCapitals: text === text.toUpperCase() };
 }
 
 export const SECONDS = unitOf('SEC');
@@ -41,12 +57,33 @@ export function unitSpellings(): Iterable<string> {
 
 /** The unit of a rate of change of `unit`, per second. */
 export function perSecond(unit: Unit): Unit {
-  return { name: `${unit.name}/SEC`, ...times(unit, SECONDS, -1) };
+  return { ...unit, ...times(unit, SECONDS, -1), name: `${unit.name}/SEC` };
 }
 
-/** What a product or a quotient of the two is measured in. */
-export function combined(left: Unit, operator: '*' | '/', right: Unit): Unit {
-  return { name: `${left.name} ${operator} ${right.name}`, ...times(left, right, operator === '*' ? 1 : -1) };
+/** The unit of `left` times `right` to the given power. */
+export function multiplied(left: Unit, right: Unit, power: number): Unit {
+  const measure = times(left, right, power);
+  const inCapitals = [left, right].some((unit) => unit.inCapitals);
+  return { ...measure, name: nameOf(measure.factors), inCapitals };
+}
+
+/** A unit that matches only itself. */
+export function unknownUnit(name: string): Unit {
+  return { ...unknown(name), name, inCapitals: false };
+}
+
+/** The simple units that it is made of, each with its power. */
+export function factorsOf({ factors }: Unit): [Unit, number][] {
+  return Object.entries(factors).map(([name, power]) => [{ ...factor(name), name, inCapitals: false }, power]);
+}
+
+export function hasNoDimension({ dimension }: Unit): boolean {
+  return Object.keys(dimension).length === 0;
+}
+
+/** `PCT`, `PPM` and the like, and their products. */
+export function isFraction(unit: Unit): boolean {
+  return unit.scale !== 1 && factorsOf(unit).every(([factor]) => hasNoDimension(factor));
 }
 
 /** `pressure`, `mass flow`, `pressure per time`; undefined if it has no name. */
@@ -56,11 +93,20 @@ export function quantityOf({ dimension }: Unit): string | undefined {
   return named(dimension) ?? (rateOf && `${rateOf} per time`);
 }
 
+function nameOf(factors: Dimension): string {
+  const shown = (sign: number) =>
+    Object.entries(factors)
+      .filter(([, power]) => power * sign > 0)
+      .map(([name, power]) => (power === sign ? name : `${name}^${Number((power * sign).toPrecision(6))}`));
+  const [above, below] = [shown(1).join('*'), shown(-1)];
+  return below.length > 0 ? [above || '1', ...below].join('/') : above;
+}
+
 function normalize(name: string): string {
   return name
     .replaceAll('º', '°')
     .normalize('NFKC') // `℃` to `°C`, `²` to `2`
-    .replaceAll('\u039c', 'U') // the capital of µ
+    .replace(/[\u03bc\u039c]/g, 'U') // µ and its capital
     .replace(/\s+PER\s+/g, '/')
     .replace(/(?:\bDEG(?:REES?)?|°)[\s._]*([FCKR])\b/g, 'DEG$1')
     .replaceAll('**', '^')
@@ -68,27 +114,38 @@ function normalize(name: string): string {
 }
 
 function compound(spelling: string): Measure {
-  return spelling.split('/').reduce((quotient, part, index) => {
+  return spelling.split('/').reduce<Measure>((quotient, part, index) => {
     const factors = part.split(/[*·]/).map(factor);
     return factors.reduce((product, next) => times(product, next, index === 0 ? 1 : -1), quotient);
-  }, ONE);
+  }, RATIO);
 }
 
 function factor(spelling: string): Measure {
-  if (spelling === '1') return ONE;
+  if (spelling === '1') return RATIO;
   const plain = MEASURES.get(spelling);
   if (plain) return plain;
   const [, base = '', power] = /^(.+?)\^?([234])$/.exec(spelling) ?? [];
   const raised = MEASURES.get(base);
-  if (raised) return times(ONE, raised, Number(power));
-  return { dimension: { [`unit ${spelling}`]: 1 }, scale: 1, zero: undefined, known: false };
+  return raised ? times(RATIO, raised, Number(power)) : unknown(spelling);
+}
+
+function unknown(spelling: string): Measure {
+  return {
+    dimension: { [`unit ${spelling}`]: 1 },
+    scale: 1,
+    zero: undefined,
+    known: false,
+    factors: { [spelling]: 1 },
+  };
 }
 
 function times(left: Measure, right: Measure, power: number): Measure {
+  const dimension = combine(left.dimension, right.dimension, power);
   return {
-    dimension: combine(left.dimension, right.dimension, power),
+    dimension,
     scale: left.scale * right.scale ** power,
     zero: undefined,
-    known: left.known && right.known,
+    known: !Object.keys(dimension).some((base) => base.startsWith('unit ')),
+    factors: combine(left.factors, right.factors, power),
   };
 }

@@ -1,6 +1,6 @@
 import type { Comparison } from '../../checker/plant/plant.ts';
 import type { Condition, Formula, Test } from '../../checker/program/condition.ts';
-import { calculate } from '../../core/arithmetic.ts';
+import { calculate, nearlyEqual } from '../../core/arithmetic.ts';
 import { toSeconds } from '../../core/time.ts';
 import type { Readings } from '../machine/types.ts';
 import { formatNumber } from './format.ts';
@@ -9,12 +9,6 @@ export type Locals = ArrayLike<number>;
 
 /** A procedure broke a rule while running. The message is the cause; whoever catches it knows the statement. */
 export class RuleBroken extends Error {}
-
-/** The equality of every test: rounding error decides nothing. */
-export function nearlyEqual(a: number, b: number): boolean {
-  const difference = Math.abs(a - b);
-  return difference <= 1e-12 || difference <= 1e-9 * Math.max(Math.abs(a), Math.abs(b));
-}
 
 export function compare(operator: Comparison, a: number, b: number): boolean {
   if (nearlyEqual(a, b)) return operator === '=' || operator === '<=' || operator === '>=';

@@ -1,10 +1,11 @@
 import type { Comparison } from '../../checker/plant/plant.ts';
 import type { Condition, Test } from '../../checker/program/condition.ts';
 import { limitsOf, subjectOf, surveyCondition } from '../../compiler/program/survey.ts';
+import { nearlyEqual } from '../../core/arithmetic.ts';
 import { formatCountdown, toSeconds, type Timebase } from '../../core/time.ts';
 import type { Extreme, Machine } from '../machine/types.ts';
 import type { Approach, Reading } from '../record.ts';
-import { clockRuns, compute, holds, nearlyEqual, quorumOf, type Locals } from './evaluate.ts';
+import { clockRuns, compute, holds, quorumOf, type Locals } from './evaluate.ts';
 import { digitsToTellApart, formatQuantity, formatState } from './format.ts';
 
 export interface TestRead {

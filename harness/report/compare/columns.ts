@@ -113,6 +113,16 @@ export function sortColumns(
       sorted[isCommand ? 'commands' : 'measured'].push({ name, heading, id, variable, actual, values });
     }
   }
+  const fed = new Set(sorted.commands.map(({ id }) => id));
+  for (const { id, variable, heading, name } of sorted.measured)
+    if (fed.has(id) && !variable.computed)
+      problems.add(
+        badRecording(
+          heading.at,
+          `${name} would be compared with what the recording itself feeds to ${variable.name}, which shows nothing of the model.`,
+          `Leave it out with --ignore "${heading.name}".`,
+        ),
+      );
   if (sorted.measured.length === 0 && !unmatched)
     problems.add(
       badRecording(

@@ -1,4 +1,5 @@
 import type { Point } from '../trace/thinning.ts';
+import { formatElapsed } from '../wording.ts';
 import type { Response } from './stand.ts';
 import type { Judged } from './tolerances.ts';
 
@@ -15,6 +16,8 @@ export interface Finding extends Judged, Response {
   /** The first row with the greatest error. */
   readonly worst: number | undefined;
   readonly rms: number | undefined;
+  /** Why agreement would show too little, whatever the errors are. */
+  readonly tooLittle: string | undefined;
   readonly passed: boolean;
 }
 
@@ -38,7 +41,8 @@ export function judge(column: Judged, response: Response, times: Float64Array, c
     if (worst === undefined || Math.abs(error) > Math.abs(errors[worst]!)) worst = row;
   }
   const rms = isDiscrete || samples === 0 ? undefined : Math.sqrt(squares / samples);
-  const passed = simulated.length === values.length && samples > 0 && outside <= share * samples * (1 + ROUNDING);
+  const tooLittle = whyTooLittle(column, times);
+  const passed = !tooLittle && simulated.length === values.length && outside <= share * samples * (1 + ROUNDING);
   return {
     ...column,
     ...response,
@@ -49,8 +53,22 @@ export function judge(column: Judged, response: Response, times: Float64Array, c
     outside,
     worst,
     rms,
+    tooLittle,
     passed,
   };
+}
+
+function whyTooLittle({ name, heading, values, variable, tolerance }: Judged, times: Float64Array): string | undefined {
+  const isSample = (value: number) => !Number.isNaN(value);
+  const [first, last] = [times[values.findIndex(isSample)] ?? 0, times[values.findLastIndex(isSample)] ?? 0];
+  const duration = times.at(-1)!;
+  const whole = `the recording's ${formatElapsed(duration)}`;
+  if (last - first < (duration / 2) * (1 - ROUNDING)) {
+    const cure = `Cut the recording to that stretch, or say --ignore "${heading.name}".`;
+    return `The samples of ${name} span ${formatElapsed(last - first)}, less than half of ${whole}, so they do not show that the model follows it. ${cure}`;
+  }
+  if (variable.type === 'C' || tolerance < duration) return undefined;
+  return `The allowance of ${name} is no shorter than ${whole}, so a change at any time would match. Give a shorter one, with its unit.`;
 }
 
 /**

@@ -61,7 +61,7 @@ function drawMeasured(finding: Finding, times: Float64Array, axis: TimeAxis, are
   const { y, grid } = frame(finding, [inside, outside, ...edges].flat(), axis, area);
   const { x } = axis;
   const error = worst === undefined ? 0 : errors[worst]!;
-  const verdict = `${formatOutside(finding)} outside${error ? `; worst ${formatError(error, finding)} at ${formatElapsed(times[worst!]!)}` : ''}`;
+  const verdict = `${finding.tooLittle ? 'too little to judge by; ' : ''}${formatOutside(finding)} outside${error ? `; worst ${formatError(error, finding)} at ${formatElapsed(times[worst!]!)}` : ''}`;
   const allowed = tolerance > 0 ? curve.slice(1) : [];
   return [
     title(finding, '', area),

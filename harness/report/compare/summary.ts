@@ -24,7 +24,13 @@ export function conclusionOf({ passed, findings, stopped, times }: Comparison): 
   const over = `over ${countOf(times.length, 'row')} and ${formatElapsed(times.at(-1)!)}`;
   const all = countOf(findings.length, 'measured column');
   if (passed) return `${all} within tolerance, ${over}.`;
-  return `${findings.filter((finding) => !finding.passed).length} of ${all} out of tolerance, ${over}.`;
+  const thin = findings.filter(({ tooLittle }) => tooLittle).length;
+  const outside = findings.filter((finding) => !finding.passed).length - thin;
+  const counts = [
+    ...(outside > 0 ? [`${outside} of ${all} out of tolerance`] : []),
+    ...(thin > 0 ? [`${thin} of ${all} with too little to judge by`] : []),
+  ];
+  return `${counts.join(' and ')}, ${over}.`;
 }
 
 export function formatComparison(comparison: Comparison, { bold, green, red }: Colors): string {
@@ -40,7 +46,7 @@ export function formatComparison(comparison: Comparison, { bold, green, red }: C
       rms === undefined ? '' : formatError(rms, finding),
       formatOutside(finding),
       gaps ? String(gaps) : '',
-      finding.passed ? 'ok' : 'FAILS',
+      finding.passed ? 'ok' : finding.tooLittle ? 'TOO LITTLE' : 'FAILS',
     ];
   });
   const [heading, ...lines] = formatColumns(
@@ -54,6 +60,7 @@ export function formatComparison(comparison: Comparison, { bold, green, red }: C
     heading,
     ...lines.map((line, index) => (findings[index]!.passed ? line : red(line))),
     '',
+    ...findings.flatMap(({ tooLittle }) => (tooLittle ? [printable(tooLittle), ''] : [])),
     `${bold(passed ? green('MATCH') : red('NO MATCH'))}  ${printable(conclusionOf(comparison))}`,
   ].join('\n');
 }
@@ -80,6 +87,7 @@ export function comparisonAsJson({ plant, passed, times, lines, commands, ignore
         type: variable.type,
         unit: variable.unit,
         passed: finding.passed,
+        tooLittle: finding.tooLittle,
         tolerance,
         samples,
         gaps,

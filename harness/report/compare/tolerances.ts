@@ -1,6 +1,7 @@
 import { idleOption, noTolerance } from '../../core/diagnostics/compare.ts';
 import type { Location } from '../../core/location.ts';
 import { convert, scalingBetween } from '../../core/units/convert.ts';
+import { doubtAboutPrefix } from '../../core/units/prefixes.ts';
 import { SECONDS, unitOf } from '../../core/units/unit.ts';
 import type { Problems } from '../../syntax/text/problems.ts';
 import { fits, type Column } from './columns.ts';
@@ -63,6 +64,8 @@ function amountFor({ amount, unit }: Rule, { variable, heading }: Column): numbe
   if (!unit) return amount;
   const { low, high, unit: own = heading.unit } = variable;
   const scaling = own === undefined ? undefined : scalingBetween(unitOf(unit), unitOf(own));
+  const doubt = own !== undefined && doubtAboutPrefix(unitOf(unit), unitOf(own));
+  if (doubt) return `beside ${doubt.beside}, ${doubt.typed} could be ${doubt.meanings}`;
   if (scaling) return convert(amount, scaling);
   if (unit !== '%') return `${amount} ${unit} does not convert to ${own ?? 'a plain number'}`;
   if (low === undefined || high === undefined)

@@ -1,9 +1,12 @@
 import type { Variable } from '../../checker/plant/variable.ts';
 import { badRecording } from '../../core/diagnostics/compare.ts';
+import { prefixInDoubt } from '../../core/diagnostics/procedures.ts';
 import { ambiguousNumber } from '../../core/diagnostics/syntax.ts';
 import { conversionBetween, convert } from '../../core/units/convert.ts';
+import { doubtAboutPrefix } from '../../core/units/prefixes.ts';
 import { unitOf } from '../../core/units/unit.ts';
 import { OFF, ON } from '../../syntax/table/databank.ts';
+import { withoutUnit } from '../../syntax/table/numbers.ts';
 import type { Heading, Recording } from '../../syntax/table/recording.ts';
 import { normalName } from '../../syntax/text/characters.ts';
 import type { Problems } from '../../syntax/text/problems.ts';
@@ -28,18 +31,18 @@ export function readValues(
     problems.add(badRecording(heading.at, message, 'Correct its unit, or name the right variable with --map.'));
     return values;
   }
-  const ownUnit = (heading.unit ?? unit ?? '').toUpperCase();
-  const suffixes = /^(?:PCT|PERCENT)$/.test(ownUnit) ? [ownUnit, '%'] : /^[^\d.,]/.test(ownUnit) ? [ownUnit] : [];
+  const doubt = heading.unit && unit && doubtAboutPrefix(unitOf(heading.unit), unitOf(unit));
+  if (doubt) problems.add(prefixInDoubt(heading.at, doubt));
 
   for (const [index, row] of rows.entries()) {
-    const cell = (row.cells[heading.index] ?? '').toUpperCase();
+    const typed = row.cells[heading.index] ?? '';
+    const cell = typed.toUpperCase();
     const word = type === 'D' ? normalName(cell) : '';
     if (states?.includes(word)) values[index] = Number(word === states[0]);
     else if (GAP.test(cell)) continue;
     else if (ON.test(word) || OFF.test(word)) values[index] = Number(ON.test(word));
     else {
-      const suffix = suffixes.find((each) => cell.endsWith(each));
-      const reading = readNumber(suffix ? cell.slice(0, -suffix.length).trim() : cell);
+      const reading = readNumber(withoutUnit(typed, heading.unit ?? unit ?? ''));
       if (reading && 'value' in reading && (type === 'C' || reading.value === 0 || reading.value === 1)) {
         values[index] = convert(reading.value, conversion);
         if (Number.isFinite(values[index])) continue;
@@ -54,7 +57,7 @@ export function readValues(
           ? ambiguousNumber(at, cell, reading.asDecimal, reading.asThousands)
           : badRecording(
               at,
-              `${excerpt(cell)} is not a value of ${name}.`,
+              `${excerpt(typed)} is not a value of ${name}.`,
               `Give ${wanted}. Leave the cell empty for a gap.`,
             ),
       );

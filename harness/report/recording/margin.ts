@@ -1,5 +1,5 @@
 import type { Approach, CheckResult, StatementInfo } from '../../executive/record.ts';
-import { nearlyEqual } from '../../executive/conditions/evaluate.ts';
+import { nearlyEqual } from '../../core/arithmetic.ts';
 import { testsOf } from '../conditions.ts';
 
 /** How much a check had to spare. */

@@ -34,10 +34,12 @@ const AMOUNT = new RegExp(
  * Letters that touch their number must be a known unit: `(2S)` is a value, and NASA's `(3CERR)` a name.
  * `(3 TRIES)` could be in a databank's own unit, so it is a name only from where the file declares it.
  */
-function isName(enclosed: string, isBeingDeclared: boolean): boolean {
-  const rest = enclosed.replace(AMOUNT, (_, gap?: string, unit?: string) =>
-    unit && (!gap || isBeingDeclared) && !unitOf(unit).known ? unit : '',
-  );
+function isName(enclosed: string, typed: string, isBeingDeclared: boolean): boolean {
+  const rest = enclosed.replace(AMOUNT, (amount, gap: string | undefined, unit: string | undefined, start: number) => {
+    if (!unit || (gap && !isBeingDeclared)) return '';
+    const end = start + amount.length;
+    return unitOf(unit).known || unitOf(typed.slice(end - unit.length, end)).known ? '' : unit;
+  });
   return /\p{L}/u.test(rest);
 }
 
@@ -74,9 +76,11 @@ export class GoalScanner extends Scanner {
     const enclosed = ENCLOSED.exec(this.folded)?.[0];
     if (enclosed === undefined) return false;
     if (BEFORE_A_NAME.has(this.#previous)) return /[^\s()]/.test(enclosed);
-    if (isName(enclosed, false)) return true;
+    const typed = open.source.text.slice(open.start, open.start + enclosed.length);
+    if (isName(enclosed, typed, false)) return true;
     const name = normalName(enclosed.slice(1, -1));
-    if (this.#declares && BEFORE_A_NEW_LOCAL.has(this.#previous) && isName(enclosed, true)) this.#declared.add(name);
+    if (this.#declares && BEFORE_A_NEW_LOCAL.has(this.#previous) && isName(enclosed, typed, true))
+      this.#declared.add(name);
     return this.#declared.has(name);
   }
 }

@@ -47,7 +47,7 @@ export interface Word extends Node, Name {
   readonly kind: 'word';
 }
 
-/** Finite and never negative. The unit is as written, in capitals, without blanks: `VOLTS`, `GAL/MIN`, `°C`, `%`. */
+/** Finite and never negative. The unit is as typed, without blanks: `VOLTS`, `GAL/MIN`, `°C`, `%`. */
 export interface Amount extends Node {
   readonly value: number;
   readonly unit?: Name;

@@ -36,7 +36,7 @@ export interface Init extends Name {
   readonly type: 'C' | 'D';
   /** A number or a name (`ON`, a state word, a parameter), perhaps negated. */
   readonly value: Expression;
-  /** The unit or the states after the value, in capitals: `PSIA`, `GAL/MIN`, `OPEN/CLOSED`. */
+  /** The unit or the states after the value, as typed: `PSIA`, `GAL/MIN`, `OPEN/CLOSED`. */
   readonly words?: Name;
 }
 

@@ -2,10 +2,11 @@ import { hasErrors } from '../../core/diagnostic.ts';
 import { ambiguousNumber, badCell } from '../../core/diagnostics/syntax.ts';
 import type { Source } from '../../core/location.ts';
 import { claimMemory } from '../../core/memory.ts';
-import { explainOddCharacter, normalName } from '../text/characters.ts';
+import { unitName } from '../../core/units/spelling.ts';
+import { explainOddCharacter, normalName, plainCharacters } from '../text/characters.ts';
 import { Problems } from '../text/problems.ts';
 import { excerpt } from '../text/token.ts';
-import { numberReader } from './numbers.ts';
+import { numberReader, withoutUnit } from './numbers.ts';
 import { readTable, type Row, type Table } from './table.ts';
 import type { DatabankFile, DatabankRow } from './tree.ts';
 
@@ -13,6 +14,7 @@ const LIMITS = ['low', 'high', 'alarm low', 'alarm high'] as const;
 export const DATABANK_COLUMNS = {
   required: ['name', 'type'],
   optional: ['unit', 'states', 'initial', ...LIMITS, 'role', 'console', 'description', 'hardware'],
+  decisive: ['unit', 'states', 'initial', 'low', 'high', 'role'],
 } as const;
 
 type Column = (typeof DATABANK_COLUMNS)['required' | 'optional'][number];
@@ -84,7 +86,14 @@ class RowReader {
     const unit = this.#text(row, 'unit');
     const [low, high] = this.#range(row, 'low', 'high');
     const [alarmLow, alarmHigh] = this.#range(row, 'alarm low', 'alarm high');
-    return { unit: unit && normalName(unit), initial: this.#number(row, 'initial'), low, high, alarmLow, alarmHigh };
+    return {
+      unit: unit && unitName(plainCharacters(unit)),
+      initial: this.#number(row, 'initial'),
+      low,
+      high,
+      alarmLow,
+      alarmHigh,
+    };
   }
 
   #discrete(row: Row): Fields {
@@ -144,11 +153,7 @@ class RowReader {
 
   /** A number's cell, without the row's own unit if it repeats that. */
   #digits(row: Row, column: Column): string {
-    const cell = this.#table.cell(row, column).toUpperCase();
-    if (!cell) return cell;
-    const unit = this.#table.cell(row, 'unit').toUpperCase();
-    const suffix = cell.endsWith('%') && /^(?:PCT|PERCENT)$/.test(unit) ? '%' : unit;
-    return /^[^\d.,]/.test(suffix) && cell.endsWith(suffix) ? cell.slice(0, -suffix.length).trim() : cell;
+    return withoutUnit(this.#table.cell(row, column), this.#table.cell(row, 'unit'));
   }
 
   #text(row: Row, column: Column): string | undefined {

@@ -1,6 +1,6 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
 import type { Diagnostic } from '../../core/diagnostic.ts';
-import { badTable, ignoredColumn } from '../../core/diagnostics/syntax.ts';
+import { badTable, ignoredColumn, misnamedColumn } from '../../core/diagnostics/syntax.ts';
 import type { Location } from '../../core/location.ts';
 import { nearest } from '../../core/nearest.ts';
 import { excerpt } from '../text/token.ts';
@@ -9,6 +9,8 @@ import { excerpt } from '../text/token.ts';
 export interface Columns<Column extends string = string> {
   readonly required: readonly Column[];
   readonly optional: readonly Column[];
+  /** The optional ones that a verdict can depend on. */
+  readonly decisive?: readonly Column[];
   /** Tells the header of a table whose headings are not fixed. */
   readonly recognizes?: (cells: readonly string[]) => boolean;
 }
@@ -76,7 +78,7 @@ export function missingHeader(file: string, { required }: Columns): Diagnostic {
 /** Where each known column is. */
 export function placeColumns<Column extends string>(
   headings: readonly string[],
-  { required, optional }: Columns<Column>,
+  { required, optional, decisive = [] }: Columns<Column>,
   locate: (index: number) => Location,
   report: (diagnostic: Diagnostic) => void,
 ): Map<Column, number> {
@@ -87,7 +89,8 @@ export function placeColumns<Column extends string>(
   keys.forEach((key, index) => {
     const column = known.get(key);
     const meant = column ? undefined : known.get(likelyHeading(key, absent) ?? '');
-    if (meant) report(ignoredColumn(locate(index), excerpt(headings[index] ?? ''), meant));
+    const problem = meant && decisive.includes(meant) ? misnamedColumn : ignoredColumn;
+    if (meant) report(problem(locate(index), excerpt(headings[index] ?? ''), meant));
     if (!column) return;
     if (!places.has(column)) places.set(column, index);
     else report(badTable(locate(index), `Two columns are headed \`${column}\`.`, 'Rename or delete one of them.'));

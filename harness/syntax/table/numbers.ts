@@ -1,3 +1,6 @@
+import { unitsDiffer } from '../../core/units/convert.ts';
+import { unitOf } from '../../core/units/unit.ts';
+
 type Mark = '.' | ',';
 
 export type Reading =
@@ -60,4 +63,15 @@ export function numberReader(allCells: Iterable<string>, delimiter: string): (ce
     if (mark) return { value: mark === '.' ? withPoint : withComma };
     return { asDecimal: cell.replace(/[.,]\d{3}/, '$&0'), asThousands: cell.replace(written, '') };
   };
+}
+
+/** A cell in capitals, without the unit of its row or column if it repeats that. `5 MJ` does not repeat `mJ`. */
+export function withoutUnit(cell: string, unit: string): string {
+  if (!cell || !/^[^\d.,]/.test(unit)) return cell.toUpperCase();
+  const suffix = cell.endsWith('%') && /^(?:PCT|PERCENT)$/i.test(unit) ? '%' : unit;
+  const ending = cell.slice(-suffix.length);
+  const repeats =
+    ending === suffix ||
+    (ending.toUpperCase() === suffix.toUpperCase() && !unitsDiffer(unitOf(ending), unitOf(suffix)));
+  return (repeats ? cell.slice(0, -suffix.length).trim() : cell).toUpperCase();
 }

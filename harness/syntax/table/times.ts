@@ -21,8 +21,9 @@ export function readTimes(
   problems: Problems,
 ): Float64Array | undefined {
   const { rows, time, date, readNumber, locate } = recording;
-  const unit = (statedUnit ?? time.unit ?? '').toUpperCase();
-  const factor = unit ? scalingBetween(unitOf(unit), SECONDS)?.factor : 1;
+  const typed = statedUnit ?? time.unit ?? '';
+  const unit = typed.toUpperCase();
+  const factor = unit ? scalingBetween(unitOf(typed), SECONDS)?.factor : 1;
   const cells = rows.map(({ cells }) => (cells[time.index] ?? '').toUpperCase());
   const firstDate = DATED.exec(cells[0] ?? '')?.[1] ?? rows[0]?.cells[date?.index ?? -1];
   const showsMinutes =

@@ -2,6 +2,7 @@ import type { Diagnostic } from '../../core/diagnostic.ts';
 import { syntaxError } from '../../core/diagnostics/syntax.ts';
 import type { Location, Source } from '../../core/location.ts';
 import type { Comparison, Name, Span } from '../tree.ts';
+import { plainCharacters } from './characters.ts';
 
 export interface Token extends Span {
   /** All that a grammar sees: a keyword or a mark of punctuation itself, or a class in small letters such as `number`. */
@@ -52,10 +53,10 @@ export function nameOf(token: Token): Name {
   return { name: token.value, at: locate(token) };
 }
 
-/** Words that belong together, such as `GAL / MIN`, as one name without blanks. */
+/** Words that belong together, such as `GAL / MIN`, as one name without blanks. The letter case is kept: `mJ` is not `MJ`. */
 export function joinedName(tokens: readonly Token[], first: Token, last: Token): Name {
-  const name = tokens.map(({ value }) => value.replace(/^DEG(?:REES?)? /, 'DEG').replace(' ', '')).join('');
-  return { name: name.toUpperCase(), at: locateAll(first, last) };
+  const words = tokens.map((token) => plainCharacters(written(token)).replace(/^DEG(?:REES?)? /i, 'DEG'));
+  return { name: words.join('').replaceAll(' ', ''), at: locateAll(first, last) };
 }
 
 export function numberOf(token: Token): number {

@@ -145,11 +145,12 @@ describe('a copy', () => {
       'T copies itself, through V',
     ],
     [
-      'warns of a row that misses its variable',
+      'refuses a row that misses its variable',
       { ...filesOf(using('X', ':INIT C POS /0/;')), 'b.csv': 'name,type\nC:PSO,C' },
-      'b.csv:2 unknown-copy-variable',
+      'b.csv:2 unused-copy-variable',
       'C:POS',
     ],
+    ['only warns of one that a segment uses', ':INIT C LINE:P /0/; :BMOD; LINE:P = X;', '1 unknown-copy-variable'],
   ]);
 });
 

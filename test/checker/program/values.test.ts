@@ -20,9 +20,6 @@ describe('a value is converted to the unit of what it meets', () => {
     ['ABS(<P> - <PG>) < 1 BAR', 'abs((P - PG)) < 14.5038'],
     ['<X> = 1 MIN / 30 SEC', 'X = 2'],
     ['<P> / 1 BAR = 2', '(P / 14.5038) = 2'],
-    ['<P> * <GAUGE> = 1 BAR', '(P * GAUGE) = 1'],
-    ['1 / <P> = 1 BAR', '(1 / P) = 1'],
-    ['<P> ** 2 = 1 BAR', '(P ** 2) = 1'],
   ]);
 
   test('APPLY converts for each variable', () => {
@@ -49,15 +46,8 @@ describe('a value is converted to the unit of what it meets', () => {
     ['VERIFY <P> = 5 KPAS;', 'wrong-unit', 'Did you mean KPA?'],
     ['VERIFY <RAW> = 5 PSI;', 'wrong-unit', 'matches only itself'],
     ['VERIFY 5 W = 5 MW;', 'wrong-unit', 'MEGAWATT or MILLIWATT'],
-    ['VERIFY <TF> + 5 DEGC = 1;', 'mixed-zeros', 'DEGC', 'DEGF'],
-    ['VERIFY <TF> - <TF> .LT. 5 DEGC;', 'mixed-zeros'],
-    ['VERIFY <TF> .LT. 5 DEGC + 1 DEGC;', 'mixed-zeros'],
-    ['VERIFY <TF> * 2 .LT. 5 K;', 'mixed-zeros'],
-    ['VERIFY <ULLAGE> - <PG> = 1;', 'mixed-zeros'],
-    ['VERIFY <P> + <PG> = 1 PSIA;', 'mixed-zeros'],
-    ['APPLY <TC> + 1 TO <TF>;', 'mixed-zeros'],
     ['VERIFY <X> = 1 / 0;', 'not-finite'],
-    ['VERIFY <X> .GT. 5 PSI;\nAPPLY 1 BAR TO <X>;\nVERIFY <P> = <X>;', 'unitless-variable', '<X>', 'PSI'],
+    ['VERIFY <X> .GT. 5 PSI;\nAPPLY 1 PSI TO <X>;\nVERIFY <P> = <X>;', 'unitless-variable', '<X>', 'PSI'],
     ['VERIFY 2 * <X> + 1 .GT. <P>;', 'unitless-variable'],
     ['DECLARE NUMBER (N) = 5 PSI;', 'unit-dropped', 'QUANTITY'],
   ]);
@@ -144,6 +134,7 @@ describe('tests', () => {
     ['VERIFY <P> .GT. ULLAGE;', 'stray-word', '<ULLAGE>'],
     ['VERIFY <P> IS BETWEEN 1 BAR AND 14 PSI;', 'backward-range', 'BETWEEN 14 PSI AND 1 BAR'],
     ['VERIFY <P> IS NOT BETWEEN 2 AND 1;', 'backward-range'],
+    ['VERIFY <P> IS BETWEEN 9E-13 AND 1E-13;', 'backward-range'],
     ['VERIFY <P> IS <PK> +/- -1;', 'backward-range'],
     ['VERIFY AT LEAST 3 OF (<A> IS ON, <B> IS ON);', 'vote-count', 'never'],
     ['VERIFY AT LEAST 0 OF (<A> IS ON, <B> IS ON);', 'vote-count', 'always'],

@@ -44,6 +44,9 @@ describe('conversion', () => {
     [4, '%', 40000, 'ppm'],
     [60, 'PCT/MIN', 1, '%/S'],
     [60, 'COUNTS/MIN', 1, 'counts/sec'],
+    [5, 'mg/kg', 5, 'PPM'],
+    [5, '1/SEC', 5, 'HZ'],
+    [2, 'RAD*M/SEC', 2, 'M/SEC'],
   ])('%d %s is exactly %d %s', (value, from, expected, to) => {
     expect(converted(value, from, to)).toBe(expected);
   });
@@ -74,6 +77,11 @@ describe('conversion', () => {
     ['DEG', 'DEGF'],
     ['COUNTS', 'COUNT'],
     ['MW', 'W'],
+    ['1/MIN', 'RPM'],
+    ['RAD', 'PCT'],
+    ['mpa', 'PA'],
+    ['mj', 'J'],
+    ['Mv', 'V'],
     ['constructor', '__proto__'],
   ])('%s does not convert to %s', (from, to) => {
     expect(conversionBetween(unitOf(from), unitOf(to))).toBeUndefined();
@@ -99,10 +107,53 @@ describe('spellings', () => {
     for (const { name, units } of QUANTITIES) {
       for (const row of units) {
         for (const spelling of spellingsOf(row)) {
-          const unit = unitOf(spelling.toLowerCase());
+          const unit = unitOf(spelling);
           expect([spelling, quantityOf(unit), unit.scale, unit.zero]).toEqual([spelling, name, row[1], row[2]]);
         }
       }
+    }
+  });
+
+  test.each([
+    ['mJ', 1e-3, 'J'],
+    ['MJ', 1e6, 'J'],
+    ['mN', 1e-3, 'N'],
+    ['mPa', 1e-3, 'PA'],
+    ['mPA', 1e-3, 'PA'],
+    ['MPa', 1e6, 'PA'],
+    ['Mpa', 1e6, 'PA'],
+    ['mHz', 1e-3, 'HZ'],
+    ['MHz', 1e6, 'HZ'],
+    ['Mg', 1e6, 'G'],
+    ['mg', 1e-3, 'G'],
+    ['MG', 1e-3, 'G'],
+    ['mV', 1e-3, 'V'],
+    ['MV', 1e-3, 'V'],
+    ['mW', 1e-3, 'W'],
+    ['mWh', 1e-3, 'WH'],
+    ['MWh', 1e6, 'WH'],
+    ['Mm', 1e6, 'M'],
+    ['Ms', 1e6, 'S'],
+    ['Msec', 1e-3, 'S'],
+    ['mΩ', 1e-3, 'OHM'],
+    ['M\u2126', 1e6, 'OHM'],
+    ['MOhm', 1e6, 'OHM'],
+    ['pA', 1e-12, 'A'],
+    ['µs', 1e-6, 'S'],
+    ['mPa·s', 1e-3, 'PA*S'],
+    ['Mg/m³', 1e3, 'KG/M3'],
+    ['J / mN', 1e3, 'M'],
+    ['mJ per sec', 1e-3, 'W'],
+  ])('%s is %d %s, and so is the name that it is shown by', (typed, size, base) => {
+    expect(converted(1, typed, base)).toBe(size);
+    expect(converted(1, unitOf(typed).name, base)).toBe(size);
+  });
+
+  test('small letters alone choose no prefix: they mean what the capitals do, or nothing', () => {
+    for (const spelling of QUANTITIES.flatMap(({ units }) => units.flatMap(spellingsOf))) {
+      const small = unitOf(spelling.toLowerCase());
+      if (small.known) expect([spelling, small.scale]).toEqual([spelling, unitOf(spelling.toUpperCase()).scale]);
+      else expect(spelling).toMatch(/^m(J|N|PA|HZ|W|WH|OHMS?)$/i);
     }
   });
 

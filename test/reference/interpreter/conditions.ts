@@ -31,7 +31,8 @@ function valueOf(formula: Formula, moment: Moment): number {
   }
 }
 
-const equal = (a: number, b: number) => Math.abs(a - b) <= Math.max(1e-12, 1e-9 * Math.max(Math.abs(a), Math.abs(b)));
+const equal = (a: number, b: number) =>
+  Math.abs(a - b) <= 1e-9 * Math.max(Math.abs(a), Math.abs(b)) || ([a, b].includes(0) && Math.abs(a - b) <= 1e-12);
 const atMost = (a: number, b: number) => a < b || equal(a, b);
 
 /** Undefined if a value is not finite. `holds` is undefined for an empty range. */

@@ -8,7 +8,7 @@ const node = (kind: string | string[], fields: Record<string, fc.Arbitrary<unkno
 
 const variable = (type: string) =>
   node('variable', { variable: fc.nat(200), actual: fc.boolean(), type: fc.constant(type) });
-const number = node('number', { value: fc.constantFrom(1, 0, 2, 3, 0.3, -1, 4.7, 12) });
+const number = node('number', { value: fc.constantFrom(1, 0, 2, 3, 0.3, -1, 4.7, 12, 1e-13, 9e-13) });
 const local = node('local', { local: fc.nat(1) });
 const clock = fc.constantFrom('ELAPSED', 'CDT');
 const term = weighted<unknown>([3, number], [6, variable('C')], [1, local], [1, node('builtin', { name: clock })]);

@@ -90,12 +90,20 @@ function body(statements: string[]): string {
   const lines = statements.flatMap((statement, at) => {
     const targets = timedTargets(statement);
     if (targets.some((target) => taken.has(target))) return [];
+    if (mayFollowIntegral(statement, statements)) return [];
     for (const target of targets) taken.add(target);
     return statement.replaceAll('#', String(at + 1));
   });
   if (lines.some((line) => line.includes('XXC'))) lines.unshift('DIF [OFF] XXC = 0.5;');
   if (lines.some((line) => line.includes('XXD'))) lines.unshift('DIF [OFF] XXD = ON;');
   return lines.join('\n');
+}
+
+/** An UPDATE must not read an integral of its own segment, even by way of what the segment assigns. */
+function mayFollowIntegral(statement: string, segment: readonly string[]): boolean {
+  if (!statement.startsWith('CALL UPDATE') || !segment.some((other) => other.startsWith('CALL INTGRL'))) return false;
+  const assigned = segment.flatMap((other) => other.match(/\w+(?= = )|(?<=(?:INTGRL|DECODE|DLM)\()\w+/g) ?? []);
+  return assigned.some((name) => statement.includes(name));
 }
 
 function timedTargets(statement: string): string[] {

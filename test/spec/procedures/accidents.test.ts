@@ -155,17 +155,17 @@ rule('a SCRUB with no text has no words to match', 'EXPECT SCRUB TEXT(NO); SCRUB
 });
 
 test.each([
-  ['FAIL <P> DRIFTING 1 PSI / 1 MIN;', 'not-converted'],
-  ['DECLARE QUANTITY (F) = 5 GAL/MIN; VERIFY <GAUGE> < (F) * 30 SEC;', 'not-converted'],
-  ['VERIFY <GAUGE> / <ELAPSED> < 5 GAL/MIN;', 'not-converted'],
-  ['VERIFY <GAUGE> / <ELAPSED> * 60 < 5 GAL/MIN;', undefined],
-  ['FAIL <P> DRIFTING 1 PSI / 60 SEC;', undefined],
+  ['VERIFY <GAUGE> / <ELAPSED> * 60 < 5 GAL/MIN;', 'converted-twice'],
+  ['DECLARE STATE (S); READ <VENT> AND SAVE AS (S); VERIFY <BREAKER> = (S);', 'opposite-states'],
+  ['DECLARE STATE (S) = <VENT>; VERIFY (S) = <BREAKER>;', 'opposite-states'],
+  ['DECLARE STATE (S) = <VENT>; VERIFY (S) = <VENT> AND (S) IS ON;', undefined],
   ['SET <BREAKER> TO <VENT>;', 'opposite-states'],
   ['VERIFY <BREAKER> = <VENT>;', 'opposite-states'],
   ['SET <A> TO <VENT>;', undefined],
   ['ALWAYS <HOLDING> IS OFF;', 'hidden-by-built-in'],
-])('%s gets the warning %s', (text, code) => {
+  ['$ A live simulation, recorded at 0 s. $ VERIFY <HOLDING> IS OFF;', undefined],
+])('%s gets the error %s', (text, code) => {
   const more = 'DATABANK RIG; :SYS MORE; :INIT D BREAKER /OFF/ CLOSED/OPEN; :INIT D HOLDING /ON/; :SYSEND;';
   const diagnostics = check(rig.with({ 'more.model': more, 'a.goal': text }));
-  expect(briefly(diagnostics)).toEqual(code ? [`warning ${code} a.goal:1`] : []);
+  expect(briefly(diagnostics)).toEqual(code ? [`error ${code} a.goal:1`] : []);
 });

@@ -35,9 +35,27 @@ describe('tests', () => {
     ['<VENT> IS CLOSED', true],
     ['AT LEAST 2 OF (<A> IS OFF, <B> IS ON, <P> = 10)', true],
     ['AT LEAST 2 OF (<A> IS ON, <B> IS ON, <P> = 10)', false],
-    ['-<P> ** 2 / 4 + ABS(<Q> - 5) = -20', true],
+    ['-<P> ** 2 / 4 / <P> + ABS(<P> - 15) = 2.5', true],
   ])('%s is %s', async (condition, expected) => {
     expect(await truthOf(condition)).toBe(expected);
+  });
+
+  test.each([
+    ['(LEAK) .LE. 1E-13', false],
+    ['(LEAK) = 5E-13', false],
+    ['(LEAK) .GT. 9.99E-13', true],
+    ['(LEAK) IS 0 +/- 1E-13', false],
+    ['(LEAK) IS 1.1E-12 +/- 1E-13', true],
+    ['(LEAK) IS BETWEEN 1E-13 AND 2E-13', false],
+    ['(LEAK) - 5E-13 .LT. 1E-13', false],
+    ['(LEAK) * 3 / 3 = 1E-12', true],
+    ['(LEAK) = 0', true],
+    ['0 .GE. (LEAK)', true],
+  ])('with a leak of 1E-12, %s is %s, at once and in a watch', async (condition, expected) => {
+    const verdictOf = async (check) => (await run(`DECLARE NUMBER (LEAK) = 1E-12; ${check}`)).verdict;
+    expect(await verdictOf(`VERIFY ${condition};`)).toBe(expected ? 'go' : 'nogo');
+    const later = `ALWAYS <ELAPSED> < 1 SEC OR ${condition}; WAIT 2 SEC;`;
+    expect(await verdictOf(later)).toBe(expected ? 'go' : 'hazard');
   });
 
   test.each([

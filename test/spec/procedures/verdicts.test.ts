@@ -8,7 +8,7 @@ describe('hazard outranks every verdict but error', () => {
   rule('scrub', 'ALWAYS <A> IS OFF; ON SCRUB TURN ON <A>; SCRUB;', { verdict: 'hazard' });
   rule('nogo', 'ALWAYS <A> IS OFF; ON SCRUB TURN ON <A> AND SCRUB; SCRUB;', { verdict: 'hazard' });
   rule('timeout', 'TIME LIMIT 1 SEC; ALWAYS <LATE> IS OFF; TURN ON <A>; WAIT 5 SEC;', { verdict: 'hazard', time: 1 });
-  rule('not an error in a statement', 'ALWAYS <A> IS ON; APPLY 1 / <Q> TO <P>;', { verdict: 'error' });
+  rule('not an error in a statement', 'ALWAYS <A> IS ON; APPLY 1 / <X> TO <P>;', { verdict: 'error' });
   rule('nor one in a later ALWAYS', ['ALWAYS <A> IS ON;', 'ALWAYS 1 / <Q> .GT. 0;'], { verdict: 'error', line: 2 });
 });
 
@@ -37,8 +37,8 @@ describe('timeout', () => {
 describe('error', () => {
   test.each([
     'LET (N) = 1 / <Q>;',
-    'APPLY <Q> / <Q> TO <P>;',
-    'FAIL <P> TO 1 / <Q>;',
+    'APPLY <Q> / <X> TO <P>;',
+    'FAIL <P> TO 1 / <X>;',
     'VERIFY 1 / <Q> .GT. 0 ELSE PRINT TEXT(NO);',
     'VERIFY NOT <Q> / <Q> .GT. 0;',
     'IF (-1 - <X>) ** 0.5 = 1, PRINT TEXT(NO);',

@@ -4,11 +4,11 @@ import type { Formula } from '../condition.ts';
 import type { StatementBody } from '../program.ts';
 import { report, written, type LocalSlot, type Scope } from '../scope.ts';
 import { checkAlone } from '../values/comparisons.ts';
-import { convertTo } from '../values/convert.ts';
-import { checkNumber } from '../values/formula.ts';
+import { checkNumber, checkValue } from '../values/formula.ts';
 import { addLocal, resolveLocal } from '../values/locals.ts';
 import { checkState } from '../values/state.ts';
-import { PLACEHOLDER, singleValue } from '../values/value.ts';
+import { store } from '../values/store.ts';
+import { isDifference } from '../values/zeros.ts';
 import type { Of } from './action.ts';
 
 type Assignments = { local: number; value: Formula }[];
@@ -38,30 +38,43 @@ function declare(
 ): Assignments {
   if (type === 'state') {
     const state = node && checkState(scope, node, `(${local.name})`);
-    return setting(addLocal(scope, local, 'state', undefined), state);
+    return setting(noteStates(scope, addLocal(scope, local, 'state', undefined), node), state);
   }
   const value = node && checkNumber(scope, node, `Write DECLARE STATE (${local.name}) for a local that holds a state.`);
   if (type === 'number') {
-    if (value?.unit) report(scope, problem.unitDropped(value.node.at, local.name, value.unit.name));
-    return setting(addLocal(scope, local, 'number', undefined), value?.formula);
+    if (value?.unit?.name) report(scope, problem.unitDropped(value.node.at, local.name, value.unit.name));
+    const slot = addLocal(scope, local, 'number', undefined);
+    return setting(slot, slot && value && store(scope, local, slot, value));
   }
-  const slot = addLocal(scope, local, node && !value ? undefined : 'number', value?.unit);
-  if (slot && !node) slot.awaitsUnit = true;
-  return setting(slot, value?.formula);
+  const slot = addLocal(scope, local, node && !value ? undefined : 'number', undefined);
+  if (!slot) return [];
+  slot.awaitsUnit = true;
+  const formula = value && store(scope, local, slot, value);
+  if (node)
+    [slot.awaitsUnit, slot.holding.isFresh] = [
+      false,
+      formula?.kind === 'number' && !isDifference(slot.holding.footing),
+    ];
+  return setting(slot, formula);
 }
 
 function assign(scope: Scope, local: tree.Local, node: tree.Value | undefined): Assignments {
   const slot = resolveLocal(scope, local);
   if (!slot || !node) return setting(slot, checkAlone(scope, node));
-  if (slot.type === 'state') return setting(slot, checkState(scope, node, `(${slot.name})`));
+  if (slot.type === 'state') return setting(noteStates(scope, slot, node), checkState(scope, node, `(${slot.name})`));
   const value = checkNumber(
     scope,
     node,
     `(${slot.name}) holds a number. A local for a state is declared with DECLARE STATE.`,
   );
-  if (!value) return [];
-  if (slot.awaitsUnit && value.unit) [slot.unit, slot.awaitsUnit] = [value.unit, false];
-  return setting(slot, convertTo(scope, value, singleValue(local, PLACEHOLDER, slot.unit)));
+  return setting(slot, value && store(scope, local, slot, value));
+}
+
+/** A state that passes through a local still must not meet one whose words are the other way round. */
+function noteStates(scope: Scope, slot: LocalSlot | undefined, node: tree.Value | undefined): LocalSlot | undefined {
+  const value = node?.kind === 'variable' || node?.kind === 'local' ? checkValue(scope, node) : undefined;
+  if (slot && value?.type === 'state') slot.givenStates = value.givenStates ?? value.states;
+  return slot;
 }
 
 function setting(slot: LocalSlot | undefined, value: Formula | undefined): Assignments {

@@ -24,7 +24,7 @@ export function checkApply(scope: Scope, node: Of<'apply'>): StatementBody | und
   const value = checkNumber(scope, node.value);
   const sets = targets.map(({ node: name, target }) => ({
     variable: target.id,
-    value: (value && convertTo(scope, value, continuousValue(name, target, PLACEHOLDER))) ?? PLACEHOLDER,
+    value: (value && convertTo(scope, value, continuousValue(scope, name, target, PLACEHOLDER))) ?? PLACEHOLDER,
   }));
   return { kind: 'command', sets, pulse: undefined };
 }

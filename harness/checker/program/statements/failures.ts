@@ -1,17 +1,16 @@
 import { impossibleFailure } from '../../../core/diagnostics/procedures.ts';
-import { conversionBetween } from '../../../core/units/convert.ts';
-import { perSecond, SECONDS } from '../../../core/units/unit.ts';
 import type * as tree from '../../../syntax/goal/tree.ts';
 import type { Variable } from '../../plant/variable.ts';
 import type { Formula } from '../condition.ts';
 import type { FailureKind, StatementBody } from '../program.ts';
 import { report, type Scope } from '../scope.ts';
 import { checkAlone } from '../values/comparisons.ts';
-import { applyConversion, convertTo, scaleTo, warnUnitless } from '../values/convert.ts';
+import { convertTo, scaleTo } from '../values/convert.ts';
 import { checkNumber, continuousValue } from '../values/formula.ts';
+import { checkRate } from '../values/rates.ts';
 import { checkState } from '../values/state.ts';
 import { checkDuration, checkOnset } from '../values/time.ts';
-import { PLACEHOLDER, type NumberValue } from '../values/value.ts';
+import { PLACEHOLDER } from '../values/value.ts';
 import { resolveTarget, type PlantReference } from '../values/variables.ts';
 import type { Of } from './action.ts';
 
@@ -44,19 +43,9 @@ export function checkAmount(scope: Scope, { node, target, failure }: Failing, am
   if (target.type === 'D') return checkState(scope, amount, `<${target.name}>`, target.variable.states);
   const value = checkNumber(scope, amount);
   if (!value) return undefined;
-  const variable = continuousValue(node, target, PLACEHOLDER);
+  const variable = continuousValue(scope, node, target, PLACEHOLDER);
   if (failure === 'drift') return checkRate(scope, value, variable);
   return failure === 'bias' ? scaleTo(scope, value, variable) : convertTo(scope, value, variable);
-}
-
-function checkRate(scope: Scope, rate: NumberValue, variable: NumberValue): Formula | undefined {
-  if (variable.unit) return scaleTo(scope, rate, { ...variable, unit: perSecond(variable.unit) });
-  // With no unit to convert to, the amount is taken as it is, but 30 GAL/MIN is still 0.5 each second.
-  const [, amount, period] = /^(.+)\/([^/]+)$/.exec(rate.unit?.name ?? '') ?? [];
-  const perPeriod = period === undefined ? undefined : conversionBetween(SECONDS, scope.session.unit(period));
-  if (amount === undefined || !perPeriod) return scaleTo(scope, rate, variable);
-  warnUnitless(scope, variable, scope.session.unit(amount));
-  return applyConversion(rate.formula, perPeriod);
 }
 
 function whyNoOffset({ type, integrated, selfReading }: Variable): string | undefined {

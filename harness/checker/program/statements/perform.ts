@@ -97,7 +97,7 @@ function checkArgument(
   const value = checkValue(scope, node);
   if (!value) return { binding: undefined };
   return {
-    binding: value.type === 'state' ? { kind: 'state', states: value.states } : { kind: 'number', unit: value.unit },
+    binding: value.type === 'state' ? { kind: 'state', states: value.states } : { kind: 'number', argument: value },
     value: value.formula,
   };
 }

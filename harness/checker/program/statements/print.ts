@@ -10,7 +10,7 @@ export function checkPrint(scope: Scope, node: Of<'print'>): StatementBody {
     if (!value) return [];
     return value.type === 'state'
       ? [{ kind: 'state', value: value.formula, states: value.states }]
-      : [{ kind: 'number', value: value.formula, unit: value.unit?.name }];
+      : [{ kind: 'number', value: value.formula, unit: value.unit?.name || undefined }];
   });
   return { kind: 'print', items };
 }

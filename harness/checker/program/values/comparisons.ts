@@ -58,19 +58,19 @@ export function checkOrder(scope: Scope, node: Extract<tree.Test, { kind: 'order
   const lead = leadingSide(left, right);
   const subject = lead === left ? left.formula : convertTo(scope, left, lead);
   const limit = lead === right ? right.formula : convertTo(scope, right, lead);
-  const wording = { text, subject: written(scope, node.subject), unit: lead.unit?.name };
+  const wording = { text, subject: written(scope, node.subject), unit: lead.unit?.name || undefined };
   return subject && limit && { kind: 'order', operator, subject, limit, wording };
 }
 
 function stateTest(
   scope: Scope,
   text: string,
-  { node, formula: subject, states }: StateValue,
+  { node, formula: subject, states, givenStates }: StateValue,
   other: tree.Value,
   negated: boolean,
 ): Condition | undefined {
   const wording = { text, subject: written(scope, node), unit: undefined, states };
-  const limit = checkState(scope, other, wording.subject, states);
+  const limit = checkState(scope, other, wording.subject, other.kind === 'word' ? states : (givenStates ?? states));
   if (limit?.kind === 'number') return { kind: 'state', subject, on: (limit.value === 1) !== negated, wording };
   return limit && { kind: 'order', operator: negated ? '!=' : '=', subject, limit, wording };
 }

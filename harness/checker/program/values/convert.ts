@@ -1,37 +1,136 @@
+import { EQUAL_SHARE, nearlyEqual } from '../../../core/arithmetic.ts';
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { nearest } from '../../../core/nearest.ts';
-import { conversionBetween, convert, scalingBetween, zerosDiffer } from '../../../core/units/convert.ts';
-import type { Conversion } from '../../../core/units/convert.ts';
+import {
+  conversionBetween,
+  convert,
+  scalingBetween,
+  spareAngle,
+  type Conversion,
+} from '../../../core/units/convert.ts';
+import { doubtAboutPrefix } from '../../../core/units/prefixes.ts';
 import { AMBIGUOUS_UNITS } from '../../../core/units/table.ts';
-import { quantityOf, unitOf, unitSpellings, type Unit } from '../../../core/units/unit.ts';
+import { hasNoDimension, isFraction, quantityOf, unitOf, unitSpellings, type Unit } from '../../../core/units/unit.ts';
 import type { Formula } from '../condition.ts';
 import { report, written, type Scope } from '../scope.ts';
-import { arithmetic, constant, type NumberValue } from './value.ts';
+import { takeFor, useAsDifference } from './holding.ts';
+import { loosened, meetEachOther, meetUnit, TIE } from './unitless.ts';
+import { arithmetic, constant, localsOf, type NumberValue } from './value.ts';
+import { clash, clashingFactor, commonWeight, DIFFERENCE, isDifference, reportUnclear } from './zeros.ts';
 
-/** What a value is converted for: the other side of a test or a sum, or what it is assigned to. */
-export type Target = Pick<NumberValue, 'unit' | 'single' | 'anchor' | 'unitless'>;
+const PERCENT = unitOf('PCT');
+/** A factor that was typed by hand has three or four digits. */
+const TYPED_ACCURACY = 0.005;
 
-/** The side whose unit the others are converted to: the first variable or local with one, or else the first with one. */
+/** The side whose unit the others are converted to: a variable or a local before a typed number, and that before a product. */
 export function leadingSide(first: NumberValue, ...others: NumberValue[]): NumberValue {
-  const sides = [first, ...others];
-  return sides.find(({ named }) => named) ?? sides.find(({ unit }) => unit) ?? first;
+  const sides = [first, ...others].filter(({ unit }) => unit);
+  const stated = sides.filter(({ isDerived }) => !isDerived);
+  return stated.find(({ named }) => named) ?? stated[0] ?? sides[0] ?? first;
 }
 
-/** A reading, in the target's unit. */
-export function convertTo(scope: Scope, value: NumberValue, target: Target): Formula | undefined {
-  const { anchor } = value;
-  if (anchor && target.anchor && !(value.single && target.single) && zerosDiffer(anchor, target.anchor)) {
-    // Between dimensions, the zeros are not what is wrong.
-    if (conversionBetween(anchor, target.anchor)) {
-      return report(scope, problem.mixedZeros(value.node.at, anchor.name, target.anchor.name));
-    }
+/** In the unit of the target, which is the other side of a test or what it is assigned to: as a reading or as a difference, whichever the two are. */
+export function convertTo(scope: Scope, value: NumberValue, target: NumberValue): Formula | undefined {
+  if (isDifference(target.footing)) useAsDifference(scope, value);
+  if (isDifference(value.footing)) useAsDifference(scope, target);
+  if ((!value.unit && !requireOneUnit(scope, target)) || (!target.unit && !requireOneUnit(scope, value)))
+    return undefined;
+  const [from, to] = [value.footing.anchor, target.footing.anchor];
+  // Between dimensions, the zeros are not what is wrong.
+  if (!from || !to || !clash(from, to) || !scalingBetween(value.unit ?? from, target.unit ?? to))
+    return convertWeighing(scope, value, target, DIFFERENCE);
+  const weight = commonWeight(value.footing, target.footing);
+  if (weight === undefined) {
+    const { node } = commonWeight(value.footing, value.footing) === undefined || target.single ? value : target;
+    return reportUnclear(scope, { node, locals: localsOf(value, target) }, from, to);
   }
-  return change(scope, value, target, conversionBetween);
+  for (const [side, other] of [
+    [value, target],
+    [target, value],
+  ] as const) {
+    // Beside a sure difference, it does not matter what the other side holds.
+    if (!isDifference(other.footing)) takeFor(side, weight);
+  }
+  return convertWeighing(scope, value, target, weight);
 }
 
 /** A difference, in the target's unit: an offset, a rate or a tolerance. */
-export function scaleTo(scope: Scope, value: NumberValue, target: Target): Formula | undefined {
-  return change(scope, value, target, scalingBetween);
+export function scaleTo(scope: Scope, value: NumberValue, target: NumberValue): Formula | undefined {
+  useAsDifference(scope, value);
+  const footing = { ...value.footing, weights: [DIFFERENCE] };
+  return convertWeighing(scope, { ...value, footing }, target, DIFFERENCE);
+}
+
+/** In the target's unit, and moved to its zero as that many readings would be. */
+export function convertWeighing(
+  scope: Scope,
+  value: NumberValue,
+  target: NumberValue,
+  weight: number,
+): Formula | undefined {
+  const [from, to] = [value.unit, target.unit];
+  if (!from || !to) {
+    takeAsItIs(scope, value, target);
+    return value.formula;
+  }
+  const scaling = scalingBetween(from, to);
+  if (!scaling) {
+    const [{ at }, text] = [value.node, written(scope, value.node)];
+    return report(scope, problem.wrongUnit(at, text, describeUnit(from), describeUnit(to), cureFor(value, from, to)));
+  }
+  if (!areZerosSound(scope, value, to) || !areZerosSound(scope, target, from)) return undefined;
+  const doubt = (value.named || target.named) && (doubtAboutPrefix(from, to) ?? doubtAboutPrefix(to, from));
+  if (doubt) return report(scope, problem.prefixInDoubt(value.node.at, doubt));
+
+  // `100 * <A> / <B>` is a percentage already, and `<OPENING> / 100` a ratio.
+  const hasRatio = (!from.name && isFraction(to)) || (!to.name && isFraction(from));
+  if (hasRatio && (isFactorOf(value, scaling.factor) || isFactorOf(target, 1 / scaling.factor))) return value.formula;
+  if (value.isDerived && isFactorOf(value, scaling.factor)) {
+    const [{ at }, text] = [value.node, written(scope, value.node)];
+    return report(scope, problem.convertedTwice(at, text, from.name, to.name || 'a ratio', scaling.factor));
+  }
+  const [old, fresh] = [value.footing.anchor?.zero, target.footing.anchor?.zero];
+  const shift = weight === 0 || old === undefined || fresh === undefined ? 0 : (weight * (old - fresh)) / to.scale;
+  return requireFinite(scope, value, applyConversion(value.formula, { factor: scaling.factor, shift }));
+}
+
+/** For two values of which one at least has no unit. Nothing is converted, but what has none is now known to be in the other's. */
+export function takeAsItIs(scope: Scope, one: NumberValue, other: NumberValue): void {
+  const [plain, measured] = one.unit ? [other, one] : [one, other];
+  const { unit, footing } = measured;
+  if (!unit) return meetEachOther(scope, plain.unitless, measured.unitless);
+  // A pure number may serve as anything but a percentage.
+  if (!unit.name)
+    return meetUnit(scope, loosened(plain.unitless, TIE.scaled), isFactorOf(measured, 100) ? PERCENT : unit);
+  meetUnit(scope, plain.unitless, { ...unit, zero: isDifference(footing) ? undefined : footing.anchor?.zero });
+}
+
+/** `<TF> - 20 DEGC` is still in two units, so a plain number cannot be taken to be in its unit. */
+export function requireOneUnit(scope: Scope, value: NumberValue): boolean {
+  const [from, to] = [value.footing.anchor, value.home?.footing.anchor];
+  if (!from || !to || !clash(from, to)) return true;
+  return reportUnclear(scope, value, from, to) ?? false;
+}
+
+function areZerosSound(scope: Scope, { node, footing, isDerived }: NumberValue, other: Unit): boolean {
+  const factor = isDerived && footing.weights.some(Number.isNaN) ? clashingFactor(footing, other) : undefined;
+  if (!factor || !footing.anchor) return true;
+  return (
+    report(scope, problem.readingInProduct(node.at, written(scope, node), footing.anchor.name, factor.name)) ?? false
+  );
+}
+
+/** Whether one of its plain numbers, or all of them together, already make a conversion by this factor. */
+export function isFactorOf({ factors }: NumberValue, factor: number): boolean {
+  if (Math.abs(factor - 1) < 4 * TYPED_ACCURACY) return false;
+  const all = factors.reduce((product, each) => product * each, 1);
+  return [...factors, all].some(
+    (each) => Math.abs(Math.abs(each) / factor - 1) < (isPowerOfTen(factor) ? EQUAL_SHARE : TYPED_ACCURACY),
+  );
+}
+
+function isPowerOfTen(number: number): boolean {
+  return nearlyEqual(10 ** Math.round(Math.log10(number)), number);
 }
 
 export function applyConversion(formula: Formula, conversion: Conversion): Formula {
@@ -51,6 +150,7 @@ export function requireFinite(
 }
 
 export function describeUnit(unit: Unit): string {
+  if (!unit.name) return 'no unit (a ratio)';
   const quantity = unit.known ? quantityOf(unit) : 'not a known unit';
   return quantity ? `${unit.name} (${quantity})` : unit.name;
 }
@@ -59,47 +159,20 @@ export function describeUnit(unit: Unit): string {
 export function suggestUnit(unit: Unit, wanted: Unit): string | undefined {
   if (unit.known) return undefined;
   const meanings = AMBIGUOUS_UNITS.get(unit.name);
-  if (meanings) return `Letter case is ignored, so ${unit.name} could be two units. Write ${meanings}.`;
+  if (meanings) return `Typed like that, ${unit.name} could be two units. Write ${meanings}.`;
   const fitting = [wanted.name, ...unitSpellings()].filter((name) => conversionBetween(unitOf(name), wanted));
   const near = nearest(unit.name, fitting);
   return near && `Did you mean ${near}?`;
 }
 
-function change(
-  scope: Scope,
-  value: NumberValue,
-  target: Target,
-  between: (from: Unit, to: Unit) => Conversion | undefined,
-): Formula | undefined {
-  const [from, to] = [value.unit, target.unit];
-  if (!from || !to) {
-    if (to) warnUnitless(scope, value, to);
-    if (to) warnUnconverted(scope, value, to);
-    if (from) warnUnitless(scope, target, from);
-    return value.formula;
-  }
-  const conversion = between(from, to);
-  if (conversion) return requireFinite(scope, value, applyConversion(value.formula, conversion));
-  const hint =
-    suggestUnit(from, to) ??
-    (to.known
-      ? `Use ${to.name} or another unit of ${quantityOf(to) ?? 'that kind'}.`
-      : (suggestUnit(to, from) ?? `A unit that is not known matches only itself. Use ${to.name}.`));
-  const { node } = value;
-  return report(scope, problem.wrongUnit(node.at, written(scope, node), describeUnit(from), describeUnit(to), hint));
-}
-
-/** `1 PSI / 1 MIN` has no unit, so as a rate it is 1 each second. */
-function warnUnconverted(scope: Scope, { implied, node }: NumberValue, unit: Unit): void {
-  const factor = implied && scalingBetween(implied, unit)?.factor;
-  if (!implied || factor === undefined || Math.abs(factor - 1) < 1e-9) return;
-  report(scope, problem.notConverted(node.at, written(scope, node), implied.name, unit.name, factor));
-}
-
-export function warnUnitless(scope: Scope, { unitless }: Pick<Target, 'unitless'>, unit: Unit): void {
-  const { warnedUnitless } = scope.plant;
-  for (const { name, node } of unitless) {
-    if (!warnedUnitless.has(name)) report(scope, problem.unitlessVariable(node.at, name, unit.name));
-    warnedUnitless.add(name);
-  }
+function cureFor({ isDerived }: NumberValue, from: Unit, to: Unit): string {
+  if (spareAngle(from, to) && (isDerived || !hasNoDimension(to)))
+    return 'An angle is left over or missing. Say whether turns or radians count: multiply or divide by 1 REV or by 1 RAD.';
+  if (isDerived)
+    return 'A product has the product of its units. Give each factor its unit, such as 10 SQIN or 0.5 PSI/V.';
+  if (to.known)
+    return suggestUnit(from, to) ?? `Use ${to.name || 'PCT'} or another unit of ${quantityOf(to) ?? 'that kind'}.`;
+  return (
+    suggestUnit(from, to) ?? suggestUnit(to, from) ?? `A unit that is not known matches only itself. Use ${to.name}.`
+  );
 }

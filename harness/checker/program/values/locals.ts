@@ -2,6 +2,9 @@ import * as problem from '../../../core/diagnostics/procedures.ts';
 import type { Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../../syntax/goal/tree.ts';
 import { report, type LocalSlot, type Scope } from '../scope.ts';
+import { newHolding, NOTHING_HELD, type Held } from './holding.ts';
+import { newUnitless, TIE } from './unitless.ts';
+import { singleValue, type NumberValue } from './value.ts';
 import { isVariable } from './variables.ts';
 
 export function addLocal(
@@ -9,12 +12,30 @@ export function addLocal(
   { name, at }: tree.Local,
   type: LocalSlot['type'],
   unit: Unit | undefined,
+  held: Held = NOTHING_HELD,
 ): LocalSlot | undefined {
   const first = scope.locals.get(name);
   if (first) return report(scope, problem.duplicateLocal(at, `(${name})`, first.at.line));
-  const slot = { index: scope.locals.size, name, at, type, unit, awaitsUnit: false };
+  const unitless = newUnitless(scope, `(${name})`);
+  const slot = {
+    index: scope.locals.size,
+    name,
+    at,
+    type,
+    unit,
+    awaitsUnit: false,
+    holding: newHolding(held),
+    unitless,
+  };
   scope.locals.set(name, slot);
   return slot;
+}
+
+export function valueOfLocal(node: tree.Node, slot: LocalSlot): NumberValue {
+  const value = singleValue(node, { kind: 'local', local: slot.index }, slot.unit);
+  if (!slot.unit) return { ...value, unitless: [{ number: slot.unitless, tie: TIE.exact, at: node.at }] };
+  const { footing, isDerived, factors } = slot.holding;
+  return { ...value, footing, isDerived, factors, locals: footing.anchor ? [slot] : [] };
 }
 
 /** One DECLARE mends every use of a name, so only the first use is reported. */

@@ -16,9 +16,13 @@ export function checkState(scope: Scope, node: tree.Value, subject: string, stat
 }
 
 function asState(scope: Scope, value: Value | undefined, subject: string, states = ON_OFF): Formula | undefined {
-  if (value?.type === 'state' && value.states[0] === states[1] && value.states[1] === states[0])
-    report(scope, problem.oppositeStates(value.node.at, written(scope, value.node), subject, ...value.states));
-  if (value?.type !== 'number') return value?.formula;
+  if (!value) return undefined;
+  if (value.type === 'state') {
+    const own = value.givenStates ?? value.states;
+    const isOpposite = own[0] === states[1] && own[1] === states[0];
+    if (!isOpposite) return value.formula;
+    return report(scope, problem.oppositeStates(value.node.at, written(scope, value.node), subject, ...own));
+  }
   const hint = `${subject} is either ${states[0]} or ${states[1]}.`;
   return report(scope, problem.notAState(value.node.at, written(scope, value.node), hint));
 }

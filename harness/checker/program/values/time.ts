@@ -5,20 +5,20 @@ import { SECONDS } from '../../../core/units/unit.ts';
 import type * as tree from '../../../syntax/goal/tree.ts';
 import type { Formula } from '../condition.ts';
 import { report, written, type Scope } from '../scope.ts';
-import { applyConversion, describeUnit, requireFinite, suggestUnit } from './convert.ts';
+import { describeUnit, scaleTo, suggestUnit } from './convert.ts';
 import { checkNumber } from './formula.ts';
-import { constantOf, type NumberValue } from './value.ts';
+import { constantOf, PLACEHOLDER, singleValue, type NumberValue } from './value.ts';
 
 /** A time of either sign, in seconds. */
 export function checkTime(scope: Scope, node: tree.Formula): Formula | undefined {
   const value = checkNumber(scope, node, 'A time is a number with a unit, such as 5 SEC.');
   if (!value) return undefined;
-  const conversion = value.unit && conversionBetween(value.unit, SECONDS);
-  if (conversion) return requireFinite(scope, value, applyConversion(value.formula, conversion));
+  if (value.unit && conversionBetween(value.unit, SECONDS))
+    return scaleTo(scope, value, singleValue(node, PLACEHOLDER, SECONDS));
   const text = written(scope, node);
   return report(
     scope,
-    problem.needsTimeUnit(node.at, text, value.unit && describeUnit(value.unit), hintFor(value, text)),
+    problem.needsTimeUnit(node.at, text, value.unit?.name ? describeUnit(value.unit) : undefined, hintFor(value, text)),
   );
 }
 
@@ -51,7 +51,7 @@ function isNegative(seconds: Formula | undefined): boolean {
 }
 
 function hintFor({ unit, formula, single }: NumberValue, text: string): string {
-  if (unit) return suggestUnit(unit, SECONDS) ?? 'Use MSEC, SEC, MIN, HR or DAY.';
+  if (unit?.name) return suggestUnit(unit, SECONDS) ?? 'Use MSEC, SEC, MIN, HR or DAY.';
   if (!single) return `Write (${text}) * 1 SEC, or give its numbers MSEC, SEC, MIN, HR or DAY.`;
   if (formula.kind === 'number') return `Write ${text} SEC, or use MSEC, MIN, HR or DAY.`;
   return `Give it a unit of time where it is declared, or write ${text} * 1 SEC.`;

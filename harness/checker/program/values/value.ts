@@ -1,6 +1,9 @@
 import type { Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../../syntax/goal/tree.ts';
 import type { Formula } from '../condition.ts';
+import type { LocalSlot } from '../scope.ts';
+import type { UnitlessPart } from './unitless.ts';
+import { footingOf, type Footing } from './zeros.ts';
 
 export type States = readonly [on: string, off: string];
 
@@ -14,14 +17,19 @@ export interface NumberValue {
   readonly unit: Unit | undefined;
   /** Its unit is that of a variable or a local, which a literal's unit gives way to. */
   readonly named: boolean;
-  /** One number, variable or local. Only such a value can move from one zero to another. */
+  /** One number, variable or local. */
   readonly single: boolean;
-  /** The unit with a zero, such as DEGF or PSIG, that it has or that a term of it had. */
-  readonly anchor: Unit | undefined;
-  /** For a product or quotient of two units, which counts as a plain number: what it is really in. */
-  readonly implied?: Unit | undefined;
-  /** The variables in it that have no unit, and have not met one yet. */
-  readonly unitless: readonly { readonly name: string; readonly node: tree.Node }[];
+  readonly footing: Footing;
+  /** For a sum that mixes zeros: the term whose unit it should end in. */
+  readonly home: NumberValue | undefined;
+  /** Its unit comes from a product, a quotient or a power, and gives way to any that was written or declared. */
+  readonly isDerived: boolean;
+  /** The plain numbers that it has been multiplied by. One may be a conversion that was made by hand. */
+  readonly factors: readonly number[];
+  /** The locals that its footing rests on. */
+  readonly locals: readonly LocalSlot[];
+  /** If it has no unit: the variables and locals in it. */
+  readonly unitless: readonly UnitlessPart[];
 }
 
 export interface StateValue {
@@ -29,14 +37,22 @@ export interface StateValue {
   readonly node: tree.Node;
   readonly formula: Formula;
   readonly states: States;
+  /** For a local with no words of its own: those of the state that it was given. */
+  readonly givenStates?: States | undefined;
 }
 
 export type Value = NumberValue | StateValue;
 
 export function singleValue(node: tree.Node, formula: Formula, unit: Unit | undefined): NumberValue {
-  const anchor = unit?.zero === undefined ? undefined : unit;
   const named = unit !== undefined && formula.kind !== 'number';
-  return { type: 'number', node, formula, unit, named, single: true, anchor, unitless: [] };
+  const factors = !unit && formula.kind === 'number' ? [formula.value] : [];
+  const footing = footingOf(unit, named);
+  const plain = { single: true, home: undefined, isDerived: false, locals: [], unitless: [] };
+  return { type: 'number', node, formula, unit, named, footing, factors, ...plain };
+}
+
+export function localsOf(left: Pick<NumberValue, 'locals'>, right: Pick<NumberValue, 'locals'>): readonly LocalSlot[] {
+  return right.locals.length === 0 ? left.locals : [...new Set([...left.locals, ...right.locals])];
 }
 
 /** Adding 0 turns -0 into 0. */

@@ -3,6 +3,7 @@ import { SECONDS, type Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../../syntax/goal/tree.ts';
 import type { ValueType, Variable, VariableId } from '../../plant/variable.ts';
 import type { Formula } from '../condition.ts';
+import { isRecording } from '../saved-tests.ts';
 import { report, type Scope } from '../scope.ts';
 
 interface Named {
@@ -37,15 +38,21 @@ export function resolveVariable(scope: Scope, node: tree.Variable): Reference | 
   const builtin = BUILTINS.get(name);
   const { names, mayHaveLost } = scope.plant;
   const id = names?.ids.get(name);
-  if (builtin && id !== undefined) report(scope, problem.builtinHidesVariable(node.at, name));
+  if (builtin && id !== undefined && !isInRecording(scope)) report(scope, problem.builtinHidesVariable(node.at, name));
   if (builtin) return builtin;
   const variable = id === undefined ? undefined : names?.variables[id];
   if (id === undefined || !variable) {
     if (mayHaveLost(name)) return undefined;
     return report(scope, problem.unknownVariable(node.at, name, names?.name, suggestVariable(scope, node)));
   }
-  const unit = variable.unit ? scope.session.unit(variable.unit) : undefined;
+  // The plant keeps its units in capitals, however they were typed.
+  const unit = variable.unit ? { ...scope.session.unit(variable.unit), inCapitals: false } : undefined;
   return { kind: 'plant', name, type: variable.type, unit, id, variable };
+}
+
+/** A recording checks every built-in, and means no variable of the plant by it. */
+function isInRecording({ file }: Scope): boolean {
+  return file.programs.some((program) => isRecording({ file, program }));
 }
 
 /** A variable that is to be commanded or failed. */

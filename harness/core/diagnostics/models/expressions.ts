@@ -1,4 +1,5 @@
-import { defineError, defineWarning } from '../../diagnostic.ts';
+import { defineError } from '../../diagnostic.ts';
+import { describeLocation as place, type Location } from '../../location.ts';
 import { didYouMean } from '../../words.ts';
 import { TYPE, type ValueType } from './wording.ts';
 
@@ -58,11 +59,32 @@ export const limitsCrossed = defineError(
   (low: number, high: number) => [`LOW (${low}) is above HI (${high}).`, 'Swap the two limits, or correct one.'],
 );
 
-export const emptyRange = defineWarning(
+export const emptyRange = defineError(
   'empty-range',
   'The low limit of a `DLM` or `CLAMP` is above its high limit.',
   (routine: string, low: number, high: number) => [
     `The low limit of ${routine} (${low}) is above its high limit (${high}), so no value is between them.`,
-    'The low limit comes first.',
+    'The result would be the same whatever the value did. Put the low limit first.',
+  ],
+);
+
+/** A variable that has a unit. `through` is the one with none that stands for it. */
+export interface Measured {
+  readonly name: string;
+  readonly unit: string;
+  readonly through?: string | undefined;
+}
+
+const JOINING = { copies: 'to', adds: 'to', compares: 'with', integrates: 'for' } as const;
+export type Verb = keyof typeof JOINING;
+
+const measured = ({ name, unit, through }: Measured) => `${name} (${unit}${through ? `, by way of ${through}` : ''})`;
+
+export const unitsMixed = defineError(
+  'model-units',
+  'A model copies, adds or compares two variables whose units differ in scale or zero, or integrates a rate that is not per second.',
+  (verb: Verb, from: Measured, to: Measured, rewrite: string, template: Location | undefined) => [
+    `${template ? `In this copy, the statement at ${place(template)}` : 'This statement'} ${verb} ${measured(from)} ${JOINING[verb]} ${measured(to)} as if they were in one unit.`,
+    `A model converts nothing, so a check could pass on a number in the wrong unit. Convert it, as in ${rewrite}, or correct a declared unit.`,
   ],
 );

@@ -22,10 +22,13 @@ export const reservedName = defineError(
   ],
 );
 
-export const hiddenRow = defineWarning(
+export const hiddenRow = defineError(
   'hidden-databank-name',
   'The databank file declares a name that no model can use.',
-  (name: string) => [`No model can use the variable ${name}: there, ${whyNotVariable(name)}.`, 'Choose another name.'],
+  (name: string) => [
+    `No model can use the variable ${name}: there, ${whyNotVariable(name)}.`,
+    'A check of it would see a value that never moves. Choose another name.',
+  ],
 );
 
 export const noSuchMember = defineWarning(
@@ -34,6 +37,15 @@ export const noSuchMember = defineWarning(
   (name: string, nearest: string | undefined) => [
     `No copy declares ${name}, so this makes a new variable that no copy uses.`,
     didYouMean(nearest, "Check the copy's name and the template's :INIT statements."),
+  ],
+);
+
+export const unusedMember = defineError(
+  'unused-copy-variable',
+  'A declaration of `COPY:NAME` matches nothing that a copy declares or that a segment uses.',
+  (name: string, nearest: string | undefined) => [
+    `No copy declares ${name} and no segment uses it, so what is said of it is lost, and a check of it would see a value that never moves.`,
+    didYouMean(nearest, "Check the copy's name and the template's :INIT statements, or delete the declaration."),
   ],
 );
 

@@ -119,11 +119,11 @@ export const leakingExchange = defineWarning(
   ],
 );
 
-export const updateOfIntegral = defineWarning(
+export const updateOfIntegral = defineError(
   'update-reads-integral',
   'An `UPDATE` reads an integral of its own segment.',
   (integral: string) => [
-    `This UPDATE reads ${integral}, an integral of its own segment, and would not follow it.`,
+    `This UPDATE reads ${integral}, an integral of its own segment, and would not follow it: a check would see a stale value.`,
     'Only a change from outside the segment makes an UPDATE active. Move it to a CMOD of its own.',
   ],
 );

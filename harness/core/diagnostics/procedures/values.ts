@@ -1,4 +1,5 @@
 import { defineError, defineWarning } from '../../diagnostic.ts';
+import type { PrefixDoubt } from '../../units/prefixes.ts';
 import { countOf, didYouMean } from '../../words.ts';
 
 // Types
@@ -83,10 +84,68 @@ export const wrongUnit = defineError(
 
 export const mixedZeros = defineError(
   'mixed-zeros',
-  'Units with different zeros are mixed in or with a sum.',
-  (from: string, to: string) => [
-    `${from} and ${to} have different zeros, so they cannot be mixed in or with a sum or any other formula.`,
-    `It is not clear whether a reading or a difference is meant. Write every term in ${to}.`,
+  'Units with different zeros meet in a formula that is neither one reading nor one difference.',
+  (written: string, from: string, to: string) => [
+    `It is not clear whether ${written} is a reading or a difference${from === to ? '' : `, and ${from} and ${to} have different zeros`}.`,
+    `A wrong guess would move the limit by the gap between the zeros. Write every term in ${to}.`,
+  ],
+);
+
+export const readingAndDifference = defineError(
+  'reading-and-difference',
+  'A local serves both as a reading and as a difference, and meets a unit with another zero.',
+  (name: string) => [
+    `(${name}) serves both as a reading and as a difference, and it meets a unit with another zero.`,
+    `10 DEGC is 50 DEGF as a reading and 18 DEGF as a difference, so a check could pass on the wrong number. Use one local for each, or write all that (${name}) meets in its own unit.`,
+  ],
+);
+
+export const readingInProduct = defineError(
+  'reading-in-product',
+  'A product has a reading that counts from one zero, and a unit that counts from another.',
+  (written: string, reading: string, other: string) => [
+    `${written} has a reading in ${reading} as a factor, which cannot stand for one in ${other}: their zeros differ.`,
+    `The product would be too large or too small. Convert the reading first, as in DECLARE QUANTITY (X) = 0 ${other}; and LET (X) = the reading; or subtract another reading to make it a difference.`,
+  ],
+);
+
+export const oneAndFraction = defineError(
+  'one-and-fraction',
+  'A factor adds a plain 1 to a percentage.',
+  (written: string, unit: string) => [
+    `In ${written} the 1 has no unit, so it would be taken for 1 ${unit}, and not for the whole.`,
+    'Write 100 PCT in its place.',
+  ],
+);
+
+export const convertedTwice = defineError(
+  'converted-twice',
+  'A product seems to convert its own units with a plain factor, and would then be converted again.',
+  (written: string, from: string, to: string, factor: number) => [
+    `${written} is converted from ${from} to ${to} by a factor of ${Number(factor.toPrecision(6))}, and it has that factor already.`,
+    'Converted twice, it could pass a check that it should fail. Remove the factor. If it is no conversion, move it to the other side.',
+  ],
+);
+
+export const prefixInDoubt = defineError(
+  'prefix-in-doubt',
+  'A unit in capitals, such as `MJ`, meets one that suggests its other meaning, such as `mJ`.',
+  ({ typed, beside, meanings }: PrefixDoubt) => [
+    `Beside ${beside}, it is not clear whether the M of ${typed} is milli or mega.`,
+    `A wrong guess would move the number a billion times. Write ${meanings}.`,
+  ],
+);
+
+export const twoUnits = defineError(
+  'two-units',
+  'A NUMBER, or a variable with no unit, meets two different units.',
+  (name: string, first: string, second: string) => [
+    `${name} has no unit, but it meets two: ${first}, and ${second}.`,
+    `Nothing would be converted, so a check could pass on a number in the wrong unit. ${
+      name.startsWith('<')
+        ? 'Give it a unit in the databank file or in its :INIT.'
+        : 'Declare it as a QUANTITY with a unit, give its argument a unit, or use one local for each unit.'
+    }`,
   ],
 );
 
@@ -112,35 +171,26 @@ export const unitlessVariable = defineWarning(
   'unitless-variable',
   'A variable with no unit meets a value that has one.',
   (name: string, unit: string) => [
-    `<${name}> has no unit, so it is taken to be in ${unit}, and nothing is converted.`,
+    `${name} has no unit, so it is taken to be in ${unit}, and nothing is converted.`,
     'Give it a unit in the databank file or in its :INIT.',
   ],
 );
 
-export const notConverted = defineWarning(
-  'not-converted',
-  'A product or quotient of two units has none, and meets a unit that it would need converting to.',
-  (text: string, implied: string, unit: string, factor: number) => [
-    `${text} has no unit, so it is taken to be in ${unit} as it stands, not converted from ${implied}.`,
-    `Write it as one number with its unit, such as 5 PSI/MIN, or multiply it by ${Number(factor.toPrecision(9))}.`,
-  ],
-);
-
-export const oppositeStates = defineWarning(
+export const oppositeStates = defineError(
   'opposite-states',
   'A state is given to, or compared with, one that has the same words the other way round.',
   (text: string, subject: string, on: string, off: string) => [
     `${text} is ON when ${on}, and ${subject} is ON when ${off}, so ${on} here means ${off} there.`,
-    'States pass as ON and OFF, not as words. Test the one, and name the state of the other.',
+    `States pass as ON and OFF, not as words, so a check could pass while the two disagree. Name the state of each, as in IF ${text} IS ${on}, ...`,
   ],
 );
 
-export const builtinHidesVariable = defineWarning(
+export const builtinHidesVariable = defineError(
   'hidden-by-built-in',
-  'The plant has a variable named CDT, ELAPSED or HOLDING, which procedures cannot reach.',
+  'A procedure reads CDT, ELAPSED or HOLDING, and the plant has a variable of that name too.',
   (name: string) => [
     `<${name}> is built in, so this does not read the plant's own variable ${name}.`,
-    'Give the variable of the plant another name.',
+    'A check of it would pass whatever the plant did. Give the variable of the plant another name.',
   ],
 );
 
