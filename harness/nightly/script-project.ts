@@ -1,9 +1,12 @@
 // The Vitest project in which `goal test` and the night run a project's TypeScript and JavaScript tests.
 import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { extname, join } from 'node:path';
-import type { Plugin, TestProjectInlineConfiguration } from 'vitest/config';
+import { pathToFileURL } from 'node:url';
+import { mergeConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import { DEFAULT_TIMEOUT } from '../api/deadline.ts';
 import { CODE_FOLDER, PACKAGE_FOLDER } from '../project/package.ts';
+import { fileBeside } from './child.ts';
 
 const CONFIGS = ['vitest', 'vite'].flatMap((tool) =>
   ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map((end) => `${tool}.config.${end}`),
@@ -12,32 +15,32 @@ const CONFIGS = ['vitest', 'vite'].flatMap((tool) =>
 /** A path as a glob that matches only that path. */
 export const literally = (path: string) => path.replace(/[()[\]{}*?!+@|\\]/g, '\\$&');
 
-/** The tests may need the aliases and setup files of the project's own configuration, so that is extended. */
-export function scriptProject(
+/** The tests may need the aliases, plugins and setup files of the project's own configuration. It has no say in which are run. */
+export async function scriptProject(
   root: string,
   files: readonly string[],
   timeout = DEFAULT_TIMEOUT,
-): TestProjectInlineConfiguration {
-  const own = CONFIGS.map((name) => join(root, name)).find((path) => existsSync(path));
-  const overriding: Plugin = {
-    name: 'goal-harness:scripts',
-    config: {
-      order: 'post',
-      handler(config) {
-        // A list that is returned would be added to the project's own, which could then leave a test out.
-        config.test = {
-          ...{ globals: true, testTimeout: timeout, ...config.test },
-          ...{ include: files.map(literally), includeSource: [], exclude: [], dir: root, pool: 'forks' },
-        };
-      },
+): Promise<ViteUserConfig> {
+  const own = mergeConfig(await ownConfig(root), { resolve: { alias: aliases() } }) as ViteUserConfig;
+  const isGoal = (plugin: unknown) => (plugin as Plugin | undefined)?.name === 'goal-harness';
+  return {
+    ...own,
+    root,
+    plugins: (own.plugins ?? []).flat().filter((plugin) => !isGoal(plugin)),
+    test: {
+      ...{ globals: true, testTimeout: timeout, ...own.test, name: 'Vitest', projects: undefined },
+      ...{ include: files.map(literally), includeSource: [], exclude: [], root, dir: root, pool: 'forks' },
     },
   };
-  return {
-    ...(own && { extends: own }),
-    plugins: [overriding],
-    resolve: { alias: aliases() },
-    test: { name: 'Vitest' },
-  };
+}
+
+/** Vitest's `extends` would load it as it loads ours, natively, and Node cannot do that for TypeScript. */
+async function ownConfig(root: string): Promise<ViteUserConfig> {
+  const path = CONFIGS.map((name) => join(root, name)).find((each) => existsSync(each));
+  if (!path) return {};
+  const vite = createRequire(fileBeside('vitest/package.json', 'vitest.mjs')).resolve('vite');
+  const { loadConfigFromFile } = (await import(pathToFileURL(vite).href)) as typeof import('vite');
+  return (await loadConfigFromFile({ command: 'serve', mode: 'test' }, path, root))?.config ?? {};
 }
 
 /** The tests import the harness that runs them, which is the one that the report names. */

@@ -105,7 +105,7 @@ const config: ViteUserConfig =
           includeTaskLocation: true,
           projects: [
             { ...goalTests, test: { ...goalTests.test, name: 'GOAL' } },
-            { ...common, ...scriptProject(root, scripts, plugin.timeout) },
+            { cacheDir: common.cacheDir, ...(await scriptProject(root, scripts, plugin.timeout)) },
           ],
         },
       };

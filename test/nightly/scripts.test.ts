@@ -8,10 +8,11 @@ import { latest, STAND, start } from './support.ts';
 const { 'procedures/faults.test.goal': _, ...plain } = STAND;
 const FILES = {
   ...plain,
-  'vitest.config.js': `import { fileURLToPath } from 'node:url';
+  'vitest.config.ts': `import { fileURLToPath } from 'node:url';
+    const setupFiles: string[] = ['lib/setup.ts'];
     export default {
       resolve: { alias: { '@': fileURLToPath(new URL('lib', import.meta.url)) } },
-      test: { exclude: ['**/fill*'], setupFiles: ['lib/setup.ts'] },
+      test: { exclude: ['**/fill*'], setupFiles },
     };`,
   'lib/setup.ts': 'globalThis.FULL = 50;',
   'lib/stand.ts': "import { loadProject } from 'goal-harness'; export const stand = loadProject();",

@@ -60,10 +60,11 @@ export function define(command: Command, context: Context): void {
 function progress(context: Context, seed: number): Pick<NightOptions, 'onPlan' | 'onReport'> {
   const { green, red, dim } = context.colors;
   return {
-    onPlan({ tests }) {
+    onPlan({ tests, scripts }) {
       const campaigns = tests.filter(({ campaign }) => campaign).length;
+      const files = scripts.length > 0 ? `, ${countOf(scripts.length, 'Vitest file')}` : '';
       context.print(
-        `Running ${countOf(tests.length - campaigns, 'test')} and ${countOf(campaigns, 'campaign')}, with seed ${seed}.`,
+        `Running ${countOf(tests.length - campaigns, 'test')}${files} and ${countOf(campaigns, 'campaign')}, with seed ${seed}.`,
       );
     },
     onReport: ({ state, name, file }) =>

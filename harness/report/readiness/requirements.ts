@@ -19,20 +19,20 @@ interface Context {
 
 /** What a check lacks, and the cure. */
 const LACKS: Readonly<Record<string, readonly [lack: string, cure: string]>> = {
-  verify: ['was never decided true', 'Add a test in which it comes true.'],
+  verify: ['was never decided true in a test that passed', 'Add a test in which it comes true.'],
   always: [
-    'never held to the end',
+    'never held to the end of a test that passed',
     'Add a test that ends go or scrub, in which it holds for a cycle or more and is true when it is released.',
   ],
   whenever: [
-    'never fired and did more than PRINT',
+    'never fired in a test that passed, or did no more than PRINT',
     'Add a test that trips it, and give it an action that does something. For what must never happen, tag an ALWAYS.',
   ],
   branch: [
-    'never came true and did more than PRINT',
+    'never came true in a test that passed, or did no more than PRINT',
     'Add a test in which it does. If the IF only reports, or only chooses between steps, tag a VERIFY in its place.',
   ],
-  scrub: ['was never made', 'Add a test that leads to it, with EXPECT SCRUB.'],
+  scrub: ['was never made in a test that passed', 'Add a test that leads to it, with EXPECT SCRUB.'],
 };
 
 /** Every requirement that is listed or tagged. */
@@ -128,7 +128,7 @@ function gapOf({ statement, text }: WrittenStatement): Gap {
   const [lack, cure] = LACKS[statement.kind]!;
   return {
     at: placeOf(statement.at),
-    lack: `${text} ${lack} in a test that passed, so nothing shows that it works.`,
+    lack: `${text} ${lack}, so nothing shows that it works.`,
     cure,
   };
 }
