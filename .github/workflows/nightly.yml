@@ -41,9 +41,10 @@ jobs:
             const isOnBranch = ({ head_branch }) => head_branch === process.env.GITHUB_REF_NAME;
             const current = (await actions.getWorkflowRun({ ...context.repo, run_id: context.runId })).data;
             const allRuns = await list(actions.listWorkflowRuns, { workflow_id: current.workflow_id });
-            const artifacts = (await list(actions.listArtifactsForRepo, { name: 'readiness-history' }))
-              .filter(({ expired, workflow_run }) => !expired && allRuns.some(({ id }) => id === workflow_run.id))
+            const allArtifacts = (await list(actions.listArtifactsForRepo, { name: 'readiness-history' }))
+              .filter(({ workflow_run }) => workflow_run.head_repository_id === workflow_run.repository_id)
               .sort((a, b) => b.created_at.localeCompare(a.created_at));
+            const artifacts = allArtifacts.filter(({ expired }) => !expired);
 
             // The latest run that kept a history which is newer than this artifact. A run whose steps are no longer on record may have.
             async function lostSince(artifact, runs) {
@@ -63,7 +64,7 @@ jobs:
             if (!artifact && !lost) {
               [artifact] = artifacts;
               lost = await lostSince(artifact, allRuns);
-              if (!artifact && allRuns.length < context.runNumber) lost ??= 'runs that have been deleted';
+              if (!artifact && (allArtifacts.length > 0 || allRuns.length < context.runNumber)) lost ??= 'runs that are no longer listed';
             }
 
             const why = context.payload.inputs?.history_lost?.trim();

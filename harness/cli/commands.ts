@@ -12,7 +12,7 @@ export const COMMANDS: readonly (readonly [name: string, summary: string, load: 
   ['check', 'report every error and warning in the project', () => import('./commands/check.ts')],
   ['run', 'run a GOAL program against its plant', () => import('./commands/run.ts')],
   ['campaign', 'search for failures that a procedure does not survive', () => import('./commands/campaign.ts')],
-  ['test', "run the project's GOAL tests and campaigns", () => import('./commands/test.ts')],
+  ['test', "run the project's tests and campaigns", () => import('./commands/test.ts')],
   ['nightly', 'run everything, decide GO or NO-GO, and write the report', () => import('./commands/nightly.ts')],
   ['withdraw', 'close an open finding that no longer applies, and record why', () => import('./commands/withdraw.ts')],
   ['mutate', 'break the procedures on purpose, and list what no test notices', () => import('./commands/mutate.ts')],

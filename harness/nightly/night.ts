@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { countOf } from '../core/words.ts';
 import type { Project } from '../project/project.ts';
-import { REPORTS } from '../project/survey.ts';
+import { REPORTS } from '../project/listing.ts';
 import { formatJUnit } from '../report/junit.ts';
 import { decide } from '../report/readiness/decide.ts';
 import type { Evidence } from '../report/readiness/evidence.ts';

@@ -7,7 +7,7 @@ import type { Project } from '../project/project.ts';
 import { vitestFilesOf } from '../project/script-tests.ts';
 import { SourceFile } from '../project/source-file.ts';
 import { contentOf, subprojectsOf } from '../project/subprojects.ts';
-import { surveyOf } from '../project/survey.ts';
+import { listingOf } from '../project/listing.ts';
 import { placeOf, testKey, type Plan, type PlannedTest } from '../report/readiness/evidence.ts';
 import { WITHDRAWALS } from './findings/withdrawals.ts';
 
@@ -15,7 +15,7 @@ const NAMES_SHOWN = 5;
 
 /** Each test file with the project that it runs in. */
 export function testFilesOf(project: Project): Map<string, TestFile> {
-  const files = [...project.files.filter(isTestPath), ...surveyOf(project).strays];
+  const files = [...project.files.filter(isTestPath), ...listingOf(project).strays];
   return new Map(files.map((file) => [file, new TestFile(project, file)]));
 }
 
@@ -73,7 +73,7 @@ export function hashesOf(project: Project, files = testFilesOf(project)): Record
   const scripts = vitestFilesOf(project).flatMap(({ path, imports }) => [path, ...imports]);
   const others = [
     ...new Set(scripts),
-    ...surveyOf(project).files.flatMap(({ path }) => (path === WITHDRAWALS ? path : [])),
+    ...listingOf(project).files.flatMap(({ path }) => (path === WITHDRAWALS ? path : [])),
   ];
   const all = [
     ...[...projects].flatMap((each) => each.snapshot().files),

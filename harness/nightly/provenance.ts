@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { REPORTS } from '../project/survey.ts';
+import { REPORTS } from '../project/listing.ts';
 import type { Certificate } from '../report/readiness/readiness.ts';
 
 function git(root: string, ...args: string[]): string | undefined {

@@ -28,7 +28,7 @@ export async function scriptProject(
     root,
     plugins: (own.plugins ?? []).flat().filter((plugin) => !isGoal(plugin)),
     test: {
-      ...{ globals: true, testTimeout: timeout, ...own.test, name: 'Vitest', projects: undefined },
+      ...{ globals: true, testTimeout: timeout, ...own.test, name: 'Vitest', projects: undefined, retry: 0 },
       ...{ include: files.map(literally), includeSource: [], exclude: [], root, dir: root, pool: 'forks' },
     },
   };

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
-import { REPORTS } from '../project/survey.ts';
+import { REPORTS } from '../project/listing.ts';
 import { UsageError } from '../project/usage-error.ts';
 
 const SETTINGS_FILE = `${REPORTS}/nightly.json`;

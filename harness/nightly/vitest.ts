@@ -5,7 +5,7 @@ import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Project } from '../project/project.ts';
 import { vitestFilesOf } from '../project/script-tests.ts';
-import { surveyOf } from '../project/survey.ts';
+import { listingOf } from '../project/listing.ts';
 import { UsageError } from '../project/usage-error.ts';
 import type { Mishap, TestReport } from '../report/readiness/evidence.ts';
 import type { GoalPluginOptions } from '../vitest/index.ts';
@@ -34,7 +34,7 @@ export function startVitest(
   const all: Orders = {
     ...orders,
     root,
-    ignored: surveyOf(project).ignored,
+    ignored: listingOf(project).ignored,
     scripts: vitestFilesOf(project).map(({ path }) => path),
   };
   // Vite bundles a configuration into a file beside it, unless it can be imported as it is.

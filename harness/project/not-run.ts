@@ -17,7 +17,7 @@ import type { Project } from './project.ts';
 import { scriptTestsOf } from './script-tests.ts';
 import { kindOf, SourceFile, startOf } from './source-file.ts';
 import { contentOf, isInSubproject, subprojectsOf } from './subprojects.ts';
-import { isPassedOver, surveyOf } from './survey.ts';
+import { isPassedOver, listingOf } from './listing.ts';
 import { goalTree } from './trees.ts';
 
 /** `gauge.tests.goal`, `gauge_test.goal`, `test_gauge.goal`, `gauge.test (1).goal`, `gauge.spec.goal`, `tests/gauge.goal`. */
@@ -40,12 +40,12 @@ export function checkProject(project: Project): Diagnostic[] {
 }
 
 export function testsNotRun(project: Project): Diagnostic[] {
-  const { problems } = surveyOf(project);
+  const { problems } = listingOf(project);
   return tidyDiagnostics([...problems, ...filesNotRun(project), ...programsNotRun(project), ...scriptsNotRun(project)]);
 }
 
 function filesNotRun(project: Project): Diagnostic[] {
-  return surveyOf(project).files.flatMap((file) => {
+  return listingOf(project).files.flatMap((file) => {
     const { path, hiddenBy, modelFolders } = file;
     if (!isPassedOver(file)) return WRONG_ENDING.test(path) ? problem.testMisnamed(startOf(path), nameFor(path)) : [];
     if (!isTestPath(path) || project.files.includes(path)) return [];
@@ -58,7 +58,7 @@ function filesNotRun(project: Project): Diagnostic[] {
 /** The GOAL files outside the source folders, but for those of another project. Only the tests among them can be run. */
 const outsidersOf = memoize((project: Project): GoalFile[] => {
   const sources = new Set(project.files);
-  const { files, strays } = surveyOf(project);
+  const { files, strays } = listingOf(project);
   return files
     .filter((file) => kindOf(file.path) === 'goal' && !sources.has(file.path) && !file.hiddenBy)
     .filter((file) => (isTestPath(file.path) ? strays.includes(file.path) : !isInSubproject(project, file)))
@@ -113,7 +113,7 @@ function scriptsNotRun(project: Project): Diagnostic[] {
 function requirementsNotRead(project: Project): Diagnostic[] {
   if (project.requirements().length > 0) return [];
   const isRead = (path: string) => project.files.includes(path) && /(^|\/)requirements\.\w+$/i.test(path);
-  return surveyOf(project)
+  return listingOf(project)
     .files.filter((file) => LIKE_REQUIREMENTS.test(file.path) && !isPassedOver(file) && !isRead(file.path))
     .map(({ path }) => problem.requirementsNotRead(startOf(path)));
 }

@@ -8,7 +8,7 @@ import { readContent } from './find.ts';
 import { pathIn } from './paths.ts';
 import type { Project } from './project.ts';
 import { isInSubproject } from './subprojects.ts';
-import { surveyOf, type SurveyedFile } from './survey.ts';
+import { listingOf, type ListedFile } from './listing.ts';
 
 const SCRIPT = /(?<!\.d)\.[cm]?[jt]sx?$/i;
 const TEST_NAME = /\.(test|spec)\.[cm]?[jt]sx?$/i;
@@ -18,7 +18,7 @@ const OTHER_RUNNER = /^((node|bun|deno):test|@jest\/globals|@playwright\/test|mo
 const MAYBE_IMPORT = /\b(from|import|require|importActual)[\s(]*(\/\*.*?\*\/\s*)?['"`][^'"`\n]*.|\bDeno\.test\b/g;
 const EXTENSIONS = ['ts', 'tsx', 'mts', 'cts', 'js', 'jsx', 'mjs', 'cjs'];
 
-export interface ScriptTest extends SurveyedFile {
+export interface ScriptTest extends ListedFile {
   /** The project's files that it imports, however indirectly. */
   readonly imports: readonly string[];
   /** What shows that it was written for a runner other than Vitest. */
@@ -33,7 +33,7 @@ interface Script {
 
 /** Those that a night can run, and those that it cannot. */
 export const scriptTestsOf = memoize((project: Project): ScriptTest[] => {
-  const files = surveyOf(project).files.filter(
+  const files = listingOf(project).files.filter(
     (file) => SCRIPT.test(file.path) && (!file.hiddenBy || TEST_NAME.test(file.path)) && !isInSubproject(project, file),
   );
   const scripts = new Map<string, Script>();

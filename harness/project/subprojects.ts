@@ -6,7 +6,7 @@ import { memoize, remember } from '../core/remember.ts';
 import { readContent } from './find.ts';
 import { loadProject } from './load.ts';
 import type { Project } from './project.ts';
-import { surveyOf, type SurveyedFile } from './survey.ts';
+import { listingOf, type ListedFile } from './listing.ts';
 
 export interface Subprojects {
   /** The folders that are projects of their own. */
@@ -27,7 +27,7 @@ export const subprojectsOf = memoize((project: Project): Subprojects => {
 
   const folders = new Set<string>();
   const misfits = new Map<string, string>();
-  for (const { path, modelFolders } of surveyOf(project).files.filter(isTestAmongModels)) {
+  for (const { path, modelFolders } of listingOf(project).files.filter(isTestAmongModels)) {
     const errors = modelFolders.map((folder) => errorIn(folder, path));
     const home = modelFolders[errors.indexOf(undefined)];
     if (home === undefined) misfits.set(path, errors[0]!);
@@ -36,11 +36,11 @@ export const subprojectsOf = memoize((project: Project): Subprojects => {
   return { folders, misfits };
 });
 
-function isTestAmongModels({ path, modelFolders }: SurveyedFile): boolean {
+function isTestAmongModels({ path, modelFolders }: ListedFile): boolean {
   return modelFolders.length > 0 && isTestPath(path);
 }
 
-export function isInSubproject(project: Project, { modelFolders }: SurveyedFile): boolean {
+export function isInSubproject(project: Project, { modelFolders }: ListedFile): boolean {
   return modelFolders.some((folder) => subprojectsOf(project).folders.has(folder));
 }
 

@@ -72,7 +72,7 @@ function caseOf({ suite, name, test, problem, remarks }: Case): Markup {
 }
 
 function describeWarning({ code, message, hint, at }: WarningRow): string {
-  return `${describeLocation(at)}: warning[${code}]: ${message} ${hint}`;
+  return `${describeLocation(at)}: warning[${code}]: ${message}\n  hint: ${hint}`;
 }
 
 function describeReason({ subject, message, at }: Pick<Reason, 'subject' | 'message' | 'at'>): string {

@@ -20,7 +20,7 @@ const keep = steps.find((step) => step.uses?.includes('upload') && step.with.nam
  * Each night is a run, the oldest first, and the last is the present one. It `kept` a history unless it says otherwise,
  * and its artifact is `there`, `expired` or `deleted`.
  */
-async function findHistory(nights, { why = '', deletedRuns = 0 } = {}) {
+async function findHistory(nights, { why = '', deletedRuns = 0, renamedAfter = 0 } = {}) {
   const runs = nights.map(({ branch = 'main', kept = true, artifact = 'there', hasSteps = true }, index) => {
     const [id, time] = [index + 1, `2030-01-${10 + index}T03:00:00Z`];
     const step = { name: keep.name, conclusion: kept ? 'success' : 'skipped', started_at: time };
@@ -35,7 +35,7 @@ async function findHistory(nights, { why = '', deletedRuns = 0 } = {}) {
   });
   const actions = {
     getWorkflowRun: async () => ({ data: { workflow_id: 1 } }),
-    listWorkflowRuns: () => runs.toReversed(),
+    listWorkflowRuns: () => runs.slice(renamedAfter).toReversed(),
     listArtifactsForRepo: () => runs.flatMap(({ artifacts }) => artifacts),
     listJobsForWorkflowRun: ({ run_id }) => runs[run_id - 1].jobs,
   };
@@ -45,7 +45,7 @@ async function findHistory(nights, { why = '', deletedRuns = 0 } = {}) {
     {
       repo: {},
       runId: runs.length,
-      runNumber: runs.length + deletedRuns,
+      runNumber: runs.length + deletedRuns - renamedAfter,
       actor: 'someone',
       payload: { inputs: { history_lost: why } },
     },
@@ -67,7 +67,8 @@ test.each([
   ['the latest is taken', [{ artifact: 'expired' }, {}, {}, { kept: false }, TONIGHT], 3],
   ["a branch takes its own before another's", [{}, { branch: 'trial' }, TONIGHT], 1],
   ['a renamed branch takes that of its old name', [{ branch: 'master' }, TONIGHT], 1],
-])('%s', async (_, nights, run) => expect(await findHistory(nights)).toEqual({ run }));
+  ['so does a renamed workflow', [{}, TONIGHT], 1, { renamedAfter: 1 }],
+])('%s', async (_, nights, run, options = {}) => expect(await findHistory(nights, options)).toEqual({ run }));
 
 test.each([
   ['it has expired', [{ artifact: 'expired' }, TONIGHT]],
@@ -77,6 +78,7 @@ test.each([
   ['the steps of the earlier runs are gone too', [{ artifact: 'deleted', hasSteps: false }, TONIGHT]],
   ['a second attempt has lost what the first kept', [{}, { artifact: 'deleted' }]],
   ["only another branch's is left", [{ artifact: 'deleted' }, { branch: 'trial' }, TONIGHT]],
+  ['it has expired, and the workflow has another name', [{ artifact: 'expired' }, TONIGHT], { renamedAfter: 1 }],
   ['the earlier runs were deleted', [TONIGHT], { deletedRuns: 5 }],
 ])('the workflow fails, and says what to do, if %s', async (_, nights, options = {}) => {
   expect(await findHistory(nights, options)).toEqual({

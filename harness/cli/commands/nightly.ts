@@ -6,7 +6,7 @@ import type { NightOptions } from '../../nightly/gather.ts';
 import { runNight } from '../../nightly/night.ts';
 import { MOST_MINUTES, MOST_RUNS, readSettings } from '../../nightly/settings.ts';
 import { findVitest } from '../../nightly/vitest.ts';
-import { REPORTS } from '../../project/survey.ts';
+import { REPORTS } from '../../project/listing.ts';
 import { UsageError } from '../../project/usage-error.ts';
 import { formatReadiness } from '../../report/readiness/terminal.ts';
 import { printable } from '../../report/terminal/colors.ts';

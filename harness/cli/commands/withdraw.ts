@@ -6,7 +6,7 @@ import { countOf } from '../../core/words.ts';
 import { formatWithdrawals, readWithdrawals, WITHDRAWALS } from '../../nightly/findings/withdrawals.ts';
 import { readHistory } from '../../nightly/history.ts';
 import { gitUserOf } from '../../nightly/provenance.ts';
-import { REPORTS } from '../../project/survey.ts';
+import { REPORTS } from '../../project/listing.ts';
 import { UsageError } from '../../project/usage-error.ts';
 import { nameIn } from '../../report/readiness/evidence.ts';
 import type { TrackedFinding } from '../../report/readiness/readiness.ts';

@@ -14,7 +14,7 @@ export const REPORTS = 'reports';
 /** No one keeps a test in these: they belong to a package manager, a version control system, a cache, an editor or the system. */
 const NEVER_OPENED = /^(node_modules|lost\+found|\.(git|hg|svn|jj|goal|night-.*|Trash.*|[_#].*)|~\$.*)$/;
 
-export interface SurveyedFile {
+export interface ListedFile {
   /** Relative to the project, with `/`. */
   readonly path: string;
   /** The dot folder or `reports` that it is in or, if its own name starts with a dot, itself. */
@@ -23,8 +23,8 @@ export interface SurveyedFile {
   readonly modelFolders: readonly string[];
 }
 
-export interface Survey {
-  readonly files: readonly SurveyedFile[];
+export interface Listing {
+  readonly files: readonly ListedFile[];
   /** The `*.test.goal` files that are outside the source folders, as a saved replay may be, and are run all the same. */
   readonly strays: readonly string[];
   /** The folders in which no GOAL test is run, beside the dot folders. */
@@ -33,25 +33,25 @@ export interface Survey {
   readonly problems: readonly Diagnostic[];
 }
 
-/** A project in memory has nothing to survey. */
-export const surveyOf = memoize((project: Project): Survey => {
+/** A project in memory has no folder to list. */
+export const listingOf = memoize((project: Project): Listing => {
   const sources = new Set(project.files);
   const sourceFolders = new Set(
     project.files.filter((file) => kindOf(file) !== 'other').map((file) => file.split('/')[0]),
   );
-  const files: SurveyedFile[] = [];
+  const files: ListedFile[] = [];
   const ignored = sourceFolders.has(REPORTS) ? [] : [REPORTS];
   const problems: Diagnostic[] = [];
-  const links: (readonly [SurveyedFile, string])[] = [];
+  const links: (readonly [ListedFile, string])[] = [];
   const seen = new Set<string>();
 
-  const visit = (found: SurveyedFile, realPath: string, isFolder: boolean) => {
+  const visit = (found: ListedFile, realPath: string, isFolder: boolean) => {
     if (seen.has(realPath)) return;
     seen.add(realPath);
     if (isFolder) walk(found, realPath);
     else files.push(found);
   };
-  const walk = (folder: SurveyedFile, realPath: string) => {
+  const walk = (folder: ListedFile, realPath: string) => {
     const isOutside = folder.path !== '' && !sourceFolders.has(folder.path.split('/')[0]);
     let entries: Dirent[] = [];
     try {
@@ -86,7 +86,7 @@ export const surveyOf = memoize((project: Project): Survey => {
   return { files, strays: strays.sort(), ignored, problems };
 });
 
-export function isPassedOver({ hiddenBy, modelFolders }: SurveyedFile): boolean {
+export function isPassedOver({ hiddenBy, modelFolders }: ListedFile): boolean {
   return hiddenBy !== undefined || modelFolders.length > 0;
 }
 
