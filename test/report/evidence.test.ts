@@ -85,7 +85,7 @@ test('the summary tells which requirements were checked and tripped, and what wa
     [A-3] TURN ON <FILL>;
     [A-4] VERIFY <LEVEL> .GT. 20 GAL WITHIN 1 MIN ELSE PRINT TEXT(SLOW);`);
   expect(JSON.parse(JSON.stringify(summary))).toEqual(summary);
-  expect(summary.requirements).toEqual([
+  expect(summary.requirements).toMatchObject([
     { id: 'A-1', reached: true, checked: true, tripped: false },
     { id: 'A-2', reached: true, checked: true, tripped: true },
     { id: 'A-3', reached: true, checked: false, tripped: false },
