@@ -4,21 +4,24 @@ import { isBuiltin } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import typescript from 'typescript-eslint';
 
-/** A layer imports only from those before it. What is not listed, such as `cli/`, comes last. */
-const PURE_LAYERS = ['core', 'syntax', 'checker', 'compiler', 'executive'];
-const WAYS_IN = ['workers', 'profile', 'api', 'vitest', 'nightly', 'deno', 'live', 'console', 'lsp'];
-const LAYERS = [...PURE_LAYERS, 'campaign', 'report', 'project', ...WAYS_IN];
+/** A layer imports only from those before it. What is not listed, such as the entry point `cli/`, comes last. */
+const APPS = ['api', 'vitest', 'nightly', 'deno', 'live', 'console', 'lsp', 'cli'].map((app) => `apps/${app}`);
+const LAYERS = [
+  ...'core formats model goal plant executive links project run campaign analysis report'.split(' '),
+  ...APPS,
+];
+const PURE_LAYERS = ['core', 'model', 'goal', 'plant', 'executive'];
 
-const PURITY = 'From core to executive, a run is a pure function of its sources and its failures.';
+const PURITY = 'In this layer, a run is a pure function of its sources and its failures.';
 const IMPURE_GLOBALS = 'Date performance process Buffer crypto fetch setTimeout setInterval setImmediate'.split(' ');
 
-/** A pattern of `no-restricted-imports` cannot tell `checker/program/` from a layer, so this resolves each path. */
+/** A pattern of `no-restricted-imports` cannot tell `goal/check/` from a layer, so this resolves each path. */
 const layersRule = {
   meta: { type: 'problem', schema: [] },
   create(context) {
     const root = new URL('harness/', import.meta.url).href;
     const here = pathToFileURL(context.filename);
-    const layerOf = (url) => (url.href.startsWith(root) ? url.href.slice(root.length).split('/')[0] : 'outside');
+    const layerOf = (url) => LAYERS.find((layer) => url.href.startsWith(`${root}${layer}/`)) ?? 'an entry point';
     const rank = (layer) => (LAYERS.includes(layer) ? LAYERS.indexOf(layer) : LAYERS.length);
     const own = layerOf(here);
     const check = ({ source }) => {

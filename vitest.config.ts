@@ -1,5 +1,5 @@
 import { defineConfig } from 'vitest/config';
-import { goal } from './harness/vitest/index.ts';
+import { goal } from './harness/apps/vitest/index.ts';
 
 /** These need a browser, a server, another runtime or a packed build. `vitest run --mode NAME` runs one of them. */
 const SEPARATE_SUITES = ['browser', 'redis', 'deno', 'package'];

@@ -1,5 +1,5 @@
 // The whole of `goal-harness`. Its other entry points are listed in `exports` of package.json.
-export { createProject, InvalidSourceError, loadProject } from './api/project.ts';
+export { createProject, InvalidSourceError, loadProject } from './apps/api/project.ts';
 export type {
   Failure,
   FailureSpace,
@@ -10,7 +10,7 @@ export type {
   Scenario,
   SimulationCheckpoint,
   Value,
-} from './api/types.ts';
+} from './apps/api/types.ts';
 export type { NamedFault } from './campaign/result.ts';
 export type { Diagnostic } from './core/diagnostic.ts';
 export type { Location } from './core/location.ts';

@@ -8,15 +8,15 @@ const eslint = new ESLint({
 });
 
 test.each([
-  ['core/a.ts', "import '../syntax/tree.ts';", 1],
-  ['checker/plant/a.ts', "export * from '../../executive/record.ts';", 1],
-  ['report/a.ts', "await import('../project/load.ts');", 1],
-  ['project/a.ts', "import type { A } from '../cli/context.ts';", 1],
-  ['nightly/a.ts', "import '../cli/context.ts'; import '../vitest/index.ts';", 1],
+  ['core/a.ts', "import '../model/compile.ts';", 1],
+  ['model/check/a.ts', "export * from '../../executive/record.ts';", 1],
+  ['analysis/a.ts', "await import('../report/junit.ts');", 1],
+  ['project/a.ts', "import type { A } from '../apps/cli/context.ts';", 1],
+  ['apps/nightly/a.ts', "import '../cli/context.ts'; import '../vitest/index.ts';", 1],
   ['executive/a.ts', "import 'node:fs'; import 'path';", 2],
-  ['compiler/a.ts', 'Date.now(); new Date(); performance.now(); Math.random();', 4],
-  ['checker/plant/a.ts', "import './report.ts'; import '../../core/time.ts'; import 'moo';", 0],
-  ['project/a.ts', "import 'node:fs'; import '../report/wording.ts'; Date.now();", 0],
+  ['plant/a.ts', 'Date.now(); new Date(); performance.now(); Math.random();', 4],
+  ['model/check/a.ts', "import './report.ts'; import '../../core/time.ts'; import 'moo';", 0],
+  ['project/a.ts', "import 'node:fs'; import '../links/link.ts'; Date.now();", 0],
 ])('the lint rules hold the layers: in %s, %s breaks %i', { timeout: 30_000 }, async (file, code, count) => {
   const [{ errorCount, fatalErrorCount }] = await eslint.lintText(code, { filePath: `harness/${file}` });
   expect([errorCount, fatalErrorCount]).toEqual([count, 0]);

@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import type { Range } from '../checker/program/header.ts';
+import type { Range } from '../goal/check/header.ts';
 import { axesOf, LEVELS_OF_ROUNDNESS, moved, rounder, valueOn } from './numbers.ts';
 import type { FailureSpace } from './space.ts';
 import type { Fault, Scenario } from './trial.ts';

@@ -1,7 +1,7 @@
 // A campaign from start to end. What it runs depends on the sources, the seed and the results, and on nothing else.
-import type { CheckedPlant } from '../checker/plant/plant.ts';
-import type { CheckedProgram } from '../checker/program/program.ts';
-import { compileProgram } from '../compiler/program/compile.ts';
+import type { CheckedPlant } from '../model/check/plant.ts';
+import type { CheckedProgram } from '../goal/check/program.ts';
+import { compileProgram } from '../goal/bytecode/compile.ts';
 import { NEVER, toSeconds, type Timebase } from '../core/time.ts';
 import { unmetClaims } from './claims.ts';
 import { Coverage, cutSetsOf } from './coverage.ts';
@@ -120,10 +120,19 @@ export async function conductCampaign(
   const covered = coverage.report();
   const unmet = isWhole && !(options.untilFinding && findings?.open) ? unmetClaims(space, coverage) : [];
   return {
-    ...{ version: 1, program: program.name, at: program.at },
+    version: 1,
+    program: program.name,
+    at: program.at,
     passed: !incomplete && findings?.open === 0 && found.counted.length === 0 && unmet.length === 0,
-    ...{ incomplete, seed, strategy, tolerate: header.tolerate, withoutScrub: header.withoutScrub },
-    ...{ runs: coverage.runs, verdicts: coverage.verdicts, extraRuns: made.extraRuns, ...found },
+    incomplete,
+    seed,
+    strategy,
+    tolerate: header.tolerate,
+    withoutScrub: header.withoutScrub,
+    runs: coverage.runs,
+    verdicts: coverage.verdicts,
+    extraRuns: made.extraRuns,
+    ...found,
     cutSets: cutSetsOf(found.findings, statements),
     coverage: covered,
     diagnostics: [...unmet, ...found.diagnostics],

@@ -12,7 +12,7 @@ import { stretchesOf } from './stretches.ts';
 import type { Scenario, TrialResult } from './trial.ts';
 
 const BEST_TO_WORST: readonly Verdict[] = ['go', 'scrub', 'timeout', 'nogo', 'error', 'hazard'];
-const MOST_UNTRIED_PAIRS = 1000;
+const MAX_UNTRIED_PAIRS = 1000;
 
 const traceOf = ({ verdict, time, margins, coverage }: TrialResult) =>
   `${verdict} ${time} ${margins.join()} ${coverage}`;
@@ -127,8 +127,12 @@ export class Coverage {
     const faultFree = new Map(this.#faultFree.margins.map(([id, , margin]) => [id, margin]));
     return {
       modes: this.#modes.map(({ changed, ...seen }, mode) => ({
-        ...{ name: space.variable(mode).name, kind: space.mode(mode).failure, text: modeText(space, mode) },
-        ...{ at: space.mode(mode).at, changedNothing: !changed && seen.alone.some(Boolean), ...seen },
+        name: space.variable(mode).name,
+        kind: space.mode(mode).failure,
+        text: modeText(space, mode),
+        at: space.mode(mode).at,
+        changedNothing: !changed && seen.alone.some(Boolean),
+        ...seen,
       })),
       pairs: space.most > 1 ? this.#reportPairs() : null,
       stretches: this.#stretches,
@@ -169,7 +173,7 @@ export class Coverage {
       for (let other = one + 1; other < modes.length; other++) {
         if (modes[one]!.variable === modes[other]!.variable) continue;
         possible++;
-        if (untried.length < MOST_UNTRIED_PAIRS && !this.hasPair(one, other)) untried.push([one, other]);
+        if (untried.length < MAX_UNTRIED_PAIRS && !this.hasPair(one, other)) untried.push([one, other]);
       }
     }
     return { possible, tried: this.#pairs.size, untried };

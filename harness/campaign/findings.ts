@@ -1,6 +1,6 @@
 // Failing runs become findings here: shrunk, told apart, replayed, and matched with the ACCEPTs.
-import type { AcceptedRisk } from '../checker/program/header.ts';
-import type { CheckedProgram } from '../checker/program/program.ts';
+import type { AcceptedRisk } from '../goal/check/header.ts';
+import type { CheckedProgram } from '../goal/check/program.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { acceptUnused, replayDiffers } from '../core/diagnostics/campaigns.ts';
 import { CHECKS, type StatementInfo } from '../executive/record.ts';
@@ -10,7 +10,7 @@ import { endingOf, endsAlike, Shrinker, type Steps } from './shrink.ts';
 import type { FailureSpace } from './space.ts';
 import { failingsOf, type Scenario, type Trial, type TrialResult } from './trial.ts';
 
-const MOST_FINDINGS_AT_A_LINE = 10;
+const MAX_FINDINGS_AT_A_LINE = 10;
 const REFINEMENT = 4;
 /** After so many runs with a finding's very variables have needed them all, more are taken to, unless it is accepted. */
 const REPEATS_EXAMINED = 8;
@@ -138,7 +138,7 @@ export class Findings {
     const open = new Map<string, number>();
     const add = (counts: Map<string, number>, line: string) => counts.set(line, (counts.get(line) ?? 0) + 1);
     for (const { finding, risk } of this.#known.values()) if (!risk) add(open, lineOf(finding));
-    const isFull = (counts: Map<string, number>, line: string) => (counts.get(line) ?? 0) >= MOST_FINDINGS_AT_A_LINE;
+    const isFull = (counts: Map<string, number>, line: string) => (counts.get(line) ?? 0) >= MAX_FINDINGS_AT_A_LINE;
 
     const promised = new Map(open);
     const wave: Suspect[] = [];
@@ -232,7 +232,13 @@ export class Findings {
       const isWhole = shrinker.result.wentOn || verdict === 'scrub';
       const risk = shrinker.minimal && isWhole ? this.#risksAt(shrinker.result).find(isCovered) : undefined;
       const finding: Finding = {
-        ...{ verdict, time, countdown, reason: reason ?? '', location: location ?? this.#program.at, tags, ...rest },
+        verdict,
+        time,
+        countdown,
+        reason: reason ?? '',
+        location: location ?? this.#program.at,
+        tags,
+        ...rest,
         replayed: !again.stopped && !again.passed && again.verdict === verdict && again.time === time,
         minimal: shrinker.minimal,
         refined: fine.stopped ? null : { refinement: REFINEMENT, verdict: fine.verdict, vanished: fine.passed },

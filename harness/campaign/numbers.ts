@@ -1,5 +1,5 @@
 // The numbers of a scenario, one by one, for those who move them: the shrinker and the search.
-import type { Range } from '../checker/program/header.ts';
+import type { Range } from '../goal/check/header.ts';
 import { clamp, type FailureSpace } from './space.ts';
 import type { Scenario } from './trial.ts';
 

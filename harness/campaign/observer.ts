@@ -1,15 +1,15 @@
 // Turns one run into a trial's result.
-import type { PlantNames, VariableId } from '../checker/plant/variable.ts';
+import type { PlantNames, VariableId } from '../model/check/variable.ts';
 import type { Moment, NamedValue, Outcome, RunEvent, StatementInfo } from '../executive/record.ts';
-import type { Cue, Trial, TrialEnding, TrialResult } from './trial.ts';
+import type { TraceEvent, Trial, TrialEnding, TrialResult } from './trial.ts';
 import { variablesIn } from './walk.ts';
 
-const MOST_VARIABLES = 12;
-/** Of each statement or variable, the first few cues are kept, then ever fewer, and the last. */
+const MAX_VARIABLES = 12;
+/** Of each statement or variable, the first few events are kept, then ever fewer, and the last. */
 const ALWAYS_KEPT = 4;
-const MOST_CUES = { underFailures: 120, faultFree: 4000 };
+const MAX_EVENTS = { underFailures: 120, faultFree: 4000 };
 /** Watching stops after this many readings, which take some tenths of a second. */
-const MOST_READINGS = 2e7;
+const MAX_READINGS = 2e7;
 
 const variablesRead = new WeakMap<StatementInfo, VariableId[]>();
 
@@ -17,7 +17,7 @@ export interface View extends Moment {
   read(variable: VariableId): number;
 }
 
-/** Gathers a run's cues. */
+/** Gathers a run's events. */
 export class Observer {
   /** The simulation, once it has started. */
   view: View | undefined;
@@ -26,8 +26,8 @@ export class Observer {
   readonly #from: number;
   readonly #watch: readonly VariableId[];
   readonly #states: number[];
-  readonly #cues: Cue[] = [];
-  readonly #sources = new Map<number, { count: number; last: Cue | undefined }>();
+  readonly #trace: TraceEvent[] = [];
+  readonly #sources = new Map<number, { count: number; last: TraceEvent | undefined }>();
   readonly #most: number;
   #readings = 0;
 
@@ -37,13 +37,13 @@ export class Observer {
     this.#from = values.length > 0 ? 0 : (faults[0]?.onset ?? 0);
     this.#watch = watch;
     this.#states = watch.map((variable) => names.variables[variable]!.initial);
-    this.#most = faults.length + values.length > 0 ? MOST_CUES.underFailures : MOST_CUES.faultFree;
+    this.#most = faults.length + values.length > 0 ? MAX_EVENTS.underFailures : MAX_EVENTS.faultFree;
   }
 
   readonly onEvent = (event: RunEvent): void => {
     const { statement } = event;
     if (statement === null || event.time < this.#from) return;
-    const add = (kind: Cue['kind'], variables: Cue['variables'], moment: Moment = event) => {
+    const add = (kind: TraceEvent['kind'], variables: TraceEvent['variables'], moment: Moment = event) => {
       if (variables.length > 0)
         this.#add(statement, { time: moment.time, countdown: moment.countdown, statement, kind, variables });
     };
@@ -66,7 +66,7 @@ export class Observer {
 
   readonly onCycle = (): void => {
     const { view } = this;
-    if (!view || (this.#readings += this.#watch.length + 8) > MOST_READINGS) return;
+    if (!view || (this.#readings += this.#watch.length + 8) > MAX_READINGS) return;
     for (let index = 0; index < this.#watch.length; index++) {
       const variable = this.#watch[index]!;
       const state = view.read(variable);
@@ -78,34 +78,34 @@ export class Observer {
   };
 
   /** If there are too many, those are kept that come soon after the failure, and those that end the run. */
-  cues(): Cue[] {
+  trace(): TraceEvent[] {
     const lasts = [...this.#sources.values()].flatMap(({ last }) => last ?? []);
-    const all = [...this.#cues, ...lasts].sort((a, b) => a.time - b.time);
+    const all = [...this.#trace, ...lasts].sort((a, b) => a.time - b.time);
     return all.length > this.#most ? all.toSpliced(this.#most / 3, all.length - this.#most) : all;
   }
 
-  #add(key: number, cue: Cue): void {
+  #add(key: number, traced: TraceEvent): void {
     const count = (this.#sources.get(key)?.count ?? 0) + 1;
     const isKept = count <= ALWAYS_KEPT || (count & (count - 1)) === 0;
-    if (isKept) this.#cues.push(cue);
-    this.#sources.set(key, { count, last: isKept ? undefined : cue });
+    if (isKept) this.#trace.push(traced);
+    this.#sources.set(key, { count, last: isKept ? undefined : traced });
   }
 
-  #identify(values: readonly NamedValue[]): Cue['variables'] {
-    return values.slice(0, MOST_VARIABLES).flatMap(({ name, value }) => {
+  #identify(values: readonly NamedValue[]): TraceEvent['variables'] {
+    return values.slice(0, MAX_VARIABLES).flatMap(({ name, value }) => {
       const variable = this.#names.ids.get(name);
       return variable === undefined ? [] : [[variable, value + 0] as const];
     });
   }
 
-  #read(statement: number): Cue['variables'] {
+  #read(statement: number): TraceEvent['variables'] {
     const info = this.#statements[statement]!;
-    if (!variablesRead.has(info)) variablesRead.set(info, variablesIn(info.condition).slice(0, MOST_VARIABLES));
+    if (!variablesRead.has(info)) variablesRead.set(info, variablesIn(info.condition).slice(0, MAX_VARIABLES));
     return variablesRead.get(info)!.map((id) => [id, (this.view?.read(id) ?? this.#names.variables[id]!.initial) + 0]);
   }
 }
 
-export function resultOf(outcome: Outcome, cues: readonly Cue[] = [], isReplay = false): TrialResult {
+export function resultOf(outcome: Outcome, trace: readonly TraceEvent[] = [], isReplay = false): TrialResult {
   const { verdict, passed, time, countdown, reason, location, statement, tags, scrub, whyNot } = outcome;
   const { reached, tripped } = outcome.coverage;
   const isUntested = whyNot !== null && whyNot.cause !== 'verdict' && whyNot.cause !== 'reason';
@@ -130,7 +130,7 @@ export function resultOf(outcome: Outcome, cues: readonly Cue[] = [], isReplay =
     others,
     end: outcome.aftermath?.from ?? time,
     missed: outcome.missed,
-    cues,
+    trace,
     stopped: false,
     scrub: scrub && { time: scrub.time, statement: scrub.statement, reason: scrub.reason },
     margins: outcome.margins.flatMap(({ statement, least, slack }): TrialResult['margins'] => {
@@ -148,8 +148,24 @@ export function resultOf(outcome: Outcome, cues: readonly Cue[] = [], isReplay =
 
 export function stoppedResult(reason: string): TrialResult {
   return {
-    ...{ verdict: 'error', passed: false, time: 0, countdown: null, reason, location: null, statement: null },
-    ...{ tags: [], scrub: null, margins: [], coverage: '', proven: [], warnings: [], cues: [], stopped: true },
-    ...{ wentOn: false, others: [], end: 0, missed: [] },
+    verdict: 'error',
+    passed: false,
+    time: 0,
+    countdown: null,
+    reason,
+    location: null,
+    statement: null,
+    tags: [],
+    scrub: null,
+    margins: [],
+    coverage: '',
+    proven: [],
+    warnings: [],
+    trace: [],
+    stopped: true,
+    wentOn: false,
+    others: [],
+    end: 0,
+    missed: [],
   };
 }

@@ -1,7 +1,7 @@
 // Scenarios as GOAL text. Every number is written in full, so the text means exactly the scenario.
-import type { Variable } from '../checker/plant/variable.ts';
-import type { Range } from '../checker/program/header.ts';
-import type { CheckedProgram, FailureKind } from '../checker/program/program.ts';
+import type { Variable } from '../model/check/variable.ts';
+import type { Range } from '../goal/check/header.ts';
+import type { CheckedProgram, FailureKind } from '../goal/check/program.ts';
 import { unitOf } from '../core/units/unit.ts';
 import { ON_OFF } from '../core/words.ts';
 import type { Finding, NamedFault } from './result.ts';

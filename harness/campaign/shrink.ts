@@ -4,7 +4,7 @@ import { axesOf, LEVELS_OF_ROUNDNESS, moved, rounder, valueOn, type Axis } from 
 import type { FailureSpace } from './space.ts';
 import { failingsOf, type Fault, type Scenario, type TrialResult } from './trial.ts';
 
-const MOST_SHRINKING_RUNS = 200;
+const MAX_SHRINKING_RUNS = 200;
 /** With more numbers than this, it pays to try rounding them all in one run. */
 const MANY_NUMBERS = 6;
 
@@ -27,7 +27,7 @@ export class Shrinker {
   minimal = false;
   readonly #space: FailureSpace;
   readonly #refused = new Set<string>();
-  #left = MOST_SHRINKING_RUNS;
+  #left = MAX_SHRINKING_RUNS;
 
   constructor(space: FailureSpace, scenario: Scenario, result: TrialResult) {
     this.#space = space;
@@ -42,7 +42,7 @@ export class Shrinker {
 
   *dropFailures(): Steps {
     for (let size = this.scenario.faults.length >> 1; size > 1; size >>= 1) {
-      for (let end = this.scenario.faults.length; end > 0 && this.#left > MOST_SHRINKING_RUNS * 0.75; end -= size)
+      for (let end = this.scenario.faults.length; end > 0 && this.#left > MAX_SHRINKING_RUNS * 0.75; end -= size)
         yield* this.keepOnly(this.scenario.faults.filter((_, index) => index < end - size || index >= end));
     }
     yield* this.#dropEach();

@@ -1,5 +1,5 @@
-import type { PlantNames, Variable } from '../checker/plant/variable.ts';
-import type { CampaignHeader, FailureMode, Range } from '../checker/program/header.ts';
+import type { PlantNames, Variable } from '../model/check/variable.ts';
+import type { CampaignHeader, FailureMode, Range } from '../goal/check/header.ts';
 import { toCycles, toSeconds, type Timebase } from '../core/time.ts';
 import type { ScheduledFailure, Setting } from '../executive/controls.ts';
 import type { Fault, Scenario } from './trial.ts';

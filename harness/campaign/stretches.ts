@@ -7,10 +7,12 @@ const STRETCHES = 12;
  * Divides the fault-free run at its commands. Half of a stretch's size is its share of the time and half its share of
  * those commands, so that the busy last minutes of a long count are not lost in one column.
  */
-export function stretchesOf({ time: end, cues }: TrialResult): CampaignCoverage['stretches'] {
-  const commands = [...new Map(cues.filter(({ kind }) => kind === 'command').map((cue) => [cue.time, cue])).values()];
+export function stretchesOf({ end, trace }: TrialResult): CampaignCoverage['stretches'] {
+  const commands = [
+    ...new Map(trace.filter(({ kind }) => kind === 'command').map((event) => [event.time, event])).values(),
+  ];
   const inside = commands.filter(({ time }) => time > 0 && time < end);
-  const starts = [{ time: 0, countdown: cues.findLast(({ time }) => time === 0)?.countdown ?? null }];
+  const starts = [{ time: 0, countdown: trace.findLast(({ time }) => time === 0)?.countdown ?? null }];
   if (inside.length === 0) {
     const [{ countdown } = { countdown: null }] = starts;
     const count = Math.min(STRETCHES, Math.floor(end));

@@ -1,6 +1,6 @@
 // How a campaign has its runs made. A trial and its result are small plain JSON, and a result is a pure function of
 // the sources and the trial, so it does not matter who makes a run, when, or how often.
-import type { VariableId } from '../checker/plant/variable.ts';
+import type { VariableId } from '../model/check/variable.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
 import type { Moment, StatementId, Verdict } from '../executive/record.ts';
@@ -31,16 +31,16 @@ export interface Trial extends Scenario {
   readonly refinement?: number | undefined;
   /** The text of a test, to be run in place of the campaign's program. */
   readonly replay?: string | undefined;
-  /** Asks for the result's `cues`, which cost a little time. */
+  /** Asks for the result's `trace`, which cost a little time. */
   readonly observe?: boolean | undefined;
-  /** Discretes whose changes are to be among the cues. That costs much time, so only the fault-free run has any. */
+  /** Discretes whose changes are to be among the events. That costs much time, so only the fault-free run has any. */
   readonly watch?: readonly VariableId[] | undefined;
   /** Judges it as a test, by the program's own `EXPECT`. */
   readonly asTest?: boolean | undefined;
 }
 
 /** A moment at which the procedure commanded or decided something, or a discrete of the plant changed. */
-export interface Cue extends Moment {
+export interface TraceEvent extends Moment {
   readonly statement: StatementId | null;
   readonly kind: 'command' | 'reading' | 'change';
   /** What it commanded, or the variables that decided it, with their values. */
@@ -80,7 +80,7 @@ export interface TrialResult extends TrialEnding {
   readonly proven: readonly StatementId[];
   readonly warnings: readonly Diagnostic[];
   /** From the first failure on, and bounded in number. Empty unless the trial asked. */
-  readonly cues: readonly Cue[];
+  readonly trace: readonly TraceEvent[];
   /** It has no verdict of its own, only `error`: it took too much wall time, or could not be started. */
   readonly stopped: boolean;
 }

@@ -1,4 +1,4 @@
-import type { VariableId } from '../checker/plant/variable.ts';
+import type { VariableId } from '../model/check/variable.ts';
 
 /** Every node with a `kind` in a checked tree, of a plant or of a program, outermost first. */
 export function nodesIn<Node extends { readonly kind: string }>(tree: unknown): Node[] {

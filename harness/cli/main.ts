@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { takeOverEngine } from '../project/engine.ts';
-import { describeFault, runCli } from './cli.ts';
-import { EXIT } from './context.ts';
+import { describeFault, runCli } from '../apps/cli/cli.ts';
+import { EXIT } from '../apps/cli/context.ts';
 
 takeOverEngine();
 

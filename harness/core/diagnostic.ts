@@ -23,9 +23,9 @@ export interface DiagnosticKind<Facts extends unknown[]> {
 }
 
 /** A name from the sources may be of any length. */
-const LONGEST_WORDING = 2000;
+const MAX_WORDING = 2000;
 const clip = (text: string) =>
-  text.length > LONGEST_WORDING ? `${text.slice(0, LONGEST_WORDING / 2)}...${text.slice(-LONGEST_WORDING / 2)}` : text;
+  text.length > MAX_WORDING ? `${text.slice(0, MAX_WORDING / 2)}...${text.slice(-MAX_WORDING / 2)}` : text;
 
 const kindOf =
   (severity: Severity) =>

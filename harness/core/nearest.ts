@@ -1,10 +1,10 @@
 import { distance } from 'fastest-levenshtein';
 
-const LONGEST_NAME = 200;
+const MAX_NAME = 200;
 
 /** The candidate that `name` is most likely a slip for, if any is close. Letter case and the order of the candidates do not matter. */
 export function nearest(name: string, candidates: Iterable<string>): string | undefined {
-  if (name.length > LONGEST_NAME) return undefined;
+  if (name.length > MAX_NAME) return undefined;
   const wanted = name.toUpperCase();
   let least = Math.max(1, Math.ceil(wanted.length / 3));
   let best: string | undefined;

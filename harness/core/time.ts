@@ -1,11 +1,18 @@
 const MICROSECONDS = 1e6;
 
 export const DEFAULT_CYCLE = 0.05;
-export const SHORTEST_CYCLE = 0.005;
-export const LONGEST_CYCLE = 1;
+export const MIN_CYCLE = 0.005;
+export const MAX_CYCLE = 1;
 
 /** No run reaches this cycle, so it stands for "never". Sums of two cycle counts still fit in 32 bits. */
 export const NEVER = 2 ** 30 - 1;
+
+/** A point in a run, in seconds. */
+export interface Moment {
+  readonly time: number;
+  /** `<CDT>`, or null before the count has started. */
+  readonly countdown: number | null;
+}
 
 /** Converts between seconds and cycles. A cycle is a whole number of microseconds, so 3 cycles of 50 ms are exactly 0.15 s. */
 export interface Timebase {

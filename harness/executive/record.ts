@@ -1,11 +1,12 @@
 // What a run leaves behind. All of it is plain JSON. Times are in seconds, and a discrete's value is 1 or 0.
-import type { ExpectedVerdict } from '../checker/program/header.ts';
-import type { FailureKind } from '../checker/program/program.ts';
-import type { StatementId, StatementInfo } from '../compiler/program/statement-table.ts';
+import type { ExpectedVerdict } from '../goal/check/header.ts';
+import type { FailureKind } from '../goal/check/program.ts';
+import type { StatementId, StatementInfo } from '../goal/bytecode/statement-table.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
+import type { Moment } from '../core/time.ts';
 
-export type { StatementId, StatementInfo };
+export type { Moment, StatementId, StatementInfo };
 
 export type Verdict = ExpectedVerdict | 'timeout' | 'error';
 
@@ -14,12 +15,6 @@ export const CHECKS: readonly string[] = ['verify', 'branch', 'always', 'wheneve
 
 /** The main task is 0, also while it runs safing and `FINALLY` actions. The others count up as they start. */
 export type TaskId = number;
-
-export interface Moment {
-  readonly time: number;
-  /** `<CDT>`, or null before the count has started. */
-  readonly countdown: number | null;
-}
 
 export interface LogEntry extends Moment {
   readonly text: string;

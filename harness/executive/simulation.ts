@@ -1,6 +1,6 @@
-import type { PlantNames, VariableId } from '../checker/plant/variable.ts';
-import type { CheckedProgram } from '../checker/program/program.ts';
-import { compileProgram } from '../compiler/program/compile.ts';
+import type { PlantNames, VariableId } from '../model/check/variable.ts';
+import type { CheckedProgram } from '../goal/check/program.ts';
+import { compileProgram } from '../goal/bytecode/compile.ts';
 import type { Location } from '../core/location.ts';
 import type { Timebase } from '../core/time.ts';
 import { listenForInterrupts } from './changes/exchanges.ts';
@@ -16,7 +16,7 @@ import type {
   Stop,
   TaskView,
 } from './controls.ts';
-import type { Machine, MachineCheckpoint } from './machine/types.ts';
+import type { Machine, MachineCheckpoint } from '../plant/plant.ts';
 import type { FailureInForce, LogEntry, Outcome, StatementInfo } from './record.ts';
 import { finish, obeyAtOnce, proceed } from './run/cycles.ts';
 import { end } from './run/endings.ts';

@@ -1,7 +1,7 @@
 // V8's flags hold for the whole process, so they are touched only by a program that owns it: the `goal` command.
 import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
-import type { CompiledPlant } from '../compiler/plant/compiled.ts';
+import type { CompiledPlant } from '../model/codegen/compiled.ts';
 
 let isOurs = false;
 

@@ -1,6 +1,6 @@
-import type { Machine } from '../executive/machine/types.ts';
+import type { Machine } from '../plant/plant.ts';
 
-const MOST_IDLE = 4;
+const MAX_IDLE = 4;
 
 /** Machines of one compiled plant. Restoring a used one is much quicker than making another. */
 export class MachinePool {
@@ -16,6 +16,6 @@ export class MachinePool {
   }
 
   giveBack(machine: Machine): void {
-    if (this.#idle.length < MOST_IDLE) this.#idle.push(machine);
+    if (this.#idle.length < MAX_IDLE) this.#idle.push(machine);
   }
 }

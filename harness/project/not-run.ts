@@ -1,17 +1,11 @@
 // What looks like a test and is not run. Its author believes that it passes, so each is an error.
 import { basename } from 'node:path/posix';
-import {
-  definitionsIn,
-  isCampaignStatement,
-  isRunnable,
-  isTest,
-  type Definition,
-} from '../checker/program/directory.ts';
+import { definitionsIn, isCampaignStatement, isRunnable, isTest, type Definition } from '../goal/check/directory.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import * as problem from '../core/diagnostics/project.ts';
 import { isTestPath } from '../core/location.ts';
 import { memoize } from '../core/remember.ts';
-import type { GoalFile } from '../syntax/goal/tree.ts';
+import type { GoalFile } from '../goal/syntax/tree.ts';
 import { tidyDiagnostics } from './diagnostics.ts';
 import type { Project } from './project.ts';
 import { scriptTestsOf } from './script-tests.ts';

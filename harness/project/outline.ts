@@ -1,6 +1,6 @@
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import { remember } from '../core/remember.ts';
-import type { ModelFile } from '../syntax/model/tree.ts';
+import type { ModelFile } from '../model/syntax/tree.ts';
 
 /** Just enough of a model file to tell which plants it matters to. */
 export interface Outline {

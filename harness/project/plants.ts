@@ -1,4 +1,4 @@
-import { checkUncopiedTemplates } from '../checker/plant/check.ts';
+import { checkUncopiedTemplates } from '../model/check/check.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { ambiguousFile } from '../core/diagnostics/project.ts';
 import { remember } from '../core/remember.ts';

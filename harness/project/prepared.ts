@@ -1,12 +1,12 @@
-import type { PlantNames } from '../checker/plant/variable.ts';
-import type { CheckedProgram } from '../checker/program/program.ts';
+import type { PlantNames } from '../model/check/variable.ts';
+import type { CheckedProgram } from '../goal/check/program.ts';
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import type { Timebase } from '../core/time.ts';
-import type { Machine } from '../executive/machine/types.ts';
+import type { Machine } from '../plant/plant.ts';
 import type { Outcome } from '../executive/record.ts';
 import { Simulation } from '../executive/simulation.ts';
-import type { Link } from './links/link.ts';
-import { controllersOf, LinkedSimulation, type LinkOptions } from './links/linked-simulation.ts';
+import type { Link } from '../links/link.ts';
+import { controllersOf, LinkedSimulation, type LinkOptions } from '../links/controller/linked-simulation.ts';
 import type { MachinePool } from './machine-pool.ts';
 import type { Plant } from './plant.ts';
 import { runToEnd, type DriveOptions } from './run-to-end.ts';

@@ -5,20 +5,20 @@ import {
   type CheckOptions,
   type ProgramSources,
   type TestEntry,
-} from '../checker/program/check.ts';
-import { CallGraph } from '../checker/program/calls.ts';
-import type { Definition } from '../checker/program/directory.ts';
-import { campaignDefinitions } from '../checker/program/headers/performed.ts';
-import type { CheckedProgram } from '../checker/program/program.ts';
+} from '../goal/check/check.ts';
+import { CallGraph } from '../goal/check/calls.ts';
+import type { Definition } from '../goal/check/directory.ts';
+import { campaignDefinitions } from '../goal/check/headers/performed.ts';
+import type { CheckedProgram } from '../goal/check/program.ts';
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import { noSources, noSuchFile } from '../core/diagnostics/project.ts';
 import { isTestPath } from '../core/location.ts';
 import { watchMemoryWith } from '../core/memory.ts';
 import { nearest } from '../core/nearest.ts';
 import { once } from '../core/remember.ts';
-import type { GoalFile } from '../syntax/goal/tree.ts';
-import type { ModelFile } from '../syntax/model/tree.ts';
-import type { DatabankFile, Requirement } from '../syntax/table/tree.ts';
+import type { GoalFile } from '../goal/syntax/tree.ts';
+import type { ModelFile } from '../model/syntax/tree.ts';
+import type { DatabankFile, Requirement } from '../formats/table/tree.ts';
 import { ifWorthIt, readOnly, type Cache } from './cache/cache.ts';
 import { DiskCache } from './cache/disk-cache.ts';
 import { tidyDiagnostics } from './diagnostics.ts';

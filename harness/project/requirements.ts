@@ -1,8 +1,8 @@
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
 import { remember } from '../core/remember.ts';
-import type { Action, GoalFile } from '../syntax/goal/tree.ts';
-import type { Requirement } from '../syntax/table/tree.ts';
+import type { Action, GoalFile } from '../goal/syntax/tree.ts';
+import type { Requirement } from '../formats/table/tree.ts';
 import { onlyTable } from './plants.ts';
 import type { SourceFile } from './source-file.ts';
 import { requirementsTree } from './trees.ts';

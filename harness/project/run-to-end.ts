@@ -1,13 +1,13 @@
 import { setImmediate } from 'node:timers/promises';
 import type { Outcome } from '../executive/record.ts';
 import type { Simulation } from '../executive/simulation.ts';
-import type { Controllers } from './links/controllers.ts';
-import { controllersOf } from './links/linked-simulation.ts';
+import type { Controllers } from '../links/controller/controllers.ts';
+import { controllersOf } from '../links/controller/linked-simulation.ts';
 
 /** Timers, and with them time limits, get their turn about this often. */
 const SLICE_MILLISECONDS = 25;
 const FIRST_BUDGET = 200;
-const MOST_BUDGET = 2 ** 17;
+const MAX_BUDGET = 2 ** 17;
 
 export interface DriveOptions {
   /** Stops the run between two slices, and rejects with the signal's reason. */
@@ -44,7 +44,7 @@ async function runInSlices(simulation: Simulation, signal?: AbortSignal, control
 
     // A cycle may cost nanoseconds or milliseconds, so the budget follows the clock.
     if (now - started > SLICE_MILLISECONDS) budget = Math.ceil(budget / 2);
-    else if (stop === 'budget' && now - started < SLICE_MILLISECONDS / 4) budget = Math.min(budget * 2, MOST_BUDGET);
+    else if (stop === 'budget' && now - started < SLICE_MILLISECONDS / 4) budget = Math.min(budget * 2, MAX_BUDGET);
 
     if (stop !== 'ended' && now - yielded > SLICE_MILLISECONDS) {
       await setImmediate();

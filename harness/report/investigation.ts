@@ -1,11 +1,11 @@
 import type { Outcome } from '../executive/record.ts';
-import { decisionBehind } from './focus.ts';
+import { decisionBehind } from '../analysis/focus.ts';
 import { plotCheck } from './plot/run-plots.ts';
-import { Recorder, type Recording } from './recording/recorder.ts';
-import type { Replay } from './replay.ts';
-import { likeliestChains, type Cause } from './why/cause.ts';
-import { why } from './why/why.ts';
-import { describeMargin } from './wording.ts';
+import { Recorder, type Recording } from '../analysis/recording/recorder.ts';
+import type { Replay } from '../run/replay-types.ts';
+import { likeliestChains, type Cause } from '../analysis/why/cause.ts';
+import { why } from '../analysis/why/why.ts';
+import { describeMargin } from '../analysis/wording.ts';
 
 /** The recording of a run that was made without one. */
 export async function recordAgain(outcome: Outcome, replay: Replay): Promise<Recording> {

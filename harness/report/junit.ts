@@ -1,6 +1,6 @@
 import { describeLocation } from '../core/location.ts';
 import { element, type Markup } from './markup.ts';
-import type { Readiness, Reason, TestRow, WarningRow } from './readiness/readiness.ts';
+import type { Readiness, Reason, TestRow, WarningRow } from '../analysis/readiness/readiness.ts';
 
 interface Case {
   readonly suite: string;

@@ -12,7 +12,7 @@ static const int64_t C1 = 40127, C2 = 36924, C3 = 23317, C4 = 23282, C5 = 33464,
 /* Seconds between two tfast lines. */
 static const double STEP = 0.1;
 /* Metres by which the barometer may differ from the GPS, or from the estimate. */
-static const double MOST_DISAGREEMENT = 3;
+static const double MAX_DISAGREEMENT = 3;
 
 static const char *vehicle;
 static double ground_pascals, ground_kelvins;
@@ -41,7 +41,7 @@ static double baro_height(int64_t d1, int64_t d2) {
 }
 
 static void check_barometer(double reference, const char *what) {
-  if (baro_fault || fabs(baro - reference) <= MOST_DISAGREEMENT) return;
+  if (baro_fault || fabs(baro - reference) <= MAX_DISAGREEMENT) return;
   baro_fault = true;
   printf("warning %s rejects its barometer, which disagrees with %s\n", vehicle, what);
 }

@@ -2,7 +2,7 @@
 import { createInterface } from 'node:readline';
 const [C1, C2, C3, C4, C5, C6] = [40127n, 36924n, 23317n, 23282n, 33464n, 28312n];
 const STEP = 0.1;
-const MOST_DISAGREEMENT = 3;
+const MAX_DISAGREEMENT = 3;
 const vehicle = process.argv[2];
 let ground;
 let [target, gps, landed, recalled, baroFault] = [0, 0, true, false, false];
@@ -17,7 +17,7 @@ function baroHeight(d1, d2) {
     return (ground.kelvins / 0.0065) * (1 - (pascals / ground.pascals) ** (1 / 5.2559));
 }
 function checkBarometer(reference, what) {
-    if (baroFault || Math.abs(baro - reference) <= MOST_DISAGREEMENT)
+    if (baroFault || Math.abs(baro - reference) <= MAX_DISAGREEMENT)
         return;
     baroFault = true;
     console.log(`warning ${vehicle} rejects its barometer, which disagrees with ${what}`);

@@ -8,7 +8,7 @@ const [C1, C2, C3, C4, C5, C6] = [40127n, 36924n, 23317n, 23282n, 33464n, 28312n
 /** Seconds between two `tfast` lines. */
 const STEP = 0.1;
 /** Metres by which the barometer may differ from the GPS, or from the estimate. */
-const MOST_DISAGREEMENT = 3;
+const MAX_DISAGREEMENT = 3;
 
 const vehicle = process.argv[2];
 let ground: { pascals: number; kelvins: number } | undefined;
@@ -28,7 +28,7 @@ function baroHeight(d1: bigint, d2: bigint): number {
 }
 
 function checkBarometer(reference: number, what: string): void {
-  if (baroFault || Math.abs(baro - reference) <= MOST_DISAGREEMENT) return;
+  if (baroFault || Math.abs(baro - reference) <= MAX_DISAGREEMENT) return;
   baroFault = true;
   console.log(`warning ${vehicle} rejects its barometer, which disagrees with ${what}`);
 }

@@ -1,6 +1,6 @@
 import * as chai from 'chai';
 import { describe, expect, test } from 'vitest';
-import { goalChai } from '../../harness/api/chai.ts';
+import { goalChai } from '../../harness/apps/api/chai.ts';
 import { createProject, InvalidSourceError } from '../../harness/index.ts';
 import { HOSTILE, TANK } from '../support/tank.ts';
 

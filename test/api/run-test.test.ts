@@ -1,7 +1,7 @@
 import { AssertionError } from 'chai';
 import { expect, test } from 'vitest';
-import { withDeadline } from '../../harness/api/deadline.ts';
-import { TestFile } from '../../harness/api/test-file.ts';
+import { withDeadline } from '../../harness/run/deadline.ts';
+import { TestFile } from '../../harness/apps/api/test-file.ts';
 import { runToEnd } from '../../harness/project/run-to-end.ts';
 import { prepareGoal, projectOf } from '../support/project.ts';
 import { TANK } from '../support/tank.ts';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runTest } from '../../harness/api/run-test.ts';
+import { runTest } from '../../harness/apps/api/run-test.ts';
 import { projectOf } from '../support/project.ts';
 
 /** One Euler step of 0.1 s empties the tank, where the true time constant would take half a second. */
@@ -32,8 +32,11 @@ test.each([
   expect(await run(text)).toBeUndefined();
 });
 
-test('a test that cannot be run at shorter steps is asked for its cycle', async () => {
-  const delayed = vent.with({ 'more.model': 'DATABANK RIG; :SYS MORE; :BMOD; PROP(P, 1, LATE, 4000); :SYSEND;' });
-  expect(await run('VERIFY <P> > 1;', delayed)).toMatch(/could not be run again.*CYCLE/);
-  expect(await run('CYCLE 50 MSEC; VERIFY <P> > 1;', delayed)).toBeUndefined();
+test.each([
+  ['the longest delay', ':BMOD; PROP(P, 1, LATE, 5000);'],
+  ['an UPDATE, which keeps its T', ':CMOD (1); CALL UPDATE(LATE, LATE + 1, 0.001);'],
+  ['a sum, which keeps its T', ':CMOD (1); LATE = LATE + 1;'],
+])('a plant with %s passes', async (_, segment) => {
+  const project = vent.with({ 'more.model': `DATABANK RIG; :SYS MORE; ${segment} :SYSEND;` });
+  expect(await run('WAIT 10 SEC; VERIFY <LATE> < 12;', project)).toBeUndefined();
 });

@@ -2,7 +2,7 @@
 //   node --expose-gc test/bench/campaign.mjs [--only checkpoints|memory]
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-import { runCampaign } from '../../dist/project/campaign.js';
+import { runCampaign } from '../../dist/campaign/run-campaign.js';
 import { loadProject } from '../../dist/project/load.js';
 import { Project } from '../../dist/project/project.js';
 

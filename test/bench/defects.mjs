@@ -6,7 +6,7 @@ import { readdirSync } from 'node:fs';
 import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
-import { runCampaign } from '../../dist/project/campaign.js';
+import { runCampaign } from '../../dist/campaign/run-campaign.js';
 import { Project } from '../../dist/project/project.js';
 
 const text = { type: 'string' };

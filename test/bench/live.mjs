@@ -12,13 +12,13 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { isMainThread, parentPort, Worker, workerData } from 'node:worker_threads';
-import { connect } from '../../dist/live/client/index.js';
+import { connect } from '../../dist/apps/live/client/index.js';
 
 const SELF = fileURLToPath(import.meta.url);
 const WATCHED = 100;
 
 async function beServer(root) {
-  const { serve } = await import('../../dist/live/server/serve.js');
+  const { serve } = await import('../../dist/apps/live/server/serve.js');
   const server = await serve({ root, cache: false });
   process.on('message', () =>
     process.send({ megabytes: process.memoryUsage.rss() / 2 ** 20, cpu: process.cpuUsage() }),

@@ -39,7 +39,7 @@ function seconds(tests, files) {
 try {
   cpSync(join(project, 'models'), join(copy, 'models'), { recursive: true });
   symlinkSync(join(root, 'node_modules'), join(copy, 'node_modules'), 'junction');
-  const plugin = new URL('../../dist/vitest/index.js', import.meta.url).href;
+  const plugin = new URL('../../dist/apps/vitest/index.js', import.meta.url).href;
   // Imported by a computed name, the plugin is not bundled with the config, just as an installed one is not.
   writeFileSync(
     join(copy, 'vitest.config.mjs'),

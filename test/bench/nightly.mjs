@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
-const MOST_MEGABYTES = 25;
+const MAX_MEGABYTES = 25;
 
 const root = fileURLToPath(new URL('../..', import.meta.url));
 const folder = mkdtempSync(join(tmpdir(), 'goal-nightly-'));
@@ -28,7 +28,7 @@ try {
   const megabytes = +(sizes.reduce((a, b) => a + b) / 1e6).toFixed(1);
   const correct = decision === 'GO' && allure !== null;
   console.log(JSON.stringify({ correct, reasons, tests: tests.length, megabytes, seconds: certified.seconds }));
-  if (!correct || megabytes >= MOST_MEGABYTES) process.exitCode = 1;
+  if (!correct || megabytes >= MAX_MEGABYTES) process.exitCode = 1;
 } finally {
   rmSync(folder, { recursive: true, force: true });
 }

@@ -2,13 +2,13 @@
 //   node --expose-gc test/bench/report.mjs [PROJECT FILE]
 // Time: a test with `detail: 'full'` and its Allure messages, against the same test unrecorded; the least CPU time of five rounds.
 // Memory: the heap that a recorded test holds at its end, for ten and a hundred times the simulated time.
-import { TestFile } from '../../dist/api/test-file.js';
+import { TestFile } from '../../dist/apps/api/test-file.js';
 import { loadProject } from '../../dist/project/load.js';
 import { Project } from '../../dist/project/project.js';
 import { allureMessages } from '../../dist/report/allure/messages.js';
 
-const MOST_RATIO = 2;
-const MOST_MEGABYTES = 10;
+const MAX_RATIO = 2;
+const MAX_MEGABYTES = 10;
 
 const tanks = Array.from({ length: 200 }, (_, i) => i);
 const plant = Project.fromFiles({
@@ -83,6 +83,6 @@ const time = [
 ];
 const sizes = [await memory(10), await memory(100), await memory(1000)];
 const met =
-  time.every(({ recorded }) => recorded <= MOST_RATIO) && sizes.every(({ megabytes }) => megabytes <= MOST_MEGABYTES);
+  time.every(({ recorded }) => recorded <= MAX_RATIO) && sizes.every(({ megabytes }) => megabytes <= MAX_MEGABYTES);
 console.log(JSON.stringify({ time, memory: sizes, met }, null, 2));
 process.exitCode = met ? 0 : 1;

@@ -1,10 +1,10 @@
 import { expect, test } from 'vitest';
 import { Findings } from '../../harness/campaign/findings.ts';
 import { FailureSpace } from '../../harness/campaign/space.ts';
-import { compileProgram } from '../../harness/compiler/program/compile.ts';
-import { trialSettingsOf } from '../../harness/project/campaign.ts';
+import { compileProgram } from '../../harness/goal/bytecode/compile.ts';
+import { trialSettingsOf } from '../../harness/campaign/run-campaign.ts';
 import { Project } from '../../harness/project/project.ts';
-import { TrialServer } from '../../harness/project/trial-server.ts';
+import { TrialServer } from '../../harness/campaign/trial-server.ts';
 import { campaign, namesOf, prepareCampaign } from './support.ts';
 
 const on = Project.fromFiles({

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { runCampaign, trialSettingsOf } from '../../harness/project/campaign.ts';
+import { runCampaign, trialSettingsOf } from '../../harness/campaign/run-campaign.ts';
 import { Project } from '../../harness/project/project.ts';
-import { TrialServer } from '../../harness/project/trial-server.ts';
+import { TrialServer } from '../../harness/campaign/trial-server.ts';
 import { campaign, namesOf, prepareCampaign, tank, TANK } from './support.ts';
 
 const GAUGES = 'MAY FAIL <LA>, <LB> TO 0 THRU 100;';
@@ -28,13 +28,11 @@ describe('findings', () => {
     expect(result).toMatchObject({ passed: false, runs: 200 });
     expect(result.findings).toMatchObject([
       {
-        ...{
-          verdict: 'hazard',
-          location: { file: 'fill.goal', line: 2 },
-          tags: ['HAZ-1'],
-          minimal: true,
-          replayed: true,
-        },
+        verdict: 'hazard',
+        location: { file: 'fill.goal', line: 2 },
+        tags: ['HAZ-1'],
+        minimal: true,
+        replayed: true,
         statements: ['FAIL <LA> TO 0 GAL AT 0 SEC;', 'FAIL <LB> TO 0 GAL AT 0 SEC;'],
         refined: { verdict: 'hazard', vanished: false },
         count: result.verdicts.hazard,

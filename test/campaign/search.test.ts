@@ -1,6 +1,6 @@
 // One seed and a small budget on the benchmark's plants. test/bench/defects.mjs has the whole table.
 import { expect, test } from 'vitest';
-import { runCampaign } from '../../harness/project/campaign.ts';
+import { runCampaign } from '../../harness/campaign/run-campaign.ts';
 import * as stand from '../bench/defects/stand.mjs';
 import { prepareGoal, projectOf, runGoal } from '../support/project.ts';
 import { campaign } from './support.ts';

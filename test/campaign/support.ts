@@ -1,4 +1,4 @@
-import { runCampaign } from '../../harness/project/campaign.ts';
+import { runCampaign } from '../../harness/campaign/run-campaign.ts';
 import { Project } from '../../harness/project/project.ts';
 import { prepareGoal } from '../support/project.ts';
 

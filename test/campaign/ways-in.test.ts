@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { runTest } from '../../harness/api/run-test.ts';
-import { ProgressBar } from '../../harness/cli/progress.ts';
+import { runTest } from '../../harness/apps/api/run-test.ts';
+import { ProgressBar } from '../../harness/apps/cli/progress.ts';
 import { createProject } from '../../harness/index.ts';
 import { goal, goalJson } from '../support/cli.ts';
 import { folderOf } from '../support/project.ts';
@@ -16,7 +16,12 @@ const filesOf = (header) => ({ ...TANK, [FILE]: `${header}\nPERFORM PROGRAM (FIL
 describe('goal campaign', () => {
   test('prints the JSON of the reference', async () => {
     expect(await goalJson(folderOf(filesOf(WEAK)), 'campaign', FILE, '--runs', '30', '--seed', '7')).toMatchObject({
-      ...{ status: 1, program: 'CASE', passed: false, seed: 7, runs: 30, wall: { run: expect.any(Number) } },
+      status: 1,
+      program: 'CASE',
+      passed: false,
+      seed: 7,
+      runs: 30,
+      wall: { run: expect.any(Number) },
       findings: [
         {
           verdict: 'hazard',

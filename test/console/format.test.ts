@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { colour } from '../../harness/console/author/colour.ts';
-import { History } from '../../harness/console/charts/history.ts';
-import { alarmOf, formatDigits, formatValue, parseDestination } from '../../harness/console/format.ts';
-import { groupByConsole } from '../../harness/console/panels/groups.ts';
+import { colour } from '../../harness/apps/console/author/colour.ts';
+import { History } from '../../harness/apps/console/charts/history.ts';
+import { alarmOf, formatDigits, formatValue, parseDestination } from '../../harness/apps/console/format.ts';
+import { groupByConsole } from '../../harness/apps/console/panels/groups.ts';
 
 test.each([
   [98.66, { low: 0, high: 105, unit: 'PCT' }, '98.7 PCT'],

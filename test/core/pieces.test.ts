@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decodeSource } from '../../harness/project/decode.ts';
+import { decodeSource } from '../../harness/formats/decode.ts';
 
 // Each pattern's length is odd, so over several pieces a cut is sought at every place within it.
 test.each([

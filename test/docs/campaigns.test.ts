@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { goal as plugin } from '../../harness/vitest/index.ts';
+import { goal as plugin } from '../../harness/apps/vitest/index.ts';
 import { folderOf } from '../support/project.ts';
 import { vitestIn } from '../support/vitest.ts';
 

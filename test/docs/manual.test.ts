@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { COMMANDS } from '../../harness/cli/commands.ts';
+import { COMMANDS } from '../../harness/apps/cli/commands.ts';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
 import { goal } from '../support/cli.ts';
 import { partsOf, wordsOf } from '../support/page.ts';

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
-import { goal as plugin } from '../../harness/vitest/index.ts';
+import { goal as plugin } from '../../harness/apps/vitest/index.ts';
 import { goal } from '../support/cli.ts';
 import { wordsOf } from '../support/page.ts';
 import { folderOf } from '../support/project.ts';

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { surveyCondition } from '../../harness/compiler/program/survey.ts';
+import { surveyCondition } from '../../harness/goal/bytecode/survey.ts';
 import { rig, run } from '../spec/procedures/rig.ts';
 import { prepareGoal } from '../support/project.ts';
 

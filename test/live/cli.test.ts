@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, test } from 'vitest';
-import { LIMITS } from '../../harness/live/limits.ts';
+import { LIMITS } from '../../harness/apps/live/limits.ts';
 import { folderOf } from '../support/project.ts';
 import { connect, started, TANK } from './support.ts';
 

@@ -2,8 +2,8 @@ import { once } from 'node:events';
 import { connect as connectSocket, createServer } from 'node:net';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { WebSocket } from 'ws';
-import { Client } from '../../dist/live/client/client.js';
-import { dialWebSocket } from '../../dist/live/client/websocket.js';
+import { Client } from '../../dist/apps/live/client/client.js';
+import { dialWebSocket } from '../../dist/apps/live/client/websocket.js';
 import { connect, eventually, refusedAs, started } from './support.ts';
 
 /** Stands between a client and the server, to count and to cut what passes. */

@@ -62,11 +62,12 @@ describe('getting in', () => {
     });
     for (const other of ['http://other.example', 'null', 'http://127.0.0.1:1', `${origin}.other.example`]) {
       await expect(webSocket(url, { origin: other })).rejects.toThrow('403');
-      expect((await fetchRaw(url, '/live/protocol.js', { origin: other })).status).toBe(403);
+      expect((await fetchRaw(url, '/apps/live/protocol.js', { origin: other })).status).toBe(403);
     }
     const rebound = { host: `other.example:${port}`, origin: `http://other.example:${port}` };
     await expect(webSocket(url, { headers: rebound })).rejects.toThrow('403');
-    const statusAs = async (host) => (await fetchRaw(url, '/live/protocol.js', { host: `${host}:${port}` })).status;
+    const statusAs = async (host) =>
+      (await fetchRaw(url, '/apps/live/protocol.js', { host: `${host}:${port}` })).status;
     expect(
       await Promise.all(['other.example', 'localhost.other.example', 'localhost', 'pad.example'].map(statusAs)),
     ).toEqual([403, 403, 200, 200]);
@@ -93,10 +94,10 @@ describe('getting in', () => {
     expect(headers['content-security-policy']).not.toMatch(/unsafe|\*/);
     for (const path of [
       '/../package.json',
-      '/console/../cli/main.js',
-      '/console/%2e%2e/cli/main.js',
-      '/console/..\\cli\\main.js',
-      '/live/server/serve.js',
+      '/apps/console/../../cli/main.js',
+      '/apps/console/%2e%2e/cli/main.js',
+      '/apps/console/..\\cli\\main.js',
+      '/apps/live/server/serve.js',
       '/tank.csv',
     ])
       expect((await fetchRaw(url, path)).status, path).toBe(404);

@@ -1,11 +1,11 @@
 // One simulation, on a wall clock that the test turns by hand.
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { LIMITS } from '../../harness/live/limits.ts';
-import { readCommand } from '../../harness/live/session/orders.ts';
-import { recordOf } from '../../harness/live/session/record.ts';
-import { Runner } from '../../harness/live/session/runner.ts';
-import { Session } from '../../harness/live/session/session.ts';
+import { LIMITS } from '../../harness/apps/live/limits.ts';
+import { readCommand } from '../../harness/apps/live/session/orders.ts';
+import { recordOf } from '../../harness/apps/live/session/record.ts';
+import { Runner } from '../../harness/apps/live/session/runner.ts';
+import { Session } from '../../harness/apps/live/session/session.ts';
 import { projectOf, runGoal } from '../support/project.ts';
 import { TANK } from './support.ts';
 

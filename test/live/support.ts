@@ -2,12 +2,12 @@ import { once } from 'node:events';
 import { connect as connectSocket } from 'node:net';
 import { createInterface } from 'node:readline';
 import { expect, onTestFinished, vi } from 'vitest';
-import type { ServeOptions } from '../../harness/live/server/serve.ts';
+import type { ServeOptions } from '../../harness/apps/live/server/serve.ts';
 import { folderOf, type Files } from '../support/project.ts';
 
 // Threads start from the build, which is several times quicker than from the sources.
-const { serve } = await import('../../dist/live/server/serve.js');
-export const { connect, ERROR_CODES } = await import('../../dist/live/client/index.js');
+const { serve } = await import('../../dist/apps/live/server/serve.js');
+export const { connect, ERROR_CODES } = await import('../../dist/apps/live/client/index.js');
 
 export const TANK: Files = {
   'tank.model': `DATABANK TANK;

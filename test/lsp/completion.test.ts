@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { complete } from '../../harness/lsp/completion.ts';
-import { describe } from '../../harness/lsp/hover.ts';
-import { namesOf } from '../../harness/lsp/names.ts';
-import { outlineOf } from '../../harness/lsp/outline.ts';
+import { complete } from '../../harness/apps/lsp/completion.ts';
+import { describe } from '../../harness/apps/lsp/hover.ts';
+import { namesOf } from '../../harness/apps/lsp/names.ts';
+import { outlineOf } from '../../harness/apps/lsp/outline.ts';
 import { Project } from '../../harness/project/project.ts';
 import { FILES, positionOf } from './project.ts';
 

@@ -3,12 +3,12 @@ import { createRequire } from 'node:module';
 import oniguruma from 'vscode-oniguruma';
 import textmate from 'vscode-textmate';
 import { expect, test } from 'vitest';
-import { FUNCTIONS } from '../../harness/checker/plant/functions.ts';
-import { ROUTINES } from '../../harness/checker/plant/routines.ts';
+import { FUNCTIONS } from '../../harness/model/check/functions.ts';
+import { ROUTINES } from '../../harness/model/check/routines.ts';
 import { loadProject } from '../../harness/project/load.ts';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
-import { goalLanguage } from '../../harness/syntax/goal/parse.ts';
-import { modelLanguage } from '../../harness/syntax/model/language.ts';
+import { goalLanguage } from '../../harness/goal/syntax/parse.ts';
+import { modelLanguage } from '../../harness/model/syntax/language.ts';
 
 const read = (path) => readFileSync(`${PACKAGE_FOLDER}/${path}`, 'utf8');
 const { grammars } = JSON.parse(read('harness/lsp/vscode/package.json')).contributes;

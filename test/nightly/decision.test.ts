@@ -1,8 +1,8 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { mishapsOfRunner } from '../../harness/nightly/vitest.ts';
+import { errorsOfRunner } from '../../harness/apps/nightly/vitest.ts';
 import { formatJUnit } from '../../harness/report/junit.ts';
-import { decide } from '../../harness/report/readiness/decide.ts';
-import { NO_MEMORY } from '../../harness/report/readiness/memory.ts';
+import { decide } from '../../harness/analysis/readiness/decide.ts';
+import { NO_MEMORY } from '../../harness/analysis/readiness/memory.ts';
 import { codesOf, edited, evidenceOf, ONE_GAUGE, readinessOf, SEED, STAND } from './support.ts';
 
 let green;
@@ -86,9 +86,9 @@ describe('that night is NO-GO if', () => {
     ],
     ['nothing reported', 'no-result', (evidence) => ({ ...evidence, reports: [] })],
     ...['runner-failed', 'report-failed', 'sources-changed'].map((code) => [
-      `there was a mishap: ${code}`,
+      `there was an infrastructure error: ${code}`,
       code,
-      (evidence) => ({ ...evidence, mishaps: [{ code, message: 'it did' }] }),
+      (evidence) => ({ ...evidence, infrastructureErrors: [{ code, message: 'it did' }] }),
     ]),
   ])('%s', (_, code, alter) => expectNoGo(decide(alter(green), NO_MEMORY), code));
 });
@@ -193,6 +193,6 @@ test.each([
   ['ends with 0 before its end', { status: 0 }, undefined, 'passed', 1],
   ['is killed after its end', { status: null, failure: 'was killed' }, [], 'failed', 1],
   ['has an error outside the tests', { status: 0 }, ['a worker died'], 'passed', 1],
-])('Vitest %s', (_, ending, errors, state, mishaps) => {
-  expect(mishapsOfRunner({ ...ending, output: '' }, errors, [{ state }])).toHaveLength(mishaps);
+])('Vitest %s', (_, ending, errors, state, infrastructureErrors) => {
+  expect(errorsOfRunner({ ...ending, output: '' }, errors, [{ state }])).toHaveLength(infrastructureErrors);
 });

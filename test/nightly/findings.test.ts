@@ -2,12 +2,12 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { readWithdrawals } from '../../harness/nightly/findings/withdrawals.ts';
-import { extendHistory, NO_HISTORY, readHistory } from '../../harness/nightly/history.ts';
+import { readWithdrawals } from '../../harness/apps/nightly/findings/withdrawals.ts';
+import { extendHistory, NO_HISTORY, readHistory } from '../../harness/apps/nightly/history.ts';
 import { loadProject } from '../../harness/project/load.ts';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
 import { formatJUnit } from '../../harness/report/junit.ts';
-import { sourceOf } from '../../harness/report/readiness/origin.ts';
+import { sourceOf } from '../../harness/analysis/readiness/origin.ts';
 import { formatPage } from '../../harness/report/readiness/page/page.ts';
 import { goal } from '../support/cli.ts';
 import { folderOf, projectOf } from '../support/project.ts';

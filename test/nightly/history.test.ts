@@ -2,9 +2,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync } from 'no
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { extendHistory, NO_HISTORY, readHistory } from '../../harness/nightly/history.ts';
-import { Workspace } from '../../harness/nightly/workspace.ts';
-import { standingOf } from '../../harness/report/readiness/memory.ts';
+import { extendHistory, NO_HISTORY, readHistory } from '../../harness/apps/nightly/history.ts';
+import { Workspace } from '../../harness/apps/nightly/workspace.ts';
+import { standingOf } from '../../harness/analysis/readiness/memory.ts';
 import { folderOf } from '../support/project.ts';
 import { codesOf, edited, findingsOf, nextNight, ONE_GAUGE, readinessOf, STAND } from './support.ts';
 

@@ -2,9 +2,9 @@
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { runNight } from '../../harness/nightly/night.ts';
-import { planOf } from '../../harness/nightly/plan.ts';
-import { readSettings } from '../../harness/nightly/settings.ts';
+import { runNight } from '../../harness/apps/nightly/night.ts';
+import { planOf } from '../../harness/apps/nightly/plan.ts';
+import { readSettings } from '../../harness/apps/nightly/settings.ts';
 import { loadProject } from '../../harness/project/load.ts';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
 import { goal, goalJson } from '../support/cli.ts';

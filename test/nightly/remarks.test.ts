@@ -2,8 +2,8 @@
 import { expect, test } from 'vitest';
 import { formatJUnit } from '../../harness/report/junit.ts';
 import { escapeMarkup } from '../../harness/report/markup.ts';
-import { decide } from '../../harness/report/readiness/decide.ts';
-import { NO_MEMORY } from '../../harness/report/readiness/memory.ts';
+import { decide } from '../../harness/analysis/readiness/decide.ts';
+import { NO_MEMORY } from '../../harness/analysis/readiness/memory.ts';
 import { formatPage } from '../../harness/report/readiness/page/page.ts';
 import { edited, evidenceOf, nextNight, readinessOf, STAND } from './support.ts';
 

@@ -2,11 +2,11 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { hashesOf, planOf, testFilesOf } from '../../harness/nightly/plan.ts';
-import { recheck } from '../../harness/nightly/findings/recheck.ts';
+import { hashesOf, planOf, testFilesOf } from '../../harness/apps/nightly/plan.ts';
+import { recheck } from '../../harness/apps/nightly/findings/recheck.ts';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
-import { decide } from '../../harness/report/readiness/decide.ts';
-import { nightOf, NO_MEMORY, standingOf } from '../../harness/report/readiness/memory.ts';
+import { decide } from '../../harness/analysis/readiness/decide.ts';
+import { nightOf, NO_MEMORY, standingOf } from '../../harness/analysis/readiness/memory.ts';
 import { projectOf } from '../support/project.ts';
 
 /** A tank that is filled by either of two gauges. It overfills only if both read low, which is accepted. */
@@ -84,8 +84,15 @@ export async function evidenceOf(files, started = '2030-01-01T03:00:00.000Z') {
       });
     }
   const certificate = {
-    ...{ started, seconds: 1, commit: null, harness: '0', runtime: 'test', seed: SEED, budget: '' },
-    ...{ sourcesHash: project.hash, sources: hashesOf(project) },
+    started,
+    seconds: 1,
+    commit: null,
+    harness: '0',
+    runtime: 'test',
+    seed: SEED,
+    budget: '',
+    sourcesHash: project.hash,
+    sources: hashesOf(project),
   };
   const plan = planOf(project);
   return {
@@ -93,7 +100,7 @@ export async function evidenceOf(files, started = '2030-01-01T03:00:00.000Z') {
     certificate,
     plan,
     reports,
-    mishaps: [],
+    infrastructureErrors: [],
     rechecks: [],
     withdrawals: [],
     allureIds: null,

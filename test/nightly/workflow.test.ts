@@ -25,7 +25,10 @@ async function findHistory(nights, { why = '', deletedRuns = 0, renamedAfter = 0
     const [id, time] = [index + 1, `2030-01-${10 + index}T03:00:00Z`];
     const step = { name: keep.name, conclusion: kept ? 'success' : 'skipped', started_at: time };
     return {
-      ...{ id, head_branch: branch, updated_at: time, html_url: `run ${id}` },
+      id,
+      head_branch: branch,
+      updated_at: time,
+      html_url: `run ${id}`,
       jobs: [{ conclusion: 'failure', started_at: time, steps: hasSteps ? [step] : [] }],
       artifacts:
         kept && artifact !== 'deleted'

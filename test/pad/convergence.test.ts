@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { compareTrials } from '../../harness/campaign/convergence.ts';
-import { runTrial } from '../../harness/project/trial.ts';
+import { compareTrials } from '../../harness/analysis/convergence/convergence.ts';
+import { runTrial } from '../../harness/analysis/convergence/sampled-run.ts';
 import { COUNTDOWN, historyFiles, prepared, project } from './support.ts';
 
 const refinement = 4;

@@ -1,9 +1,9 @@
 // Only plain tests count here, so that no evidence hangs on a campaign's seed or budget.
 import { beforeAll, expect, test } from 'vitest';
-import { planOf } from '../../harness/nightly/plan.ts';
+import { planOf } from '../../harness/apps/nightly/plan.ts';
 import { placeKey } from '../../harness/core/location.ts';
 import { CHECKS } from '../../harness/executive/record.ts';
-import { Statements } from '../../harness/report/readiness/statements.ts';
+import { Statements } from '../../harness/analysis/readiness/statements.ts';
 import { prepared, project } from './support.ts';
 
 const written = new Statements(project.goalFiles()).all;

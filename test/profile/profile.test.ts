@@ -1,14 +1,14 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { asOneSection } from '../../harness/checker/plant/wired.ts';
+import { asOneSection } from '../../harness/model/check/wired.ts';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { compilePlant } from '../../harness/compiler/plant/compile.ts';
-import { HEADER } from '../../harness/compiler/plant/memory.ts';
+import { compilePlant } from '../../harness/model/compile.ts';
+import { HEADER } from '../../harness/model/codegen/memory.ts';
 import { timebaseOf } from '../../harness/core/time.ts';
-import { Instance } from '../../harness/executive/machine/instance.ts';
-import { WasmMachine } from '../../harness/executive/machine/machine.ts';
-import { compareProfiles } from '../../harness/report/profile/compare.ts';
-import { riseOfMean, shareOf } from '../../harness/report/profile/statistics.ts';
+import { Instance } from '../../harness/plant/wasm/instance.ts';
+import { WasmMachine } from '../../harness/plant/wasm/machine.ts';
+import { compareProfiles } from '../../harness/analysis/profile/compare.ts';
+import { riseOfMean, shareOf } from '../../harness/analysis/profile/statistics.ts';
 import { goal, goalJson } from '../support/cli.ts';
 import { folderOf, projectOf } from '../support/project.ts';
 

@@ -1,9 +1,9 @@
 import { expect, test, vi } from 'vitest';
-import { runCampaign } from '../../dist/project/campaign.js';
+import { runCampaign } from '../../dist/campaign/run-campaign.js';
 import { Project } from '../../dist/project/project.js';
-import { QueueRunner } from '../../dist/workers/queue/queue-runner.js';
+import { QueueRunner } from '../../dist/campaign/workers/queue/queue-runner.js';
 import { folderOf } from '../support/project.ts';
-import { CAMPAIGN, ENDLESS, FILE, SETTINGS } from '../workers/plant.ts';
+import { CAMPAIGN, ENDLESS, FILE, SETTINGS } from '../campaign/workers/plant.ts';
 import { freePort, goal, goalJson, PASSWORD, startRedis, startWorker } from './server.ts';
 
 const SOON = { timeout: 20_000 };

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { asOneSection } from '../../harness/checker/plant/wired.ts';
+import { asOneSection } from '../../harness/model/check/wired.ts';
 import { describe, expect, test } from 'vitest';
-import { compilePlant } from '../../harness/compiler/plant/compile.ts';
+import { compilePlant } from '../../harness/model/compile.ts';
 import { timebaseOf } from '../../harness/core/time.ts';
 import { runs } from './effort.ts';
 import { inputsOf, inQueueOrder } from './interpreter/order.ts';

@@ -1,12 +1,12 @@
-import type { CheckedPlant } from '../../harness/checker/plant/plant.ts';
-import { asOneSection } from '../../harness/checker/plant/wired.ts';
-import { checkPlant } from '../../harness/checker/plant/check.ts';
-import { compilePlant } from '../../harness/compiler/plant/compile.ts';
+import type { CheckedPlant } from '../../harness/model/check/plant.ts';
+import { asOneSection } from '../../harness/model/check/wired.ts';
+import { checkPlant } from '../../harness/model/check/check.ts';
+import { compilePlant } from '../../harness/model/compile.ts';
 import { describeLocation } from '../../harness/core/location.ts';
 import { timebaseOf } from '../../harness/core/time.ts';
-import { createMachine } from '../../harness/executive/machine/machine.ts';
-import { ModelError, type Machine } from '../../harness/executive/machine/types.ts';
-import { parseModel } from '../../harness/syntax/model/parse.ts';
+import { createMachine } from '../../harness/plant/wasm/machine.ts';
+import { ModelError, type Machine } from '../../harness/plant/plant.ts';
+import { parseModel } from '../../harness/model/syntax/parse.ts';
 import { ReferencePlant } from './interpreter/plant.ts';
 import { bind, describeSteps, makeChanges, type BoundStep, type Step } from './random/scripts.ts';
 

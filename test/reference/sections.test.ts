@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { checkPlant, wirePlant } from '../../harness/checker/plant/check.ts';
-import { checkTiming } from '../../harness/checker/plant/timing.ts';
-import { asOneSection } from '../../harness/checker/plant/wired.ts';
-import { compilePlant } from '../../harness/compiler/plant/compile.ts';
+import { checkPlant, wirePlant } from '../../harness/model/check/check.ts';
+import { checkTiming } from '../../harness/model/check/timing.ts';
+import { asOneSection } from '../../harness/model/check/wired.ts';
+import { compilePlant } from '../../harness/model/compile.ts';
 import { timebaseOf } from '../../harness/core/time.ts';
-import { parseModel } from '../../harness/syntax/model/parse.ts';
+import { parseModel } from '../../harness/model/syntax/parse.ts';
 import { runs } from './effort.ts';
 import { anyPlant, filesOf, loopPlants } from './random/plants.ts';
 

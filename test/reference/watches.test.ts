@@ -1,9 +1,9 @@
 import { inspect } from 'node:util';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Condition } from '../../harness/checker/program/condition.ts';
+import type { Condition } from '../../harness/goal/check/condition.ts';
 import { toSeconds } from '../../harness/core/time.ts';
-import type { Extreme, Machine } from '../../harness/executive/machine/types.ts';
+import type { Extreme, Machine } from '../../harness/plant/plant.ts';
 import { runs } from './effort.ts';
 import { judge, marginOf, stateOf, testsOf, type Moment } from './interpreter/conditions.ts';
 import { conditions, fitted } from './random/conditions.ts';

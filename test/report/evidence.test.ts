@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { TestFile } from '../../harness/api/test-file.ts';
+import { TestFile } from '../../harness/apps/api/test-file.ts';
 import { allureMessages } from '../../harness/report/allure/messages.ts';
 import { element } from '../../harness/report/markup.ts';
 import { projectOf } from '../support/project.ts';

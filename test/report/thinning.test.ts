@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Thinner } from '../../harness/report/trace/thinning.ts';
+import { Thinner } from '../../harness/analysis/trace/thinning.ts';
 
 function thin(values, columns) {
   const thinner = new Thinner(0, values.length, columns);

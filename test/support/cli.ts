@@ -1,4 +1,4 @@
-import { runCli } from '../../harness/cli/cli.ts';
+import { runCli } from '../../harness/apps/cli/cli.ts';
 
 /** Runs the `goal` command in this process, as if from the folder `cwd`. */
 export async function goal(cwd: string, ...args: string[]) {

@@ -4,7 +4,7 @@ import { onTestFinished } from 'vitest';
 import { createVitest } from 'vitest/node';
 import { CODE_FOLDER, PACKAGE_FOLDER } from '../../harness/project/package.ts';
 
-const ENTRY_POINTS = { '': 'index.ts', '/chai': 'api/chai.ts', '/vitest': 'vitest/index.ts' };
+const ENTRY_POINTS = { '': 'index.ts', '/chai': 'apps/api/chai.ts', '/vitest': 'apps/vitest/index.ts' };
 
 /** A Vitest of its own for a scratch folder, in which `goal-harness` is this source. `runs` fills with each run's tests. */
 export async function vitestIn(folder: string, plugins, options = {}, config: object = { isolate: false }) {

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { quote } from '../../harness/syntax/goal/quote.ts';
+import { quote } from '../../harness/goal/syntax/quote.ts';
 import { bare, clean, goal, sample } from './support.ts';
 
 const body = (text) => clean(goal(text)).programs[0].body;

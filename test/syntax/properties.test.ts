@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { hasErrors } from '../../harness/core/diagnostic.ts';
-import { goalGrammar, line as goalLine } from '../../harness/syntax/goal/grammar.ts';
-import { Rule } from '../../harness/syntax/grammar/rules.ts';
-import { line as modelLine, modelGrammar } from '../../harness/syntax/model/grammar.ts';
+import { goalGrammar, line as goalLine } from '../../harness/goal/syntax/grammar.ts';
+import { Rule } from '../../harness/core/syntax/grammar/rules.ts';
+import { line as modelLine, modelGrammar } from '../../harness/model/syntax/grammar.ts';
 import { bare, clean, databank, goal, model, sample } from './support.ts';
 
 /** Set FUZZ to a number for that many times more runs, from another seed. */

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
-import { parseGoal } from '../../harness/syntax/goal/parse.ts';
-import { parseModel } from '../../harness/syntax/model/parse.ts';
-import { parseDatabank } from '../../harness/syntax/table/databank.ts';
+import { parseGoal } from '../../harness/goal/syntax/parse.ts';
+import { parseModel } from '../../harness/model/syntax/parse.ts';
+import { parseDatabank } from '../../harness/formats/table/databank.ts';
 
 export const sample = (name) => readFileSync(new URL(`samples/${name}`, import.meta.url), 'utf8');
 

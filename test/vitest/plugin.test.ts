@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { goal } from '../../harness/vitest/index.ts';
+import { goal } from '../../harness/apps/vitest/index.ts';
 import { folderOf } from '../support/project.ts';
 import { TANK } from '../support/tank.ts';
 import { vitestIn } from '../support/vitest.ts';

@@ -1,8 +1,8 @@
 // The small mistakes that can be made in one statement, each as an edit of its text.
 import type { Location } from '../../core/location.ts';
-import { quote } from '../../syntax/goal/quote.ts';
-import type { Condition, Formula, Node, Span, Statement, Test, Value } from '../../syntax/goal/tree.ts';
-import type { Comparison } from '../../syntax/tree.ts';
+import { quote } from '../../goal/syntax/quote.ts';
+import type { Condition, Formula, Node, Span, Statement, Test, Value } from '../../goal/syntax/tree.ts';
+import type { Comparison } from '../../core/syntax/tree.ts';
 import { scrubs, type Site } from './procedures.ts';
 import type { MutantKind } from './result.ts';
 
@@ -60,7 +60,12 @@ export function mutantsOf(site: Site): Mutant[] {
   const tests = condition ? testsOf(condition) : [];
   const changes = [...drops(site), ...tests.flatMap((test) => [...swaps(file.text, test), ...moves(file.text, test)])];
   return changes.map(({ kind, node, change, text, span = node, needsTrip = false }) => ({
-    ...{ kind, at: node.at, change, tags, statement: statement.at, needsTrip },
+    kind,
+    at: node.at,
+    change,
+    tags,
+    statement: statement.at,
+    needsTrip,
     edit: { file: file.file, start: span.start, end: span.end, text },
   }));
 }

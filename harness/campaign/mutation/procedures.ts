@@ -1,6 +1,6 @@
 // Tells the procedures, which are mutated, from the tests' own statements, which judge them.
-import { actionsOf } from '../../checker/program/outline.ts';
-import type { Action, GoalFile, Program, Statement } from '../../syntax/goal/tree.ts';
+import { actionsOf } from '../../goal/check/outline.ts';
+import type { Action, GoalFile, Program, Statement } from '../../goal/syntax/tree.ts';
 
 export interface Site {
   readonly file: GoalFile;

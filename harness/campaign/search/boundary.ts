@@ -2,11 +2,11 @@
 import { axesOf, moved, valueOn, type Axis } from '../numbers.ts';
 import type { Scenario } from '../trial.ts';
 import { Memory, pathOf } from './corpus.ts';
-import type { Proposal, Tactic, Workshop } from './tactic.ts';
+import type { Proposal, Tactic, SearchContext } from './tactic.ts';
 
 /** The narrowest band of amounts that is looked for, as a share of the range. */
 const RESOLUTION = 1 / 4000;
-const MOST_GAPS = 64;
+const MAX_GAPS = 64;
 
 interface Side {
   readonly value: number;
@@ -23,7 +23,7 @@ interface Gap {
 }
 
 /** Moves one number of a known run until the procedure goes another way, and then halves the gap. */
-export function boundaries({ space, dice, guide, corpus }: Workshop): Tactic {
+export function boundaries({ space, rng, guide, corpus }: SearchContext): Tactic {
   const gaps: Gap[] = [];
   const explored = new Memory();
 
@@ -33,7 +33,7 @@ export function boundaries({ space, dice, guide, corpus }: Workshop): Tactic {
     const least = isTime ? 1.5 * space.cycle : (axis.range.high - axis.range.low) * RESOLUTION;
     if (sides[0].path === sides[1].path || Math.abs(sides[0].value - sides[1].value) <= least) return;
     const name = `${axis.kind} ${axis.kind === 'value' ? axis.index : axis.mode} ${sides[0].path ^ sides[1].path}`;
-    if (!isFirst || explored.add(name) || dice.chance(0.1)) gaps.push(gap);
+    if (!isFirst || explored.add(name) || rng.chance(0.1)) gaps.push(gap);
   };
 
   const halve = ({ scenario, axis, sides: [one, other], depth }: Gap): Proposal => ({
@@ -53,11 +53,11 @@ export function boundaries({ space, dice, guide, corpus }: Workshop): Tactic {
     const { scenario } = entry;
     const axes = axesOf(space, scenario, entry.end);
     const isSmooth = (axis: Axis) => axis.kind !== 'amount' || space.variable(axis.mode).type === 'C';
-    const axis = dice.weighted(axes.filter(isSmooth), ({ kind }) => (kind === 'onset' ? 1 : 2));
+    const axis = rng.weighted(axes.filter(isSmooth), ({ kind }) => (kind === 'onset' ? 1 : 2));
     if (!axis) return undefined;
     const { low, high } =
       axis.kind === 'onset' ? space.onsets(axis.mode, Math.max(space.horizon, entry.end)) : axis.range;
-    const value = axis.kind === 'amount' ? guide.amount(axis.mode) : dice.pick([low, high, dice.between(low, high)]);
+    const value = axis.kind === 'amount' ? guide.amount(axis.mode) : rng.pick([low, high, rng.between(low, high)]);
     return {
       scenario: moved(scenario, axis, value),
       learn(tried, result) {
@@ -77,10 +77,10 @@ export function boundaries({ space, dice, guide, corpus }: Workshop): Tactic {
     (axis.kind === 'value' ? 50 : guide.weight(axis.mode) ** 2) * (axis.kind === 'onset' ? 0.1 : 1) * (1 + depth);
 
   return () => {
-    const gap = dice.chance(0.7) ? dice.weighted(gaps, promiseOf) : undefined;
-    if (gaps.length > MOST_GAPS) gaps.sort((a, b) => promiseOf(b) - promiseOf(a));
+    const gap = rng.chance(0.7) ? rng.weighted(gaps, promiseOf) : undefined;
+    if (gaps.length > MAX_GAPS) gaps.sort((a, b) => promiseOf(b) - promiseOf(a));
     if (gap) gaps.splice(gaps.indexOf(gap), 1);
-    gaps.splice(MOST_GAPS);
+    gaps.splice(MAX_GAPS);
     return gap ? halve(gap) : probe();
   };
 }

@@ -1,35 +1,35 @@
 // Tactics that choose which failures go together.
 import type { Fault } from '../trial.ts';
-import type { Proposal, Workshop } from './tactic.ts';
+import type { Proposal, SearchContext } from './tactic.ts';
 
-export function anyMode({ space, dice, guide }: Workshop): number | undefined {
-  return dice.weighted(space.modes, (mode) => guide.weight(mode));
+export function anyMode({ space, rng, guide }: SearchContext): number | undefined {
+  return rng.weighted(space.modes, (mode) => guide.weight(mode));
 }
 
 /** One failure, or with a `MAY VARY` perhaps none. */
-export function single(shop: Workshop): Proposal {
-  const { guide, dice } = shop;
+export function single(context: SearchContext): Proposal {
+  const { guide, rng } = context;
   const values = guide.values();
-  const mode = values.length > 0 && dice.chance(0.2) ? undefined : anyMode(shop);
+  const mode = values.length > 0 && rng.chance(0.2) ? undefined : anyMode(context);
   return { scenario: { faults: mode === undefined ? [] : [guide.fault(mode)], values } };
 }
 
 /** The same failure, at once, of variables that back each other up. */
-export function commonCause(shop: Workshop): Proposal | undefined {
-  const { space, dice, guide } = shop;
+export function commonCause(context: SearchContext): Proposal | undefined {
+  const { space, rng, guide } = context;
   const isVote = (mode: number) => guide.hasPeers(mode) && !guide.acts(mode);
-  const mode = dice.weighted(space.modes, (each) => guide.weight(each) * (isVote(each) ? 6 : 1));
+  const mode = rng.weighted(space.modes, (each) => guide.weight(each) * (isVote(each) ? 6 : 1));
   if (mode === undefined) return undefined;
   const first = guide.fault(mode);
   const faults = [first];
-  const count = dice.chance(0.7) ? space.most : dice.whole(2, space.most);
+  const count = rng.chance(0.7) ? space.most : rng.whole(2, space.most);
   const { failure, at } = space.mode(mode);
   const alike = (other: number) =>
     space.mode(other).failure === failure && space.variable(other).type === space.variable(mode).type;
-  const kin = new Map(space.modes.filter(alike).map((other) => [other, kinship(shop, mode, other)]));
+  const kin = new Map(space.modes.filter(alike).map((other) => [other, kinship(context, mode, other)]));
   while (faults.length < count) {
-    const twin = dice.weighted(
-      freeModes(shop, faults),
+    const twin = rng.weighted(
+      freeModes(context, faults),
       (other) => (kin.get(other) ?? 0) * (space.mode(other).at === at ? 4 : 1),
     );
     if (twin === undefined) break;
@@ -39,43 +39,43 @@ export function commonCause(shop: Workshop): Proposal | undefined {
 }
 
 /** Adds a failure to a run, even to one that it left unchanged: one that is near in the plant, or not yet tried with it. */
-export function companion(shop: Workshop): Proposal | undefined {
-  const { space, dice, guide, corpus, coverage } = shop;
+export function companion(context: SearchContext): Proposal | undefined {
+  const { space, rng, guide, corpus, coverage } = context;
   const parent = corpus.pick(space.most - 1, (mode) => guide.weight(mode));
   const first = parent?.scenario.faults[0];
   if (!parent || !first) return undefined;
   const { faults, values } = parent.scenario;
-  const byKinship = dice.chance(0.6);
-  const mode = dice.weighted(freeModes(shop, faults), (other) =>
+  const byKinship = rng.chance(0.6);
+  const mode = rng.weighted(freeModes(context, faults), (other) =>
     byKinship
-      ? kinship(shop, first.mode, other)
+      ? kinship(context, first.mode, other)
       : guide.weight(other) * (coverage.hasPair(first.mode, other) ? 0.2 : 1),
   );
   if (mode === undefined) return undefined;
-  const fault = dice.chance(0.4) ? guide.faultAround(mode, first.onset) : guide.fault(mode, parent.end);
+  const fault = rng.chance(0.4) ? guide.faultAround(mode, first.onset) : guide.fault(mode, parent.end);
   // A failure that would come after the end is given the chance to lie in wait.
-  const onset = fault.onset > parent.end ? dice.between(0, parent.end) : fault.onset;
+  const onset = fault.onset > parent.end ? rng.between(0, parent.end) : fault.onset;
   return { scenario: { faults: [...faults, { ...fault, onset }], values } };
 }
 
 /** A dispersion may make a run outlast the fault-free one, which says nothing of that stretch. */
-export function late(shop: Workshop): Proposal | undefined {
-  const { space, dice, guide, corpus } = shop;
+export function late(context: SearchContext): Proposal | undefined {
+  const { space, rng, guide, corpus } = context;
   const parent = corpus.pick(space.most, (mode) => guide.weight(mode));
-  const mode = anyMode(shop);
+  const mode = anyMode(context);
   if (!parent || mode === undefined || parent.end <= space.horizon) return undefined;
   const { faults, values } = parent.scenario;
-  const fault = { ...guide.fault(mode, parent.end), onset: dice.between(space.horizon, parent.end) };
+  const fault = { ...guide.fault(mode, parent.end), onset: rng.between(space.horizon, parent.end) };
   return { scenario: { faults: [...faults, fault], values } };
 }
 
-function freeModes({ space }: Workshop, faults: readonly Fault[]): number[] {
+function freeModes({ space }: SearchContext, faults: readonly Fault[]): number[] {
   const taken = new Set(faults.map(({ mode }) => space.mode(mode).variable));
   return space.modes.filter((mode) => !taken.has(space.mode(mode).variable));
 }
 
 /** High if their effects soon meet, in the plant or in one condition of the procedure. */
-function kinship({ space, influence, guide }: Workshop, one: number, other: number): number {
+function kinship({ space, influence, guide }: SearchContext, one: number, other: number): number {
   const [a, b] = [space.mode(one).variable, space.mode(other).variable];
   return 0.002 + influence.closeness(a, b) + guide.readTogether(a, b);
 }

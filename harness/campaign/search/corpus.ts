@@ -1,10 +1,10 @@
 // The runs that are worth building on: for each mode, one for each way that the procedure has gone with it.
-import type { Dice } from '../dice.ts';
+import type { Rng } from '../rng.ts';
 import type { FailureSpace } from '../space.ts';
 import type { Scenario, TrialResult } from '../trial.ts';
 
-const MOST_OF_A_MODE = 12;
-const MOST_ENTRIES = 3000;
+const MAX_OF_A_MODE = 12;
+const MAX_ENTRIES = 3000;
 const REMEMBERED = 2 ** 16;
 
 export interface Entry {
@@ -42,7 +42,7 @@ export class Memory {
 
 export class Corpus {
   readonly #space: FailureSpace;
-  readonly #dice: Dice;
+  readonly #rng: Rng;
   /** By the number of faults, then by the mode of the first; -1 for a run that has none. */
   readonly #shelves: Map<number, Entry[]>[] = [];
   readonly #features = new Memory();
@@ -50,11 +50,11 @@ export class Corpus {
   readonly #states: Uint8Array;
   readonly #room: number;
 
-  constructor(space: FailureSpace, dice: Dice, faultFree: TrialResult) {
+  constructor(space: FailureSpace, rng: Rng, faultFree: TrialResult) {
     this.#space = space;
-    this.#dice = dice;
+    this.#rng = rng;
     this.#states = Uint8Array.from(faultFree.coverage, (state) => 1 << Number(state));
-    this.#room = Math.max(2, Math.min(MOST_OF_A_MODE, Math.floor(MOST_ENTRIES / 3 / (space.modes.length + 1))));
+    this.#room = Math.max(2, Math.min(MAX_OF_A_MODE, Math.floor(MAX_ENTRIES / 3 / (space.modes.length + 1))));
   }
 
   /** Gives how new the run was, from 0 to 1. */
@@ -87,9 +87,9 @@ export class Corpus {
     if (shelf.length < this.#room && same.length < 3) shelf.push(entry);
     else if (same.length === 0) {
       const crowding = (old: Entry) => shelf.filter((other) => other.path === old.path).length ** 3 * (1 + old.uses);
-      shelf[shelf.indexOf(this.#dice.weighted(shelf, crowding)!)] = entry;
-    } else if (this.#dice.chance(0.3)) {
-      const old = this.#dice.pick(same);
+      shelf[shelf.indexOf(this.#rng.weighted(shelf, crowding)!)] = entry;
+    } else if (this.#rng.chance(0.3)) {
+      const old = this.#rng.pick(same);
       shelf[shelf.indexOf(old)] = { ...entry, uses: old.uses };
     }
     return news;
@@ -98,10 +98,10 @@ export class Corpus {
   /** A run that passed with at most so many faults; the fewer the likelier. */
   pick(mostFaults: number, weightOfMode: (mode: number) => number): Entry | undefined {
     const sizes = [0, 1, 2, 3].filter((size) => size <= mostFaults && this.#shelves[size]);
-    const byMode = this.#shelves[this.#dice.weighted(sizes, (size) => (size === 1 ? 3 : 1)) ?? -1];
+    const byMode = this.#shelves[this.#rng.weighted(sizes, (size) => (size === 1 ? 3 : 1)) ?? -1];
     const [, shelf = []] =
-      this.#dice.weighted([...(byMode ?? [])], ([mode]) => (mode < 0 ? 1 : weightOfMode(mode))) ?? [];
-    const entry = this.#dice.weighted(shelf, (each) => 1 / Math.sqrt(1 + each.uses));
+      this.#rng.weighted([...(byMode ?? [])], ([mode]) => (mode < 0 ? 1 : weightOfMode(mode))) ?? [];
+    const entry = this.#rng.weighted(shelf, (each) => 1 / Math.sqrt(1 + each.uses));
     if (entry) entry.uses++;
     return entry;
   }

@@ -1,13 +1,13 @@
 // Good guesses for a failure's amount, onset and duration, from what is known of the procedure and the plant.
-import type { CheckedPlant } from '../../checker/plant/plant.ts';
-import type { VariableId } from '../../checker/plant/variable.ts';
-import type { Range } from '../../checker/program/header.ts';
-import type { CheckedProgram, Statement } from '../../checker/program/program.ts';
-import { compileProgram } from '../../compiler/program/compile.ts';
+import type { CheckedPlant } from '../../model/check/plant.ts';
+import type { VariableId } from '../../model/check/variable.ts';
+import type { Range } from '../../goal/check/header.ts';
+import type { CheckedProgram, Statement } from '../../goal/check/program.ts';
+import { compileProgram } from '../../goal/bytecode/compile.ts';
 import type { Coverage } from '../coverage.ts';
-import type { Dice } from '../dice.ts';
+import type { Rng } from '../rng.ts';
 import { clamp, type FailureSpace } from '../space.ts';
-import type { Cue, Fault, TrialResult } from '../trial.ts';
+import type { TraceEvent, Fault, TrialResult } from '../trial.ts';
 import { nodesIn, variablesIn } from '../walk.ts';
 import type { Influence } from './influence.ts';
 import { limitsOf } from './limits.ts';
@@ -28,7 +28,7 @@ interface Choice {
   uses: number;
 }
 
-const MOST_LIMITS = 16;
+const MAX_LIMITS = 16;
 /** The weight of a moment that has nothing to do with the variable. It may still be when a scrub does harm. */
 const UNRELATED = 0.004;
 /** How far beside a limit to go, as a share of the range. */
@@ -38,7 +38,7 @@ export class Guide {
   /** The variables that an `ALWAYS` or a `FINALLY` judges. */
   readonly #judged: readonly VariableId[];
   readonly #known: Knowledge;
-  readonly #dice: Dice;
+  readonly #rng: Rng;
   readonly #limits: ReadonlyMap<VariableId, ReadonlySet<number>>;
   /** What the procedure read in the fault-free run. */
   readonly #seen = new Map<VariableId, number[]>();
@@ -50,11 +50,11 @@ export class Guide {
   readonly #bearings: ReadonlyMap<number, number>[] = [];
   readonly #weights: readonly number[];
 
-  constructor(known: Knowledge, dice: Dice) {
+  constructor(known: Knowledge, rng: Rng) {
     const { space, program, plant, faultFree } = known;
     this.#known = known;
-    this.#dice = dice;
-    for (const [variable, value] of faultFree.cues.flatMap(({ variables }) => variables))
+    this.#rng = rng;
+    for (const [variable, value] of faultFree.trace.flatMap(({ variables }) => variables))
       this.#seen.set(variable, [...new Set(this.#seen.get(variable)).add(value)].slice(-4));
     this.#limits = limitsOf(program, plant, (variable) => this.#usual(variable).at(-1)!);
     this.#judged = variablesIn(
@@ -80,39 +80,39 @@ export class Guide {
 
   /** A failure at a telling moment of the fault-free run, or else at any time until `end`. */
   fault(mode: number, end = this.#known.space.horizon): Fault {
-    const dice = this.#dice;
+    const rng = this.#rng;
     const { low, high } = this.#known.space.onsets(mode, end);
-    const moment = dice.chance(0.8) ? this.#choose(this.#momentsOf(mode)) : undefined;
+    const moment = rng.chance(0.8) ? this.#choose(this.#momentsOf(mode)) : undefined;
     if (moment !== undefined) return this.faultAround(mode, moment);
     return {
       mode,
       amount: this.amount(mode),
-      onset: dice.chance(0.3) ? low : dice.between(low, high),
+      onset: rng.chance(0.3) ? low : rng.between(low, high),
       duration: this.duration(mode),
     };
   }
 
   /** A failure that is in force at `time`, or begins just after it. */
   faultAround(mode: number, time: number): Fault {
-    const dice = this.#dice;
+    const rng = this.#rng;
     const { cycle, horizon } = this.#known.space;
     const duration = this.duration(mode);
-    const way = dice.share();
-    let offset = dice.whole(-1, 1) * cycle;
-    if (way < 0.45) offset = -(duration === null ? dice.scale(cycle, time) : dice.between(0, duration));
-    else if (way < 0.6) offset = dice.scale(cycle, dice.chance(0.6) ? Math.min(200 * cycle, horizon) : horizon - time);
+    const way = rng.share();
+    let offset = rng.whole(-1, 1) * cycle;
+    if (way < 0.45) offset = -(duration === null ? rng.scale(cycle, time) : rng.between(0, duration));
+    else if (way < 0.6) offset = rng.scale(cycle, rng.chance(0.6) ? Math.min(200 * cycle, horizon) : horizon - time);
     return { mode, amount: this.amount(mode), onset: time + offset, duration };
   }
 
   amount(mode: number): number {
-    const dice = this.#dice;
+    const rng = this.#rng;
     const { space } = this.#known;
     const range = space.amounts(mode);
-    if (space.variable(mode).type === 'D') return dice.whole(range.low, range.high);
-    if (dice.chance(0.8)) return this.#choose(this.#amountsOf(mode))!;
+    if (space.variable(mode).type === 'D') return rng.whole(range.low, range.high);
+    if (rng.chance(0.8)) return this.#choose(this.#amountsOf(mode))!;
     // A small offset or a slow drift is the one that goes unnoticed.
-    const isSmall = space.mode(mode).failure !== 'stuck' && dice.chance(0.5);
-    return dice.between(range.low, range.high) * (isSmall ? dice.scale(0.01, 1) : 1);
+    const isSmall = space.mode(mode).failure !== 'stuck' && rng.chance(0.5);
+    return rng.between(range.low, range.high) * (isSmall ? rng.scale(0.01, 1) : 1);
   }
 
   /** The ends of its range, and the two sides of each of the variable's own limits, in rising order. */
@@ -130,35 +130,35 @@ export class Guide {
     const { space } = this.#known;
     const { low, high } = space.amounts(mode);
     const usual = space.mode(mode).failure === 'stuck' ? this.#usual(space.mode(mode).variable).at(-1)! : 0;
-    return usual - low === high - usual ? this.#dice.pick([low, high]) : usual - low > high - usual ? low : high;
+    return usual - low === high - usual ? this.#rng.pick([low, high]) : usual - low > high - usual ? low : high;
   }
 
   /** An amount that makes all look well. */
   innocentAmount(mode: number): number {
     const { variable, failure } = this.#known.space.mode(mode);
-    return failure === 'stuck' ? this.#dice.pick(this.#usual(variable)) : this.amount(mode);
+    return failure === 'stuck' ? this.#rng.pick(this.#usual(variable)) : this.amount(mode);
   }
 
   duration(mode: number): number | null {
     const { space } = this.#known;
     const range = space.mode(mode).duration;
     if (!range) return null;
-    const way = this.#dice.share();
+    const way = this.#rng.share();
     if (way < 0.6) return way < 0.5 ? range.high : range.low;
     return way < 0.8
-      ? this.#dice.between(range.low, range.high)
-      : this.#dice.scale(Math.max(range.low, space.cycle), range.high);
+      ? this.#rng.between(range.low, range.high)
+      : this.#rng.scale(Math.max(range.low, space.cycle), range.high);
   }
 
   /** One for each `MAY VARY`. */
   values(): number[] {
     return this.#known.space.header.dispersions.map(({ range }, index) =>
-      this.#dice.chance(0.6) ? this.#choose(this.#values[index]!)! : this.#dice.between(range.low, range.high),
+      this.#rng.chance(0.6) ? this.#choose(this.#values[index]!)! : this.#rng.between(range.low, range.high),
     );
   }
 
-  /** How much a mode has to do with a cue, from 0 to 1. */
-  relevance(mode: number, { kind, variables }: Cue): number {
+  /** How much a mode has to do with an event, from 0 to 1. */
+  relevance(mode: number, { kind, variables }: TraceEvent): number {
     const { influence, space } = this.#known;
     const { variable } = space.mode(mode);
     let most = 0;
@@ -198,7 +198,7 @@ export class Guide {
   }
 
   #choose(choices: readonly Choice[]): number | undefined {
-    const choice = this.#dice.weighted(choices, ({ weight, uses }) => weight / (1 + uses) ** 1.5);
+    const choice = this.#rng.weighted(choices, ({ weight, uses }) => weight / (1 + uses) ** 1.5);
     if (choice) choice.uses++;
     return choice?.value;
   }
@@ -208,9 +208,12 @@ export class Guide {
     const { space, faultFree } = this.#known;
     const { low, high } = space.onsets(mode);
     const weights = new Map<number, number>();
-    for (const cue of faultFree.cues) {
-      if (cue.time < low || cue.time > high + (space.mode(mode).duration?.high ?? 0)) continue;
-      weights.set(cue.time, Math.max(weights.get(cue.time) ?? UNRELATED, Math.min(0.5, this.relevance(mode, cue))));
+    for (const event of faultFree.trace) {
+      if (event.time < low || event.time > high + (space.mode(mode).duration?.high ?? 0)) continue;
+      weights.set(
+        event.time,
+        Math.max(weights.get(event.time) ?? UNRELATED, Math.min(0.5, this.relevance(mode, event))),
+      );
     }
     return (this.#moments[mode] = Array.from(weights, ([value, weight]) => ({ value, weight, uses: 0 })));
   }
@@ -235,7 +238,7 @@ export class Guide {
     for (const [reached] of influence.downstream(variable)) {
       for (const limit of this.#limits.get(reached) ?? []) {
         for (const value of isOffset ? this.#usual(reached).map((usual) => limit - usual) : [limit])
-          if (value === clamp(value, range) && !limits.has(value) && limits.size < MOST_LIMITS)
+          if (value === clamp(value, range) && !limits.has(value) && limits.size < MAX_LIMITS)
             limits.set(value, Math.sqrt(influence.bearing(variable, reached)));
       }
     }
@@ -270,7 +273,7 @@ export class Guide {
       const isRead = [...reach.keys()].some((reached) => read.has(reached));
       const isBrief = duration !== undefined && duration.high < 20 * space.cycle;
       const weight =
-        Math.sqrt(4 + Math.min(MOST_LIMITS, 2 * limits.flat().length)) *
+        Math.sqrt(4 + Math.min(MAX_LIMITS, 2 * limits.flat().length)) *
         (this.acts(mode) ? 2.5 : isRead ? 1 : 0.1) *
         (hasSliver ? 2.5 : 1) *
         (isBrief ? 2 : 1);

@@ -1,11 +1,11 @@
 // Which variables of a plant bear on which, and how directly.
-import type { CheckedPlant, Element, ModelStatement, Scalar, Segment } from '../../checker/plant/plant.ts';
-import type { VariableId } from '../../checker/plant/variable.ts';
+import type { CheckedPlant, Element, ModelStatement, Scalar, Segment } from '../../model/check/plant.ts';
+import type { VariableId } from '../../model/check/variable.ts';
 import { nodesIn } from '../walk.ts';
 
 /** Only so many of the variables downstream of one are followed, the nearest first. */
-const MOST_REACHED = 300;
-const MOST_WATCHED = 200;
+const MAX_REACHED = 300;
+const MAX_WATCHED = 200;
 
 /** A variable is its id; a local and an array have names. */
 type Node = VariableId | string;
@@ -29,7 +29,7 @@ export class Influence {
     const steps = new Map<Node, number>([[variable, 0]]);
     for (const [node, count] of steps) {
       for (const reader of this.#readers.get(node) ?? [])
-        if (!steps.has(reader) && steps.size < MOST_REACHED)
+        if (!steps.has(reader) && steps.size < MAX_REACHED)
           steps.set(reader, count + (typeof reader === 'number' ? 1 : 0));
     }
     const reach = new Map([...steps].filter((entry): entry is [VariableId, number] => typeof entry[0] === 'number'));
@@ -60,7 +60,7 @@ export class Influence {
   discretesNear(variables: readonly VariableId[]): VariableId[] {
     const near = new Set<Node>(variables);
     for (const node of near) {
-      if (near.size > 10 * MOST_WATCHED) break;
+      if (near.size > 10 * MAX_WATCHED) break;
       for (const reader of this.#readers.get(node) ?? []) {
         near.add(reader);
         for (const partner of this.#sources.get(reader)!) near.add(partner);
@@ -68,7 +68,7 @@ export class Influence {
     }
     const isComputedDiscrete = (node: Node): node is VariableId =>
       typeof node === 'number' && this.#plant.variables[node]!.type === 'D' && this.#plant.variables[node]!.computed;
-    return [...near].filter(isComputedDiscrete).slice(0, MOST_WATCHED);
+    return [...near].filter(isComputedDiscrete).slice(0, MAX_WATCHED);
   }
 
   #addSegment({ statements }: Segment, segment: number): void {

@@ -1,12 +1,12 @@
 import type { Fault } from '../trial.ts';
-import type { Tactic, Workshop } from './tactic.ts';
+import type { Tactic, SearchContext } from './tactic.ts';
 
 const TRIES = 24;
 /** After so many, the tries are guesses like any others. */
 const PLANNED = 16;
 
 /** Aims a few runs at the variables of each `ACCEPT`, so that a known risk is confirmed and listed, not met by chance. */
-export function knownRisks({ space, dice, guide }: Workshop): Tactic {
+export function knownRisks({ space, rng, guide }: SearchContext): Tactic {
   const risks = space.header.accepted
     .map(({ variables, tag }) => ({
       tag,
@@ -31,8 +31,8 @@ export function knownRisks({ space, dice, guide }: Workshop): Tactic {
     const count = risk.modes.length;
     const faults = risk.modes.map((modes, index) =>
       attempt < PLANNED
-        ? faultOf(dice.pick(modes), attempt % 2 === 1, (step + index) % count === 0 ? Math.ceil(step / count) : 0)
-        : guide.fault(dice.pick(modes)),
+        ? faultOf(rng.pick(modes), attempt % 2 === 1, (step + index) % count === 0 ? Math.ceil(step / count) : 0)
+        : guide.fault(rng.pick(modes)),
     );
     return {
       scenario: { faults, values: guide.values() },

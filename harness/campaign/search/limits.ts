@@ -1,12 +1,12 @@
 // The values of each variable at which some comparison, of the procedure or of the plant, changes its answer.
-import type { ArithmeticOperator, CheckedPlant, ModelExpression } from '../../checker/plant/plant.ts';
-import type { VariableId } from '../../checker/plant/variable.ts';
-import type { Condition, Formula } from '../../checker/program/condition.ts';
-import type { CheckedProgram, Statement } from '../../checker/program/program.ts';
+import type { ArithmeticOperator, CheckedPlant, ModelExpression } from '../../model/check/plant.ts';
+import type { VariableId } from '../../model/check/variable.ts';
+import type { Condition, Formula } from '../../goal/check/condition.ts';
+import type { CheckedProgram, Statement } from '../../goal/check/program.ts';
 import { nodesIn, variablesIn } from '../walk.ts';
 
 /** A local may have several values, as when it is a parameter; so may a formula. */
-const MOST_VALUES = 12;
+const MAX_VALUES = 12;
 const PASSES = 3;
 
 type Term = Formula | ModelExpression;
@@ -79,7 +79,7 @@ function localsOf({ routines }: CheckedProgram, usual: (variable: VariableId) =>
     statements.forEach((list, routine) => {
       const give = (owner: number, local: number, formula: Formula) => {
         const all = [...(locals[owner]![local] ?? []), ...valuesOf(formula, locals[routine]!, usual)];
-        locals[owner]![local] = [...new Set(all)].slice(0, MOST_VALUES);
+        locals[owner]![local] = [...new Set(all)].slice(0, MAX_VALUES);
       };
       for (const statement of list) {
         if (statement.kind === 'let') for (const { local, value } of statement.sets) give(routine, local, value);
@@ -115,5 +115,5 @@ function valuesOf(term: Term, locals: Locals, read: (variable: VariableId) => nu
 }
 
 function combine(operator: ArithmeticOperator, left: readonly number[], right: readonly number[]): number[] {
-  return left.flatMap((a) => right.map((b) => OPERATIONS[operator](a, b))).slice(0, MOST_VALUES);
+  return left.flatMap((a) => right.map((b) => OPERATIONS[operator](a, b))).slice(0, MAX_VALUES);
 }

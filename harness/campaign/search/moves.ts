@@ -4,7 +4,7 @@ import { axesOf, moved, valueOn } from '../numbers.ts';
 import type { FailureSpace } from '../space.ts';
 import type { Fault, Scenario } from '../trial.ts';
 import { anyMode } from './combinations.ts';
-import type { Workshop } from './tactic.ts';
+import type { SearchContext } from './tactic.ts';
 
 export interface Step {
   readonly scenario: Scenario;
@@ -26,12 +26,12 @@ function seriesOf(space: FailureSpace): number[][] {
 
 export class Moves {
   readonly all: readonly Move[];
-  readonly #shop: Workshop;
+  readonly #context: SearchContext;
   readonly #series: readonly (readonly number[])[];
 
-  constructor(shop: Workshop) {
-    this.#shop = shop;
-    this.#series = seriesOf(shop.space);
+  constructor(context: SearchContext) {
+    this.#context = context;
+    this.#series = seriesOf(context.space);
     const onBest =
       (move: (best: Scenario) => Scenario | undefined): Move =>
       (elite) =>
@@ -43,7 +43,7 @@ export class Moves {
       onBest((best) => this.#exchange(best)),
       (elite) => this.#goOn(elite[0]!),
       (elite) => this.#merge(elite),
-      ...(shop.space.most > 2
+      ...(context.space.most > 2
         ? [
             onBest((best) => this.#nudge(best, Infinity)),
             onBest((best) => this.#fillStretch(best, false)),
@@ -57,98 +57,98 @@ export class Moves {
 
   /** As many failures as may be: each series level, or in a few steps, or in a square wave, or at random. */
   start(): Scenario {
-    const { space, dice, guide } = this.#shop;
+    const { space, rng, guide } = this.#context;
     if (space.most * 2 < space.modes.length || space.most <= 2) {
-      const faults = Array.from({ length: space.most }, () => guide.fault(anyMode(this.#shop)!));
+      const faults = Array.from({ length: space.most }, () => guide.fault(anyMode(this.#context)!));
       return { faults, values: guide.values() };
     }
-    const style = dice.share();
-    const period = dice.scale(1, Math.max(...this.#series.map(({ length }) => length)));
-    const phase = dice.share();
+    const style = rng.share();
+    const period = rng.scale(1, Math.max(...this.#series.map(({ length }) => length)));
+    const phase = rng.share();
     const faults = this.#series.flatMap((series) => {
       let level = this.#level();
-      const isWave = style > 0.75 && dice.chance(0.8);
-      const flip = dice.whole(0, 1);
+      const isWave = style > 0.75 && rng.chance(0.8);
+      const flip = rng.whole(0, 1);
       return series.map((mode, index) => {
-        if (style > 0.25 && dice.chance(1 / period)) level = this.#level();
+        if (style > 0.25 && rng.chance(1 / period)) level = this.#level();
         return this.#faultAt(mode, isWave ? (Math.floor(index / period + phase) + flip) % 2 : level);
       });
     });
-    return { faults: dice.shuffled(faults), values: guide.values() };
+    return { faults: rng.shuffled(faults), values: guide.values() };
   }
 
   /** A place in a range, from 0 to 1: most often an end. */
   #level(): number {
-    const { dice } = this.#shop;
-    return dice.chance(0.65) ? dice.whole(0, 1) : dice.share();
+    const { rng } = this.#context;
+    return rng.chance(0.65) ? rng.whole(0, 1) : rng.share();
   }
 
   #faultAt(mode: number, level: number, scenario?: Scenario): Fault {
-    const { space } = this.#shop;
+    const { space } = this.#context;
     const { low, high } = space.amounts(mode);
     const old = scenario?.faults.find((fault) => fault.mode === mode);
     return { mode, onset: space.onsets(mode).low, duration: null, ...old, amount: low + level * (high - low) };
   }
 
   #levelOf(mode: number, { faults }: Scenario): number {
-    const { space } = this.#shop;
+    const { space } = this.#context;
     const { low, high } = space.amounts(mode);
     const unfailed = space.mode(mode).failure === 'stuck' ? space.variable(mode).initial : 0;
     return ((faults.find((fault) => fault.mode === mode)?.amount ?? unfailed) - low) / (high - low || 1);
   }
 
   #with(scenario: Scenario, faults: readonly Fault[]): Scenario {
-    return { faults: [...this.#shop.dice.shuffled(scenario.faults), ...faults], values: scenario.values };
+    return { faults: [...this.#context.rng.shuffled(scenario.faults), ...faults], values: scenario.values };
   }
 
   /** Among many failures, it is mostly the amounts that matter. */
   #someAxes(scenario: Scenario, count: number) {
-    const { space, dice } = this.#shop;
-    const keepsTimes = scenario.faults.length > 4 && dice.chance(0.85);
+    const { space, rng } = this.#context;
+    const keepsTimes = scenario.faults.length > 4 && rng.chance(0.85);
     const all = axesOf(space, scenario);
     const amounts = all.filter(({ kind }) => kind === 'amount' || kind === 'value');
-    return dice.shuffled(keepsTimes && amounts.length > 0 ? amounts : all).slice(0, count);
+    return rng.shuffled(keepsTimes && amounts.length > 0 ? amounts : all).slice(0, count);
   }
 
   #nudge(best: Scenario, count: number): Scenario {
-    const { dice } = this.#shop;
-    const size = count === Infinity ? dice.scale(0.01, 0.3) : dice.scale(best.faults.length > 4 ? 0.03 : 0.003, 0.7);
+    const { rng } = this.#context;
+    const size = count === Infinity ? rng.scale(0.01, 0.3) : rng.scale(best.faults.length > 4 ? 0.03 : 0.003, 0.7);
     return this.#someAxes(best, count).reduce((next, axis) => {
       const { low, high } = axis.range;
       const value = valueOn(axis, best);
-      const step = dice.bell() * size * (high - low);
+      const step = rng.bell() * size * (high - low);
       const isOutward = (value <= low && step < 0) || (value >= high && step > 0);
       return moved(next, axis, value + (isOutward && count !== Infinity ? -step : step));
     }, best);
   }
 
   #toEnds(best: Scenario): Scenario {
-    const { dice } = this.#shop;
-    return this.#someAxes(best, dice.whole(1, 2)).reduce((next, axis) => {
+    const { rng } = this.#context;
+    return this.#someAxes(best, rng.whole(1, 2)).reduce((next, axis) => {
       const ends = [axis.range.low, axis.range.high].filter((end) => end !== valueOn(axis, best));
-      return moved(next, axis, dice.pick(ends));
+      return moved(next, axis, rng.pick(ends));
     }, best);
   }
 
   #exchange(best: Scenario): Scenario | undefined {
-    const mode = anyMode(this.#shop);
-    return mode === undefined ? undefined : this.#with(best, [this.#shop.guide.fault(mode)]);
+    const mode = anyMode(this.#context);
+    return mode === undefined ? undefined : this.#with(best, [this.#context.guide.fault(mode)]);
   }
 
   #retime(best: Scenario): Scenario | undefined {
     if (best.faults.length === 0) return undefined;
-    const { dice, guide, space } = this.#shop;
-    const fault = dice.pick(best.faults);
-    const shift = dice.sign() * dice.scale(space.cycle, space.horizon / 4);
-    if (dice.chance(0.5)) return this.#with(best, [{ ...fault, onset: guide.fault(fault.mode).onset }]);
+    const { rng, guide, space } = this.#context;
+    const fault = rng.pick(best.faults);
+    const shift = rng.sign() * rng.scale(space.cycle, space.horizon / 4);
+    if (rng.chance(0.5)) return this.#with(best, [{ ...fault, onset: guide.fault(fault.mode).onset }]);
     return { ...best, faults: best.faults.map((each) => ({ ...each, onset: each.onset + shift })) };
   }
 
   /** Further in the direction that has just paid. */
   #goOn({ scenario, from }: Step): Scenario | undefined {
     if (!from) return undefined;
-    const factor = this.#shop.dice.scale(0.3, 4);
-    return axesOf(this.#shop.space, scenario).reduce((next, axis) => {
+    const factor = this.#context.rng.scale(0.3, 4);
+    return axesOf(this.#context.space, scenario).reduce((next, axis) => {
       const value = valueOn(axis, scenario);
       return moved(next, axis, value + factor * (value - valueOn(axis, from) || 0));
     }, scenario);
@@ -156,22 +156,22 @@ export class Moves {
 
   /** The best, with the changes that made the next best. */
   #merge([best, ...others]: readonly Step[]): Scenario {
-    const { dice } = this.#shop;
+    const { rng } = this.#context;
     const changes = others
-      .filter(() => dice.chance(0.6))
+      .filter(() => rng.chance(0.6))
       .flatMap(({ scenario, from }) => {
         const before = new Set(from?.faults.map((fault) => JSON.stringify(fault)));
-        return scenario.faults.filter((fault) => (from ? !before.has(JSON.stringify(fault)) : dice.chance(0.3)));
+        return scenario.faults.filter((fault) => (from ? !before.has(JSON.stringify(fault)) : rng.chance(0.3)));
       });
     return this.#with(best!.scenario, changes.reverse());
   }
 
   /** The same stretch of one series, or of all. */
   #stretch(ofAll: boolean): (readonly number[])[] {
-    const { dice } = this.#shop;
-    const chosen = dice.weighted(this.#series, ({ length }) => length)!;
-    const length = Math.round(dice.scale(1, chosen.length + 0.49));
-    const start = dice.whole(1 - length, chosen.length - 1);
+    const { rng } = this.#context;
+    const chosen = rng.weighted(this.#series, ({ length }) => length)!;
+    const length = Math.round(rng.scale(1, chosen.length + 0.49));
+    const start = rng.whole(1 - length, chosen.length - 1);
     const series = ofAll ? this.#series.filter((each) => each.length === chosen.length) : [chosen];
     return series.map((each) => each.slice(Math.max(0, start), start + length));
   }
@@ -185,8 +185,8 @@ export class Moves {
   }
 
   #liftStretch(best: Scenario): Scenario {
-    const { dice } = this.#shop;
-    const lift = dice.sign() * dice.scale(0.02, 0.6);
+    const { rng } = this.#context;
+    const lift = rng.sign() * rng.scale(0.02, 0.6);
     return this.#with(
       best,
       this.#stretch(false)[0]!.map((mode) => this.#faultAt(mode, this.#levelOf(mode, best) + lift, best)),
@@ -195,9 +195,9 @@ export class Moves {
 
   /** Makes a stretch come one place sooner or later. */
   #slide(best: Scenario): Scenario {
-    const { dice } = this.#shop;
-    const by = dice.sign();
-    const faults = this.#stretch(dice.chance(0.7)).flatMap((modes) => {
+    const { rng } = this.#context;
+    const by = rng.sign();
+    const faults = this.#stretch(rng.chance(0.7)).flatMap((modes) => {
       const series = this.#series.find((each) => each.includes(modes[0]!))!;
       return modes.map((mode) =>
         this.#faultAt(mode, this.#levelOf(series[series.indexOf(mode) + by] ?? mode, best), best),

@@ -2,7 +2,7 @@
 import type { StatementId } from '../../executive/record.ts';
 import type { Scenario, TrialResult } from '../trial.ts';
 import { Moves, type Move, type Step } from './moves.ts';
-import type { Proposal, Workshop } from './tactic.ts';
+import type { Proposal, SearchContext } from './tactic.ts';
 
 const ELITE = 5;
 const STARTS = 16;
@@ -29,18 +29,18 @@ interface Descent {
 }
 
 export class Optimiser {
-  readonly #shop: Workshop;
+  readonly #context: SearchContext;
   readonly #moves: Moves;
   readonly #pay: Map<Move, number>;
   readonly #descents = new Map<StatementId, Descent>();
   readonly #patience: number;
 
-  constructor(shop: Workshop) {
-    this.#shop = shop;
-    this.#moves = new Moves(shop);
+  constructor(context: SearchContext) {
+    this.#context = context;
+    this.#moves = new Moves(context);
     this.#pay = new Map(this.#moves.all.map((move) => [move, 0.2]));
-    this.#patience = 40 + 3 * (shop.space.most + shop.space.header.dispersions.length);
-    this.take({ faults: [], values: shop.space.nominal }, shop.faultFree);
+    this.#patience = 40 + 3 * (context.space.most + context.space.header.dispersions.length);
+    this.take({ faults: [], values: context.space.nominal }, context.faultFree);
   }
 
   /** Hears of every run, whoever thought of it. */
@@ -48,8 +48,15 @@ export class Optimiser {
     for (const [statement, margin] of result.margins) {
       const scored = { scenario, margin };
       const descent = this.#descents.get(statement) ?? {
-        ...{ statement, elite: [], attempt: 0, startsLeft: STARTS, stale: 0, mark: Infinity },
-        ...{ record: scored, widest: margin, violated: false },
+        statement,
+        elite: [],
+        attempt: 0,
+        startsLeft: STARTS,
+        stale: 0,
+        mark: Infinity,
+        record: scored,
+        widest: margin,
+        violated: false,
       };
       this.#descents.set(statement, descent);
       descent.widest = Math.max(descent.widest, margin);
@@ -59,13 +66,13 @@ export class Optimiser {
   }
 
   propose(): Proposal | undefined {
-    const { dice } = this.#shop;
-    const descent = dice.weighted([...this.#descents.values()], promiseOf);
+    const { rng } = this.#context;
+    const descent = rng.weighted([...this.#descents.values()], promiseOf);
     if (!descent) return { scenario: this.#moves.start() };
     if (descent.stale > this.#patience) this.#restart(descent);
     const { attempt, elite } = descent;
     const isStart = descent.startsLeft-- > 0 || elite.length === 0;
-    const move = isStart ? undefined : dice.weighted(this.#moves.all, (each) => 0.04 + this.#pay.get(each)!);
+    const move = isStart ? undefined : rng.weighted(this.#moves.all, (each) => 0.04 + this.#pay.get(each)!);
     const scenario = move ? move(elite) : this.#moves.start();
     const parent = move && elite[0];
     return (

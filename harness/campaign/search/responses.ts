@@ -1,12 +1,12 @@
 // When the procedure survives a failure, something saved it: a reading that told it, and commands that it then gave.
 // Each of those is a lead for a second failure. Many first failures give the same leads, so they are kept by what they are.
-import type { VariableId } from '../../checker/plant/variable.ts';
-import type { Cue, Fault, Scenario, TrialResult } from '../trial.ts';
+import type { VariableId } from '../../model/check/variable.ts';
+import type { TraceEvent, Fault, Scenario, TrialResult } from '../trial.ts';
 import { hashText } from './corpus.ts';
-import type { Proposal, Workshop } from './tactic.ts';
+import type { Proposal, SearchContext } from './tactic.ts';
 
-const MOST_LEADS = 3000;
-const MODES_OF_A_CUE = 8;
+const MAX_LEADS = 3000;
+const MODES_OF_AN_EVENT = 8;
 
 interface Lead {
   readonly mode: number;
@@ -16,28 +16,28 @@ interface Lead {
   uses: number;
   /** The latest run that gave it. */
   parent: Scenario;
-  cue: Cue;
+  event: TraceEvent;
 }
 
 export class Responses {
-  readonly #shop: Workshop;
+  readonly #context: SearchContext;
   readonly #leads = new Map<string, Lead>();
   readonly #families = new Map<string, Lead['family']>();
   readonly #modes = new Map<string, readonly (readonly [mode: number, relevance: number])[]>();
   /** The fault-free run's commands, by variable. */
   readonly #commands = new Map<VariableId, { time: number; value: number }[]>();
 
-  constructor(shop: Workshop) {
-    this.#shop = shop;
-    for (const { time, variables } of shop.faultFree.cues.filter(({ kind }) => kind === 'command'))
+  constructor(context: SearchContext) {
+    this.#context = context;
+    for (const { time, variables } of context.faultFree.trace.filter(({ kind }) => kind === 'command'))
       for (const [variable, value] of variables)
         this.#commands.set(variable, [...(this.#commands.get(variable) ?? []), { time, value }]);
   }
 
   take(scenario: Scenario, result: TrialResult): void {
-    const { space, faultFree, guide, dice } = this.#shop;
+    const { space, faultFree, guide, rng } = this.#context;
     const faults = space.begun(scenario, result.end);
-    if (!result.passed || result.cues.length === 0 || faults.length >= space.most) return;
+    if (!result.passed || result.trace.length === 0 || faults.length >= space.most) return;
     const parent = { faults, values: scenario.values };
     const taken = new Set(faults.map(({ mode }) => space.mode(mode).variable));
     // How far the procedure had come, whatever it was that stopped it.
@@ -46,74 +46,74 @@ export class Responses {
     );
     const acting = faults.filter(({ mode }) => guide.acts(mode)).map((fault) => this.#nameOf(fault));
 
-    for (const cue of result.cues) {
-      const isUnusual = result.coverage[cue.statement!] !== faultFree.coverage[cue.statement!];
+    for (const event of result.trace) {
+      const isUnusual = result.coverage[event.statement!] !== faultFree.coverage[event.statement!];
       // What goes as usual after a failure that acts on the plant may be all that is left to hold it.
       if (!isUnusual && acting.length === 0) continue;
-      const isTold = cue.kind === 'reading' && faults.some(({ mode }) => guide.relevance(mode, cue) > 0);
+      const isTold = event.kind === 'reading' && faults.some(({ mode }) => guide.relevance(mode, event) > 0);
       let weight = (isUnusual ? 1 : 0.1) / faults.length ** 2 || 0;
-      if (cue.kind === 'reading') weight *= isTold ? (acting.length > 0 ? 3 : 0.5) : 0.1;
-      else if (!this.#changesAnything(cue)) weight *= 0.05;
-      for (const [mode, relevance] of this.#modesOf(cue)) {
+      if (event.kind === 'reading') weight *= isTold ? (acting.length > 0 ? 3 : 0.5) : 0.1;
+      else if (!this.#changesAnything(event)) weight *= 0.05;
+      for (const [mode, relevance] of this.#modesOf(event)) {
         if (taken.has(space.mode(mode).variable)) continue;
-        const name = `${cue.statement} ${mode}`;
+        const name = `${event.statement} ${mode}`;
         const key = `${name} ${isUnusual ? stage : ''} ${acting.join()}`;
         const known = this.#leads.get(key);
         if (known) {
-          if (faults.length <= known.parent.faults.length && dice.chance(0.5)) Object.assign(known, { parent, cue });
+          if (faults.length <= known.parent.faults.length && rng.chance(0.5)) Object.assign(known, { parent, event });
           continue;
         }
         const family = this.#families.get(name) ?? { uses: 0 };
         this.#families.set(name, family);
-        this.#leads.set(key, { mode, weight: Math.min(3, weight) * relevance, family, uses: 0, parent, cue });
+        this.#leads.set(key, { mode, weight: Math.min(3, weight) * relevance, family, uses: 0, parent, event });
       }
     }
-    if (this.#leads.size <= MOST_LEADS) return;
+    if (this.#leads.size <= MAX_LEADS) return;
     const weakestFirst = [...this.#leads].sort(([, a], [, b]) => promiseOf(a) - promiseOf(b));
-    for (const [key] of weakestFirst.slice(0, this.#leads.size - MOST_LEADS * 0.8)) this.#leads.delete(key);
+    for (const [key] of weakestFirst.slice(0, this.#leads.size - MAX_LEADS * 0.8)) this.#leads.delete(key);
   }
 
   propose(): Proposal | undefined {
-    const { space, dice, guide } = this.#shop;
-    const lead = dice.weighted([...this.#leads.values()], promiseOf);
+    const { space, rng, guide } = this.#context;
+    const lead = rng.weighted([...this.#leads.values()], promiseOf);
     if (!lead) return undefined;
-    const { mode, cue, parent } = lead;
+    const { mode, event, parent } = lead;
     // The plainest way comes first: to undo it, just before it happens.
     const isPlain = lead.uses++ === 0;
     lead.family.uses++;
-    let fault = guide.faultAround(mode, cue.time);
+    let fault = guide.faultAround(mode, event.time);
     const first = parent.faults.at(-1)?.onset ?? 0;
-    const way = isPlain ? 0 : dice.share();
-    if (way < 0.3) fault = { ...fault, onset: cue.time - space.cycle };
+    const way = isPlain ? 0 : rng.share();
+    if (way < 0.3) fault = { ...fault, onset: event.time - space.cycle };
     else if (way < 0.6 && fault.duration === null)
-      fault = { ...fault, onset: way < 0.45 ? first : dice.between(first, cue.time) };
-    if (isPlain || dice.chance(0.5)) fault = { ...fault, amount: this.#contraryAmount(mode, cue) };
+      fault = { ...fault, onset: way < 0.45 ? first : rng.between(first, event.time) };
+    if (isPlain || rng.chance(0.5)) fault = { ...fault, amount: this.#contraryAmount(mode, event) };
     return { scenario: { faults: [...parent.faults, fault], values: parent.values } };
   }
 
   #nameOf({ mode, amount }: Fault): string {
-    const { space } = this.#shop;
+    const { space } = this.#context;
     const { low, high } = space.amounts(mode);
     return `${mode}${amount > (low + high) / 2 ? '+' : '-'}`;
   }
 
   /** To shut a valve that was never opened saves nothing. */
-  #changesAnything({ time, variables }: Cue): boolean {
+  #changesAnything({ time, variables }: TraceEvent): boolean {
     return variables.some(([variable, value]) => {
       const before = this.#commands.get(variable)?.findLast((command) => command.time < time);
-      return value !== (before?.value ?? this.#shop.plant.variables[variable]!.initial);
+      return value !== (before?.value ?? this.#context.plant.variables[variable]!.initial);
     });
   }
 
   /** Those that bear most on it, each with its share. */
-  #modesOf(cue: Cue): readonly (readonly [mode: number, relevance: number])[] {
-    const { space, guide } = this.#shop;
-    const key = `${cue.kind} ${cue.variables.map(([variable]) => variable).join()}`;
+  #modesOf(event: TraceEvent): readonly (readonly [mode: number, relevance: number])[] {
+    const { space, guide } = this.#context;
+    const key = `${event.kind} ${event.variables.map(([variable]) => variable).join()}`;
     if (!this.#modes.has(key)) {
       const all = space.modes
-        .map((mode) => [mode, guide.relevance(mode, cue)] as const)
+        .map((mode) => [mode, guide.relevance(mode, event)] as const)
         .filter(([, relevance]) => relevance > 0);
-      const best = all.sort((a, b) => b[1] - a[1]).slice(0, MODES_OF_A_CUE + cue.variables.length);
+      const best = all.sort((a, b) => b[1] - a[1]).slice(0, MODES_OF_AN_EVENT + event.variables.length);
       this.#modes.set(
         key,
         best.map(([mode, relevance]) => [mode, relevance / best[0]![1]]),
@@ -123,8 +123,8 @@ export class Responses {
   }
 
   /** What would undo a command, or make a reading say something else. A discrete most often follows its neighbour. */
-  #contraryAmount(mode: number, { kind, variables }: Cue): number {
-    const { space, guide, influence } = this.#shop;
+  #contraryAmount(mode: number, { kind, variables }: TraceEvent): number {
+    const { space, guide, influence } = this.#context;
     const { variable } = space.mode(mode);
     if (space.variable(mode).type === 'C') return kind === 'reading' ? guide.innocentAmount(mode) : guide.amount(mode);
     const [nearest, state] = variables.reduce((a, b) =>

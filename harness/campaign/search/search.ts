@@ -1,6 +1,6 @@
 // Chooses each batch: first every mode once, then runs from several tactics, each with a share that follows what it pays.
 import { anyFault, AnyScenario, anyValues } from '../arbitrary.ts';
-import { Dice } from '../dice.ts';
+import { Rng } from '../rng.ts';
 import type { Strategy } from '../result.ts';
 import type { Fault, Scenario, Trial, TrialResult } from '../trial.ts';
 import { boundaries } from './boundary.ts';
@@ -10,7 +10,7 @@ import { Guide, type Knowledge } from './guide.ts';
 import { knownRisks } from './known-risks.ts';
 import { Optimiser } from './optimiser.ts';
 import { Responses } from './responses.ts';
-import type { Proposal, Tactic, Workshop } from './tactic.ts';
+import type { Proposal, Tactic, SearchContext } from './tactic.ts';
 
 /** With more failures than this in a run, their combinations cannot be gone through, and the numbers matter more. */
 const MANY = 4;
@@ -26,10 +26,10 @@ interface Arm {
 
 export class Search {
   readonly #known: Knowledge;
-  readonly #dice: Dice;
+  readonly #rng: Rng;
   readonly #random: () => Proposal;
   readonly #guided:
-    { readonly shop: Workshop; readonly optimiser: Optimiser; readonly responses: Responses } | undefined;
+    { readonly context: SearchContext; readonly optimiser: Optimiser; readonly responses: Responses } | undefined;
   readonly #arms: readonly Arm[];
   readonly #tried = new Memory();
   /** The modes that have not had their run. */
@@ -41,33 +41,33 @@ export class Search {
 
   constructor(known: Knowledge, strategy: Strategy, seed: number) {
     const { space, faultFree } = known;
-    const dice = (this.#dice = new Dice(seed));
+    const rng = (this.#rng = new Rng(seed));
     const anyScenario = new AnyScenario(space);
     this.#known = known;
-    this.#random = () => ({ scenario: dice.draw(anyScenario) });
-    this.#unswept = dice.shuffled(space.modes);
+    this.#random = () => ({ scenario: rng.draw(anyScenario) });
+    this.#unswept = rng.shuffled(space.modes);
     this.#arms = [];
     if (strategy === 'random') return;
 
-    const shop = { ...known, dice, guide: new Guide(known, dice), corpus: new Corpus(space, dice, faultFree) };
-    const optimiser = new Optimiser(shop);
-    const responses = new Responses(shop);
+    const context = { ...known, rng, guide: new Guide(known, rng), corpus: new Corpus(space, rng, faultFree) };
+    const optimiser = new Optimiser(context);
+    const responses = new Responses(context);
     const combined = space.most > 1 ? 1 : 0;
     const shares: [Tactic, number][] = [
       [this.#random, 8],
-      [() => single(shop), 32],
-      [boundaries(shop), 14],
+      [() => single(context), 32],
+      [boundaries(context), 14],
       [() => responses.propose(), 24 * combined],
-      [() => companion(shop), 10 * combined],
-      [() => commonCause(shop), 8 * combined],
+      [() => companion(context), 10 * combined],
+      [() => commonCause(context), 8 * combined],
       [
         () => optimiser.propose(),
         (space.most + space.header.dispersions.length > MANY ? 250 : 12) * (faultFree.margins.length > 0 ? 1 : 0.2),
       ],
     ];
-    if (space.header.accepted.length > 0) shares.push([knownRisks(shop), 60]);
-    if (space.header.dispersions.length > 0) shares.push([() => late(shop), 12]);
-    this.#guided = { shop, optimiser, responses };
+    if (space.header.accepted.length > 0) shares.push([knownRisks(context), 60]);
+    if (space.header.dispersions.length > 0) shares.push([() => late(context), 12]);
+    this.#guided = { context, optimiser, responses };
     this.#arms = shares.map(([tactic, share]) => ({ tactic, share, pay: 0.1 }));
   }
 
@@ -110,10 +110,10 @@ export class Search {
   /** The results of the last batch, in its order. */
   learn(results: readonly TrialResult[]): void {
     if (!this.#guided) return;
-    const { shop, optimiser, responses } = this.#guided;
+    const { context, optimiser, responses } = this.#guided;
     this.#batch.forEach(({ scenario, learn, arm }, index) => {
       const result = results[index]!;
-      const news = shop.corpus.take(scenario, result);
+      const news = context.corpus.take(scenario, result);
       optimiser.take(scenario, result);
       responses.take(scenario, result);
       const reward = Math.max(news, learn?.(scenario, result) ?? 0);
@@ -124,11 +124,11 @@ export class Search {
   /** A run in which the mode is sure to begin, if it can at all. */
   #sweep(mode: number): Scenario {
     const { space } = this.#known;
-    const guide = this.#guided?.shop.guide;
+    const guide = this.#guided?.context.guide;
     const fault: Fault = guide
       ? { ...guide.fault(mode), amount: guide.worstAmount(mode) }
-      : this.#dice.draw(anyFault(space, mode));
-    const values = this.#dice.draw(anyValues(space));
+      : this.#rng.draw(anyFault(space, mode));
+    const values = this.#rng.draw(anyValues(space));
     // Other values may end the run sooner.
     const onset = values.length > 0 ? 0 : Math.min(fault.onset, space.horizon);
     return { faults: [{ ...fault, onset }], values: space.onsets(mode).low > 0 ? space.nominal : values };
@@ -137,8 +137,8 @@ export class Search {
   /** As many faults as are tolerated, begun as early as they may, so that none can end the run before the others. */
   #mostFaults(): Scenario {
     const { space } = this.#known;
-    const modes = this.#dice.shuffled(space.modes).sort((a, b) => space.onsets(b).low - space.onsets(a).low);
-    const faults = modes.map((mode) => ({ ...this.#dice.draw(anyFault(space, mode)), onset: 0 }));
+    const modes = this.#rng.shuffled(space.modes).sort((a, b) => space.onsets(b).low - space.onsets(a).low);
+    const faults = modes.map((mode) => ({ ...this.#rng.draw(anyFault(space, mode)), onset: 0 }));
     return { faults, values: space.nominal };
   }
 
@@ -147,7 +147,7 @@ export class Search {
     // No tactic starves, since a defect gives no sign before it is found.
     const weightOf = ({ share, pay }: Arm) => share * (1 + Math.min(2, pay / (mean + 0.01)));
     for (let tries = 0; tries < TRIES_FOR_A_NEW_RUN; tries++) {
-      const arm = this.#dice.weighted(this.#arms, weightOf);
+      const arm = this.#rng.weighted(this.#arms, weightOf);
       const proposal = arm?.tactic();
       if (!arm || !proposal) continue;
       const fitted = this.#fitted(proposal);

@@ -1,4 +1,4 @@
-import type { Dice } from '../dice.ts';
+import type { Rng } from '../rng.ts';
 import type { Scenario, TrialResult } from '../trial.ts';
 import type { Corpus } from './corpus.ts';
 import type { Guide, Knowledge } from './guide.ts';
@@ -12,8 +12,8 @@ export interface Proposal {
 /** One way to think of a run. It gives nothing when it has no idea. */
 export type Tactic = () => Proposal | undefined;
 
-export interface Workshop extends Knowledge {
-  readonly dice: Dice;
+export interface SearchContext extends Knowledge {
+  readonly rng: Rng;
   readonly guide: Guide;
   readonly corpus: Corpus;
 }

@@ -99,11 +99,11 @@ function extended(run: Run, aftermath: Aftermath): Aftermath | undefined {
 
 /** A new watch sees the clocks stand still, and measures the least margin of the aftermath alone. */
 function rearm(run: Run, invariant: Monitor): Monitor {
-  const { performance } = invariant.origin;
+  const { activation } = invariant.origin;
   keepExtremes(run, invariant);
-  closeWatch(run, invariant.watch, performance);
+  closeWatch(run, invariant.watch, activation);
   const condition = withClocksStopped(present(invariant.condition), run.machine);
-  return { ...invariant, condition, watch: openWatch(run, condition, performance, 'least') };
+  return { ...invariant, condition, watch: openWatch(run, condition, activation, 'least') };
 }
 
 function keepExtremes(run: Run, invariant: Monitor): void {

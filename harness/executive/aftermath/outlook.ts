@@ -1,9 +1,9 @@
 // Decides whether an ALWAYS could still be violated: at all, and within a day at the present rates.
-import type { VariableId } from '../../checker/plant/variable.ts';
-import type { Condition, Test } from '../../checker/program/condition.ts';
-import { limitsOf, subjectOf, surveyCondition } from '../../compiler/program/survey.ts';
-import { compute, holds, quorumOf, RuleBroken, type Locals } from '../conditions/evaluate.ts';
-import { ModelError, type Readings } from '../machine/types.ts';
+import type { VariableId } from '../../model/check/variable.ts';
+import type { Condition, Test } from '../../goal/check/condition.ts';
+import { limitsOf, subjectOf, surveyCondition } from '../../goal/bytecode/survey.ts';
+import { compute, holds, quorumOf, RuleBroken, type Locals } from '../../plant/conditions/evaluate.ts';
+import { ModelError, type Readings } from '../../plant/plant.ts';
 import { present, type Run } from '../run/run.ts';
 import type { Monitor, Sample } from '../run/state.ts';
 
@@ -124,7 +124,7 @@ function sidesOf(test: Test, locals: Locals, readings: Readings): string {
 
 /** Whether the condition could be false if the tests that `mayChange` picks took any values, and the others kept theirs. */
 function mayBeViolated(run: Run, invariant: Monitor, mayChange: (test: Test, locals: Locals) => boolean): boolean {
-  const { locals } = invariant.origin.performance;
+  const { locals } = invariant.origin.activation;
   const mayBe = (part: Condition, wanted: boolean): boolean => {
     if ('wording' in part) return mayChange(part, locals) || truthOf(part, locals, run.machine) !== !wanted;
     if (part.kind === 'not') return mayBe(part.operand, !wanted);

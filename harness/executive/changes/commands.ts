@@ -1,5 +1,5 @@
 import { NEVER, toMicroseconds } from '../../core/time.ts';
-import { RuleBroken } from '../conditions/evaluate.ts';
+import { RuleBroken } from '../../plant/conditions/evaluate.ts';
 import type { Setting } from '../controls.ts';
 import type { Run } from '../run/run.ts';
 import { noteInterrupts } from './exchanges.ts';

@@ -1,4 +1,4 @@
-import type { VariableId } from '../../checker/plant/variable.ts';
+import type { VariableId } from '../../model/check/variable.ts';
 import { NEVER } from '../../core/time.ts';
 import type { Exchange } from '../controls.ts';
 import type { Run } from '../run/run.ts';

@@ -1,9 +1,9 @@
-import type { VariableId } from '../../checker/plant/variable.ts';
+import type { VariableId } from '../../model/check/variable.ts';
 import { MAX_REGISTERED } from '../../core/limits.ts';
 import type { Location } from '../../core/location.ts';
 import { NEVER } from '../../core/time.ts';
 import { grouped, ON_OFF } from '../../core/words.ts';
-import { RuleBroken } from '../conditions/evaluate.ts';
+import { RuleBroken } from '../../plant/conditions/evaluate.ts';
 import type { FailureOrder, ScheduledFailure } from '../controls.ts';
 import type { FailureInForce, StatementId } from '../record.ts';
 import { present, type Run } from '../run/run.ts';

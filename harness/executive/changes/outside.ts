@@ -1,5 +1,5 @@
-import type { CheckedProgram } from '../../checker/program/program.ts';
-import { appendProgram } from '../../compiler/program/compile.ts';
+import type { CheckedProgram } from '../../goal/check/program.ts';
+import { appendProgram } from '../../goal/bytecode/compile.ts';
 import type { OutsideCommand } from '../controls.ts';
 import { frameOfRoutine } from '../run/new-state.ts';
 import type { Run } from '../run/run.ts';

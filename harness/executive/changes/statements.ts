@@ -1,5 +1,5 @@
-import type { Instruction } from '../../compiler/program/instruction.ts';
-import { durationOf, valueOf, type Locals } from '../conditions/evaluate.ts';
+import type { Instruction } from '../../goal/bytecode/instruction.ts';
+import { durationOf, valueOf, type Locals } from '../../plant/conditions/evaluate.ts';
 import type { Run } from '../run/run.ts';
 import { holdCountdown, resumeCountdown, setVariables, startCountdown } from './commands.ts';
 import { failNow, resetFailures, scheduleFailure } from './failures.ts';

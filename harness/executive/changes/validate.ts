@@ -1,5 +1,5 @@
 // What comes from outside has not been through the checker. A NaN here could make every comparison false, so it is refused.
-import type { PlantNames, Variable, VariableId } from '../../checker/plant/variable.ts';
+import type { PlantNames, Variable, VariableId } from '../../model/check/variable.ts';
 import type { FailureOrder, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
 
 export function requireVariable(names: PlantNames, id: VariableId): Variable {

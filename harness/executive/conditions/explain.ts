@@ -1,12 +1,12 @@
-import type { Comparison } from '../../checker/plant/plant.ts';
-import type { Condition, Test } from '../../checker/program/condition.ts';
-import { limitsOf, subjectOf, surveyCondition } from '../../compiler/program/survey.ts';
+import type { Comparison } from '../../model/check/plant.ts';
+import type { Condition, Test } from '../../goal/check/condition.ts';
+import { limitsOf, subjectOf, surveyCondition } from '../../goal/bytecode/survey.ts';
 import { nearlyEqual } from '../../core/arithmetic.ts';
 import { formatCountdown, toSeconds, type Timebase } from '../../core/time.ts';
-import type { Extreme, Machine } from '../machine/types.ts';
+import type { Extreme, Machine } from '../../plant/plant.ts';
 import type { Approach, Reading } from '../record.ts';
-import { clockRuns, compute, holds, quorumOf, type Locals } from './evaluate.ts';
-import { digitsToTellApart, formatQuantity, formatState } from './format.ts';
+import { clockRuns, compute, holds, quorumOf, type Locals } from '../../plant/conditions/evaluate.ts';
+import { digitsToTellApart, formatQuantity, formatState } from '../../core/format.ts';
 
 export interface TestRead {
   readonly test: Test;

@@ -3,10 +3,10 @@ import { endDuePulses, nextPulseEnd, settle } from '../changes/commands.ts';
 import { nextExchange, takeExchange } from '../changes/exchanges.ts';
 import { beginDueFailures, endDueFailures, nextFailureEnd } from '../changes/failures.ts';
 import { obey, runPrologue } from '../changes/outside.ts';
-import { PlainWatches } from '../conditions/plain-watches.ts';
+import { PlainWatches } from '../../plant/conditions/plain-watches.ts';
 import type { OutsideCommand, Stop } from '../controls.ts';
 import { checkAlways } from '../turns/always.ts';
-import { endIfStopped, takeCueAfter, takeCuesAt } from '../turns/cues.ts';
+import { endIfStopped, startActionAfter, startActionsAt } from '../turns/scheduled.ts';
 import { takeTurns, type Allowance } from '../turns/turns.ts';
 import { endIfThrough } from '../turns/wind-down.ts';
 import { endInError } from './endings.ts';
@@ -89,13 +89,13 @@ function takePhase(run: Run, allowance: Allowance): Stop | undefined {
 
 /** Steps 1 and 2. */
 function makeTimedChanges(run: Run): void {
-  const { failures, pulses, cues, queued, aftermath } = run.state;
+  const { failures, pulses, scheduled, queued, aftermath } = run.state;
   run.actAs(null, null);
   if (failures.size > 0) endDueFailures(run);
   if (pulses.size > 0) endDuePulses(run);
   if (aftermath) return settle(run);
   beginDueFailures(run);
-  if (cues.length > 0) takeCuesAt(run);
+  if (scheduled.length > 0) startActionsAt(run);
   if (queued.length > 0) for (const command of queued.splice(0)) obey(run, command);
   settle(run);
 }
@@ -108,7 +108,7 @@ function endCycle(run: Run): undefined {
   if (state.aftermath) {
     if (!state.ending) reviewAftermath(run, state.aftermath);
   } else {
-    if (!state.ending && takeCueAfter(run)) return;
+    if (!state.ending && startActionAfter(run)) return;
     if (!state.ending) endIfStopped(run);
     if (!state.ending) endIfThrough(run);
   }
@@ -132,13 +132,13 @@ function advance(run: Run, allowance: Allowance): undefined {
 }
 
 function nextDue(run: Run): number {
-  const { main, tasks, monitors, invariants, cues, queued, pending, aftermath } = run.state;
+  const { main, tasks, monitors, invariants, scheduled, queued, pending, aftermath } = run.state;
   let next = Math.min(nextFailureEnd(run), nextPulseEnd(run), nextExchange(run));
   for (const { due } of invariants) if (due < next) next = due;
   if (aftermath) return Math.min(next, nextLook(run, aftermath));
   if (queued.length > 0) return run.machine.cycle + 1;
   next = Math.min(next, run.setup.lastCycle, pending[0]?.cycle ?? Infinity);
-  if (cues[0] && cues[0].cycle < next) next = cues[0].cycle;
+  if (scheduled[0] && scheduled[0].cycle < next) next = scheduled[0].cycle;
   if (main.wait && main.wait.due < next) next = main.wait.due;
   for (const { wait } of tasks) if (wait && wait.due < next) next = wait.due;
   for (const { due } of monitors) if (due < next) next = due;

@@ -1,6 +1,6 @@
-import { RuleBroken } from '../conditions/evaluate.ts';
-import { formatQuantity } from '../conditions/format.ts';
-import { ModelError } from '../machine/types.ts';
+import { RuleBroken } from '../../plant/conditions/evaluate.ts';
+import { formatQuantity } from '../../core/format.ts';
+import { ModelError } from '../../plant/plant.ts';
 import type { CheckResult, StatementId, Verdict } from '../record.ts';
 import { present, type Run } from './run.ts';
 import type { Ending } from './state.ts';

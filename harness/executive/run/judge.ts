@@ -1,4 +1,4 @@
-import { formatQuantity } from '../conditions/format.ts';
+import { formatQuantity } from '../../core/format.ts';
 import type { Outcome, StatementId, StatementInfo } from '../record.ts';
 import { NO_REASON } from './endings.ts';
 import { missedByTest } from './missed.ts';

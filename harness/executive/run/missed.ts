@@ -1,7 +1,7 @@
 // Finds what a test stated and the run never did. The walk follows the program as far as the run could have gone:
 // through a scrub or a wait that never ended, but not down a side of a branch that was passed by.
-import { NO_STATEMENT, type Address, type Code, type Instruction } from '../../compiler/program/instruction.ts';
-import { instructionsAhead, isCheck, successors } from '../../compiler/program/reach.ts';
+import { NO_STATEMENT, type Address, type Code, type Instruction } from '../../goal/bytecode/instruction.ts';
+import { instructionsAhead, isCheck, successors } from '../../goal/bytecode/reach.ts';
 import { isTestPath } from '../../core/location.ts';
 import { memoize } from '../../core/remember.ts';
 import type { StatementId, StatementInfo } from '../record.ts';

@@ -1,11 +1,11 @@
-import type { Code } from '../../compiler/program/instruction.ts';
-import type { Frame, Monitor, Origin, Performance, RunState, Task } from './state.ts';
+import type { Code } from '../../goal/bytecode/instruction.ts';
+import type { Frame, Monitor, Origin, Activation, RunState, Task } from './state.ts';
 
 export function frameOfRoutine(code: Code, routine: number, args: readonly number[] = []): Frame {
   const found = code.routines[routine];
   if (!found) throw new Error(`There is no routine ${routine}`);
   const locals = found.locals.map((_, local) => args[local] ?? 0);
-  return { address: found.entry, performance: { routine, locals, watches: [] }, whole: true };
+  return { address: found.entry, activation: { routine, locals, watches: [] }, whole: true };
 }
 
 export function initialState(code: Code, prologue: RunState['prologue']): RunState {
@@ -28,7 +28,7 @@ export function initialState(code: Code, prologue: RunState['prologue']): RunSta
     safing: [],
     finals: [],
     finalsAhead: [],
-    cues: [],
+    scheduled: [],
     stopping: null,
     aftermath: null,
     aftermathRecord: null,
@@ -64,12 +64,12 @@ export function initialState(code: Code, prologue: RunState['prologue']): RunSta
 
 /** Copies all that a run changes. Unlike `structuredClone` it shares the rest, the code and the log's entries above all. */
 export function copyState(state: RunState): RunState {
-  const performance = once((old: Performance) => ({ ...old, locals: [...old.locals], watches: [...old.watches] }));
-  const origin = (old: Origin): Origin => ({ ...old, performance: performance(old.performance) });
+  const activation = once((old: Activation) => ({ ...old, locals: [...old.locals], watches: [...old.watches] }));
+  const origin = (old: Origin): Origin => ({ ...old, activation: activation(old.activation) });
   const monitor = once((old: Monitor) => ({ ...old, origin: origin(old.origin) }));
   const task = once((old: Task) => ({
     ...old,
-    frames: old.frames.map((frame) => ({ ...frame, performance: performance(frame.performance) })),
+    frames: old.frames.map((frame) => ({ ...frame, activation: activation(frame.activation) })),
     origin: old.origin && origin(old.origin),
   }));
   return {
@@ -84,7 +84,7 @@ export function copyState(state: RunState): RunState {
     finals: state.finals.map(origin),
     finalsAhead: state.finalsAhead.map(origin),
     heldEvents: [...state.heldEvents],
-    cues: state.cues.map((cue) => ({ ...cue, origin: origin(cue.origin) })),
+    scheduled: state.scheduled.map((action) => ({ ...action, origin: origin(action.origin) })),
     stopping: state.stopping && origin(state.stopping),
     failures: new Map(state.failures),
     everFailed: new Set(state.everFailed),

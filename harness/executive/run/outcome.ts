@@ -2,7 +2,7 @@ import type { Diagnostic } from '../../core/diagnostic.ts';
 import { checkNeverDecided, checkNeverRan, failureNeverBegan, logCutShort } from '../../core/diagnostics/run.ts';
 import { MAX_LOG_ENTRIES } from '../../core/limits.ts';
 import { failuresInForce } from '../changes/failures.ts';
-import { formatQuantity } from '../conditions/format.ts';
+import { formatQuantity } from '../../core/format.ts';
 import type { AlwaysMargin, Outcome, StatementInfo } from '../record.ts';
 import { keepMargin, keepSlack } from '../turns/always.ts';
 import { isLive } from '../turns/tasks.ts';

@@ -1,5 +1,5 @@
 // Which tagged checks a run gave evidence for. A requirement is met only by these, and only if the run passed.
-import type { Code } from '../../compiler/program/instruction.ts';
+import type { Code } from '../../goal/bytecode/instruction.ts';
 import { memoize } from '../../core/remember.ts';
 import type { StatementId, StatementInfo, Verdict } from '../record.ts';
 import type { Run } from './run.ts';
@@ -13,12 +13,33 @@ type Reach = 'none' | 'action' | 'program' | 'task' | 'run';
 
 /** A statement that only holds others has no effect of its own. Nor has a `VERIFY`, until it is decided true. */
 const REACH: Readonly<Record<StatementInfo['kind'], Reach>> = {
-  ...{ print: 'none', verify: 'none', branch: 'none', sequence: 'none', perform: 'none', concurrently: 'none' },
-  ...{ meanwhile: 'none', every: 'none', whenever: 'none', onScrub: 'none', finally: 'none' },
-  ...{ goto: 'action', terminate: 'action', let: 'program', wait: 'task', when: 'task' },
-  ...{ command: 'run', fail: 'run', reset: 'run', always: 'run', scrub: 'run' },
-  ...{ startCountdown: 'run', holdCountdown: 'run', resumeCountdown: 'run' },
-  ...{ releaseStep: 'run', releaseProgram: 'run', releaseAll: 'run' },
+  print: 'none',
+  verify: 'none',
+  branch: 'none',
+  sequence: 'none',
+  perform: 'none',
+  concurrently: 'none',
+  meanwhile: 'none',
+  every: 'none',
+  whenever: 'none',
+  onScrub: 'none',
+  finally: 'none',
+  goto: 'action',
+  terminate: 'action',
+  let: 'program',
+  wait: 'task',
+  when: 'task',
+  command: 'run',
+  fail: 'run',
+  reset: 'run',
+  always: 'run',
+  scrub: 'run',
+  startCountdown: 'run',
+  holdCountdown: 'run',
+  resumeCountdown: 'run',
+  releaseStep: 'run',
+  releaseProgram: 'run',
+  releaseAll: 'run',
 } as const;
 
 /** These run their action in the task that they are in. */

@@ -1,11 +1,11 @@
-import type { PlantNames, Variable, VariableId } from '../../checker/plant/variable.ts';
-import type { ExpectedVerdict } from '../../checker/program/header.ts';
-import type { CheckedProgram } from '../../checker/program/program.ts';
-import { NO_STATEMENT, type Address, type Instruction } from '../../compiler/program/instruction.ts';
+import type { PlantNames, Variable, VariableId } from '../../model/check/variable.ts';
+import type { ExpectedVerdict } from '../../goal/check/header.ts';
+import type { CheckedProgram } from '../../goal/check/program.ts';
+import { NO_STATEMENT, type Address, type Instruction } from '../../goal/bytecode/instruction.ts';
 import { MAX_LOG_ENTRIES } from '../../core/limits.ts';
 import { toCycles, toSeconds } from '../../core/time.ts';
-import { PlainWatches } from '../conditions/plain-watches.ts';
-import type { Machine, Watches } from '../machine/types.ts';
+import { PlainWatches } from '../../plant/conditions/plain-watches.ts';
+import type { Machine, Watches } from '../../plant/plant.ts';
 import type { EventBody, LogEntry, Moment, RunEvent, StatementId, StatementInfo, TaskId } from '../record.ts';
 import type { Monitor, RunState, Task } from './state.ts';
 

@@ -1,5 +1,5 @@
-import type { PlantNames } from '../../checker/plant/variable.ts';
-import type { CheckedProgram } from '../../checker/program/program.ts';
+import type { PlantNames } from '../../model/check/variable.ts';
+import type { CheckedProgram } from '../../goal/check/program.ts';
 import { isTestPath } from '../../core/location.ts';
 import { NEVER, toCycles } from '../../core/time.ts';
 import { requireSeconds, requireVariable, validateScheduled, validateSetting } from '../changes/validate.ts';

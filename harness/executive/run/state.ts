@@ -1,12 +1,12 @@
 // All that a run knows beside its machine. It is plain data: what is `readonly` throughout is shared between checkpoints.
-import type { VariableId } from '../../checker/plant/variable.ts';
-import type { Condition } from '../../checker/program/condition.ts';
-import type { Cue } from '../../checker/program/program.ts';
-import type { Address, Code } from '../../compiler/program/instruction.ts';
+import type { VariableId } from '../../model/check/variable.ts';
+import type { Condition } from '../../goal/check/condition.ts';
+import type { ActionSchedule } from '../../goal/check/program.ts';
+import type { Address, Code } from '../../goal/bytecode/instruction.ts';
 import type { Location } from '../../core/location.ts';
-import type { PlainWatch } from '../conditions/plain-watches.ts';
+import type { PlainWatch } from '../../plant/conditions/plain-watches.ts';
 import type { Exchange, FailureOrder, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
-import type { MachineCheckpoint, WatchId, WatchState } from '../machine/types.ts';
+import type { MachineCheckpoint, WatchId, WatchState } from '../../plant/plant.ts';
 import type {
   AcceptedViolation,
   Approach,
@@ -23,8 +23,8 @@ import type {
 
 export const NO_WATCH: WatchId = -1;
 
-/** One performance of a program. Whatever it starts shares it. */
-export interface Performance {
+/** One activation of a program. Whatever it starts shares it. */
+export interface Activation {
   readonly routine: number;
   readonly locals: number[];
   /** The open watches that hold a copy of the locals. */
@@ -34,7 +34,7 @@ export interface Performance {
 export interface Frame {
   /** While the task waits, or is in a `PERFORM`, this stays at that statement. */
   address: Address;
-  readonly performance: Performance;
+  readonly activation: Activation;
   /** It runs a whole program, not an action. */
   readonly whole: boolean;
 }
@@ -42,7 +42,7 @@ export interface Frame {
 /** The statement that started a task or a monitor, or registered an action. */
 export interface Origin {
   readonly address: Address;
-  readonly performance: Performance;
+  readonly activation: Activation;
   /** That statement, and those that led to it. */
   readonly chain: readonly StatementId[];
 }
@@ -105,8 +105,8 @@ export interface PendingFailure {
   readonly at: Location;
 }
 
-export interface PendingCue {
-  readonly moment: Cue['moment'];
+export interface ScheduledAction {
+  readonly moment: ActionSchedule['moment'];
   readonly cycle: number;
   readonly origin: Origin;
 }
@@ -194,7 +194,7 @@ export interface RunState {
   /** The top-level `FINALLY`s of the test's programs, and their `PERFORM`s of such, that have not been reached. */
   finalsAhead: readonly Origin[];
   /** In the order they are due. */
-  readonly cues: PendingCue[];
+  readonly scheduled: ScheduledAction[];
   /** The `STOP AFTER` whose action has started. */
   stopping: Origin | null;
   aftermath: Aftermath | null;

@@ -1,5 +1,5 @@
 import type { TaskView } from '../controls.ts';
-import { readBuiltin } from '../conditions/evaluate.ts';
+import { readBuiltin } from '../../plant/conditions/evaluate.ts';
 import type { ChainLink, StatementId } from '../record.ts';
 import { frameOf, isLive } from '../turns/tasks.ts';
 import { present, type Run } from './run.ts';
@@ -14,7 +14,7 @@ export function linksOf(run: Run, chain: readonly StatementId[]): ChainLink[] {
 export function taskViews(run: Run): TaskView[] {
   const { main, tasks, running, code } = run.state;
   return [main, ...tasks].filter(isLive).map((task) => {
-    const { routine, locals } = frameOf(task).performance;
+    const { routine, locals } = frameOf(task).activation;
     return {
       id: task.id,
       status: task.wait ? 'waiting' : task === running.at(-1) ? 'running' : 'ready',

@@ -31,7 +31,7 @@ function reportViolation(run: Run, invariant: Monitor): void {
   const result = checkResult(
     run,
     present(invariant.condition),
-    origin.performance.locals,
+    origin.activation.locals,
     false,
     window,
     run.watches.extreme(watch),

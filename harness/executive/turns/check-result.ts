@@ -1,7 +1,7 @@
-import type { Condition } from '../../checker/program/condition.ts';
-import type { Locals } from '../conditions/evaluate.ts';
+import type { Condition } from '../../goal/check/condition.ts';
+import type { Locals } from '../../plant/conditions/evaluate.ts';
 import { approachOf, explain, readingOf } from '../conditions/explain.ts';
-import type { Extreme } from '../machine/types.ts';
+import type { Extreme } from '../../plant/plant.ts';
 import type { CheckResult } from '../record.ts';
 import type { Run } from '../run/run.ts';
 import type { Window } from '../run/state.ts';

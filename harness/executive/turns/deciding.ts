@@ -1,8 +1,8 @@
 // `VERIFY` and `IF`. First the condition must become true, by the end of the `WITHIN`; then it must stay so through the `FOR`.
-import type { Formula } from '../../checker/program/condition.ts';
-import type { Instruction } from '../../compiler/program/instruction.ts';
-import { durationOf, holds } from '../conditions/evaluate.ts';
-import { marginOf } from '../conditions/margin.ts';
+import type { Formula } from '../../goal/check/condition.ts';
+import type { Instruction } from '../../goal/bytecode/instruction.ts';
+import { durationOf, holds } from '../../plant/conditions/evaluate.ts';
+import { marginOf } from '../../plant/conditions/margin.ts';
 import type { CheckResult } from '../record.ts';
 import { endingAt, endUnlessAccepted } from '../run/endings.ts';
 import { present, type Run } from '../run/run.ts';
@@ -17,7 +17,7 @@ type Decision = Instruction & { kind: 'decide' };
 
 export function beginDecision(run: Run, task: Task, frame: Frame, decision: Decision): void {
   const { machine } = run;
-  const { locals } = frame.performance;
+  const { locals } = frame.activation;
   const cycles = (duration: Formula | undefined) =>
     duration ? run.cycles(durationOf(duration, locals, machine)) : null;
   const window = {
@@ -31,7 +31,7 @@ export function beginDecision(run: Run, task: Task, frame: Frame, decision: Deci
   const watch = openWatch(
     run,
     decision.condition,
-    frame.performance,
+    frame.activation,
     decision.role === 'branch' ? undefined : 'greatest',
   );
   task.wait = { watch, seen: 'false', due: machine.cycle + window.within, window };
@@ -41,7 +41,7 @@ export function beginDecision(run: Run, task: Task, frame: Frame, decision: Deci
 export function resumeDecision(run: Run, task: Task, frame: Frame, decision: Decision): void {
   const wait = present(task.wait);
   const window = present(wait.window);
-  const isTrue = readWatch(run, wait.watch, decision.condition, frame.performance);
+  const isTrue = readWatch(run, wait.watch, decision.condition, frame.activation);
   if (!isTrue || window.heldFrom !== null) return conclude(run, task, frame, decision, window, isTrue);
   endWait(run, task);
   becameTrue(run, task, frame, decision, window);
@@ -51,7 +51,7 @@ function becameTrue(run: Run, task: Task, frame: Frame, decision: Decision, wind
   if (!window.holdFor) return conclude(run, task, frame, decision, window, true);
   const { cycle } = run.machine;
   const isCheck = decision.role !== 'branch';
-  const watch = openWatch(run, decision.condition, frame.performance, isCheck ? 'least' : undefined);
+  const watch = openWatch(run, decision.condition, frame.activation, isCheck ? 'least' : undefined);
   task.wait = { watch, seen: 'true', due: cycle + window.holdFor, window: { ...window, heldFrom: cycle } };
   // It has tested something from here on, even if it is released before it is decided.
   run.state.checked ||= isCheck;
@@ -63,7 +63,7 @@ function conclude(run: Run, task: Task, frame: Frame, decision: Decision, window
   if (passed) run.state.confirmed.add(statement);
   else run.countTrip(statement);
   if (role === 'branch') {
-    run.emit?.({ kind: 'branch', taken: passed, variables: decidingVariables(run, condition, frame.performance) });
+    run.emit?.({ kind: 'branch', taken: passed, variables: decidingVariables(run, condition, frame.activation) });
   } else {
     run.state.checked = true;
     if (passed) noteVerified(run, task, statement);
@@ -86,11 +86,7 @@ function conclude(run: Run, task: Task, frame: Frame, decision: Decision, window
 function isDeclined(run: Run, task: Task, frame: Frame, { condition, statement }: Decision): boolean {
   const { wantsCheck } = run.setup;
   if (!wantsCheck || task.wait) return false;
-  return !wantsCheck(
-    task.id,
-    statement,
-    marginOf(condition, frame.performance.locals, run.machine)?.margin ?? Infinity,
-  );
+  return !wantsCheck(task.id, statement, marginOf(condition, frame.activation.locals, run.machine)?.margin ?? Infinity);
 }
 
 function resultOf(
@@ -101,7 +97,7 @@ function resultOf(
   window: Window,
   passed: boolean,
 ): CheckResult {
-  const { locals } = frame.performance;
+  const { locals } = frame.activation;
   if (wait) run.watches.sample(wait.watch);
   const extreme = wait ? run.watches.extreme(wait.watch) : marginOf(condition, locals, run.machine);
   return checkResult(run, condition, locals, passed, window, extreme);

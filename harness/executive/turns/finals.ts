@@ -1,5 +1,5 @@
 // A `FINALLY` at the top level of a test counts wherever it stands, even if a scrub keeps the run from reaching it.
-import { valueOf } from '../conditions/evaluate.ts';
+import { valueOf } from '../../plant/conditions/evaluate.ts';
 import { frameOfRoutine } from '../run/new-state.ts';
 import { present, type Run } from '../run/run.ts';
 import type { Origin, Task } from '../run/state.ts';
@@ -8,13 +8,13 @@ import { frameOf } from './tasks.ts';
 /** Call it when the task has entered a program. */
 export function expectFinals(run: Run, task: Task): void {
   const { state } = run;
-  const { performance } = frameOf(task);
-  const { finals, belongsToTest } = present(state.code.routines[performance.routine]);
-  if (finals.length === 0 || !(belongsToTest || performance.routine === 0)) return;
+  const { activation } = frameOf(task);
+  const { finals, belongsToTest } = present(state.code.routines[activation.routine]);
+  if (finals.length === 0 || !(belongsToTest || activation.routine === 0)) return;
   const callers = run.chainOf(task).slice(1);
   const origins = finals.map((address) => ({
     address,
-    performance,
+    activation,
     chain: [run.instruction(address).statement, ...callers],
   }));
   state.finalsAhead = [...state.finalsAhead, ...origins];
@@ -23,9 +23,9 @@ export function expectFinals(run: Run, task: Task): void {
 /** Call it when the task starts a `FINALLY` or a `PERFORM`. */
 export function passFinal({ state }: Run, task: Task): void {
   if (state.finalsAhead.length === 0) return;
-  const { address, performance } = frameOf(task);
+  const { address, activation } = frameOf(task);
   state.finalsAhead = state.finalsAhead.filter(
-    (origin) => origin.address !== address || origin.performance !== performance,
+    (origin) => origin.address !== address || origin.activation !== activation,
   );
 }
 
@@ -39,7 +39,7 @@ export function registerFinalsAhead(run: Run): void {
 function register(run: Run, origin: Origin): void {
   const { state, machine } = run;
   const instruction = run.instruction(origin.address);
-  const { locals } = origin.performance;
+  const { locals } = origin.activation;
   run.actAs(null, instruction.statement);
   state.reached[instruction.statement]!++;
   if (instruction.kind === 'finally') state.finals.push(origin);
@@ -47,9 +47,9 @@ function register(run: Run, origin: Origin): void {
     for (const { local, value } of instruction.sets) locals[local] = valueOf(value, locals, machine);
   else if (instruction.kind === 'perform') {
     const args = instruction.args.map((argument) => valueOf(argument, locals, machine));
-    const { address: entry, performance } = frameOfRoutine(state.code, instruction.routine, args);
+    const { address: entry, activation } = frameOfRoutine(state.code, instruction.routine, args);
     for (let address = entry, next; (next = run.instruction(address)).kind !== 'return';) {
-      register(run, { address, performance, chain: [next.statement, ...origin.chain] });
+      register(run, { address, activation, chain: [next.statement, ...origin.chain] });
       address = next.kind === 'finally' ? next.next : address + 1;
     }
   }

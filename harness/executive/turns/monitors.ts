@@ -1,9 +1,9 @@
 // `EVERY` and `WHENEVER`, and what they have in common with `ALWAYS`.
-import type { Instruction } from '../../compiler/program/instruction.ts';
+import type { Instruction } from '../../goal/bytecode/instruction.ts';
 import { MAX_MONITORS } from '../../core/limits.ts';
 import { NEVER } from '../../core/time.ts';
 import { grouped } from '../../core/words.ts';
-import { durationOf, RuleBroken } from '../conditions/evaluate.ts';
+import { durationOf, RuleBroken } from '../../plant/conditions/evaluate.ts';
 import { present, type Run } from '../run/run.ts';
 import { noteReleased } from '../run/proven.ts';
 import { NO_WATCH, type Monitor, type Task } from '../run/state.ts';
@@ -18,7 +18,7 @@ export function arm(run: Run, task: Task, instruction: Arming): void {
   const origin = originAt(run, task);
   const duration =
     kind === 'every' ? instruction.period : kind === 'whenever' ? instruction.holdFor : instruction.within;
-  const span = duration ? run.cycles(durationOf(duration, origin.performance.locals, machine)) : 0;
+  const span = duration ? run.cycles(durationOf(duration, origin.activation.locals, machine)) : 0;
   if (kind === 'every' && span === 0) throw new RuleBroken('the period of an EVERY is 0');
   if (state.liveMonitors >= MAX_MONITORS)
     throw new RuleBroken(`more than ${grouped(MAX_MONITORS)} EVERY, WHENEVER and ALWAYS statements are live`);
@@ -30,9 +30,7 @@ export function arm(run: Run, task: Task, instruction: Arming): void {
     ofTest: task.owner !== 'procedure',
     span,
     armed: machine.cycle,
-    watch: condition
-      ? openWatch(run, condition, origin.performance, kind === 'always' ? 'least' : undefined)
-      : NO_WATCH,
+    watch: condition ? openWatch(run, condition, origin.activation, kind === 'always' ? 'least' : undefined) : NO_WATCH,
     seen: kind === 'always' ? 'true' : 'false',
     due: kind === 'every' ? machine.cycle : NEVER,
     released: false,
@@ -72,7 +70,7 @@ export function finishMonitorTurn(run: Run, monitor: Monitor): void {
 
 /** Starts the monitor's time when its condition turns `alarming`, and stops it when the condition turns back. */
 export function lookAt(run: Run, monitor: Monitor, alarming: 'true' | 'false'): void {
-  const now = readWatch(run, monitor.watch, present(monitor.condition), monitor.origin.performance) ? 'true' : 'false';
+  const now = readWatch(run, monitor.watch, present(monitor.condition), monitor.origin.activation) ? 'true' : 'false';
   if (now === monitor.seen) return;
   monitor.seen = now;
   monitor.due = now === alarming ? run.machine.cycle + monitor.span : NEVER;
@@ -84,7 +82,7 @@ export function trip(run: Run, monitor: Monitor): void {
   run.emit?.({
     kind: 'monitorTripped',
     monitor: kind,
-    variables: decidingVariables(run, present(condition), origin.performance),
+    variables: decidingVariables(run, present(condition), origin.activation),
   });
 }
 
@@ -92,7 +90,7 @@ export function releaseMonitor(run: Run, monitor: Monitor): void {
   if (monitor.released) return;
   monitor.released = true;
   run.state.liveMonitors--;
-  closeWatch(run, monitor.watch, monitor.origin.performance);
+  closeWatch(run, monitor.watch, monitor.origin.activation);
   noteReleased(run, monitor);
   run.emit?.({ kind: 'monitorReleased', monitor: monitor.kind }, statementOf(monitor));
 }

@@ -1,4 +1,4 @@
-import type { Instruction } from '../../compiler/program/instruction.ts';
+import type { Instruction } from '../../goal/bytecode/instruction.ts';
 import { holdCountdown } from '../changes/commands.ts';
 import { endingAt, endUnlessAccepted, NO_REASON } from '../run/endings.ts';
 import type { Run } from '../run/run.ts';
@@ -14,17 +14,17 @@ export function releaseStep(
   frame: Frame,
   { first, last }: Instruction & { kind: 'releaseStep' },
 ): void {
-  release(run, task, ({ address, performance }) => {
+  release(run, task, ({ address, activation }) => {
     const { statement } = run.instruction(address);
-    return performance === frame.performance && statement >= first && statement <= last;
+    return activation === frame.activation && statement >= first && statement <= last;
   });
 }
 
 export function releaseProgram(run: Run, task: Task, program: string): void {
-  release(run, task, ({ address, performance }) => {
+  release(run, task, ({ address, activation }) => {
     const starter = run.instruction(address);
     return (
-      run.routineName(performance.routine) === program || ('performs' in starter && starter.performs.includes(program))
+      run.routineName(activation.routine) === program || ('performs' in starter && starter.performs.includes(program))
     );
   });
 }

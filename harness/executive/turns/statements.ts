@@ -1,15 +1,15 @@
-import type { PrintItem } from '../../checker/program/program.ts';
-import type { Instruction } from '../../compiler/program/instruction.ts';
+import type { PrintItem } from '../../goal/check/program.ts';
+import type { Instruction } from '../../goal/bytecode/instruction.ts';
 import { MAX_REGISTERED } from '../../core/limits.ts';
 import { grouped } from '../../core/words.ts';
 import { settle } from '../changes/commands.ts';
 import { makeChange } from '../changes/statements.ts';
-import { RuleBroken, valueOf, type Locals } from '../conditions/evaluate.ts';
-import { formatQuantity, formatState } from '../conditions/format.ts';
+import { RuleBroken, valueOf, type Locals } from '../../plant/conditions/evaluate.ts';
+import { formatQuantity, formatState } from '../../core/format.ts';
 import { frameOfRoutine } from '../run/new-state.ts';
 import type { Run } from '../run/run.ts';
-import type { Frame, Origin, Performance, Task } from '../run/state.ts';
-import { addCue } from './cues.ts';
+import type { Frame, Origin, Activation, Task } from '../run/state.ts';
+import { scheduleAction } from './scheduled.ts';
 import { beginDecision } from './deciding.ts';
 import { expectFinals, passFinal } from './finals.ts';
 import { arm } from './monitors.ts';
@@ -22,7 +22,7 @@ export type StatementInstruction = Exclude<Instruction, { kind: 'skip' | 'return
 /** Starts a statement. It either finishes, moving the frame on, or leaves the task waiting, or ends the run. */
 export function execute(run: Run, task: Task, frame: Frame, instruction: StatementInstruction): void {
   const { machine, state } = run;
-  const { locals } = frame.performance;
+  const { locals } = frame.activation;
   switch (instruction.kind) {
     case 'wait':
       return beginWait(run, task, frame, instruction);
@@ -47,7 +47,7 @@ export function execute(run: Run, task: Task, frame: Frame, instruction: Stateme
       startTask(run, originAt(run, task), task.owner === 'procedure' ? 'procedure' : 'test');
       return finishStatement(run, frame, instruction.next);
     case 'meanwhile':
-      if (instruction.cue) addCue(run, originAt(run, task), instruction.cue);
+      if (instruction.schedule) scheduleAction(run, originAt(run, task), instruction.schedule);
       else startTask(run, originAt(run, task), 'meanwhile');
       return finishStatement(run, frame, instruction.next);
     case 'every':
@@ -74,7 +74,7 @@ export function execute(run: Run, task: Task, frame: Frame, instruction: Stateme
       makeChange(run, instruction, locals);
       break;
     case 'let':
-      assign(run, instruction, frame.performance);
+      assign(run, instruction, frame.activation);
       break;
     case 'print':
       run.addToLog(instruction.items.map((item) => printed(run, item, locals)).join(' '));
@@ -103,7 +103,7 @@ function register(actions: Origin[], origin: Origin): void {
   actions.push(origin);
 }
 
-function assign(run: Run, { sets }: Instruction & { kind: 'let' }, { locals, watches }: Performance): void {
+function assign(run: Run, { sets }: Instruction & { kind: 'let' }, { locals, watches }: Activation): void {
   for (const { local, value } of sets) locals[local] = valueOf(value, locals, run.machine);
   for (const watch of watches) run.watches.rebind(watch, locals);
 }

@@ -1,7 +1,7 @@
-import type { Address } from '../../compiler/program/instruction.ts';
+import type { Address } from '../../goal/bytecode/instruction.ts';
 import { MAX_TASKS } from '../../core/limits.ts';
 import { grouped } from '../../core/words.ts';
-import { RuleBroken } from '../conditions/evaluate.ts';
+import { RuleBroken } from '../../plant/conditions/evaluate.ts';
 import { present, type Run } from '../run/run.ts';
 import type { Frame, Origin, Task } from '../run/state.ts';
 import { closeWatch } from './watching.ts';
@@ -16,12 +16,12 @@ export function frameOf({ frames }: Task): Frame {
 
 /** The statement that the task is at, as the origin of what it starts. */
 export function originAt(run: Run, task: Task): Origin {
-  const { address, performance } = frameOf(task);
-  return { address, performance, chain: run.chainOf(task) };
+  const { address, activation } = frameOf(task);
+  return { address, activation, chain: run.chainOf(task) };
 }
 
-export function frameOfAction({ address, performance }: Origin): Frame {
-  return { address: address + 1, performance, whole: false };
+export function frameOfAction({ address, activation }: Origin): Frame {
+  return { address: address + 1, activation, whole: false };
 }
 
 export function addTask(run: Run, frame: Frame, origin: Origin | null, owner: Task['owner']): Task {
@@ -75,7 +75,7 @@ function noteIfReleasedWhileHolding(run: Run, task: Task): void {
 }
 
 export function endWait(run: Run, task: Task): void {
-  if (task.wait) closeWatch(run, task.wait.watch, frameOf(task).performance);
+  if (task.wait) closeWatch(run, task.wait.watch, frameOf(task).activation);
   task.wait = null;
 }
 
@@ -87,9 +87,9 @@ export function awaitsAssertion(run: Run, task: Task): boolean {
 }
 
 function popFrame(run: Run, task: Task): void {
-  const { whole, performance } = present(task.frames.pop());
+  const { whole, activation } = present(task.frames.pop());
   if (whole)
-    run.emit?.({ kind: 'programLeft', program: run.routineName(performance.routine) }, callerOf(run, task), task.id);
+    run.emit?.({ kind: 'programLeft', program: run.routineName(activation.routine) }, callerOf(run, task), task.id);
 }
 
 function callerOf(run: Run, task: Task): number | null {

@@ -1,7 +1,7 @@
 // Step 3 of a cycle. Where it stands is all in the run's state, so it can stop before any statement and go on later.
 import { MAX_STATEMENTS_PER_CYCLE } from '../../core/limits.ts';
 import { grouped } from '../../core/words.ts';
-import { RuleBroken } from '../conditions/evaluate.ts';
+import { RuleBroken } from '../../plant/conditions/evaluate.ts';
 import type { Stop } from '../controls.ts';
 import type { StatementId } from '../record.ts';
 import { noteStarted } from '../run/proven.ts';

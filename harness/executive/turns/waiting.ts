@@ -1,6 +1,6 @@
-import type { Instruction } from '../../compiler/program/instruction.ts';
+import type { Instruction } from '../../goal/bytecode/instruction.ts';
 import { NEVER } from '../../core/time.ts';
-import { durationOf, holds } from '../conditions/evaluate.ts';
+import { durationOf, holds } from '../../plant/conditions/evaluate.ts';
 import { present, type Run } from '../run/run.ts';
 import { NO_WATCH, type Frame, type Task } from '../run/state.ts';
 import { endWait, finishStatement } from './tasks.ts';
@@ -11,18 +11,18 @@ type WaitInstruction = Instruction & { kind: 'wait' };
 export function beginWait(run: Run, task: Task, frame: Frame, instruction: WaitInstruction): void {
   const { machine } = run;
   const { duration, until } = instruction;
-  const { performance } = frame;
-  const cycles = duration ? run.cycles(durationOf(duration, performance.locals, machine)) : NEVER;
-  const met = until !== undefined && holds(until, performance.locals, machine);
+  const { activation } = frame;
+  const cycles = duration ? run.cycles(durationOf(duration, activation.locals, machine)) : NEVER;
+  const met = until !== undefined && holds(until, activation.locals, machine);
   if (met || cycles === 0) return finishWait(run, frame, instruction, met);
-  const watch = until ? openWatch(run, until, performance) : NO_WATCH;
+  const watch = until ? openWatch(run, until, activation) : NO_WATCH;
   task.wait = { watch, seen: 'false', due: machine.cycle + cycles, window: null };
 }
 
 /** Its condition has changed, or its time has run out. */
 export function resumeWait(run: Run, task: Task, frame: Frame, instruction: WaitInstruction): void {
   const { until } = instruction;
-  const met = until !== undefined && readWatch(run, present(task.wait).watch, until, frame.performance);
+  const met = until !== undefined && readWatch(run, present(task.wait).watch, until, frame.activation);
   endWait(run, task);
   finishWait(run, frame, instruction, met);
 }
@@ -30,7 +30,7 @@ export function resumeWait(run: Run, task: Task, frame: Frame, instruction: Wait
 function finishWait(run: Run, frame: Frame, { until, statement }: WaitInstruction, met: boolean): void {
   if (until) {
     if (!met) run.countTrip(statement);
-    run.emit?.({ kind: 'waited', met, variables: decidingVariables(run, until, frame.performance) });
+    run.emit?.({ kind: 'waited', met, variables: decidingVariables(run, until, frame.activation) });
   }
   finishStatement(run, frame);
 }

@@ -1,24 +1,24 @@
-import type { Condition } from '../../checker/program/condition.ts';
-import { surveyCondition } from '../../compiler/program/survey.ts';
-import { holds, RuleBroken } from '../conditions/evaluate.ts';
+import type { Condition } from '../../goal/check/condition.ts';
+import { surveyCondition } from '../../goal/bytecode/survey.ts';
+import { holds, RuleBroken } from '../../plant/conditions/evaluate.ts';
 import { explain } from '../conditions/explain.ts';
-import type { WatchId } from '../machine/types.ts';
+import type { WatchId } from '../../plant/plant.ts';
 import type { NamedValue } from '../record.ts';
 import type { Run } from '../run/run.ts';
-import { NO_WATCH, type Performance, type Sleep } from '../run/state.ts';
+import { NO_WATCH, type Activation, type Sleep } from '../run/state.ts';
 
 export function openWatch(
   run: Run,
   condition: Condition,
-  performance: Performance,
+  activation: Activation,
   track?: 'least' | 'greatest',
 ): WatchId {
-  const watch = run.watches.open(condition, performance.locals, track);
-  if (surveyCondition(condition).readsLocals) performance.watches.push(watch);
+  const watch = run.watches.open(condition, activation.locals, track);
+  if (surveyCondition(condition).readsLocals) activation.watches.push(watch);
   return watch;
 }
 
-export function closeWatch(run: Run, watch: WatchId, { watches }: Performance): void {
+export function closeWatch(run: Run, watch: WatchId, { watches }: Activation): void {
   if (watch === NO_WATCH) return;
   run.watches.close(watch);
   const index = watches.indexOf(watch);
@@ -26,7 +26,7 @@ export function closeWatch(run: Run, watch: WatchId, { watches }: Performance): 
 }
 
 /** @throws RuleBroken */
-export function readWatch(run: Run, watch: WatchId, condition: Condition, { locals }: Performance): boolean {
+export function readWatch(run: Run, watch: WatchId, condition: Condition, { locals }: Activation): boolean {
   const state = run.watches.state(watch);
   if (state !== 'broken') return state === 'true';
   // The machine says only that it is broken. Reading it here throws the cause.
@@ -39,7 +39,7 @@ export function stirs(run: Run, { watch, seen, due }: Sleep, cycle: number): boo
   return due <= cycle || (watch !== NO_WATCH && run.watches.state(watch) !== seen);
 }
 
-export function decidingVariables(run: Run, condition: Condition, { locals }: Performance): NamedValue[] {
+export function decidingVariables(run: Run, condition: Condition, { locals }: Activation): NamedValue[] {
   const { machine } = run;
   const reads = explain(condition, locals, machine).deciding.flatMap(({ test }) => surveyCondition(test).variables);
   return Array.from(new Map(reads.map(({ variable, actual }) => [variable, actual])), ([variable, actual]) => ({

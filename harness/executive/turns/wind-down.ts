@@ -1,4 +1,4 @@
-import { instructionsAhead, isCheck } from '../../compiler/program/reach.ts';
+import { instructionsAhead, isCheck } from '../../goal/bytecode/reach.ts';
 import { formatClock } from '../../core/time.ts';
 import { endAfterAftermath } from '../aftermath/aftermath.ts';
 import { endAt, endingAt } from '../run/endings.ts';
@@ -66,10 +66,10 @@ export function endIfThrough(run: Run): void {
 }
 
 function endWindDown(run: Run): void {
-  const { tasks, cues, scrub } = run.state;
+  const { tasks, scheduled, scrub } = run.state;
   for (const task of tasks) if (task.owner !== 'meanwhile') noteChecksAhead(run, task);
   const unfinished = tasks.find((task) => task.owner === 'meanwhile' && isLive(task));
-  const chain = unfinished ? run.chainOf(unfinished) : cues[0]?.origin.chain;
+  const chain = unfinished ? run.chainOf(unfinished) : scheduled[0]?.origin.chain;
   if (chain && !(scrub && run.mayGoOrScrub)) {
     const { text } = run.info(present(chain[0]));
     return endAt(run, 'nogo', `A MEANWHILE task was unfinished when the run ended: it still waited in ${text}`, chain);

@@ -4,7 +4,7 @@ import { hashBytes, hashData } from '../hash.ts';
 import { CODE_FOLDER, packageVersion } from '../package.ts';
 
 /** The code that makes what is cached, and the code that stores it. */
-const FOLDERS = ['core', 'syntax', 'checker/plant', 'compiler', 'executive/machine', 'project'];
+const FOLDERS = ['core', 'formats', 'model', 'goal/syntax', 'plant', 'project'];
 
 let id: string | undefined;
 

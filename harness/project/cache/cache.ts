@@ -1,7 +1,7 @@
 import type { SourceFile } from '../source-file.ts';
 
 /** Less text than this is worked through about as quickly as the result is read back. */
-const LEAST_CACHED_BYTES = 8 * 2 ** 10;
+const MIN_CACHED_BYTES = 8 * 2 ** 10;
 
 /** Where results are kept between runs. A key is plain JSON, and holds all that the result depends on. */
 export interface Cache {
@@ -33,5 +33,5 @@ export function readOnly(cache: Cache | undefined): Cache | undefined {
 
 export function ifWorthIt(cache: Cache | undefined, files: readonly SourceFile[]): Cache | undefined {
   const bytes = files.reduce((sum, { content }) => sum + (content instanceof Uint8Array ? content.length : 0), 0);
-  return bytes < LEAST_CACHED_BYTES ? undefined : cache;
+  return bytes < MIN_CACHED_BYTES ? undefined : cache;
 }

@@ -7,8 +7,8 @@ import type { Cache } from './cache.ts';
 
 const FORMAT = 1;
 const CHECKSUM_BYTES = 32;
-const MOST_BYTES = 256 * 2 ** 20;
-const MOST_ENTRIES = 20_000;
+const MAX_BYTES = 256 * 2 ** 20;
+const MAX_ENTRIES = 20_000;
 
 /** An entry, or one half written. Nothing else in the folder is ever deleted. */
 const OWN_FILE = /^[0-9a-f]{64}(\.[0-9a-f-]{36})?$/;
@@ -24,7 +24,7 @@ export class DiskCache implements Cache {
   /** Counted from the first write on. */
   #used: { bytes: number; entries: number } | undefined;
 
-  constructor(root: string, mostBytes = MOST_BYTES) {
+  constructor(root: string, mostBytes = MAX_BYTES) {
     this.#home = join(root, '.goal');
     this.#folder = join(this.#home, 'cache');
     this.#mostBytes = mostBytes;
@@ -60,8 +60,7 @@ export class DiskCache implements Cache {
       attempt(() => fs.writeFileSync(join(this.#home, '.gitignore'), '*\n', { flag: 'wx' }));
       this.#used = this.#prune(1);
     }
-    if (this.#used.bytes + size > this.#mostBytes || this.#used.entries >= MOST_ENTRIES)
-      this.#used = this.#prune(1 / 2);
+    if (this.#used.bytes + size > this.#mostBytes || this.#used.entries >= MAX_ENTRIES) this.#used = this.#prune(1 / 2);
     this.#used.bytes += size;
     this.#used.entries++;
   }
@@ -76,7 +75,7 @@ export class DiskCache implements Cache {
       .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
     const kept = { bytes: 0, entries: 0 };
     for (const { path, stats } of entries) {
-      if (kept.bytes + stats.size > this.#mostBytes * share || kept.entries >= MOST_ENTRIES * share) {
+      if (kept.bytes + stats.size > this.#mostBytes * share || kept.entries >= MAX_ENTRIES * share) {
         attempt(() => fs.unlinkSync(path));
       } else {
         kept.bytes += stats.size;

@@ -1,5 +1,5 @@
 import { deserialize, serialize } from 'node:v8';
-import type { PlantNames, Variable } from '../../checker/plant/variable.ts';
+import type { PlantNames, Variable } from '../../model/check/variable.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { Codec } from './cache.ts';
 

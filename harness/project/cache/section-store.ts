@@ -1,4 +1,4 @@
-import type { SectionStore } from '../../checker/plant/section.ts';
+import type { SectionStore } from '../../model/check/section.ts';
 import { hashData } from '../hash.ts';
 import { hashFiles, type SourceFile } from '../source-file.ts';
 import type { Cache } from './cache.ts';

@@ -4,7 +4,7 @@ import { deserialize, serialize } from 'node:v8';
 import type { Location } from '../../core/location.ts';
 import { claimMemory } from '../../core/memory.ts';
 import { remember } from '../../core/remember.ts';
-import type { ModelFile } from '../../syntax/model/tree.ts';
+import type { ModelFile } from '../../model/syntax/tree.ts';
 import type { Codec } from './cache.ts';
 
 /**
@@ -20,7 +20,7 @@ const LARGEST_WHOLE_NUMBER = 2 ** 28;
 /** Packing and unpacking recurse, and a sum may be thousands of terms deep. */
 const DEEPEST = 500;
 /** More would not be kept by the cache anyway. */
-const MOST_WORDS = 2 ** 25;
+const MAX_WORDS = 2 ** 25;
 
 interface Packed {
   /** Where each tree's words start. */
@@ -101,7 +101,7 @@ function pack(trees: readonly unknown[]): Uint8Array | undefined {
   const atomOf = (value: unknown) => atomIndices.get(value) ?? atomIndices.set(value, atoms.push(value) - 1).size - 1;
 
   const write = (value: unknown, depth: number, key?: string): void => {
-    if (!(isSmall &&= depth <= DEEPEST && length < MOST_WORDS)) return;
+    if (!(isSmall &&= depth <= DEEPEST && length < MAX_WORDS)) return;
     if (length + 2 > words.length) {
       const full = words;
       (words = new Int32Array(2 * words.length)).set(full);

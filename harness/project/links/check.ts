@@ -1,5 +1,5 @@
-import type { PlantNames, VariableId } from '../../checker/plant/variable.ts';
-import type { Header } from '../../checker/program/header.ts';
+import type { PlantNames, VariableId } from '../../model/check/variable.ts';
+import type { Header } from '../../goal/check/header.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import * as problem from '../../core/diagnostics/links.ts';
 import { ambiguousFile } from '../../core/diagnostics/project.ts';
@@ -9,7 +9,7 @@ import { timebaseOf, toCycles, toSeconds } from '../../core/time.ts';
 import { startOf, type SourceFile } from '../source-file.ts';
 import type { JsonPath } from './json.ts';
 import { pathOfListed, readLinkFile, type LinkFile } from './link-file.ts';
-import { CLOCKS, SPEEDS, type Clock, type Link, type Loop, type Speed } from './link.ts';
+import { CLOCKS, SPEEDS, type Clock, type Link, type Loop, type Speed } from '../../links/link.ts';
 
 type Files = ReadonlyMap<string, SourceFile>;
 

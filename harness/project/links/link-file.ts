@@ -9,15 +9,15 @@ import { startOf, type SourceFile } from '../source-file.ts';
 import { JsonError, parseJson, type LocatedJson } from './json.ts';
 
 const DEFAULT_TIMEOUT = 5;
-const LONGEST_TIMEOUT = 86_400;
-const MOST_CHARACTERS = 2 ** 18;
+const MAX_TIMEOUT = 86_400;
+const MAX_CHARACTERS = 2 ** 18;
 
 /** What each key takes. */
 const WANTED: Readonly<Record<string, string>> = {
   version: '1',
   command: 'a list of the program and its arguments, such as ["node", "drive.mjs"]; no shell reads it',
   files: 'a list of paths, such as ["drive.mjs"]',
-  timeout: `a number of seconds above 0 and up to ${LONGEST_TIMEOUT}`,
+  timeout: `a number of seconds above 0 and up to ${MAX_TIMEOUT}`,
   fast: 'an object such as {"every": 0.05, "send": ["ENCODER"], "receive": ["PWM"]}',
   slow: 'an object such as {"every": 0.25, "send": ["STICK"], "receive": ["LAMP"]}',
   interrupts: 'a list of names of discretes, such as ["BUMPER"]',
@@ -36,7 +36,7 @@ const schemas = once(() => {
     version: z.literal(1).optional(),
     command: z.tuple([text.min(1)], text),
     files: texts,
-    timeout: z.number().positive().max(LONGEST_TIMEOUT).default(DEFAULT_TIMEOUT),
+    timeout: z.number().positive().max(MAX_TIMEOUT).default(DEFAULT_TIMEOUT),
     fast: loop.optional(),
     slow: loop.optional(),
     interrupts: texts,
@@ -53,8 +53,8 @@ export interface LinkFile {
 
 export function readLinkFile({ path, decoded }: SourceFile): { file?: LinkFile; diagnostics: readonly Diagnostic[] } {
   if (decoded.diagnostics.some(({ severity }) => severity === 'error')) return { diagnostics: decoded.diagnostics };
-  if (decoded.text.length > MOST_CHARACTERS) {
-    const cause = `A link file has at most ${MOST_CHARACTERS} characters`;
+  if (decoded.text.length > MAX_CHARACTERS) {
+    const cause = `A link file has at most ${MAX_CHARACTERS} characters`;
     return {
       diagnostics: [linkShape(startOf(path), cause, 'Keep data in a file of its own, and list it in "files".')],
     };

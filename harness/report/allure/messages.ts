@@ -3,13 +3,13 @@ import type { RuntimeMessage } from 'allure-js-commons/sdk';
 import { describeLocation } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
 import type { Outcome } from '../../executive/record.ts';
-import type { Requirement } from '../../syntax/table/tree.ts';
+import type { Requirement } from '../../formats/table/tree.ts';
 import { element } from '../markup.ts';
-import type { Recording } from '../recording/recorder.ts';
-import type { TestSummary } from '../summary.ts';
+import type { Recording } from '../../analysis/recording/recorder.ts';
+import type { TestSummary } from '../../analysis/summary.ts';
 import { factsOf } from '../terminal/failure.ts';
-import { formatCauses } from '../why/cause.ts';
-import { formatMoment, shorten } from '../wording.ts';
+import { formatCauses } from '../../analysis/why/cause.ts';
+import { formatMoment, shorten } from '../../analysis/wording.ts';
 import { stepMessages } from './steps.ts';
 
 export interface Attachment {
@@ -27,7 +27,7 @@ export interface Evidence {
 }
 
 const LOG_LINES = 2000;
-const LONGEST_LOG_LINE = 400;
+const MAX_LOG_LINE = 400;
 
 /** One test's result, as the messages that allure-vitest's reporter applies. `start` is the test's wall time. */
 export function allureMessages(
@@ -97,7 +97,7 @@ function logLines({ log, logDropped }: Outcome): string[] {
   const omitted = logDropped + Math.max(0, log.length - LOG_LINES);
   const lines = log
     .slice(-LOG_LINES)
-    .map((entry) => `${formatMoment(entry).padEnd(22)} ${shorten(entry.text, LONGEST_LOG_LINE)}`);
+    .map((entry) => `${formatMoment(entry).padEnd(22)} ${shorten(entry.text, MAX_LOG_LINE)}`);
   return omitted > 0 ? [`(${countOf(omitted, 'earlier line')} left out)`, ...lines] : lines;
 }
 

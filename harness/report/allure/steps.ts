@@ -3,11 +3,11 @@ import type { RuntimeMessage } from 'allure-js-commons/sdk';
 import { describeLocation } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
 import type { Outcome } from '../../executive/record.ts';
-import type { Recording } from '../recording/recorder.ts';
-import type { Step } from '../recording/steps.ts';
-import { describeMargin, formatElapsed, formatMoment, shorten } from '../wording.ts';
+import type { Recording } from '../../analysis/recording/recorder.ts';
+import type { Step } from '../../analysis/recording/steps.ts';
+import { describeMargin, formatElapsed, formatMoment, shorten } from '../../analysis/wording.ts';
 
-const LONGEST_NAME = 240;
+const MAX_NAME = 240;
 
 const TRIPS: Partial<Record<Step['statement']['kind'], string>> = {
   verify: 'contingency taken',
@@ -55,8 +55,7 @@ export function stepMessages(outcome: Outcome, recording: Recording, start: numb
 }
 
 function nameOf({ statement, role, first, runs, trips }: Step, decided: boolean): string {
-  const text =
-    role === 'statement' ? shorten(statement.text, LONGEST_NAME) : role === 'safing' ? 'Safing' : 'Final checks';
+  const text = role === 'statement' ? shorten(statement.text, MAX_NAME) : role === 'safing' ? 'Safing' : 'Final checks';
   const trip = trips > 0 && !decided && TRIPS[statement.kind];
   const notes = [
     runs > 1 && `ran ${countOf(runs, 'time')}`,

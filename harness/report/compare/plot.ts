@@ -3,15 +3,15 @@ import { box, COLOURS, HEADING_HEIGHT, label, line, picture, WIDTH } from '../pl
 import { steps, tickText } from '../plot/panel.ts';
 import { linearScale, multiplesWithin, paddedRange, roundStep, type Scale } from '../plot/scale.ts';
 import { border, LEFT, RIGHT, timeAxis, type TimeAxis } from '../plot/time-axis.ts';
-import { Thinner, type Point } from '../trace/thinning.ts';
-import { formatElapsed, formatValue, measureOf } from '../wording.ts';
-import type { Column } from './columns.ts';
-import type { Comparison } from './comparison.ts';
-import type { Finding } from './judge.ts';
+import { Thinner, type Point } from '../../analysis/trace/thinning.ts';
+import { formatElapsed, formatValue, measureOf } from '../../analysis/wording.ts';
+import type { Column } from '../../analysis/compare/columns.ts';
+import type { Comparison } from '../../analysis/compare/comparison.ts';
+import type { Finding } from '../../analysis/compare/judge.ts';
 import { conclusionOf, formatError, formatOutside } from './summary.ts';
 
-const MOST_MEASURED = 40;
-const MOST_COMMANDS = 12;
+const MAX_MEASURED = 40;
+const MAX_COMMANDS = 12;
 const TITLE = 28;
 const HEIGHTS = { C: 130, D: 40, error: 54, command: 60 };
 const MODEL = { fill: 'none', stroke: COLOURS.seen, 'stroke-width': 1.6, 'stroke-linejoin': 'round' };
@@ -24,18 +24,18 @@ export function drawComparison(comparison: Comparison): string {
   const content: Content[] = [legend(HEADING_HEIGHT + 8)];
   let bottom = HEADING_HEIGHT + 10;
   const take = (gap: number, height: number): Area => [bottom + gap, (bottom += gap + height)];
-  for (const finding of findings.toSorted((a, b) => Number(a.passed) - Number(b.passed)).slice(0, MOST_MEASURED)) {
+  for (const finding of findings.toSorted((a, b) => Number(a.passed) - Number(b.passed)).slice(0, MAX_MEASURED)) {
     content.push(drawMeasured(finding, times, axis, take(TITLE, HEIGHTS[finding.variable.type])));
     if (finding.variable.type === 'C') content.push(drawError(finding, times, axis, take(6, HEIGHTS.error)));
     content.push(axis.draw(bottom));
     bottom += axis.height - 6;
   }
-  for (const command of commands.slice(0, MOST_COMMANDS))
+  for (const command of commands.slice(0, MAX_COMMANDS))
     content.push(
       drawCommand(command, times, axis, take(TITLE, command.variable.type === 'D' ? HEIGHTS.D : HEIGHTS.command)),
     );
   if (commands.length > 0) content.push(axis.draw(take(0, axis.height)[0]));
-  const left = Math.max(0, findings.length - MOST_MEASURED) + Math.max(0, commands.length - MOST_COMMANDS);
+  const left = Math.max(0, findings.length - MAX_MEASURED) + Math.max(0, commands.length - MAX_COMMANDS);
   if (left > 0) content.push(label(`Columns not drawn: ${left}.`, LEFT, take(0, 18)[1], { tone: 'muted' }));
   const subtitle = `${passed ? 'MATCH' : 'NO MATCH'}: ${conclusionOf(comparison)}`;
   return picture(

@@ -2,9 +2,9 @@ import { describeLocation } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
 import { printable, type Colors } from '../terminal/colors.ts';
 import { formatColumns } from '../terminal/columns.ts';
-import { formatElapsed, formatNumber, formatValue } from '../wording.ts';
-import type { Comparison } from './comparison.ts';
-import type { Finding } from './judge.ts';
+import { formatElapsed, formatNumber, formatValue } from '../../analysis/wording.ts';
+import type { Comparison } from '../../analysis/compare/comparison.ts';
+import type { Finding } from '../../analysis/compare/judge.ts';
 
 /** An error or a tolerance: in the variable's unit or, for a discrete, as a time. */
 export function formatError(error: number, { variable }: Finding): string {

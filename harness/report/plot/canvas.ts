@@ -1,5 +1,5 @@
 import { element, type Attributes, type Content, type Markup } from '../markup.ts';
-import { shorten } from '../wording.ts';
+import { shorten } from '../../analysis/wording.ts';
 
 export const WIDTH = 960;
 export const MARGIN = 20;

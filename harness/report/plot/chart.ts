@@ -1,4 +1,4 @@
-import type { ClockChange } from '../recording/timeline.ts';
+import type { ClockChange } from '../../analysis/recording/timeline.ts';
 import { HEADING_HEIGHT, label, picture, textWidth, WIDTH, type Heading } from './canvas.ts';
 import { drawPanel, panelHeight, type Mark, type Panel } from './panel.ts';
 import { drawLanes, type Lane } from './spans.ts';

@@ -1,6 +1,6 @@
 import { element, type Content } from '../markup.ts';
-import type { Point } from '../trace/thinning.ts';
-import { formatNumber, formatValue, type Measure } from '../wording.ts';
+import type { Point } from '../../analysis/trace/thinning.ts';
+import { formatNumber, formatValue, type Measure } from '../../analysis/wording.ts';
 import { box, COLOURS, label, line, textWidth, WIDTH, type Tone } from './canvas.ts';
 import { linearScale, multiplesWithin, paddedRange, roundStep, type Scale } from './scale.ts';
 import { visibleSpans, type Lane } from './spans.ts';

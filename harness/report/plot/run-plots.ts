@@ -1,12 +1,12 @@
-import type { VariableId } from '../../checker/plant/variable.ts';
+import type { VariableId } from '../../model/check/variable.ts';
 import { describeLocation } from '../../core/location.ts';
 import { toSeconds } from '../../core/time.ts';
 import { countOf } from '../../core/words.ts';
 import type { Outcome, StatementInfo } from '../../executive/record.ts';
-import type { Decision } from '../recording/recorder.ts';
-import { momentAt, type Span, type Timeline, type TimelineEntry } from '../recording/timeline.ts';
-import type { Replay } from '../replay.ts';
-import { formatElapsed, formatMoment } from '../wording.ts';
+import type { Decision } from '../../analysis/recording/recorder.ts';
+import { momentAt, type Span, type Timeline, type TimelineEntry } from '../../analysis/recording/timeline.ts';
+import type { Replay } from '../../run/replay-types.ts';
+import { formatElapsed, formatMoment } from '../../analysis/wording.ts';
 import type { Heading, Tone } from './canvas.ts';
 import { drawChart } from './chart.ts';
 import type { Mark, Panel } from './panel.ts';
@@ -16,10 +16,10 @@ import { drawTimeline } from './timeline.ts';
 
 export type Ending = Pick<Outcome, 'program' | 'passed' | 'reason'> & { readonly verdict: string };
 
-export const MOST_PANELS = 12;
-const MOST_CANDIDATES = 60;
+export const MAX_PANELS = 12;
+const MAX_CANDIDATES = 60;
 /** Of the whole run: a program that took less would be a sliver. */
-const SHORTEST_BAR = 0.004;
+const MIN_BAR = 0.004;
 const PANELS_OF_A_CHECK = 6;
 
 const TONES: Readonly<Record<TimelineEntry['kind'], Tone>> = {
@@ -50,7 +50,7 @@ function lanesOf({ holds, failures }: Timeline): Lane[] {
 export function plotTimeline(ending: Ending, timeline: Timeline): string {
   const heading = headingOf(ending, timeline);
   const programs = timeline.programs.filter(
-    ({ from, to, text }) => text !== ending.program && to - from >= timeline.end.time * SHORTEST_BAR,
+    ({ from, to, text }) => text !== ending.program && to - from >= timeline.end.time * MIN_BAR,
   );
   return drawTimeline({
     ...heading,
@@ -75,11 +75,11 @@ export async function plotVariables(
   replay: Replay,
   timeline: Timeline,
 ): Promise<string> {
-  const signals = variables.slice(0, MOST_CANDIDATES).flatMap((variable) => signalOfVariable(variable, replay.names));
+  const signals = variables.slice(0, MAX_CANDIDATES).flatMap((variable) => signalOfVariable(variable, replay.names));
   const to = timeline.end.time;
   const traced = await tracePanels(signals, [0, to], replay, timeline);
   const rank = ({ seen, truth, states }: Panel) => (truth ? 0 : seen.length === 1 ? 3 : states ? 2 : 1);
-  const chosen = traced.toSorted((a, b) => rank(a) - rank(b)).slice(0, MOST_PANELS);
+  const chosen = traced.toSorted((a, b) => rank(a) - rank(b)).slice(0, MAX_PANELS);
   const panels = traced.filter((panel) => chosen.includes(panel));
   return drawChart({
     ...headingOf(ending, timeline),
@@ -115,7 +115,7 @@ export async function plotCheck(plot: CheckPlot, replay: Replay, timeline: Timel
   const extra = related
     .flatMap((variable) => signalOfVariable(variable, replay.names))
     .map((signal) => ({ ...signal, minor: true }));
-  const signals = [...own.slice(0, MOST_PANELS), ...extra.slice(0, Math.max(0, PANELS_OF_A_CHECK - own.length))];
+  const signals = [...own.slice(0, MAX_PANELS), ...extra.slice(0, Math.max(0, PANELS_OF_A_CHECK - own.length))];
 
   const [from, to] = stretchOf(decision, timeline, toSeconds(1, replay.timebase));
   const mark: Mark = {
@@ -126,7 +126,11 @@ export async function plotCheck(plot: CheckPlot, replay: Replay, timeline: Timel
   return drawChart({
     title: [...statement.tags.map((tag) => `[${tag}]`), statement.text].join(' '),
     subtitle: `${describeLocation(statement.at)}: ${account}`,
-    ...{ tone, from, to, mark, clock: timeline.clock },
+    tone,
+    from,
+    to,
+    mark,
+    clock: timeline.clock,
     lanes: [{ name: 'window', tone: 'window', spans: windowOf(decision) }, ...lanesOf(timeline)],
     panels: await tracePanels(signals, [from, to], replay, timeline, decision),
   });

@@ -1,16 +1,16 @@
-import type { PlantNames, VariableId } from '../../checker/plant/variable.ts';
-import type { Condition, Formula, Test } from '../../checker/program/condition.ts';
-import { limitsOf, surveyCondition, type VariableRead } from '../../compiler/program/survey.ts';
+import type { PlantNames, VariableId } from '../../model/check/variable.ts';
+import type { Condition, Formula, Test } from '../../goal/check/condition.ts';
+import { limitsOf, surveyCondition, type VariableRead } from '../../goal/bytecode/survey.ts';
 import { calculate } from '../../core/arithmetic.ts';
 import { toCycles } from '../../core/time.ts';
 import { ON_OFF } from '../../core/words.ts';
-import { testsOf, variablesOf } from '../conditions.ts';
-import { isEventOf } from '../focus.ts';
-import type { Decision } from '../recording/recorder.ts';
-import type { Timeline } from '../recording/timeline.ts';
-import type { Observer, PlantView, Replay } from '../replay.ts';
-import { Thinner } from '../trace/thinning.ts';
-import { measureOf, type Measure } from '../wording.ts';
+import { testsOf, variablesOf } from '../../analysis/conditions.ts';
+import { isEventOf } from '../../analysis/focus.ts';
+import type { Decision } from '../../analysis/recording/recorder.ts';
+import type { Timeline } from '../../analysis/recording/timeline.ts';
+import type { Observer, PlantView, Replay } from '../../run/replay-types.ts';
+import { Thinner } from '../../analysis/trace/thinning.ts';
+import { measureOf, type Measure } from '../../analysis/wording.ts';
 import type { Limit, Panel } from './panel.ts';
 import { LEFT, RIGHT } from './time-axis.ts';
 

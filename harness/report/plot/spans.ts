@@ -1,5 +1,5 @@
 import type { Content } from '../markup.ts';
-import type { Span } from '../recording/timeline.ts';
+import type { Span } from '../../analysis/recording/timeline.ts';
 import { box, label, MARGIN, textWidth, type Tone } from './canvas.ts';
 import type { Scale } from './scale.ts';
 import { LEFT, RIGHT } from './time-axis.ts';
@@ -13,11 +13,11 @@ export interface Lane {
 }
 
 const ROW = 19;
-const MOST_ROWS = 8;
-const MOST_SPANS = 200;
+const MAX_ROWS = 8;
+const MAX_SPANS = 200;
 
 export function visibleSpans(spans: readonly Span[], x: Scale): Span[] {
-  return spans.filter(({ from, to }) => to >= x.low && from <= x.high).slice(-MOST_SPANS);
+  return spans.filter(({ from, to }) => to >= x.low && from <= x.high).slice(-MAX_SPANS);
 }
 
 /** Bars with their labels, packed into as few rows as keep the labels apart. */
@@ -32,8 +32,8 @@ export function drawLanes(lanes: readonly Lane[], x: Scale, top: number): { cont
       const textStart = placeLabel(start, end, width);
       const free = rowEnds.findIndex((rowEnd) => rowEnd <= Math.min(start, textStart));
       // What finds no room goes unlabelled into one last row.
-      const row = oneRow ? 0 : Math.min(free < 0 ? rowEnds.length : free, MOST_ROWS);
-      const crowded = oneRow ? width > end - start : row === MOST_ROWS;
+      const row = oneRow ? 0 : Math.min(free < 0 ? rowEnds.length : free, MAX_ROWS);
+      const crowded = oneRow ? width > end - start : row === MAX_ROWS;
       rowEnds[row] = Math.max(end, textStart + width);
       const y = laneTop + row * ROW;
       const anchored =

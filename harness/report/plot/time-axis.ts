@@ -1,7 +1,7 @@
 import { formatClock, formatCountdown } from '../../core/time.ts';
 import { element, type Content } from '../markup.ts';
-import type { ClockChange } from '../recording/timeline.ts';
-import { formatNumber } from '../wording.ts';
+import type { ClockChange } from '../../analysis/recording/timeline.ts';
+import { formatNumber } from '../../analysis/wording.ts';
 import { COLOURS, label, line, MARGIN, textWidth, WIDTH } from './canvas.ts';
 import { clockStep, linearScale, multiplesWithin, type Scale } from './scale.ts';
 

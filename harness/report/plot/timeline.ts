@@ -1,8 +1,8 @@
 import { formatCountdown } from '../../core/time.ts';
 import type { Moment } from '../../executive/record.ts';
 import { element, type Content } from '../markup.ts';
-import type { ClockChange } from '../recording/timeline.ts';
-import { formatElapsed } from '../wording.ts';
+import type { ClockChange } from '../../analysis/recording/timeline.ts';
+import { formatElapsed } from '../../analysis/wording.ts';
 import {
   box,
   COLOURS,

@@ -1,6 +1,6 @@
-import type { Profile } from './profile.ts';
-import { mean, sum } from './statistics.ts';
-import { type Frame, treeOf } from './tree.ts';
+import type { Profile } from '../../analysis/profile/profile.ts';
+import { mean, sum } from '../../analysis/profile/statistics.ts';
+import { type CallNode, treeOf } from './tree.ts';
 
 /** The format of Chrome's DevTools, which VS Code and speedscope read too. It spans one run, with the samples in the order of the tree. */
 export function cpuProfile(profile: Profile): object {
@@ -8,7 +8,7 @@ export function cpuProfile(profile: Profile): object {
   const samples: number[] = [];
   let ids = 0;
 
-  function add({ name, at, children, samples: total }: Pick<Frame, 'name' | 'at' | 'children' | 'samples'>): number {
+  function add({ name, at, children, samples: total }: Pick<CallNode, 'name' | 'at' | 'children' | 'samples'>): number {
     const id = ++ids;
     const hitCount = total - sum(Array.from(children.values(), (child) => child.samples));
     const callFrame = {

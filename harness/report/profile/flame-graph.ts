@@ -1,13 +1,13 @@
 import { describeLocation } from '../../core/location.ts';
 import { element, type Markup } from '../markup.ts';
-import { shorten } from '../wording.ts';
-import type { Profile } from './profile.ts';
-import { type Frame, treeOf } from './tree.ts';
+import { shorten } from '../../analysis/wording.ts';
+import type { Profile } from '../../analysis/profile/profile.ts';
+import { type CallNode, treeOf } from './tree.ts';
 
 const [WIDTH, MARGIN, ROW, HEADING, CHARACTER] = [1200, 12, 22, 40, 7.3];
 const NARROWEST = 0.5;
 
-const FILLS: Record<Frame['kind'], string> = {
+const FILLS: Record<CallNode['kind'], string> = {
   program: '#d9dee5',
   executive: '#bcd3ea',
   system: '#f7d58b',
@@ -22,7 +22,7 @@ export function flameGraph(profile: Profile): string {
   const boxes: Markup[] = [];
   let rows = 0;
 
-  function draw(frame: Frame, x: number, row: number): void {
+  function draw(frame: CallNode, x: number, row: number): void {
     const [width, y] = [frame.samples * scale, HEADING + row * ROW];
     if (width < NARROWEST) return;
     rows = Math.max(rows, row + 1);

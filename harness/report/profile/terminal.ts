@@ -2,10 +2,10 @@ import { describeLocation } from '../../core/location.ts';
 import { grouped } from '../../core/words.ts';
 import { type Colors, printable } from '../terminal/colors.ts';
 import { formatColumns } from '../terminal/columns.ts';
-import { formatElapsed, shorten } from '../wording.ts';
-import type { Comparison, Difference } from './compare.ts';
-import type { Profile, SegmentProfile, Share } from './profile.ts';
-import { mean } from './statistics.ts';
+import { formatElapsed, shorten } from '../../analysis/wording.ts';
+import type { Comparison, Difference } from '../../analysis/profile/compare.ts';
+import type { Profile, SegmentProfile, Share } from '../../analysis/profile/profile.ts';
+import { mean } from '../../analysis/profile/statistics.ts';
 
 const BAR_WIDTH = 16;
 const EIGHTHS = ['', '▏', '▎', '▍', '▌', '▋', '▊', '▉'];

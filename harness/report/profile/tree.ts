@@ -1,24 +1,24 @@
-import type { Profile } from './profile.ts';
+import type { Profile } from '../../analysis/profile/profile.ts';
 
 /** The samples as a call tree: program, system, copy, segment, line. */
-export interface Frame {
+export interface CallNode {
   readonly name: string;
   readonly kind: 'program' | 'executive' | 'system' | 'segment' | 'line';
   readonly at?: { readonly file: string; readonly line: number };
-  readonly children: Map<string, Frame>;
+  readonly children: Map<string, CallNode>;
   /** With those of its children. */
   samples: number;
 }
 
-export function treeOf(profile: Profile): Frame {
-  const root: Frame = { name: profile.program, kind: 'program', children: new Map(), samples: 0 };
-  const add = (path: readonly Pick<Frame, 'name' | 'kind' | 'at'>[], samples: number) => {
+export function treeOf(profile: Profile): CallNode {
+  const root: CallNode = { name: profile.program, kind: 'program', children: new Map(), samples: 0 };
+  const add = (path: readonly Pick<CallNode, 'name' | 'kind' | 'at'>[], samples: number) => {
     if (samples === 0) return;
     let frame = root;
     root.samples += samples;
     for (const step of path) {
       const key = `${step.kind} ${step.name} ${step.at?.line}`;
-      const child = frame.children.get(key) ?? { ...step, children: new Map<string, Frame>(), samples: 0 };
+      const child = frame.children.get(key) ?? { ...step, children: new Map<string, CallNode>(), samples: 0 };
       frame.children.set(key, child);
       child.samples += samples;
       frame = child;

@@ -4,13 +4,13 @@ import { describeLocation } from '../../core/location.ts';
 import { formatCountdown } from '../../core/time.ts';
 import { countOf, grouped } from '../../core/words.ts';
 import type { Verdict } from '../../executive/record.ts';
-import { formatElapsed, formatNumber, shorten } from '../wording.ts';
+import { formatElapsed, formatNumber, shorten } from '../../analysis/wording.ts';
 import { indent } from './campaign.ts';
 import { PLAIN, printable, type Colors } from './colors.ts';
 import { formatColumns } from './columns.ts';
 
 const BRIEF = { lines: 8, rows: 24 };
-const LONGEST_TEXT = 80;
+const MAX_TEXT = 80;
 const MARKS: Record<Verdict, string> = { go: 'g', scrub: 's', timeout: 'T', nogo: 'N', error: 'E', hazard: 'H' };
 const COLUMN_NAMES = 'abcdefghijklmnopqrstuvwxyz';
 
@@ -29,7 +29,7 @@ export function formatCoverage({ coverage, cutSets }: CampaignResult, isFull: bo
     table(
       unreached
         .filter((note) => note.kind === kind)
-        .map(({ at, text }) => [describeLocation(at), shorten(text, LONGEST_TEXT)]),
+        .map(({ at, text }) => [describeLocation(at), shorten(text, MAX_TEXT)]),
     );
   const untried = texts(({ runs }) => runs === 0);
   const tried = [`${modes.length - untried.length} of ${countOf(modes.length, 'failure mode')}`];
@@ -40,7 +40,7 @@ export function formatCoverage({ coverage, cutSets }: CampaignResult, isFull: bo
     ...section(
       'Minimal cut sets found (there may be others)',
       cutSets.flatMap(({ verdict, at, text, sets }) => [
-        `${verdict} at ${describeLocation(at)}: ${shorten(text, LONGEST_TEXT)}`,
+        `${verdict} at ${describeLocation(at)}: ${shorten(text, MAX_TEXT)}`,
         ...setsOf(sets),
       ]),
       undefined,
@@ -62,7 +62,7 @@ export function formatCoverage({ coverage, cutSets }: CampaignResult, isFull: bo
     ...section(
       'Scrubs',
       table(
-        scrubs.map(({ runs, at, reason }) => [String(runs), describeLocation(at), shorten(reason, LONGEST_TEXT)]),
+        scrubs.map(({ runs, at, reason }) => [String(runs), describeLocation(at), shorten(reason, MAX_TEXT)]),
         [0],
       ),
     ),

@@ -2,7 +2,7 @@ import type { CampaignResult, Finding, VerdictCounts } from '../../campaign/resu
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { describeLocation } from '../../core/location.ts';
 import { countOf, grouped } from '../../core/words.ts';
-import { formatMoment } from '../wording.ts';
+import { formatMoment } from '../../analysis/wording.ts';
 import { PLAIN, printable, type Colors } from './colors.ts';
 
 export const indent = (lines: readonly string[]) => lines.map((line) => `  ${line}`);

@@ -1,12 +1,12 @@
-import type { Convergence, Ending, Movement } from '../../campaign/convergence.ts';
-import type { PlantNames } from '../../checker/plant/variable.ts';
+import type { Convergence, Ending, Movement } from '../../analysis/convergence/convergence.ts';
+import type { PlantNames } from '../../model/check/variable.ts';
 import { describeLocation } from '../../core/location.ts';
 import { countOf, ON_OFF } from '../../core/words.ts';
-import { formatMomentBriefly, formatNumber, formatValue, shorten } from '../wording.ts';
+import { formatMomentBriefly, formatNumber, formatValue, shorten } from '../../analysis/wording.ts';
 import { printable, type Colors } from './colors.ts';
 import { formatColumns } from './columns.ts';
 
-const MOST_ROWS = 20;
+const MAX_ROWS = 20;
 
 export function formatConvergence(
   convergence: Convergence,
@@ -17,7 +17,7 @@ export function formatConvergence(
   const { converged, verdictMoved, tolerance, coarse, fine, milestones, variables } = convergence;
   const title = converged ? colors.green('CONVERGED') : (verdictMoved ? colors.red : colors.yellow)('NOT CONVERGED');
   const at = `by more than ${percent(tolerance)}, at ${countOf(milestones.compared, 'milestone')}`;
-  const rows = variables.slice(0, MOST_ROWS).map((movement) => movementCells(movement, names));
+  const rows = variables.slice(0, MAX_ROWS).map((movement) => movementCells(movement, names));
   const [heading, ...table] = formatColumns(
     [['VARIABLE', 'AS WRITTEN', 'SHORTER', 'CHANGE', 'AT'], ...rows],
     [1, 2, 3],
@@ -31,7 +31,7 @@ export function formatConvergence(
       `Values were not kept for the last ${countOf(milestones.unsampled, 'milestone')} before the end.`,
     variables.length ? `Moved ${at}: ${countOf(variables.length, 'variable')}.` : `No variable moves ${at}.`,
     ...(rows.length ? ['', colors.dim(heading), ...table] : []),
-    variables.length > MOST_ROWS && `and ${variables.length - MOST_ROWS} more, which --json lists`,
+    variables.length > MAX_ROWS && `and ${variables.length - MAX_ROWS} more, which --json lists`,
   ].filter((line) => line !== false);
   return [
     `${colors.bold(title)}  with steps ${refinement} times shorter`,

@@ -1,12 +1,12 @@
 import { describeLocation } from '../../core/location.ts';
 import type { CheckResult, Outcome } from '../../executive/record.ts';
-import { likeliestChains, formatChain, type Cause } from '../why/cause.ts';
-import { describeFailure, describeMargin, formatElapsed, formatMoment } from '../wording.ts';
+import { likeliestChains, formatChain, type Cause } from '../../analysis/why/cause.ts';
+import { describeFailure, describeMargin, formatElapsed, formatMoment } from '../../analysis/wording.ts';
 import { PLAIN, printable, type Colors } from './colors.ts';
 
 export type Fact = readonly [label: string, lines: readonly string[]];
 
-const MOST_LINES = 8;
+const MAX_LINES = 8;
 
 /** One line that starts with the verdict, or with `NOT TESTED` if the run proved nothing. */
 export function headlineOf({ verdict, reason, whyNot }: Outcome): string {
@@ -85,8 +85,8 @@ export function formatFacts(facts: readonly Fact[], colors: Colors = PLAIN): str
   return facts
     .flatMap(([label, lines]) => {
       const shown =
-        lines.length > MOST_LINES
-          ? [...lines.slice(0, MOST_LINES - 1), `and ${lines.length - MOST_LINES + 1} more`]
+        lines.length > MAX_LINES
+          ? [...lines.slice(0, MAX_LINES - 1), `and ${lines.length - MAX_LINES + 1} more`]
           : lines;
       return shown.map((line, index) => `  ${colors.dim((index === 0 ? label : '').padEnd(10))}${printable(line)}`);
     })

@@ -1,7 +1,7 @@
 import type { MutantResult, MutantStatus, MutationResult } from '../../campaign/mutation/result.ts';
 import { describeLocation } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
-import { formatNumber } from '../wording.ts';
+import { formatNumber } from '../../analysis/wording.ts';
 import { codeFrame } from './code-frame.ts';
 import { printable, type Colors } from './colors.ts';
 import { formatColumns } from './columns.ts';

@@ -2,7 +2,7 @@ import { MAX_LOG_ENTRIES } from '../../core/limits.ts';
 import { formatClock, formatCountdown } from '../../core/time.ts';
 import { countOf } from '../../core/words.ts';
 import type { Moment, RunEvent } from '../../executive/record.ts';
-import { describeFailure } from '../wording.ts';
+import { describeFailure } from '../../analysis/wording.ts';
 import { PLAIN, type Colors } from './colors.ts';
 import { formatColumns } from './columns.ts';
 

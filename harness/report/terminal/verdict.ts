@@ -1,8 +1,8 @@
 import { describeLocation } from '../../core/location.ts';
 import { formatCountdown } from '../../core/time.ts';
 import type { Outcome } from '../../executive/record.ts';
-import type { Cause } from '../why/cause.ts';
-import { formatElapsed, formatNumber } from '../wording.ts';
+import type { Cause } from '../../analysis/why/cause.ts';
+import { formatElapsed, formatNumber } from '../../analysis/wording.ts';
 import { codeFrame } from './code-frame.ts';
 import { printable, type Colors } from './colors.ts';
 import { explainFailure } from './failure.ts';

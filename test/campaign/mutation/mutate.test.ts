@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { applyEdit } from '../../../harness/campaign/mutation/mutants.ts';
-import { listMutants, mutateProject } from '../../../harness/workers/mutation/mutate.ts';
+import { listMutants, mutateProject } from '../../../harness/campaign/mutation/mutate.ts';
 import { goal, goalJson } from '../../support/cli.ts';
 import { briefly, folderOf, projectOf } from '../../support/project.ts';
 import { TANK } from '../../support/tank.ts';

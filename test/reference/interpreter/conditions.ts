@@ -1,4 +1,4 @@
-import type { Condition, Formula, Test } from '../../../harness/checker/program/condition.ts';
+import type { Condition, Formula, Test } from '../../../harness/goal/check/condition.ts';
 import { ARITHMETIC } from './evaluate.ts';
 
 /** All that a condition can see in one cycle. */

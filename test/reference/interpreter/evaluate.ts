@@ -1,4 +1,4 @@
-import type { ArithmeticOperator, Element, ModelExpression, Scalar } from '../../../harness/checker/plant/plant.ts';
+import type { ArithmeticOperator, Element, ModelExpression, Scalar } from '../../../harness/model/check/plant.ts';
 
 export const ARITHMETIC: Record<ArithmeticOperator, (a: number, b: number) => number> = {
   '+': (a, b) => a + b,

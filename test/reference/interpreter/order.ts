@@ -1,4 +1,4 @@
-import type { ModelStatement, Segment } from '../../../harness/checker/plant/plant.ts';
+import type { ModelStatement, Segment } from '../../../harness/model/check/plant.ts';
 
 /** The variables that a segment reads, and the `X` of its `INTGRL` and `UPDATE` calls. */
 export function inputsOf(segment: Segment): Set<number> {

@@ -1,7 +1,7 @@
-import type { CheckedPlant } from '../../../harness/checker/plant/plant.ts';
-import type { FailureKind } from '../../../harness/checker/program/program.ts';
+import type { CheckedPlant } from '../../../harness/model/check/plant.ts';
+import type { FailureKind } from '../../../harness/goal/check/program.ts';
 import { toSeconds, type Timebase } from '../../../harness/core/time.ts';
-import { ModelError } from '../../../harness/executive/machine/types.ts';
+import { ModelError } from '../../../harness/plant/plant.ts';
 import { inQueueOrder } from './order.ts';
 import { ReferenceSegment } from './segment.ts';
 

@@ -1,13 +1,7 @@
-import type {
-  Element,
-  ModelExpression,
-  ModelStatement,
-  Scalar,
-  Segment,
-} from '../../../harness/checker/plant/plant.ts';
+import type { Element, ModelExpression, ModelStatement, Scalar, Segment } from '../../../harness/model/check/plant.ts';
 import { toCycles } from '../../../harness/core/time.ts';
-import { solveFlow } from '../../../harness/executive/machine/flow/solve.ts';
-import { ModelError } from '../../../harness/executive/machine/types.ts';
+import { solveFlow } from '../../../harness/plant/solvers/flow/solve.ts';
+import { ModelError } from '../../../harness/plant/plant.ts';
 import { evaluate } from './evaluate.ts';
 import { inputsOf } from './order.ts';
 import type { ReferencePlant } from './plant.ts';

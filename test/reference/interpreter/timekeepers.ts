@@ -1,4 +1,4 @@
-import type { ModelStatement, Scalar } from '../../../harness/checker/plant/plant.ts';
+import type { ModelStatement, Scalar } from '../../../harness/model/check/plant.ts';
 import { toCycles, toSeconds } from '../../../harness/core/time.ts';
 import { clamp } from './evaluate.ts';
 import type { ReferenceSegment } from './segment.ts';

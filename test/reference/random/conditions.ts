@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import type { PlantNames } from '../../../harness/checker/plant/variable.ts';
-import type { Condition } from '../../../harness/checker/program/condition.ts';
+import type { PlantNames } from '../../../harness/model/check/variable.ts';
+import type { Condition } from '../../../harness/goal/check/condition.ts';
 import { weighted } from './expressions.ts';
 
 const node = (kind: string | string[], fields: Record<string, fc.Arbitrary<unknown>>) =>

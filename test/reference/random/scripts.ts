@@ -1,6 +1,6 @@
 import fc from 'fast-check';
-import type { PlantNames } from '../../../harness/checker/plant/variable.ts';
-import type { Machine } from '../../../harness/executive/machine/types.ts';
+import type { PlantNames } from '../../../harness/model/check/variable.ts';
+import type { Machine } from '../../../harness/plant/plant.ts';
 import { pick, weighted } from './expressions.ts';
 
 /** A variable by name, or, if the plant has none of that name, by number. */

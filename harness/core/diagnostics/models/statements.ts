@@ -1,7 +1,7 @@
 import { defineError, defineWarning } from '../../diagnostic.ts';
 import { MAX_PROP_CYCLES } from '../../limits.ts';
 import { describeLocation as place, type Location } from '../../location.ts';
-import { SHORTEST_CYCLE } from '../../time.ts';
+import { MIN_CYCLE } from '../../time.ts';
 import { didYouMean, grouped } from '../../words.ts';
 import { seconds, TYPE, type ValueType } from './wording.ts';
 
@@ -135,7 +135,7 @@ export const shorterThanCycle = defineError(
   'A stated `T` or a `PROP` delay is shorter than a cycle.',
   (what: string, time: number, cycle: number) => [
     `${what} of ${seconds(time)} is shorter than the cycle of ${seconds(cycle)}.`,
-    `Make it at least one cycle, or shorten the cycle, as in DATABANK name (${SHORTEST_CYCLE});`,
+    `Make it at least one cycle, or shorten the cycle, as in DATABANK name (${MIN_CYCLE});`,
   ],
 );
 

@@ -11,7 +11,7 @@ export const impossibleFailure = defineError(
   ],
 );
 
-export const cueAtCountdown = defineError(
+export const scheduledAtCountdown = defineError(
   'cue-at-countdown',
   'The time of a MEANWHILE or a STOP is a countdown time, where it must be an elapsed time.',
   (written: string) => [

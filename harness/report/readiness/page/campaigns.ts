@@ -2,8 +2,8 @@ import type { ModeCoverage } from '../../../campaign/result.ts';
 import { countOf } from '../../../core/words.ts';
 import type { Verdict } from '../../../executive/record.ts';
 import { element, type Content } from '../../markup.ts';
-import { formatMomentBriefly } from '../../wording.ts';
-import { isOpen, type CampaignRow, type FindingRow, type Readiness } from '../readiness.ts';
+import { formatMomentBriefly } from '../../../analysis/wording.ts';
+import { isOpen, type CampaignRow, type FindingRow, type Readiness } from '../../../analysis/readiness/readiness.ts';
 import {
   badge,
   dayOf,

@@ -1,7 +1,7 @@
 import { element, type Content } from '../../markup.ts';
-import { formatValue } from '../../wording.ts';
-import { driftOf, MARGINS_SHOWN } from '../margins.ts';
-import type { MarginRow, Readiness } from '../readiness.ts';
+import { formatValue } from '../../../analysis/wording.ts';
+import { driftOf, MARGINS_SHOWN } from '../../../analysis/readiness/margins.ts';
+import type { MarginRow, Readiness } from '../../../analysis/readiness/readiness.ts';
 import { html, note, place, requirementLink, section, table, type TestLink } from './parts.ts';
 
 const [WIDTH, HEIGHT, INSET] = [96, 24, 4];

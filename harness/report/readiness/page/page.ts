@@ -1,5 +1,5 @@
 import { element } from '../../markup.ts';
-import type { Readiness } from '../readiness.ts';
+import type { Readiness } from '../../../analysis/readiness/readiness.ts';
 import { faultMaps, findings } from './campaigns.ts';
 import { margins } from './margins.ts';
 import { dayOf, html, testLinker } from './parts.ts';

@@ -1,7 +1,7 @@
 import { describeLocation } from '../../../core/location.ts';
 import { element, type Content, type Markup } from '../../markup.ts';
-import { nameIn } from '../evidence.ts';
-import type { Decision, Place, Readiness, TestRow } from '../readiness.ts';
+import { nameIn } from '../../../analysis/readiness/evidence.ts';
+import type { Decision, Place, Readiness, TestRow } from '../../../analysis/readiness/readiness.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
 

@@ -1,9 +1,9 @@
 // The back pages: coverage, mutants, the tests, and what was certified.
 import { countOf } from '../../../core/words.ts';
 import { element, type Content } from '../../markup.ts';
-import { formatElapsed } from '../../wording.ts';
-import { sumOf } from '../coverage.ts';
-import type { FileCoverage, Readiness, Tally, TestRow } from '../readiness.ts';
+import { formatElapsed } from '../../../analysis/wording.ts';
+import { sumOf } from '../../../analysis/readiness/coverage.ts';
+import type { FileCoverage, Readiness, Tally, TestRow } from '../../../analysis/readiness/readiness.ts';
 import {
   badge,
   firstOf,

@@ -1,6 +1,6 @@
 import { countOf } from '../../../core/words.ts';
 import { element, type Content } from '../../markup.ts';
-import type { Readiness, RequirementRow } from '../readiness.ts';
+import type { Readiness, RequirementRow } from '../../../analysis/readiness/readiness.ts';
 import { anchorOf, badge, dayOf, fold, html, note, place, section, table, type TestLink } from './parts.ts';
 
 const TONES = { violated: 'bad', unproven: 'bad', accepted: 'warn', met: 'good' } as const;

@@ -1,9 +1,9 @@
 // The first screen: the decision, why, what changed, what is accepted, and the poll.
 import { countOf } from '../../../core/words.ts';
 import { element, type Content } from '../../markup.ts';
-import { shorten } from '../../wording.ts';
-import { capitalised, groupReasons, headlineOf } from '../headline.ts';
-import type { Change, PollRow, Readiness, Reason } from '../readiness.ts';
+import { shorten } from '../../../analysis/wording.ts';
+import { capitalised, groupReasons, headlineOf } from '../../../analysis/readiness/headline.ts';
+import type { Change, PollRow, Readiness, Reason } from '../../../analysis/readiness/readiness.ts';
 import {
   anchorOf,
   firstOf,

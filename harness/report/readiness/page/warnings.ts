@@ -1,7 +1,7 @@
 import { countOf } from '../../../core/words.ts';
 import type { Content } from '../../markup.ts';
-import { formatElapsed } from '../../wording.ts';
-import type { Readiness } from '../readiness.ts';
+import { formatElapsed } from '../../../analysis/wording.ts';
+import type { Readiness } from '../../../analysis/readiness/readiness.ts';
 import { firstOf, fold, html, note, place, section, table, type TestLink } from './parts.ts';
 
 export function warnings({ warnings }: Readiness, testLink: TestLink): Content {

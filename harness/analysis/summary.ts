@@ -1,0 +1,120 @@
+import type { Diagnostic } from '../core/diagnostic.ts';
+import { placeKey, type Location } from '../core/location.ts';
+import { CHECKS, type Outcome, type StatementInfo, type Verdict } from '../executive/record.ts';
+import type { Lockstep } from '../links/controller/lockstep.ts';
+import type { Margin } from './recording/margin.ts';
+import type { Recording } from './recording/recorder.ts';
+import type { Timeline } from './recording/timeline.ts';
+import type { Cause } from './why/cause.ts';
+
+export interface RequirementUse {
+  readonly id: string;
+  /** A statement with this tag ran. */
+  readonly reached: boolean;
+  /** A `VERIFY` or a branch with this tag was decided, an `ALWAYS` or a `WHENEVER` armed, or a `SCRUB` made. */
+  readonly checked: boolean;
+  /** One of them failed, fired or scrubbed. */
+  readonly tripped: boolean;
+  /** One of them failed under an `ACCEPT`. */
+  readonly accepted: boolean;
+}
+
+export interface CheckMargin extends Margin {
+  readonly at: Location;
+  readonly statement: string;
+  readonly tags: readonly string[];
+}
+
+/** One statement of the sources, however many ways it was performed. */
+export interface StatementUse {
+  readonly at: Location;
+  readonly kind: StatementInfo['kind'];
+  readonly reached: number;
+  /** For a `VERIFY ... ELSE`, a `WHENEVER` and an `ON SCRUB`: how often its action ran. Null for the others. */
+  readonly contingency: number | null;
+}
+
+/** All that a page about many tests needs of one of them. Plain JSON, of a size bounded by the program's. */
+export interface TestSummary {
+  readonly version: 1;
+  readonly program: string;
+  readonly at: Location;
+  readonly passed: boolean;
+  /** `invalid`: it has errors, and never ran. `stopped`: it ran out of wall time. */
+  readonly verdict: Verdict | 'invalid' | 'stopped';
+  /** For a run that did not pass, the failure's first line; else the verdict's reason, if it has one. */
+  readonly reason: string | null;
+  readonly location: Location | null;
+  readonly diagnostics: readonly Diagnostic[];
+  readonly requirements: readonly RequirementUse[];
+  /** The tagged checks that gave evidence. */
+  readonly proven: readonly Location[];
+  /** The thinnest first. */
+  readonly margins: readonly CheckMargin[];
+  readonly statements: readonly StatementUse[];
+  /** Null if there was no run to its end. */
+  readonly timeline: Timeline | null;
+  readonly why: readonly Cause[];
+  /** Present if it has controllers. */
+  readonly lockstep?: Lockstep;
+}
+
+export type RunFindings = Pick<TestSummary, 'requirements' | 'proven' | 'margins' | 'statements' | 'timeline'>;
+
+export const NO_FINDINGS: RunFindings = { requirements: [], proven: [], margins: [], statements: [], timeline: null };
+
+const MAX_MARGINS = 50;
+
+export function findingsOf(outcome: Outcome, recording: Recording): RunFindings {
+  const margins = outcome.statements.flatMap(({ id, at, text, tags }) => {
+    const margin = recording.checks.get(id)?.margin;
+    return margin ? [{ ...margin, at, statement: text, tags }] : [];
+  });
+  return {
+    ...requirementsOf(outcome),
+    margins: margins.sort((a, b) => a.share - b.share).slice(0, MAX_MARGINS),
+    statements: statementsOf(outcome),
+    timeline: recording.timeline,
+  };
+}
+
+export function requirementsOf(outcome: Outcome): Pick<TestSummary, 'requirements' | 'proven'> {
+  const { statements, coverage, undecided, proven } = outcome;
+  const uses = new Map<string, RequirementUse>();
+  for (const { id, kind, tags } of statements) {
+    const reached = Boolean(coverage.reached[id]);
+    // A VERIFY or a branch that a scrub cut short was reached, and checked nothing.
+    const checked = reached && !undecided.includes(id) && CHECKS.includes(kind);
+    const tripped = checked && (kind === 'scrub' || (kind !== 'branch' && Boolean(coverage.tripped[id])));
+    for (const tag of tags) {
+      const before = uses.get(tag) ?? { reached, checked, tripped };
+      uses.set(tag, {
+        id: tag,
+        reached: reached || before.reached,
+        checked: checked || before.checked,
+        tripped: tripped || before.tripped,
+        accepted: outcome.accepted.some((violation) => violation.tags.includes(tag)),
+      });
+    }
+  }
+  return { requirements: [...uses.values()], proven: proven.map((id) => statements[id]!.at) };
+}
+
+function statementsOf({ statements, coverage }: Outcome): StatementUse[] {
+  const firstOfAction = new Map(statements.toReversed().map(({ parent, id }) => [parent, id]));
+  const uses = new Map<string, StatementUse>();
+  for (const { id, kind, at } of statements) {
+    const action = firstOfAction.get(id);
+    const isContingent = action !== undefined && (kind === 'verify' || kind === 'whenever' || kind === 'onScrub');
+    const taken = kind === 'onScrub' ? coverage.reached[action ?? id] : coverage.tripped[id];
+    const key = placeKey(at);
+    const before = uses.get(key);
+    uses.set(key, {
+      at: { file: at.file, line: at.line, column: at.column },
+      kind,
+      reached: (before?.reached ?? 0) + (coverage.reached[id] ?? 0),
+      contingency: isContingent ? (before?.contingency ?? 0) + (taken ?? 0) : null,
+    });
+  }
+  return [...uses.values()];
+}

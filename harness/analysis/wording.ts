@@ -1,0 +1,52 @@
+import type { Variable } from '../model/check/variable.ts';
+import { formatClock, formatCountdown } from '../core/time.ts';
+import { ON_OFF } from '../core/words.ts';
+import { formatNumber, formatQuantity, type Measure } from '../core/format.ts';
+import type { Approach, FailureInForce, Moment } from '../executive/record.ts';
+
+/** What it takes to put a value into words. */
+export type { Measure };
+
+export function measureOf({ type, unit, states }: Variable): Measure {
+  return type === 'D' ? { states: states ?? ON_OFF } : { unit };
+}
+
+export { formatNumber };
+
+export function formatValue(value: number, { unit, states }: Measure, digits?: number): string {
+  if (states) return states[value ? 0 : 1];
+  return formatQuantity(value, unit, digits);
+}
+
+/** `12.5 s` under a minute, and as a clock shows it from there on. */
+export function formatElapsed(seconds: number): string {
+  return seconds < 60 ? `${formatNumber(seconds)} s` : formatClock(seconds);
+}
+
+/** `8:29 (T-0:31)` */
+export function formatMoment({ time, countdown }: Moment): string {
+  return countdown === null ? formatElapsed(time) : `${formatElapsed(time)} (${formatCountdown(countdown)})`;
+}
+
+/** The countdown time if there is one, since that is what people go by. */
+export function formatMomentBriefly({ time, countdown }: Moment): string {
+  return countdown === null ? formatElapsed(time) : formatCountdown(countdown);
+}
+
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, Math.max(0, length - 1)).trimEnd()}…` : text;
+}
+
+/** `stuck at 24 V` */
+export function describeFailure({ kind, amount, unit, states }: FailureInForce): string {
+  if (amount === null) return 'frozen';
+  const value = formatValue(amount, { unit: unit ?? undefined, states: states ?? undefined });
+  if (kind === 'stuck') return states ? `stuck ${value}` : `stuck at ${value}`;
+  return kind === 'bias' ? `biased by ${value}` : `drifting by ${value} a second`;
+}
+
+/** `1.5 V to spare`, `0.2 V beyond the limit` */
+export function describeMargin({ margin, unit }: Pick<Approach, 'margin' | 'unit'>): string {
+  if (margin === 0) return 'right at the limit';
+  return `${formatValue(Math.abs(margin), { unit: unit ?? undefined })} ${margin > 0 ? 'to spare' : 'beyond the limit'}`;
+}

@@ -1,0 +1,94 @@
+// A campaign as one test.
+import { runsNeeded } from '../../campaign/claims.ts';
+import type { CampaignResult, Finding } from '../../campaign/result.ts';
+import { describeLocation } from '../../core/location.ts';
+import { runCampaign, trialSettingsOf } from '../../campaign/run-campaign.ts';
+import type { Attachment } from '../../report/allure/messages.ts';
+import { formatCoverage } from '../../report/terminal/campaign-coverage.ts';
+import {
+  describeCampaign,
+  formatCounted,
+  formatFinding,
+  inOrderOfConcern,
+  unmetClaimsOf,
+} from '../../report/terminal/campaign.ts';
+import { ThreadRunner } from '../../campaign/workers/thread-runner.ts';
+import type { CampaignSettings } from './campaign-settings.ts';
+import { failureAt } from './failure.ts';
+import type { ReadyTest, TestOptions, TestResult } from './run-test.ts';
+
+const FINDINGS_SHOWN = 10;
+
+/** `faultFree` is the result of its program as a plain test, which gives the report its steps and its timeline. */
+export async function runCampaignTest(
+  ready: ReadyTest,
+  options: TestOptions,
+  faultFree: TestResult,
+): Promise<TestResult> {
+  const { project, prepared, test } = ready;
+  const { campaigns, timeout: runTimeout, signal } = options;
+  if (faultFree.summary.verdict === 'stopped') return faultFree;
+  const { seed, seconds, workers } = campaigns ?? {};
+  const settings = { runs: budgetOf(ready, campaigns), seed, seconds, runTimeout, signal };
+  const runner = new ThreadRunner(project, trialSettingsOf(prepared, settings), { ...settings, workers, prepared });
+  const campaign = await runCampaign(project, prepared, { ...settings, runner }).finally(() => runner.close());
+  signal?.throwIfAborted();
+
+  const findings = inOrderOfConcern(campaign);
+  const worst = findings.find(({ accepted }) => accepted === null);
+  const place = worst?.location ?? unmetClaimsOf(campaign)[0];
+  const frames = [...(place ? [{ program: test.name, at: place }] : []), { program: test.name, at: test.at }];
+  const failure =
+    faultFree.failure ?? (campaign.passed ? undefined : failureAt(explain(campaign, findings, worst), frames, project));
+  const text = (name: string, content: string): Attachment => ({ name, type: 'text/plain', text: content });
+  return {
+    ...faultFree,
+    campaign,
+    failure,
+    summary: {
+      ...faultFree.summary,
+      passed: !failure,
+      verdict: worst?.verdict ?? (campaign.incomplete ? 'stopped' : faultFree.summary.verdict),
+      reason: failure?.message.split('\n', 1)[0] ?? describeCampaign(campaign),
+      location: place ? { file: place.file, line: place.line, column: place.column } : faultFree.summary.location,
+      diagnostics: [...faultFree.summary.diagnostics, ...campaign.diagnostics],
+    },
+    attachments: [
+      ...faultFree.attachments,
+      text('What the campaign covered', `${describeCampaign(campaign)}\n\n${formatCoverage(campaign, true)}`),
+      ...(findings.length > 0
+        ? [text('Findings', findings.map((finding) => formatFinding(finding)).join('\n\n'))]
+        : []),
+      ...findings.map(({ name, replay }) => text(`Replay: ${name}`, replay)),
+    ],
+  };
+}
+
+function budgetOf({ prepared }: ReadyTest, settings: CampaignSettings | undefined): number {
+  const header = prepared.checked.header.campaign!;
+  const own = header.runs;
+  if (!settings) return own;
+  const { runs, runsFactor, seconds } = settings;
+  const unstated = seconds === undefined ? own : Infinity;
+  return Math.max(runsNeeded({ header }), runs ?? (runsFactor === undefined ? unstated : Math.ceil(own * runsFactor)));
+}
+
+/** Its first word is what Allure sorts failures by. */
+function explain(campaign: CampaignResult, findings: readonly Finding[], worst: Finding | undefined): string {
+  const { at, program, runs, seed } = campaign;
+  const unmet = unmetClaimsOf(campaign);
+  return [
+    `${worst?.verdict.toUpperCase() ?? (unmet.length > 0 ? 'NOT TESTED' : 'STOPPED')}: ${describeCampaign(campaign)}`,
+    ...unmet.map((error) => `${describeLocation(error)}: ${error.message}. ${error.hint}`),
+    ...findings.slice(0, FINDINGS_SHOWN).map((finding) => formatFinding(finding)),
+    formatCounted(campaign),
+    worst &&
+      `To see them all, and keep their replays as tests:\n  goal campaign ${quoted(at.file)} --program ${quoted(program)} --runs ${runs} --seed ${seed} --save`,
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+function quoted(word: string): string {
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,119 @@
+import { isAbsolute, posix } from 'node:path';
+import type { CheckedProgram } from '../../goal/check/program.ts';
+import { hasErrors, type Diagnostic } from '../../core/diagnostic.ts';
+import { MAX_CYCLE, MIN_CYCLE } from '../../core/time.ts';
+import { controllersOf } from '../../links/controller/linked-simulation.ts';
+import { loadProject as loadSources } from '../../project/load.ts';
+import { checkProject } from '../../project/not-run.ts';
+import { pathIn, withSlashes } from '../../project/paths.ts';
+import type { Prepared } from '../../project/prepared.ts';
+import { Project, type Preparation, type ProgramTarget } from '../../project/project.ts';
+import { replayOf } from '../../run/replay.ts';
+import { runToEnd } from '../../project/run-to-end.ts';
+import { recordAgain, whyVerdict } from '../../report/investigation.ts';
+import { explainFailure } from '../../report/terminal/failure.ts';
+import { chainsOf, formatChain } from '../../analysis/why/cause.ts';
+import { withDeadline } from '../../run/deadline.ts';
+import { describeErrors } from './failure.ts';
+import { steppable } from './simulation.ts';
+import type { AnyPlant, GoalProject, RunResult, RunSettings, Values } from './types.ts';
+
+/** What was to be run has errors. The message shows them as `goal check` does. */
+export class InvalidSourceError extends Error {
+  override readonly name = 'InvalidSourceError';
+  readonly diagnostics: readonly Diagnostic[];
+
+  constructor(message: string, diagnostics: readonly Diagnostic[]) {
+    super(message);
+    this.diagnostics = diagnostics;
+  }
+}
+
+/** The project in a folder. Each file is read once: to see edits, load it again. */
+export function loadProject<Plant extends Values<Plant> = AnyPlant>(folder = '.'): GoalProject<Plant> {
+  return faceOf(loadSources(folder));
+}
+
+/** A project in memory, from paths and their contents. */
+export function createProject<Plant extends Values<Plant> = AnyPlant>(
+  files: Readonly<Record<string, string | Uint8Array>>,
+): GoalProject<Plant> {
+  return faceOf(Project.fromFiles(files));
+}
+
+/** Text is a test's own, so it may read the truth as a test file may. */
+const TEXT_FILE = 'text.test.goal';
+
+function faceOf<Plant extends Values<Plant>>(project: Project): GoalProject<Plant> {
+  const valid = <Program extends CheckedProgram | undefined>(
+    { program, diagnostics }: Preparation<Program>,
+    text?: string,
+  ): Prepared<Program> => {
+    if (program) return program;
+    throw new InvalidSourceError(
+      describeErrors(diagnostics, (file) => (file === TEXT_FILE ? text : undefined) ?? project.source(file)),
+      diagnostics,
+    );
+  };
+  const pathOf = (file: string) =>
+    posix.normalize(isAbsolute(file) ? pathIn(project.root ?? '/', file) : withSlashes(file));
+
+  const run = async (target: ProgramTarget, settings: RunSettings): Promise<RunResult<Plant>> => {
+    const preparation = project.prepare({ ...target, program: settings.program });
+    const prepared = valid(preparation, target.text);
+    // The TypeScript around a text makes checks of its own, so the text need make none.
+    const options = target.text === undefined ? {} : { isTest: false };
+    return prepared.use(options, async (simulation) => {
+      const outcome = await withDeadline(settings, (signal) => runToEnd(simulation, { signal }));
+      const { program, verdict, passed, time, countdown, reason, location, log } = outcome;
+      return {
+        program,
+        verdict,
+        passed,
+        time,
+        countdown,
+        reason,
+        location,
+        log,
+        explanation: explainFailure(outcome),
+        values: simulation.values() as Plant,
+        warnings: [...preparation.diagnostics, ...outcome.warnings],
+        lockstep: controllersOf(simulation)?.lockstep,
+        why: () =>
+          withDeadline(settings, async (signal) => {
+            const replay = replayOf(prepared, { ...options, signal }, simulation);
+            return chainsOf(await whyVerdict(outcome, await recordAgain(outcome, replay), replay)).map(formatChain);
+          }),
+      };
+    });
+  };
+
+  return {
+    check: () => checkProject(project),
+    run: (file, settings = {}) => run({ file: pathOf(file) }, settings),
+    runText: (text, settings = {}) => run({ text, file: TEXT_FILE }, settings),
+    start(file, { program } = {}) {
+      const prepared = valid(project.prepare({ file: pathOf(file), program }));
+      const [link] = prepared.links;
+      if (link) throw new TypeError(`A step cannot wait for the controller ${link.name}. Use run or runText.`);
+      return steppable(prepared.start());
+    },
+    async failureSpace(file, settings = {}) {
+      const prepared = valid(project.prepare({ file: pathOf(file), program: settings.program }));
+      const { failureSpaceOf } = await import('./failure-space.ts');
+      return failureSpaceOf(prepared, settings, (text, each) => run({ text, file: TEXT_FILE }, each));
+    },
+    simulate({ plant: name, cycle } = {}) {
+      if (cycle !== undefined && !(cycle >= MIN_CYCLE && cycle <= MAX_CYCLE))
+        throw new RangeError(`A cycle is from ${MIN_CYCLE} to ${MAX_CYCLE} seconds, not ${cycle}.`);
+      const plant = project.plant(name);
+      if (plant) return steppable(valid(project.preparePlant(plant, { cycle })).start());
+      const known = project.plantNames();
+      const diagnostics = known.length === 0 ? project.check() : [];
+      if (hasErrors(diagnostics)) valid({ program: undefined, diagnostics });
+      throw new RangeError(
+        `${name === undefined ? 'Say which plant to simulate' : `There is no plant ${name}`}: the project has ${known.join(', ') || 'none'}.`,
+      );
+    },
+  };
+}

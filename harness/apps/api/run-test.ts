@@ -1,0 +1,196 @@
+import { TimeoutError } from 'p-timeout';
+import type { CampaignResult } from '../../campaign/result.ts';
+import type { TestEntry } from '../../goal/check/check.ts';
+import type { Diagnostic } from '../../core/diagnostic.ts';
+import { describeLocation } from '../../core/location.ts';
+import type { SimulationOptions } from '../../executive/controls.ts';
+import type { Outcome } from '../../executive/record.ts';
+import type { Simulation } from '../../executive/simulation.ts';
+import { controllersOf } from '../../links/controller/linked-simulation.ts';
+import type { Prepared } from '../../project/prepared.ts';
+import type { Project } from '../../project/project.ts';
+import { replayOf } from '../../run/replay.ts';
+import { runToEnd } from '../../project/run-to-end.ts';
+import type { Attachment, Evidence } from '../../report/allure/messages.ts';
+import { plotThinnestMargins, plotVerdict, recordAgain, whyVerdict } from '../../report/investigation.ts';
+import { formatLockstep } from '../../report/lockstep.ts';
+import { plotTimeline } from '../../report/plot/run-plots.ts';
+import { Recorder, type Recording } from '../../analysis/recording/recorder.ts';
+import type { Replay } from '../../run/replay-types.ts';
+import { findingsOf, NO_FINDINGS, requirementsOf, type TestSummary } from '../../analysis/summary.ts';
+import { formatFacts } from '../../report/terminal/failure.ts';
+import type { Cause } from '../../analysis/why/cause.ts';
+import { formatMoment } from '../../analysis/wording.ts';
+import type { CampaignSettings } from './campaign-settings.ts';
+import { DEFAULT_TIMEOUT, withDeadline, type Deadline } from '../../run/deadline.ts';
+import { failureAt, failureOfRun, failureOfSources, type TestFailure } from './failure.ts';
+import { checkShorterSteps } from './shorter-steps.ts';
+
+export interface TestOptions extends Deadline {
+  /** `brief` records only the tests that fail, by running them again. `full` records every test. */
+  readonly detail?: 'brief' | 'full' | undefined;
+  /** With `full`, how many of each test's thinnest margins to plot. Each costs a rerun. */
+  readonly marginPlots?: number | undefined;
+  readonly campaigns?: CampaignSettings | undefined;
+}
+
+export interface TestResult extends Evidence {
+  /** For the test runner to throw. Undefined if the test passed. */
+  readonly failure: TestFailure | undefined;
+  /** If the test is a campaign. */
+  readonly campaign?: CampaignResult;
+}
+
+/** Runs one GOAL test and judges it. It knows no test runner, and rejects only if `signal` stops it. */
+export async function runTest(project: Project, test: TestEntry, options: TestOptions = {}): Promise<TestResult> {
+  const { program: prepared, diagnostics } = project.prepare({ file: test.at.file, program: test.name });
+  if (!prepared)
+    return unfinished(
+      test,
+      'invalid',
+      failureOfSources({ program: test.name, at: test.at }, diagnostics, project),
+      diagnostics,
+    );
+  const ready = { project, test, prepared, diagnostics };
+  const result = await runProgramTest(ready, options);
+  if (!prepared.checked.header.campaign) return result;
+  // Loaded only now, since fast-check takes longer to load than most tests take to run.
+  return (await import('./campaign-test.ts')).runCampaignTest(ready, options, result);
+}
+
+export interface ReadyTest {
+  readonly project: Project;
+  readonly test: TestEntry;
+  readonly prepared: Prepared;
+  /** The checker's warnings. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+async function runProgramTest(ready: ReadyTest, options: TestOptions): Promise<TestResult> {
+  const { project, test, prepared } = ready;
+  const isFull = options.detail === 'full';
+  let recorder: Recorder | undefined;
+  const listening: SimulationOptions = {
+    onEvent: (event) => recorder?.take(event),
+    wantsCheck: (task, statement, margin) => recorder?.wantsCheck(task, statement, margin) ?? true,
+  };
+  const simulation = prepared.start({ isTest: true, ...(isFull && listening) });
+  if (isFull) recorder = new Recorder(simulation.statements);
+  let outcome: Outcome;
+  try {
+    outcome = await withDeadline(options, (signal) => runToEnd(simulation, { signal }));
+  } catch (error) {
+    if (!(error instanceof TimeoutError)) throw error;
+    return unfinished(test, 'stopped', failureOfWallTime(simulation, ready, options), ready.diagnostics);
+  } finally {
+    prepared.release(simulation);
+  }
+
+  try {
+    const doubt = outcome.passed && (await checkShorterSteps(ready, outcome, options));
+    if (doubt) outcome = { ...outcome, passed: false, whyNot: { cause: 'steps', ...doubt } };
+  } catch (error) {
+    if (!(error instanceof TimeoutError)) throw error;
+    const message = `STOPPED: the second run, with shorter steps, timed out after ${options.timeout ?? DEFAULT_TIMEOUT} ms of wall time. Give the test a longer timeout.`;
+    return unfinished(
+      test,
+      'stopped',
+      failureAt(message, [{ program: test.name, at: test.at }], project),
+      ready.diagnostics,
+    );
+  }
+
+  const replay = (signal: AbortSignal) => replayOf(prepared, { isTest: true, signal }, simulation);
+  const { recording, why, attachments } = await lookInto(outcome, recorder?.finish(outcome), replay, options);
+  const lockstep = controllersOf(simulation)?.lockstep;
+  if (lockstep) attachments.push({ name: 'Controllers', type: 'text/plain', text: formatLockstep(lockstep) });
+  const failure = outcome.passed ? undefined : failureOfRun(outcome, why, project);
+  const summary: TestSummary = {
+    version: 1,
+    program: test.name,
+    at: test.at,
+    passed: outcome.passed,
+    verdict: outcome.verdict,
+    reason: failure ? firstLine(failure) : outcome.reason,
+    location: outcome.whyNot?.at ?? outcome.location,
+    diagnostics: [...ready.diagnostics, ...outcome.warnings],
+    ...(recording ? findingsOf(outcome, recording) : { ...NO_FINDINGS, ...requirementsOf(outcome) }),
+    why,
+    ...(lockstep && { lockstep }),
+  };
+  return { summary, outcome, recording, attachments, failure };
+}
+
+/** The reruns share a time limit of their own. What they have found when it comes is kept, and the verdict stands. */
+async function lookInto(
+  outcome: Outcome,
+  recorded: Recording | undefined,
+  replayWithin: (signal: AbortSignal) => Replay,
+  options: TestOptions,
+) {
+  const found = { recording: recorded, why: [] as Cause[], attachments: [] as Attachment[] };
+  if (outcome.passed && !recorded) return found;
+  const attach = (name: string, text: string | undefined) =>
+    text && found.attachments.push({ name, type: 'image/svg+xml', text });
+  try {
+    await withDeadline(options, async (signal) => {
+      const replay = replayWithin(signal);
+      const recording = (found.recording ??= await recordAgain(outcome, replay));
+      attach('Timeline', plotTimeline(outcome, recording.timeline));
+      found.why = await whyVerdict(outcome, recording, replay);
+      attach('What decided it', await plotVerdict(outcome, recording, replay, found.why));
+      const margins = await plotThinnestMargins(recorded ? (options.marginPlots ?? 0) : 0, outcome, recording, replay);
+      for (const { name, svg } of margins) attach(`Margin of ${name}`, svg);
+    });
+  } catch (error) {
+    if (!(error instanceof TimeoutError)) throw error;
+    found.attachments.push({
+      name: 'Cut short',
+      type: 'text/plain',
+      text: 'The reruns for plots and causes ran out of wall time.',
+    });
+  }
+  return found;
+}
+
+function failureOfWallTime(
+  simulation: Simulation,
+  { project, test }: ReadyTest,
+  { timeout = DEFAULT_TIMEOUT }: Deadline,
+): TestFailure {
+  const chain = simulation.tasks().find(({ id }) => id === 0)?.chain ?? [];
+  const facts = formatFacts([
+    ['when', [formatMoment(simulation)]],
+    ['within', chain.map(({ program, at, text }) => `${program} (${describeLocation(at)}): ${text}`)],
+    ['hint', ['Give the test a TIME LIMIT if it should have ended by then, or else a longer timeout.']],
+  ]);
+  const frames = chain.length > 0 ? chain : [{ program: test.name, at: test.at }];
+  return failureAt(`STOPPED: the run timed out after ${timeout} ms of wall time\n${facts}`, frames, project);
+}
+
+/** The result of a test that has no outcome. */
+export function unfinished(
+  test: TestEntry,
+  verdict: 'invalid' | 'stopped',
+  failure: TestFailure,
+  diagnostics: readonly Diagnostic[],
+): TestResult {
+  const location = diagnostics.find(({ severity }) => severity === 'error') ?? test.at;
+  const summary: TestSummary = {
+    version: 1,
+    program: test.name,
+    at: test.at,
+    passed: false,
+    verdict,
+    reason: firstLine(failure),
+    location: { file: location.file, line: location.line, column: location.column },
+    diagnostics,
+    ...NO_FINDINGS,
+    why: [],
+  };
+  return { summary, attachments: [], failure };
+}
+
+function firstLine({ message }: Error): string {
+  return message.split('\n', 1).join('');
+}

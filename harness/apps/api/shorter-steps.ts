@@ -1,0 +1,32 @@
+// Forward Euler can empty a tank in one step that a real vent takes seconds to. So a test that passes is run again with
+// shorter steps, and its pass stands only if the verdict does.
+import { describeLocation, type Location } from '../../core/location.ts';
+import type { Outcome } from '../../executive/record.ts';
+import { headlineOf } from '../../report/terminal/failure.ts';
+import { withDeadline, type Deadline } from '../../run/deadline.ts';
+import type { ReadyTest } from './run-test.ts';
+
+const REFINEMENT = 4;
+
+const CURE = "Shorten the T of the model's CMODs, or the CYCLE, until the two runs agree; or give the check more room";
+
+/** Why the pass hangs on the length of the steps, or undefined if it does not. Rejects with a TimeoutError. */
+export async function checkShorterSteps(
+  { project, test, prepared }: ReadyTest,
+  passed: Outcome,
+  deadline: Deadline,
+): Promise<{ message: string; at: Location } | undefined> {
+  const { isRecording, cycle } = prepared.checked.header;
+  if (isRecording) return undefined;
+  const target = { file: test.at.file, program: test.name };
+  const { program, diagnostics } = project.prepare(target, { refinement: REFINEMENT, keepsCycle: cycle !== undefined });
+  if (!program) {
+    const error = diagnostics.find(({ severity }) => severity === 'error')!;
+    const message = `It could not be run again with steps ${REFINEMENT} times shorter, so its pass may hang on them. ${describeLocation(error)}: ${error.message} State the test's CYCLE, which the second run keeps`;
+    return { message, at: test.at };
+  }
+  const fine = await withDeadline(deadline, (signal) => program.run({ isTest: true, signal }));
+  if (fine.passed && fine.verdict === passed.verdict) return undefined;
+  const message = `It ends ${passed.verdict} with the model's own steps, but not with steps ${REFINEMENT} times shorter, so its pass shows only the error of integration. That run gave ${headlineOf(fine)}. ${CURE}`;
+  return { message, at: fine.whyNot?.at ?? fine.location ?? test.at };
+}

@@ -1,0 +1,144 @@
+import type { Variable, VariableId } from '../../model/check/variable.ts';
+import { nearest } from '../../core/nearest.ts';
+import { NEVER, toCycles, toSeconds } from '../../core/time.ts';
+import type { FailureOrder, OutsideCommand } from '../../executive/controls.ts';
+import type { Checkpoint, Simulation } from '../../executive/simulation.ts';
+import { explainFailure } from '../../report/terminal/failure.ts';
+import type { Failure, NameOf, PlantSimulation, SimulationCheckpoint, Value, Values } from './types.ts';
+
+const BUILT_IN: Readonly<Record<string, (simulation: Simulation) => Value>> = {
+  CDT: ({ countdown }) => countdown ?? 0,
+  ELAPSED: ({ time }) => time,
+  HOLDING: ({ holding }) => holding,
+};
+
+/** The public face of a simulation: names for ids, booleans for discretes, and errors for what would pass in silence. */
+export function steppable<Plant extends Values<Plant>>(simulation: Simulation): PlantSimulation<Plant> {
+  const checkpoints = new WeakMap<SimulationCheckpoint, Checkpoint>();
+
+  const find = (name: string): Variable & { id: VariableId } => {
+    const { ids, variables, name: plant } = simulation.names;
+    const id = ids.get(name.toUpperCase());
+    if (id !== undefined) return { ...variables[id]!, id };
+    if (Object.hasOwn(BUILT_IN, name.toUpperCase())) throw new RangeError(`${name} is built in, and can only be read.`);
+    const similar = nearest(name.toUpperCase(), ids.keys());
+    throw new RangeError(`${plant} has no variable ${name}.${similar ? ` Did you mean ${similar}?` : ''}`);
+  };
+  const reader =
+    (actual: boolean) =>
+    <Name extends NameOf<Plant>>(name: Name) => {
+      const builtIn = BUILT_IN[name.toUpperCase()];
+      if (builtIn) return builtIn(simulation) as Plant[Name];
+      const { id, type, role } = find(name);
+      const value = actual && role !== 'physical' ? simulation.readActual(id) : simulation.read(id);
+      return (type === 'D' ? value !== 0 : value) as Plant[Name];
+    };
+  const proceed = (act: () => unknown) => {
+    const before = simulation.outcome;
+    if (before) throw new Error(`The run has ended, with the verdict ${before.verdict}, at ${before.time} s.`);
+    act();
+    throwIfBroken(simulation);
+  };
+  const order = (command: OutsideCommand) =>
+    proceed(() => {
+      simulation.command(command);
+      simulation.run({ toCycle: simulation.cycle });
+    });
+  const cycleAfter = (seconds: number) => {
+    const cycle = simulation.cycle + toCycles(duration(seconds), simulation.timebase);
+    if (cycle >= NEVER)
+      throw new RangeError(`The clock cannot run past ${toSeconds(NEVER - 1, simulation.timebase)} s.`);
+    return cycle;
+  };
+
+  proceed(() => simulation.step());
+  const face: PlantSimulation<Plant> = {
+    cycle: toSeconds(1, simulation.timebase),
+    get time() {
+      return simulation.time;
+    },
+    get countdown() {
+      return simulation.countdown;
+    },
+    get verdict() {
+      return simulation.outcome?.verdict;
+    },
+    get log() {
+      return simulation.log();
+    },
+    read: reader(false),
+    readActual: reader(true),
+    set(name, value, options = {}) {
+      const variable = find(name);
+      const pulse = options.for === undefined ? undefined : duration(options.for);
+      if (pulse !== undefined && variable.type === 'C')
+        throw new TypeError(`${variable.name} is continuous, and only a discrete can be pulsed.`);
+      order({ kind: 'set', sets: [{ variable: variable.id, value: numberFor(variable, value) }], pulse });
+    },
+    fail: (name, failure = {}) => order({ kind: 'fail', ...failureOrder(find(name), failure) }),
+    reset: (name) => order({ kind: 'reset', variables: name === undefined ? 'all' : [find(name).id] }),
+    step: () => proceed(() => simulation.step()),
+    advance: (seconds) => proceed(() => simulation.run({ toCycle: cycleAfter(seconds) })),
+    advanceUntil(condition, seconds) {
+      const last = cycleAfter(seconds);
+      for (;;) {
+        const holds: unknown = condition(face);
+        if (typeof holds !== 'boolean')
+          throw new TypeError(`A condition must give true or false, not ${String(holds)}.`);
+        if (holds || simulation.cycle >= last) return holds;
+        face.step();
+      }
+    },
+    checkpoint() {
+      const handle = { time: simulation.time };
+      checkpoints.set(handle, simulation.checkpoint());
+      return handle;
+    },
+    restore(handle) {
+      const checkpoint = checkpoints.get(handle);
+      if (!checkpoint) throw new TypeError('That is not a checkpoint of this simulation.');
+      simulation.restore(checkpoint);
+    },
+  };
+  return face;
+}
+
+function throwIfBroken({ outcome }: Simulation): void {
+  if (outcome?.verdict === 'error') throw new Error(explainFailure(outcome));
+}
+
+function duration(seconds: number): number {
+  if (!Number.isFinite(seconds) || seconds < 0)
+    throw new RangeError(`A duration is a number of seconds from 0 up, not ${seconds}.`);
+  return seconds;
+}
+
+function numberFor({ name, type }: Variable, value: unknown): number {
+  if (type === 'D' ? typeof value === 'boolean' : Number.isFinite(value)) return Number(value);
+  const wanted = type === 'D' ? 'discrete, and takes true or false' : 'continuous, and takes a finite number';
+  throw new TypeError(
+    `${name} is ${wanted}, not ${typeof value === 'string' ? JSON.stringify(value) : String(value)}.`,
+  );
+}
+
+function failureOrder(variable: Variable & { id: VariableId }, asked: Failure): FailureOrder {
+  const { to, by, drifting, for: lasting, ...unknown } = asked;
+  const stated = (
+    [
+      ['stuck', to],
+      ['bias', by],
+      ['drift', drifting],
+    ] as const
+  ).filter(([, amount]) => amount !== undefined);
+  if (typeof asked !== 'object' || stated.length > 1 || Object.keys(unknown).length > 0)
+    throw new TypeError('A failure is an object with at most one of `to`, `by` and `drifting`, and perhaps `for`.');
+  const [failure, amount] = stated[0] ?? ['frozen'];
+  if (variable.type === 'D' && (failure === 'bias' || failure === 'drift'))
+    throw new TypeError(`${variable.name} is discrete, and can only be stuck or frozen.`);
+  return {
+    variable: variable.id,
+    failure,
+    amount: failure === 'frozen' ? undefined : numberFor(variable, amount),
+    duration: lasting === undefined ? undefined : duration(lasting),
+  };
+}

@@ -1,0 +1,39 @@
+import { join } from 'node:path';
+import type { TestEntry } from '../../goal/check/check.ts';
+import { hasErrors } from '../../core/diagnostic.ts';
+import { readContent } from '../../project/find.ts';
+import type { Project } from '../../project/project.ts';
+import { startOf } from '../../project/source-file.ts';
+import { failureAt, failureOfSources } from './failure.ts';
+import { runTest, unfinished, type TestOptions, type TestResult } from './run-test.ts';
+
+/** The tests of one `*.test.goal` file. A file that has none has one that fails, so that it is never passed over in silence. */
+export class TestFile {
+  readonly project: Project;
+  readonly tests: readonly TestEntry[];
+  readonly #hasPrograms: boolean;
+
+  /** `file` is relative to the project. One that is outside the project's source folders is run all the same. */
+  constructor(project: Project, file: string) {
+    const isStray = project.root !== undefined && project.source(file) === undefined;
+    const content = isStray ? readContent({ path: file, realPath: join(project.root, file) }) : undefined;
+    this.project = content instanceof Uint8Array ? project.with({ [file]: content }) : project;
+    const programs = this.project.programs(file);
+    this.#hasPrograms = programs.length > 0;
+    this.tests = this.#hasPrograms
+      ? programs
+      : [{ name: file.slice(file.lastIndexOf('/') + 1), at: startOf(file), campaign: false }];
+  }
+
+  async run(test: TestEntry, options?: TestOptions): Promise<TestResult> {
+    if (this.#hasPrograms) return runTest(this.project, test, options);
+    const { file } = test.at;
+    const frame = { program: test.name, at: test.at };
+    const problems = this.project.goalFile(file)?.diagnostics ?? [];
+    const diagnostics = this.project.source(file) ? problems : this.project.checkProgram({ file }).diagnostics;
+    const failure = hasErrors(diagnostics)
+      ? failureOfSources(frame, diagnostics, this.project)
+      : failureAt(`NOT TESTED: ${file} holds no test. A test is a PROGRAM without parameters.`, [frame], this.project);
+    return unfinished(test, 'invalid', failure, diagnostics);
+  }
+}

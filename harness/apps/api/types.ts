@@ -1,0 +1,119 @@
+// The public types. Times are in seconds, numbers are in their variable's own unit, and a discrete is a boolean.
+import type { Arbitrary } from 'fast-check';
+import type { NamedFault } from '../../campaign/result.ts';
+import type { Diagnostic } from '../../core/diagnostic.ts';
+import type { Location } from '../../core/location.ts';
+import type { LogEntry, Verdict } from '../../executive/record.ts';
+import type { Lockstep } from '../../links/controller/lockstep.ts';
+
+export type Value = number | boolean;
+
+/** A description of a plant's variables, such as `interface Tank { LEVEL: number; VALVE: boolean }`. */
+export type Values<Plant> = { [Name in keyof Plant]: Value };
+
+export type AnyPlant = Record<string, Value>;
+
+export type NameOf<Plant> = keyof Plant & string;
+
+export interface RunSettings {
+  /** By default, the first `PROGRAM` without parameters. */
+  readonly program?: string;
+  /** Milliseconds of wall time, after which the run is stopped and the promise rejected. By default, two minutes. */
+  readonly timeout?: number;
+  readonly signal?: AbortSignal;
+}
+
+export interface GoalProject<Plant extends Values<Plant> = AnyPlant> {
+  /** Every error and warning, as `goal check` reports them. */
+  check(): Diagnostic[];
+  /** Runs a program of one of the project's files to its verdict. Rejects with an `InvalidSourceError` if it has errors. */
+  run(file: string, settings?: RunSettings): Promise<RunResult<Plant>>;
+  /** The same for GOAL text, which may perform the project's programs. */
+  runText(text: string, settings?: RunSettings): Promise<RunResult<Plant>>;
+  /** A plant with no program, at the end of cycle 0. `plant` is needed only if the project has several. */
+  simulate(settings?: { readonly plant?: string; readonly cycle?: number }): PlantSimulation<Plant>;
+  /** A program and its plant, at the end of cycle 0. One with an `ATTACH` can only be run. */
+  start(file: string, settings?: Pick<RunSettings, 'program'>): PlantSimulation<Plant>;
+  /** What a campaign's header allows, for properties of your own. It makes the fault-free run, to learn how long that is. */
+  failureSpace(file: string, settings?: RunSettings): Promise<FailureSpace<Plant>>;
+}
+
+/** One choice of failures and of `MAY VARY` values. fast-check prints it as its `statements`. */
+export interface Scenario {
+  readonly faults: readonly NamedFault[];
+  readonly values: readonly { readonly name: string; readonly value: number }[];
+  /** The same as `APPLY` and `FAIL` statements. */
+  readonly statements: readonly string[];
+}
+
+export interface FailureSpace<Plant extends Values<Plant> = AnyPlant> {
+  /** Draws evenly, and shrinks to fewer failures and then to rounder numbers. */
+  readonly arbitrary: Arbitrary<Scenario>;
+  /** Runs the campaign's program under a scenario. It has `passed` if it is no finding. */
+  run(scenario: Pick<Scenario, 'statements'>, settings?: Omit<RunSettings, 'program'>): Promise<RunResult<Plant>>;
+}
+
+export interface RunResult<Plant extends Values<Plant> = AnyPlant> {
+  readonly program: string;
+  readonly verdict: Verdict;
+  /** The verdict is one that the program expects and, if it is a test, it tested something. */
+  readonly passed: boolean;
+  readonly time: number;
+  /** `<CDT>`, or null if the count never started. */
+  readonly countdown: number | null;
+  /** Both are null for `go`. */
+  readonly reason: string | null;
+  readonly location: Location | null;
+  /** How the run ended, as a failed test puts it. */
+  readonly explanation: string;
+  readonly log: readonly LogEntry[];
+  /** What readers see at the end. */
+  readonly values: Readonly<Plant>;
+  readonly warnings: readonly Diagnostic[];
+  /** How its controllers kept up, if it attaches any. */
+  readonly lockstep: Lockstep | undefined;
+  /** The chains of causes behind a failed check, a scrub or an endless wait, the likeliest first. It runs the program again. */
+  why(): Promise<string[]>;
+}
+
+/** Stuck `to` a value, biased `by` an offset, `drifting` at a rate per second, or frozen with none of them. */
+export type Failure<Type extends Value = Value> = { readonly for?: number } & (
+  | { readonly to?: Type; readonly by?: never; readonly drifting?: never }
+  | { readonly to?: never; readonly by: Type & number; readonly drifting?: never }
+  | { readonly to?: never; readonly by?: never; readonly drifting: Type & number }
+);
+
+export interface SimulationCheckpoint {
+  readonly time: number;
+}
+
+/** Whatever moves it throws if a model breaks a rule, or if its program has already ended. */
+export interface PlantSimulation<Plant extends Values<Plant> = AnyPlant> {
+  /** The length of a cycle. */
+  readonly cycle: number;
+  readonly time: number;
+  readonly countdown: number | null;
+  /** Undefined until its program has ended. */
+  readonly verdict: Verdict | undefined;
+  readonly log: readonly LogEntry[];
+
+  /** What readers see. */
+  read<Name extends NameOf<Plant>>(name: Name): Plant[Name];
+  /** The true value under a failure. */
+  readActual<Name extends NameOf<Plant>>(name: Name): Plant[Name];
+  /** Takes effect at once, and the plant settles. `for` makes a pulse of a discrete. */
+  set<Name extends NameOf<Plant>>(name: Name, value: Plant[Name], options?: { readonly for?: number }): void;
+  fail<Name extends NameOf<Plant>>(name: Name, failure?: Failure<Plant[Name]>): void;
+  /** Ends the failure of one variable or, with no name, of all. */
+  reset(name?: NameOf<Plant>): void;
+
+  /** Runs one cycle. */
+  step(): void;
+  /** Runs for this long, rounded up to whole cycles, or until its program ends. */
+  advance(seconds: number): void;
+  /** Runs until the condition is true, now or at the end of a cycle. False if `seconds` pass first. */
+  advanceUntil(condition: (simulation: PlantSimulation<Plant>) => boolean, seconds: number): boolean;
+
+  checkpoint(): SimulationCheckpoint;
+  restore(checkpoint: SimulationCheckpoint): void;
+}

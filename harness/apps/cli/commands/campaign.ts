@@ -1,0 +1,137 @@
+import { Option, type Command } from 'commander';
+import { DEFAULT_SEED } from '../../../campaign/campaign.ts';
+import type { CampaignResult, Strategy } from '../../../campaign/result.ts';
+import { runCampaign, type RunCampaignOptions } from '../../../campaign/run-campaign.ts';
+import type { Prepared } from '../../../project/prepared.ts';
+import type { Project } from '../../../project/project.ts';
+import { UsageError } from '../../../project/usage-error.ts';
+import { formatCoverage } from '../../../report/terminal/campaign-coverage.ts';
+import {
+  describeCampaign,
+  formatCounted,
+  formatFinding,
+  formatVerdictCounts,
+  inOrderOfConcern,
+} from '../../../report/terminal/campaign.ts';
+import { printable } from '../../../report/terminal/colors.ts';
+import { formatNumber } from '../../../analysis/wording.ts';
+import { numberBetween } from '../arguments.ts';
+import { EXIT, type Context } from '../context.ts';
+import { diagnosticsAsJson, diagnosticsAsText, refuse } from '../diagnostics.ts';
+import { interruptibly } from '../interruption.ts';
+import { openFile } from '../open.ts';
+import { ProgressBar } from '../progress.ts';
+import { saveReplays, type Saving } from '../save-replays.ts';
+import { defineSpreadOptions, openRunner, type SpreadOptions } from '../spread.ts';
+
+interface Options extends SpreadOptions {
+  readonly program?: string;
+  readonly runs?: number;
+  readonly time?: number;
+  readonly seed: number;
+  readonly strategy: Strategy;
+  readonly timeout?: number;
+  readonly save?: boolean;
+  readonly full?: boolean;
+  readonly checkpoints: boolean;
+}
+
+export function define(command: Command, context: Context): void {
+  command
+    .argument('<file>', 'a GOAL file')
+    .option('--program <name>', "which campaign (default: the file's first)")
+    .option(
+      '--runs <n>',
+      'the budget in runs, shrinking aside (default: its RUNS)',
+      numberBetween(1, 1e9, 'whole number'),
+    )
+    .option('--time <seconds>', 'the budget in wall time', numberBetween(0.001, 1e7))
+    .option('--seed <n>', 'another seed makes other runs', numberBetween(0, 2 ** 32 - 1, 'whole number'), DEFAULT_SEED)
+    .addOption(new Option('--strategy <name>', 'how runs are chosen').choices(['guided', 'random']).default('guided'))
+    .option('--timeout <seconds>', 'the most wall time for one run (default: 120)', numberBetween(0.001, 1e6))
+    .option('--save', 'write the replay of each finding to replays/, beside the file')
+    .option('--full', 'cut no list short')
+    .option('--no-checkpoints', 'start every run from cycle 0')
+    .action((file: string, options: Options) => campaign(context, file, options));
+  defineSpreadOptions(command);
+}
+
+async function campaign(context: Context, given: string, options: Options): Promise<void> {
+  const started = performance.now();
+  const { project, file } = openFile(context, given);
+  const name = options.program ?? project.programs(file).find((program) => program.campaign)?.name;
+  const { program: prepared, diagnostics: found } = project.prepare({ file, program: name, wholeFile: true });
+  if (!prepared) return refuse(context, project, found);
+  if (!prepared.checked.header.campaign)
+    throw new UsageError(
+      `${prepared.checked.name} is not a campaign: its header has no MAY FAIL and no MAY VARY.`,
+      'Say what may fail, as in MAY FAIL <LEVEL> TO 0 THRU 100; or run it with `goal run`.',
+    );
+
+  const ready = performance.now();
+  const result = await conduct(context, project, prepared, options);
+  const wall = { load: (ready - started) / 1000, run: (performance.now() - ready) / 1000 };
+  const diagnostics = [...found, ...result.diagnostics];
+  const toSave = result.findings.filter(({ accepted, replayed }) => options.save && accepted === null && replayed);
+  const saving = saveReplays(project, file, toSave);
+  if (context.options.json) {
+    const findings = result.findings.map((finding) => ({ ...finding, saved: saving.files.get(finding) }));
+    context.printJson({
+      ...result,
+      findings,
+      notSaved: saving.problem,
+      wall,
+      diagnostics: diagnosticsAsJson(diagnostics),
+    });
+  } else {
+    context.print(
+      diagnosticsAsText(context, project, diagnostics),
+      ...paragraphsOf(context, result, saving, options, wall.run),
+    );
+  }
+  context.status = result.passed ? EXIT.passed : EXIT.failed;
+}
+
+async function conduct(
+  context: Context,
+  project: Project,
+  prepared: Prepared,
+  options: Options,
+): Promise<CampaignResult> {
+  const { time: seconds = Infinity, seed, strategy, timeout, checkpoints } = options;
+  const runs = options.runs ?? (options.time === undefined ? prepared.checked.header.campaign!.runs : Infinity);
+  const bar = new ProgressBar({ runs, seconds });
+  const budget = { runs, seconds, seed, strategy, checkpoints, runTimeout: timeout && timeout * 1000 };
+  return interruptibly(async (signal) => {
+    const settings: RunCampaignOptions = { ...budget, signal, onProgress: bar.show };
+    const runner = await openRunner(context, { project, prepared }, settings, options);
+    try {
+      return await runCampaign(project, prepared, { ...settings, runner });
+    } finally {
+      bar.clear();
+      await runner.close();
+    }
+  });
+}
+
+function paragraphsOf({ colors }: Context, result: CampaignResult, saving: Saving, options: Options, seconds: number) {
+  const { passed, incomplete, program, verdicts, runs } = result;
+  const findings = inOrderOfConcern(result).map((finding) => {
+    const saved = saving.files.get(finding);
+    return formatFinding(finding, colors) + (saved ? `\n  Saved as ${printable(saved)}` : '');
+  });
+  const title = passed ? colors.green('PASSED') : colors.red(incomplete ? 'INCOMPLETE' : 'FAILED');
+  let advice = passed ? 'These runs are a sample, not a proof.' : '';
+  if (!options.save && result.findings.some(({ accepted }) => accepted === null))
+    advice = 'Add --save to keep each replay as a test.';
+  return [
+    runs > 1 && formatCoverage(result, options.full ?? false, colors),
+    ...findings,
+    formatCounted(result),
+    saving.problem && colors.red(printable(saving.problem)),
+    [
+      `${colors.bold(title)}  ${printable(program)}: ${describeCampaign(result)}`,
+      `${formatVerdictCounts(verdicts) || 'No run ended'} ${colors.dim(`(${formatNumber(seconds, 2)} s of wall time)`)}. ${advice}`.trim(),
+    ].join('\n'),
+  ];
+}

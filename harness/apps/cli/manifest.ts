@@ -1,0 +1,81 @@
+// What `goal init` adds to a project's package.json.
+import { existsSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import { PACKAGE_FOLDER } from '../../project/package.ts';
+import { pathIn } from '../../project/paths.ts';
+import { UsageError } from '../../project/usage-error.ts';
+
+export const MANIFEST = 'package.json';
+
+const TABLE = z.record(z.string(), z.unknown()).optional();
+const SHAPE = z.looseObject({ scripts: TABLE, dependencies: TABLE, devDependencies: TABLE, peerDependencies: TABLE });
+type Manifest = z.infer<typeof SHAPE>;
+
+/** What `npm init` writes. */
+const PLACEHOLDER = /^\s*(echo ["']?Error: no test specified["']? && exit 1)?\s*$/;
+
+export interface ManifestEdit {
+  readonly text: string;
+  /** Such as `scripts.test`. */
+  readonly added: readonly string[];
+  /** Whether `npm test` runs the GOAL tests. */
+  readonly runsTests: boolean;
+}
+
+export function editManifest(root: string): ManifestEdit {
+  const path = join(root, MANIFEST);
+  const before = existsSync(path)
+    ? readFileSync(path, 'utf8')
+    : JSON.stringify({ name: nameOf(root), private: true }, null, 2);
+  const manifest = parse(before);
+  const added: string[] = [];
+  const add = (table: 'scripts' | 'devDependencies', name: string, value: unknown) => {
+    (manifest[table] ??= {})[name] = value;
+    added.push(`${table}.${name}`);
+  };
+  const lacks = (name: string) => !manifest.dependencies?.[name] && !manifest.devDependencies?.[name];
+
+  const { test = '', nightly } = manifest.scripts ?? {};
+  if (typeof test === 'string' && PLACEHOLDER.test(test)) add('scripts', 'test', 'goal test');
+  if (nightly === undefined) add('scripts', 'nightly', 'goal nightly');
+  if (lacks('goal-harness') && !findsHarness(path))
+    add('devDependencies', 'goal-harness', `file:${pathIn(root, PACKAGE_FOLDER)}`);
+  const own = parse(readFileSync(join(PACKAGE_FOLDER, MANIFEST), 'utf8'));
+  if (lacks('vitest')) add('devDependencies', 'vitest', own.peerDependencies?.vitest);
+
+  const indent = /^[ \t]+(?=")/m.exec(before)?.[0] ?? 2;
+  const text = `${JSON.stringify(manifest, null, indent)}\n`.replaceAll('\n', before.includes('\r\n') ? '\r\n' : '\n');
+  return { text, added, runsTests: /\bgoal test\b/.test(String(manifest.scripts?.test)) };
+}
+
+function parse(text: string): Manifest {
+  let cause = 'it is not an object, or its scripts or dependencies are not';
+  try {
+    const data: unknown = JSON.parse(text.replace(/^\ufeff/, ''));
+    // Zod's own copy would have the keys in another order.
+    if (SHAPE.safeParse(data).success) return data as Manifest;
+  } catch (error) {
+    cause = (error as Error).message;
+  }
+  throw new UsageError(`${MANIFEST} cannot be read: ${cause}.`, 'Mend it, and run this again. Nothing was written.');
+}
+
+function nameOf(root: string): string {
+  return (
+    basename(root)
+      .toLowerCase()
+      .match(/[a-z\d]+/g)
+      ?.join('-') ?? 'plant'
+  );
+}
+
+/** As in a workspace, where a folder above has it. */
+function findsHarness(manifestPath: string): boolean {
+  try {
+    return Boolean(createRequire(manifestPath).resolve(`goal-harness/${MANIFEST}`));
+  } catch {
+    return false;
+  }
+}

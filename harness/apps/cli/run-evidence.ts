@@ -1,0 +1,141 @@
+import { basename, extname, relative } from 'node:path';
+import type { Command } from 'commander';
+import type { VariableId } from '../../model/check/variable.ts';
+import { nearest } from '../../core/nearest.ts';
+import { didYouMean } from '../../core/words.ts';
+import type { Outcome, RunEvent } from '../../executive/record.ts';
+import type { Simulation } from '../../executive/simulation.ts';
+import type { Prepared } from '../../project/prepared.ts';
+import type { Project } from '../../project/project.ts';
+import { replayOf } from '../../run/replay.ts';
+import { UsageError } from '../../project/usage-error.ts';
+import { plotVerdict, whyVerdict } from '../../report/investigation.ts';
+import { MAX_PANELS, plotTimeline, plotVariables } from '../../report/plot/run-plots.ts';
+import { Recorder } from '../../analysis/recording/recorder.ts';
+import { csvWriter } from '../../formats/trace/csv.ts';
+import { variablesMatching, variablesUsedBy, writeTrace } from '../../analysis/trace/trace.ts';
+import { vcdWriter } from '../../formats/trace/vcd.ts';
+import type { Cause } from '../../analysis/why/cause.ts';
+import type { Context } from './context.ts';
+import { writeWhole } from './output-file.ts';
+
+export interface EvidenceOptions {
+  readonly trace?: string;
+  readonly plot?: string;
+  readonly timeline?: string;
+  readonly vars?: readonly string[];
+}
+
+export function defineEvidenceOptions(command: Command): void {
+  const names = (text: string, earlier: readonly string[] = []) => [
+    ...earlier,
+    ...text.split(/[\s,<>]+/).filter(Boolean),
+  ];
+  command
+    .option('--trace <file>', 'write variables against time, as .csv or .vcd')
+    .option('--plot <file>', 'draw the check that decided the run, or else variables, as .svg')
+    .option('--timeline <file>', 'draw the whole run, as .svg')
+    .option('--vars <names>', "which variables, as in LEVEL,LV1:* (default: the program's own)", names);
+}
+
+/** What `goal run` shows beyond the verdict. It listens to the run, and then runs again for the files and the causes. */
+export class RunEvidence {
+  readonly #context: Context;
+  readonly #prepared: Prepared;
+  readonly #options: EvidenceOptions;
+  readonly #variables: readonly VariableId[];
+  #recorder: Recorder | undefined;
+
+  /** Refuses bad options before anything has run. */
+  constructor(context: Context, project: Project, prepared: Prepared, options: EvidenceOptions) {
+    this.#context = context;
+    this.#prepared = prepared;
+    this.#options = options;
+    const { trace, plot, timeline, vars } = options;
+    requireEnding('--trace', trace, ['.csv', '.vcd']);
+    requireEnding('--plot', plot, ['.svg']);
+    requireEnding('--timeline', timeline, ['.svg']);
+    if (trace !== undefined) refuseSource(context.resolve(trace), project);
+    if (vars && trace === undefined && plot === undefined)
+      throw new UsageError('--vars has nothing to choose for.', 'Add --trace FILE or --plot FILE.');
+    if (vars?.length === 0) throw new UsageError('--vars names no variable.', 'List them, as in --vars LEVEL,VALVE.');
+    if (plot !== undefined && timeline !== undefined && context.resolve(plot) === context.resolve(timeline))
+      throw new UsageError('--plot and --timeline name the same file.', 'Give each a file of its own.');
+    this.#variables = vars
+      ? [...new Set(vars.flatMap((pattern) => find(pattern, prepared)))]
+      : variablesUsedBy(prepared.checked);
+    if (vars && plot !== undefined && this.#variables.length > MAX_PANELS)
+      throw new UsageError(
+        `A plot shows at most ${MAX_PANELS} variables, and --vars names ${this.#variables.length}.`,
+        'Name fewer, or use --trace alone.',
+      );
+  }
+
+  /** With `--json` and no file to write, a run needs no listener, and is quicker without. */
+  get isWanted(): boolean {
+    const { trace, plot, timeline } = this.#options;
+    return !this.#context.options.json || (trace ?? plot ?? timeline) !== undefined;
+  }
+
+  /** Call this before the simulation's first cycle. */
+  listenTo({ statements }: Simulation): void {
+    if (this.isWanted) this.#recorder = new Recorder(statements);
+  }
+
+  readonly onEvent = (event: RunEvent): void => this.#recorder?.take(event);
+
+  /** Writes the files, and gives the causes behind a run that did not pass. */
+  async finish(outcome: Outcome, simulation: Simulation): Promise<Cause[]> {
+    if (!this.#recorder) return [];
+    const { trace, plot, timeline, vars } = this.#options;
+    const recording = this.#recorder.finish(outcome);
+    const replay = replayOf(this.#prepared, {}, simulation);
+    const save = (file: string, text: string) => writeWhole(this.#context.resolve(file), (write) => write(text));
+    const why = outcome.passed && plot === undefined ? [] : await whyVerdict(outcome, recording, replay);
+
+    if (trace !== undefined) {
+      await writeWhole(this.#context.resolve(trace), (write) =>
+        writeTrace(this.#variables, replay, recording.timeline, (channels) =>
+          /\.vcd$/i.test(trace) ? vcdWriter(outcome.program, channels, write) : csvWriter(channels, write),
+        ),
+      );
+    }
+    if (plot !== undefined) {
+      const decisive = vars ? undefined : await plotVerdict(outcome, recording, replay, why);
+      await save(plot, decisive ?? (await plotVariables(this.#variables, outcome, replay, recording.timeline)));
+    }
+    if (timeline !== undefined) await save(timeline, plotTimeline(outcome, recording.timeline));
+    return why;
+  }
+}
+
+function requireEnding(flag: string, file: string | undefined, endings: readonly string[]): void {
+  if (file === undefined || endings.includes(extname(file).toLowerCase())) return;
+  throw new UsageError(
+    `${flag} cannot tell what to write to ${file}.`,
+    `Give the file the ending ${endings.join(' or ')}.`,
+  );
+}
+
+/** A trace named after the plant would replace its databank, or be read as one. */
+function refuseSource(path: string, project: Project): void {
+  const name = basename(path)
+    .replace(/\.csv$/i, '')
+    .toUpperCase();
+  const isInside = project.root !== undefined && !relative(project.root, path).startsWith('..');
+  if (isInside && /\.csv$/i.test(path) && [...project.plantNames(), 'REQUIREMENTS'].includes(name))
+    throw new UsageError(
+      `${basename(path)} is the name of one of the project's tables.`,
+      'Give the trace another name.',
+    );
+}
+
+function find(pattern: string, { names }: Prepared): VariableId[] {
+  const found = variablesMatching(pattern, names);
+  if (found.length > 0) return found;
+  const similar = nearest(pattern.toUpperCase(), names.ids.keys());
+  const hint = /^(CDT|ELAPSED)$/i.test(pattern)
+    ? 'Both clocks are always there.'
+    : 'A * stands for any characters, as in LV1:*.';
+  throw new UsageError(`No variable of ${names.name} matches ${pattern}.`, didYouMean(similar, hint));
+}

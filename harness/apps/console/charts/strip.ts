@@ -1,0 +1,128 @@
+import type Plot from 'uplot';
+import { formatClock } from '../../../core/time.ts';
+import type { VariableInfo } from '../../live/protocol.ts';
+import { formatValue } from '../format.ts';
+import type { Room } from '../room/room.ts';
+import { button, el, setText } from '../widgets/dom.ts';
+import type { History } from './history.ts';
+
+/** From a script of its own: with no bundler and no inline import map, a module cannot import a package. */
+declare const uPlot: typeof Plot;
+
+export const PENS = ['#5cc8ff', '#7ee2a8', '#ffc857', '#e59bff'];
+const AXIS = {
+  stroke: '#93a4bd',
+  font: '10px sans-serif',
+  grid: { stroke: '#1c2940', width: 1 },
+  ticks: { show: false },
+  gap: 3,
+};
+const CLOCK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400, 28_800];
+
+/** One strip chart, of variables that share a unit. */
+export class Strip {
+  readonly element: HTMLElement;
+  readonly #room: Room;
+  readonly #variables: readonly VariableInfo[];
+  readonly #readings: HTMLElement[];
+  readonly #plot: Plot;
+  readonly #observer: ResizeObserver;
+  #window: [number, number] = [0, 1];
+
+  constructor(room: Room, variables: readonly VariableInfo[], remove: (name: string) => void) {
+    this.#room = room;
+    this.#variables = variables;
+    this.#readings = variables.map(() => el('b'));
+    const keys = variables.map(({ name }, at) => {
+      const key = button(el('span', {}, name), () => remove(name), { title: `Take ${name} off the chart` });
+      key.style.color = PENS[at]!;
+      key.append(this.#readings[at]!);
+      return key;
+    });
+    const paper = el('div', {
+      class: 'paper',
+      role: 'img',
+      'aria-label': `Chart of ${variables.map(({ name }) => name).join(', ')}`,
+    });
+    this.element = el('div', { class: 'strip' }, el('div', { class: 'keys' }, ...keys), paper);
+    this.#plot = new uPlot(this.#options(), [[], ...variables.map(() => [])], paper);
+    this.#observer = new ResizeObserver(() => {
+      if (paper.clientWidth > 0) this.#plot.setSize({ width: paper.clientWidth, height: paper.clientHeight });
+    });
+    this.#observer.observe(paper);
+  }
+
+  draw({ times, columns }: History, span: number): void {
+    const end = Math.max(span, times.at(-1) ?? 0);
+    this.#window = [end - span, end];
+    const first = Math.max(
+      0,
+      times.findLastIndex((time) => time < end - span),
+    );
+    this.#plot.setData([times.slice(first), ...this.#variables.map(({ name }) => columns.get(name)!.slice(first))]);
+    for (const [at, variable] of this.#variables.entries())
+      setText(this.#readings[at]!, formatValue(this.#room.value(variable.name), variable));
+  }
+
+  close(): void {
+    this.#observer.disconnect();
+    this.#plot.destroy();
+  }
+
+  #options(): Plot.Options {
+    const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 4 });
+    return {
+      width: 200,
+      height: 100,
+      padding: [6, 22, 0, 0],
+      legend: { show: false },
+      cursor: { show: false },
+      scales: {
+        x: { time: false, range: () => this.#window },
+        y: { range: (_, least, most) => this.#range(least, most) },
+      },
+      axes: [
+        { ...AXIS, size: 18, space: 48, incrs: CLOCK_STEPS, values: (_, ticks) => ticks.map(formatClock) },
+        { ...AXIS, size: 38, space: 20, values: (_, ticks) => ticks.map((tick) => compact.format(tick)) },
+      ],
+      series: [
+        {},
+        ...this.#variables.map(({ type }, at) => ({
+          stroke: PENS[at]!,
+          width: 1.5,
+          points: { show: false },
+          ...(type === 'D' && { paths: uPlot.paths.stepped!({ align: 1 }) }),
+        })),
+      ],
+      hooks: { drawAxes: [(plot) => this.#drawLimits(plot)] },
+    };
+  }
+
+  /** The databank's range, as on a paper recorder, made wider if a value leaves it. */
+  #range(least: number | null, most: number | null): Plot.Range.MinMax {
+    const ends = this.#variables.flatMap(({ type, low, high, alarmLow, alarmHigh }) =>
+      type === 'D' ? [0, 1] : [low, high, alarmLow, alarmHigh],
+    );
+    const all = [...ends, least, most].filter((end) => typeof end === 'number');
+    const [low, high] = all.length > 0 ? [Math.min(...all), Math.max(...all)] : [0, 1];
+    const margin = (high - low) * 0.03 || Math.abs(high) * 0.1 || 1;
+    return [low - margin, high + margin];
+  }
+
+  #drawLimits(plot: Plot): void {
+    const { ctx, bbox } = plot;
+    ctx.save();
+    ctx.strokeStyle = '#ff6b6b99';
+    ctx.lineWidth = devicePixelRatio;
+    ctx.setLineDash([4, 4]);
+    ctx.beginPath();
+    for (const limit of new Set(this.#variables.flatMap(({ alarmLow, alarmHigh }) => [alarmLow, alarmHigh]))) {
+      if (limit === undefined) continue;
+      const y = plot.valToPos(limit, 'y', true);
+      ctx.moveTo(bbox.left, y);
+      ctx.lineTo(bbox.left + bbox.width, y);
+    }
+    ctx.stroke();
+    ctx.restore();
+  }
+}

@@ -1,0 +1,40 @@
+import { nearest } from '../../../core/nearest.ts';
+import { didYouMean } from '../../../core/words.ts';
+import { isVisibleToCrew } from '../crew.ts';
+import { quoted, refusal } from '../errors.ts';
+import type { Description, Role } from '../protocol.ts';
+
+const BUILT_IN = ['CDT', 'ELAPSED', 'HOLDING'];
+
+/** The names of one simulation that each role may read. */
+export class Directory {
+  readonly #descriptions: Record<Role, Description>;
+  readonly #names: Record<Role, ReadonlySet<string>>;
+
+  constructor(all: Description) {
+    const crew = { ...all, variables: all.variables.filter(isVisibleToCrew) };
+    const namesOf = ({ variables }: Description) => new Set([...BUILT_IN, ...variables.map(({ name }) => name)]);
+    this.#descriptions = { instructor: all, crew };
+    this.#names = { instructor: namesOf(all), crew: namesOf(crew) };
+  }
+
+  describe(role: Role): Description {
+    return this.#descriptions[role];
+  }
+
+  /** In capitals, with no repeats. One that is unknown or barred refuses them all. */
+  resolve(names: readonly string[], role: Role): string[] {
+    const known = this.#names[role];
+    const wanted = [...new Set(names.map((name) => name.toUpperCase()))];
+    const wrong = wanted.find((name) => !known.has(name));
+    if (wrong === undefined) return wanted;
+    if (this.#names.instructor.has(wrong))
+      throw refusal('forbidden', `${wrong} is physical: only the instructor may read it.`);
+    const similar = nearest(wrong, known);
+    throw refusal(
+      'notFound',
+      `The plant ${this.#descriptions[role].plant} has no variable ${quoted(wrong)}.`,
+      didYouMean(similar, 'The method describe lists them.'),
+    );
+  }
+}

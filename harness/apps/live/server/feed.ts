@@ -1,0 +1,181 @@
+// The latest state of one simulation, and what each client has yet to be told of it. Nothing is ever queued for a client.
+import { LIMITS } from '../limits.ts';
+import type { Update, Interest, SeenEntry } from '../messages.ts';
+import type { Notifications, Role, SimulationId, Status, Topic } from '../protocol.ts';
+
+export interface Audience {
+  readonly role: Role | undefined;
+  /** It has not yet taken what it was last sent. */
+  readonly isCongested: boolean;
+  send(message: string): void;
+}
+
+/** A watched variable. Its JSON is made once for all its watchers. */
+interface Slot {
+  readonly key: string;
+  json: string;
+  /** The frame that last changed it; 0 until it has a value. */
+  version: number;
+  watchers: number;
+}
+
+interface Listener {
+  readonly slots: Map<string, Slot>;
+  /** Those whose present value is owed, changed or not. */
+  readonly fresh: Set<Slot>;
+  /** The last message of each topic. */
+  readonly topics: Map<Topic, string | undefined>;
+  version: number;
+  /** How many entries of the log it has been through; negative before its first. */
+  logged: number;
+  /** Its requests that are not yet answered. Their notifications come after. */
+  holds: number;
+}
+
+export class Feed {
+  readonly #id: SimulationId;
+  readonly #ask: (interest: Interest) => Promise<unknown>;
+  readonly #slots = new Map<string, Slot>();
+  readonly #listeners = new Map<Audience, Listener>();
+  readonly #messages = new Map<string, string>();
+  #frame: Update | undefined;
+  #version = 0;
+  #log: readonly SeenEntry[] = [];
+  #logged = 0;
+
+  constructor(id: SimulationId, ask: (interest: Interest) => Promise<unknown>) {
+    this.#id = id;
+    this.#ask = ask;
+  }
+
+  get status(): Status {
+    return this.#frame!.status;
+  }
+
+  take(frame: Update): void {
+    const { values, log, tasks } = frame;
+    this.#frame = { ...frame, tasks: tasks ?? this.#frame?.tasks };
+    this.#version++;
+    this.#messages.clear();
+    for (const [name, value] of values) {
+      const slot = this.#slots.get(name);
+      if (slot) Object.assign(slot, { json: slot.key + JSON.stringify(value), version: this.#version });
+    }
+    // A reset counts as more entries than are kept, which puts every listener too far behind.
+    if (log.reset) this.#logged += LIMITS.logEntries + 1;
+    this.#logged += log.entries.length;
+    if (log.reset || log.entries.length > 0)
+      this.#log = [...(log.reset ? [] : this.#log), ...log.entries].slice(-LIMITS.logEntries);
+    for (const audience of this.#listeners.keys()) this.flush(audience);
+  }
+
+  fail(reason: string): void {
+    const status = { ...this.status, rate: 0, health: 'error', verdict: 'error', reason, runningTo: null } as const;
+    this.take({ ...this.#frame!, status, values: [], log: { entries: [], reset: false } });
+  }
+
+  end(): void {
+    for (const audience of this.#listeners.keys()) audience.send(this.#notification('killed', {}));
+    this.#listeners.clear();
+  }
+
+  async listen(audience: Audience, names: readonly string[], topics: readonly Topic[]): Promise<void> {
+    const listener = this.#listeners.get(audience) ?? newListener();
+    this.#listeners.set(audience, listener);
+    const add = names.filter((name) => !this.#slots.has(name));
+    for (const name of add)
+      this.#slots.set(name, { key: `${JSON.stringify(name)}:`, json: '', version: 0, watchers: 0 });
+    for (const name of names) {
+      const slot = this.#slots.get(name)!;
+      if (!listener.slots.has(name)) slot.watchers++;
+      listener.slots.set(name, slot);
+      listener.fresh.add(slot);
+    }
+    for (const topic of topics) listener.topics.set(topic, undefined);
+    if (topics.includes('log')) listener.logged = -Infinity;
+    listener.holds++;
+    // A thread that has failed has still left its last status.
+    const asked = this.#ask({ add, remove: [], tasks: this.#wantsTasks });
+    try {
+      await (names.length > 0 ? asked : asked.catch(() => {}));
+    } finally {
+      listener.holds--;
+    }
+  }
+
+  ignore(audience: Audience, names: readonly string[], topics: readonly Topic[]): void {
+    const listener = this.#listeners.get(audience);
+    if (!listener) return;
+    const remove = names.filter((name) => {
+      const slot = listener.slots.get(name);
+      if (!slot) return false;
+      listener.slots.delete(name);
+      listener.fresh.delete(slot);
+      return --slot.watchers === 0 && this.#slots.delete(name);
+    });
+    for (const topic of topics) listener.topics.delete(topic);
+    if (listener.slots.size + listener.topics.size === 0) this.#listeners.delete(audience);
+    if (remove.length > 0 || topics.includes('tasks'))
+      this.#ask({ add: [], remove, tasks: this.#wantsTasks }).catch(() => {});
+  }
+
+  forget(audience: Audience): void {
+    const listener = this.#listeners.get(audience);
+    if (listener) this.ignore(audience, [...listener.slots.keys()], [...listener.topics.keys()]);
+  }
+
+  /** Tells it what is new, unless it has not yet taken the last. */
+  flush(audience: Audience): void {
+    const listener = this.#listeners.get(audience);
+    if (!listener || listener.holds > 0 || audience.isCongested) return;
+    const role = audience.role ?? 'crew';
+    // The status goes first, so that a client knows of a rewind before it sees the values.
+    for (const [topic, last] of listener.topics) {
+      const message = topic === 'log' ? this.#logNews(listener, role) : this.#message(topic, role);
+      if (message === undefined || (message === last && topic !== 'log')) continue;
+      listener.topics.set(topic, message);
+      audience.send(message);
+    }
+    let values = '';
+    for (const slot of listener.slots.values())
+      if (slot.version > listener.version || (slot.version > 0 && listener.fresh.has(slot))) values += `,${slot.json}`;
+    listener.version = this.#version;
+    listener.fresh.clear();
+    const params = `"id":${this.#id},"time":${this.status.time},"values":{${values.slice(1)}}`;
+    if (values) audience.send(`{"jsonrpc":"2.0","method":"change","params":{${params}}}`);
+  }
+
+  get #wantsTasks(): boolean {
+    return [...this.#listeners.values()].some(({ topics }) => topics.has('tasks'));
+  }
+
+  #message(topic: Exclude<Topic, 'log'>, role: Role): string {
+    const { status, scrubReason, failures, tasks = [] } = this.#frame!;
+    const seen = role === 'crew' ? { ...status, reason: scrubReason, pausedAt: null } : status;
+    const key = `${topic} ${role}`;
+    const message =
+      this.#messages.get(key) ??
+      this.#notification(topic, { status: seen, truth: { failures }, tasks: { tasks } }[topic]);
+    this.#messages.set(key, message);
+    return message;
+  }
+
+  #logNews(listener: Listener, role: Role): string | undefined {
+    const owed = this.#logged - listener.logged;
+    const reset = owed > this.#log.length;
+    listener.logged = this.#logged;
+    const entries = this.#log
+      .slice(reset ? 0 : this.#log.length - owed)
+      .filter(({ secret }) => role === 'instructor' || !secret)
+      .map(({ time, countdown, text }) => ({ time, countdown, text }));
+    return reset || entries.length > 0 ? this.#notification('log', { entries, reset }) : undefined;
+  }
+
+  #notification(method: keyof Notifications, params: object): string {
+    return JSON.stringify({ jsonrpc: '2.0', method, params: { id: this.#id, ...params } });
+  }
+}
+
+function newListener(): Listener {
+  return { slots: new Map(), fresh: new Set(), topics: new Map(), version: 0, logged: -Infinity, holds: 0 };
+}

@@ -1,0 +1,135 @@
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import pTimeout from 'p-timeout';
+import { refusal } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
+import type { Calls, Update, FromThread, Loaded, Start, ToThread } from '../messages.ts';
+import { SimApiError, type Descriptor, type Role, type SimulationId } from '../protocol.ts';
+import { Directory } from './directory.ts';
+import { Feed } from './feed.ts';
+
+/** Between two frames of a running simulation; and passing them on takes at most a quarter of the server's time. */
+const FRAME_MILLISECONDS = 8;
+const REST_PER_WORK = 3;
+const CLOSING_MILLISECONDS = 2000;
+
+/** The server's side of one simulation, which has a thread of its own. */
+export class Hosted {
+  readonly id: SimulationId;
+  readonly feed: Feed;
+  readonly #owner: string;
+  readonly #loadTime = new Date().toISOString();
+  readonly #worker = startThread();
+  readonly #pending = new Map<number, { resolve(result: unknown): void; reject(error: Error): void }>();
+  #lastCall = 0;
+  #loaded: (Loaded & { readonly directory: Directory }) | undefined;
+  #gone: SimApiError | undefined;
+  #rest: NodeJS.Timeout | undefined;
+
+  constructor(id: SimulationId, owner: string) {
+    this.id = id;
+    this.#owner = owner;
+    this.feed = new Feed(id, (interest) => this.call('interest', interest));
+    this.#worker.on('message', (message: FromThread) => this.#receive(message));
+    this.#worker.on('error', (error: Error) => this.#fail(error.message));
+    this.#worker.on('exit', (code) => this.#fail(`it ended with status ${code}`));
+  }
+
+  async load(start: Start): Promise<void> {
+    const loaded = await this.call('load', start);
+    this.#loaded = { ...loaded, directory: new Directory(loaded.description) };
+  }
+
+  get isLoaded(): boolean {
+    return this.#loaded !== undefined;
+  }
+
+  get loaded(): Loaded & { readonly directory: Directory } {
+    return this.#loaded!;
+  }
+
+  /** From the last frame, so that a thread that is busy or dead holds up no `list`. */
+  get descriptor(): Descriptor {
+    const { health, time, rate } = this.feed.status;
+    return { id: this.id, name: this.loaded.name, owner: this.#owner, loadTime: this.#loadTime, health, time, rate };
+  }
+
+  call<Name extends keyof Calls>(
+    method: Name,
+    params: Calls[Name]['params'],
+    role: Role = 'instructor',
+  ): Promise<Calls[Name]['result']> {
+    return new Promise((resolve, reject) => {
+      if (this.#gone) return reject(this.#gone);
+      const call = ++this.#lastCall;
+      this.#pending.set(call, { resolve, reject });
+      this.#post({ kind: 'call', call, method, params, role });
+    });
+  }
+
+  /** The thread is first asked to let go of what it holds, but is not waited for long. */
+  async kill(): Promise<void> {
+    const closed = this.call('close', null).catch(() => {});
+    this.feed.end();
+    await pTimeout(closed, { milliseconds: CLOSING_MILLISECONDS, message: false });
+    this.#abandon(refusal('notFound', `Simulation ${this.id} has been killed.`));
+    await this.#worker.terminate();
+  }
+
+  #post(message: ToThread): void {
+    this.#worker.postMessage(message);
+  }
+
+  #receive(message: FromThread): void {
+    if (this.#gone) return;
+    if (message.kind === 'frame') return this.#passOn(message.frame);
+    const { call, result, error } = message;
+    const pending = this.#pending.get(call);
+    this.#pending.delete(call);
+    if (error) pending?.reject(new SimApiError(error.code, error.message, error.data));
+    else pending?.resolve(result);
+  }
+
+  #passOn(frame: Update): void {
+    const started = performance.now();
+    this.feed.take(frame);
+    this.#rest ??= setTimeout(
+      () => {
+        this.#rest = undefined;
+        this.#post({ kind: 'ready' });
+      },
+      Math.max(FRAME_MILLISECONDS, REST_PER_WORK * (performance.now() - started)),
+    );
+  }
+
+  #fail(cause: string): void {
+    if (this.#gone) return;
+    const reason = `The thread of simulation ${this.id} has failed: ${cause}.`;
+    this.#abandon(refusal('internal', reason, 'Kill it, and load it again.'));
+    if (this.isLoaded) this.feed.fail(reason);
+  }
+
+  #abandon(reason: SimApiError): void {
+    this.#gone = reason;
+    clearTimeout(this.#rest);
+    for (const pending of this.#pending.values()) pending.reject(reason);
+    this.#pending.clear();
+  }
+}
+
+function startThread(): Worker {
+  const options = { resourceLimits: { maxOldGenerationSizeMb: LIMITS.heapMegabytes } };
+  if (!import.meta.url.endsWith('.ts')) return new Worker(new URL('../session/thread.js', import.meta.url), options);
+  // Run from its sources, the harness has a loader that a thread does not inherit.
+  const entry = JSON.stringify(new URL('../session/thread.ts', import.meta.url).href);
+  const api = JSON.stringify(
+    pathToFileURL(
+      createRequire(import.meta.url)
+        .resolve('tsx/esm/api')
+        .replace(/cjs$/, 'mjs'),
+    ).href,
+  );
+  const loader = `import(${api}).then((tsx) => tsx.register()).then(() => import(${entry}));`;
+  return new Worker(loader, { ...options, eval: true, execArgv: [] });
+}

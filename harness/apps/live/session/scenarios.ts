@@ -1,0 +1,63 @@
+// The instructor's menu: the failures of the project's tests, to inject into the procedure that they perform.
+import { isTestPath } from '../../../core/location.ts';
+import { quote } from '../../../goal/syntax/quote.ts';
+import type { GoalFile, Program, Statement } from '../../../goal/syntax/tree.ts';
+import { SimApiError, type Scenario } from '../protocol.ts';
+import { readOrder, type Order } from './orders.ts';
+import type { Session } from './session.ts';
+
+export interface Injection {
+  readonly scenario: Scenario;
+  readonly order: Order;
+}
+
+export function findInjections({ project, program: loaded, simulation }: Session): Injection[] {
+  const running = new Set(loaded?.routines.map(({ name }) => name));
+  const files = loaded ? project.files.filter(isTestPath).map((path) => project.goalFile(path)!) : [];
+  return files.flatMap((file) =>
+    file.programs.flatMap((test) => {
+      const procedure = test.body.findLast((statement) => statement.kind === 'perform')?.program.name;
+      const isTest = test.kind === 'program' && test.parameters.length === 0 && !test.broken;
+      if (!isTest || procedure === undefined || !running.has(procedure) || running.has(test.name)) return [];
+      const statements = test.body.filter(injects).map((statement) => inGoal(file, statement));
+      if (statements.length === 0) return [];
+      try {
+        const order = readOrder(statements.join('\n'), project, simulation.names, 'instructor');
+        const scenario = { file: file.file, program: test.name, description: commentOn(file, test), statements };
+        return [{ scenario, order }];
+      } catch (error) {
+        // It needs the test's own locals, or is for another plant.
+        if (error instanceof SimApiError) return [];
+        throw error;
+      }
+    }),
+  );
+}
+
+function injects(statement: Statement): boolean {
+  if (statement.kind === 'chain') return statement.action.every(injects);
+  return (
+    statement.kind === 'fail' || (statement.kind === 'meanwhile' && !statement.schedule && changesPlant(statement))
+  );
+}
+
+function changesPlant(statement: Statement): boolean {
+  if (['fail', 'reset', 'apply', 'set'].includes(statement.kind)) return true;
+  return 'action' in statement && statement.action.some(changesPlant);
+}
+
+/** An unfinished `MEANWHILE` would turn a scrub for some other cause into a nogo. Started by a command, this task outlives a scrub too. */
+function inGoal(file: GoalFile, { start, fullEnd }: Statement): string {
+  return `${quote(file.text, { start, end: fullEnd }).replace(/^MEANWHILE\b/i, 'CONCURRENTLY')};`;
+}
+
+/** The comment just above the test, or else the one that opens a file of tests of one subject. */
+function commentOn({ text, programs }: GoalFile, test: Program): string {
+  const above = text
+    .split('\n', test.at.line - 1)
+    .join('\n')
+    .trimEnd();
+  const own = above.endsWith('$') ? above.split('$').at(-2) : undefined;
+  const opening = programs.length <= 2 ? /^\s*\$([^$]*)\$/.exec(text)?.[1] : undefined;
+  return (own ?? opening ?? '').replace(/\s+/g, ' ').trim();
+}

@@ -1,0 +1,224 @@
+import { posix } from 'node:path';
+import { loadProject } from '../../../project/load.ts';
+import { kindOf } from '../../../project/source-file.ts';
+import { quoted, refusal } from '../errors.ts';
+import type { Calls, Update, Loaded, Start } from '../messages.ts';
+import type { Place, Result, Role, Value } from '../protocol.ts';
+import { readCommand, type Order } from './orders.ts';
+import { recordOf } from './record.ts';
+import { Runner } from './runner.ts';
+import { findInjections, type Injection } from './scenarios.ts';
+import { Session } from './session.ts';
+import { describeVariables, failuresOf, readerOf, readingsOf } from './values.ts';
+
+const TASKS_EVERY_MILLISECONDS = 100;
+
+/** An answer that needs more cycles, so that its call must not keep the turn. */
+export class Later<Answer> {
+  readonly promise: Promise<Answer>;
+
+  constructor(promise: Promise<Answer>) {
+    this.promise = promise;
+  }
+}
+
+type Answer<Result> = Result | Later<Result> | Promise<Result | Later<Result>>;
+type Handlers = { [Name in keyof Calls]: (params: Calls[Name]['params'], role: Role) => Answer<Calls[Name]['result']> };
+
+/** What the server may ask of one simulation. */
+export class Service {
+  readonly runner: Runner;
+  readonly #session: Session;
+  readonly #watched = new Map<string, { readonly read: () => Value; last?: Value }>();
+  #tasksAreDue = Infinity;
+  #injections: readonly Injection[] | undefined;
+
+  private constructor(session: Session) {
+    this.#session = session;
+    this.runner = new Runner(session);
+  }
+
+  /** Every source is read now, so an edit made later cannot come between the run and its record. */
+  static async load({ root, cache, target }: Start): Promise<Service> {
+    const project = loadProject(root, { cache });
+    void project.hash;
+    return new Service(await Session.load(project, target));
+  }
+
+  async call(method: keyof Calls, params: unknown, role: Role): Promise<unknown> {
+    try {
+      return await this.#handlers[method](params as never, role);
+    } finally {
+      await this.#conclude();
+    }
+  }
+
+  async tick(): Promise<void> {
+    await this.runner.tick();
+    await this.#conclude();
+  }
+
+  /** Unlike the rest, this need not wait its turn. */
+  async killControllers(): Promise<void> {
+    await this.#session.links?.close();
+  }
+
+  /** A controller's last report can still make the verdict `error`, so no verdict is told before this. */
+  async #conclude(): Promise<void> {
+    // A command that ends the procedure leaves the aftermath to be run here, if that needs the controllers.
+    if (this.#session.simulation.isInAftermath) await this.#session.run({});
+    if (!this.#session.simulation.outcome) return;
+    this.runner.stop();
+    await this.#session.links?.finish();
+  }
+
+  frame(): Update {
+    const { simulation, log, scrubReason } = this.#session;
+    const values: [string, Value][] = [];
+    for (const [name, watched] of this.#watched) {
+      const value = watched.read();
+      if (value !== watched.last) values.push([name, (watched.last = value)]);
+    }
+    const now = performance.now();
+    const withTasks = this.#tasksAreDue <= (this.runner.isRunning ? now : Number.MAX_VALUE);
+    if (withTasks) this.#tasksAreDue = now + TASKS_EVERY_MILLISECONDS;
+    const tasks = withTasks ? simulation.tasks() : undefined;
+    return {
+      status: this.runner.status,
+      scrubReason,
+      values,
+      log: log.takeNews(),
+      failures: failuresOf(simulation),
+      tasks,
+    };
+  }
+
+  get #time(): { time: number } {
+    return { time: this.#session.simulation.time };
+  }
+
+  readonly #handlers: Handlers = {
+    load: () => this.#describe(),
+    close: async () => {
+      this.runner.stop();
+      await this.killControllers();
+      return null;
+    },
+    interest: ({ add, remove, tasks }) => {
+      for (const name of remove) this.#watched.delete(name);
+      for (const name of add) this.#watched.set(name, { read: readerOf(this.#session.simulation, name) });
+      this.#tasksAreDue = tasks ? 0 : Infinity;
+      return null;
+    },
+    get: ({ names }, role) => ({
+      ...this.#time,
+      values: readingsOf(this.#session.simulation, names, role === 'instructor'),
+    }),
+    command: async ({ text }, role) => {
+      const command = readCommand(text, this.#session.project, this.#session.simulation.names, role);
+      if (command.kind === 'order') return this.#order(command);
+      if (command.kind === 'resume') this.runner.resume(command.rate);
+      else if (command.kind === 'step') await this.runner.step();
+      else this.runner.stop();
+      return this.#time;
+    },
+    record: async () => ({ text: await recordOf(this.#session) }),
+    scenarios: () => this.#menu.map(({ scenario }) => scenario),
+    inject: ({ file, program }) => {
+      const found = this.#menu.find(
+        ({ scenario }) => scenario.file === file && scenario.program === program.toUpperCase(),
+      );
+      if (!found) throw refusal('notFound', `${quoted(program)} is not on the menu.`, 'The method scenarios lists it.');
+      this.#session.requireUnfinished();
+      this.runner.checkpoints.takeAutomatic(`Before ${found.scenario.program}`);
+      return this.#order({ ...found.order, warnings: [] });
+    },
+    checkpoint: ({ label = 'Checkpoint' }) => this.runner.checkpoints.take(label),
+    checkpoints: () => this.runner.checkpoints.list(),
+    rewind: ({ checkpoint }) => {
+      this.runner.rewind(checkpoint);
+      return this.#time;
+    },
+    runTo: (to) => {
+      this.runner.runTo('time' in to ? { time: to.time } : { countdown: to.countdown });
+      return this.#time;
+    },
+    source: ({ file }) => ({ text: this.#source(file), lines: this.#linesOf(file) }),
+    breakpoints: ({ set }) => {
+      for (const place of set ?? []) this.#requireStatementAt(place);
+      if (set) this.#session.breakpoints.places = set;
+      return [...this.#session.breakpoints.places];
+    },
+    stepStatement: async () => new Later((await this.runner.stepStatement()).arrived.then(() => this.#time)),
+    inspect: () => {
+      const { simulation } = this.#session;
+      return {
+        ...this.#time,
+        tasks: simulation.tasks(),
+        values: simulation.values(),
+        changed: this.runner.baseline.changed(),
+        files: this.#files,
+      };
+    },
+    report: async () => {
+      const { links } = this.#session;
+      if (!links) throw refusal('refused', 'No controller is attached.', 'A program attaches one with ATTACH (NAME);');
+      this.#session.requireUnfinished();
+      return { lines: await links.report() };
+    },
+  };
+
+  get #files(): string[] {
+    const { simulation, project } = this.#session;
+    const files = new Set(simulation.statements.map(({ at }) => at.file));
+    return [...files].filter((file) => project.source(file) !== undefined).sort();
+  }
+
+  get #menu(): readonly Injection[] {
+    return (this.#injections ??= findInjections(this.#session));
+  }
+
+  #order(order: Order): Answer<Result<'command'>> {
+    const { warnings } = order;
+    const isRunning = this.runner.isRunning;
+    const done = this.runner.order(order).then((time) => (warnings.length > 0 ? { time, warnings } : { time }));
+    return isRunning ? new Later(done) : done;
+  }
+
+  #describe(): Loaded {
+    const { name, project, program, simulation, controllers } = this.#session;
+    const models = project.files.filter((file) => kindOf(file) === 'model' || kindOf(file) === 'table');
+    const description = {
+      plant: simulation.names.name,
+      cycle: simulation.timebase.cycleMicroseconds / 1e6,
+      file: program?.at.file ?? null,
+      controllers,
+      variables: describeVariables(simulation),
+    };
+    return { name, description, modelFolders: [...new Set(models.map((file) => posix.dirname(file)))] };
+  }
+
+  #source(file: string): string {
+    const text = ['goal', 'model'].includes(kindOf(file)) ? this.#session.project.source(file) : undefined;
+    if (text === undefined)
+      throw refusal('notFound', `${quoted(file)} is not one of the project's procedures or models.`);
+    return text;
+  }
+
+  #linesOf(file: string): number[] {
+    const lines = this.#session.simulation.statements.filter(({ at }) => at.file === file).map(({ at }) => at.line);
+    return [...new Set(lines)].sort((a, b) => a - b);
+  }
+
+  /** One that is already set may stay, even if a rewind has taken its program away. */
+  #requireStatementAt({ file, line }: Place): void {
+    const { simulation, breakpoints } = this.#session;
+    const isThere = (place: Place) => place.file === file && place.line === line;
+    if (breakpoints.places.some(isThere) || simulation.statements.some(({ at }) => isThere(at))) return;
+    throw refusal(
+      'notFound',
+      `No statement of this run starts at line ${line} of ${quoted(file)}.`,
+      'The method source lists the lines.',
+    );
+  }
+}

@@ -1,0 +1,85 @@
+// The worker thread of one simulation.
+import { parentPort } from 'node:worker_threads';
+import { toWire } from '../errors.ts';
+import type { Calls, FromThread, Start, ToThread } from '../messages.ts';
+import { Later, Service } from './service.ts';
+
+/** `setTimeout` takes no more than 2^31 - 1, and a very slow rate could ask for it. */
+const MAX_SLEEP_MILLISECONDS = 60_000;
+/** A port hands over all its messages before any timer fires, so a flood of calls is broken up for the cycles that are due. */
+const CALLS_MILLISECONDS = 4;
+const READS: ReadonlySet<keyof Calls> = new Set(['get', 'record', 'scenarios', 'checkpoints', 'source', 'inspect']);
+
+const port = parentPort!;
+const post = (message: FromThread) => port.postMessage(message);
+
+let service: Service | undefined;
+let queue = Promise.resolve();
+let cancelTick: (() => void) | undefined;
+let serverIsReady = true;
+let hasNews = false;
+let lastTick = 0;
+
+/** One piece of work at a time, since a cycle may wait for a controller. A fault here ends the thread, and only it. */
+function inTurn(work: () => Promise<void> | void): void {
+  queue = queue.then(work).then(planTick);
+}
+
+function planTick(): void {
+  cancelTick?.();
+  const delay = service?.runner.delay;
+  if (delay === undefined) return;
+  if (delay <= 0) {
+    const immediate = setImmediate(() => inTurn(tick));
+    cancelTick = () => clearImmediate(immediate);
+  } else {
+    const timer = setTimeout(() => inTurn(tick), Math.min(Math.ceil(delay), MAX_SLEEP_MILLISECONDS));
+    cancelTick = () => clearTimeout(timer);
+  }
+}
+
+async function tick(): Promise<void> {
+  if (!service || (service.runner.delay ?? 1) > 0) return;
+  await service.tick();
+  lastTick = performance.now();
+  hasNews = true;
+  if (serverIsReady || !service.runner.isRunning) publish();
+}
+
+/** Frames wait for the server, so a busy one gets the latest values and never slows the simulation. */
+function publish(): void {
+  if (!service) return;
+  serverIsReady = hasNews = false;
+  post({ kind: 'frame', frame: service.frame() });
+}
+
+async function answer({ call, method, params, role }: ToThread & { kind: 'call' }): Promise<void> {
+  // What a call changed is published first, so that whoever has the answer has seen that too.
+  const reply = (outcome: { result: unknown } | { error: ReturnType<typeof toWire> }) => {
+    if (!READS.has(method)) publish();
+    post({ kind: 'answer', call, ...outcome });
+  };
+  try {
+    if (method === 'load') service = await Service.load(params as Start);
+    const result = await service?.call(method, params, role);
+    if (!(result instanceof Later)) return reply({ result });
+    (result as Later<unknown>).promise.then(
+      (late) => inTurn(() => reply({ result: late })),
+      (error: unknown) => inTurn(() => reply({ error: toWire(error) })),
+    );
+    if (method !== 'command') publish();
+  } catch (error) {
+    reply({ error: toWire(error) });
+  }
+}
+
+port.on('message', (message: ToThread) => {
+  // The turn may be held by a controller that is silent.
+  if (message.kind === 'call' && message.method === 'close') void service?.killControllers();
+  inTurn(async () => {
+    if (performance.now() - lastTick > CALLS_MILLISECONDS) await tick();
+    if (message.kind === 'call') return answer(message);
+    serverIsReady = true;
+    if (hasNews) publish();
+  });
+});

@@ -1,0 +1,16 @@
+import type { Location } from '../../core/location.ts';
+
+/** How far above a heading its comment may start, in characters. */
+const REACH = 4000;
+
+/** The comment right above the line of `at`. The first system of a file may have it above `DATABANK`, as the parts do. */
+export function commentAbove(text: string, at: Location, pastDatabank = false): string {
+  let start = 0;
+  for (let line = 1; line < at.line; line++) start = text.indexOf('\n', start) + 1;
+  let before = text.slice(Math.max(0, start - REACH), start).trimEnd();
+  if (pastDatabank) before = before.replace(/DATABANK[^;$]*;$/i, '').trimEnd();
+  if (!before.endsWith('$')) return '';
+  const open = before.lastIndexOf('$', before.length - 2);
+  const startsLine = open >= 0 && before.slice(before.lastIndexOf('\n', open) + 1, open).trim() === '';
+  return startsLine ? before.slice(open + 1, -1).trim() : '';
+}

@@ -1,0 +1,65 @@
+import type { CompletionList, Position } from 'vscode-languageserver';
+import type { Project } from '../../project/project.ts';
+import { fold } from '../../core/syntax/text/characters.ts';
+import { offerInGoal } from './goal-completion.ts';
+import { offerInModel } from './model-completion.ts';
+import { namesOf } from './names.ts';
+
+const MAX_ITEMS = 1000;
+
+/** The rest of a name after the cursor, and its closing bracket. */
+const RESTS = { '>': /^[\w:]*>?/, ')': /^[^()<>;$,]*\)|^\w*/, ']': /^[^[\];$<(]*\]|^[\w-]*/, none: /^\w*/ };
+
+export function complete(project: Project, file: string, position: Position): CompletionList | null {
+  const lines = fold(project.source(file) ?? '').split('\n');
+  const line = lines[position.line] ?? '';
+  const character = Math.min(position.character, line.length);
+  const goal = project.goalFile(file);
+  const model = namesOf(project).systems.files.find((tree) => tree.file === file);
+  const statement = openStatement(
+    [...lines.slice(0, position.line), line.slice(0, character)].join('\n'),
+    Boolean(goal),
+  );
+  if (statement === undefined) return null;
+  const offer = goal
+    ? offerInGoal(project, goal, position, statement)
+    : model && offerInModel(project, model, position, statement);
+  if (!offer) return null;
+
+  const { typed, closer } = offer;
+  const rest = RESTS[closer ?? 'none'].exec(line.slice(character))![0];
+  const range = {
+    start: { line: position.line, character: character - typed.length },
+    end: { line: position.line, character: character + rest.length },
+  };
+  const all = [...new Map(offer.items.toReversed().map((item) => [item.label, item])).values()].reverse();
+  // The editor filters a whole list by itself. Of a large plant it gets what fits so far, and asks again at the next key.
+  const isIncomplete = all.length > MAX_ITEMS;
+  const items = isIncomplete
+    ? [...all.filter(({ label }) => label.startsWith(typed)), ...all.filter(({ label }) => label.indexOf(typed) > 0)]
+    : all;
+  return {
+    isIncomplete,
+    items: items
+      .slice(0, MAX_ITEMS)
+      .map((item) => ({ ...item, textEdit: { range, newText: item.label + (closer ?? '') } })),
+  };
+}
+
+/** The unfinished statement that `text` ends with, without its comments. Undefined inside a comment or a `TEXT(`. */
+function openStatement(text: string, hasTexts: boolean): string | undefined {
+  const marks = hasTexts ? /[$;()]|\bTEXT\s*\(/g : /[$;]/g;
+  let [statement, from, depth] = ['', 0, 0];
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
+    if (depth > 0 || mark[0].startsWith('TEXT')) {
+      if (mark[0].endsWith('(')) depth++;
+      else if (mark[0] === ')') depth--;
+    } else if (mark[0] === ';') [statement, from] = ['', marks.lastIndex];
+    else if (mark[0] === '$') {
+      statement += `${text.slice(from, mark.index)} `;
+      from = marks.lastIndex = text.indexOf('$', marks.lastIndex) + 1;
+      if (from === 0) return undefined;
+    }
+  }
+  return depth > 0 ? undefined : statement + text.slice(from);
+}

@@ -1,0 +1,75 @@
+import { CompletionItemKind as Kind, type CompletionItem, type Position } from 'vscode-languageserver';
+import type { Project } from '../../project/project.ts';
+import { taggedStatements } from '../../project/requirements.ts';
+import { goalLanguage } from '../../goal/syntax/parse.ts';
+import type { GoalFile, Program, Statement } from '../../goal/syntax/tree.ts';
+import { BUILT_IN, headingOf, plantsOf } from './goal-mentions.ts';
+import { lastBefore, walk } from './mention.ts';
+import { keywordItems, stateItems, variableItem, type Offer } from './offer.ts';
+
+/** No name is longer, and patterns that are anchored at the end need a short text. */
+const TAIL = 300;
+
+export function offerInGoal(project: Project, file: GoalFile, position: Position, statement: string): Offer {
+  const program = lastBefore(file.programs, position);
+  const tail = statement.slice(-TAIL);
+  const plants = () => plantsOf(program, project).flatMap((name) => project.plant(name)?.names ?? []);
+
+  const variable = /<([\w:]*)$/.exec(tail)?.[1];
+  if (variable !== undefined) {
+    const items = [
+      ...parameterItems(program, 'variable'),
+      ...plants().flatMap(({ variables }) => variables.map((each) => variableItem(each))),
+      ...[...BUILT_IN].map(([label, detail]) => ({ label, detail, kind: Kind.Constant })),
+    ];
+    return { typed: variable, items, closer: '>' };
+  }
+  const tag = /\[([^[\]\n]*)$/.exec(tail)?.[1];
+  if (tag !== undefined) return { typed: tag, items: tagItems(project), closer: ']' };
+
+  const enclosed = /\((?![-+.\d ])([^()<>\n]*)$/.exec(tail);
+  if (enclosed) {
+    const items = nameItems(tail.slice(0, enclosed.index).trimEnd(), project, file, program);
+    return { typed: enclosed[1]!, items, closer: ')' };
+  }
+
+  const typed = /\w*$/.exec(tail)![0];
+  const before = statement.slice(0, statement.length - typed.length);
+  const subject = /<\s*([\w:]+)\s*>\s*(?:(?:IS|ARE)(?:\s+NOT)?|TO|=|\.EQ\.|\.NE\.)\s*$/.exec(before.slice(-TAIL))?.[1];
+  const known = plants().flatMap(({ variables, ids }) => variables[ids.get(subject ?? '') ?? -1] ?? []);
+  const discretes = known.filter(({ type }) => type === 'D');
+  const mayBeState =
+    known.length === 0 && /(?:\b(?:IS|ARE|NOT|TO)|=)\s*$/.test(before.slice(-TAIL)) && !/\bGO\s+TO\s*$/.test(before);
+  const states = discretes.length > 0 || mayBeState ? stateItems(discretes.flatMap(({ states }) => states ?? [])) : [];
+  return { typed, items: [...states, ...keywordItems(goalLanguage, before)] };
+}
+
+/** What may stand in parentheses after `before`. */
+function nameItems(before: string, project: Project, file: GoalFile, program: Program | undefined): CompletionItem[] {
+  if (/\bBEGIN\s+(?:PROGRAM|SUBROUTINE)$|\bATTACH$/.test(before)) return [];
+  if (/\bUSE$/.test(before)) return project.plantNames().map((label) => ({ label, kind: Kind.Module }));
+  if (/\b(?:PROGRAM|SUBROUTINE)$/.test(before))
+    return [file, ...project.goalFiles()]
+      .flatMap(({ programs }) => programs)
+      .filter((other) => other !== program)
+      .map((other) => ({ label: other.name, kind: Kind.Function, detail: headingOf(other) }));
+  const locals = parameterItems(program, 'local');
+  walk<Statement>(program?.body, (node) => {
+    if (node.kind !== 'declare') return;
+    for (const { local } of node.locals) locals.push({ label: local.name, kind: Kind.Variable, detail: node.type });
+  });
+  return locals;
+}
+
+function parameterItems(program: Program | undefined, kind: 'variable' | 'local'): CompletionItem[] {
+  return (program?.parameters ?? [])
+    .filter((parameter) => parameter.kind === kind)
+    .map(({ name }) => ({ label: name, kind: Kind.TypeParameter, detail: 'parameter' }));
+}
+
+/** The requirements or, with no list of them, the tags in use. */
+function tagItems(project: Project): CompletionItem[] {
+  const listed = project.requirements().map(({ id, text }) => ({ label: id, kind: Kind.Reference, detail: text }));
+  if (listed.length > 0) return listed;
+  return [...taggedStatements(project.goalFiles()).keys()].map((label) => ({ label, kind: Kind.Reference }));
+}

@@ -1,0 +1,83 @@
+import { CompletionItemKind as Kind, type CompletionItem, type Position } from 'vscode-languageserver';
+import { isLocalName } from '../../model/check/blueprint.ts';
+import { FUNCTIONS } from '../../model/check/functions.ts';
+import { ROUTINES } from '../../model/check/routines.ts';
+import type { Project } from '../../project/project.ts';
+import { modelLanguage } from '../../model/syntax/language.ts';
+import type { Expression, ModelFile, System } from '../../model/syntax/tree.ts';
+import { DOTTED_COMPARISONS } from '../../core/syntax/text/token.ts';
+import { lastBefore, walk } from './mention.ts';
+import { namesOf } from './names.ts';
+import { keywordItems, stateItems, variableItem, type Offer } from './offer.ts';
+import { signatureOf, type Systems } from './systems.ts';
+
+export function offerInModel(project: Project, file: ModelFile, position: Position, statement: string): Offer {
+  const typed = /(?:[A-Z][\w:]*|[.:]\w*|\d[\w.]*)?$/.exec(statement.slice(-300))![0];
+  // A bare `:DMOD` that ends its line needs no `;`.
+  const before = statement
+    .slice(0, statement.length - typed.length)
+    .replace(/^\s*:[BCD]MOD *\n/, '')
+    .trim();
+  return { typed, items: /^\d/.test(typed) ? [] : itemsAfter(before, typed, project, file, position) };
+}
+
+function itemsAfter(
+  before: string,
+  typed: string,
+  project: Project,
+  file: ModelFile,
+  position: Position,
+): CompletionItem[] {
+  const { systems } = namesOf(project);
+  const system = lastBefore(file.systems, position);
+  if (before === 'DATABANK') return project.plantNames().map((label) => ({ label, kind: Kind.Module }));
+  if (before === ':SUBSYS')
+    return systems.definitions
+      .filter((other) => other.system !== system && other.system.parameters)
+      .map(({ system }) => ({ label: system.name, kind: Kind.Class, detail: signatureOf(system) }));
+  if (/(?:^|\])\s*CALL$/.test(before)) return formItems(ROUTINES);
+  if (!system || typed.startsWith(':') || (before.startsWith(':') && !/[(/]/.test(before)))
+    return keywordItems(modelLanguage, before);
+  if (typed.startsWith('.')) {
+    if (/[\w)]$/.test(before)) return Object.keys(DOTTED_COMPARISONS).map((label) => ({ label, kind: Kind.Operator }));
+    return system.arrays.map(({ name }) => ({ label: name, kind: Kind.Field, detail: 'array' }));
+  }
+
+  const parameters = (system.parameters ?? []).map(({ name }) => ({
+    label: name,
+    kind: Kind.TypeParameter,
+    detail: 'parameter',
+  }));
+  const initialized = /^:INIT\s+([CD])\s+(\w+)\s*\/$/.exec(before);
+  if (initialized) {
+    const rows = project.databankFile(file.databank?.name ?? '')?.rows;
+    const states = rows?.find(({ name }) => name === initialized[2])?.states;
+    return [...(initialized[1] === 'D' ? stateItems(states) : []), ...parameters];
+  }
+  const locals: CompletionItem[] = [];
+  walk<Expression>(lastBefore(system.segments, position)?.statements, (node) => {
+    if (node.kind === 'name' && isLocalName(node.name))
+      locals.push({ label: node.name, kind: Kind.Variable, detail: 'local' });
+  });
+  const words =
+    before === ''
+      ? [...keywordItems(modelLanguage, ''), ...formItems(ROUTINES)]
+      : [...stateItems(), ...formItems(FUNCTIONS)];
+  return [...parameters, ...locals, ...variableItems(project, systems, system), ...words];
+}
+
+/** As this system writes them: its own without the name of its copy. */
+function variableItems(project: Project, systems: Systems, system: System): CompletionItem[] {
+  const [{ plant, prefix } = { plant: undefined, prefix: '' }] = systems.placementsOf(system);
+  const variables = project.plant(plant)?.names.variables ?? [];
+  const own = variables.filter(({ name }) => prefix && name.startsWith(prefix));
+  return [
+    ...own.map((variable) => variableItem(variable, variable.name.slice(prefix.length))),
+    ...variables.filter(({ name }) => !prefix || !name.startsWith(prefix)).map((variable) => variableItem(variable)),
+    ...system.inits.map(({ name, words }) => ({ label: name, kind: Kind.Variable, detail: words?.name })),
+  ];
+}
+
+function formItems(forms: ReadonlyMap<string, { readonly form: string }>): CompletionItem[] {
+  return [...forms].map(([label, { form }]) => ({ label, kind: Kind.Function, detail: form }));
+}

@@ -1,0 +1,45 @@
+// Which of tonight's campaigns answers for a finding of an earlier night.
+import { nameIn, type PlannedTest } from '../../../analysis/readiness/evidence.ts';
+import type { WrittenCampaign } from '../../../analysis/readiness/origin.ts';
+import type { RecordedCampaign, TrackedFinding } from '../../../analysis/readiness/readiness.ts';
+import type { WrittenStatement } from '../../../analysis/readiness/statements.ts';
+
+export interface Candidate {
+  readonly test: PlannedTest;
+  readonly written: WrittenCampaign;
+  readonly record: RecordedCampaign;
+  /** No test had its name on the last night. */
+  readonly isNew: boolean;
+}
+
+export interface Heir extends Candidate {
+  /** It has the campaign's name or its statements. If not, it only looks like the campaign, renamed and edited. */
+  readonly isSure: boolean;
+}
+
+/** The campaign itself, wherever it has moved and whatever it is now called. Undefined if it is gone. */
+export function heirOf(finding: TrackedFinding, candidates: readonly Candidate[]): Heir | undefined {
+  const ordered = candidates.toSorted(
+    (a, b) => Number(b.test.key === finding.test) - Number(a.test.key === finding.test),
+  );
+  const isNamesake = ({ test }: Candidate) => test.name === nameIn(finding.test);
+  const isUnchanged = ({ record }: Candidate) => record.body === finding.campaign?.body;
+  const sure =
+    ordered.find((each) => isUnchanged(each) && isNamesake(each)) ??
+    ordered.find((each) => isUnchanged(each) && each.isNew) ??
+    ordered.find(isNamesake);
+  const heir = sure ?? ordered.find((each) => each.isNew && isAlike(finding, each));
+  return heir && { ...heir, isSure: sure !== undefined };
+}
+
+/** It makes the finding's check, on all that the finding's campaign performed. */
+export function isAlike(finding: TrackedFinding, { written, record }: Candidate): boolean {
+  const performs = finding.campaign?.performs ?? [];
+  return checkOf(finding, written) !== undefined && performs.every((name) => record.performs.includes(name));
+}
+
+/** The statement of a campaign that a finding's key names. */
+export function checkOf({ key }: TrackedFinding, written: WrittenCampaign): WrittenStatement | undefined {
+  const [, identity = ''] = JSON.parse(key) as string[];
+  return written.find(identity);
+}

@@ -1,0 +1,176 @@
+// `reports/history.json`. Ours and Allure's are one file, so that one rename brings both up to date.
+import { lstatSync, readFileSync } from 'node:fs';
+import { z } from 'zod';
+import { nightOf, NO_MEMORY, standingOf, type Memory, type RememberedNight } from '../../analysis/readiness/memory.ts';
+import { digestOf } from '../../analysis/readiness/origin.ts';
+import type { Readiness, TrackedFinding } from '../../analysis/readiness/readiness.ts';
+
+const VERSION = 1;
+export const MAX_HISTORY_BYTES = 8 * 1024 * 1024;
+
+export interface History extends Memory {
+  readonly version: typeof VERSION;
+  readonly nights: readonly (RememberedNight & { readonly allure?: unknown })[];
+}
+
+export const NO_HISTORY: History = { version: VERSION, ...NO_MEMORY };
+
+const texts = z.array(z.string());
+/** A finding as the first release stored it. */
+const FIRST_FINDING = z.object({
+  key: z.string(),
+  test: z.string(),
+  reason: z.string(),
+  replay: z.string(),
+  faults: z.array(
+    z.object({
+      name: z.string(),
+      kind: z.enum(['stuck', 'frozen', 'bias', 'drift']),
+      value: z.union([z.number(), z.boolean()]).nullable(),
+      at: z.number(),
+      for: z.number().nullable(),
+    }),
+  ),
+  values: z.array(z.object({ name: z.string(), value: z.number() })),
+  tags: texts,
+  variables: texts,
+  statements: texts,
+  verdict: z.enum(['go', 'scrub', 'nogo', 'hazard', 'timeout', 'error']),
+  at: z.object({ file: z.string(), line: z.number() }),
+  firstSeen: z.iso.datetime(),
+});
+
+const key = z.string().refine((text) => z.array(z.unknown()).safeParse(parseJson(text)).success);
+const FINDING: z.ZodType<TrackedFinding> = z.union([
+  FIRST_FINDING.extend({
+    id: z.string(),
+    key,
+    variants: z.array(texts),
+    sourcesHash: z.string().nullable(),
+    check: z
+      .object({ text: z.string(), alone: z.string().nullable(), setting: z.string().nullable(), peers: texts })
+      .nullable(),
+    campaign: z
+      .object({
+        programs: z.array(z.object({ name: z.string(), file: z.string(), text: z.string() })).min(1),
+        body: z.string(),
+        performs: texts,
+      })
+      .nullable(),
+  }),
+  FIRST_FINDING.extend({
+    id: z.undefined().optional(),
+    key: z
+      .string()
+      .transform(parseJson)
+      .pipe(z.tuple([z.string(), z.string(), z.string(), z.string(), texts])),
+  }).transform(({ key: [test, verdict, , place, variables], ...finding }) => {
+    // Its key had the name of its campaign and the file of its check. All that is known of that check is its text.
+    const text = place.replace(/ #\d+$/, '');
+    const kind = { hazard: 'ALWAYS', nogo: 'VERIFY' }[verdict];
+    const key = JSON.stringify([verdict, place, variables]);
+    return {
+      ...finding,
+      id: digestOf([key, test, finding.firstSeen]),
+      key,
+      variants: [],
+      campaign: null,
+      sourcesHash: null,
+      check:
+        kind && text.toUpperCase().startsWith(kind)
+          ? { text, alone: kind === 'ALWAYS' ? text : null, setting: null, peers: [] }
+          : null,
+    };
+  }),
+]);
+
+const FORMAT: z.ZodType<History> = z.object({
+  version: z.literal(VERSION),
+  nights: z.array(
+    z.object({
+      started: z.iso.datetime(),
+      decision: z.enum(['GO', 'NO-GO']),
+      commit: z.string().nullable(),
+      seed: z.number(),
+      margins: z.record(z.string(), z.number()),
+      allure: z
+        .looseObject({ uuid: z.string(), timestamp: z.number(), testResults: z.record(z.string(), z.looseObject({})) })
+        .optional(),
+    }),
+  ),
+  standing: z.object({
+    tests: z.record(z.string(), z.boolean()),
+    sources: z.record(z.string(), z.string()),
+    requirements: texts.default([]),
+    tripped: z.record(z.string(), z.iso.datetime()),
+    findings: z.array(FINDING),
+  }),
+});
+
+export interface ReadHistory {
+  readonly history: History;
+  /** Why there is no file to go by. One that is `damaged` or `newer` must not be written over. */
+  readonly unusable?: 'damaged' | 'newer' | 'gone';
+}
+
+/**
+ * With no usable file, the history has only the open findings that can still be read, in the file or in the last
+ * report. It is `gone` if there is no file though there is such a report.
+ */
+export function readHistory(path: string, lastReport?: string): ReadHistory {
+  const data = readJson(path);
+  const history = FORMAT.safeParse(data).data;
+  if (history) return { history };
+  if ((z.object({ version: z.number() }).safeParse(data).data?.version ?? 0) > VERSION)
+    return { history: NO_HISTORY, unusable: 'newer' };
+
+  const listing = z.object({ findings: z.array(z.unknown()) });
+  const inReport = listing.safeParse(lastReport && readJson(lastReport)).data?.findings;
+  const inFile = z.object({ standing: listing }).safeParse(data).data?.standing.findings;
+  const isAbsent = !lstatSync(path, { throwIfNoEntry: false });
+  if (isAbsent && !inReport) return { history: NO_HISTORY };
+  const closed = z.object({ status: z.enum(['fixed', 'withdrawn']) });
+  const findings = (inReport ?? inFile ?? [])
+    .filter((each) => !closed.safeParse(each).success)
+    .flatMap((each) => FINDING.safeParse(each).data ?? []);
+  return {
+    history: { ...NO_HISTORY, standing: { ...NO_HISTORY.standing, findings } },
+    unusable: isAbsent ? 'gone' : 'damaged',
+  };
+}
+
+function readJson(path: string): unknown {
+  try {
+    return parseJson(readFileSync(path, 'utf8').replace(/^\ufeff/, ''));
+  } catch {
+    return undefined;
+  }
+}
+
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** The history with tonight in it. To fit, it gives up Allure's trends, then nights, the oldest first, and never an open finding. */
+export function extendHistory(
+  history: History,
+  tonight: { readiness: Readiness; allure: unknown },
+  bounds: { nights: number; bytes: number },
+): History {
+  const nights = [...history.nights, { ...nightOf(tonight.readiness), allure: tonight.allure }].slice(-bounds.nights);
+  let standing = standingOf(tonight.readiness);
+  const sizeOf = (data: unknown) => Buffer.byteLength(JSON.stringify(data));
+  let excess = sizeOf({ version: VERSION, nights, standing }) - bounds.bytes;
+  for (const [index, { allure, ...night }] of nights.entries()) {
+    if (excess <= 0 || allure === undefined) continue;
+    excess -= sizeOf(allure);
+    nights[index] = night;
+  }
+  while (excess > 0 && nights.length > 0) excess -= sizeOf(nights.shift());
+  if (excess > 0) standing = { ...NO_MEMORY.standing, findings: standing.findings };
+  return { version: VERSION, nights, standing };
+}

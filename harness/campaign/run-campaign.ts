@@ -1,0 +1,29 @@
+import { conductCampaign, type CampaignOptions } from './campaign.ts';
+import type { CampaignResult } from './result.ts';
+import type { TrialRunner, TrialSettings } from './trial.ts';
+import type { Prepared } from '../project/prepared.ts';
+import type { Project } from '../project/project.ts';
+import { TrialServer } from './trial-server.ts';
+
+export interface RunCampaignOptions extends CampaignOptions, Pick<TrialSettings, 'runTimeout' | 'checkpoints'> {
+  /** By default, the runs are made in this thread. */
+  readonly runner?: TrialRunner | undefined;
+}
+
+export function trialSettingsOf(
+  { checked }: Prepared,
+  { runTimeout, checkpoints }: RunCampaignOptions = {},
+): TrialSettings {
+  return { file: checked.at.file, program: checked.name, runTimeout, checkpoints };
+}
+
+/** `prepared` is a campaign of `project`. */
+export function runCampaign(
+  project: Project,
+  prepared: Prepared,
+  options: RunCampaignOptions = {},
+): Promise<CampaignResult> {
+  const { checked: program, plant, timebase } = prepared;
+  const runner = options.runner ?? new TrialServer(project, trialSettingsOf(prepared, options), prepared);
+  return conductCampaign({ program, plant: plant.checked()!, timebase }, runner, options);
+}

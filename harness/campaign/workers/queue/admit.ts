@@ -1,0 +1,43 @@
+import type { TrialSettings } from '../../trial.ts';
+import { Project } from '../../../project/project.ts';
+import type { ProjectSnapshot } from '../../../project/snapshot.ts';
+import { decode, Greeting, harnessVersion, Offer, PROTOCOL, Sources } from './messages.ts';
+
+export interface Admitted {
+  readonly project: Project;
+  readonly sources: string;
+  readonly settings: TrialSettings;
+}
+
+/** Decides whether a worker may serve an offer, and throws the reason if not. */
+export async function admit(
+  offerText: string,
+  fetchSources: (hash: string) => Promise<string | null>,
+  allowControllers: boolean,
+): Promise<Admitted> {
+  const { protocol, harness } = decode(Greeting, offerText, 'The offer');
+  if (protocol !== PROTOCOL || harness !== harnessVersion())
+    throw new Error(
+      `It has goal-harness ${harnessVersion()}, and the campaign has ${harness}. Install the same on both.`,
+    );
+
+  const { sources, settings } = decode(Offer, offerText, 'The offer');
+  const snapshot = decode(Sources, await fetchSources(sources), 'The copy of the sources') as ProjectSnapshot;
+  if (snapshot.hash !== sources) throw new Error('The sources are not those that the campaign named.');
+  // With no root, a controller runs from a copy of the files that came with the sources, not from this machine's.
+  const project = Project.fromSnapshot(snapshot);
+
+  const { program, diagnostics } = project.checkProgram({ file: settings.file, program: settings.program });
+  if (!program)
+    throw new Error(`The campaign has an error: ${diagnostics.find(({ severity }) => severity === 'error')?.message}`);
+  if (allowControllers) return { project, sources, settings };
+
+  const [link] = program.header.links;
+  if (link)
+    throw new Error(
+      `The campaign runs the controller ${link.name}, and the worker was started without --allow-controllers.`,
+    );
+  // A replay is GOAL text from the queue and could ATTACH too, so there must be nothing for it to attach.
+  const links = snapshot.files.filter(({ kind }) => kind === 'link').map(({ path }) => [path, undefined] as const);
+  return { project: project.with(Object.fromEntries(links)), sources, settings };
+}

@@ -1,0 +1,131 @@
+// All that a campaign and its workers tell each other through Redis. Each side checks what it reads.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Trial, TrialEnding, TrialResult, TrialSettings } from '../../trial.ts';
+import { once } from '../../../core/remember.ts';
+import { hashBytes } from '../../../project/hash.ts';
+import { CODE_FOLDER, packageVersion } from '../../../project/package.ts';
+
+export const PROTOCOL = 1;
+
+/** The code that decides how a run ends. */
+const DECIDING = ['core', 'formats', 'model', 'goal', 'plant', 'executive', 'links', 'project', 'run', 'campaign'];
+
+/** The version, and a hash of the code, since two builds from a repository may share a version. */
+export const harnessVersion = once(() => {
+  const files = DECIDING.flatMap((folder) =>
+    readdirSync(join(CODE_FOLDER, folder), { recursive: true, encoding: 'utf8' })
+      .filter((file) => /(?<!\.d)\.[jt]s$/.test(file))
+      .map((file) => `${folder}/${file.replaceAll('\\', '/')}`),
+  );
+  const code = Buffer.concat(files.sort().map((file) => readFileSync(join(CODE_FOLDER, file))));
+  return `${packageVersion()}+${hashBytes(code).slice(0, 12)}`;
+});
+
+/** A schema must name every field of its type, so that a field added to the type cannot be dropped on the way. */
+type Fields<Type> = { [Key in keyof Type]-?: z.ZodType<Type[Key]> };
+
+const index = z.int().nonnegative();
+const hash = z.string().regex(/^[0-9a-f]{64}$/);
+const protocol = z.literal(PROTOCOL);
+/** A margin may be infinite. */
+const real = z.custom<number>((value) => typeof value === 'number');
+const moment = { time: z.number(), countdown: z.number().nullable() };
+const location = z.object({ file: z.string(), line: index, column: index, length: index.optional() });
+const diagnostic = z.object({
+  ...location.shape,
+  severity: z.enum(['error', 'warning']),
+  code: z.string(),
+  message: z.string(),
+  hint: z.string(),
+});
+
+const settings = z.strictObject({
+  file: z.string(),
+  program: z.string(),
+  runTimeout: real.optional(),
+  checkpoints: z.boolean().optional(),
+} satisfies Fields<TrialSettings>);
+
+const trial = z.strictObject({
+  faults: z.array(z.object({ mode: index, amount: z.number(), onset: z.number(), duration: z.number().nullable() })),
+  values: z.array(z.number()),
+  timeLimit: z.number().positive().optional(),
+  refinement: z.int().positive().optional(),
+  replay: z.string().optional(),
+  observe: z.boolean().optional(),
+  watch: z.array(z.int()).optional(),
+  asTest: z.boolean().optional(),
+} satisfies Fields<Trial>);
+
+const traced = z.strictObject({
+  ...moment,
+  statement: index.nullable(),
+  kind: z.enum(['command', 'reading', 'change']),
+  variables: z.array(z.tuple([z.int(), real])),
+});
+
+const ending = z.strictObject({
+  ...moment,
+  verdict: z.enum(['go', 'scrub', 'nogo', 'hazard', 'timeout', 'error']),
+  reason: z.string().nullable(),
+  location: location.nullable(),
+  statement: index.nullable(),
+  tags: z.array(z.string()),
+  wentOn: z.boolean(),
+} satisfies Fields<TrialEnding>);
+
+const result = z.strictObject({
+  ...ending.shape,
+  passed: z.boolean(),
+  others: z.array(ending),
+  end: z.number(),
+  missed: z.array(index),
+  scrub: z.object({ time: z.number(), statement: index, reason: z.string() }).nullable(),
+  margins: z.array(z.tuple([index, real, real.nullable()])),
+  coverage: z.string().regex(/^\d*$/),
+  proven: z.array(index),
+  warnings: z.array(diagnostic),
+  trace: z.array(traced),
+  stopped: z.boolean(),
+} satisfies Fields<TrialResult>);
+
+/** These two keep their form in every protocol, so that any worker can tell any campaign why it refuses. */
+export const Greeting = z.object({ protocol: z.int(), harness: z.string() });
+export const Seat = z.object({ name: z.string(), beat: index, threads: index, refusal: z.string().nullable() });
+
+export const Offer = z.object({ protocol, harness: z.string(), sources: hash, settings });
+export const Share = z.object({ protocol, trials: z.array(trial) });
+export const Answer = z.object({ protocol, sources: hash, results: z.array(result), milliseconds: z.number() });
+export const Sources = z.object({
+  version: z.int(),
+  hash,
+  files: z.array(z.object({ path: z.string(), kind: z.string(), hash, content: z.union([z.string(), diagnostic]) })),
+  problems: z.array(diagnostic),
+});
+
+/** JSON has no infinity, no NaN and no negative zero, and a result must arrive as it was. */
+export function encode<Schema extends z.ZodType>(_schema: Schema, message: DeepReadonly<z.infer<Schema>>): string {
+  return JSON.stringify(message, (_, value: unknown) => {
+    if (Object.is(value, -0)) return { $number: '-0' };
+    return typeof value === 'number' && !Number.isFinite(value) ? { $number: String(value) } : value;
+  });
+}
+
+/** Gives the message as it was sent, with its fields in their order, on which a hash may depend. */
+export function decode<Schema extends z.ZodType>(schema: Schema, text: unknown, what: string): z.infer<Schema> {
+  let message: unknown;
+  try {
+    message = JSON.parse(String(text), (_, value: unknown) =>
+      value && typeof value === 'object' && '$number' in value ? Number(value.$number) : value,
+    );
+  } catch {
+    throw new Error(`${what} is not JSON.`);
+  }
+  const issue = schema.safeParse(message).error?.issues[0];
+  if (issue) throw new Error(`${what} is not valid, at "${issue.path.join('.')}": ${issue.message}.`);
+  return message as z.infer<Schema>;
+}
+
+type DeepReadonly<Type> = Type extends object ? { readonly [Key in keyof Type]: DeepReadonly<Type[Key]> } : Type;

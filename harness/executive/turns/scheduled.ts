@@ -1,0 +1,99 @@
+// `MEANWHILE AT`, `MEANWHILE AFTER` and `STOP AFTER`: GOAL for the two moments at which a command from outside can come.
+import type { ActionSchedule } from '../../goal/check/program.ts';
+import { MAX_REGISTERED } from '../../core/limits.ts';
+import { grouped } from '../../core/words.ts';
+import { isChange, makeChange } from '../changes/statements.ts';
+import { durationOf, RuleBroken } from '../../plant/conditions/evaluate.ts';
+import type { StatementId } from '../record.ts';
+import { endAt } from '../run/endings.ts';
+import { present, type Run } from '../run/run.ts';
+import type { Origin, ScheduledAction, Task } from '../run/state.ts';
+import { addTask, awaitsAssertion, frameOf, frameOfAction, isLive, startTask } from './tasks.ts';
+
+const ORDER = { at: 0, after: 1, stop: 2 };
+
+/** Of two actions for one moment, a performed program's comes first: a record's own commands came after those of what it performs. */
+function compare(one: ScheduledAction, other: ScheduledAction): number {
+  const depth = other.origin.chain.length - one.origin.chain.length;
+  return one.cycle - other.cycle || ORDER[one.moment] - ORDER[other.moment] || depth;
+}
+
+export function scheduleAction(run: Run, origin: Origin, { moment, time }: ActionSchedule): void {
+  const { machine, state } = run;
+  const cycle = Math.max(machine.cycle, run.cycles(durationOf(time, origin.activation.locals, machine)));
+  if (moment === 'at' && cycle === machine.cycle) return startTask(run, origin, 'meanwhile');
+  if (state.scheduled.length >= MAX_REGISTERED)
+    throw new RuleBroken(`more than ${grouped(MAX_REGISTERED)} actions wait for their time`);
+  const action = { moment, cycle, origin };
+  state.scheduled.splice(state.scheduled.findLastIndex((earlier) => compare(earlier, action) <= 0) + 1, 0, action);
+}
+
+/** In step 1, a lone command is made. Any other action takes its first turn in step 3, among the tasks. */
+export function startActionsAt(run: Run): void {
+  const { scheduled, reached } = run.state;
+  while (scheduled[0]?.moment === 'at' && scheduled[0].cycle <= run.machine.cycle) {
+    const { origin } = present(scheduled.shift());
+    const first = run.instruction(origin.address + 1);
+    if (isChange(first) && run.instruction(origin.address + 2).kind === 'return') {
+      run.actAs(null, first.statement);
+      reached[first.statement] = (reached[first.statement] ?? 0) + 1;
+      makeChange(run, first, origin.activation.locals);
+    } else {
+      run.actAs(null, present(origin.chain[0]));
+      addTask(run, frameOfAction(origin), origin, 'meanwhile');
+    }
+  }
+  run.actAs(null, null);
+}
+
+/** When the cycle has ended: opens it again for the next action that is due after it. Says whether there was one. */
+export function startActionAfter(run: Run): boolean {
+  const { state } = run;
+  const [action] = state.scheduled;
+  if (!action || action.cycle > run.machine.cycle || state.stopping) return false;
+  state.scheduled.shift();
+  run.actAs(null, present(action.origin.chain[0]));
+  startTask(run, action.origin, 'meanwhile');
+  if (action.moment === 'stop') state.stopping = action.origin;
+  state.round.moved = true;
+  return true;
+}
+
+/**
+ * Ends the run where it stands if the action of a `STOP AFTER` has had its turn. What other programs had still to do
+ * is given up, but what its own program asked for must have happened.
+ */
+export function endIfStopped(run: Run): void {
+  const { stopping, pending, scrub } = run.state;
+  if (!stopping) return;
+  const { activation } = stopping;
+  const chain = stillOwed(run, activation.routine);
+  if (chain)
+    return endAt(run, 'nogo', `The run was stopped while it waited for ${run.info(present(chain[0])).text}`, chain);
+
+  const program = run.routineName(activation.routine);
+  const own = pending.filter(({ statement }) => statement === null || run.info(statement).routine === program);
+  pending.length = 0;
+  for (const failure of own) pending.push(failure);
+  if (scrub) endAt(run, 'scrub', scrub.record.reason, scrub.chain);
+  else endAt(run, 'go', null, []);
+}
+
+/** The chain of a statement of that routine which the run would have waited for, if there is one. */
+function stillOwed(run: Run, routine: number): readonly StatementId[] | undefined {
+  const { main, tasks, scheduled, finals, finalsAhead, invariants, stage } = run.state;
+  const isOwn = (origin: Origin | null) => origin?.activation.routine === routine;
+  const task = [main, ...tasks].filter(isLive).find((other) => {
+    if (awaitsAssertion(run, other) && frameOf(other).activation.routine === routine) return true;
+    return isOwn(other.origin) && (other === main ? stage === 'windDown' : mustBeSeenThrough(run, other));
+  });
+  if (task) return run.chainOf(task);
+  const unmet = invariants.filter(({ seen }) => seen === 'false');
+  return [...[...scheduled, ...unmet].map(({ origin }) => origin), ...finals, ...finalsAhead].find(isOwn)?.chain;
+}
+
+/** An action that began at its own time may still be under way, as a live command may be when it is recorded. */
+function mustBeSeenThrough(run: Run, { origin }: Task): boolean {
+  const starter = run.instruction(present(origin).address);
+  return starter.kind === 'meanwhile' && (starter.schedule?.moment ?? 'stop') === 'stop';
+}

@@ -1,0 +1,77 @@
+import { unitsDiffer } from '../../core/units/convert.ts';
+import { unitOf } from '../../core/units/unit.ts';
+
+type Mark = '.' | ',';
+
+export type Reading =
+  | { readonly value: number }
+  /** How to write each meaning so that it is clear. */
+  | { readonly asDecimal: string; readonly asThousands: string };
+
+const OTHER = { '.': ',', ',': '.' } as const;
+
+function pattern(mark: Mark): RegExp {
+  const grouped = String.raw`[1-9]\d{0,2}([${OTHER[mark]} '\u2019])\d{3}(?:\1\d{3})*`;
+  return new RegExp(String.raw`^[-+]?(?:(?:${grouped}|\d+)(?:[${mark}]\d*)?|[${mark}]\d+)(?:E[-+]?\d+)?$`, 'i');
+}
+
+const PATTERNS = { '.': pattern('.'), ',': pattern(',') };
+const MAX_NUMBER = 400;
+
+function valueWith(mark: Mark, cell: string): number | undefined {
+  if (cell.length > MAX_NUMBER || !PATTERNS[mark].test(cell)) return undefined;
+  const value = Number(
+    cell
+      .replaceAll(OTHER[mark], '')
+      .replace(/[ '\u2019]/g, '')
+      .replace(mark, '.'),
+  );
+  return Number.isFinite(value) ? value + 0 : undefined;
+}
+
+/**
+ * Reads the numbers of one table. `1.5`, `1,5` and `1.234,5` can only be read one way.
+ * `1.234` and `1,234` can be read two ways, so the table's other numbers decide, and then its delimiter.
+ */
+export function numberReader(allCells: Iterable<string>, delimiter: string): (cell: string) => Reading | undefined {
+  const decimalMarks = new Set<Mark>();
+  const thousandsMarks = new Set<Mark>();
+  for (const cell of allCells) {
+    for (const mark of ['.', ','] as const) {
+      if (valueWith(mark, cell) === undefined || valueWith(OTHER[mark], cell) !== undefined) continue;
+      decimalMarks.add(mark);
+      if (cell.includes(OTHER[mark])) thousandsMarks.add(OTHER[mark]);
+    }
+  }
+  const usual: Mark = delimiter === ';' ? ',' : '.';
+
+  const decimalMarkFor = (written: Mark): Mark | undefined => {
+    const other = OTHER[written];
+    if (!decimalMarks.has(other)) return decimalMarks.has(written) || written === usual ? written : undefined;
+    if (decimalMarks.has(written)) return undefined;
+    // `14.696` among decimal commas may have been typed by another hand, so it takes a `1.234,5` to make it thousands.
+    return thousandsMarks.has(written) || (written === ',' && delimiter === ',') ? other : undefined;
+  };
+
+  return (cell) => {
+    const [withPoint, withComma] = [valueWith('.', cell), valueWith(',', cell)];
+    const either = withPoint ?? withComma;
+    if (either === undefined) return undefined;
+    if (withPoint === undefined || withComma === undefined || withPoint === withComma) return { value: either };
+    const written = cell.includes('.') ? '.' : ',';
+    const mark = decimalMarkFor(written);
+    if (mark) return { value: mark === '.' ? withPoint : withComma };
+    return { asDecimal: cell.replace(/[.,]\d{3}/, '$&0'), asThousands: cell.replace(written, '') };
+  };
+}
+
+/** A cell in capitals, without the unit of its row or column if it repeats that. `5 MJ` does not repeat `mJ`. */
+export function withoutUnit(cell: string, unit: string): string {
+  if (!cell || !/^[^\d.,]/.test(unit)) return cell.toUpperCase();
+  const suffix = cell.endsWith('%') && /^(?:PCT|PERCENT)$/i.test(unit) ? '%' : unit;
+  const ending = cell.slice(-suffix.length);
+  const repeats =
+    ending === suffix ||
+    (ending.toUpperCase() === suffix.toUpperCase() && !unitsDiffer(unitOf(ending), unitOf(suffix)));
+  return (repeats ? cell.slice(0, -suffix.length).trim() : cell).toUpperCase();
+}

@@ -1,0 +1,173 @@
+import { CsvError, parse } from 'csv-parse/sync';
+import { badTable } from '../../core/diagnostics/syntax.ts';
+import { MAX_STATEMENT_LENGTH, MAX_TABLE_ROWS } from '../../core/limits.ts';
+import type { Location, Source } from '../../core/location.ts';
+import { claimMemory } from '../../core/memory.ts';
+import { inPieces, OUTSIDE_LINE_ENDS } from '../../core/pieces.ts';
+import { grouped } from '../../core/words.ts';
+import { plainCharacters } from '../../core/syntax/text/characters.ts';
+import type { Problems } from '../../core/syntax/text/problems.ts';
+import {
+  CSV_OPTIONS,
+  findHeader,
+  isHeader,
+  missingHeader,
+  placeColumns,
+  type Columns,
+  type HeaderPlace,
+} from './header.ts';
+
+export interface Row {
+  /** Trimmed, with line breaks as blanks. */
+  readonly cells: readonly string[];
+  readonly line: number;
+  /** Its first line, as written. */
+  readonly text: string;
+}
+
+/** The rows under the header, without the empty ones and the notes between them. */
+export interface Table<Column extends string> {
+  readonly delimiter: string;
+  readonly header: Row | undefined;
+  readonly rows: readonly Row[];
+  cell(row: Row, column: Column): string;
+  locate(row: Row, column: Column): Location;
+}
+
+export function readTable<Column extends string>(
+  source: Source,
+  columns: Columns<Column>,
+  problems: Problems,
+): Table<Column> {
+  const { file } = source;
+  const text = inPieces(source.text.replace(/^\ufeff/, ''), OUTSIDE_LINE_ENDS, (piece) =>
+    plainCharacters(piece.replace(/\r\n?/g, '\n')),
+  );
+  const place = findHeader(text, columns);
+  if (!place) problems.add(missingHeader(file, columns));
+  const [header, ...rest] = place ? readRows(file, text.slice(place.offset), place, problems) : [];
+  const locate = (index: number) => locateCell(file, header!, index);
+  const places = placeColumns(header?.cells ?? [], columns, locate, (diagnostic) => problems.add(diagnostic));
+  const delimiter = place?.delimiter ?? ',';
+  const rows = rest.filter((row) => !isNote(row) && !isHeader(row.cells, columns));
+  const width = header?.cells.length ?? 0;
+  const allAlike = rows.every(({ cells }) => cells.length === rows[0]?.cells.length) && rows.length > 1;
+  return {
+    delimiter,
+    header,
+    rows: rows.filter((row) => {
+      if (!hasShifted(row, width, delimiter === ',' && !allAlike)) return true;
+      const hint = `Put double quotes around a cell that holds a ${delimiter === '\t' ? 'tab' : `\`${delimiter}\``}.`;
+      problems.add(
+        badTable(
+          locateCell(file, row, width),
+          `This row has ${row.cells.length} cells, but the header has ${width}.`,
+          hint,
+        ),
+      );
+      return false;
+    }),
+    cell: (row, column) => row.cells[places.get(column) ?? -1] ?? '',
+    locate: (row, column) => locateCell(file, row, places.get(column) ?? 0),
+  };
+}
+
+/** A comment after `#`, which `#REF!` and `#12` are not; or a heading or a footer: several words alone in their row. */
+function isNote({ cells }: Row): boolean {
+  if (/^#(?![A-Z/0]+[!?]?$|\d)/.test(cells[0] ?? '')) return true;
+  const [only = '', ...others] = cells.filter(Boolean);
+  const hasAnotherDelimiter = /^[\w:-]+ *[\t,;|]/.test(only);
+  return others.length === 0 && !hasAnotherDelimiter && /\s|^\W+$/.test(only);
+}
+
+/** Empty cells past the last heading do no harm, unless a decimal comma may have pushed them there. */
+function hasShifted({ cells }: Row, width: number, commasMaySplit: boolean): boolean {
+  if (cells.length <= width) return false;
+  const splitNumber = (cell: string, index: number) => /^[-+]?\d+$/.test(cell) && /^\d/.test(cells[index + 1] ?? '');
+  return cells.slice(width).some(Boolean) || (commasMaySplit && cells.some(splitNumber));
+}
+
+class Stop extends Error {}
+
+function readRows(file: string, text: string, { line: firstLine, delimiter }: HeaderPlace, problems: Problems): Row[] {
+  const rows: Row[] = [];
+  const lineText = lineReader(text);
+  let lastLine = 0;
+  const report = (line: number, message: string, hint: string) =>
+    problems.add(badTable({ file, line: line + firstLine - 1, column: 1 }, message, hint));
+  const reportQuote = (line: number) =>
+    report(
+      line,
+      'A double quote in this row is never closed.',
+      'Close it. Inside quotes, a quote is written twice: `""`.',
+    );
+  const take = (record: string[], { lines }: { lines: number }) => {
+    const broken = record.filter((cell) => cell.includes('\n'));
+    const line = lines - broken.reduce((sum, cell) => sum + cell.split('\n').length - 1, 0);
+    lastLine = lines;
+    claimMemory({ file, line: line + firstLine - 1, column: 1 }, record.length);
+    // csv-parse keeps the opening quote of a cell that ends oddly. Over several lines, that cell has swallowed rows.
+    if (broken.some((cell) => cell.startsWith('"') && !lineText(line).includes('"""'))) reportQuote(line);
+    const cells = record.map((cell) =>
+      cell
+        .replace(/^"([^"]*)" +$/, '$1')
+        .replaceAll('\n', ' ')
+        .trim(),
+    );
+    if (cells.some(Boolean)) rows.push({ cells, line: line + firstLine - 1, text: lineText(line) });
+    if (rows.length <= MAX_TABLE_ROWS) return null;
+    report(line, `This table has more than the limit of ${grouped(MAX_TABLE_ROWS)} rows.`, 'Make it smaller.');
+    throw new Stop();
+  };
+  const overlong = overlongLine(text);
+  if (overlong) {
+    const limit = grouped(MAX_STATEMENT_LENGTH);
+    report(overlong, `This row is longer than the limit of ${limit} characters.`, 'Check how the file was saved.');
+    return [];
+  }
+  try {
+    // csv-parse is slow over each row of an unexpected width, and spreadsheets leave many that are only delimiters.
+    const filled = inPieces(text, /(?<=\n)/g, (lines) => lines.replace(/^[,;\t ]+$/gm, ''));
+    parse(filled, { ...CSV_OPTIONS, delimiter, skip_empty_lines: true, on_record: take });
+  } catch (error) {
+    if (error instanceof Stop) return [];
+    if (!(error instanceof CsvError)) throw error;
+    while (lineText(++lastLine) === '' && lastLine < Number(error.lines));
+    reportQuote(lastLine);
+  }
+  return rows;
+}
+
+/** csv-parse would hold all the cells of such a line before anything could refuse it. */
+function overlongLine(text: string): number | undefined {
+  for (let [line, start] = [1, 0]; text.length - start > MAX_STATEMENT_LENGTH; line++) {
+    const end = text.indexOf('\n', start);
+    if (end < 0 || end - start > MAX_STATEMENT_LENGTH) return line;
+    start = end + 1;
+  }
+  return undefined;
+}
+
+/** Gives the text of a line. Lines must be asked for in order. */
+function lineReader(text: string): (line: number) => string {
+  let [current, start] = [1, 0];
+  const endOfLine = () => (text.indexOf('\n', start) + 1 || text.length + 1) - 1;
+  return (line) => {
+    for (; current < line; current++) start = endOfLine() + 1;
+    return text.slice(start, endOfLine());
+  };
+}
+
+export function locateCell(file: string, { cells, line, text }: Row, index: number): Location {
+  let [start, next] = [0, 0];
+  for (const cell of cells.slice(0, index + 1)) {
+    start = Math.min(text.length, Math.max(next, text.indexOf(cell, next)));
+    next = start + cell.length + 1;
+  }
+  return {
+    file,
+    line,
+    column: start + 1,
+    length: Math.max(1, Math.min(cells[index]?.length ?? 0, text.length - start)),
+  };
+}

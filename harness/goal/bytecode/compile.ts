@@ -1,0 +1,29 @@
+import type { CheckedProgram, Statement } from '../check/program.ts';
+import { memoize } from '../../core/remember.ts';
+import type { Code } from './instruction.ts';
+import { RoutineWriter } from './routine-writer.ts';
+
+const NO_CODE: Code = { instructions: [], statements: [], routines: [] };
+
+/** The program itself is routine 0. A campaign runs one program many times, so the result is kept. */
+export const compileProgram = memoize((program: CheckedProgram): Code => appendProgram(NO_CODE, program));
+
+/** Adds a program after `base`, whose addresses and ids stay as they are. The program itself is the first new routine. */
+export function appendProgram(base: Code, program: CheckedProgram): Code {
+  const output = { instructions: [...base.instructions], statements: [...base.statements] };
+  const routines = program.routines.map((routine) => {
+    const entry = output.instructions.length;
+    const addresses = new RoutineWriter(output, routine, program.routines, base.routines.length).write();
+    const finals = addresses.filter((_, index) => isFinal(program, routine.body[index]!));
+    return { name: routine.name, entry, locals: routine.locals, belongsToTest: routine.belongsToTest, finals };
+  });
+  return { ...output, routines: [...base.routines, ...routines] };
+}
+
+function isFinal(program: CheckedProgram, statement: Statement): boolean {
+  if (statement.kind !== 'perform') return statement.kind === 'finally';
+  const { body } = program.routines[statement.routine]!;
+  return (
+    body.some((each) => isFinal(program, each)) && body.every((each) => each.kind === 'let' || isFinal(program, each))
+  );
+}

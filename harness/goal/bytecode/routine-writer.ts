@@ -1,0 +1,159 @@
+import type { Action, Routine, Statement } from '../check/program.ts';
+import { claimMemory } from '../../core/memory.ts';
+import { NO_STATEMENT, type Address, type Instruction, type Operation, type Starter } from './instruction.ts';
+import type { StatementId, StatementInfo } from './statement-table.ts';
+
+interface Output {
+  readonly instructions: Instruction[];
+  readonly statements: StatementInfo[];
+}
+
+interface Label {
+  readonly address: Address;
+  readonly first: StatementId;
+  readonly last: StatementId;
+}
+
+/** Appends one routine's instructions and statements. Each action is laid out straight after its statement. */
+export class RoutineWriter {
+  readonly #output: Output;
+  readonly #routine: Routine;
+  readonly #routines: readonly Routine[];
+  readonly #firstRoutine: number;
+  readonly #labels = new Map<number, Label>();
+  /** A label may come after its use, so operations are made once the whole routine is laid out. */
+  readonly #unfinished: (() => void)[] = [];
+
+  constructor(output: Output, routine: Routine, routines: readonly Routine[], firstRoutine: number) {
+    this.#output = output;
+    this.#routine = routine;
+    this.#routines = routines;
+    this.#firstRoutine = firstRoutine;
+  }
+
+  /** Gives the address of each top-level statement. */
+  write(): Address[] {
+    const addresses = this.#routine.body.map((statement) => {
+      const address = this.#here;
+      this.#action([statement], null);
+      return address;
+    });
+    this.#return();
+    for (const finish of this.#unfinished) finish();
+    return addresses;
+  }
+
+  get #here(): Address {
+    return this.#output.instructions.length;
+  }
+
+  #return(): void {
+    this.#output.instructions.push({ kind: 'return', statement: NO_STATEMENT });
+  }
+
+  #reserve(): Address {
+    this.#return();
+    return this.#here - 1;
+  }
+
+  #action(action: Action, parent: StatementInfo | null, inElse = false): void {
+    for (const statement of action) {
+      claimMemory(statement.at, statement.text.length);
+      const address = this.#reserve();
+      const info = this.#list(statement, parent, inElse);
+      const operation = this.#layOut(statement, info);
+      this.#unfinished.push(() => (this.#output.instructions[address] = { ...operation(), statement: info.id }));
+      if (statement.label !== undefined)
+        this.#labels.set(statement.label, { address, first: info.id, last: this.#output.statements.length - 1 });
+    }
+  }
+
+  #list(statement: Statement, parent: StatementInfo | null, inElse: boolean): StatementInfo {
+    const info = {
+      id: this.#output.statements.length,
+      kind: statement.kind,
+      at: statement.at,
+      text: statement.text,
+      tags: [...new Set([...statement.tags, ...(parent?.tags ?? [])])],
+      routine: this.#routine.name,
+      parent: parent?.id ?? null,
+      inElse,
+      condition:
+        'condition' in statement ? statement.condition : (statement.kind === 'wait' && statement.until) || null,
+    };
+    this.#output.statements.push(info);
+    return info;
+  }
+
+  /** Writes the statement's actions, and says how to make its own operation. */
+  #layOut(statement: Statement, info: StatementInfo): () => Operation {
+    const start = this.#here;
+    switch (statement.kind) {
+      case 'sequence':
+        this.#action(statement.action, info);
+        return () => ({ kind: 'goto', to: start });
+      case 'when':
+        this.#action(statement.action, info);
+        return () => ({ kind: 'wait', duration: undefined, until: statement.condition });
+      case 'verify': {
+        const { condition, within, holdFor, otherwise } = statement;
+        this.#action(otherwise ?? [], info, true);
+        const [role, ifTrue] = [otherwise ? 'contingency' : 'assertion', this.#here] as const;
+        return () => ({ kind: 'decide', role, condition, within, holdFor, ifTrue, ifFalse: start });
+      }
+      case 'branch': {
+        const { condition, within, holdFor } = statement;
+        this.#action(statement.then, info);
+        const skip = this.#reserve();
+        this.#action(statement.otherwise ?? [], info, true);
+        this.#output.instructions[skip] = { kind: 'skip', to: this.#here, statement: NO_STATEMENT };
+        return () => ({ kind: 'decide', role: 'branch', condition, within, holdFor, ifTrue: start, ifFalse: skip + 1 });
+      }
+      case 'concurrently':
+      case 'meanwhile':
+      case 'onScrub':
+      case 'finally':
+      case 'every':
+      case 'whenever': {
+        this.#action(statement.action, info);
+        this.#return();
+        const next = this.#here;
+        const starter = { ...statement, next, performs: this.#performedBy(statement.action) } as Starter;
+        return () => starter;
+      }
+      case 'goto':
+        return () => ({ kind: 'goto', to: this.#label(statement.target).address });
+      case 'releaseStep':
+        return () => ({ kind: 'releaseStep', ...this.#label(statement.step) });
+      case 'perform':
+        return () => ({ kind: 'perform', routine: this.#firstRoutine + statement.routine, args: statement.args });
+      default:
+        return () => statement;
+    }
+  }
+
+  #label(step: number): Label {
+    const label = this.#labels.get(step);
+    if (!label) throw new Error(`${this.#routine.name} was not checked: it has no step ${step}`);
+    return label;
+  }
+
+  /** The programs that a task running this action would itself perform. */
+  #performedBy(action: Action): string[] {
+    return action.flatMap((statement) => {
+      switch (statement.kind) {
+        case 'perform':
+          return this.#routines[statement.routine]?.name ?? [];
+        case 'sequence':
+        case 'when':
+          return this.#performedBy(statement.action);
+        case 'verify':
+          return this.#performedBy(statement.otherwise ?? []);
+        case 'branch':
+          return this.#performedBy([...statement.then, ...(statement.otherwise ?? [])]);
+        default:
+          return [];
+      }
+    });
+  }
+}

@@ -1,0 +1,157 @@
+import { hasErrors, type Diagnostic } from '../../core/diagnostic.ts';
+import * as problem from '../../core/diagnostics/procedures.ts';
+import type { Location } from '../../core/location.ts';
+import { nearest } from '../../core/nearest.ts';
+import { memoize } from '../../core/remember.ts';
+import type { GoalFile } from '../syntax/tree.ts';
+import { CallGraph } from './calls.ts';
+import { definitionsIn, fileDirectory, isRunnable, isTest, type Definition } from './directory.ts';
+import { checkHeader } from './headers/header.ts';
+import { campaignDefinitions, headerOnly, isCampaign, performedFrom } from './headers/performed.ts';
+import { checkUnperformed } from './headers/unperformed.ts';
+import { choosePlant } from './headers/use.ts';
+import type { CheckedProgram } from './program.ts';
+import { Routines, withoutCaller } from './routines.ts';
+import { Session, type PlantView } from './session.ts';
+import type { ProgramSources } from './sources.ts';
+
+export type { ProgramSources } from './sources.ts';
+
+export interface CheckOptions {
+  /** The program's name, in any letter case. By default, the file's first `PROGRAM` without parameters. */
+  readonly program?: string | undefined;
+  /** The plant for a program that has no `USE`, as for a live command. */
+  readonly plant?: string | undefined;
+  /** Errors in the file's other programs stop this one too, as `goal run` has it. Syntax errors always do. */
+  readonly wholeFile?: boolean | undefined;
+}
+
+export interface ProgramCheck {
+  /** Undefined if any of the diagnostics is an error. */
+  readonly program: CheckedProgram | undefined;
+  /** Those of the file, of what it performs and of its plant; in order of place, with no repeats. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface TestEntry {
+  readonly name: string;
+  readonly at: Location;
+  /** Its header, or that of a subroutine which it performs, has a `MAY FAIL` or `MAY VARY`. */
+  readonly campaign: boolean;
+}
+
+/** Checks one program in order to run it. `file` need not be one of the project's. */
+export function checkProgram(sources: ProgramSources, file: GoalFile, options: CheckOptions = {}): ProgramCheck {
+  const session = new Session(sources);
+  session.reportSyntax(file);
+  const root = selectProgram(session, file, options.program);
+  if (!root) return { program: undefined, diagnostics: session.diagnostics() };
+
+  const plant = choosePlant(session, root.program, { required: true, fallback: options.plant });
+  session.reportAll(plant.diagnostics);
+  const routines = new Routines(session, plant);
+  routines.checkFrom(root);
+  const performed = performedFrom(routines, 0);
+  const header = checkHeader(performed);
+  const own = new Set(performed.scopes.map(({ program }) => program));
+  checkUnperformed(
+    session,
+    subroutinesWithHeaders(file).filter(({ program }) => !own.has(program)),
+  );
+  if (options.wholeFile) session.reportAll(errorsInTheRest(session, file));
+
+  const diagnostics = session.diagnostics();
+  const { name, at } = root.program;
+  return {
+    program: hasErrors(diagnostics) ? undefined : { name, at, header, routines: routines.checked },
+    diagnostics,
+  };
+}
+
+/** Every diagnostic of the project's GOAL files, syntax included, with no repeats. Those of the plants are left out. */
+export function checkAllPrograms(sources: ProgramSources): Diagnostic[] {
+  const session = new Session(sources);
+  const files = sources.goalFiles();
+  for (const file of files) session.reportSyntax(file);
+  checkEach(session, files.flatMap(definitionsIn), true);
+  return session.diagnostics();
+}
+
+/** Each `PROGRAM` without parameters, in order. They are tests if the file is a `*.test.goal`. */
+export function listTests(sources: ProgramSources, file: GoalFile): TestEntry[] {
+  const calls = new CallGraph(sources);
+  return definitionsIn(file)
+    .filter(({ program }) => isRunnable(program))
+    .map((root) => ({
+      name: root.program.name,
+      at: root.program.at,
+      campaign: isCampaign(campaignDefinitions(calls, root)),
+    }));
+}
+
+const subroutinesWithHeaders = memoize((file: GoalFile) =>
+  definitionsIn(file).filter(({ program }) => !isRunnable(program) && program.header.length > 0),
+);
+
+function selectProgram(session: Session, file: GoalFile, wanted: string | undefined): Definition | undefined {
+  const name = wanted
+    ?.replace(/^\s*\((.*)\)\s*$/, '$1')
+    .trim()
+    .replace(/\s+/g, ' ')
+    .toUpperCase();
+  const directory = fileDirectory(file);
+  const found =
+    name === undefined ? definitionsIn(file).find(({ program }) => isRunnable(program)) : directory.get(name)?.[0];
+  if (found?.program.parameters.length === 0) return found;
+
+  const top = { file: file.file, line: 1, column: 1 };
+  if (found) session.report(problem.runWithParameters(found.program.at, found.program.name));
+  else if (hasErrors(file.diagnostics)) return undefined;
+  else if (name === undefined) session.report(problem.nothingToRun(top));
+  else session.report(problem.unknownProgram(top, name, 'this file', nearest(name, directory.keys())));
+  return undefined;
+}
+
+/** The other programs may have callers elsewhere, so none is asked for a `USE`. */
+function errorsInTheRest({ sources, visited }: Session, file: GoalFile): Diagnostic[] {
+  const rest = new Session(sources);
+  for (const program of visited) rest.visited.add(program);
+  checkEach(
+    rest,
+    definitionsIn(file).filter(({ program }) => !visited.has(program)),
+    false,
+  );
+  return rest.diagnostics().filter((diagnostic) => diagnostic.severity === 'error' && diagnostic.file === file.file);
+}
+
+/** Tests and programs with no caller are checked by themselves, and the others through their callers. */
+function checkEach(session: Session, definitions: readonly Definition[], requireUse: boolean): void {
+  const byPlant = new Map<PlantView, Routines>();
+  const routinesFor = ({ program }: Definition, required: boolean) => {
+    const plant = choosePlant(session, program, { required });
+    const routines = byPlant.get(plant) ?? new Routines(session, plant);
+    byPlant.set(plant, routines);
+    return routines;
+  };
+
+  const performed = new Set(
+    definitions.flatMap((caller) => session.calls.calleesOf(caller).map(({ callee }) => callee.program)),
+  );
+  const isRoot = (definition: Definition) => !performed.has(definition.program) || isTest(definition);
+  for (const root of definitions.filter(isRoot)) {
+    const routines = routinesFor(root, requireUse && isRunnable(root.program));
+    const index = routines.checkFrom(root);
+    if (index !== undefined) checkHeader(performedFrom(routines, index));
+  }
+  for (const definition of definitions.filter((each) => !isRoot(each))) {
+    // Not reached: it is part of a circle, or the PERFORM of it is wrong.
+    if (!session.visited.has(definition.program)) routinesFor(definition, false).checkFrom(definition);
+    // Any program may be run by name, so its header is checked even if it has callers.
+    if (definition.program.header.length > 0)
+      checkHeader(headerOnly(routinesFor(definition, false).scopeOf(withoutCaller(definition))));
+  }
+  checkUnperformed(
+    session,
+    definitions.filter((each) => !isRoot(each) || !isRunnable(each.program)),
+  );
+}

@@ -1,0 +1,48 @@
+import { groupBy } from '../../core/collections.ts';
+import { isTestPath } from '../../core/location.ts';
+import { memoize } from '../../core/remember.ts';
+import type { GoalFile, HeaderStatement, Program } from '../syntax/tree.ts';
+import type { ProgramSources } from './sources.ts';
+
+export interface Definition {
+  readonly file: GoalFile;
+  readonly program: Program;
+}
+
+type Directory = ReadonlyMap<string, readonly Definition[]>;
+
+export const definitionsIn = memoize((file: GoalFile): Definition[] =>
+  file.programs.map((program) => ({ file, program })),
+);
+
+export const fileDirectory = memoize((file: GoalFile) => byName(definitionsIn(file)));
+
+/** A name that one file repeats counts once here, since that is an error of its own. */
+export const projectDirectory = memoize((sources: ProgramSources) =>
+  byName(sources.goalFiles().flatMap((file) => [...fileDirectory(file).values()].flatMap((same) => same.slice(0, 1)))),
+);
+
+/** What a name means in `file`: the file's own program, or else all that the project has of that name. */
+export function lookUp(sources: ProgramSources, file: GoalFile, name: string): readonly Definition[] {
+  return fileDirectory(file).get(name)?.slice(0, 1) ?? projectDirectory(sources).get(name) ?? [];
+}
+
+export function isRunnable({ kind, parameters }: Program): boolean {
+  return kind === 'program' && parameters.length === 0;
+}
+
+export function isTestFile({ file }: GoalFile): boolean {
+  return isTestPath(file);
+}
+
+export function isTest({ file, program }: Definition): boolean {
+  return isTestFile(file) && isRunnable(program);
+}
+
+export function isCampaignStatement({ kind }: HeaderStatement): boolean {
+  return kind === 'mayFail' || kind === 'mayVary';
+}
+
+function byName(definitions: readonly Definition[]): Directory {
+  return groupBy(definitions, ({ program }) => program.name);
+}

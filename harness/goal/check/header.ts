@@ -1,0 +1,60 @@
+import type { Location } from '../../core/location.ts';
+import type { VariableId } from '../../model/check/variable.ts';
+import type { FailureKind } from './program.ts';
+
+export type ExpectedVerdict = 'go' | 'scrub' | 'nogo' | 'hazard';
+
+/** The header of the program that is run, with what it takes from those that it performs. Times are in seconds, and undefined where none is stated. */
+export interface Header {
+  /** The databank's name. */
+  readonly plant: string;
+  readonly cycle: number | undefined;
+  readonly timeLimit: number | undefined;
+  /** The length that `AFTERMATH` states. */
+  readonly aftermath: number | undefined;
+  /** With no `EXPECT`: `go` alone. */
+  readonly expected: readonly ExpectedVerdict[];
+  readonly expectedReason: string | undefined;
+  /** The controllers of `ATTACH`, in order. */
+  readonly links: readonly { readonly name: string; readonly at: Location }[];
+  readonly accepted: readonly AcceptedRisk[];
+  /** The program is the recording of a live session, which checks exact values at an exact time. */
+  readonly isRecording: boolean;
+  /** Present if the header has a `MAY FAIL` or `MAY VARY`. */
+  readonly campaign: CampaignHeader | undefined;
+}
+
+/** Inclusive, in the variable's unit or in seconds. A single number has `low` equal to `high`. */
+export interface Range {
+  readonly low: number;
+  readonly high: number;
+}
+
+export interface FailureMode {
+  readonly variable: VariableId;
+  readonly failure: FailureKind;
+  /** The value, the offset or the rate per second; 0 to 1 for a discrete's `ANY`; undefined if frozen. */
+  readonly amount: Range | undefined;
+  readonly onset: Range | undefined;
+  readonly duration: Range | undefined;
+  readonly at: Location;
+}
+
+export interface AcceptedRisk {
+  readonly variables: readonly VariableId[];
+  readonly tag: string;
+  readonly reason: string;
+  readonly at: Location;
+}
+
+export interface CampaignHeader {
+  readonly modes: readonly FailureMode[];
+  readonly dispersions: readonly { readonly variable: VariableId; readonly range: Range; readonly at: Location }[];
+  /** The most failures in one run. */
+  readonly tolerate: number;
+  /** Where `TOLERATE` stands, or else the program. */
+  readonly tolerateAt: Location;
+  readonly withoutScrub: boolean;
+  readonly runs: number;
+  readonly accepted: readonly AcceptedRisk[];
+}

@@ -1,0 +1,132 @@
+import * as problem from '../../../core/diagnostics/procedures.ts';
+import type * as tree from '../../syntax/tree.ts';
+import type { VariableId } from '../../../model/check/variable.ts';
+import { isRunnable } from '../directory.ts';
+import type { AcceptedRisk, CampaignHeader, FailureMode, Range } from '../header.ts';
+import { report, written, type Scope } from '../scope.ts';
+import { checkAmount, checkFailing, type Failing } from '../statements/failures.ts';
+import { checkTag } from '../tags.ts';
+import { checkDuration, checkOnset } from '../values/time.ts';
+import { resolveTarget } from '../values/variables.ts';
+import { statementsIn } from '../walk.ts';
+import { checkRange } from './constants.ts';
+import { isCampaign, type Performed } from './performed.ts';
+import { onlyOne, statementsOf, type HeaderOf } from './statements.ts';
+
+const DEFAULT_RUNS = 200;
+
+export function checkCampaign(performed: Performed, accepted: readonly AcceptedRisk[]): CampaignHeader | undefined {
+  const { root, campaignScopes: scopes } = performed;
+  if (!isCampaign(scopes)) return reportStrays(performed);
+  const modes = distinct(
+    scopes.flatMap((scope) => statementsOf(scope, 'mayFail').flatMap((each) => checkModes(scope, each))),
+  );
+  // Where several programs state one of these, the most demanding counts.
+  const tolerated = scopes
+    .flatMap((scope) => checkTolerate(scope, modes.length > 0) ?? [])
+    .sort((a, b) => b.count - a.count);
+  const runs = scopes.flatMap((scope) => checkRuns(scope) ?? []);
+  return {
+    modes,
+    dispersions: checkDispersions(scopes),
+    tolerate: tolerated[0]?.count ?? 1,
+    tolerateAt: tolerated[0]?.at ?? root.program.at,
+    withoutScrub: tolerated.some(({ withoutScrub }) => withoutScrub),
+    runs: runs.length > 0 ? Math.max(...runs) : DEFAULT_RUNS,
+    accepted,
+  };
+}
+
+export function checkAccepted({ campaignScopes }: Performed): AcceptedRisk[] {
+  return distinct(
+    campaignScopes.flatMap((scope) => statementsOf(scope, 'accept').map((each) => checkAccept(scope, each))),
+  );
+}
+
+/** A subroutine's headers may be meant for a campaign that performs it. An ACCEPT also serves a test that fails its variables. */
+function reportStrays({ root, routines }: Performed): undefined {
+  const { program } = root;
+  if (program.broken || !isRunnable(program) || routines.length === 0) return;
+  const failed = new Set(routines.flatMap(statementsIn).flatMap((each) => (each.kind === 'fail' ? each.variable : [])));
+  const isUsed = (node: HeaderOf<'accept'>) => checkAccept(root, node).variables.every((id) => failed.has(id));
+  for (const node of program.header)
+    if (node.kind === 'tolerate' || node.kind === 'runs' || (node.kind === 'accept' && !isUsed(node)))
+      report(root, problem.notACampaign(node.at, node.kind.toUpperCase()));
+}
+
+/** A program that is performed with several sets of arguments states its header once for each. */
+function distinct<Item>(items: readonly Item[]): Item[] {
+  return [...new Map(items.map((item) => [JSON.stringify(item), item])).values()];
+}
+
+function checkTolerate(scope: Scope, hasModes: boolean): HeaderOf<'tolerate'> | undefined {
+  const tolerate = onlyOne(scope, 'tolerate', 'TOLERATE');
+  if (tolerate?.count === 0 && hasModes)
+    outOfRange(scope, tolerate, 'With no faults, nothing in MAY FAIL would be tried. Tolerate 1 or more.');
+  return tolerate;
+}
+
+function checkRuns(scope: Scope): number | undefined {
+  const runs = onlyOne(scope, 'runs', 'RUNS');
+  if (runs?.count === 0) outOfRange(scope, runs, 'A campaign makes at least 1 run, the fault-free one.');
+  return runs?.count;
+}
+
+function outOfRange(scope: Scope, node: tree.Node, rule: string): void {
+  report(scope, problem.headerOutOfRange(node.at, written(scope, node), rule));
+}
+
+function checkModes(scope: Scope, statement: HeaderOf<'mayFail'>): FailureMode[] {
+  const { targets, failure, at } = statement;
+  const onset = checkRange(scope, statement.onset, (node) => checkOnset(scope, node, targets[0]?.name ?? 'V'));
+  const duration = checkRange(scope, statement.duration, (node) => checkDuration(scope, node));
+  return targets.flatMap((node) => {
+    const failing = checkFailing(scope, node, failure);
+    if (!failing) return [];
+    const amount = statement.amount && checkAmounts(scope, failing, statement.amount);
+    return [{ variable: failing.target.id, failure, amount, onset, duration, at }];
+  });
+}
+
+function checkAmounts(scope: Scope, failing: Failing, range: tree.Range<tree.Value>): Range | undefined {
+  const isAny = failing.failure === 'stuck' && range.low.kind === 'word' && range.low.name === 'ANY' && !range.high;
+  if (!isAny) return checkRange(scope, range, (node) => checkAmount(scope, failing, node));
+  const { name, type, low, high } = failing.target.variable;
+  if (type === 'D') return { low: 0, high: 1 };
+  if (low === undefined || high === undefined) return report(scope, problem.anyWithoutRange(failing.node.at, name));
+  if (low <= high) return { low, high };
+  const hint = `Correct the low and high of <${name}> in the databank.`;
+  return report(scope, problem.emptyRange(failing.node.at, `${low} THRU ${high}`, hint));
+}
+
+function checkDispersions(scopes: readonly Scope[]): CampaignHeader['dispersions'] {
+  const firsts = new Map<VariableId, tree.Variable>();
+  return scopes.flatMap((scope) =>
+    statementsOf(scope, 'mayVary').flatMap((statement) =>
+      statement.targets.flatMap((node) => {
+        const target = resolveTarget(scope, node);
+        const first = target && firsts.get(target.id);
+        if (!target || first === node) return [];
+        if (first) report(scope, problem.repeatedHeader(node.at, `MAY VARY <${target.name}>`, first.at.line));
+        else firsts.set(target.id, node);
+        const range = checkDispersion(scope, statement, { node, target, failure: 'stuck' });
+        return range ? [{ variable: target.id, range, at: statement.at }] : [];
+      }),
+    ),
+  );
+}
+
+function checkDispersion(scope: Scope, statement: HeaderOf<'mayVary'>, varied: Failing): Range | undefined {
+  const { at } = varied.node;
+  const { name, type, computed, integrated, selfReading } = varied.target.variable;
+  if (type === 'D')
+    return report(scope, problem.notANumber(at, `<${name}>`, `Write MAY FAIL <${name}> TO ANY for a discrete.`));
+  // An integral or a counter goes on from the value that it is given, so it is a fair thing to vary.
+  if (computed && !integrated && !selfReading) report(scope, problem.variesComputed(at, name));
+  return checkRange(scope, statement, (end) => checkAmount(scope, varied, end));
+}
+
+function checkAccept(scope: Scope, { targets, tag, reason, at }: HeaderOf<'accept'>): AcceptedRisk {
+  const variables = [...new Set(targets.flatMap((node) => resolveTarget(scope, node)?.id ?? []))];
+  return { variables, tag: checkTag(scope, tag), reason: reason.text, at };
+}

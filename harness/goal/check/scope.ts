@@ -1,0 +1,93 @@
+import type { Diagnostic } from '../../core/diagnostic.ts';
+import { describeLocation, type Location } from '../../core/location.ts';
+import type { Unit } from '../../core/units/unit.ts';
+import { quote } from '../syntax/quote.ts';
+import type * as tree from '../syntax/tree.ts';
+import type { Definition } from './directory.ts';
+import type { Routines } from './routines.ts';
+import type { PlantView, Session } from './session.ts';
+import type { Holding } from './values/holding.ts';
+import type { Unitless } from './values/unitless.ts';
+import type { States } from './values/value.ts';
+import type { PlantReference, Reference } from './values/variables.ts';
+
+export interface LocalSlot {
+  readonly index: number;
+  readonly name: string;
+  readonly at: Location;
+  /** Undefined after an error, or for a parameter with no caller. Then nothing is said about its uses. */
+  readonly type: 'number' | 'state' | undefined;
+  unit: Unit | undefined;
+  /** A parameter has the words of its argument. */
+  states?: States;
+  /** A QUANTITY declared with no value takes the unit of the first that it is given, unless it is read before. */
+  awaitsUnit: boolean;
+  holding: Holding;
+  /** The units that it has met, while it has none. */
+  readonly unitless: Unitless;
+  /** A STATE knows only ON and OFF, but these are the words of the first variable that it was given. */
+  givenStates?: States | undefined;
+}
+
+/** One place where a routine reads a variable of the plant. */
+export interface VariableRead {
+  readonly node: tree.Variable;
+  readonly reference: PlantReference;
+  /** As the scope had them. */
+  readonly judging: boolean;
+  readonly observing: boolean;
+}
+
+/** All that a statement of one routine can see. */
+export interface Scope extends Definition {
+  readonly session: Session;
+  readonly plant: PlantView;
+  readonly routines: Routines;
+  readonly locals: Map<string, LocalSlot>;
+  /** What the routine's statements have read so far. */
+  readonly reads: VariableRead[];
+  /** The names that have been reported as unknown locals. */
+  readonly undeclared: Set<string>;
+  /** The `<V>` parameters. Undefined stands for an argument that is unknown or wrong. */
+  readonly parameters: ReadonlyMap<string, Reference | undefined>;
+  /** The PERFORM that first gave the routine its arguments. */
+  readonly performedAt: Location | undefined;
+  /** Within ALWAYS or FINALLY, where the truth is what counts. */
+  readonly judging: boolean;
+  /** Within a test file or a MEANWHILE, which belong to the test and may read the truth. */
+  readonly observing: boolean;
+  /** The tags of the statements that this one is part of. */
+  readonly tags: readonly string[];
+}
+
+/** The faults that an argument can cause, in a line that is right for other callers. */
+const DEPENDS_ON_ARGUMENTS = new Set([
+  'not-a-number',
+  'not-a-state',
+  'unknown-state',
+  'opposite-states',
+  'wrong-command',
+  'open-without-states',
+  'read-only',
+  'wrong-unit',
+  'mixed-zeros',
+  'two-units',
+  'reading-in-product',
+  'reading-and-difference',
+  'converted-twice',
+  'prefix-in-doubt',
+  'needs-time-unit',
+  'impossible-failure',
+]);
+
+/** Returns undefined, which is how a check tells its caller to say no more about that part. */
+export function report({ session, performedAt }: Scope, diagnostic: Diagnostic): undefined {
+  const blamesCaller = performedAt && DEPENDS_ON_ARGUMENTS.has(diagnostic.code);
+  const note = blamesCaller ? ` The arguments come from the PERFORM at ${describeLocation(performedAt)}.` : '';
+  session.report({ ...diagnostic, hint: diagnostic.hint + note });
+  return undefined;
+}
+
+export function written({ file }: Scope, span: tree.Span): string {
+  return quote(file.text, span);
+}

@@ -1,0 +1,55 @@
+import { impossibleFailure } from '../../../core/diagnostics/procedures.ts';
+import type * as tree from '../../syntax/tree.ts';
+import type { Variable } from '../../../model/check/variable.ts';
+import type { Formula } from '../condition.ts';
+import type { FailureKind, StatementBody } from '../program.ts';
+import { report, type Scope } from '../scope.ts';
+import { checkAlone } from '../values/comparisons.ts';
+import { convertTo, scaleTo } from '../values/convert.ts';
+import { checkNumber, continuousValue } from '../values/formula.ts';
+import { checkRate } from '../values/rates.ts';
+import { checkState } from '../values/state.ts';
+import { checkDuration, checkOnset } from '../values/time.ts';
+import { PLACEHOLDER } from '../values/value.ts';
+import { resolveTarget, type PlantReference } from '../values/variables.ts';
+import type { Of } from './action.ts';
+
+/** A variable, with a kind of failure that it can have. */
+export interface Failing {
+  readonly node: tree.Variable;
+  readonly target: PlantReference;
+  readonly failure: FailureKind;
+}
+
+export function checkFail(scope: Scope, node: Of<'fail'>): StatementBody | undefined {
+  const { failure } = node;
+  const failing = checkFailing(scope, node.target, failure);
+  const onset = checkOnset(scope, node.onset, node.target.name);
+  const duration = checkDuration(scope, node.duration);
+  if (!failing) return checkAlone(scope, node.amount);
+  const amount = node.amount && checkAmount(scope, failing, node.amount);
+  return { kind: 'fail', variable: failing.target.id, failure, amount, onset, duration };
+}
+
+export function checkFailing(scope: Scope, node: tree.Variable, failure: FailureKind): Failing | undefined {
+  const target = resolveTarget(scope, node);
+  if (!target) return undefined;
+  const reason = failure === 'bias' || failure === 'drift' ? whyNoOffset(target.variable) : undefined;
+  return reason ? report(scope, impossibleFailure(node.at, target.name, failure, reason)) : { node, target, failure };
+}
+
+/** The stuck value, the offset, or the rate per second. */
+export function checkAmount(scope: Scope, { node, target, failure }: Failing, amount: tree.Value): Formula | undefined {
+  if (target.type === 'D') return checkState(scope, amount, `<${target.name}>`, target.variable.states);
+  const value = checkNumber(scope, amount);
+  if (!value) return undefined;
+  const variable = continuousValue(scope, node, target, PLACEHOLDER);
+  if (failure === 'drift') return checkRate(scope, value, variable);
+  return failure === 'bias' ? scaleTo(scope, value, variable) : convertTo(scope, value, variable);
+}
+
+function whyNoOffset({ type, integrated, selfReading }: Variable): string | undefined {
+  if (type === 'D') return 'it is discrete';
+  if (integrated) return 'it is physical state, kept by an INTGRL or UPDATE';
+  return selfReading ? 'its assignment reads it, so the offset would pile up' : undefined;
+}

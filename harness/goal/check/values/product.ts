@@ -1,0 +1,243 @@
+// The unit rules of `* / **`. A product keeps its number and takes the product of the units, so `<P> * <AREA>` is in
+// PSI*SQIN until it meets a unit of force.
+import { nearlyEqual } from '../../../core/arithmetic.ts';
+import * as problem from '../../../core/diagnostics/procedures.ts';
+import { sameDimension } from '../../../core/units/dimension.ts';
+import {
+  factorsOf,
+  hasNoDimension,
+  isFraction,
+  multiplied,
+  perSecond,
+  RATIO,
+  unitOf,
+  unknownUnit,
+} from '../../../core/units/unit.ts';
+import type { Unit } from '../../../core/units/unit.ts';
+import type * as tree from '../../syntax/tree.ts';
+import type { Formula } from '../condition.ts';
+import { report, written, type Scope } from '../scope.ts';
+import { convertWeighing, describeUnit, isFactorOf, leadingSide, requireFinite, scaleTo } from './convert.ts';
+import { takeFor } from './holding.ts';
+import { finishSum } from './sum.ts';
+import { loosened, meetEachOther, meetUnit, TIE } from './unitless.ts';
+import { arithmetic, constant, constantOf, localsOf, PLACEHOLDER, singleValue, type NumberValue } from './value.ts';
+import { clash, clashingFactor, DIFFERENCE, differenceIn, EITHER, isDifference, NO_ZERO, READING } from './zeros.ts';
+import { readingAnchor, reportUnclear, scaledFooting, type Footing } from './zeros.ts';
+
+type Operator = '*' | '/';
+type WithUnit = NumberValue & { readonly unit: Unit };
+
+const TURNS = unitOf('REV');
+const hasUnit = (value: NumberValue): value is WithUnit => value.unit !== undefined;
+
+export function checkProduct(
+  scope: Scope,
+  node: tree.Node,
+  left: NumberValue,
+  operator: Operator,
+  right: NumberValue,
+): NumberValue | undefined {
+  if (!hasUnit(left) || !hasUnit(right)) return withPlainNumber(scope, node, left, operator, right);
+  if (operator === '*' && isTypedFraction(left)) return withPlainNumber(scope, node, asPlain(left), operator, right);
+  if (operator === '*' && isTypedFraction(right)) return withPlainNumber(scope, node, left, operator, asPlain(right));
+  const [a, b] = [left, right].map((side) => asFactor(scope, side));
+  if (!a || !b) return undefined;
+  // A product may yet get more factors, so `finishProduct` brings it to one unit.
+  const isRatio = operator === '/' && !a.isDerived && !b.isDerived && sameDimension(a.unit.dimension, b.unit.dimension);
+  return isRatio ? checkRatio(scope, node, a, b) : multiply(scope, node, a, operator, b);
+}
+
+export function checkPower(
+  scope: Scope,
+  node: tree.Node,
+  left: NumberValue,
+  right: NumberValue,
+): NumberValue | undefined {
+  if (right.unit && !hasNoDimension(right.unit)) {
+    const [text, hint] = [
+      written(scope, right.node),
+      `An exponent has no unit. Divide it by an amount in ${right.unit.name}.`,
+    ];
+    return report(scope, problem.wrongUnit(right.node.at, text, describeUnit(right.unit), 'a plain number', hint));
+  }
+  const exponent = right.unit ? inUnit(scope, right, RATIO)?.formula : right.formula;
+  const factor = hasUnit(left) ? asFactor(scope, left) : left;
+  const base = factor?.unit && hasNoDimension(factor.unit) ? inUnit(scope, factor, RATIO) : factor;
+  if (!base || !exponent) return undefined;
+  const formula = arithmetic(base.formula, '**', exponent);
+  if (!base.unit)
+    return result(scope, node, formula, { ...base, unitless: loosened(base.unitless, TIE.factor), factors: [] });
+
+  const power = hasNoDimension(base.unit) ? 1 : constantOf(exponent);
+  const unit =
+    power === undefined
+      ? unknownUnit(`${base.unit.name}**${written(scope, right.node)}`)
+      : multiplied(RATIO, base.unit, power);
+  const factors = power === undefined || !base.unit.name ? [] : base.factors.map((each) => each ** power);
+  const footing = footingOfProduct(unit, [{ ...base, unit: base.unit }]);
+  return result(scope, node, formula, { ...base, unit, footing, factors, isDerived: true });
+}
+
+/** What is left to do once a run of `*` and `/` has ended, and all its factors are known. */
+export function finishProduct(scope: Scope, value: NumberValue): NumberValue | undefined {
+  if (!value.isDerived || !value.unit) return value;
+  const factors = [...value.factors];
+  let [fractions, rest] = [RATIO, RATIO];
+  for (const [factor, power] of factorsOf(value.unit)) {
+    if (!hasNoDimension(factor)) rest = multiplied(rest, factor, power);
+    else fractions = multiplied(fractions, factor, uncancelled(factor, power, factors));
+  }
+  const { inCapitals } = value.unit;
+  const product = { ...value, unit: { ...multiplied(rest, fractions, 1), inCapitals }, factors };
+  if (hasNoDimension(rest)) return inUnit(scope, product, fractions);
+  const countsCycles = sameDimension(rest.dimension, TURNS.dimension) && /HZ|HERTZ/i.test(rest.name);
+  return countsCycles ? inUnit(scope, product, TURNS) : product;
+}
+
+/** In `<FLOW> * <OPENING> / 100` the 100 takes the place of the PCT. Returns the power that is left, and strikes out the numbers. */
+function uncancelled(fraction: Unit, power: number, numbers: number[]): number {
+  const sign = Math.sign(power);
+  const place = numbers.findIndex((number) => nearlyEqual(number, fraction.scale ** sign));
+  if (Math.abs(power) < 1 || place < 0) return power;
+  numbers.splice(place, 1);
+  return uncancelled(fraction, power - sign, numbers);
+}
+
+function withPlainNumber(
+  scope: Scope,
+  node: tree.Node,
+  left: NumberValue,
+  operator: Operator,
+  right: NumberValue,
+): NumberValue | undefined {
+  const isConstant = ({ formula, unit }: NumberValue) => !unit && formula.kind === 'number';
+  const [plain, kept] = right.unit || (!left.unit && isConstant(left)) ? [left, right] : [right, left];
+  const isInverse = operator === '/' && plain === left;
+  const number = constantOf(plain.formula);
+  const by = number === undefined ? NaN : operator === '/' && !isInverse ? 1 / number : number;
+  const formula = arithmetic(left.formula, operator, right.formula);
+  const factors = numbersOf(left, operator, right);
+
+  if (!hasUnit(kept)) {
+    const tie = number === undefined || isInverse ? TIE.factor : TIE.scaled;
+    const [ones, others] = [loosened(kept.unitless, tie), loosened(plain.unitless, tie)];
+    meetEachOther(scope, ones, others);
+    return result(scope, node, formula, { ...kept, unitless: [...ones, ...others], factors });
+  }
+  if (!hasNoDimension(kept.unit)) {
+    meetUnit(scope, loosened(plain.unitless, TIE.factor), {
+      ...kept.unit,
+      zero: kept.footing.anchor && kept.unit.zero,
+    });
+  }
+  if (!isInverse) {
+    // Twice a typed number is just another typed number.
+    const footing = formula.kind === 'number' ? kept.footing : scaledFooting(kept.footing, by);
+    return result(scope, node, formula, { ...kept, footing, factors });
+  }
+  const divisor = asFactor(scope, kept);
+  if (!divisor) return undefined;
+  const unit = multiplied(RATIO, divisor.unit, -1);
+  const traits = { ...divisor, unit, footing: footingOfProduct(unit, [divisor]), factors, isDerived: true };
+  return result(scope, node, arithmetic(left.formula, '/', divisor.formula), traits);
+}
+
+/** Two amounts of one dimension are brought to one unit first, so `1 MIN / 30 SEC` is 2. */
+function checkRatio(scope: Scope, node: tree.Node, left: WithUnit, right: WithUnit): NumberValue | undefined {
+  const lead = leadingSide(left, right);
+  const other = lead === left ? right : left;
+  const [from, to] = [other.footing.anchor, lead.footing.anchor];
+  const locals = localsOf(left, right);
+  const shifts = clash(from, to) && ![left, right].some(({ footing }) => isDifference(footing));
+  // The ratio of two readings depends on the zero, unless that is the absolute one.
+  if (shifts && !(to!.zero === 0 && left.single && right.single && lead.footing.weights.length === 1))
+    return reportUnclear(scope, { node, locals }, from!, to!);
+  if (clash(from, to)) for (const side of [left, right]) takeFor(side, shifts ? READING : DIFFERENCE);
+  const moved = convertWeighing(scope, other, lead, shifts ? READING : DIFFERENCE);
+  if (!moved) return undefined;
+  const formula = lead === left ? arithmetic(left.formula, '/', moved) : arithmetic(moved, '/', right.formula);
+  const factors = numbersOf(left, '/', right);
+  return result(scope, node, formula, { ...lead, unit: RATIO, footing: NO_ZERO, factors, isDerived: true, locals: [] });
+}
+
+function multiply(scope: Scope, node: tree.Node, left: WithUnit, operator: Operator, right: WithUnit) {
+  for (const [one, other] of [
+    [left, right],
+    [right, left],
+  ] as const) {
+    const factor = clashingFactor(one.footing, other.unit);
+    if (factor)
+      return report(
+        scope,
+        problem.readingInProduct(node.at, written(scope, node), one.footing.anchor!.name, factor.name),
+      );
+  }
+  const unit = multiplied(left.unit, right.unit, operator === '*' ? 1 : -1);
+  const scaled = hasNoDimension(right.unit) ? left : operator === '*' && hasNoDimension(left.unit) ? right : undefined;
+  const keepsUnit = scaled !== undefined && !(scaled === left ? right : left).unit.name;
+  return result(scope, node, arithmetic(left.formula, operator, right.formula), {
+    ...left,
+    unit: keepsUnit ? scaled.unit : unit,
+    named: keepsUnit ? scaled.named : left.named || right.named,
+    footing: scaled ? scaledFooting(scaled.footing, NaN) : footingOfProduct(unit, [left, right]),
+    factors: numbersOf(left, operator, right),
+    isDerived: keepsUnit ? scaled.isDerived : true,
+    locals: scaled?.locals ?? [],
+  });
+}
+
+/** A reading counts from its own zero in a product too. Without one, a rate times a time is a rise, and anything else could be either. */
+function footingOfProduct(unit: Unit, sides: readonly WithUnit[]): Footing {
+  const anchors = sides.flatMap(({ footing }) => readingAnchor(footing) ?? []);
+  const offsets = anchors.filter(({ zero }) => zero !== 0);
+  const reading = offsets.find(({ dimension }) => dimension.temperature) ?? offsets[0];
+  if (reading) return { anchor: reading, weights: [NaN], leaning: undefined };
+  const [anchor] =
+    factorsOf(unit).find(
+      ([factor, power]) => power > 0 && factor.zero !== undefined && sameDimension(factor.dimension, unit.dimension),
+    ) ?? [];
+  if (!anchor) return NO_ZERO;
+  if (anchors.some(({ dimension }) => sameDimension(dimension, unit.dimension)))
+    return { anchor, weights: [READING], leaning: READING };
+  const isRate = (side: WithUnit) => sameDimension(side.unit.dimension, perSecond(unit).dimension);
+  return sides.some(isRate) ? differenceIn(anchor) : { anchor, weights: EITHER, leaning: undefined };
+}
+
+function asFactor(scope: Scope, value: WithUnit): WithUnit | undefined {
+  if (isFraction(value.unit) && !isFactorOf(value, value.unit.scale) && addsToOne(value.node)) {
+    return report(scope, problem.oneAndFraction(value.node.at, written(scope, value.node), value.unit.name));
+  }
+  const finished = finishSum(scope, value);
+  return finished && hasUnit(finished) ? { ...finished, home: undefined } : undefined;
+}
+
+/** As in `1 + 5 PCT`, where the 1 would be taken for 1 PCT. */
+function addsToOne(node: tree.Node | tree.Formula): boolean {
+  if (!('kind' in node) || node.kind !== 'arithmetic' || (node.operator !== '+' && node.operator !== '-')) return false;
+  return [node.left, node.right].some(
+    (side) => side.kind === 'number' && side.parts[0].value === 1 && !side.parts[0].unit,
+  );
+}
+
+/** Such as `90 PCT`, which as a factor is 0.9. */
+function isTypedFraction({ formula, unit, single }: WithUnit): boolean {
+  return single && formula.kind === 'number' && hasNoDimension(unit);
+}
+
+function asPlain({ node, formula, unit }: WithUnit): NumberValue {
+  return { ...singleValue(node, constant((constantOf(formula) ?? NaN) * unit.scale), undefined), factors: [] };
+}
+
+function inUnit(scope: Scope, value: NumberValue, unit: Unit): NumberValue | undefined {
+  const formula = scaleTo(scope, value, singleValue(value.node, PLACEHOLDER, unit));
+  return formula && { ...value, formula, unit, footing: NO_ZERO };
+}
+
+function numbersOf(left: NumberValue, operator: Operator, right: NumberValue): number[] {
+  return [...left.factors, ...right.factors.map((each) => (operator === '*' ? each : 1 / each))];
+}
+
+function result(scope: Scope, node: tree.Node, formula: Formula, traits: NumberValue): NumberValue | undefined {
+  return requireFinite(scope, { node }, formula) && { ...traits, node, formula, single: false };
+}

@@ -1,0 +1,100 @@
+import type { Hints, Mistake } from '../../core/syntax/grammar/explain.ts';
+
+const USAGE: Readonly<Record<string, string>> = {
+  ACCEPT: 'ACCEPT <V>, ... FOR [TAG] TEXT(reason);',
+  AFTERMATH: 'AFTERMATH 30 MIN;',
+  ALWAYS: 'ALWAYS condition [WITHIN time];',
+  APPLY: 'APPLY value TO <V>, ...;',
+  ASSIGN: 'ASSIGN (S) = state;',
+  ATTACH: 'ATTACH (CONTROLLER);',
+  BEGIN: 'BEGIN SEQUENCE;` or `BEGIN PROGRAM (NAME) [REVISION word] [WITH <V>, (X), ...];',
+  CLOSE: 'CLOSE <V>, ... [FOR time];',
+  CONCURRENTLY: 'CONCURRENTLY action;',
+  CYCLE: 'CYCLE 5 MSEC;',
+  DECLARE: 'DECLARE NUMBER|QUANTITY|STATE (NAME) [= value], ...;',
+  DELAY: 'DELAY time [OR UNTIL condition];',
+  DISPLAY: 'DISPLAY TEXT(words), <V>, (X), ...;',
+  END: 'END SEQUENCE;` or `END PROGRAM;',
+  EVERY: 'EVERY time CONCURRENTLY action;',
+  EXPECT: 'EXPECT GO|SCRUB|NOGO|HAZARD [OR ...] [TEXT(part of the reason)];',
+  FAIL: 'FAIL <V> [TO value | BY offset | DRIFTING rate] [AT time] [FOR time];',
+  FINALLY: 'FINALLY action;',
+  GO: 'GO TO STEP 20;',
+  GOTO: 'GOTO STEP 20;',
+  HOLD: 'HOLD COUNTDOWN;',
+  IF: 'IF condition, action; [ELSE action;]',
+  LET: 'LET (X) = formula;',
+  MAY: 'MAY FAIL <V>, ... [TO|BY|DRIFTING a THRU b] [AT a THRU b] [FOR a THRU b];` or `MAY VARY <V> FROM a THRU b;',
+  MEANWHILE: 'MEANWHILE [AT|AFTER time,] action;',
+  ON: 'ON SCRUB action;',
+  OPEN: 'OPEN <V>, ... [FOR time];',
+  PERFORM: 'PERFORM PROGRAM (NAME) [WITH argument, ...];',
+  PRINT: 'PRINT TEXT(words), <V>, (X), ...;',
+  READ: 'READ <A>, <B> AND SAVE AS (X), (Y);',
+  RECORD: 'RECORD TEXT(words), <V>, (X), ...;',
+  RELEASE: 'RELEASE STEP 20;`, `RELEASE PROGRAM (NAME);` or `RELEASE ALL;',
+  RESET: 'RESET FAIL <V>, ...;` or `RESET ALL;',
+  RESUME: 'RESUME COUNTDOWN;',
+  RUNS: 'RUNS 500;',
+  SCRUB: 'SCRUB [TEXT(reason)];',
+  SET: 'SET <V>, ... TO state [FOR time];',
+  START: 'START COUNTDOWN AT T-9:00;',
+  STOP: 'STOP AFTER time, action;` or `TERMINATE;',
+  TERMINATE: 'TERMINATE;',
+  TIME: 'TIME LIMIT 2 HRS;',
+  TOLERATE: 'TOLERATE n FAULTS [WITHOUT SCRUB];',
+  TURN: 'TURN ON|OFF <V>, ... [FOR time];',
+  USE: 'USE (DATABANK);',
+  VERIFY: 'VERIFY condition [WITHIN time] [FOR time] [ELSE action];',
+  WAIT: 'WAIT time [OR UNTIL condition];` or `WAIT UNTIL condition;',
+  WHEN: 'WHEN condition, action;',
+  WHENEVER: 'WHENEVER condition [FOR time], action;',
+};
+
+/** What stands right before a verb that starts a statement, and is not a state such as `OPEN`. */
+const BEFORE_A_VERB = new Set('AND , THEN ELSE CONCURRENTLY MEANWHILE FINALLY SCRUB tag step number'.split(' '));
+
+/** The verb of the innermost statement that the mistake is in. */
+function verbOf({ tokens, index }: Mistake): string | undefined {
+  const startsStatement = (at: number) => at === 0 || BEFORE_A_VERB.has(tokens[at - 1]?.kind ?? '');
+  return tokens.slice(0, index).findLast(({ kind }, at) => Object.hasOwn(USAGE, kind) && startsStatement(at))?.kind;
+}
+
+function habit(mistake: Mistake): string | undefined {
+  const { tokens, index, found, previous, expected } = mistake;
+  const [mark, next] = [found?.value ?? '', tokens[index + 1]];
+  const wants = (words: string) => expected.some((label) => label.includes(words));
+  if (/^["']/.test(mark)) return 'A text is written `TEXT(like this)`.';
+  if (mark === '[') return 'Each tag has brackets of its own: `[HAZ-04] [HAZ-05]`.';
+  if (/^(?:!=|<>|==|=<|=>)$/.test(mark === '!' ? mark + (next?.value ?? '') : (previous?.value ?? '') + mark)) {
+    return 'The comparisons are `<`, `<=`, `=`, `.NE.`, `>=` and `>`.';
+  }
+  if (mark === '&' || mark === '|') return 'Join tests with `AND` and `OR`.';
+  if (mark === '<' && !wants('comparison'))
+    return 'A variable is one name between `<` and `>`, without blanks: `<TANK_LEVEL>`.';
+  if (mark === '(' && (wants('(LOCAL)') || wants('(NAME)')) && !wants('value')) {
+    return 'A name in parentheses has a letter and none of `( ) < > ; $`, and is not a number with a unit.';
+  }
+  if (mark === ':' && previous?.kind === 'number')
+    return 'A time is written `4 MIN 58 SEC`, or `T-4:58` on the countdown.';
+  if (found?.kind === 'step' || found?.kind === 'STEP')
+    return 'A label stands only at the start of a statement, after a `;`.';
+  if (found?.kind === 'variable' && previous?.kind === 'variable') return 'Put a comma between the variables.';
+  if (mark === ',' && previous?.kind === 'variable' && verbOf(mistake) === 'FAIL')
+    return 'Use one `FAIL` for each variable.';
+  if (found?.kind === 'word' && index > 0 && (next?.kind === 'IS' || (wants('<VARIABLE>') && !wants('TEXT')))) {
+    return `A variable stands between angle brackets: \`<${found.value.slice(0, 40)}>\`.`;
+  }
+  if (!found && wants('comparison')) return 'A value alone is no test. Write `<V> IS ON`, or compare it: `<V> .GT. 5`.';
+  return undefined;
+}
+
+export const goalHints: Hints = {
+  habit,
+  usage(mistake) {
+    const usage = USAGE[verbOf(mistake) ?? ''];
+    return usage
+      ? `The form is \`${usage}\``
+      : 'A statement starts with a verb, such as `VERIFY`, `WAIT`, `APPLY` or `TURN`.';
+  },
+};

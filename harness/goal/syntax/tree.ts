@@ -1,0 +1,246 @@
+import type { Diagnostic } from '../../core/diagnostic.ts';
+import type { Location } from '../../core/location.ts';
+import type { ArithmeticOperator, Comparison, Name, Span } from '../../core/syntax/tree.ts';
+
+export type { Name, Span } from '../../core/syntax/tree.ts';
+
+/** A `*.goal` file. Plain data. */
+export interface GoalFile {
+  readonly file: string;
+  /** The source text, which the spans index. `quote(text, span)` in `quote.ts` reads one. */
+  readonly text: string;
+  readonly programs: readonly Program[];
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface Program extends Name {
+  readonly kind: 'program' | 'subroutine';
+  /** The file has no `BEGIN PROGRAM`, and gave the program its name. */
+  readonly implicit: boolean;
+  readonly revision?: string;
+  readonly parameters: readonly (Variable | Local)[];
+  /** In order. One that stands after another kind of statement is a syntax error; repeats are not checked. */
+  readonly header: readonly HeaderStatement[];
+  readonly body: readonly Statement[];
+  /** A syntax error is in it, or between the programs of its file: it must never run, and may have lost declarations. */
+  readonly broken: boolean;
+}
+
+/** `at` is the start of the span, and underlines as much of it as is on that line. */
+export interface Node extends Span {
+  readonly at: Location;
+}
+
+/** `<NAME>`, `<COPY:NAME>`, `<CDT>`, `ACTUAL <NAME>`, `SEEN <NAME>`. `at` is the `<NAME>` alone. */
+export interface Variable extends Node, Name {
+  readonly kind: 'variable';
+  /** Only a variable in a formula has one. */
+  readonly qualifier?: 'ACTUAL' | 'SEEN';
+}
+
+export interface Local extends Node, Name {
+  readonly kind: 'local';
+}
+
+/** `ON`, `OFF`, `OPEN`, `ANY`: any bare word where a value may stand. */
+export interface Word extends Node, Name {
+  readonly kind: 'word';
+}
+
+/** Finite and never negative. The unit is as typed, without blanks: `VOLTS`, `GAL/MIN`, `°C`, `%`. */
+export interface Amount extends Node {
+  readonly value: number;
+  readonly unit?: Name;
+}
+
+/** The span of a formula in parentheses includes them. */
+export type Formula =
+  | Variable
+  | Local
+  /** One amount, or several that all have units: `4 MIN 58 SEC`. A sign is a `negate` around the whole, and so is the `T-` of `T-9 MIN`. */
+  | (Node & { readonly kind: 'number'; readonly parts: readonly [Amount, ...Amount[]] })
+  /** `T-4:58` is -298. */
+  | (Node & { readonly kind: 'countdown'; readonly seconds: number })
+  | (Node & { readonly kind: 'negate' | 'abs'; readonly operand: Formula })
+  | (Node & {
+      readonly kind: 'arithmetic';
+      readonly operator: ArithmeticOperator;
+      readonly left: Formula;
+      readonly right: Formula;
+    });
+
+export type Value = Formula | Word;
+
+export type Test = Node &
+  (
+    | {
+        /** `x IS [NOT] value` and `<A>, <B> ARE [NOT] value`: a state test, a clock test, or a mistake such as `IS 5 PSI`. */
+        readonly kind: 'is';
+        readonly subjects: readonly [Formula, ...Formula[]];
+        readonly negated: boolean;
+        readonly value: Value;
+      }
+    /** `IS NOT EQUAL TO` is `!=`, and `IS NOT GREATER THAN` is `<=`. */
+    | {
+        readonly kind: 'order';
+        readonly subject: Formula;
+        readonly operator: Comparison;
+        readonly operatorSpan: Span;
+        readonly limit: Value;
+      }
+    | {
+        readonly kind: 'between';
+        readonly subject: Formula;
+        readonly negated: boolean;
+        readonly low: Formula;
+        readonly high: Formula;
+      }
+    /** `IS [NOT] centre +/- tolerance`. */
+    | {
+        readonly kind: 'around';
+        readonly subject: Formula;
+        readonly negated: boolean;
+        readonly centre: Formula;
+        readonly tolerance: Formula;
+      }
+  );
+
+export type Condition =
+  | Test
+  | (Node & { readonly kind: 'not'; readonly operand: Condition })
+  | (Node & { readonly kind: 'and' | 'or'; readonly operands: readonly Condition[] })
+  /** The count is a whole number; its range is not checked. */
+  | (Node & { readonly kind: 'atLeast'; readonly count: number; readonly operands: readonly Condition[] });
+
+/** `TEXT(...)`, as typed, with line breaks as blanks. */
+export interface Text extends Node {
+  readonly kind: 'text';
+  readonly text: string;
+}
+
+/** `STEP 20`, as a label or as the target of a statement. */
+export interface Label {
+  readonly step: number;
+  readonly at: Location;
+}
+
+/** The statements of an `AND` chain, or of a `BEGIN SEQUENCE` that is the whole action. */
+export type Action = readonly Statement[];
+
+/** The span leaves out the label, the tags, the actions (with the comma, `THEN` or `ELSE` before them) and the `;`. */
+export interface StatementHead extends Node {
+  readonly label?: Label;
+  /** In capitals, without brackets. Only those written right before it: a `chain`'s tags are not copied to its links. */
+  readonly tags: readonly Name[];
+  /** The offset past its last action, `ELSE` included, and before the last `;`. */
+  readonly fullEnd: number;
+}
+
+export type Statement = StatementHead & StatementBody;
+
+export type FailureKind = 'stuck' | 'frozen' | 'bias' | 'drift';
+
+export type StatementBody =
+  | {
+      readonly kind: 'declare';
+      readonly type: 'number' | 'quantity' | 'state';
+      readonly locals: readonly { readonly local: Local; readonly value?: Value }[];
+    }
+  | { readonly kind: 'apply'; readonly value: Value; readonly targets: readonly Variable[] }
+  /** For `TURN` the state is the word `ON` or `OFF`; for `OPEN` and `CLOSE` it is the verb itself, as a word. */
+  | {
+      readonly kind: 'set';
+      readonly verb: 'SET' | 'TURN' | 'OPEN' | 'CLOSE';
+      readonly targets: readonly Variable[];
+      readonly state: Value;
+      readonly pulse?: Formula;
+    }
+  | {
+      readonly kind: 'fail';
+      readonly target: Variable;
+      readonly failure: FailureKind;
+      readonly amount?: Value;
+      readonly onset?: Formula;
+      readonly duration?: Formula;
+    }
+  | { readonly kind: 'reset'; readonly targets: readonly Variable[] | 'all' }
+  | { readonly kind: 'startCountdown'; readonly time: Formula }
+  | { readonly kind: 'holdCountdown' | 'resumeCountdown' | 'terminate' | 'releaseAll' }
+  | { readonly kind: 'let'; readonly verb: 'LET' | 'ASSIGN'; readonly local: Local; readonly value: Value }
+  /** The two lists may differ in length. */
+  | { readonly kind: 'read'; readonly sources: readonly Variable[]; readonly locals: readonly Local[] }
+  /** `PRINT`, `DISPLAY` and `RECORD`. A tail such as `TO <PAGE-B> LINE 5` is dropped. */
+  | { readonly kind: 'print'; readonly items: readonly (Text | Variable | Local)[] }
+  | { readonly kind: 'wait'; readonly duration?: Formula; readonly until?: Condition }
+  | { readonly kind: 'when'; readonly condition: Condition; readonly action: Action }
+  /** A check, with or without `ELSE`. */
+  | {
+      readonly kind: 'verify';
+      readonly condition: Condition;
+      readonly within?: Formula;
+      readonly holdFor?: Formula;
+      readonly otherwise?: Action;
+    }
+  /** `IF`, and a `VERIFY` with a comma. */
+  | {
+      readonly kind: 'branch';
+      readonly condition: Condition;
+      readonly within?: Formula;
+      readonly holdFor?: Formula;
+      readonly action: Action;
+      readonly otherwise?: Action;
+    }
+  | { readonly kind: 'always'; readonly condition: Condition; readonly within?: Formula }
+  | { readonly kind: 'goto' | 'releaseStep'; readonly target: Label }
+  | { readonly kind: 'perform'; readonly program: Name; readonly args: readonly Value[] }
+  | { readonly kind: 'releaseProgram'; readonly program: Name }
+  /**
+   * A `chain` is `a AND b;` as a statement of a program or a sequence, so that its label and tags cover every link.
+   * A label on `END SEQUENCE` or `END PROGRAM` stands on an empty `sequence`.
+   */
+  | {
+      readonly kind: 'chain' | 'sequence' | 'concurrently' | 'onScrub' | 'finally';
+      readonly action: Action;
+    }
+  /** With a schedule: `MEANWHILE AT`, `MEANWHILE AFTER` or `STOP AFTER`. */
+  | {
+      readonly kind: 'meanwhile';
+      readonly schedule?: { readonly moment: 'at' | 'after' | 'stop'; readonly time: Formula };
+      readonly action: Action;
+    }
+  | { readonly kind: 'every'; readonly period: Formula; readonly action: Action }
+  | { readonly kind: 'whenever'; readonly condition: Condition; readonly holdFor?: Formula; readonly action: Action }
+  | { readonly kind: 'scrub'; readonly reason?: Text }
+  /** A firing-room statement, for the checker to report: `MODIFY`, `SEND`, `INHIBIT`, `UNLOCK` or `SET FUNCTIONS`. */
+  | { readonly kind: 'unsupported'; readonly name: string }
+  /** What is left of a statement with a syntax error, which has been reported: its label, and any sequence that it began. */
+  | { readonly kind: 'invalid'; readonly action: Action };
+
+/** `low THRU high`, or one value. */
+export interface Range<Low = Formula> {
+  readonly low: Low;
+  readonly high?: Formula;
+}
+
+export type ExpectedVerdict = 'go' | 'scrub' | 'nogo' | 'hazard';
+
+export type HeaderStatement = Node & HeaderBody;
+
+export type HeaderBody =
+  | { readonly kind: 'use' | 'attach'; readonly name: Name }
+  | { readonly kind: 'cycle' | 'timeLimit' | 'aftermath'; readonly time: Formula }
+  | { readonly kind: 'expect'; readonly verdicts: readonly ExpectedVerdict[]; readonly reason?: Text }
+  /** `TO ANY` has the word `ANY` as its `low`. */
+  | {
+      readonly kind: 'mayFail';
+      readonly targets: readonly Variable[];
+      readonly failure: FailureKind;
+      readonly amount?: Range<Value>;
+      readonly onset?: Range;
+      readonly duration?: Range;
+    }
+  | { readonly kind: 'mayVary'; readonly targets: readonly Variable[]; readonly low: Formula; readonly high: Formula }
+  /** Counts are whole numbers, and may be 0. */
+  | { readonly kind: 'tolerate'; readonly count: number; readonly withoutScrub: boolean }
+  | { readonly kind: 'runs'; readonly count: number }
+  | { readonly kind: 'accept'; readonly targets: readonly Variable[]; readonly tag: Name; readonly reason: Text };

@@ -1,0 +1,29 @@
+import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
+import type { Link } from '../link.ts';
+import { guard } from './reaper.ts';
+
+export interface Folder {
+  readonly path: string;
+  readonly release: () => void;
+}
+
+/** Where a controller runs: its link file's folder or, for a project that is on no disk, a scratch copy of its `files`. */
+export function folderOf({ root, path, files }: Link): Folder {
+  if (root !== undefined) return { path: join(root, dirname(path)), release: () => undefined };
+  const scratch = mkdtempSync(join(tmpdir(), 'goal-link-'));
+  const folder = { path: join(scratch, dirname(path)), release: guard(scratch) };
+  try {
+    mkdirSync(folder.path, { recursive: true });
+    for (const [file, bytes] of files) {
+      mkdirSync(join(scratch, dirname(file)), { recursive: true });
+      // A snapshot keeps no modes, and any of the files may be the program.
+      writeFileSync(join(scratch, file), bytes, { mode: 0o700 });
+    }
+    return folder;
+  } catch (error) {
+    folder.release();
+    throw error;
+  }
+}

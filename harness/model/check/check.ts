@@ -1,0 +1,138 @@
+import { hasErrors, type Diagnostic } from '../../core/diagnostic.ts';
+import { nameTaken } from '../../core/diagnostics/models.ts';
+import type { ModelFile } from '../syntax/tree.ts';
+import type { DatabankFile } from '../../formats/table/tree.ts';
+import { Blueprints } from './blueprint.ts';
+import { expandCopies } from './copies.ts';
+import { Declarations } from './declarations.ts';
+import { cycleOf, filesOf, mayHaveLostDeclarations } from './files.ts';
+import { checkExchanges } from './integrals.ts';
+import { orderByLevel } from './levels.ts';
+import { Library, type Definition } from './library.ts';
+import type { CheckedPlant } from './plant.ts';
+import { Report } from './report.ts';
+import { CheckedSection, type SectionStore, splitIntoSections } from './section.ts';
+import { Table } from './table.ts';
+import { checkUnits } from './units.ts';
+import type { PlantNames } from './variable.ts';
+import type { WiredPlant } from './wired.ts';
+import { draftsOf, markVariables } from './wiring.ts';
+
+export { listPlants } from './files.ts';
+export { checkUncopiedTemplates } from './templates.ts';
+
+export interface PlantSources {
+  /** Every model file of the project, whatever its databank: a template may be in any of them. */
+  readonly models: readonly ModelFile[];
+  /** The shipped parts. */
+  readonly parts: readonly ModelFile[];
+  readonly databank?: DatabankFile | undefined;
+}
+
+export interface PlantCheck<Plant> {
+  /** Undefined if there is an error. `checkTiming` has the last word, once the cycle of the run is known. */
+  readonly plant: Plant | undefined;
+  /** As far as they are known, even after an error. */
+  readonly names: PlantNames;
+  /** With the syntax errors of the files that the plant is made from. By file, line and column. */
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+export interface Sectioning {
+  readonly store?: SectionStore | undefined;
+  /** The statements of a section, on average. */
+  readonly size?: number;
+}
+
+/** Smaller sections cost less after an edit, and more to store and to find. */
+const SECTION_SIZE = 2000;
+
+/** Checks the plant of the databank `name`, which is in capitals, and gives all its statements. */
+export function checkPlant(name: string, sources: PlantSources): PlantCheck<CheckedPlant> {
+  const { plant, ...found } = check(name, sources);
+  if (!plant) return { ...found, plant };
+  const bodies = plant.sections.map(({ body }) => body.segments);
+  const segments = plant.segments.map(({ section, index, level, loop }) => ({
+    ...bodies[section]![index]!,
+    level,
+    loop,
+  }));
+  return { ...found, plant: { ...found.names, arrays: plant.arrays, segments } };
+}
+
+/** Finds all that `checkPlant` does, but looks at the statements only of the sections that the store does not know. */
+export function wirePlant(name: string, sources: PlantSources, sectioning: Sectioning = {}): PlantCheck<WiredPlant> {
+  return check(name, sources, sectioning);
+}
+
+/** With no sectioning, the plant is one section, which numbers the variables as the plant does. */
+function check(
+  name: string,
+  { models, parts, databank }: PlantSources,
+  sectioning?: Sectioning,
+): PlantCheck<Omit<WiredPlant, 'sections'> & { readonly sections: readonly CheckedSection[] }> {
+  const report = new Report();
+  const files = filesOf(name, models);
+  const cycle = cycleOf(name, files, report);
+
+  const library = new Library(models, parts);
+  const members = library.own.filter(({ system, file }) => !system.parameters && file.databank?.name === name);
+  const systems = withoutNamesakes(members, report);
+  const blueprints = new Blueprints(library, report);
+  const roots = systems.map((system) => blueprints.of(system));
+  const { instances, lost } = expandCopies(roots, report);
+
+  const used = [...new Set([...files, ...Array.from(blueprints.made.keys(), ({ file }) => file)])];
+  const sources = databank ? [...used, databank] : used;
+  for (const { diagnostics } of sources) for (const diagnostic of diagnostics) report.add(diagnostic);
+  const isPartial = databank?.broken || systems.length < members.length || used.some(mayHaveLostDeclarations);
+  const mayBeLost = (variable: string) => isPartial || isInside(variable, lost);
+
+  const declarations = new Declarations(databank?.rows ?? [], instances, report);
+  const table = new Table(declarations, mayBeLost);
+  const groups = sectioning ? splitIntoSections(instances, sectioning.size ?? SECTION_SIZE) : [instances];
+  const options = { isWhole: !sectioning, store: groups.length > 1 ? sectioning?.store : undefined };
+  const sections = groups.map((group) => new CheckedSection(group, table, report, options));
+  // To say which two segments fight over a variable takes a look at both.
+  if (!markVariables(table, sections)) return check(name, { models, parts, databank });
+
+  const names = { name, cycle, variables: table.variables, ids: table.ids };
+  const segments = orderByLevel(draftsOf(sections), table.variables.length);
+  const plant = { ...names, arrays: table.arrays, sections, segments };
+  checkExchanges(
+    plant,
+    sections.map(({ wiring }) => wiring),
+    report,
+  );
+  checkUnits(table, sections, instances, report);
+  declarations.reportStrays(mayBeLost, () => usedNames(table, sections));
+
+  const diagnostics = report.list();
+  const isSound = !hasErrors(diagnostics) && !sources.some(({ broken }) => broken);
+  return { plant: isSound ? plant : undefined, names, diagnostics };
+}
+
+/** Those of the variables that some segment reads or assigns. */
+function usedNames({ variables }: Table, sections: readonly CheckedSection[]): Set<string> {
+  const ids = draftsOf(sections).flatMap(({ inputs, outputs }) => [...inputs, ...outputs]);
+  return new Set(ids.map((id) => variables[id]!.name));
+}
+
+/** The systems come sorted by name. */
+function withoutNamesakes(systems: readonly Definition[], report: Report): Definition[] {
+  const kept: Definition[] = [];
+  for (const definition of systems) {
+    const { name, at } = definition.system;
+    const previous = kept.at(-1)?.system;
+    if (previous?.name === name) report.add(nameTaken(at, 'system', name, previous.at));
+    else kept.push(definition);
+  }
+  return kept;
+}
+
+function isInside(name: string, copies: ReadonlySet<string>): boolean {
+  for (let colon = name.indexOf(':'); colon > 0; colon = name.indexOf(':', colon + 1)) {
+    if (copies.has(name.slice(0, colon))) return true;
+  }
+  return false;
+}

@@ -1,0 +1,105 @@
+import { claimMemory } from '../../core/memory.ts';
+import type { Segment as SegmentNode, Statement } from '../syntax/tree.ts';
+import { Assignments } from './assignments.ts';
+import { requireNumber, SOME_TIME } from './constants.ts';
+import { selfReadingIn } from './dataflow.ts';
+import { Expressions } from './expressions.ts';
+import { SegmentContext } from './frame.ts';
+import type { Instance } from './instance.ts';
+import { checkJumps } from './jumps.ts';
+import type { ModelStatement } from './plant.ts';
+import { Scope } from './scope.ts';
+import type { SectionTable } from './section-table.ts';
+import { checkStatement } from './statements.ts';
+import type { VariableId } from './variable.ts';
+import type { SectionSegment } from './wired.ts';
+
+export interface CheckedSegment {
+  readonly segment: SectionSegment;
+  /** What it assigns at once: not by a `PROP` tap, nor by a relay with two delays above 0. */
+  readonly immediate: readonly VariableId[];
+}
+
+const NO_LOCALS: SectionSegment['locals'] = [];
+const isChecked = (statement: ModelStatement | undefined) => statement !== undefined;
+
+/** Checks the segments of the systems and copies, and returns them in that order. */
+export function checkSegments(
+  instances: readonly Instance[],
+  table: SectionTable,
+  arrays: ReadonlyMap<Instance, Scope['arrays']>,
+): CheckedSegment[] {
+  const assignments = new Assignments(table);
+  const drafts: CheckedSegment[] = [];
+  const marks = new Marks();
+
+  const add = ({ kind, name, period, oncePerCycle, at }: SegmentNode, nodes: readonly Statement[], scope: Scope) => {
+    claimMemory(at);
+    const { instance } = scope;
+    const frame = new SegmentContext(kind, nodes, scope);
+    const expressions = new Expressions(frame);
+    const checked = nodes.map((node) => checkStatement(node, frame, expressions));
+    const statements = checked.every(isChecked) ? checked : checked.filter(isChecked);
+    const isStraight = statements.every(({ kind }) => kind !== 'if' && kind !== 'jump' && kind !== 'label');
+    if (!isStraight) checkJumps(statements, instance);
+
+    const segment = {
+      kind,
+      name: name?.name,
+      system: instance.path,
+      at: kind === 'DMOD' ? nodes[0]!.at : at,
+      period: period && requireNumber(period, instance, 'The T of a CMOD', SOME_TIME),
+      oncePerCycle,
+      locals: frame.locals.size ? describeLocals(frame) : NO_LOCALS,
+      statements,
+      inputs: frame.reads,
+      outputs: frame.reads,
+    };
+    const { assigned, immediate, integrated } = assignments.add(segment, instance, isStraight);
+    // Few segments read what they assign, and only those need a closer look.
+    marks.distinct(frame.reads);
+    if (assigned.some((id) => marks.has(id))) {
+      for (const id of selfReadingIn(segment)) table.variables[id]!.selfReading = true;
+    }
+    segment.inputs = marks.distinct(integrated.length ? frame.reads.concat(integrated) : frame.reads);
+    segment.outputs = marks.distinct(integrated.length ? assigned.concat(integrated) : assigned);
+    drafts.push({ segment, immediate: marks.distinct(immediate) });
+  };
+
+  for (const instance of instances) {
+    const scope = new Scope(instance, table, arrays.get(instance));
+    for (const node of instance.blueprint.system.segments) {
+      scope.startSegment();
+      if (node.kind !== 'DMOD') add(node, node.statements, scope);
+      else for (const statement of node.statements) add(node, [statement], scope);
+    }
+  }
+  return drafts;
+}
+
+function describeLocals({ locals }: SegmentContext): SectionSegment['locals'] {
+  return [...locals].map(([name, { type }]) => ({ name, type: type === 'C' ? 'C' : 'D' }));
+}
+
+/** A set of variables that costs nothing to empty. */
+class Marks {
+  readonly #marks: number[] = [];
+  #current = 0;
+
+  /** Makes these the set's members, and returns them without repeats. */
+  distinct(ids: readonly VariableId[]): VariableId[] {
+    this.#current++;
+    const members = [];
+    for (const id of ids) {
+      if (!this.has(id)) members.push(id);
+      while (this.#marks.length < id) this.#marks.push(0);
+      this.#marks[id] = this.#current;
+    }
+    // A copy has no spare room, which would be most of a large plant's memory.
+    return members.slice();
+  }
+
+  has(id: VariableId): boolean {
+    return this.#marks[id] === this.#current;
+  }
+}

@@ -1,0 +1,31 @@
+import type { Code } from '../wasm/code.ts';
+import { f64, i32, plus, times } from '../wasm/instructions.ts';
+import { COUNTS, HEADER } from '../memory.ts';
+import type { ShapedSegment } from '../../schedule/shape.ts';
+import { header, headerDouble, tally } from '../runtime/places.ts';
+import type { UnitScope } from './scope.ts';
+
+/** Says that this statement of the segment is now running or, with none, its start or end. */
+export function markProbe(scope: UnitScope, { probe }: ShapedSegment, statement = -1): Code {
+  return probe === undefined ? [] : header(HEADER.probe).set(plus(scope.operand(probe), statement + 1));
+}
+
+/** An optimiser puts arithmetic off until its result is stored, which would charge it to a later statement. */
+export function pinValue(scope: UnitScope, value: Code, discrete: boolean): Code {
+  return scope.target.options.profiling
+    ? headerDouble(HEADER.probedValue).set(discrete ? f64.fromSigned(value) : value)
+    : [];
+}
+
+export function count(
+  scope: UnitScope,
+  { probe }: ShapedSegment,
+  what: Exclude<keyof typeof COUNTS, 'size'>,
+  howMany: Code = i32.of(1),
+): Code {
+  if (probe === undefined) return [];
+  return tally(
+    f64.at(times(scope.operand(probe), COUNTS.size), scope.target.layout.regions.counts + COUNTS[what]),
+    howMany,
+  );
+}

@@ -1,0 +1,110 @@
+import { NEVER } from '../../../core/time.ts';
+import { branch, type Code, type Label, select, when } from '../wasm/code.ts';
+import { f64, i32, setBits } from '../wasm/instructions.ts';
+import { FAULT, TIMER } from '../memory.ts';
+import type { Integral, Relay, Step, Update } from '../../schedule/shape.ts';
+import { FLOW_RESULT } from '../runtime/host.ts';
+import { timerField } from '../runtime/timers.ts';
+import type { Run } from './run.ts';
+import { emitAddress, emitValue } from './value.ts';
+
+function emitRelay(run: Run, relay: Relay): Code {
+  const { scope } = run;
+  const { layout, runtime } = scope.target;
+  const cell = run.cell(relay.cell);
+  const timer = scope.operand(relay.timer);
+  const [due, pending] = [timerField(layout.regions, timer, TIMER.due), timerField(layout.regions, timer, TIMER.value)];
+  const cancel = due.set(i32.of(NEVER));
+  const start = (state: Code, delay: Code) =>
+    when(i32.or(i32.ge(due.get, i32.of(NEVER)), i32.ne(pending.get, state)), [
+      pending.set(state),
+      runtime.setTimer(timer, i32.add(scope.now, delay)),
+    ]);
+  const [onDelay, offDelay] = [relay.onDelay, relay.offDelay].map((delay) =>
+    delay === undefined ? undefined : scope.operand(delay),
+  );
+  const moveTo = (state: Code, delay: Code | undefined) =>
+    delay === undefined ? [cancel, cell.assign(state)] : start(state, delay);
+  return scope.locals.borrow('i32', (wanted) => {
+    const move =
+      onDelay !== undefined && offDelay !== undefined
+        ? start(wanted.get, select(wanted.get, onDelay, offDelay))
+        : when(wanted.get, moveTo(wanted.get, onDelay), moveTo(wanted.get, offDelay));
+    return when(i32.eq(wanted.tee(emitValue(run, relay.value)), cell.truth), cancel, move);
+  });
+}
+
+function emitUpdate(run: Run, update: Update): Code {
+  const { scope } = run;
+  const cell = run.cell(update.cell);
+  run.unchecked.forget(update.cell);
+  const [active, allowed] = [scope.state('i32', update.active), scope.state('i32', update.allowed)];
+  return scope.locals.borrow('f64', (before) =>
+    when(i32.and(active.get, i32.ge(scope.now, allowed.get)), [
+      before.set(cell.truth),
+      run.stayAwake,
+      cell.assign(run.finite(emitValue(run, update.value))),
+      allowed.set(i32.add(scope.now, run.period('cycles'))),
+      when(f64.le(f64.abs(f64.sub(cell.truth, before.get)), emitValue(run, update.tolerance)), active.set(i32.of(0))),
+    ]),
+  );
+}
+
+export function emitStep(
+  run: Run,
+  step: Exclude<Step, Integral>,
+  labels: ReadonlyMap<number, Label>,
+  conditional = false,
+): Code {
+  const { scope } = run;
+  const { runtime } = scope.target;
+  switch (step.kind) {
+    case 'assign': {
+      const value = emitValue(run, step.value);
+      const cell = run.cell(step.cell);
+      if (step.risky && !conditional)
+        return cell.assign(run.unchecked.later(step.value, value, FAULT.notFinite, run.site, step.cell));
+      run.unchecked.forget(step.cell);
+      return cell.assign(step.risky ? run.finite(value) : value);
+    }
+    case 'store':
+      return scope.locals.borrow('f64', (value) =>
+        scope.locals.borrow('i32', (address) => [
+          value.set(step.risky ? run.finite(emitValue(run, step.value)) : emitValue(run, step.value)),
+          address.set(emitAddress(run, step.target)),
+          when(f64.ne(f64.at(address.get).get, value.get), [f64.at(address.get).set(value.get), run.stayAwake]),
+        ]),
+      );
+    case 'relay':
+      return emitRelay(run, step);
+    case 'update':
+      return emitUpdate(run, step);
+    case 'propagate': {
+      const value = emitValue(run, step.value);
+      return runtime.feedLine(scope.operand(step.line), step.discrete ? f64.fromSigned(value) : run.finite(value));
+    }
+    case 'sort':
+      return setBits(
+        run.awake,
+        runtime.host.sort(scope.operand(step.order), scope.operand(step.values), scope.operand(step.count)),
+      );
+    case 'flow':
+      return scope.locals.borrow('i32', (result) => [
+        when(
+          i32.eq(result.tee(runtime.host.flow(scope.operand(step.network))), i32.of(FLOW_RESULT.failed)),
+          run.fault(FAULT.flow),
+        ),
+        setBits(run.awake, result.get),
+      ]);
+    case 'if':
+      if (step.then.kind === 'integrate') throw new Error('the checker let an INTGRL stand under DIF');
+      return when(emitValue(run, step.test), emitStep(run, step.then, labels, true));
+    case 'jump': {
+      const label = labels.get(step.label);
+      if (!label) throw new Error('the checker let a jump go backward');
+      return branch(label);
+    }
+    case 'label':
+      return [];
+  }
+}

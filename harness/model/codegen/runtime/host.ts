@@ -1,0 +1,33 @@
+import type { Callable, ModuleBuilder, Signature } from '../wasm/module.ts';
+
+const UNARY: Signature = { params: ['f64'], result: 'f64' };
+const BINARY: Signature = { params: ['f64', 'f64'], result: 'f64' };
+
+/** What WebAssembly has no instruction for, and the two statements that are whole algorithms. */
+const HOST_SIGNATURES = {
+  EXP: UNARY,
+  LOG: UNARY,
+  LOG10: UNARY,
+  SIN: UNARY,
+  COS: UNARY,
+  TAN: UNARY,
+  ASIN: UNARY,
+  ACOS: UNARY,
+  ATAN: UNARY,
+  ATAN2: BINARY,
+  MOD: BINARY,
+  power: BINARY,
+  /** Takes the addresses of the order and the values, and the count. Says whether it changed anything. */
+  sort: { params: ['i32', 'i32', 'i32'], result: 'i32' },
+  /** Takes the number of a network, and gives a `FLOW_RESULT`. */
+  flow: { params: ['i32'], result: 'i32' },
+} satisfies Record<string, Signature>;
+
+export const FLOW_RESULT = { unchanged: 0, changed: 1, failed: 2 } as const;
+
+export type HostName = keyof typeof HOST_SIGNATURES;
+
+export function importHost(module: ModuleBuilder): Record<HostName, Callable> {
+  const imports = Object.entries(HOST_SIGNATURES).map(([name, signature]) => [name, module.import(name, signature)]);
+  return Object.fromEntries(imports) as Record<HostName, Callable>;
+}

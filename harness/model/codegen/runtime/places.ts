@@ -1,0 +1,80 @@
+import { type Code } from '../wasm/code.ts';
+import { f64, i32, i64, plus, setBits, type Slot, times } from '../wasm/instructions.ts';
+import type { Locals } from '../wasm/locals.ts';
+import { FAILURE, HEADER, type Regions, SPOKES, UNIT } from '../memory.ts';
+import type { CompileOptions } from '../options.ts';
+
+export const header = (field: number): Slot => i32.at({ address: field });
+export const headerDouble = (field: number): Slot => f64.at({ address: field });
+export const cycle = header(HEADER.cycle);
+
+/** Exact for any number of cycles, which a product with the cycle in seconds is not. */
+export function secondsOf(cycles: Code, cycleMicroseconds: number): Code {
+  return f64.div(f64.mul(f64.fromSigned(cycles), f64.of(cycleMicroseconds)), f64.of(1e6));
+}
+
+export function failureOf(failures: number, address: Code): { truth: Slot; amount: Slot; mode: Slot } {
+  const record = times(address, FAILURE.spread);
+  return {
+    truth: f64.at(record, failures + FAILURE.truth),
+    amount: f64.at(record, failures + FAILURE.amount),
+    mode: i32.at(record, failures + FAILURE.mode),
+  };
+}
+
+/** Adds a member to the bit set that starts `start` bytes past `base`. */
+function include(member: Code, start: number, base?: Code): Code {
+  const offset = i32.shiftLeft(i32.shiftRight(member, i32.of(6)), i32.of(3));
+  const word = i64.at(base === undefined ? offset : i32.add(base, offset), start);
+  return word.set(i64.or(word.get, i64.shiftLeft(i64.of(1), i64.extend(member))));
+}
+
+export function enqueue(regions: Regions, unit: Code, bits: Code): Code {
+  return [setBits(i32.at(times(unit, UNIT.size), regions.units + UNIT.mask), bits), include(unit, regions.queue)];
+}
+
+export interface Wheel {
+  readonly start: number;
+  readonly words: number;
+  /** The address of its first spoke's flag. */
+  readonly flags: number;
+}
+
+export const unitWheel = (regions: Regions): Wheel => ({
+  start: regions.unitWheel,
+  words: regions.unitWords,
+  flags: HEADER.occupied,
+});
+export const timerWheel = (regions: Regions): Wheel => ({
+  start: regions.timerWheel,
+  words: regions.timerWords,
+  flags: HEADER.occupied + 1,
+});
+
+export const spokeOf = (cycleNumber: Code): Code => i32.and(cycleNumber, i32.of(SPOKES - 1));
+
+/** Has the member looked at in the cycle `due`, or sooner if that is beyond the wheel. */
+export function putOnWheel(locals: Locals, wheel: Wheel, member: Code, due: Code, now: Code): Code {
+  return locals.borrow('i32', (spoke) => [
+    spoke.set(spokeOf(i32.min(due, plus(now, SPOKES - 1)))),
+    include(member, wheel.start, times(spoke.get, wheel.words * 8)),
+    i32.byteAt(times(spoke.get, 2), wheel.flags).set(i32.of(1)),
+  ]);
+}
+
+/** The cycle must be within the wheel. The spoke's flag stays. */
+export function takeOffWheel(wheel: Wheel, member: Code, due: Code): Code {
+  const offset = i32.add(times(spokeOf(due), wheel.words * 8), i32.shiftRight(member, i32.of(3)));
+  const byte = i32.byteAt(offset, wheel.start);
+  const bit = i32.shiftLeft(i32.of(1), i32.and(member, i32.of(7)));
+  return byte.set(i32.and(byte.get, i32.xor(bit, i32.of(-1))));
+}
+
+export const tally = (counter: Slot, howMany: Code = i32.of(1)): Code =>
+  counter.set(f64.add(counter.get, f64.fromSigned(howMany)));
+
+export const markActivity = ({ profiling }: CompileOptions, activity: number): Code =>
+  profiling ? header(HEADER.probe).set(i32.of(activity)) : [];
+
+export const countChange = ({ profiling }: CompileOptions, regions: Regions, address: Code): Code =>
+  profiling ? tally(f64.at(address, regions.changes)) : [];

@@ -1,0 +1,106 @@
+import type { Comparison } from '../../model/check/plant.ts';
+import type { Condition, Formula, Test } from '../../goal/check/condition.ts';
+import { calculate, nearlyEqual } from '../../core/arithmetic.ts';
+import { toSeconds } from '../../core/time.ts';
+import type { Readings } from '../plant.ts';
+import { formatNumber } from '../../core/format.ts';
+
+export type Locals = ArrayLike<number>;
+
+/** A procedure broke a rule while running. The message is the cause; whoever catches it knows the statement. */
+export class RuleBroken extends Error {}
+
+export function compare(operator: Comparison, a: number, b: number): boolean {
+  if (nearlyEqual(a, b)) return operator === '=' || operator === '<=' || operator === '>=';
+  if (operator === '=' || operator === '!=') return operator === '!=';
+  return a < b === (operator === '<' || operator === '<=');
+}
+
+/** May be NaN or infinite. */
+export function compute(formula: Formula, locals: Locals, machine: Readings): number {
+  switch (formula.kind) {
+    case 'number':
+      return formula.value;
+    case 'variable':
+      return formula.actual ? machine.readActual(formula.variable) : machine.read(formula.variable);
+    case 'local':
+      return locals[formula.local] ?? NaN;
+    case 'builtin':
+      return readBuiltin(formula.name, machine);
+    case 'negate':
+      return -compute(formula.operand, locals, machine);
+    case 'abs':
+      return Math.abs(compute(formula.operand, locals, machine));
+    case 'arithmetic':
+      return calculate(
+        formula.operator,
+        compute(formula.left, locals, machine),
+        compute(formula.right, locals, machine),
+      );
+  }
+}
+
+export function readBuiltin(name: 'CDT' | 'ELAPSED' | 'HOLDING', machine: Readings): number {
+  if (name === 'HOLDING') return machine.countdownState === 'held' ? 1 : 0;
+  return name === 'CDT' ? machine.countdownTime : toSeconds(machine.cycle, machine.timebase);
+}
+
+/** @throws RuleBroken */
+export function valueOf(formula: Formula, locals: Locals, machine: Readings): number {
+  const value = compute(formula, locals, machine);
+  if (Number.isFinite(value)) return value;
+  throw new RuleBroken(`a formula is not finite (it came to ${Number.isNaN(value) ? 'NaN' : value})`);
+}
+
+/** In seconds. @throws RuleBroken */
+export function durationOf(formula: Formula, locals: Locals, machine: Readings): number {
+  const seconds = valueOf(formula, locals, machine);
+  if (nearlyEqual(seconds, 0)) return 0;
+  if (seconds < 0) throw new RuleBroken(`a duration is negative (${formatNumber(seconds)} SEC)`);
+  return seconds;
+}
+
+export function clockRuns(clock: 'CDT' | 'ELAPSED', machine: Readings): boolean {
+  return clock === 'ELAPSED' || machine.countdownState === 'running';
+}
+
+/** Reads from the left, only until it is decided. @throws RuleBroken */
+export function holds(condition: Condition, locals: Locals, machine: Readings): boolean {
+  if ('wording' in condition) return passes(condition, locals, machine);
+  if (condition.kind === 'not') return !holds(condition.operand, locals, machine);
+  let needed = quorumOf(condition);
+  let spare = condition.operands.length - needed;
+  for (const operand of condition.operands) {
+    if (needed <= 0 || spare < 0) break;
+    if (holds(operand, locals, machine)) needed--;
+    else spare--;
+  }
+  return needed <= 0;
+}
+
+/** How many of the operands must be true. */
+export function quorumOf(condition: Condition & { kind: 'and' | 'or' | 'atLeast' }): number {
+  if (condition.kind === 'atLeast') return condition.count;
+  return condition.kind === 'and' ? condition.operands.length : 1;
+}
+
+function passes(test: Test, locals: Locals, machine: Readings): boolean {
+  switch (test.kind) {
+    case 'state':
+      return (valueOf(test.subject, locals, machine) !== 0) === test.on;
+    case 'order':
+      return compare(test.operator, valueOf(test.subject, locals, machine), valueOf(test.limit, locals, machine));
+    case 'range': {
+      const value = valueOf(test.subject, locals, machine);
+      const low = valueOf(test.low, locals, machine);
+      const high = valueOf(test.high, locals, machine);
+      if (compare('>', low, high))
+        throw new RuleBroken(`the range from ${formatNumber(low)} to ${formatNumber(high)} is empty`);
+      return compare('>=', value, low) && compare('<=', value, high);
+    }
+    case 'clock': {
+      const time = valueOf(test.time, locals, machine);
+      return clockRuns(test.clock, machine) && compare('>=', readBuiltin(test.clock, machine), time);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+import type { PlantNames } from '../../model/check/variable.ts';
+import { SITE, WRITER } from '../../model/codegen/compiled.ts';
+import { HIGHEST_BIT } from '../../model/codegen/emit/value.ts';
+import { FAULT, HEADER } from '../../model/codegen/memory.ts';
+import { at } from '../../core/at.ts';
+import { MAX_RUNS_PER_SETTLING } from '../../core/limits.ts';
+import type { Instance } from './instance.ts';
+import { ModelError } from '../plant.ts';
+import type { Values } from './values.ts';
+
+const LAPS_WATCHED = 8;
+const MAX_NAMES = 12;
+
+/** Lets a loop that will not settle go round a few more times to see what moves, and then puts everything back. */
+function changingVariables(
+  { memory, exports, compiled }: Instance,
+  values: Values,
+  names: PlantNames,
+  loop: number,
+): string[] {
+  const inLoop = names.variables.flatMap((_, id) =>
+    values.writersOf(id).some((writer) => writer(WRITER.loop) === loop) ? [id] : [],
+  );
+  const before = inLoop.map((id) => values.read(id));
+  const [state, failures] = [memory.bytes.slice(0, compiled.regions.stateSize), values.saveFailures()];
+  const changing = new Set<number>();
+  memory.setInteger(HEADER.runLimit, 2);
+  for (let lap = 0; lap < LAPS_WATCHED; lap++) {
+    try {
+      exports.settle();
+    } catch {
+      // Each lap ends in the same fault.
+    }
+    for (const [index, id] of inLoop.entries()) if (values.read(id) !== before[index]) changing.add(id);
+  }
+  memory.bytes.set(state);
+  values.restoreFailures(failures);
+  return inLoop.filter((id) => changing.size === 0 || changing.has(id)).map((id) => at(names.variables, id).name);
+}
+
+function listed(names: readonly string[]): string {
+  const more = names.length - MAX_NAMES;
+  return names.slice(0, MAX_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+/** The rule that the module noted as broken before it trapped, if it noted one. */
+export function explainFault(instance: Instance, values: Values, names: PlantNames): ModelError | undefined {
+  const { memory, compiled } = instance;
+  const kind = memory.integer(HEADER.faultKind);
+  if (kind === FAULT.none) return undefined;
+  const { starts, rows, texts } = compiled.sites;
+  const row = (at(starts, memory.integer(HEADER.faultUnit)) + memory.integer(HEADER.faultSite)) * SITE.size;
+  const site = (field: number) => at(rows, row + field);
+  const target = site(SITE.target) < 0 ? at(texts, ~site(SITE.target)) : at(names.variables, site(SITE.target)).name;
+  const value = memory.double(HEADER.faultValue);
+  const cause = Number.isNaN(value)
+    ? 'not a number: look for 0/0, or a root or logarithm of a negative value'
+    : 'infinite: look for a division by zero or an overflow';
+
+  function describe(): string {
+    switch (kind) {
+      case FAULT.notFinite:
+        return `a value for ${target || 'this statement'} is ${cause}`;
+      case FAULT.rateNotFinite:
+        return `the rate of ${target} is ${cause}`;
+      case FAULT.limits:
+        return `LOW (${value}) is above HI in the INTGRL of ${target}`;
+      case FAULT.bit:
+        return `DECODE asks for bit ${value} for ${target}, but the bits are 0 to ${HIGHEST_BIT}`;
+      case FAULT.index: {
+        const { name, rows, columns } = at(compiled.arrays, memory.integer(HEADER.faultDetail));
+        return `the index ${value} is out of bounds for ${name}(${columns > 1 ? `${rows}, ${columns}` : rows})`;
+      }
+      case FAULT.flow:
+        return instance.flowProblem;
+      default:
+        return `the plant does not settle: a segment ran ${MAX_RUNS_PER_SETTLING} times, and these keep changing: ${listed(changingVariables(instance, values, names, site(SITE.loop)))}. Break the loop with a delay, or mark a segment ",1"`;
+    }
+  }
+  return new ModelError(describe(), {
+    file: at(texts, site(SITE.file)),
+    line: site(SITE.line),
+    column: site(SITE.column),
+  });
+}

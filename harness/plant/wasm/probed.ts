@@ -1,0 +1,50 @@
+import type { PlantNames, VariableId } from '../../model/check/variable.ts';
+import type { CompiledPlant } from '../../model/codegen/compiled.ts';
+import { ACTIVITY, COUNTS, HEADER, VARIABLE } from '../../model/codegen/memory.ts';
+import { Instance } from './instance.ts';
+import { WasmMachine } from './machine.ts';
+
+/** A machine of a plant that was compiled for profiling. Its counts add up over all its runs. */
+export class ProbedMachine extends WasmMachine {
+  readonly #instance: Instance;
+
+  constructor(compiled: CompiledPlant, names: PlantNames) {
+    const instance = new Instance(compiled);
+    super(instance, names);
+    this.#instance = instance;
+  }
+
+  /** One integer, which another thread can read: the probe of what is running, or an `ACTIVITY`. */
+  get probe(): Int32Array {
+    return new Int32Array(this.#instance.memory.wasm.buffer, HEADER.probe, 1);
+  }
+
+  mark(activity: number): void {
+    this.#instance.memory.setInteger(HEADER.probe, activity);
+  }
+
+  override settle(): void {
+    this.mark(ACTIVITY.queue);
+    super.settle();
+    this.mark(ACTIVITY.procedures);
+  }
+
+  override advance(until: number, eachChange?: boolean): boolean {
+    const stopped = super.advance(until, eachChange);
+    this.mark(ACTIVITY.procedures);
+    return stopped;
+  }
+
+  counts(firstProbe: number): { runs: number; byClock: number; sleeps: number } {
+    const { memory, compiled } = this.#instance;
+    const read = (field: number) => memory.double(compiled.regions.counts + firstProbe * COUNTS.size + field);
+    return { runs: read(COUNTS.runs), byClock: read(COUNTS.byClock), sleeps: read(COUNTS.sleeps) };
+  }
+
+  /** Exact for a variable that some segment reads. */
+  changes(variable: VariableId): number {
+    const { memory, compiled } = this.#instance;
+    const address = memory.integer(compiled.regions.variables + variable * VARIABLE.size + VARIABLE.address);
+    return memory.double(compiled.regions.changes + address);
+  }
+}

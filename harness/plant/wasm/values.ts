@@ -1,0 +1,188 @@
+import type { PlantNames, VariableId } from '../../model/check/variable.ts';
+import type { FailureKind } from '../../goal/check/program.ts';
+import { WRITER } from '../../model/codegen/compiled.ts';
+import { CLOCK, DRIFT, FAILURE, FAILURE_MODE, HEADER, TIMER, VARIABLE } from '../../model/codegen/memory.ts';
+import { at } from '../../core/at.ts';
+import type { Instance } from './instance.ts';
+import { Variants } from './variants.ts';
+
+interface Failure {
+  readonly mode: number;
+  readonly drift: { readonly since: number; readonly rate: number } | undefined;
+}
+
+export type SavedFailures = readonly (Failure & {
+  readonly variable: VariableId;
+  readonly truth: number;
+  readonly amount: number;
+})[];
+
+/** A plant's variables as the outside sees and disturbs them. */
+export class Values {
+  readonly #instance: Instance;
+  readonly #names: PlantNames;
+  readonly #variants: Variants;
+  readonly #failures = new Map<VariableId, Failure>();
+
+  constructor(instance: Instance, names: PlantNames) {
+    this.#instance = instance;
+    this.#names = names;
+    this.#variants = new Variants(instance);
+  }
+
+  addressOf(variable: VariableId): number {
+    return this.#field(variable, VARIABLE.address);
+  }
+
+  isDiscrete(variable: VariableId): boolean {
+    return this.#field(variable, VARIABLE.discrete) === 1;
+  }
+
+  isDrifting(variable: VariableId): boolean {
+    return this.#failures.get(variable)?.drift !== undefined;
+  }
+
+  read(variable: VariableId): number {
+    const { memory } = this.#instance;
+    return this.isDiscrete(variable)
+      ? memory.integer(this.addressOf(variable))
+      : memory.double(this.addressOf(variable));
+  }
+
+  readActual(variable: VariableId): number {
+    return this.#failures.has(variable)
+      ? this.#instance.memory.double(this.#recordOf(variable) + FAILURE.truth)
+      : this.read(variable);
+  }
+
+  /** `earliest` is the first cycle whose timed changes are still to come. */
+  command(variable: VariableId, value: number, earliest: number): void {
+    if (this.readActual(variable) === value || this.#failures.get(variable)?.mode === FAILURE_MODE.held) return;
+    this.#instance.exports.assign(variable, value);
+    for (const writer of this.writersOf(variable)) {
+      this.#holdStill(writer);
+      this.#rouse(writer, earliest);
+      this.#variants.noteOverride(writer(WRITER.unit));
+    }
+  }
+
+  fail(variable: VariableId, kind: FailureKind, amount: number): void {
+    const { memory, exports } = this.#instance;
+    const shown = { stuck: amount, frozen: this.read(variable), bias: amount, drift: 0 }[kind];
+    const fixed = at(this.#names.variables, variable).integrated ? FAILURE_MODE.held : FAILURE_MODE.fixed;
+    const mode = kind === 'stuck' || kind === 'frozen' ? fixed : FAILURE_MODE.offset;
+    const truth = mode === FAILURE_MODE.held ? shown : this.readActual(variable);
+    const drift = kind === 'drift' ? { since: memory.integer(HEADER.cycle), rate: amount } : undefined;
+    this.#install(variable, { mode, drift }, truth, shown);
+    this.#adapt(variable);
+    exports.assign(variable, truth);
+  }
+
+  endFailure(variable: VariableId): void {
+    const { memory, exports } = this.#instance;
+    const failure = this.#failures.get(variable);
+    if (!failure) return;
+    const truth = this.readActual(variable);
+    this.#failures.delete(variable);
+    memory.setInteger(this.#recordOf(variable) + FAILURE.mode, FAILURE_MODE.none);
+    this.#adapt(variable);
+    exports.assign(variable, truth);
+    if (failure.mode !== FAILURE_MODE.held) return;
+    for (const writer of this.writersOf(variable)) {
+      this.#holdStill(writer);
+      if (writer(WRITER.keepsState)) exports.enqueue(writer(WRITER.unit), writer(WRITER.bits));
+    }
+  }
+
+  /** The failure records lie outside the state that is copied whole, because nearly all of them are empty. */
+  saveFailures(): SavedFailures {
+    const { memory } = this.#instance;
+    return Array.from(this.#failures, ([variable, { mode, drift }]) => {
+      const record = this.#recordOf(variable);
+      return {
+        variable,
+        mode,
+        drift,
+        truth: memory.double(record + FAILURE.truth),
+        amount: memory.double(record + FAILURE.amount),
+      };
+    });
+  }
+
+  restoreFailures(saved: SavedFailures): void {
+    for (const variable of this.#failures.keys())
+      this.#instance.memory.setInteger(this.#recordOf(variable) + FAILURE.mode, FAILURE_MODE.none);
+    this.#failures.clear();
+    for (const { variable, mode, drift, truth, amount } of saved)
+      this.#install(variable, { mode, drift }, truth, amount);
+    this.#listDrifts();
+  }
+
+  /** Each segment that assigns the variable, as a reader of its `WRITER` fields. */
+  writersOf(variable: VariableId): ((field: number) => number)[] {
+    const { starts, rows } = this.#instance.compiled.writers;
+    const writers = [];
+    for (let row = at(starts, variable); row < at(starts, variable + 1); row++)
+      writers.push((field: number) => at(rows, row * WRITER.size + field));
+    return writers;
+  }
+
+  #field(variable: VariableId, field: number): number {
+    const { memory, compiled } = this.#instance;
+    return memory.integer(compiled.regions.variables + variable * VARIABLE.size + field);
+  }
+
+  #recordOf(variable: VariableId): number {
+    return this.#instance.compiled.regions.failures + this.addressOf(variable) * FAILURE.spread;
+  }
+
+  #install(variable: VariableId, failure: Failure, truth: number, amount: number): void {
+    const { memory } = this.#instance;
+    const record = this.#recordOf(variable);
+    this.#failures.set(variable, failure);
+    memory.setInteger(record + FAILURE.mode, failure.mode);
+    memory.setDouble(record + FAILURE.truth, truth);
+    memory.setDouble(record + FAILURE.amount, amount);
+  }
+
+  /** After a failure of the variable has begun or ended. */
+  #adapt(variable: VariableId): void {
+    const unitsOf = (output: VariableId) => this.writersOf(output).map((writer) => writer(WRITER.unit));
+    this.#variants.adapt(unitsOf(variable), [...this.#failures.keys()].flatMap(unitsOf));
+    this.#listDrifts();
+  }
+
+  #listDrifts(): void {
+    const { memory, compiled } = this.#instance;
+    let count = 0;
+    for (const [variable, { drift }] of this.#failures) {
+      if (!drift) continue;
+      const entry = compiled.regions.drifts + count++ * DRIFT.size;
+      memory.setInteger(entry + DRIFT.variable, variable);
+      memory.setInteger(entry + DRIFT.since, drift.since);
+      memory.setDouble(entry + DRIFT.rate, drift.rate);
+    }
+    memory.setInteger(HEADER.drifts, count);
+  }
+
+  /** An integral that was set from outside does not advance in its next run. */
+  #holdStill(writer: (field: number) => number): void {
+    const { memory } = this.#instance;
+    if (writer(WRITER.rate) !== 0) memory.setDouble(writer(WRITER.rate), 0);
+    if (writer(WRITER.lastValue) !== 0) memory.setDouble(writer(WRITER.lastValue), NaN);
+  }
+
+  /** A sleeping CMOD or tap must put its own value back, just when it would have if it had never slept. */
+  #rouse(writer: (field: number) => number, earliest: number): void {
+    const { memory, exports, compiled } = this.#instance;
+    const [period, clock, tap] = [writer(WRITER.period), writer(WRITER.clock), writer(WRITER.tap)];
+    if (tap >= 0 && earliest < memory.integer(compiled.regions.timers + tap * TIMER.size + TIMER.due))
+      exports.setTimer(tap, earliest);
+    if (period === 0) return;
+    const lastRun = memory.integer(clock + CLOCK.lastRun);
+    const due = lastRun + Math.ceil((earliest - lastRun) / period) * period;
+    if (due >= memory.integer(clock + CLOCK.due)) return;
+    memory.setInteger(clock + CLOCK.due, due);
+    exports.remind(writer(WRITER.unit), due);
+  }
+}

@@ -1,0 +1,57 @@
+import type { CompiledPlant } from '../../../model/codegen/compiled.ts';
+import { WATCH, WATCH_STATE } from '../../../model/codegen/memory.ts';
+import { WATCH_SIGNATURE } from '../../../model/codegen/runtime/cycles.ts';
+import { cycle } from '../../../model/codegen/runtime/places.ts';
+import { block, type Code, when } from '../../../model/codegen/wasm/code.ts';
+import { f64, i32 } from '../../../model/codegen/wasm/instructions.ts';
+import { ModuleBuilder } from '../../../model/codegen/wasm/module.ts';
+import type { WatchScope } from './formula.ts';
+import { emitKeys } from './key.ts';
+import { copyMeasure, emitMargin, measureAt, withMeasure } from './margin.ts';
+import { MARGIN, type WatchShape } from './shape.ts';
+import { emitTruth } from './truth.ts';
+
+/** Only the last evaluation in a cycle counts, so each waits as the latest until one in a later cycle finds it there. */
+function trackMargin(scope: WatchScope, shape: WatchShape): Code {
+  const { record } = scope;
+  const [latest, extreme] = [measureAt(record, shape.latest), measureAt(record, shape.extreme)];
+  const [latestCycle, extremeCycle] = [
+    i32.at(record, shape.latest + MARGIN.cycle),
+    i32.at(record, shape.extreme + MARGIN.cycle),
+  ];
+  const noBetter = (shape.track === 'least' ? f64.ge : f64.le)(latest.margin.get, extreme.margin.get);
+  return [
+    when(
+      i32.isZero(noBetter),
+      when(i32.and(i32.ne(latestCycle.get, cycle.get), f64.eq(latest.margin.get, latest.margin.get)), [
+        copyMeasure(extreme, latest),
+        extremeCycle.set(latestCycle.get),
+      ]),
+    ),
+    withMeasure(scope, (measure) => [emitMargin(scope, shape.root, measure), copyMeasure(latest, measure)]),
+    latestCycle.set(cycle.get),
+  ];
+}
+
+/** A module that exports `evaluate`, for every watch of this shape on one plant. */
+export function compileWatch(
+  shape: WatchShape,
+  { timebase, regions, profiling }: CompiledPlant,
+): Uint8Array<ArrayBuffer> {
+  const module = new ModuleBuilder({ leastBytes: regions.watches, shared: profiling });
+  // The engine compiles a wrapper for each imported function, which takes longer than all the rest of such a module.
+  const power = shape.hasPower ? module.import('power', { params: ['f64', 'f64'], result: 'f64' }) : undefined;
+  module.export('evaluate', WATCH_SIGNATURE, (locals) => {
+    const scope = { locals, record: locals.parameter(0).get, power, timebase, failures: regions.failures };
+    const [state, stored] = [locals.add('i32'), i32.at(scope.record, WATCH.state)];
+    return [
+      state.set(i32.of(WATCH_STATE.broken)),
+      block((broken) => state.set(emitTruth(scope, shape.root, broken))),
+      shape.track ? trackMargin(scope, shape) : [],
+      emitKeys(scope, shape.root),
+      i32.ne(state.get, stored.get),
+      stored.set(state.get),
+    ];
+  });
+  return module.finish();
+}
