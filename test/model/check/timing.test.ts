@@ -31,7 +31,7 @@ describe('with the cycle of a run', () => {
     ['a T of one cycle is fine', ':CMOD (0.05);', 0.05, 1, ''],
     ['also when both are refined', ':CMOD (0.05);', 0.05, 3, ''],
     ['a shorter T is an error', ':CMOD (0.05);', 0.1, 1, '1 shorter-than-cycle'],
-    ['but a refined T stops at one cycle', ':CMOD (0.04);', 0.05, 2, ''],
+    ['but a refined T stops at one cycle', ':CMOD (0.04); INTGRL(X, 1);', 0.05, 2, ''],
     ['the default T fits any cycle', ':CMOD;', 1, 1, ''],
     ['a shorter PROP delay is an error', ':BMOD; PROP(X, 1, Y, 1, Z, 0.04);', 0.05, 1, '1 shorter-than-cycle'],
     ['a delay is not refined', ':BMOD; PROP(X, 1, Y, 0.025);', 0.05, 2, ''],
