@@ -1,3 +1,4 @@
+import { FAILURES } from '../core/failures.ts';
 import type { Variable } from '../model/check/variable.ts';
 import { formatClock, formatCountdown } from '../core/time.ts';
 import { ON_OFF } from '../core/words.ts';
@@ -39,10 +40,11 @@ export function shorten(text: string, length: number): string {
 
 /** `stuck at 24 V` */
 export function describeFailure({ kind, amount, unit, states }: FailureInForce): string {
-  if (amount === null) return 'frozen';
+  const { words, amount: form } = FAILURES[kind];
+  if (amount === null) return words;
   const value = formatValue(amount, { unit: unit ?? undefined, states: states ?? undefined });
-  if (kind === 'stuck') return states ? `stuck ${value}` : `stuck at ${value}`;
-  return kind === 'bias' ? `biased by ${value}` : `drifting by ${value} a second`;
+  // A valve is stuck OPEN, where a gauge is stuck at a number.
+  return `${states ? words.replace(/ at$/, '') : words} ${value}${form?.kind === 'rate' ? ' a second' : ''}`;
 }
 
 /** `1.5 V to spare`, `0.2 V beyond the limit` */

@@ -1,14 +1,14 @@
 // Scenarios as GOAL text. Every number is written in full, so the text means exactly the scenario.
+import { amountKindOf, FAILURES, type FailureKind } from '../core/failures.ts';
 import type { Variable } from '../model/check/variable.ts';
 import type { Range } from '../goal/check/header.ts';
-import type { CheckedProgram, FailureKind } from '../goal/check/program.ts';
+import type { CheckedProgram } from '../goal/check/program.ts';
 import { unitOf } from '../core/units/unit.ts';
 import { ON_OFF } from '../core/words.ts';
 import type { Finding, NamedFault } from './result.ts';
 import type { FailureSpace } from './space.ts';
 import type { Scenario } from './trial.ts';
 
-const KEYWORDS = { stuck: 'TO', bias: 'BY', drift: 'DRIFTING' } as const;
 const NAMES_IN_A_TITLE = 3;
 
 const numberText = (value: number) => String(value).toUpperCase();
@@ -17,9 +17,10 @@ const secondsText = (seconds: number) => `${numberText(seconds)} SEC`;
 function amountText({ type, states, unit }: Variable, failure: FailureKind, amount: number): string {
   if (type === 'D') return (states?.every((word) => /^[A-Z]+$/.test(word)) ? states : ON_OFF)[amount ? 0 : 1]!;
   // A number with no unit is taken as it is, so a unit that might not read back the same is left out.
-  const form = failure === 'drift' ? /^[A-Z]+$/ : /^[A-Z]+(\/[A-Z]+)?$/;
+  const isRate = amountKindOf(failure) === 'rate';
+  const form = isRate ? /^[A-Z]+$/ : /^[A-Z]+(\/[A-Z]+)?$/;
   if (!unit || !form.test(unit) || !unitOf(unit).known) return numberText(amount);
-  return `${numberText(amount)} ${unit}${failure === 'drift' ? '/SEC' : ''}`;
+  return `${numberText(amount)} ${unit}${isRate ? '/SEC' : ''}`;
 }
 
 /** A mode as `MAY FAIL` has it. */
@@ -30,7 +31,8 @@ export function modeText(space: FailureSpace, mode: number): string {
     range
       ? ` ${word} ${[...new Set([range.low, range.high])].map((end) => text(Number(end.toPrecision(15)))).join(' THRU ')}`
       : '';
-  let how = failure === 'frozen' ? '' : span(KEYWORDS[failure], amount, (end) => amountText(variable, failure, end));
+  const keyword = FAILURES[failure].amount?.keyword;
+  let how = keyword ? span(keyword, amount, (end) => amountText(variable, failure, end)) : '';
   if (variable.type === 'D' && amount && amount.low < amount.high) how = ' TO ANY';
   return `<${variable.name}>${how}${span('AT', onset, secondsText)}${span('FOR', duration, secondsText)}`;
 }
@@ -46,9 +48,10 @@ export function describeScenario(
     const variable = space.variable(mode);
     const kind = space.mode(mode).failure;
     const value = variable.type === 'D' ? amount === 1 : amount;
-    const how = kind === 'frozen' ? '' : ` ${KEYWORDS[kind]} ${amountText(variable, kind, amount)}`;
+    const keyword = FAILURES[kind].amount?.keyword;
+    const how = keyword ? ` ${keyword} ${amountText(variable, kind, amount)}` : '';
     return [
-      { name: variable.name, kind, value: kind === 'frozen' ? null : value, at: onset, for: duration },
+      { name: variable.name, kind, value: keyword ? value : null, at: onset, for: duration },
       `FAIL <${variable.name}>${how} AT ${secondsText(onset)}${duration === null ? '' : ` FOR ${secondsText(duration)}`};`,
     ];
   });

@@ -1,5 +1,5 @@
 // What a campaign leaves behind. All of it is plain JSON. Times are in seconds.
-import type { FailureKind } from '../goal/check/program.ts';
+import type { FailureKind } from '../core/failures.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
 import type { Moment, Verdict } from '../executive/record.ts';

@@ -1,7 +1,8 @@
 // What a caller may ask of a simulation. Times are in seconds, values are in the variable's unit, and a discrete is 1 or 0.
+import type { FailureKind } from '../core/failures.ts';
 import type { PlantNames, VariableId } from '../model/check/variable.ts';
 import type { ExpectedVerdict } from '../goal/check/header.ts';
-import type { CheckedProgram, FailureKind } from '../goal/check/program.ts';
+import type { CheckedProgram } from '../goal/check/program.ts';
 import type { Location } from '../core/location.ts';
 import type { Machine } from '../plant/plant.ts';
 import type { ChainLink, RunEvent, StatementId, TaskId } from './record.ts';

@@ -1,6 +1,6 @@
 // What a run leaves behind. All of it is plain JSON. Times are in seconds, and a discrete's value is 1 or 0.
+import type { FailureKind } from '../core/failures.ts';
 import type { ExpectedVerdict } from '../goal/check/header.ts';
-import type { FailureKind } from '../goal/check/program.ts';
 import type { StatementId, StatementInfo } from '../goal/bytecode/statement-table.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';

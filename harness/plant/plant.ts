@@ -1,6 +1,6 @@
+import type { FailureKind } from '../core/failures.ts';
 import type { VariableId } from '../model/check/variable.ts';
 import type { Condition } from '../goal/check/condition.ts';
-import type { FailureKind } from '../goal/check/program.ts';
 import type { Location } from '../core/location.ts';
 import type { Timebase } from '../core/time.ts';
 

@@ -1,3 +1,4 @@
+import { FAILURES } from '../../core/failures.ts';
 import type { Variable, VariableId } from '../../model/check/variable.ts';
 import type { Location } from '../../core/location.ts';
 import { toCycles, toSeconds, type Timebase } from '../../core/time.ts';
@@ -64,7 +65,7 @@ export async function examine(question: Question, variable: Variable, past: Past
   const remembered = question.remembered || variable.integrated;
   if (began && (!actual || variable.integrated) && (!ended || remembered)) {
     origins.push({ kind: 'failure', began, ended });
-    if (!ended && (began.failure.kind === 'stuck' || began.failure.kind === 'frozen')) return answer();
+    if (!ended && !FAILURES[began.failure.kind].followsTruth) return answer();
   }
 
   const command = events.findLast(({ kind }) => kind === 'command' || kind === 'pulseEnded');

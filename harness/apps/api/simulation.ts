@@ -1,3 +1,4 @@
+import { FAILURE_KINDS, FAILURES } from '../../core/failures.ts';
 import type { Variable, VariableId } from '../../model/check/variable.ts';
 import { nearest } from '../../core/nearest.ts';
 import { NEVER, toCycles, toSeconds } from '../../core/time.ts';
@@ -11,6 +12,8 @@ const BUILT_IN: Readonly<Record<string, (simulation: Simulation) => Value>> = {
   ELAPSED: ({ time }) => time,
   HOLDING: ({ holding }) => holding,
 };
+
+const OPTIONS = FAILURE_KINDS.flatMap((kind) => FAILURES[kind].amount?.option ?? []);
 
 /** The public face of a simulation: names for ids, booleans for discretes, and errors for what would pass in silence. */
 export function steppable<Plant extends Values<Plant>>(simulation: Simulation): PlantSimulation<Plant> {
@@ -122,23 +125,21 @@ function numberFor({ name, type }: Variable, value: unknown): number {
 }
 
 function failureOrder(variable: Variable & { id: VariableId }, asked: Failure): FailureOrder {
-  const { to, by, drifting, for: lasting, ...unknown } = asked;
-  const stated = (
-    [
-      ['stuck', to],
-      ['bias', by],
-      ['drift', drifting],
-    ] as const
-  ).filter(([, amount]) => amount !== undefined);
-  if (typeof asked !== 'object' || stated.length > 1 || Object.keys(unknown).length > 0)
-    throw new TypeError('A failure is an object with at most one of `to`, `by` and `drifting`, and perhaps `for`.');
-  const [failure, amount] = stated[0] ?? ['frozen'];
-  if (variable.type === 'D' && (failure === 'bias' || failure === 'drift'))
+  const given = Object.entries(asked).filter(
+    ([key, value]) => key !== 'for' && (value !== undefined || !OPTIONS.includes(key)),
+  );
+  const [option, amount] = given[0] ?? [];
+  const failure = FAILURE_KINDS.find((kind) => FAILURES[kind].amount?.option === option);
+  if (typeof asked !== 'object' || given.length > 1 || !failure) {
+    const options = new Intl.ListFormat('en-GB').format(OPTIONS.map((name) => `\`${name}\``));
+    throw new TypeError(`A failure is an object with at most one of ${options}, and perhaps \`for\`.`);
+  }
+  if (variable.type === 'D' && FAILURES[failure].followsTruth)
     throw new TypeError(`${variable.name} is discrete, and can only be stuck or frozen.`);
   return {
     variable: variable.id,
     failure,
-    amount: failure === 'frozen' ? undefined : numberFor(variable, amount),
-    duration: lasting === undefined ? undefined : duration(lasting),
+    amount: option === undefined ? undefined : numberFor(variable, amount),
+    duration: asked.for === undefined ? undefined : duration(asked.for),
   };
 }

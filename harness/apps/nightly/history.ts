@@ -1,4 +1,5 @@
 // `reports/history.json`. Ours and Allure's are one file, so that one rename brings both up to date.
+import { FAILURE_KINDS } from '../../core/failures.ts';
 import { lstatSync, readFileSync } from 'node:fs';
 import { z } from 'zod';
 import { nightOf, NO_MEMORY, standingOf, type Memory, type RememberedNight } from '../../analysis/readiness/memory.ts';
@@ -25,7 +26,7 @@ const FIRST_FINDING = z.object({
   faults: z.array(
     z.object({
       name: z.string(),
-      kind: z.enum(['stuck', 'frozen', 'bias', 'drift']),
+      kind: z.enum(FAILURE_KINDS),
       value: z.union([z.number(), z.boolean()]).nullable(),
       at: z.number(),
       for: z.number().nullable(),

@@ -1,4 +1,5 @@
 // Good guesses for a failure's amount, onset and duration, from what is known of the procedure and the plant.
+import { amountKindOf } from '../../core/failures.ts';
 import type { CheckedPlant } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Range } from '../../goal/check/header.ts';
@@ -111,7 +112,7 @@ export class Guide {
     if (space.variable(mode).type === 'D') return rng.whole(range.low, range.high);
     if (rng.chance(0.8)) return this.#choose(this.#amountsOf(mode))!;
     // A small offset or a slow drift is the one that goes unnoticed.
-    const isSmall = space.mode(mode).failure !== 'stuck' && rng.chance(0.5);
+    const isSmall = amountKindOf(space.mode(mode).failure) !== 'value' && rng.chance(0.5);
     return rng.between(range.low, range.high) * (isSmall ? rng.scale(0.01, 1) : 1);
   }
 
@@ -120,7 +121,7 @@ export class Guide {
     const { space } = this.#known;
     const { variable, failure } = space.mode(mode);
     const range = space.amounts(mode);
-    const limits = failure === 'stuck' ? [...(this.#limits.get(variable) ?? [])] : [];
+    const limits = amountKindOf(failure) === 'value' ? [...(this.#limits.get(variable) ?? [])] : [];
     const beside = limits.flatMap((limit) => [-1, 1].map((side) => limit + side * BESIDE * (range.high - range.low)));
     return [...new Set([range.low, range.high, ...beside.map((value) => clamp(value, range))])].sort((a, b) => a - b);
   }
@@ -129,14 +130,15 @@ export class Guide {
   worstAmount(mode: number): number {
     const { space } = this.#known;
     const { low, high } = space.amounts(mode);
-    const usual = space.mode(mode).failure === 'stuck' ? this.#usual(space.mode(mode).variable).at(-1)! : 0;
+    const usual =
+      amountKindOf(space.mode(mode).failure) === 'value' ? this.#usual(space.mode(mode).variable).at(-1)! : 0;
     return usual - low === high - usual ? this.#rng.pick([low, high]) : usual - low > high - usual ? low : high;
   }
 
   /** An amount that makes all look well. */
   innocentAmount(mode: number): number {
     const { variable, failure } = this.#known.space.mode(mode);
-    return failure === 'stuck' ? this.#rng.pick(this.#usual(variable)) : this.amount(mode);
+    return amountKindOf(failure) === 'value' ? this.#rng.pick(this.#usual(variable)) : this.amount(mode);
   }
 
   duration(mode: number): number | null {
@@ -222,7 +224,8 @@ export class Guide {
     const { space } = this.#known;
     const { variable, failure } = space.mode(mode);
     const range = space.amounts(mode);
-    if (failure !== 'drift') return (this.#amounts[mode] ??= this.#choicesFor(variable, range, failure === 'bias'));
+    if (amountKindOf(failure) !== 'rate')
+      return (this.#amounts[mode] ??= this.#choicesFor(variable, range, amountKindOf(failure) === 'offset'));
     const rates = [1, 0.3, 0.1, 0.03].flatMap((share) => [range.low, range.high].map((end) => ({ end, share })));
     return (this.#amounts[mode] ??= rates.map(({ end, share }) => ({
       value: end * share,

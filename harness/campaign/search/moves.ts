@@ -1,4 +1,5 @@
 // The optimiser's ways to start afresh, and to make a new scenario of good ones.
+import { amountKindOf } from '../../core/failures.ts';
 import { groupBy } from '../../core/collections.ts';
 import { axesOf, moved, valueOn } from '../numbers.ts';
 import type { FailureSpace } from '../space.ts';
@@ -93,7 +94,7 @@ export class Moves {
   #levelOf(mode: number, { faults }: Scenario): number {
     const { space } = this.#context;
     const { low, high } = space.amounts(mode);
-    const unfailed = space.mode(mode).failure === 'stuck' ? space.variable(mode).initial : 0;
+    const unfailed = amountKindOf(space.mode(mode).failure) === 'value' ? space.variable(mode).initial : 0;
     return ((faults.find((fault) => fault.mode === mode)?.amount ?? unfailed) - low) / (high - low || 1);
   }
 

@@ -1,3 +1,4 @@
+import { amountKindOf } from '../../core/failures.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import { MAX_REGISTERED } from '../../core/limits.ts';
 import type { Location } from '../../core/location.ts';
@@ -70,7 +71,7 @@ function begin(run: Run, order: FailureOrder, scheduled: boolean, statement: Sta
   const record: FailureInForce = {
     name,
     kind,
-    amount: kind === 'frozen' ? null : amount + 0,
+    amount: amountKindOf(kind) ? amount + 0 : null,
     unit: unit ?? null,
     states: type === 'D' ? (states ?? ON_OFF) : null,
     since: run.time,

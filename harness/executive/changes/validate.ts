@@ -1,4 +1,5 @@
 // What comes from outside has not been through the checker. A NaN here could make every comparison false, so it is refused.
+import { amountKindOf, FAILURES } from '../../core/failures.ts';
 import type { PlantNames, Variable, VariableId } from '../../model/check/variable.ts';
 import type { FailureOrder, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
 
@@ -22,9 +23,9 @@ export function validateSetting(names: PlantNames, { variable, value }: Setting)
 
 function validateFailure(names: PlantNames, { variable, failure, amount = NaN, duration }: FailureOrder): void {
   const { name, type, integrated, selfReading } = requireVariable(names, variable);
-  if ((failure === 'bias' || failure === 'drift') && (type === 'D' || integrated || selfReading))
+  if (FAILURES[failure].followsTruth && (type === 'D' || integrated || selfReading))
     throw new RangeError(`<${name}> can only be stuck or frozen: it cannot have a ${failure}`);
-  if (failure !== 'frozen') validateSetting(names, { variable, value: amount });
+  if (amountKindOf(failure)) validateSetting(names, { variable, value: amount });
   requireSeconds('The duration of a failure', duration);
 }
 

@@ -1,6 +1,6 @@
+import type { FailureKind } from '../../core/failures.ts';
 import type { Location } from '../../core/location.ts';
 import type { VariableId } from '../../model/check/variable.ts';
-import type { FailureKind } from './program.ts';
 
 export type ExpectedVerdict = 'go' | 'scrub' | 'nogo' | 'hazard';
 

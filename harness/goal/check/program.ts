@@ -1,3 +1,4 @@
+import type { FailureKind } from '../../core/failures.ts';
 import type { Location } from '../../core/location.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Condition, Formula } from './condition.ts';
@@ -42,8 +43,6 @@ export interface StatementSource {
   /** Its requirement tags, and those of the chains, sequences and statements that it is part of. */
   readonly tags: readonly string[];
 }
-
-export type FailureKind = 'stuck' | 'frozen' | 'bias' | 'drift';
 
 export type PrintItem =
   | { readonly kind: 'text'; readonly text: string }

@@ -1,18 +1,21 @@
+import { FAILURE_KINDS, FAILURES, type FailureKind } from '../../core/failures.ts';
 import { after, list, oneOf, optional, present, Rule, sequence, terminal } from '../../core/syntax/grammar/rules.ts';
 import { label, local, programName, text, variable, variables, variableToken, wordOf } from './atoms.ts';
 import { condition } from './conditions.ts';
 import { formula, reading, sensed, value } from './formulas.ts';
-import type { FailureKind, Local, StatementBody, Text, Variable } from './tree.ts';
+import type { Local, StatementBody, Text, Variable } from './tree.ts';
 
 export const clause = <T>(keyword: string, rule: Rule<T>) => optional(after(keyword, rule));
 
 /** `TO value`, `BY offset`, `DRIFTING rate`, or nothing. */
 export function failure<T>(stuckAt: Rule<T>, offset: Rule<T>): Rule<{ failure: FailureKind; amount?: T }> {
-  return new Rule<{ failure: FailureKind; amount?: T }>()
-    .or([], () => ({ failure: 'frozen' }))
-    .or(['TO', stuckAt], ([, amount]) => ({ failure: 'stuck', amount }))
-    .or(['BY', offset], ([, amount]) => ({ failure: 'bias', amount }))
-    .or(['DRIFTING', offset], ([, amount]) => ({ failure: 'drift', amount }));
+  const rule = new Rule<{ failure: FailureKind; amount?: T }>();
+  for (const failure of FAILURE_KINDS) {
+    const { amount: form } = FAILURES[failure];
+    if (form) rule.or([form.keyword, form.kind === 'value' ? stuckAt : offset], ([, amount]) => ({ failure, amount }));
+    else rule.or([], () => ({ failure }));
+  }
+  return rule;
 }
 
 export const check = sequence(

@@ -1,3 +1,4 @@
+import { FAILURE_SYNTAX } from '../../core/failures.ts';
 import type { Hints, Mistake } from '../../core/syntax/grammar/explain.ts';
 
 const USAGE: Readonly<Record<string, string>> = {
@@ -17,14 +18,14 @@ const USAGE: Readonly<Record<string, string>> = {
   END: 'END SEQUENCE;` or `END PROGRAM;',
   EVERY: 'EVERY time CONCURRENTLY action;',
   EXPECT: 'EXPECT GO|SCRUB|NOGO|HAZARD [OR ...] [TEXT(part of the reason)];',
-  FAIL: 'FAIL <V> [TO value | BY offset | DRIFTING rate] [AT time] [FOR time];',
+  FAIL: `FAIL <V> [${FAILURE_SYNTAX}] [AT time] [FOR time];`,
   FINALLY: 'FINALLY action;',
   GO: 'GO TO STEP 20;',
   GOTO: 'GOTO STEP 20;',
   HOLD: 'HOLD COUNTDOWN;',
   IF: 'IF condition, action; [ELSE action;]',
   LET: 'LET (X) = formula;',
-  MAY: 'MAY FAIL <V>, ... [TO|BY|DRIFTING a THRU b] [AT a THRU b] [FOR a THRU b];` or `MAY VARY <V> FROM a THRU b;',
+  MAY: `MAY FAIL <V>, ... [${FAILURE_SYNTAX}] [AT a THRU b] [FOR a THRU b];\` or \`MAY VARY <V> FROM a THRU b;`,
   MEANWHILE: 'MEANWHILE [AT|AFTER time,] action;',
   ON: 'ON SCRUB action;',
   OPEN: 'OPEN <V>, ... [FOR time];',

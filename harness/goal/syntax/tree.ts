@@ -1,3 +1,4 @@
+import type { FailureKind } from '../../core/failures.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { Location } from '../../core/location.ts';
 import type { ArithmeticOperator, Comparison, Name, Span } from '../../core/syntax/tree.ts';
@@ -137,8 +138,6 @@ export interface StatementHead extends Node {
 }
 
 export type Statement = StatementHead & StatementBody;
-
-export type FailureKind = 'stuck' | 'frozen' | 'bias' | 'drift';
 
 export type StatementBody =
   | {

@@ -1,5 +1,5 @@
+import type { FailureKind } from '../../core/failures.ts';
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
-import type { FailureKind } from '../../goal/check/program.ts';
 import type { CompiledPlant } from '../../model/codegen/compiled.ts';
 import { COUNTDOWN, HEADER } from '../../model/codegen/memory.ts';
 import { ADVANCE_RESULT } from '../../model/codegen/runtime/cycles.ts';

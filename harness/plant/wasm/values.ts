@@ -1,5 +1,5 @@
+import { FAILURES, type FailureKind } from '../../core/failures.ts';
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
-import type { FailureKind } from '../../goal/check/program.ts';
 import { WRITER } from '../../model/codegen/compiled.ts';
 import { CLOCK, DRIFT, FAILURE, FAILURE_MODE, HEADER, TIMER, VARIABLE } from '../../model/codegen/memory.ts';
 import { at } from '../../core/at.ts';
@@ -68,11 +68,17 @@ export class Values {
 
   fail(variable: VariableId, kind: FailureKind, amount: number): void {
     const { memory, exports } = this.#instance;
-    const shown = { stuck: amount, frozen: this.read(variable), bias: amount, drift: 0 }[kind];
+    // The module shows readers a fixed number, or adds a number to the truth. Each kind is put in those terms.
+    const { shown, rate }: { shown: number; rate?: number } = {
+      stuck: { shown: amount },
+      frozen: { shown: this.read(variable) },
+      bias: { shown: amount },
+      drift: { shown: 0, rate: amount },
+    }[kind];
     const fixed = at(this.#names.variables, variable).integrated ? FAILURE_MODE.held : FAILURE_MODE.fixed;
-    const mode = kind === 'stuck' || kind === 'frozen' ? fixed : FAILURE_MODE.offset;
+    const mode = FAILURES[kind].followsTruth ? FAILURE_MODE.offset : fixed;
     const truth = mode === FAILURE_MODE.held ? shown : this.readActual(variable);
-    const drift = kind === 'drift' ? { since: memory.integer(HEADER.cycle), rate: amount } : undefined;
+    const drift = rate === undefined ? undefined : { since: memory.integer(HEADER.cycle), rate };
     this.#install(variable, { mode, drift }, truth, shown);
     this.#adapt(variable);
     exports.assign(variable, truth);

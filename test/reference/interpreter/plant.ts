@@ -1,5 +1,5 @@
+import type { FailureKind } from '../../../harness/core/failures.ts';
 import type { CheckedPlant } from '../../../harness/model/check/plant.ts';
-import type { FailureKind } from '../../../harness/goal/check/program.ts';
 import { toSeconds, type Timebase } from '../../../harness/core/time.ts';
 import { ModelError } from '../../../harness/plant/plant.ts';
 import { inQueueOrder } from './order.ts';

@@ -1,3 +1,4 @@
+import { FAILURE_KINDS, FAILURES } from '../../../core/failures.ts';
 import { ON_OFF } from '../../../core/words.ts';
 import type { Failure } from '../../live/protocol.ts';
 import { formatValue, search } from '../format.ts';
@@ -6,8 +7,7 @@ import { button, el, form, option, pane, setChildren, setText, textInput } from 
 import { shortcut } from '../widgets/keyboard.ts';
 
 const MAX_SUGGESTIONS = 50;
-/** Each kind of failure, and its word in a `FAIL` statement. */
-const KINDS = { 'stuck at': 'TO', 'biased by': 'BY', 'drifting at': 'DRIFTING', frozen: '' };
+const KINDS = FAILURE_KINDS.map((kind) => FAILURES[kind]);
 
 /** A form for any `FAIL`, and the failures in force with their true values. */
 export class FailuresPane {
@@ -23,7 +23,7 @@ export class FailuresPane {
   readonly #kind = el(
     'select',
     { 'aria-label': 'Kind of failure' },
-    ...Object.entries(KINDS).map(([label, word]) => option(label, word)),
+    ...KINDS.map(({ words, amount }) => option(words, amount?.keyword ?? '')),
   );
   readonly #amount = textInput('Amount', { placeholder: 'value', required: '' });
   readonly #seconds = textInput('Seconds that it lasts', { placeholder: 'for s', inputmode: 'decimal' });
@@ -65,7 +65,7 @@ export class FailuresPane {
     const found = search(this.#room.description.variables, this.#variableName).slice(0, MAX_SUGGESTIONS);
     this.#suggestions.replaceChildren(...found.map(({ name, description = '' }) => option(description, name)));
     const { type, states = ON_OFF, unit } = this.#room.variables.get(this.#variableName) ?? {};
-    const perSecond = this.#kind.value === 'DRIFTING' ? ' per s' : '';
+    const perSecond = KINDS[this.#kind.selectedIndex]?.amount?.kind === 'rate' ? ' per s' : '';
     this.#amount.placeholder = type === 'D' ? states.join(' or ') : `${unit ?? 'value'}${perSecond}`;
     this.#amount.disabled = this.#kind.value === '';
   }

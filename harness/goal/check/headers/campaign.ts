@@ -1,3 +1,4 @@
+import { amountKindOf } from '../../../core/failures.ts';
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { VariableId } from '../../../model/check/variable.ts';
@@ -89,7 +90,8 @@ function checkModes(scope: Scope, statement: HeaderOf<'mayFail'>): FailureMode[]
 }
 
 function checkAmounts(scope: Scope, failing: Failing, range: tree.Range<tree.Value>): Range | undefined {
-  const isAny = failing.failure === 'stuck' && range.low.kind === 'word' && range.low.name === 'ANY' && !range.high;
+  const isAny =
+    amountKindOf(failing.failure) === 'value' && range.low.kind === 'word' && range.low.name === 'ANY' && !range.high;
   if (!isAny) return checkRange(scope, range, (node) => checkAmount(scope, failing, node));
   const { name, type, low, high } = failing.target.variable;
   if (type === 'D') return { low: 0, high: 1 };

@@ -1,8 +1,9 @@
+import { amountKindOf, FAILURES, type FailureKind } from '../../../core/failures.ts';
 import { impossibleFailure } from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Variable } from '../../../model/check/variable.ts';
 import type { Formula } from '../condition.ts';
-import type { FailureKind, StatementBody } from '../program.ts';
+import type { StatementBody } from '../program.ts';
 import { report, type Scope } from '../scope.ts';
 import { checkAlone } from '../values/comparisons.ts';
 import { convertTo, scaleTo } from '../values/convert.ts';
@@ -34,7 +35,7 @@ export function checkFail(scope: Scope, node: Of<'fail'>): StatementBody | undef
 export function checkFailing(scope: Scope, node: tree.Variable, failure: FailureKind): Failing | undefined {
   const target = resolveTarget(scope, node);
   if (!target) return undefined;
-  const reason = failure === 'bias' || failure === 'drift' ? whyNoOffset(target.variable) : undefined;
+  const reason = FAILURES[failure].followsTruth ? whyNoOffset(target.variable) : undefined;
   return reason ? report(scope, impossibleFailure(node.at, target.name, failure, reason)) : { node, target, failure };
 }
 
@@ -44,8 +45,8 @@ export function checkAmount(scope: Scope, { node, target, failure }: Failing, am
   const value = checkNumber(scope, amount);
   if (!value) return undefined;
   const variable = continuousValue(scope, node, target, PLACEHOLDER);
-  if (failure === 'drift') return checkRate(scope, value, variable);
-  return failure === 'bias' ? scaleTo(scope, value, variable) : convertTo(scope, value, variable);
+  const convert = { value: convertTo, offset: scaleTo, rate: checkRate }[amountKindOf(failure) ?? 'value'];
+  return convert(scope, value, variable);
 }
 
 function whyNoOffset({ type, integrated, selfReading }: Variable): string | undefined {

@@ -1,0 +1,79 @@
+// The kinds of failure. The grammar, the checker, campaigns, replays, reports, the API and the console all read this
+// table, so a new kind is described here and then only needs its arithmetic in the compiled plant.
+
+/** What the number of a failure is: a value of the variable, a difference of two values, or such a difference each second. */
+export type AmountKind = 'value' | 'offset' | 'rate';
+
+/** What readers of a failed variable are shown. */
+export interface FailureInputs {
+  readonly amount: number;
+  /** The value that the variable would have without the failure. */
+  readonly truth: number;
+  /** What readers saw when the failure began. */
+  readonly atOnset: number;
+  /** Seconds since then. */
+  readonly age: number;
+}
+
+interface Description {
+  /** Null if the kind takes no number. `keyword` stands before it in a `FAIL` statement, and `option` names it in the API. */
+  readonly amount: { readonly kind: AmountKind; readonly keyword: string; readonly option: string } | null;
+  /** What readers see still depends on the true value. So a discrete or an integral cannot fail in this way. */
+  readonly followsTruth: boolean;
+  /** What readers see changes with time alone. */
+  readonly changesWithTime: boolean;
+  /** What reports say before the number. */
+  readonly words: string;
+  readonly seen: (inputs: FailureInputs) => number;
+}
+
+const KINDS = {
+  stuck: {
+    amount: { kind: 'value', keyword: 'TO', option: 'to' },
+    followsTruth: false,
+    changesWithTime: false,
+    words: 'stuck at',
+    seen: ({ amount }) => amount,
+  },
+  bias: {
+    amount: { kind: 'offset', keyword: 'BY', option: 'by' },
+    followsTruth: true,
+    changesWithTime: false,
+    words: 'biased by',
+    seen: ({ truth, amount }) => truth + amount,
+  },
+  drift: {
+    amount: { kind: 'rate', keyword: 'DRIFTING', option: 'drifting' },
+    followsTruth: true,
+    changesWithTime: true,
+    words: 'drifting by',
+    seen: ({ truth, amount, age }) => truth + amount * age,
+  },
+  frozen: {
+    amount: null,
+    followsTruth: false,
+    changesWithTime: false,
+    words: 'frozen',
+    seen: ({ atOnset }) => atOnset,
+  },
+} as const satisfies Record<string, Description>;
+
+export type FailureKind = keyof typeof KINDS;
+
+/** The names that the API gives to the numbers of failures. */
+export type FailureOption = NonNullable<(typeof KINDS)[FailureKind]['amount']>['option'];
+
+export const FAILURES: Readonly<Record<FailureKind, Description>> = KINDS;
+
+export const FAILURE_KINDS = Object.keys(KINDS) as readonly FailureKind[];
+
+/** Undefined for a kind that takes no number. */
+export function amountKindOf(kind: FailureKind): AmountKind | undefined {
+  return FAILURES[kind].amount?.kind;
+}
+
+/** `TO value | BY offset | DRIFTING rate` */
+export const FAILURE_SYNTAX = FAILURE_KINDS.flatMap((kind) => {
+  const { amount } = FAILURES[kind];
+  return amount ? `${amount.keyword} ${amount.kind}` : [];
+}).join(' | ');
