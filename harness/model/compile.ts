@@ -3,7 +3,7 @@ import { at } from '../core/at.ts';
 import { ModuleBuilder } from './codegen/wasm/module.ts';
 import type { CompiledPlant } from './codegen/compiled.ts';
 import { BankCode } from './codegen/emit/bank.ts';
-import { defineFamily } from './codegen/emit/unit.ts';
+import { defineFamily } from './codegen/emit/node.ts';
 import { buildImage } from './codegen/image.ts';
 import { layOut } from './codegen/layout.ts';
 import type { CompileOptions } from './codegen/options.ts';
@@ -14,19 +14,19 @@ import { findFamilies } from './schedule/families.ts';
 import { Inventory } from './schedule/inventory.ts';
 import { formSegments } from './schedule/segments.ts';
 import { findTroops } from './schedule/troops.ts';
-import { groupIntoUnits } from './schedule/units.ts';
+import { groupIntoNodes } from './schedule/nodes.ts';
 import { importHost } from './codegen/runtime/host.ts';
 import { defineRuntime } from './codegen/runtime/runtime.ts';
-import { tabulateLevels, tabulateSites, tabulateWriters } from './codegen/tables.ts';
+import { tabulateLevels, tabulateSharedArrays, tabulateSites, tabulateWriters } from './codegen/tables.ts';
 
 export function compilePlant(plant: WiredPlant, options: CompileOptions): CompiledPlant {
   const segments = formSegments(plant, options.timebase);
-  const units = groupIntoUnits(segments, options);
-  const inventory = new Inventory(plant, segments, units, options);
-  const banked = findBanks(units, inventory);
+  const nodes = groupIntoNodes(segments, options);
+  const inventory = new Inventory(plant, segments, nodes, options);
+  const banked = findBanks(nodes, inventory);
   for (const { gates } of banked) for (const { output } of gates) inventory.together.add(output);
-  const { families, shaped } = findFamilies(units, inventory);
-  const troops = findTroops(units, shaped);
+  const { families, shaped } = findFamilies(nodes, inventory);
+  const troops = findTroops(nodes, shaped);
   const packed = planPacks(troops, options.timebase);
   const layout = layOut(shaped, inventory, troops, packed);
 
@@ -52,11 +52,12 @@ export function compilePlant(plant: WiredPlant, options: CompileOptions): Compil
     code: module.finish(),
     tableLength: module.tableLength,
     image: buildImage(layout, shaped, inventory, banks, troops),
-    banks,
+    gateBlocks: banks,
+    sharedArrays: tabulateSharedArrays(nodes),
     regions: layout.regions,
-    levelEnds: tabulateLevels(units),
-    writers: tabulateWriters(units, shaped, layout, plant.variables.length),
-    sites: tabulateSites(units),
+    levelEnds: tabulateLevels(nodes),
+    writers: tabulateWriters(nodes, shaped, layout, plant.variables.length),
+    sites: tabulateSites(nodes),
     arrays: plant.arrays.map(({ name, rows, columns }, array) => ({
       name,
       rows,

@@ -15,9 +15,9 @@ export function takeOverEngine(): void {
 }
 
 /**
- * V8 optimises a function after a few hundred calls. For the long straight code of a bank of gates, that costs more than a
+ * V8 optimises a function after a few hundred calls. For the long straight code of a gate block, that costs more than a
  * whole run and gains little. With this budget, a function that is really hot still gets there in milliseconds.
  */
-export function tuneEngineFor({ banks }: CompiledPlant): void {
-  if (isOurs && banks.length > 0) setFlagsFromString('--wasm-tiering-budget=50000000');
+export function tuneEngineFor({ gateBlocks }: CompiledPlant): void {
+  if (isOurs && gateBlocks.length > 0) setFlagsFromString('--wasm-tiering-budget=50000000');
 }

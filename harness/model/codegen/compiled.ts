@@ -9,17 +9,26 @@ export interface CompiledPlant extends CompileOptions {
   /** The state at the start of cycle 0, and the constant tables. */
   readonly image: Uint8Array;
   readonly regions: Regions;
-  /** For each level, the first unit past it. */
+  /** For each level, the first node past it. */
   readonly levelEnds: Int32Array;
   readonly writers: Writers;
   readonly sites: Sites;
   readonly arrays: readonly PlacedArray[];
   readonly flows: readonly FlowPlace[];
-  readonly banks: readonly PlacedBank[];
+  readonly gateBlocks: readonly PlacedGateBlock[];
+  /** The arrays that one segment writes and another uses. A change to an array queues nothing, so no reader is listed for it. */
+  readonly sharedArrays: readonly SharedArray[];
 }
 
-/** The units of a bank of gates, and the place in the table of the function that evaluates them all. */
-export interface PlacedBank {
+/** An array, by its index in `arrays`, and the nodes that read it and that write it. */
+export interface SharedArray {
+  readonly array: number;
+  readonly readers: readonly number[];
+  readonly writers: readonly number[];
+}
+
+/** The nodes of a bank of gates, and the place in the table of the function that evaluates them all. */
+export interface PlacedGateBlock {
   readonly first: number;
   readonly end: number;
   readonly code: number;
@@ -41,7 +50,7 @@ export interface Writers {
 }
 
 export const WRITER = {
-  unit: 0,
+  node: 0,
   /** The bits that queue the segment. */
   bits: 1,
   /** A CMOD's `T` in cycles, and the address of its clock; else 0. */
@@ -62,7 +71,7 @@ export const WRITER = {
 
 /** The statements, for saying where a rule was broken. */
 export interface Sites {
-  /** The first row of each unit. */
+  /** The first row of each node. */
   readonly starts: Int32Array;
   readonly rows: Int32Array;
   readonly texts: readonly string[];

@@ -1,10 +1,10 @@
 import { at } from '../../core/at.ts';
 import { MAX_RUNS_PER_SETTLING } from '../../core/limits.ts';
 import { NEVER } from '../../core/time.ts';
-import type { PlacedBank } from './compiled.ts';
+import type { PlacedGateBlock } from './compiled.ts';
 import { type Layout, resolveOperand } from './layout.ts';
-import { CLOCK, HEADER, LINE, READER, TIMER, UNIT, VARIABLE, VARIANT } from './memory.ts';
-import type { ShapedUnit } from '../schedule/families.ts';
+import { CLOCK, HEADER, LINE, READER, TIMER, NODE, VARIABLE, VARIANT } from './memory.ts';
+import type { ShapedNode } from '../schedule/families.ts';
 import type { Inventory } from '../schedule/inventory.ts';
 import type { Troops } from '../schedule/troops.ts';
 
@@ -26,10 +26,10 @@ class Image {
   }
 }
 
-function writeUnits(image: Image, layout: Layout, units: readonly ShapedUnit[]): void {
+function writeNodes(image: Image, layout: Layout, nodes: readonly ShapedNode[]): void {
   const { regions } = layout;
-  units.forEach(({ family, operands }, unit) => {
-    const frame = at(layout.frames, unit);
+  nodes.forEach(({ family, operands }, node) => {
+    const frame = at(layout.frames, node);
     let everySegment = 0;
     for (const { bit, stirBit, clock } of family.shape.segments) {
       everySegment |= bit | stirBit;
@@ -43,13 +43,13 @@ function writeUnits(image: Image, layout: Layout, units: readonly ShapedUnit[]):
       if (kind === 'number') image.double(frame + place, at(operands, operand));
       else image.integer(frame + place, resolveOperand(layout, kind, at(operands, operand)));
     });
-    const record = regions.units + unit * UNIT.size;
-    image.integer(record + UNIT.mask, everySegment);
-    image.integer(record + UNIT.code, family.index * VARIANT.count);
-    image.integer(record + UNIT.quickCode, family.index * VARIANT.count);
-    image.integer(record + UNIT.frame, frame);
-    const queued = regions.queue + (unit >>> 3);
-    image.bytes[queued] = at(image.bytes, queued) | (1 << (unit & 7));
+    const record = regions.nodes + node * NODE.size;
+    image.integer(record + NODE.mask, everySegment);
+    image.integer(record + NODE.code, family.index * VARIANT.count);
+    image.integer(record + NODE.nominalCode, family.index * VARIANT.count);
+    image.integer(record + NODE.frame, frame);
+    const queued = regions.queue + (node >>> 3);
+    image.bytes[queued] = at(image.bytes, queued) | (1 << (node & 7));
   });
 }
 
@@ -68,8 +68,8 @@ function writeValues(image: Image, layout: Layout, { plant, timedLocals, readers
   };
   plant.variables.forEach(({ type, initial }, id) => write(id, type === 'D', initial));
   timedLocals.forEach(({ discrete }, index) => write(plant.variables.length + index, discrete, 0));
-  readers.units.forEach((unit, index) => {
-    image.integer(layout.readers + index * READER.size + READER.unit, unit);
+  readers.nodes.forEach((node, index) => {
+    image.integer(layout.readers + index * READER.size + READER.node, node);
     image.integer(layout.readers + index * READER.size + READER.bits, readers.bits[index]!);
   });
 }
@@ -94,24 +94,24 @@ function writeTimers(image: Image, layout: Layout, inventory: Inventory): void {
 
 function writeTroops(image: Image, layout: Layout, { masks, places }: Troops): void {
   masks.forEach((bits, index) => image.integer(layout.troopMasks + index * 4, bits));
-  for (const [unit, place] of places) image.integer(layout.troops + unit * 4, layout.troopMasks + place * 4);
+  for (const [node, place] of places) image.integer(layout.troops + node * 4, layout.troopMasks + place * 4);
 }
 
 /** The memory at the start of cycle 0, with every segment queued. */
 export function buildImage(
   layout: Layout,
-  units: readonly ShapedUnit[],
+  nodes: readonly ShapedNode[],
   inventory: Inventory,
-  banks: readonly PlacedBank[],
+  banks: readonly PlacedGateBlock[],
   troops: Troops,
 ): Uint8Array {
   const image = new Image(layout.imageSize);
   image.integer(HEADER.runLimit, MAX_RUNS_PER_SETTLING);
   image.integer(HEADER.watchesDue, NEVER);
   image.integer(HEADER.packFrom, NEVER);
-  writeUnits(image, layout, units);
+  writeNodes(image, layout, nodes);
   for (const { first, end, code } of banks)
-    for (let unit = first; unit < end; unit++) image.integer(layout.regions.units + unit * UNIT.size + UNIT.code, code);
+    for (let node = first; node < end; node++) image.integer(layout.regions.nodes + node * NODE.size + NODE.code, code);
   writeValues(image, layout, inventory);
   writeTimers(image, layout, inventory);
   writeTroops(image, layout, troops);

@@ -11,16 +11,16 @@ import {
   type Regions,
   SPOKES,
   TIMER,
-  UNIT,
+  NODE,
   VARIABLE,
 } from './memory.ts';
 import type { PackedFamily } from '../optimize/packs/plan.ts';
 import { MAX_COURSES } from '../schedule/courses.ts';
-import type { ShapedUnit } from '../schedule/families.ts';
+import type { ShapedNode } from '../schedule/families.ts';
 import type { Inventory } from '../schedule/inventory.ts';
 import type { OperandKind, Shape } from '../schedule/shape.ts';
 import type { Troops } from '../schedule/troops.ts';
-import { isLong } from '../schedule/units.ts';
+import { isLong } from '../schedule/nodes.ts';
 
 /** The address of everything. */
 export interface Layout {
@@ -31,12 +31,12 @@ export interface Layout {
   readonly arrays: number;
   readonly tables: number;
   readonly readers: number;
-  /** For each unit in a troop, the address of the troop's mask for its own word of the queue; and the masks. */
+  /** For each node in a troop, the address of the troop's mask for its own word of the queue; and the masks. */
   readonly troops: number;
   readonly troopMasks: number;
-  /** One to gather units in, and one for each course. */
+  /** One to gather nodes in, and one for each course. */
   readonly batches: number;
-  /** For each packed unit, its address in its pack; and the packs. */
+  /** For each packed node, its address in its pack; and the packs. */
   readonly members: number;
   readonly packs: number;
   readonly imageSize: number;
@@ -50,7 +50,7 @@ function scratchSize({ segments }: Shape): number {
 }
 
 export function layOut(
-  units: readonly ShapedUnit[],
+  nodes: readonly ShapedNode[],
   inventory: Inventory,
   { masks }: Troops,
   packed: readonly PackedFamily[],
@@ -61,46 +61,46 @@ export function layOut(
     end = start + bytes;
     return start;
   };
-  const unitWords = Math.ceil(units.length / 128) * 2;
+  const nodeWords = Math.ceil(nodes.length / 128) * 2;
   const timerWords = Math.ceil(inventory.timers.length / 64);
 
-  const frames = units.map(({ family }) => take(family.frameSize, family.courses.length > 0 ? 16 : 8));
+  const frames = nodes.map(({ family }) => take(family.frameSize, family.courses.length > 0 ? 16 : 8));
   const together = new Map([...inventory.together].map((variable) => [variable, take(8)]));
   const { homes, timedLocals } = inventory;
-  const values = new Int32Array(homes.units.length + timedLocals.length);
-  homes.units.forEach((unit, id) => {
-    values[id] = unit < 0 ? (together.get(id) ?? take(8)) : frames[unit]! + homes.offsets[id]!;
+  const values = new Int32Array(homes.nodes.length + timedLocals.length);
+  homes.nodes.forEach((node, id) => {
+    values[id] = node < 0 ? (together.get(id) ?? take(8)) : frames[node]! + homes.offsets[id]!;
   });
   values.set(
-    timedLocals.map(({ unit, offset }) => at(frames, unit) + offset),
-    homes.units.length,
+    timedLocals.map(({ node, offset }) => at(frames, node) + offset),
+    homes.nodes.length,
   );
   const valuesEnd = end;
   const state = {
-    queue: take(unitWords * 8, 64),
-    unitWheel: take(SPOKES * unitWords * 8),
+    queue: take(nodeWords * 8, 64),
+    nodeWheel: take(SPOKES * nodeWords * 8),
     timerWheel: take(SPOKES * timerWords * 8),
-    units: take(units.length * UNIT.size, 64),
+    nodes: take(nodes.length * NODE.size, 64),
     timers: take(inventory.timers.length * TIMER.size),
-    watchedUnits: take(units.length),
+    watchedNodes: take(nodes.length),
   };
   const lines = inventory.lines.map(({ capacity }) => take(LINE.entries + capacity * ENTRY.size));
   const arrays = take(at(inventory.arrayStarts, inventory.plant.arrays.length) * 8);
   const stateSize = end;
 
   const variables = take(values.length * VARIABLE.size);
-  const readers = take(inventory.readers.units.length * READER.size);
+  const readers = take(inventory.readers.nodes.length * READER.size);
   const tables = take(inventory.tables.length * 8);
-  const troops = take(masks.length > 0 ? units.length * 4 : 0);
+  const troops = take(masks.length > 0 ? nodes.length * 4 : 0);
   const troopMasks = take(masks.length * 4);
   const imageSize = end;
 
   // These pages are never touched unless something fails, so they cost no real memory.
   const failures = take(valuesEnd * FAILURE.spread);
   const drifts = take(values.length * DRIFT.size);
-  const scratch = take(units.reduce((most, { family }) => Math.max(most, scratchSize(family.shape)), 0));
+  const scratch = take(nodes.reduce((most, { family }) => Math.max(most, scratchSize(family.shape)), 0));
   const batches = take((1 + MAX_COURSES) * BATCH.capacity * 4);
-  const members = take(packed.length > 0 ? units.length * 4 : 0);
+  const members = take(packed.length > 0 ? nodes.length * 4 : 0);
   const packs = take(
     packed.flatMap((family) => family.packs).reduce((sum, { size }) => sum + 2 * size, 0),
     64,
@@ -108,7 +108,7 @@ export function layOut(
   const counts = take(inventory.probeCount * COUNTS.size);
   const changes = take(inventory.options.profiling ? valuesEnd : 0);
   const regions = {
-    unitWords,
+    nodeWords,
     timerWords,
     ...state,
     stateSize,

@@ -13,11 +13,11 @@ export const HEADER = {
   drifts: 12,
   /** Rises with each settling, so that the counts of runs need no clearing. A double. */
   settling: 16,
-  faultValue: 24,
-  faultKind: 32,
-  faultUnit: 36,
-  faultSite: 40,
-  faultDetail: 44,
+  trapValue: 24,
+  trapKind: 32,
+  trapNode: 36,
+  trapSite: 40,
+  trapDetail: 44,
   /** The countdown's reading in microseconds (a double) at the cycle `countdownSince`. */
   countdownBase: 48,
   countdownSince: 56,
@@ -34,9 +34,9 @@ export const HEADER = {
   probedValue: 88,
   /** Written and never read. */
   sink: 96,
-  /** The first cycle in which units may join packs. */
+  /** The first cycle in which nodes may join packs. */
   packFrom: 100,
-  /** Two bytes for each spoke: whether anything is on it in the wheel of units, and in that of timers. */
+  /** Two bytes for each spoke: whether anything is on it in the wheel of nodes, and in that of timers. */
   occupied: 128,
   size: 256,
 } as const;
@@ -52,30 +52,30 @@ export const COUNTDOWN = { unstarted: 0, running: 1, held: 2 } as const;
 /** A timing wheel has a bit set for each of the next cycles. What is due later goes on the last one, and is put back when that comes. */
 export const SPOKES = 64;
 
-/** A unit is what the queue holds: one segment, or several that are compiled together. */
-export const UNIT = {
+/** A node is what the queue holds: one segment, or several that are compiled together. */
+export const NODE = {
   /** Which of its segments are queued. */
   mask: 0,
   /** The place in the table of the function that it now runs. */
   code: 4,
   frame: 8,
   /** The place of its family's first `VARIANT`. */
-  quickCode: 12,
+  nominalCode: 12,
   size: 16,
 } as const;
 
-/** A family's places in the table. The careful function allows for failed outputs. */
-export const VARIANT = { quick: 0, careful: 1, packed: 2, count: 3 } as const;
+/** A family's places in the table. The faulted function allows for failed outputs. */
+export const VARIANT = { nominal: 0, faulted: 1, packed: 2, count: 3 } as const;
 
 /** `latest` is the offset of the newer set of values. After the header come the pairs of members, which are rows of fields. */
 export const PACK = { count: 0, lastRun: 4, latest: 8, pairs: 16, field: 16 } as const;
-/** A member's lane of the first field: its unit, and the cycle in which it joined. */
-export const MEMBER = { unit: 0, joined: 4 } as const;
+/** A member's lane of the first field: its node, and the cycle in which it joined. */
+export const MEMBER = { node: 0, joined: 4 } as const;
 
-/** A bit of a unit's mask that is above those of the largest loop's segments, and says that no foreseen course is to be tried. */
+/** A bit of a node's mask that is above those of the largest loop's segments, and says that no foreseen course is to be tried. */
 export const UNFORESEEN = 1 << 30;
 
-/** The units that are about to take one course, two at a time. A batch ends with the word of the queue that makes it `enough`, so it needs room for 64 more. */
+/** The nodes that are about to take one course, two at a time. A batch ends with the word of the queue that makes it `enough`, so it needs room for 64 more. */
 export const BATCH = { enough: 48, capacity: 128 } as const;
 
 /** In the frame of each segment that keeps time. */
@@ -103,7 +103,7 @@ export const ENTRY = { value: 0, cycle: 8, size: 16 } as const;
 
 /** Constant. A discrete is an `i32` at its address, followed by four bytes that stay 0, and any other value a double. */
 export const VARIABLE = { address: 0, discrete: 4, firstReader: 8, readersEnd: 12, size: 16 } as const;
-export const READER = { unit: 0, bits: 4, size: 8 } as const;
+export const READER = { node: 0, bits: 4, size: 8 } as const;
 
 /** Lies at `failures + address * FAILURE.spread`, so code that knows a value's address needs no second one. */
 export const FAILURE = { truth: 0, amount: 8, mode: 16, spread: 3 } as const;
@@ -125,7 +125,7 @@ export const WATCH = { next: 0, previous: 4, code: 8, state: 12, key: 16, operan
 export const KEY = { value: 0, address: 8, next: 12, size: 16 } as const;
 export const WATCH_STATE = { false: 0, true: 1, broken: 2 } as const;
 
-export const FAULT = {
+export const TRAP = {
   none: 0,
   notFinite: 1,
   rateNotFinite: 2,
@@ -139,15 +139,15 @@ export const FAULT = {
 /** Where the tables of one plant lie. */
 export interface Regions {
   /** In 64-bit words. The first is even, so that the queue can be taken 128 bits at a time. */
-  readonly unitWords: number;
+  readonly nodeWords: number;
   readonly timerWords: number;
   readonly queue: number;
-  readonly unitWheel: number;
+  readonly nodeWheel: number;
   readonly timerWheel: number;
-  readonly units: number;
+  readonly nodes: number;
   readonly timers: number;
-  /** A byte for each unit: whether a watch has ever read one of its outputs. */
-  readonly watchedUnits: number;
+  /** A byte for each node: whether a watch has ever read one of its outputs. */
+  readonly watchedNodes: number;
   readonly stateSize: number;
   readonly variables: number;
   readonly failures: number;

@@ -1,10 +1,10 @@
 import type { Segment } from '../check/plant.ts';
-import type { FlowPlace } from '../codegen/compiled.ts';
+import type { FlowPlace, SharedArray } from '../codegen/compiled.ts';
 import type { Operand, ShapedSegment } from '../schedule/shape.ts';
 
 /**
  * A segment with all that is particular to it taken out, as far as can be told from the segment alone. Its operands and
- * the places of its state count from 0, until it is put into a unit. It is plain JSON.
+ * the places of its state count from 0, until it is put into a node. It is plain JSON.
  */
 export interface Form
   extends Pick<Segment, 'kind' | 'oncePerCycle'>, Pick<ShapedSegment, 'clock' | 'period' | 'statements'> {
@@ -66,6 +66,8 @@ export interface SectionForms {
   readonly texts: readonly string[];
   readonly tables: readonly (readonly (readonly [number, number])[])[];
   readonly flows: readonly FlowPlace[];
+  /** The arrays that one segment writes and another uses, with the section's numbers for both. */
+  readonly sharedArrays: readonly SharedArray[];
 }
 
 export const SEGMENT_ROW = { form: 0, firstOperand: 1, firstSite: 2, size: 3 } as const;

@@ -7,9 +7,9 @@ import { hasPart } from './parts.ts';
 import { readersOf } from './readers.ts';
 import { operandOf, variableOf } from './segments.ts';
 import type { Value } from './shape.ts';
-import type { Unit } from './units.ts';
+import type { Node } from './nodes.ts';
 
-/** A unit that is one logic assignment, at once or after a delay. Running it when no input has changed does nothing. */
+/** A node that is one logic assignment, at once or after a delay. Running it when no input has changed does nothing. */
 export interface Gate {
   readonly output: number;
   readonly value: Value;
@@ -24,7 +24,7 @@ export interface Gate {
  * several times as quick as finding out which ones need it.
  */
 export interface Bank {
-  /** Its units. */
+  /** Its nodes. */
   readonly first: number;
   readonly end: number;
   readonly delay: number;
@@ -56,7 +56,7 @@ const gateStepOf = memoize(({ kind, oncePerCycle, statements, cells }: Form) => 
   return readsItself || hasPart(step.value, (part) => !isLogic(part) || ++parts > MAX_PARTS) ? undefined : step;
 });
 
-function gateOf({ kind, members }: Unit, { readers: { starts } }: Inventory): Gate | undefined {
+function gateOf({ kind, members }: Node, { readers: { starts } }: Inventory): Gate | undefined {
   const segment = at(members, 0);
   const step = kind === 'single' && !segment.entangled ? gateStepOf(segment.form) : undefined;
   if (!step) return undefined;
@@ -72,10 +72,10 @@ function gateOf({ kind, members }: Unit, { readers: { starts } }: Inventory): Ga
   return readers > MAX_READERS ? undefined : { output, value: step.value, variables, delay };
 }
 
-export function findBanks(units: readonly Unit[], inventory: Inventory): Bank[] {
+export function findBanks(nodes: readonly Node[], inventory: Inventory): Bank[] {
   if (!inventory.options.skipping || inventory.options.profiling) return [];
-  const gates = units.map((unit) => gateOf(unit, inventory));
-  const feedsAGate = ({ output }: Gate) => readersOf(inventory.readers, output).some(({ unit }) => gates[unit]);
+  const gates = nodes.map((node) => gateOf(node, inventory));
+  const feedsAGate = ({ output }: Gate) => readersOf(inventory.readers, output).some(({ node }) => gates[node]);
   const banks: Bank[] = [];
   for (let start = 0, end = 1; start < gates.length; start = end++) {
     const delay = gates[start]?.delay;

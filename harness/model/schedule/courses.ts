@@ -3,10 +3,10 @@ import { SPOKES } from '../codegen/memory.ts';
 import type { Family } from './families.ts';
 import { hasPart, isBitwise, isInstruction } from './parts.ts';
 import type { Cell, Shape, ShapedSegment, Step, Value } from './shape.ts';
-import { isLong, LARGEST_LOOP } from './units.ts';
+import { isLong, LARGEST_LOOP } from './nodes.ts';
 
 /**
- * What a unit usually does when some of its integrals are due: they move, the continuous values that depend on
+ * What a node usually does when some of its integrals are due: they move, the continuous values that depend on
  * them change, and no discrete does. Knowing the runs ahead of time spares the queue, the clocks and most loads and stores.
  */
 export interface Course {

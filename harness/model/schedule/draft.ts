@@ -4,7 +4,7 @@ import type { Form, FormCell, FormOperandKind } from '../lower/form.ts';
 import type { Inventory } from './inventory.ts';
 import { type FormedSegment, isRestless, operandOf, variableOf } from './segments.ts';
 import type { Cell, Operand, OperandKind, Output, ShapedSegment } from './shape.ts';
-import type { Unit } from './units.ts';
+import type { Node } from './nodes.ts';
 
 /** With more readers than this, a loop over a table is smaller and no slower than code for each. */
 const MAX_INLINE_READERS = 4;
@@ -23,7 +23,7 @@ const KINDS: Record<FormOperandKind, OperandKind> = {
 const NO_READERS: Output['outside'] = [];
 const NO_LAST_VALUES: PlacedSegment['lastValues'] = [];
 
-/** A segment in its unit: all that its shape adds to its form. */
+/** A segment in its node: all that its shape adds to its form. */
 export interface PlacedSegment extends Pick<
   ShapedSegment,
   'bit' | 'stirBit' | 'restless' | 'runCount' | 'probe' | 'cells'
@@ -35,21 +35,21 @@ export interface PlacedSegment extends Pick<
   readonly lastValues: readonly (readonly [cell: number, offset: number])[];
 }
 
-/** One unit while it is being shaped: its operands and the state in its frame. */
+/** One node while it is being shaped: its operands and the state in its frame. */
 export class Draft {
   readonly kinds: OperandKind[] = [];
   readonly operands: number[] = [];
   /** For each member. */
   readonly firstTimers: number[] = [];
   stateSize = 0;
-  /** The earliest unit that it can queue. */
+  /** The earliest node that it can queue. */
   earliestReader: number;
   readonly #inventory: Inventory;
-  readonly #unit: number;
+  readonly #node: number;
 
-  constructor(inventory: Inventory, unit: number) {
+  constructor(inventory: Inventory, node: number) {
     this.#inventory = inventory;
-    this.#unit = this.earliestReader = unit;
+    this.#node = this.earliestReader = node;
   }
 
   operand(kind: OperandKind, value: number): Operand {
@@ -57,8 +57,8 @@ export class Draft {
     return this.operands.push(value) - 1;
   }
 
-  /** Gives a place in the frame to each variable that the unit is the first to assign, and to each plain input that it alone reads. */
-  adoptVariables({ members }: Unit): void {
+  /** Gives a place in the frame to each variable that the node is the first to assign, and to each plain input that it alone reads. */
+  adoptVariables({ members }: Node): void {
     const { readers, plant } = this.#inventory;
     for (const { wired } of members) {
       for (const output of wired.outputs) this.#adopt(output);
@@ -68,12 +68,12 @@ export class Draft {
     }
   }
 
-  place(segment: FormedSegment, form: number, unitKind: Unit['kind']): PlacedSegment {
+  place(segment: FormedSegment, form: number, nodeKind: Node['kind']): PlacedSegment {
     claimMemory(undefined, segment.form.cells.length);
     const inventory = this.#inventory;
     const { bit, stirBit, shared } = segment;
     const [firstOperand, firstState] = [this.operands.length, this.#reserve(segment.form.stateSize)];
-    const timekeeping = inventory.addTimers(segment, this.#unit, firstState);
+    const timekeeping = inventory.addTimers(segment, this.#node, firstState);
     this.firstTimers.push(timekeeping.firstTimer);
     segment.form.operands.forEach((kind, operand) =>
       this.operand(KINDS[kind], inventory.resolve(segment, kind, operandOf(segment, operand), timekeeping)),
@@ -86,7 +86,7 @@ export class Draft {
       bit,
       stirBit,
       restless: isRestless(segment) || !inventory.options.skipping,
-      runCount: unitKind === 'strand' ? this.#reserve() : undefined,
+      runCount: nodeKind === 'strand' ? this.#reserve() : undefined,
       probe: probe === undefined ? undefined : this.operand('count', probe),
       lastValues: shared.length > 0 ? this.#lastValues(segment.form, shared) : NO_LAST_VALUES,
       cells: segment.form.cells.map((cell) => this.#cell(segment, cell, firstState)),
@@ -100,8 +100,8 @@ export class Draft {
 
   #adopt(variable: number): void {
     const { homes, together } = this.#inventory;
-    if (homes.units[variable] !== -1 || together.has(variable)) return;
-    homes.units[variable] = this.#unit;
+    if (homes.nodes[variable] !== -1 || together.has(variable)) return;
+    homes.nodes[variable] = this.#node;
     homes.offsets[variable] = this.#reserve();
   }
 
@@ -129,9 +129,9 @@ export class Draft {
       };
     }
     const variable = variableOf(segment.wired, link);
-    const { units, offsets } = this.#inventory.homes;
+    const { nodes, offsets } = this.#inventory.homes;
     const home =
-      units[variable] === this.#unit ? { frame: offsets[variable]! } : { address: this.operand('variable', variable) };
+      nodes[variable] === this.#node ? { frame: offsets[variable]! } : { address: this.operand('variable', variable) };
     return { discrete, home, output: output && this.#output(segment, variable, output) };
   }
 
@@ -140,13 +140,13 @@ export class Draft {
     variable: number,
     { kept, carried }: NonNullable<FormCell['output']>,
   ): Output {
-    const { starts, units, bits } = this.#inventory.readers;
+    const { starts, nodes, bits } = this.#inventory.readers;
     const [first, end] = [starts[variable]!, starts[variable + 1]!];
     let [inside, others] = [0, 0];
     for (let reader = first; reader < end; reader++)
-      if (units[reader] === this.#unit) inside = bits[reader]! & ~(bit | stirBit);
+      if (nodes[reader] === this.#node) inside = bits[reader]! & ~(bit | stirBit);
       else others++;
-    if (first < end) this.earliestReader = Math.min(this.earliestReader, units[first]!);
+    if (first < end) this.earliestReader = Math.min(this.earliestReader, nodes[first]!);
     return {
       kept,
       carried,
@@ -158,11 +158,11 @@ export class Draft {
 
   #outside(variable: number, count: number): Output['outside'] {
     if (count > MAX_INLINE_READERS) return { variable: this.operand('count', variable) };
-    const { starts, units, bits } = this.#inventory.readers;
+    const { starts, nodes, bits } = this.#inventory.readers;
     const outside = [];
     for (let reader = starts[variable]!; reader < starts[variable + 1]!; reader++)
-      if (units[reader] !== this.#unit)
-        outside.push({ unit: this.operand('count', units[reader]!), bits: this.operand('count', bits[reader]!) });
+      if (nodes[reader] !== this.#node)
+        outside.push({ node: this.operand('count', nodes[reader]!), bits: this.operand('count', bits[reader]!) });
     return outside;
   }
 }

@@ -7,13 +7,13 @@ import { Draft, type PlacedSegment } from './draft.ts';
 import type { Inventory } from './inventory.ts';
 import { Relocation } from './relocate.ts';
 import type { Shape, ShapedSegment } from './shape.ts';
-import type { Unit } from './units.ts';
+import type { Node } from './nodes.ts';
 
-/** The units of one shape. An operand on which they all agree goes into the code; any other into each one's frame. */
+/** The nodes of one shape. An operand on which they all agree goes into the code; any other into each one's frame. */
 export interface Family {
   readonly index: number;
   readonly shape: Shape;
-  /** The operands of its first unit. */
+  /** The operands of its first node. */
   readonly sample: readonly number[];
   /** For each operand, its place in the frame, or undefined if all agree. */
   readonly places: readonly (number | undefined)[];
@@ -21,7 +21,7 @@ export interface Family {
   readonly courses: readonly Course[];
 }
 
-export interface ShapedUnit {
+export interface ShapedNode {
   readonly family: Family;
   readonly operands: readonly number[];
   /** For each of its segments. */
@@ -40,15 +40,15 @@ interface Outline extends Omit<Shape, 'segments'> {
   readonly segments: readonly PlacedSegment[];
 }
 
-function outlineOf(draft: Draft, unit: Unit, numberOf: (form: Form) => number): Outline {
-  const { kind, members } = unit;
-  draft.adoptVariables(unit);
+function outlineOf(draft: Draft, node: Node, numberOf: (form: Form) => number): Outline {
+  const { kind, members } = node;
+  draft.adoptVariables(node);
   const segments = members.map((member) => draft.place(member, numberOf(member.form), kind));
   const rewind = kind === 'strand' ? draft.operand('count', draft.earliestReader >>> 6) : undefined;
   return { kind, stateSize: draft.stateSize, segments, operands: draft.kinds, rewind };
 }
 
-function shapeOf(outline: Outline, { members }: Unit): Shape {
+function shapeOf(outline: Outline, { members }: Node): Shape {
   let sites = 0;
   const segments = outline.segments.map((placed, index): ShapedSegment => {
     const { firstOperand, firstState, bit, stirBit, restless, runCount, probe, cells } = placed;
@@ -90,20 +90,20 @@ function familyOf({ shape, sample, varies, index }: Gathering, options: CompileO
 }
 
 export function findFamilies(
-  units: readonly Unit[],
+  nodes: readonly Node[],
   inventory: Inventory,
-): { families: Family[]; shaped: ShapedUnit[] } {
+): { families: Family[]; shaped: ShapedNode[] } {
   const outlines = new Interner<Outline>();
   const forms = new Map<Form, number>();
   const numberOf = (form: Form) => forms.get(form) ?? forms.set(form, forms.size).size - 1;
   const gatherings: Gathering[] = [];
-  const drafted = units.map((unit, number) => {
+  const drafted = nodes.map((node, number) => {
     const draft = new Draft(inventory, number);
-    const outline = outlineOf(draft, unit, numberOf);
+    const outline = outlineOf(draft, node, numberOf);
     const { operands, firstTimers } = draft;
     const index = outlines.numberOf(outline);
     const gathering = (gatherings[index] ??= {
-      shape: shapeOf(outline, unit),
+      shape: shapeOf(outline, node),
       sample: operands,
       varies: operands.map(() => false),
       index,

@@ -7,12 +7,12 @@ import type { CompileOptions } from '../codegen/options.ts';
 import { firstProbes } from './probes.ts';
 import { findReaders, type Readers } from './readers.ts';
 import { type FormedSegment, operandOf } from './segments.ts';
-import type { Unit } from './units.ts';
+import type { Node } from './nodes.ts';
 
 /** An `XX` local that a timer assigns, which therefore has an id after the variables'. */
 export interface TimedLocal {
   readonly discrete: boolean;
-  readonly unit: number;
+  readonly node: number;
   readonly offset: number;
 }
 
@@ -33,13 +33,13 @@ export interface Timekeeping {
   readonly firstLine: number;
 }
 
-/** All that needs a place in memory, collected while the units are shaped. */
+/** All that needs a place in memory, collected while the nodes are shaped. */
 export class Inventory {
   readonly plant: WiredPlant;
   readonly options: CompileOptions;
   readonly readers: Readers;
-  /** For each variable, the unit in whose frame it lies, next to the state that goes with it, or -1; and where. */
-  readonly homes: { readonly units: Int32Array; readonly offsets: Int32Array };
+  /** For each variable, the node in whose frame it lies, next to the state that goes with it, or -1; and where. */
+  readonly homes: { readonly nodes: Int32Array; readonly offsets: Int32Array };
   /** The variables that lie side by side, in this order, and in no frame. */
   readonly together = new Set<number>();
   readonly timedLocals: TimedLocal[] = [];
@@ -55,12 +55,12 @@ export class Inventory {
   readonly probeCount: number = 0;
   readonly #knownTables = new Map<string, number>();
 
-  constructor(plant: WiredPlant, segments: readonly FormedSegment[], units: readonly Unit[], options: CompileOptions) {
+  constructor(plant: WiredPlant, segments: readonly FormedSegment[], nodes: readonly Node[], options: CompileOptions) {
     const { length } = plant.variables;
     this.plant = plant;
     this.options = options;
-    this.readers = findReaders(units, length);
-    this.homes = { units: new Int32Array(length).fill(-1), offsets: new Int32Array(length) };
+    this.readers = findReaders(nodes, length);
+    this.homes = { nodes: new Int32Array(length).fill(-1), offsets: new Int32Array(length) };
     if (options.profiling) {
       const probes = firstProbes({ segments: segments.map(({ form }) => form) });
       segments.forEach((segment, index) => this.probes.set(segment, at(probes, index)));
@@ -70,8 +70,8 @@ export class Inventory {
     for (const { rows, columns } of plant.arrays) this.arrayStarts.push((elements += rows * columns));
   }
 
-  /** The segment's state starts at `firstState` in the unit's frame. */
-  addTimers(segment: FormedSegment, unit: number, firstState: number): Timekeeping {
+  /** The segment's state starts at `firstState` in the node's frame. */
+  addTimers(segment: FormedSegment, node: number, firstState: number): Timekeeping {
     const { timers, lines, timedLocals } = this;
     const starts = { firstTimer: timers.length, firstLine: lines.length };
     if (segment.form.timers.length === 0) return starts;
@@ -80,7 +80,7 @@ export class Inventory {
       'output' in target
         ? at(segment.wired.outputs, target.output)
         : remember(locals, target.frame, () => {
-            const local = { discrete: target.discrete, unit, offset: firstState + target.frame };
+            const local = { discrete: target.discrete, node, offset: firstState + target.frame };
             return this.plant.variables.length + timedLocals.push(local) - 1;
           });
 

@@ -1,43 +1,43 @@
-import type { Unit } from './units.ts';
+import type { Node } from './nodes.ts';
 
-/** The units that read each variable, in rising order. Variable `v` has the entries from `starts[v]` to `starts[v + 1]`. */
+/** The nodes that read each variable, in rising order. Variable `v` has the entries from `starts[v]` to `starts[v + 1]`. */
 export interface Readers {
   readonly starts: Int32Array;
-  readonly units: Int32Array;
-  /** What to set in each unit's mask. */
+  readonly nodes: Int32Array;
+  /** What to set in each node's mask. */
   readonly bits: Int32Array;
 }
 
-export function findReaders(allUnits: readonly Unit[], variables: number): Readers {
+export function findReaders(allNodes: readonly Node[], variables: number): Readers {
   const starts = new Int32Array(variables + 1);
   const lastReader = new Int32Array(variables).fill(-1);
-  allUnits.forEach(({ members }, unit) => {
+  allNodes.forEach(({ members }, node) => {
     for (const { wired } of members)
       for (const variable of wired.inputs) {
-        if (lastReader[variable] !== unit) starts[variable + 1]!++;
-        lastReader[variable] = unit;
+        if (lastReader[variable] !== node) starts[variable + 1]!++;
+        lastReader[variable] = node;
       }
   });
   for (let variable = 0; variable < variables; variable++) starts[variable + 1]! += starts[variable]!;
 
-  const [units, bits] = [new Int32Array(starts[variables]!), new Int32Array(starts[variables]!)];
+  const [nodes, bits] = [new Int32Array(starts[variables]!), new Int32Array(starts[variables]!)];
   const ends = starts.slice();
   lastReader.fill(-1);
-  allUnits.forEach(({ members }, unit) => {
+  allNodes.forEach(({ members }, node) => {
     for (const { wired, bit, stirBit } of members)
       for (const variable of wired.inputs) {
-        if (lastReader[variable] !== unit) units[ends[variable]!++] = unit;
-        lastReader[variable] = unit;
+        if (lastReader[variable] !== node) nodes[ends[variable]!++] = node;
+        lastReader[variable] = node;
         bits[ends[variable]! - 1]! |= bit | stirBit;
       }
   });
-  return { starts, units, bits };
+  return { starts, nodes, bits };
 }
 
-export function readersOf({ starts, units, bits }: Readers, variable: number): { unit: number; bits: number }[] {
+export function readersOf({ starts, nodes, bits }: Readers, variable: number): { node: number; bits: number }[] {
   const first = starts[variable]!;
-  return Array.from(units.subarray(first, starts[variable + 1]), (unit, index) => ({
-    unit,
+  return Array.from(nodes.subarray(first, starts[variable + 1]), (node, index) => ({
+    node,
     bits: bits[first + index]!,
   }));
 }

@@ -1,6 +1,6 @@
 import type { ArrayPlace, Limit, Operand, Step, Value } from './shape.ts';
 
-/** Moves a form's steps to where its operands and its state lie in a unit. */
+/** Moves a form's steps to where its operands and its state lie in a node. */
 export class Relocation {
   readonly #firstOperand: number;
   readonly #firstState: number;

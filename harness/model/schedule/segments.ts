@@ -20,7 +20,7 @@ export interface FormedSegment {
   readonly shared: readonly number[];
   /** It shares an output or an array with another segment, so their order matters even within a level. */
   readonly entangled: boolean;
-  /** The bit of its unit's mask that queues it. */
+  /** The bit of its node's mask that queues it. */
   bit: number;
   /** For a segment with an `UPDATE`, a second bit that says an input changed; else 0. */
   stirBit: number;

@@ -1,12 +1,12 @@
 import type { ArithmeticOperator, Comparison, ModelFunction } from '../check/plant.ts';
-import type { Unit } from './units.ts';
+import type { Node } from './nodes.ts';
 
 /**
- * A unit with all that is particular to it taken out into numbered operands. Units of one shape share one function,
+ * A node with all that is particular to it taken out into numbered operands. Nodes of one shape share one function,
  * which is made from the shape alone: what is not here cannot affect the code.
  */
 export interface Shape {
-  readonly kind: Unit['kind'];
+  readonly kind: Node['kind'];
   readonly operands: readonly OperandKind[];
   /** The bytes at the start of its frame that hold its values and its state. */
   readonly stateSize: number;
@@ -15,7 +15,7 @@ export interface Shape {
   readonly rewind: Operand | undefined;
 }
 
-/** An index into a unit's operands. */
+/** An index into a node's operands. */
 export type Operand = number;
 
 /** `number` is a double and `count` an integer. The others are ids, which become addresses once memory is laid out. */
@@ -32,7 +32,7 @@ export interface ShapedSegment {
   readonly runCount: number | undefined;
   /** A CMOD's `T`, in cycles and in seconds. */
   readonly period: { readonly cycles: Operand; readonly seconds: Operand } | undefined;
-  /** The number of its first statement in the unit. */
+  /** The number of its first statement in the node. */
   readonly site: number;
   /** Its first probe, when profiling. */
   readonly probe: Operand | undefined;
@@ -43,7 +43,7 @@ export interface ShapedSegment {
 /** A variable or an `XX` local, as one segment uses it. */
 export interface Cell {
   readonly discrete: boolean;
-  /** In the unit's own frame, at an operand's address, or nowhere: a local that no later run reads. */
+  /** In the node's own frame, at an operand's address, or nowhere: a local that no later run reads. */
   readonly home: { readonly frame: number } | { readonly address: Operand } | undefined;
   /** Present if a run may assign it. */
   readonly output: Output | undefined;
@@ -55,10 +55,10 @@ export interface Output {
   /** The next run reads it, so that a change is a reason to run again. */
   readonly carried: boolean;
   readonly canFail: boolean;
-  /** The bits of its readers in this unit. */
+  /** The bits of its readers in this node. */
   readonly inside: number;
-  /** Its readers in other units: each one, or where to find many. */
-  readonly outside: readonly { readonly unit: Operand; readonly bits: Operand }[] | { readonly variable: Operand };
+  /** Its readers in other nodes: each one, or where to find many. */
+  readonly outside: readonly { readonly node: Operand; readonly bits: Operand }[] | { readonly variable: Operand };
 }
 
 export const isReadOutside = ({ outside }: Output): boolean => 'variable' in outside || outside.length > 0;

@@ -5,17 +5,15 @@ import { COUNTDOWN, HEADER } from '../../model/codegen/memory.ts';
 import { ADVANCE_RESULT } from '../../model/codegen/runtime/cycles.ts';
 import { at } from '../../core/at.ts';
 import { type Timebase, toMicroseconds } from '../../core/time.ts';
-import { explainFault } from './faults.ts';
+import { explainTrap } from './traps.ts';
 import { Instance } from './instance.ts';
 import { restOf } from './rest.ts';
+import { allowSoaLoops, emptySoaLoops, emptySoaLoopsAfterTrap } from './soa-loops.ts';
 import type { Machine, MachineCheckpoint } from '../plant.ts';
 import { type SavedFailures, Values } from './values.ts';
 import { MachineWatches, type SavedWatches } from './watches.ts';
 
 const COUNTDOWN_STATES: readonly Machine['countdownState'][] = ['unstarted', 'running', 'held'];
-
-/** To pack a unit and unpack it costs about two of its steps, so that is done only when the machine has been left alone a while. */
-const CYCLES_BEFORE_PACKING = 8;
 
 interface Checkpoint extends MachineCheckpoint {
   readonly compiled: CompiledPlant;
@@ -84,16 +82,15 @@ export class WasmMachine implements Machine {
     if (until <= this.cycle) throw new RangeError(`cannot advance from cycle ${this.cycle} to ${until}`);
     if (this.#inStepOne) this.settle();
     this.watches.refresh();
-    const { memory, exports } = this.#instance;
-    const mayPack = !eachChange && until - this.cycle > 2 * CYCLES_BEFORE_PACKING;
-    if (mayPack) memory.setInteger(HEADER.packFrom, this.cycle + CYCLES_BEFORE_PACKING);
+    const { exports } = this.#instance;
+    const mayFormLoops = !eachChange && allowSoaLoops(this.#instance, until);
     let result: number = ADVANCE_RESULT.paused;
     try {
       while (result === ADVANCE_RESULT.paused) result = exports.advance(until, Number(eachChange));
     } catch (error) {
       throw this.#haltAt(error);
     }
-    if (mayPack) exports.breakUpPacks(0);
+    if (mayFormLoops) emptySoaLoops(this.#instance);
     this.watches.stale = this.#inStepOne = result === ADVANCE_RESULT.arrived;
     return result === ADVANCE_RESULT.stopped;
   }
@@ -161,10 +158,9 @@ export class WasmMachine implements Machine {
 
   /** Leaves the plant's values where they can be read, and gives the error to throw. */
   #haltAt(error: unknown): unknown {
-    const { memory, exports, compiled } = this.#instance;
-    exports.breakUpPacks(compiled.levelEnds.find((end) => end > memory.integer(HEADER.faultUnit)) ?? 0);
+    emptySoaLoopsAfterTrap(this.#instance);
     this.watches.stale = true;
-    return explainFault(this.#instance, this.#values, this.#names) ?? error;
+    return explainTrap(this.#instance, this.#values, this.#names) ?? error;
   }
 }
 

@@ -16,7 +16,7 @@ const inputsOf = memoize(({ image, regions, writers }: CompiledPlant): VariableI
     const record = regions.variables + variable * VARIABLE.size;
     const end = view.getInt32(record + VARIABLE.readersEnd, true);
     for (let reader = view.getInt32(record + VARIABLE.firstReader, true); reader < end; reader += READER.size)
-      (inputs[view.getInt32(reader + READER.unit, true)] ??= []).push(variable);
+      (inputs[view.getInt32(reader + READER.node, true)] ??= []).push(variable);
   }
   return inputs;
 });
@@ -25,7 +25,7 @@ const inputsOf = memoize(({ image, regions, writers }: CompiledPlant): VariableI
 export function restOf(instance: Instance, values: Values): (variable: VariableId) => boolean {
   const { compiled, memory } = instance;
   const { regions } = compiled;
-  const dueUnits = membersOf(instance, regions.unitWheel, regions.unitWords);
+  const dueNodes = membersOf(instance, regions.nodeWheel, regions.nodeWords);
   const timed = new Set<VariableId>();
   for (const timer of membersOf(instance, regions.timerWheel, regions.timerWords)) {
     const record = regions.timers + timer * TIMER.size;
@@ -39,9 +39,9 @@ export function restOf(instance: Instance, values: Values): (variable: VariableI
       if (resting.has(variable)) continue;
       if (timed.has(variable) || values.isDrifting(variable)) return false;
       for (const writer of values.writersOf(variable)) {
-        const unit = writer(WRITER.unit);
-        if (dueUnits.has(unit)) return false;
-        for (const input of inputsOf(compiled)[unit] ?? []) upstream.add(input);
+        const node = writer(WRITER.node);
+        if (dueNodes.has(node)) return false;
+        for (const input of inputsOf(compiled)[node] ?? []) upstream.add(input);
       }
     }
     for (const variable of upstream) resting.add(variable);

@@ -61,8 +61,8 @@ export class Values {
     this.#instance.exports.assign(variable, value);
     for (const writer of this.writersOf(variable)) {
       this.#holdStill(writer);
-      this.#rouse(writer, earliest);
-      this.#variants.noteOverride(writer(WRITER.unit));
+      this.#wake(writer, earliest);
+      this.#variants.noteOverride(writer(WRITER.node));
     }
   }
 
@@ -96,7 +96,7 @@ export class Values {
     if (failure.mode !== FAILURE_MODE.held) return;
     for (const writer of this.writersOf(variable)) {
       this.#holdStill(writer);
-      if (writer(WRITER.keepsState)) exports.enqueue(writer(WRITER.unit), writer(WRITER.bits));
+      if (writer(WRITER.keepsState)) exports.enqueue(writer(WRITER.node), writer(WRITER.bits));
     }
   }
 
@@ -153,8 +153,8 @@ export class Values {
 
   /** After a failure of the variable has begun or ended. */
   #adapt(variable: VariableId): void {
-    const unitsOf = (output: VariableId) => this.writersOf(output).map((writer) => writer(WRITER.unit));
-    this.#variants.adapt(unitsOf(variable), [...this.#failures.keys()].flatMap(unitsOf));
+    const nodesOf = (output: VariableId) => this.writersOf(output).map((writer) => writer(WRITER.node));
+    this.#variants.adapt(nodesOf(variable), [...this.#failures.keys()].flatMap(nodesOf));
     this.#listDrifts();
   }
 
@@ -179,7 +179,7 @@ export class Values {
   }
 
   /** A sleeping CMOD or tap must put its own value back, just when it would have if it had never slept. */
-  #rouse(writer: (field: number) => number, earliest: number): void {
+  #wake(writer: (field: number) => number, earliest: number): void {
     const { memory, exports, compiled } = this.#instance;
     const [period, clock, tap] = [writer(WRITER.period), writer(WRITER.clock), writer(WRITER.tap)];
     if (tap >= 0 && earliest < memory.integer(compiled.regions.timers + tap * TIMER.size + TIMER.due))
@@ -189,6 +189,6 @@ export class Values {
     const due = lastRun + Math.ceil((earliest - lastRun) / period) * period;
     if (due >= memory.integer(clock + CLOCK.due)) return;
     memory.setInteger(clock + CLOCK.due, due);
-    exports.remind(writer(WRITER.unit), due);
+    exports.scheduleNode(writer(WRITER.node), due);
   }
 }

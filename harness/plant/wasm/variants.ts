@@ -1,8 +1,8 @@
-import type { PlacedBank } from '../../model/codegen/compiled.ts';
-import { HEADER, UNIT, VARIANT } from '../../model/codegen/memory.ts';
+import type { PlacedGateBlock } from '../../model/codegen/compiled.ts';
+import { HEADER, NODE, VARIANT } from '../../model/codegen/memory.ts';
 import type { Instance } from './instance.ts';
 
-/** Picks the quickest function that is right for each unit: its bank's, its own quick one, or its careful one. */
+/** Picks the quickest function that is right for each node: its gate block's, its own nominal one, or its faulted one. */
 export class Variants {
   readonly #instance: Instance;
 
@@ -10,43 +10,43 @@ export class Variants {
     this.#instance = instance;
   }
 
-  /** `changed` are the units of a variable whose failure has begun or ended, and `failed` all that have a failed output. */
+  /** `changed` are the nodes of a variable whose failure has begun or ended, and `failed` all that have a failed output. */
   adapt(changed: readonly number[], failed: readonly number[]): void {
-    const sweeping = this.#instance.memory.integer(HEADER.gateOverridden) === 0;
-    for (const unit of changed) {
-      const bank = sweeping ? this.#bankOf(unit) : undefined;
-      if (bank) for (let gate = bank.first; gate < bank.end; gate++) this.#use(gate, bank.code);
-      else this.#use(unit, this.#quickCode(unit));
+    const blocksInUse = this.#instance.memory.integer(HEADER.gateOverridden) === 0;
+    for (const node of changed) {
+      const block = blocksInUse ? this.#blockOf(node) : undefined;
+      if (block) for (let gate = block.first; gate < block.end; gate++) this.#use(gate, block.code);
+      else this.#use(node, this.#nominalCode(node));
     }
-    for (const unit of failed) this.#splitUp(this.#bankOf(unit));
-    for (const unit of failed) this.#use(unit, this.#quickCode(unit) + VARIANT.careful);
+    for (const node of failed) this.#splitUp(this.#blockOf(node));
+    for (const node of failed) this.#use(node, this.#nominalCode(node) + VARIANT.faulted);
   }
 
-  /** A command has replaced one of the unit's outputs. If that is a banked gate's, no gate may now run without cause. */
-  noteOverride(unit: number): void {
-    if (!this.#bankOf(unit)) return;
+  /** A command has replaced one of the node's outputs. If that is the output of a gate in a block, no gate may now run without cause. */
+  noteOverride(node: number): void {
+    if (!this.#blockOf(node)) return;
     this.#instance.memory.setInteger(HEADER.gateOverridden, 1);
-    for (const bank of this.#instance.compiled.banks) this.#splitUp(bank);
+    for (const block of this.#instance.compiled.gateBlocks) this.#splitUp(block);
   }
 
-  #splitUp(bank: PlacedBank | undefined): void {
-    if (!bank || this.#instance.memory.integer(this.#record(bank.first) + UNIT.code) !== bank.code) return;
-    for (let gate = bank.first; gate < bank.end; gate++) this.#use(gate, this.#quickCode(gate));
+  #splitUp(block: PlacedGateBlock | undefined): void {
+    if (!block || this.#instance.memory.integer(this.#record(block.first) + NODE.code) !== block.code) return;
+    for (let gate = block.first; gate < block.end; gate++) this.#use(gate, this.#nominalCode(gate));
   }
 
-  #bankOf(unit: number): PlacedBank | undefined {
-    return this.#instance.compiled.banks.find(({ first, end }) => first <= unit && unit < end);
+  #blockOf(node: number): PlacedGateBlock | undefined {
+    return this.#instance.compiled.gateBlocks.find(({ first, end }) => first <= node && node < end);
   }
 
-  #record(unit: number): number {
-    return this.#instance.compiled.regions.units + unit * UNIT.size;
+  #record(node: number): number {
+    return this.#instance.compiled.regions.nodes + node * NODE.size;
   }
 
-  #quickCode(unit: number): number {
-    return this.#instance.memory.integer(this.#record(unit) + UNIT.quickCode);
+  #nominalCode(node: number): number {
+    return this.#instance.memory.integer(this.#record(node) + NODE.nominalCode);
   }
 
-  #use(unit: number, code: number): void {
-    this.#instance.memory.setInteger(this.#record(unit) + UNIT.code, code);
+  #use(node: number, code: number): void {
+    this.#instance.memory.setInteger(this.#record(node) + NODE.code, code);
   }
 }

@@ -1,12 +1,12 @@
 import type { Condition } from '../../goal/check/condition.ts';
 import { type CompiledPlant, WRITER } from '../../model/codegen/compiled.ts';
 import { HEADER, WATCH } from '../../model/codegen/memory.ts';
-import { MARGIN, type Tracking } from './watch/shape.ts';
+import { MARGIN, type Tracking } from './watch/lower.ts';
 import { at } from '../../core/at.ts';
 import type { Instance } from './instance.ts';
 import type { Extreme, Watches, WatchId, WatchState } from '../plant.ts';
 import type { Values } from './values.ts';
-import { type WatchKind, WatchKinds } from './watch-kinds.ts';
+import { type WatchKernel, WatchKernels } from './watch-kernels.ts';
 
 const STATES: readonly WatchState[] = ['false', 'true', 'broken'];
 
@@ -16,8 +16,8 @@ export interface SavedWatches {
   readonly stale: boolean;
 }
 
-/** Machines of one plant number their kinds of watch alike, so that a checkpoint fits any of them. */
-const kindsOfPlants = new WeakMap<CompiledPlant, WatchKinds>();
+/** Machines of one plant number their watch kernels alike, so that a checkpoint fits any of them. */
+const kernelsOfPlants = new WeakMap<CompiledPlant, WatchKernels>();
 
 /** A watch's id is the address of its record. The open ones are in two linked lists, which the module walks. */
 export class MachineWatches implements Watches {
@@ -25,7 +25,7 @@ export class MachineWatches implements Watches {
   stale = false;
   readonly #instance: Instance;
   readonly #values: Values;
-  readonly #kinds: WatchKinds;
+  readonly #kernels: WatchKernels;
   readonly #evaluators: ((watch: WatchId) => number)[] = [];
   /** For each size of record, the head of a list of closed ones. */
   #free = new Map<number, number>();
@@ -36,25 +36,25 @@ export class MachineWatches implements Watches {
     this.#instance = instance;
     this.#values = values;
     this.#end = compiled.regions.watches;
-    this.#kinds = kindsOfPlants.get(compiled) ?? new WatchKinds(compiled);
-    kindsOfPlants.set(compiled, this.#kinds);
+    this.#kernels = kernelsOfPlants.get(compiled) ?? new WatchKernels(compiled);
+    kernelsOfPlants.set(compiled, this.#kernels);
   }
 
   open(condition: Condition, locals: ArrayLike<number>, track?: Tracking): WatchId {
     const { memory, compiled } = this.#instance;
-    const { kind, numbers, variables } = this.#kinds.prepare(condition, track, this.#values);
-    const { shape } = kind;
-    this.#linkKinds();
-    const watch = this.#allocate(shape.size);
-    memory.setInteger(watch + WATCH.code, compiled.tableLength + kind.index);
+    const { kernel, numbers, variables } = this.#kernels.prepare(condition, track, this.#values);
+    const { ir } = kernel;
+    this.#linkKernels();
+    const watch = this.#allocate(ir.size);
+    memory.setInteger(watch + WATCH.code, compiled.tableLength + kernel.index);
     for (const [place, value] of numbers) memory.setDouble(watch + place, value);
     for (const [place, variable] of variables) memory.setInteger(watch + place, this.#values.addressOf(variable));
     for (const [, variable] of variables)
       for (const writer of this.#values.writersOf(variable))
-        memory.bytes[compiled.regions.watchedUnits + writer(WRITER.unit)] = 1;
-    if (track) for (const place of [shape.latest, shape.extreme]) memory.setDouble(watch + place + MARGIN.margin, NaN);
+        memory.bytes[compiled.regions.watchedNodes + writer(WRITER.node)] = 1;
+    if (track) for (const place of [ir.latest, ir.extreme]) memory.setDouble(watch + place + MARGIN.margin, NaN);
 
-    const head = shape.readsClock ? HEADER.clockWatches : HEADER.plainWatches;
+    const head = ir.readsClock ? HEADER.clockWatches : HEADER.plainWatches;
     this.#join(watch + WATCH.next, memory.integer(head));
     this.#join(head, watch);
     this.rebind(watch, locals);
@@ -62,14 +62,14 @@ export class MachineWatches implements Watches {
   }
 
   rebind(watch: WatchId, locals: ArrayLike<number>): void {
-    const { shape, index } = this.#kindOf(watch);
-    for (const { local, place } of shape.locals) this.#instance.memory.setDouble(watch + place, at(locals, local));
+    const { ir, index } = this.#kernelOf(watch);
+    for (const { local, place } of ir.locals) this.#instance.memory.setDouble(watch + place, at(locals, local));
     at(this.#evaluators, index)(watch);
   }
 
   close(watch: WatchId): void {
     const { memory } = this.#instance;
-    const { size } = this.#kindOf(watch).shape;
+    const { size } = this.#kernelOf(watch).ir;
     this.#join(memory.integer(watch + WATCH.previous), memory.integer(watch + WATCH.next));
     memory.setInteger(watch + WATCH.next, this.#free.get(size) ?? 0);
     this.#free.set(size, watch);
@@ -87,10 +87,10 @@ export class MachineWatches implements Watches {
 
   extreme(watch: WatchId): Extreme | undefined {
     const { memory } = this.#instance;
-    const { shape } = this.#kindOf(watch);
-    if (!shape.track) return undefined;
-    if (memory.integer(watch + shape.latest + MARGIN.cycle) < memory.integer(HEADER.cycle)) this.#keepLatest(watch);
-    const record = watch + shape.extreme;
+    const { ir } = this.#kernelOf(watch);
+    if (!ir.track) return undefined;
+    if (memory.integer(watch + ir.latest + MARGIN.cycle) < memory.integer(HEADER.cycle)) this.#keepLatest(watch);
+    const record = watch + ir.extreme;
     const margin = memory.double(record + MARGIN.margin);
     if (Number.isNaN(margin)) return undefined;
     // Adding 0 turns -0 into 0.
@@ -124,12 +124,12 @@ export class MachineWatches implements Watches {
     memory.bytes.set(records, compiled.regions.watches);
     this.#free = new Map(free);
     this.stale = stale;
-    this.#linkKinds();
+    this.#linkKernels();
   }
 
   #keepLatest(watch: WatchId): void {
     const { memory } = this.#instance;
-    const { track, latest, extreme } = this.#kindOf(watch).shape;
+    const { track, latest, extreme } = this.#kernelOf(watch).ir;
     if (!track) return;
     const [candidate, best] = [
       memory.double(watch + latest + MARGIN.margin),
@@ -157,13 +157,16 @@ export class MachineWatches implements Watches {
     return this.#end - size;
   }
 
-  #kindOf(watch: WatchId): WatchKind {
-    return at(this.#kinds.all, this.#instance.memory.integer(watch + WATCH.code) - this.#instance.compiled.tableLength);
+  #kernelOf(watch: WatchId): WatchKernel {
+    return at(
+      this.#kernels.all,
+      this.#instance.memory.integer(watch + WATCH.code) - this.#instance.compiled.tableLength,
+    );
   }
 
-  #linkKinds(): void {
-    while (this.#evaluators.length < this.#kinds.all.length) {
-      const evaluate = this.#instance.link(at(this.#kinds.all, this.#evaluators.length).module).evaluate as (
+  #linkKernels(): void {
+    while (this.#evaluators.length < this.#kernels.all.length) {
+      const evaluate = this.#instance.link(at(this.#kernels.all, this.#evaluators.length).module).evaluate as (
         watch: WatchId,
       ) => number;
       this.#instance.table.grow(1, evaluate);

@@ -12,7 +12,7 @@ function banked(delays: string, terms: number, readers: number) {
      :DMOD; ${times(40, (gate) => `G${gate + 1}${delays} = G${gate} ${times(terms, () => '+ A')};`)}
      ${times(readers, () => ':BMOD; XXA = LFS(G40, 1, 2);')} :SYSEND;`,
   ]);
-  const { banks } = compilePlant(asOneSection(plant), { timebase: timebaseOf(0.05), skipping: true });
+  const { gateBlocks: banks } = compilePlant(asOneSection(plant), { timebase: timebaseOf(0.05), skipping: true });
   return banks.reduce((sum, { first, end }) => sum + end - first, 0);
 }
 

@@ -4,15 +4,15 @@ import { type Code, leaveWith, select, when } from '../wasm/code.ts';
 import { i32, plus, setBits, type Slot, times } from '../wasm/instructions.ts';
 import type { Locals } from '../wasm/locals.ts';
 import type { Callable, ModuleBuilder } from '../wasm/module.ts';
-import type { PlacedBank } from '../compiled.ts';
+import type { PlacedGateBlock } from '../compiled.ts';
 import type { Layout } from '../layout.ts';
-import { HEADER, TIMER, UNIT, VARIANT } from '../memory.ts';
+import { HEADER, TIMER, NODE, VARIANT } from '../memory.ts';
 import type { Bank, Gate } from '../../schedule/banks.ts';
 import type { Inventory } from '../../schedule/inventory.ts';
 import { readersOf } from '../../schedule/readers.ts';
 import type { Value } from '../../schedule/shape.ts';
 import { cycle, enqueue, header, spokeOf, timerWheel } from '../runtime/places.ts';
-import { SAME_WORD, UNIT_SIGNATURE } from '../runtime/queue.ts';
+import { SAME_WORD, NODE_SIGNATURE } from '../runtime/queue.ts';
 import { OPERATORS } from './value.ts';
 
 /** The 32-bit words of a bit set that hold the members from `first` to before `end`: the offset of each, and its bits. */
@@ -47,10 +47,10 @@ export class BankCode {
     this.#timerOf = new Map(timers.map(({ variable }, timer) => [variable, timer]));
   }
 
-  /** For each bank, the function that stands for all its units. They go into the table. */
-  defineSweeps(): PlacedBank[] {
+  /** For each bank, the function that stands for all its nodes. They go into the table. */
+  defineSweeps(): PlacedGateBlock[] {
     return this.#banks.map((bank, number) => {
-      const sweep = this.#module.define(`bank${number}`, UNIT_SIGNATURE, (locals) => [
+      const sweep = this.#module.define(`bank${number}`, NODE_SIGNATURE, (locals) => [
         wordsOf(bank.first, bank.end).map(({ offset, bits }) => clearBits(this.#queueWord(offset), bits)),
         bank.delay > 0 ? this.#setTimers(locals, bank) : this.#assign(locals, bank, (gate) => this.#logic(gate), bank),
         SAME_WORD,
@@ -71,7 +71,7 @@ export class BankCode {
   #fire(locals: Locals, bank: Bank): Code {
     const [now, spoke, isDue] = [locals.add('i32'), locals.add('i32'), locals.add('i32')];
     const field = (offset: number) =>
-      i32.at({ address: this.#layout.regions.units + bank.first * UNIT.size + offset }).get;
+      i32.at({ address: this.#layout.regions.nodes + bank.first * NODE.size + offset }).get;
     const words = this.#timerWords(bank, spoke.get);
     const anyDue = words.reduce((any, { word, bits }) => i32.or(any, i32.and(word.get, i32.of(bits))), i32.of(0));
     // What a relay is waiting to assign is always the opposite of what it has.
@@ -83,7 +83,7 @@ export class BankCode {
       ];
     };
     // The banks' functions follow those of all the families in the table.
-    const isSplitUp = i32.le(field(UNIT.code), plus(field(UNIT.quickCode), VARIANT.careful));
+    const isSplitUp = i32.le(field(NODE.code), plus(field(NODE.nominalCode), VARIANT.faulted));
     return [
       spoke.set(this.#spoke(now.tee(cycle.get))),
       when(i32.or(isSplitUp, i32.isZero(anyDue)), leaveWith()),
@@ -121,9 +121,9 @@ export class BankCode {
     const gates = bank.gates.map((gate) => {
       const wakes: Code[] = [];
       let feedsBank = false;
-      for (const { unit, bits } of readersOf(this.#inventory.readers, gate.output)) {
-        const other = this.#bankOf.get(unit);
-        if (!other) wakes.push(enqueue(this.#layout.regions, i32.of(unit), i32.of(bits)));
+      for (const { node, bits } of readersOf(this.#inventory.readers, gate.output)) {
+        const other = this.#bankOf.get(node);
+        if (!other) wakes.push(enqueue(this.#layout.regions, i32.of(node), i32.of(bits)));
         else if (other !== sweeping) {
           readingBanks.add(other);
           feedsBank = true;

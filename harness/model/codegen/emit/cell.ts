@@ -4,7 +4,7 @@ import { FAILURE_MODE } from '../memory.ts';
 import { type Cell, isReadOutside, type Output } from '../../schedule/shape.ts';
 import { countChange, enqueue, failureOf } from '../runtime/places.ts';
 import { pinValue } from './probes.ts';
-import type { UnitScope } from './scope.ts';
+import type { NodeScope } from './scope.ts';
 
 /** One cell during one run. What a run assigns stays in locals until its end, when only real changes are stored. */
 export interface LiveCell {
@@ -17,19 +17,19 @@ export interface LiveCell {
   finish(onChange?: Code): Code;
 }
 
-export function wakeOutside(scope: UnitScope, { outside }: Output): Code {
+export function wakeOutside(scope: NodeScope, { outside }: Output): Code {
   const { layout, runtime } = scope.target;
-  if ('variable' in outside) return runtime.wakeReaders(scope.operand(outside.variable), scope.unit);
-  return outside.map(({ unit, bits }) =>
+  if ('variable' in outside) return runtime.wakeReaders(scope.operand(outside.variable), scope.node);
+  return outside.map(({ node, bits }) =>
     scope.locals.borrow('i32', (reader) => [
-      reader.set(scope.operand(unit)),
+      reader.set(scope.operand(node)),
       enqueue(layout.regions, reader.get, scope.operand(bits)),
     ]),
   );
 }
 
 function commit(
-  scope: UnitScope,
+  scope: NodeScope,
   { discrete, home, output }: Cell,
   value: Code,
   stored: Slot,
@@ -47,7 +47,7 @@ function commit(
   ]);
 }
 
-function allowForFailure(scope: UnitScope, cell: LiveCell, home: NonNullable<Cell['home']>): LiveCell {
+function allowForFailure(scope: NodeScope, cell: LiveCell, home: NonNullable<Cell['home']>): LiveCell {
   const type = cell.discrete ? 'i32' : 'f64';
   const record = failureOf(scope.target.layout.regions.failures, scope.addressOf(home));
   const [mode, truth] = [scope.variable('i32'), scope.variable(type)];
@@ -74,7 +74,7 @@ function allowForFailure(scope: UnitScope, cell: LiveCell, home: NonNullable<Cel
   };
 }
 
-export function liveCell(scope: UnitScope, shaped: Cell): LiveCell {
+export function liveCell(scope: NodeScope, shaped: Cell): LiveCell {
   const { discrete, home, output } = shaped;
   const type = discrete ? 'i32' : 'f64';
   const stored = home && scope.stored(type, home);
@@ -87,5 +87,5 @@ export function liveCell(scope: UnitScope, shaped: Cell): LiveCell {
     assign: (assigned) => [value.set(assigned), pinValue(scope, value.get, discrete)],
     finish: (onChange) => (stored ? commit(scope, shaped, value.get, stored, onChange) : []),
   };
-  return scope.careful && home && output?.canFail ? allowForFailure(scope, cell, home) : cell;
+  return scope.faulted && home && output?.canFail ? allowForFailure(scope, cell, home) : cell;
 }

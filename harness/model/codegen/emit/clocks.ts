@@ -3,8 +3,8 @@ import { type Code, when } from '../wasm/code.ts';
 import { i32 } from '../wasm/instructions.ts';
 import { CLOCK } from '../memory.ts';
 import type { Shape, ShapedSegment } from '../../schedule/shape.ts';
-import { putOnWheel, unitWheel } from '../runtime/places.ts';
-import type { UnitScope } from './scope.ts';
+import { putOnWheel, nodeWheel } from '../runtime/places.ts';
+import type { NodeScope } from './scope.ts';
 
 /** When a segment that keeps time is next due. */
 export interface Clock {
@@ -12,21 +12,21 @@ export interface Clock {
   readonly due: Code;
 }
 
-export function clocksOf(scope: UnitScope, { segments }: Shape): Clock[] {
+export function clocksOf(scope: NodeScope, { segments }: Shape): Clock[] {
   return segments.flatMap((segment) =>
     segment.clock === undefined ? [] : [{ segment, due: scope.state('i32', segment.clock + CLOCK.due).get }],
   );
 }
 
-export const visitAt = ({ locals, target, unit, now }: UnitScope, due: Code): Code =>
-  putOnWheel(locals, unitWheel(target.layout.regions), unit, due, now);
+export const visitAt = ({ locals, target, node, now }: NodeScope, due: Code): Code =>
+  putOnWheel(locals, nodeWheel(target.layout.regions), node, due, now);
 
 /**
- * Puts the unit on the wheel for its soonest clock. That is usually one `T` of a certain segment away. Branching on that
- * lets the processor know where the store goes, and start on the next unit, before this one's arithmetic is done.
+ * Puts the node on the wheel for its soonest clock. That is usually one `T` of a certain segment away. Branching on that
+ * lets the processor know where the store goes, and start on the next node, before this one's arithmetic is done.
  */
 export function awaitNextRun(
-  scope: UnitScope,
+  scope: NodeScope,
   clocks: readonly Clock[],
   likely = clocks.find(({ segment }) => segment.period)?.segment,
 ): Code {

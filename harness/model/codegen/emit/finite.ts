@@ -2,7 +2,7 @@ import { type Code, trap, when } from '../wasm/code.ts';
 import { f64, i32 } from '../wasm/instructions.ts';
 import type { Local } from '../wasm/locals.ts';
 import type { Value } from '../../schedule/shape.ts';
-import type { UnitScope } from './scope.ts';
+import type { NodeScope } from './scope.ts';
 
 interface Unchecked {
   readonly held: Local;
@@ -36,11 +36,11 @@ function contagious(value: Value): number[] {
 
 /** Values whose check for NaN and infinity is put off, so that one test can serve a whole run. Only for code that cannot be skipped. */
 export class FiniteChecks {
-  readonly #scope: UnitScope;
+  readonly #scope: NodeScope;
   readonly #unchecked: Unchecked[] = [];
   readonly #spare: Local[] = [];
 
-  constructor(scope: UnitScope) {
+  constructor(scope: NodeScope) {
     this.#scope = scope;
   }
 
@@ -52,7 +52,7 @@ export class FiniteChecks {
     this.forget(cell);
     const held = this.#spare.pop() ?? this.#scope.variable('f64');
     // Readers of a failed variable do not see what is assigned to it.
-    this.#unchecked.push({ held, fault, site, cell: this.#scope.careful ? undefined : cell, covered: false });
+    this.#unchecked.push({ held, fault, site, cell: this.#scope.faulted ? undefined : cell, covered: false });
     return held.tee(code);
   }
 

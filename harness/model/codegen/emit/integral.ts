@@ -1,7 +1,7 @@
 import { type Code, when } from '../wasm/code.ts';
 import { f64, setBits, type Slot } from '../wasm/instructions.ts';
 import type { Local } from '../wasm/locals.ts';
-import { FAULT } from '../memory.ts';
+import { TRAP } from '../memory.ts';
 import type { Integral, Limit } from '../../schedule/shape.ts';
 import type { LiveCell } from './cell.ts';
 import { pinValue } from './probes.ts';
@@ -52,13 +52,13 @@ export class IntegralCode {
     // DELTA is judged by the T that the model states, so that shorter steps keep the same dead band.
     const statedStep = f64.mul(this.#step(), f64.of(run.scope.target.options.timebase.refinement));
     return [
-      this.#rate.set(run.unchecked.later(rate, emitValue(run, rate), FAULT.rateNotFinite, run.site)),
+      this.#rate.set(run.unchecked.later(rate, emitValue(run, rate), TRAP.rateNotFinite, run.site)),
       pinValue(run.scope, this.#rate.get, false),
       delta ? when(f64.lt(f64.abs(statedStep), emitValue(run, delta)), this.#rate.set(f64.of(0))) : [],
       hold(low),
       hold(high),
       low && high && (low.held ?? high.held) !== undefined
-        ? when(f64.gt(this.#limit(low), this.#limit(high)), run.fault(FAULT.limits, this.#limit(low)))
+        ? when(f64.gt(this.#limit(low), this.#limit(high)), run.fault(TRAP.limits, this.#limit(low)))
         : [],
       low || high ? this.#cell.assign(this.#clamp(this.#cell.seen)) : [],
     ];

@@ -3,22 +3,22 @@ import { f64, i32, plus, times } from '../wasm/instructions.ts';
 import { COUNTS, HEADER } from '../memory.ts';
 import type { ShapedSegment } from '../../schedule/shape.ts';
 import { header, headerDouble, tally } from '../runtime/places.ts';
-import type { UnitScope } from './scope.ts';
+import type { NodeScope } from './scope.ts';
 
 /** Says that this statement of the segment is now running or, with none, its start or end. */
-export function markProbe(scope: UnitScope, { probe }: ShapedSegment, statement = -1): Code {
+export function markProbe(scope: NodeScope, { probe }: ShapedSegment, statement = -1): Code {
   return probe === undefined ? [] : header(HEADER.probe).set(plus(scope.operand(probe), statement + 1));
 }
 
 /** An optimiser puts arithmetic off until its result is stored, which would charge it to a later statement. */
-export function pinValue(scope: UnitScope, value: Code, discrete: boolean): Code {
+export function pinValue(scope: NodeScope, value: Code, discrete: boolean): Code {
   return scope.target.options.profiling
     ? headerDouble(HEADER.probedValue).set(discrete ? f64.fromSigned(value) : value)
     : [];
 }
 
 export function count(
-  scope: UnitScope,
+  scope: NodeScope,
   { probe }: ShapedSegment,
   what: Exclude<keyof typeof COUNTS, 'size'>,
   howMany: Code = i32.of(1),

@@ -7,8 +7,8 @@ import { type Layout, resolveOperand } from '../layout.ts';
 import type { CompileOptions } from '../options.ts';
 import type { Family } from '../../schedule/families.ts';
 import type { Cell, Operand } from '../../schedule/shape.ts';
-import { isLong, MAX_PIECE } from '../../schedule/units.ts';
-import { UNIT_SIGNATURE } from '../runtime/queue.ts';
+import { isLong, MAX_PIECE } from '../../schedule/nodes.ts';
+import { NODE_SIGNATURE } from '../runtime/queue.ts';
 import type { Runtime } from '../runtime/runtime.ts';
 
 export interface Target {
@@ -20,37 +20,37 @@ export interface Target {
 
 export interface Variant {
   /** The code allows for failed outputs. */
-  readonly careful?: boolean;
+  readonly faulted?: boolean;
   /** By default, those that the function was called with. */
   readonly frame?: Code;
-  readonly unit?: Code;
+  readonly node?: Code;
   readonly now?: Code;
 }
 
 /** What the code of one family's function can refer to. */
-export class UnitScope {
+export class NodeScope {
   readonly target: Target;
   /** Of the function being emitted, which is a piece's within `inPieces`. */
   locals: Locals;
-  readonly careful: boolean;
+  readonly faulted: boolean;
   readonly frame: Code;
   readonly mask: Local;
   readonly now: Code;
-  readonly unit: Code;
+  readonly node: Code;
   readonly #family: Family;
   readonly #long: boolean;
   #scratchUsed = 0;
 
-  constructor(target: Target, family: Family, locals: Locals, { careful = false, frame, unit, now }: Variant = {}) {
+  constructor(target: Target, family: Family, locals: Locals, { faulted = false, frame, node, now }: Variant = {}) {
     this.target = target;
     this.#family = family;
     this.#long = family.shape.segments.some(isLong);
     this.locals = locals;
-    this.careful = careful;
+    this.faulted = faulted;
     this.frame = frame ?? locals.parameter(0).get;
     this.mask = locals.parameter(1);
     this.now = now ?? locals.parameter(2).get;
-    this.unit = unit ?? locals.parameter(3).get;
+    this.node = node ?? locals.parameter(3).get;
   }
 
   /** Holds a value for the length of a run. */
@@ -73,13 +73,13 @@ export class UnitScope {
       if (!(canEnd(item) && index - start >= MAX_PIECE) && index < items.length - 1) return;
       const piece = this.target.module.define(
         `shape${this.#family.index}Piece`,
-        { params: UNIT_SIGNATURE.params },
+        { params: NODE_SIGNATURE.params },
         (locals) => {
           this.locals = locals;
           return emit(items.slice(start, index + 1), start);
         },
       );
-      calls.push(piece(this.frame, this.mask.get, this.now, this.unit));
+      calls.push(piece(this.frame, this.mask.get, this.now, this.node));
       start = index + 1;
     });
     this.locals = outer;
@@ -107,8 +107,8 @@ export class UnitScope {
     return 'frame' in home ? this.state(type, home.frame) : memoryOf[type](this.operand(home.address));
   }
 
-  /** Ends the run at that statement of the unit. */
+  /** Ends the run at that statement of the node. */
   fault(site: number, kind: number, value: Code = f64.of(0), detail: Code = i32.of(0)): Code {
-    return [this.target.runtime.noteFault(i32.of(kind), this.unit, i32.of(site), detail, value), trap];
+    return [this.target.runtime.noteTrap(i32.of(kind), this.node, i32.of(site), detail, value), trap];
   }
 }

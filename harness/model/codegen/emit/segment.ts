@@ -7,7 +7,7 @@ import { secondsOf } from '../runtime/places.ts';
 import { IntegralCode } from './integral.ts';
 import { count, markProbe } from './probes.ts';
 import { Run } from './run.ts';
-import type { UnitScope } from './scope.ts';
+import type { NodeScope } from './scope.ts';
 import { emitStep } from './step.ts';
 
 /** Each fault repeats the checks that were put off, so they must stay few. */
@@ -95,7 +95,7 @@ function setNextRun(run: Run, segment: ShapedSegment): Code {
   ];
 }
 
-function emitRun(scope: UnitScope, segment: ShapedSegment): Code {
+function emitRun(scope: NodeScope, segment: ShapedSegment): Code {
   const run = new Run(scope, segment);
   const steps = segment.statements.flatMap((step, index) => (step.kind === 'integrate' ? [{ step, index }] : []));
   const integrals = new Map(steps.map(({ step, index }) => [index, new IntegralCode(run, step)]));
@@ -123,8 +123,8 @@ function emitRun(scope: UnitScope, segment: ShapedSegment): Code {
   ];
 }
 
-/** Takes a queued segment off its unit's mask and runs it, after `countRun`, unless it must wait for the next cycle. */
-export function emitTurn(scope: UnitScope, segment: ShapedSegment, countRun: Code): Code {
+/** Takes a queued segment off its node's mask and runs it, after `countRun`, unless it must wait for the next cycle. */
+export function emitTurn(scope: NodeScope, segment: ShapedSegment, countRun: Code): Code {
   const { clock, bit, stirBit } = segment;
   const activate = updatesOf(segment).map(({ active }) => scope.state('i32', active).set(i32.of(1)));
   const run = [countRun, emitRun(scope, segment)];

@@ -1,7 +1,7 @@
 import { NEVER } from '../../../core/time.ts';
 import { branch, type Code, type Label, select, when } from '../wasm/code.ts';
 import { f64, i32, setBits } from '../wasm/instructions.ts';
-import { FAULT, TIMER } from '../memory.ts';
+import { TRAP, TIMER } from '../memory.ts';
 import type { Integral, Relay, Step, Update } from '../../schedule/shape.ts';
 import { FLOW_RESULT } from '../runtime/host.ts';
 import { timerField } from '../runtime/timers.ts';
@@ -63,7 +63,7 @@ export function emitStep(
       const value = emitValue(run, step.value);
       const cell = run.cell(step.cell);
       if (step.risky && !conditional)
-        return cell.assign(run.unchecked.later(step.value, value, FAULT.notFinite, run.site, step.cell));
+        return cell.assign(run.unchecked.later(step.value, value, TRAP.notFinite, run.site, step.cell));
       run.unchecked.forget(step.cell);
       return cell.assign(step.risky ? run.finite(value) : value);
     }
@@ -92,7 +92,7 @@ export function emitStep(
       return scope.locals.borrow('i32', (result) => [
         when(
           i32.eq(result.tee(runtime.host.flow(scope.operand(step.network))), i32.of(FLOW_RESULT.failed)),
-          run.fault(FAULT.flow),
+          run.fault(TRAP.flow),
         ),
         setBits(run.awake, result.get),
       ]);

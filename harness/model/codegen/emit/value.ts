@@ -3,7 +3,7 @@ import { at } from '../../../core/at.ts';
 import { claimMemory } from '../../../core/memory.ts';
 import { choose, type Code, select, when } from '../wasm/code.ts';
 import { f64, i32, i64, plus, times } from '../wasm/instructions.ts';
-import { FAULT } from '../memory.ts';
+import { TRAP } from '../memory.ts';
 import { isBitwise } from '../../schedule/parts.ts';
 import type { ArrayPlace, ChainOperator, Value } from '../../schedule/shape.ts';
 import type { Run } from './run.ts';
@@ -42,7 +42,7 @@ export function emitAddress(run: Run, { address, indexed }: ArrayPlace): Code {
       index.set(emitValue(run, value)),
       when(
         i32.isZero(i32.and(f64.ge(index.get, f64.of(1)), f64.lt(index.get, f64.of(bound + 1)))),
-        run.fault(FAULT.index, index.get, scope.operand(indexed.array)),
+        run.fault(TRAP.index, index.get, scope.operand(indexed.array)),
       ),
       times(plus(i32.truncate(index.get), -1), stride * 8),
     ]);
@@ -156,7 +156,7 @@ export function emitValue(run: Run, value: Value): Code {
       return withValues(run, [value.bit, value.word], (bit, word) => [
         when(
           i32.isZero(i32.and(f64.ge(bit, f64.of(0)), f64.lt(bit, f64.of(HIGHEST_BIT + 1)))),
-          run.fault(FAULT.bit, bit),
+          run.fault(TRAP.bit, bit),
         ),
         i32.and(i32.wrap(i64.shiftRight(i64.truncate(run.finite(word)), i64.truncate(bit))), i32.of(1)),
       ]);

@@ -13,7 +13,7 @@ import {
   secondsOf,
   spokeOf,
   timerWheel,
-  unitWheel,
+  nodeWheel,
   type Wheel,
 } from './places.ts';
 import { anyIn, lowestMember, withoutLowest } from './queue.ts';
@@ -72,8 +72,8 @@ function visitTimers(locals: Locals, regions: Regions, visitTimer: Callable): Co
   ]);
 }
 
-function queueDueUnits(locals: Locals, regions: Regions): Code {
-  return clearSpoke(locals, unitWheel(regions), 16, (stretch, offset) => {
+function queueDueNodes(locals: Locals, regions: Regions): Code {
+  return clearSpoke(locals, nodeWheel(regions), 16, (stretch, offset) => {
     const [due, queued] = [v128.at(stretch), v128.at(offset, regions.queue)];
     return [queued.set(v128.or(queued.get, due.get)), due.set(v128.zero)];
   });
@@ -143,7 +143,7 @@ export function defineCycles(
     updateDrifts(locals, regions, parts.assign, options.timebase.cycleMicroseconds),
     parts.fireBanks.map((fire) => fire()),
     visitTimers(locals, regions, parts.visitTimer),
-    queueDueUnits(locals, regions),
+    queueDueNodes(locals, regions),
   ]);
 
   // Watches that read no clock are left alone unless a value may have changed.

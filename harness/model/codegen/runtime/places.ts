@@ -1,7 +1,7 @@
 import { type Code } from '../wasm/code.ts';
 import { f64, i32, i64, plus, setBits, type Slot, times } from '../wasm/instructions.ts';
 import type { Locals } from '../wasm/locals.ts';
-import { FAILURE, HEADER, type Regions, SPOKES, UNIT } from '../memory.ts';
+import { FAILURE, HEADER, type Regions, SPOKES, NODE } from '../memory.ts';
 import type { CompileOptions } from '../options.ts';
 
 export const header = (field: number): Slot => i32.at({ address: field });
@@ -29,8 +29,8 @@ function include(member: Code, start: number, base?: Code): Code {
   return word.set(i64.or(word.get, i64.shiftLeft(i64.of(1), i64.extend(member))));
 }
 
-export function enqueue(regions: Regions, unit: Code, bits: Code): Code {
-  return [setBits(i32.at(times(unit, UNIT.size), regions.units + UNIT.mask), bits), include(unit, regions.queue)];
+export function enqueue(regions: Regions, node: Code, bits: Code): Code {
+  return [setBits(i32.at(times(node, NODE.size), regions.nodes + NODE.mask), bits), include(node, regions.queue)];
 }
 
 export interface Wheel {
@@ -40,9 +40,9 @@ export interface Wheel {
   readonly flags: number;
 }
 
-export const unitWheel = (regions: Regions): Wheel => ({
-  start: regions.unitWheel,
-  words: regions.unitWords,
+export const nodeWheel = (regions: Regions): Wheel => ({
+  start: regions.nodeWheel,
+  words: regions.nodeWords,
   flags: HEADER.occupied,
 });
 export const timerWheel = (regions: Regions): Wheel => ({

@@ -12,24 +12,24 @@ import { defineLookup, defineValueFunctions, type ValueFunctions } from './value
 export interface Runtime extends ValueFunctions, TimerFunctions {
   readonly host: Record<HostName, Callable>;
   readonly lookup: Callable;
-  /** `(kind, unit, site, detail, value)`: notes a broken rule. The caller then traps. */
-  readonly noteFault: Callable;
+  /** `(kind, node, site, detail, value)`: notes a broken rule. The caller then traps. */
+  readonly noteTrap: Callable;
 }
 
 /** The functions of a module that the machine calls. */
 export interface RuntimeExports {
   assign(variable: number, value: number): void;
-  enqueue(unit: number, bits: number): void;
-  /** Has the unit look at its clocks in that cycle. */
-  remind(unit: number, due: number): void;
+  enqueue(node: number, bits: number): void;
+  /** Has the node look at its clocks in that cycle. */
+  scheduleNode(node: number, due: number): void;
   setTimer(timer: number, due: number): void;
   makeTimedChanges(): void;
   settle(): void;
   reviewWatches(valuesChanged: number): number;
   /** Gives an `ADVANCE_RESULT`. */
   advance(until: number, eachChange: number): number;
-  /** Takes 0 or, after a fault, the first unit past its level. */
-  breakUpPacks(faultEnd: number): void;
+  /** Takes 0 or, after a fault, the first node past its level. */
+  breakUpPacks(trapEnd: number): void;
 }
 
 /** The part of the executive that runs inside the module: the queue, the timers and the loop over cycles. */
@@ -51,14 +51,14 @@ export function defineRuntime(
     packs,
   });
 
-  const noteFault = module.define('noteFault', { params: ['i32', 'i32', 'i32', 'i32', 'f64'] }, (locals) =>
+  const noteTrap = module.define('noteTrap', { params: ['i32', 'i32', 'i32', 'i32', 'f64'] }, (locals) =>
     [
-      header(HEADER.faultKind),
-      header(HEADER.faultUnit),
-      header(HEADER.faultSite),
-      header(HEADER.faultDetail),
-      headerDouble(HEADER.faultValue),
+      header(HEADER.trapKind),
+      header(HEADER.trapNode),
+      header(HEADER.trapSite),
+      header(HEADER.trapDetail),
+      headerDouble(HEADER.trapValue),
     ].map((field, index) => field.set(locals.parameter(index).get)),
   );
-  return { host, ...values, ...timers, lookup: defineLookup(module), noteFault };
+  return { host, ...values, ...timers, lookup: defineLookup(module), noteTrap };
 }

@@ -6,7 +6,7 @@ import type { CompileOptions } from '../options.ts';
 import { countChange, enqueue, failureOf } from './places.ts';
 
 export interface ValueFunctions {
-  /** `(variable, unit)`: queues the variable's readers in every other unit. */
+  /** `(variable, node)`: queues the variable's readers in every other node. */
   readonly wakeReaders: Callable;
   /** `(variable, value)`: a change that belongs to no segment. It goes to the true value, and shows as any failure lets it. */
   readonly assign: Callable;
@@ -18,13 +18,13 @@ export function defineValueFunctions(module: ModuleBuilder, regions: Regions, op
 
   const wakeReaders = module.define('wakeReaders', { params: ['i32', 'i32'] }, (locals) => {
     const [variable, except] = [locals.parameter(0), locals.parameter(1)];
-    const [reader, unit] = [locals.add('i32'), locals.add('i32')];
+    const [reader, node] = [locals.add('i32'), locals.add('i32')];
     return [
       reader.set(field(variable.get, VARIABLE.firstReader)),
       repeatWhile(i32.ne(reader.get, field(variable.get, VARIABLE.readersEnd)), [
         when(
-          i32.ne(unit.tee(i32.at(reader.get, READER.unit).get), except.get),
-          enqueue(regions, unit.get, i32.at(reader.get, READER.bits).get),
+          i32.ne(node.tee(i32.at(reader.get, READER.node).get), except.get),
+          enqueue(regions, node.get, i32.at(reader.get, READER.bits).get),
         ),
         increase(reader, READER.size),
       ]),

@@ -5,23 +5,23 @@ import type { Locals } from '../../codegen/wasm/locals.ts';
 import type { Callable } from '../../codegen/wasm/module.ts';
 import { pair } from '../../codegen/wasm/pairs.ts';
 import { clocksOf, visitAt } from '../../codegen/emit/clocks.ts';
-import { type Target, UnitScope } from '../../codegen/emit/scope.ts';
+import { type Target, NodeScope } from '../../codegen/emit/scope.ts';
 import { Lanes } from '../speculation/lanes.ts';
 import { keyOfHome, type Term } from '../speculation/terms.ts';
-import { CLOCK, MEMBER, PACK, UNFORESEEN, UNIT, VARIANT } from '../../codegen/memory.ts';
+import { CLOCK, MEMBER, PACK, UNFORESEEN, NODE, VARIANT } from '../../codegen/memory.ts';
 import type { Family } from '../../schedule/families.ts';
-import { cycle, enqueue, spokeOf, takeOffWheel, unitWheel } from '../../codegen/runtime/places.ts';
+import { cycle, enqueue, spokeOf, takeOffWheel, nodeWheel } from '../../codegen/runtime/places.ts';
 import type { PackPlan } from './plan.ts';
 
 /** The functions for the packs of one course. The first argument of each is the pack's address. */
 export interface PackFunctions {
-  /** `(pack, unit, frame)`: takes in a unit that has just taken the course, if it is in step with the others. */
+  /** `(pack, node, frame)`: takes in a node that has just taken the course, if it is in step with the others. */
   readonly join: Callable;
   /** `(pack)`: if they are due, all take their step. One for which the course does not hold is queued. */
   readonly step: Callable;
   /** `(pack)`: writes what each has now into its frame. */
   readonly show: Callable;
-  /** `(pack, member, undo)`: makes a member an ordinary unit again. With `undo`, as if it had not stepped in this cycle. */
+  /** `(pack, member, undo)`: makes a member an ordinary node again. With `undo`, as if it had not stepped in this cycle. */
   readonly release: Callable;
   /** `(pack, undo)`: releases them all. */
   readonly breakUp: Callable;
@@ -51,19 +51,19 @@ class PackCode {
   }
 
   join(): Code {
-    const [unit, frame, member] = [
+    const [node, frame, member] = [
       this.#locals.parameter(1).get,
       this.#locals.parameter(2).get,
       this.#locals.add('i32'),
     ];
     const { code, fixed, pace } = this.#plan;
-    const scope = this.#scope(frame, unit);
+    const scope = this.#scope(frame, node);
     const [count, lastRun] = [this.#header(PACK.count), this.#header(PACK.lastRun)];
     const refuseIf = (test: Code) => when(test, leaveWith());
     const latest = i32.add(member.get, this.#header(PACK.latest).get);
     return [
       // The odd one of a batch takes its course twice over.
-      refuseIf(i32.ne(this.#record(unit, UNIT.code).get, this.#variant(VARIANT.quick))),
+      refuseIf(i32.ne(this.#record(node, NODE.code).get, this.#variant(VARIANT.nominal))),
       when(count.get, refuseIf(i32.ne(lastRun.get, cycle.get))),
       clocksOf(scope, this.#family.shape).map(({ segment, due }) =>
         code.forecast.awake.has(segment) ? [] : refuseIf(i32.lt(due, i32.of(NEVER))),
@@ -71,13 +71,13 @@ class PackCode {
       lastRun.set(cycle.get),
       member.set(this.#member(count.get)),
       increase(count),
-      i32.at(member.get, MEMBER.unit).set(unit),
+      i32.at(member.get, MEMBER.node).set(node),
       i32.at(member.get, MEMBER.joined).set(cycle.get),
       fixed.map(({ home }, index) => i64.at(member.get, this.#fixed(index)).set(scope.stored('i64', home).get)),
       this.#stores.map(({ home }, index) => i64.at(latest, this.#changing(index)).set(scope.stored('i64', home).get)),
-      this.#placeOf(unit).set(member.get),
-      this.#record(unit, UNIT.code).set(this.#variant(VARIANT.packed)),
-      takeOffWheel(unitWheel(this.#target.layout.regions), unit, plus(cycle.get, pace)),
+      this.#placeOf(node).set(member.get),
+      this.#record(node, NODE.code).set(this.#variant(VARIANT.packed)),
+      takeOffWheel(nodeWheel(this.#target.layout.regions), node, plus(cycle.get, pace)),
     ];
   }
 
@@ -104,7 +104,7 @@ class PackCode {
     return [
       when(i32.or(i32.isZero(count.get), i32.ne(plus(lastRun.get, pace), cycle.get)), leaveWith()),
       lastRun.set(cycle.get),
-      i32.byteAt(times(spokeOf(plus(cycle.get, pace)), 2), unitWheel(regions).flags).set(i32.of(1)),
+      i32.byteAt(times(spokeOf(plus(cycle.get, pace)), 2), nodeWheel(regions).flags).set(i32.of(1)),
       row.set(plus(this.#pack, PACK.pairs)),
       end.set(this.#member(count.get)),
       from.set(i32.add(row.get, latest.get)),
@@ -116,7 +116,7 @@ class PackCode {
         when(
           i32.ne(holding.tee(pair.toBits(lanes.get(code.holds))), i32.of(3)),
           [0, 1].map((lane) =>
-            when(isBroken(lane), enqueue(regions, i32.at(row.get, 8 * lane + MEMBER.unit).get, i32.of(UNFORESEEN))),
+            when(isBroken(lane), enqueue(regions, i32.at(row.get, 8 * lane + MEMBER.node).get, i32.of(UNFORESEEN))),
           ),
         ),
         [row, from, to].map((pointer) => increase(pointer, pairSize)),
@@ -154,10 +154,10 @@ class PackCode {
         scope.state('i32', clock + CLOCK.lastRun).set(ranAt.get),
         scope.state('i32', clock + CLOCK.due).set(due(stays)),
       ]),
-      this.#record(scope.unit, UNIT.code).set(this.#variant(VARIANT.quick)),
+      this.#record(scope.node, NODE.code).set(this.#variant(VARIANT.nominal)),
       when(
         undo.get,
-        enqueue(this.#target.layout.regions, scope.unit, i32.of(0)),
+        enqueue(this.#target.layout.regions, scope.node, i32.of(0)),
         visitAt(scope, plus(ranAt.get, pace)),
       ),
       // The last member takes its place.
@@ -166,7 +166,7 @@ class PackCode {
       Array.from({ length: pairSize / PACK.field }, (_, field) =>
         i64.at(member, field * PACK.field).set(i64.at(last.get, field * PACK.field).get),
       ),
-      this.#placeOf(i32.at(member, MEMBER.unit).get).set(member),
+      this.#placeOf(i32.at(member, MEMBER.node).get).set(member),
     ];
   }
 
@@ -176,19 +176,19 @@ class PackCode {
   }
 
   /** Copies one set of a member's changing values into its frame. */
-  #unpack(member: Code, set: Code): { scope: UnitScope; code: Code } {
-    const [unit, frame, from] = [this.#locals.add('i32'), this.#locals.add('i32'), this.#locals.add('i32')];
-    const scope = this.#scope(frame.get, unit.get);
+  #unpack(member: Code, set: Code): { scope: NodeScope; code: Code } {
+    const [node, frame, from] = [this.#locals.add('i32'), this.#locals.add('i32'), this.#locals.add('i32')];
+    const scope = this.#scope(frame.get, node.get);
     const code = [
-      frame.set(this.#record(unit.tee(i32.at(member, MEMBER.unit).get), UNIT.frame).get),
+      frame.set(this.#record(node.tee(i32.at(member, MEMBER.node).get), NODE.frame).get),
       from.set(i32.add(member, set)),
       this.#stores.map(({ home }, index) => scope.stored('i64', home).set(i64.at(from.get, this.#changing(index)).get)),
     ];
     return { scope, code };
   }
 
-  #scope(frame: Code, unit: Code): UnitScope {
-    return new UnitScope(this.#target, this.#family, this.#locals, { frame, unit, now: cycle.get });
+  #scope(frame: Code, node: Code): NodeScope {
+    return new NodeScope(this.#target, this.#family, this.#locals, { frame, node, now: cycle.get });
   }
 
   #header(field: number) {
@@ -212,12 +212,12 @@ class PackCode {
     return i32.xor(set, i32.of(this.#stores.length * PACK.field));
   }
 
-  #record(unit: Code, field: number) {
-    return i32.at(times(unit, UNIT.size), this.#target.layout.regions.units + field);
+  #record(node: Code, field: number) {
+    return i32.at(times(node, NODE.size), this.#target.layout.regions.nodes + field);
   }
 
-  #placeOf(unit: Code) {
-    return i32.at(times(unit, 4), this.#target.layout.members);
+  #placeOf(node: Code) {
+    return i32.at(times(node, 4), this.#target.layout.members);
   }
 
   #variant(variant: number): Code {

@@ -8,7 +8,7 @@ import type { Family } from '../../schedule/families.ts';
 import type { Troops } from '../../schedule/troops.ts';
 
 /**
- * Units that take one course time after time, and wake no other, need no place in the queue. While the machine runs by
+ * Nodes that take one course time after time, and wake no other, need no place in the queue. While the machine runs by
  * itself they are moved into a pack, where their values lie side by side and all take their step in one tight loop.
  * A member leaves as soon as anything queues it, and every pack is broken up before the outside can look.
  */

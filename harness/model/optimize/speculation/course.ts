@@ -4,7 +4,7 @@ import { type Code, select, when } from '../../codegen/wasm/code.ts';
 import { i32, i64, plus } from '../../codegen/wasm/instructions.ts';
 import { wakeOutside } from '../../codegen/emit/cell.ts';
 import { awaitNextRun, clocksOf, visitAt } from '../../codegen/emit/clocks.ts';
-import type { UnitScope } from '../../codegen/emit/scope.ts';
+import type { NodeScope } from '../../codegen/emit/scope.ts';
 import { CLOCK, TIMER, UNFORESEEN } from '../../codegen/memory.ts';
 import type { Course } from '../../schedule/courses.ts';
 import type { Family } from '../../schedule/families.ts';
@@ -47,10 +47,10 @@ export class CourseCode {
   }
 
   /**
-   * A unit for which the course does not hold is left as it was, and queued for its general function.
-   * With a `pace`, the units are on the wheel already, for that many cycles on.
+   * A node for which the course does not hold is left as it was, and queued for its general function.
+   * With a `pace`, the nodes are on the wheel already, for that many cycles on.
    */
-  take(lanes: Lanes, pace?: number, afterward?: (scope: UnitScope) => Code): Code {
+  take(lanes: Lanes, pace?: number, afterward?: (scope: NodeScope) => Code): Code {
     return [
       lanes.compute(this.forecast.terms.all, this.results),
       lanes.scopes.map((scope, lane) => {
@@ -63,7 +63,7 @@ export class CourseCode {
         return when(
           holds,
           [this.#commit(lanes, lane, pace), afterward?.(scope) ?? []],
-          enqueue(regions, scope.unit, i32.of(UNFORESEEN)),
+          enqueue(regions, scope.node, i32.of(UNFORESEEN)),
         );
       }),
     ];

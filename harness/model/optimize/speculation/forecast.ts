@@ -10,11 +10,11 @@ function contagious(term: Term): readonly Term[] {
   return ['+', '-', '*', 'negate', 'ABS', 'SQRT'].includes(term.operator) ? term.args : [];
 }
 
-/** All that a course would do to a unit. None of it is done unless everything that it assumes turns out to be so. */
+/** All that a course would do to a node. None of it is done unless everything that it assumes turns out to be so. */
 export class Forecast {
   readonly terms = new Terms();
   readonly stores = new Map<number, { readonly home: Home; readonly value: Term }>();
-  /** For each output that other units read, whether they are to be woken. */
+  /** For each output that other nodes read, whether they are to be woken. */
   readonly wakes = new Map<Output, Term>();
   /** For each CMOD that runs, whether it must run again after its `T`. */
   readonly awake = new Map<ShapedSegment, Term>();

@@ -3,7 +3,7 @@ import type { Code } from '../../codegen/wasm/code.ts';
 import { i32, v128 } from '../../codegen/wasm/instructions.ts';
 import type { Local } from '../../codegen/wasm/locals.ts';
 import { pair, PAIRWISE } from '../../codegen/wasm/pairs.ts';
-import type { UnitScope } from '../../codegen/emit/scope.ts';
+import type { NodeScope } from '../../codegen/emit/scope.ts';
 import type { Family } from '../../schedule/families.ts';
 import type { Forecast } from './forecast.ts';
 import { type Home, isConstant, type Term } from './terms.ts';
@@ -12,21 +12,21 @@ import { type Home, isConstant, type Term } from './terms.ts';
 const SLOT = 16;
 const slotOf = (offset: number) => offset - (offset % SLOT);
 
-/** Writes the code of terms for one unit, or for two side by side. The two may be the same one. */
+/** Writes the code of terms for one node, or for two side by side. The two may be the same one. */
 export class Lanes {
-  readonly scopes: readonly UnitScope[];
+  readonly scopes: readonly NodeScope[];
   readonly #family: Family;
-  readonly #first: UnitScope;
+  readonly #first: NodeScope;
   /** One computation is over before the next begins, so they all use the same locals. */
   readonly #pool: Local[] = [];
   #used = 0;
   readonly #codes = new Map<Term, Code>();
-  /** For each slot that has been loaded, its contents in each unit's frame. */
+  /** For each slot that has been loaded, its contents in each node's frame. */
   readonly #slots = new Map<number, Local[]>();
   readonly #packed: ((home: Home) => Code | undefined) | undefined;
 
-  /** `packed` loads both lanes of a value from a pack, in place of the units' frames. */
-  constructor(family: Family, scopes: readonly UnitScope[], packed?: (home: Home) => Code | undefined) {
+  /** `packed` loads both lanes of a value from a pack, in place of the nodes' frames. */
+  constructor(family: Family, scopes: readonly NodeScope[], packed?: (home: Home) => Code | undefined) {
     this.#packed = packed;
     this.#family = family;
     this.scopes = scopes;
@@ -117,7 +117,7 @@ export class Lanes {
       case 'load':
         return term.discrete ? pair.toMask(this.#load(term.home)) : this.#load(term.home);
       case 'scalar': {
-        const inLane = (lane: UnitScope, index: number) =>
+        const inLane = (lane: NodeScope, index: number) =>
           term.emit(
             lane,
             args.map((arg) => pair.lane(arg, index)),

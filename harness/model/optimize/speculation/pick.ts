@@ -1,12 +1,12 @@
 import { block, branch, type Code, when } from '../../codegen/wasm/code.ts';
 import { i32 } from '../../codegen/wasm/instructions.ts';
 import { clocksOf } from '../../codegen/emit/clocks.ts';
-import type { UnitScope } from '../../codegen/emit/scope.ts';
+import type { NodeScope } from '../../codegen/emit/scope.ts';
 import type { Course } from '../../schedule/courses.ts';
 import type { Family } from '../../schedule/families.ts';
 
-/** Runs `onMatch` for the course that the unit's clocks call for, if there is one, and else `otherwise`. */
-export function pickCourse(scope: UnitScope, family: Family, onMatch: (course: Course) => Code, otherwise: Code): Code {
+/** Runs `onMatch` for the course that the node's clocks call for, if there is one, and else `otherwise`. */
+export function pickCourse(scope: NodeScope, family: Family, onMatch: (course: Course) => Code, otherwise: Code): Code {
   const clocks = clocksOf(scope, family.shape);
   return block((picked) => {
     const decide = (candidates: readonly Course[], depth: number): Code => {

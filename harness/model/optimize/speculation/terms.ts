@@ -1,7 +1,7 @@
 import { remember } from '../../../core/remember.ts';
 import type { Code } from '../../codegen/wasm/code.ts';
 import type { PAIRWISE } from '../../codegen/wasm/pairs.ts';
-import type { UnitScope } from '../../codegen/emit/scope.ts';
+import type { NodeScope } from '../../codegen/emit/scope.ts';
 import type { Cell } from '../../schedule/shape.ts';
 
 export type Home = NonNullable<Cell['home']>;
@@ -13,7 +13,7 @@ type Making =
   | { readonly kind: 'load'; readonly home: Home; readonly discrete: boolean }
   | { readonly kind: 'operation'; readonly operator: Operator }
   /** Plain code for a double, made for each lane apart. */
-  | { readonly kind: 'scalar'; readonly readsFrame: boolean; readonly emit: (lane: UnitScope, args: Code[]) => Code };
+  | { readonly kind: 'scalar'; readonly readsFrame: boolean; readonly emit: (lane: NodeScope, args: Code[]) => Code };
 
 /** A double or a state in a course. It never changes, and its `args` have lower numbers. */
 export type Term = Making & { readonly number: number; readonly args: readonly Term[] };
@@ -52,7 +52,7 @@ export class Terms {
   }
 
   /** The name stands for all that `emit` does. */
-  scalar(name: string, args: readonly Term[], emit: (lane: UnitScope, args: Code[]) => Code, readsFrame = true): Term {
+  scalar(name: string, args: readonly Term[], emit: (lane: NodeScope, args: Code[]) => Code, readsFrame = true): Term {
     return this.#term(`scalar ${name}`, { kind: 'scalar', readsFrame, emit }, args);
   }
 

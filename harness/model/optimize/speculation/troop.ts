@@ -3,12 +3,12 @@ import { block, branchIf, type Code, loop, repeatWhile, when } from '../../codeg
 import { i32, i64, increase, plus, type Slot, times } from '../../codegen/wasm/instructions.ts';
 import type { Locals } from '../../codegen/wasm/locals.ts';
 import type { Callable, Signature } from '../../codegen/wasm/module.ts';
-import { type Target, UnitScope } from '../../codegen/emit/scope.ts';
-import { BATCH, UNFORESEEN, UNIT, VARIANT } from '../../codegen/memory.ts';
+import { type Target, NodeScope } from '../../codegen/emit/scope.ts';
+import { BATCH, UNFORESEEN, NODE, VARIANT } from '../../codegen/memory.ts';
 import type { Packs } from '../packs/packs.ts';
 import { type Course, paceOf } from '../../schedule/courses.ts';
 import type { Family } from '../../schedule/families.ts';
-import { enqueue, spokeOf, takeOffWheel, unitWheel } from '../../codegen/runtime/places.ts';
+import { enqueue, spokeOf, takeOffWheel, nodeWheel } from '../../codegen/runtime/places.ts';
 import { anyIn, withoutLowest } from '../../codegen/runtime/queue.ts';
 import { CourseCode } from './course.ts';
 import { Lanes } from './lanes.ts';
@@ -17,26 +17,26 @@ import { pickCourse } from './pick.ts';
 /** After so many words of the queue with nothing of the troop's, the search for more ends. */
 const MAX_EMPTY_WORDS = 8;
 
-/** `(start, end, cycle)`. An entry of a batch is the offset of a unit's record. */
+/** `(start, end, cycle)`. An entry of a batch is the offset of a node's record. */
 const BATCH_SIGNATURE: Signature = { params: ['i32', 'i32', 'i32'] };
 const ENTRY = 4;
 
 const batchAt = ({ layout }: Target, index: number) => i32.of(layout.batches + index * BATCH.capacity * ENTRY);
-const unitOf = (record: Code) => i32.shiftRight(record, i32.of(Math.log2(UNIT.size)));
+const nodeOf = (record: Code) => i32.shiftRight(record, i32.of(Math.log2(NODE.size)));
 const append = (end: Slot, record: Code) => [i32.at(end.get).set(record), increase(end, ENTRY)];
 
-/** The units of a batch take one course, two at a time. An odd one out is its own partner. */
+/** The nodes of a batch take one course, two at a time. An odd one out is its own partner. */
 function defineBatch(target: Target, family: Family, course: Course, packs: Packs): Callable {
   return target.module.define(`shape${family.index}Course${course.due}`, BATCH_SIGNATURE, (locals) => {
     const [entry, end] = [locals.parameter(0), locals.parameter(1)];
     const places = [0, ENTRY].map((offset) => ({ record: i32.at(entry.get, offset).get, frame: locals.add('i32') }));
     const scopes = places.map(
-      ({ record, frame }) => new UnitScope(target, family, locals, { frame: frame.get, unit: unitOf(record) }),
+      ({ record, frame }) => new NodeScope(target, family, locals, { frame: frame.get, node: nodeOf(record) }),
     );
     return [
       i32.at(end.get).set(i32.at(plus(end.get, -ENTRY)).get),
       loop((again) => [
-        places.map(({ record, frame }) => frame.set(i32.at(record, target.layout.regions.units + UNIT.frame).get)),
+        places.map(({ record, frame }) => frame.set(i32.at(record, target.layout.regions.nodes + NODE.frame).get)),
         new CourseCode(family, course, target.options.timebase).take(
           new Lanes(family, scopes),
           paceOf(family),
@@ -48,7 +48,7 @@ function defineBatch(target: Target, family: Family, course: Course, packs: Pack
   });
 }
 
-/** Sorts a batch into one for each course, and runs those. A unit goes back on the queue unless only its clocks put it there. */
+/** Sorts a batch into one for each course, and runs those. A node goes back on the queue unless only its clocks put it there. */
 function defineSorting(target: Target, family: Family, packs: Packs): Callable {
   const { module, layout } = target;
   const pace = paceOf(family);
@@ -56,9 +56,9 @@ function defineSorting(target: Target, family: Family, packs: Packs): Callable {
   return module.define(`shape${family.index}Sort`, BATCH_SIGNATURE, (locals) => {
     const [entry, end] = [locals.parameter(0), locals.parameter(1)];
     const [record, frame, declined] = [locals.add('i32'), locals.add('i32'), locals.add('i32')];
-    const scope = new UnitScope(target, family, locals, { frame: frame.get });
+    const scope = new NodeScope(target, family, locals, { frame: frame.get });
     const batches = runs.map((run, index) => ({ run, start: batchAt(target, index + 1), end: locals.add('i32') }));
-    const field = (offset: number) => i32.at(record.get, layout.regions.units + offset).get;
+    const field = (offset: number) => i32.at(record.get, layout.regions.nodes + offset).get;
     const join = (course: Course) => append(at(batches, family.courses.indexOf(course)).end, record.get);
     const decline = append(declined, record.get);
     return [
@@ -66,9 +66,9 @@ function defineSorting(target: Target, family: Family, packs: Packs): Callable {
       declined.set(entry.get),
       loop((again) => [
         record.set(i32.at(entry.get).get),
-        frame.set(field(UNIT.frame)),
+        frame.set(field(NODE.frame)),
         when(
-          i32.or(field(UNIT.mask), i32.xor(field(UNIT.code), i32.of(family.index * VARIANT.count + VARIANT.quick))),
+          i32.or(field(NODE.mask), i32.xor(field(NODE.code), i32.of(family.index * VARIANT.count + VARIANT.nominal))),
           decline,
           pickCourse(scope, family, join, decline),
         ),
@@ -76,32 +76,32 @@ function defineSorting(target: Target, family: Family, packs: Packs): Callable {
       ]),
       repeatWhile(i32.gt(declined.get, batchAt(target, 0)), [
         increase(declined, -ENTRY),
-        record.set(unitOf(i32.at(declined.get).get)),
+        record.set(nodeOf(i32.at(declined.get).get)),
         enqueue(layout.regions, record.get, i32.of(UNFORESEEN)),
-        // Its general function puts it where it belongs. Left here, a unit that has gone to sleep would be visited for ever.
-        pace ? takeOffWheel(unitWheel(layout.regions), record.get, plus(scope.now, pace)) : [],
+        // Its general function puts it where it belongs. Left here, a node that has gone to sleep would be visited for ever.
+        pace ? takeOffWheel(nodeWheel(layout.regions), record.get, plus(scope.now, pace)) : [],
       ]),
       batches.map(({ run, start, end }) => when(i32.ne(end.get, start), run(start, end.get, scope.now))),
     ];
   });
 }
 
-/** Takes the troop's queued units, from this one on, into a batch that ends at `end`. With a pace, they all go on the wheel here. */
+/** Takes the troop's queued nodes, from this one on, into a batch that ends at `end`. With a pace, they all go on the wheel here. */
 function gather({ layout }: Target, locals: Locals, end: Slot, pace: number | undefined): Code {
   const { regions } = layout;
-  const [now, unit] = [locals.parameter(2).get, locals.parameter(3).get];
+  const [now, node] = [locals.parameter(2).get, locals.parameter(3).get];
   const [word, troop, lastWord] = [locals.add('i32'), locals.add('i32'), locals.add('i32')];
   const [members, bits] = [locals.add('i64'), locals.add('i64')];
   const queued = i64.at(word.get, regions.queue);
-  const wheel = unitWheel(regions);
+  const wheel = nodeWheel(regions);
   const spoke = spokeOf(plus(now, pace ?? 0));
   const dueNext = i64.at(i32.add(times(spoke, wheel.words * 8), word.get), wheel.start);
-  const lowestRecord = times(i32.add(times(word.get, 8), i32.wrap(i64.trailingZeros(bits.get))), UNIT.size);
+  const lowestRecord = times(i32.add(times(word.get, 8), i32.wrap(i64.trailingZeros(bits.get))), NODE.size);
   return [
-    enqueue(regions, unit, i32.of(0)),
+    enqueue(regions, node, i32.of(0)),
     pace ? i32.byteAt(times(spoke, 2), wheel.flags).set(i32.of(1)) : [],
-    word.set(times(i32.shiftRight(unit, i32.of(6)), 8)),
-    troop.set(i32.at(times(unit, 4), layout.troops).get),
+    word.set(times(i32.shiftRight(node, i32.of(6)), 8)),
+    troop.set(i32.at(times(node, 4), layout.troops).get),
     block((done) =>
       repeatWhile(anyIn(members.tee(i64.at(troop.get).get)), [
         when(anyIn(bits.tee(i64.and(queued.get, members.get))), [
@@ -119,7 +119,7 @@ function gather({ layout }: Target, locals: Locals, end: Slot, pace: number | un
   ];
 }
 
-/** A function's unit takes a course together with the rest of its troop. */
+/** A function's node takes a course together with the rest of its troop. */
 export function takeWithTroop(target: Target, family: Family, packs: Packs): (locals: Locals) => Code {
   const sort = defineSorting(target, family, packs);
   return (locals) => {

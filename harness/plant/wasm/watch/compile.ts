@@ -8,18 +8,18 @@ import { ModuleBuilder } from '../../../model/codegen/wasm/module.ts';
 import type { WatchScope } from './formula.ts';
 import { emitKeys } from './key.ts';
 import { copyMeasure, emitMargin, measureAt, withMeasure } from './margin.ts';
-import { MARGIN, type WatchShape } from './shape.ts';
+import { MARGIN, type WatchIR } from './lower.ts';
 import { emitTruth } from './truth.ts';
 
 /** Only the last evaluation in a cycle counts, so each waits as the latest until one in a later cycle finds it there. */
-function trackMargin(scope: WatchScope, shape: WatchShape): Code {
+function trackMargin(scope: WatchScope, ir: WatchIR): Code {
   const { record } = scope;
-  const [latest, extreme] = [measureAt(record, shape.latest), measureAt(record, shape.extreme)];
+  const [latest, extreme] = [measureAt(record, ir.latest), measureAt(record, ir.extreme)];
   const [latestCycle, extremeCycle] = [
-    i32.at(record, shape.latest + MARGIN.cycle),
-    i32.at(record, shape.extreme + MARGIN.cycle),
+    i32.at(record, ir.latest + MARGIN.cycle),
+    i32.at(record, ir.extreme + MARGIN.cycle),
   ];
-  const noBetter = (shape.track === 'least' ? f64.ge : f64.le)(latest.margin.get, extreme.margin.get);
+  const noBetter = (ir.track === 'least' ? f64.ge : f64.le)(latest.margin.get, extreme.margin.get);
   return [
     when(
       i32.isZero(noBetter),
@@ -28,27 +28,24 @@ function trackMargin(scope: WatchScope, shape: WatchShape): Code {
         extremeCycle.set(latestCycle.get),
       ]),
     ),
-    withMeasure(scope, (measure) => [emitMargin(scope, shape.root, measure), copyMeasure(latest, measure)]),
+    withMeasure(scope, (measure) => [emitMargin(scope, ir.root, measure), copyMeasure(latest, measure)]),
     latestCycle.set(cycle.get),
   ];
 }
 
-/** A module that exports `evaluate`, for every watch of this shape on one plant. */
-export function compileWatch(
-  shape: WatchShape,
-  { timebase, regions, profiling }: CompiledPlant,
-): Uint8Array<ArrayBuffer> {
+/** A module that exports `evaluate`, for every watch with this IR on one plant. */
+export function compileWatch(ir: WatchIR, { timebase, regions, profiling }: CompiledPlant): Uint8Array<ArrayBuffer> {
   const module = new ModuleBuilder({ leastBytes: regions.watches, shared: profiling });
   // The engine compiles a wrapper for each imported function, which takes longer than all the rest of such a module.
-  const power = shape.hasPower ? module.import('power', { params: ['f64', 'f64'], result: 'f64' }) : undefined;
+  const power = ir.hasPower ? module.import('power', { params: ['f64', 'f64'], result: 'f64' }) : undefined;
   module.export('evaluate', WATCH_SIGNATURE, (locals) => {
     const scope = { locals, record: locals.parameter(0).get, power, timebase, failures: regions.failures };
     const [state, stored] = [locals.add('i32'), i32.at(scope.record, WATCH.state)];
     return [
       state.set(i32.of(WATCH_STATE.broken)),
-      block((broken) => state.set(emitTruth(scope, shape.root, broken))),
-      shape.track ? trackMargin(scope, shape) : [],
-      emitKeys(scope, shape.root),
+      block((broken) => state.set(emitTruth(scope, ir.root, broken))),
+      ir.track ? trackMargin(scope, ir) : [],
+      emitKeys(scope, ir.root),
       i32.ne(state.get, stored.get),
       stored.set(state.get),
     ];

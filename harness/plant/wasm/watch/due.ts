@@ -5,12 +5,12 @@ import { type Code, when } from '../../../model/codegen/wasm/code.ts';
 import { f64, i32, plus } from '../../../model/codegen/wasm/instructions.ts';
 import { countdownRuns, emitFormula, type WatchScope } from './formula.ts';
 import { leavesOf, limitsOf } from './leaves.ts';
-import type { ShapedFormula, ShapedTest } from './shape.ts';
+import type { FormulaIR, TestIR } from './lower.ts';
 
 const watchesDue = header(HEADER.watchesDue);
 
 /** Comes a little early, and then each cycle until the clock is past the limit by more than the tolerance of a test. */
-function dueAtLimit(scope: WatchScope, clock: ShapedFormula, limit: ShapedFormula): Code {
+function dueAtLimit(scope: WatchScope, clock: FormulaIR, limit: FormulaIR): Code {
   return scope.locals.borrow('f64', (cycles) => [
     cycles.set(
       f64.mul(
@@ -29,7 +29,7 @@ function dueAtLimit(scope: WatchScope, clock: ShapedFormula, limit: ShapedFormul
  * Keeps time from jumping past a cycle in which the passing of time alone could change a test that was read. For a clock
  * against a plain limit that cycle is known. For any other use of a clock, or if the margin is wanted, it is the next one.
  */
-export function emitDue(scope: WatchScope, test: ShapedTest, wanted: 'truth' | 'margin'): Code {
+export function emitDue(scope: WatchScope, test: TestIR, wanted: 'truth' | 'margin'): Code {
   const clocks = leavesOf(test).flatMap((leaf) =>
     leaf.kind === 'builtin' && leaf.name !== 'HOLDING' ? [leaf.name] : [],
   );

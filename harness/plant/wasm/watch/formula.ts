@@ -5,7 +5,7 @@ import { choose, type Code } from '../../../model/codegen/wasm/code.ts';
 import { f64, i32 } from '../../../model/codegen/wasm/instructions.ts';
 import type { Locals } from '../../../model/codegen/wasm/locals.ts';
 import type { Callable } from '../../../model/codegen/wasm/module.ts';
-import type { ShapedFormula } from './shape.ts';
+import type { FormulaIR } from './lower.ts';
 
 /** What the code of one watch can refer to. */
 export interface WatchScope {
@@ -30,7 +30,7 @@ function countdownTime({ cycleMicroseconds }: Timebase): Code {
   );
 }
 
-export function emitFormula(scope: WatchScope, formula: ShapedFormula): Code {
+export function emitFormula(scope: WatchScope, formula: FormulaIR): Code {
   switch (formula.kind) {
     case 'stored':
       return f64.at(scope.record, formula.place).get;
@@ -58,12 +58,12 @@ export function emitFormula(scope: WatchScope, formula: ShapedFormula): Code {
 }
 
 /** Whether a discrete is ON, without going through a double where that can be spared. */
-export function emitIsOn(scope: WatchScope, formula: ShapedFormula): Code {
+export function emitIsOn(scope: WatchScope, formula: FormulaIR): Code {
   if (formula.kind === 'variable' && formula.discrete && !formula.actual)
     return i32.at(i32.at(scope.record, formula.place).get).get;
   return f64.ne(emitFormula(scope, formula), f64.of(0));
 }
 
-export function canOverflow(formula: ShapedFormula): boolean {
+export function canOverflow(formula: FormulaIR): boolean {
   return formula.kind === 'chain' || ('operand' in formula && canOverflow(formula.operand));
 }

@@ -3,10 +3,10 @@ import { type Code, when } from '../../../model/codegen/wasm/code.ts';
 import { i32, i64, plus } from '../../../model/codegen/wasm/instructions.ts';
 import { emitIsOn, type WatchScope } from './formula.ts';
 import { leavesOf } from './leaves.ts';
-import type { ShapedCondition, ShapedFormula } from './shape.ts';
+import type { ConditionIR, FormulaIR } from './lower.ts';
 
 /** The places of the variables among these, unless one of them can change while no variable's cell does. */
-function placesOfKeys(leaves: readonly ShapedFormula[]): number[] {
+function placesOfKeys(leaves: readonly FormulaIR[]): number[] {
   if (leaves.some((leaf) => leaf.kind === 'builtin' || (leaf.kind === 'variable' && leaf.actual))) return [];
   return leaves.flatMap((leaf) => (leaf.kind === 'variable' ? [leaf.place] : []));
 }
@@ -33,7 +33,7 @@ function keyOn({ record }: WatchScope, places: readonly number[]): Code {
  * A watch's keys are the variables that decide it: a state that it starts with, if that is enough, or else all that it
  * reads. Until one of them changes, the module passes the watch by.
  */
-export function emitKeys(scope: WatchScope, root: ShapedCondition): Code {
+export function emitKeys(scope: WatchScope, root: ConditionIR): Code {
   const keyOnAll = keyOn(scope, placesOfKeys(leavesOf(root)));
   if (root.kind !== 'and' && root.kind !== 'or') return keyOnAll;
   const [first] = root.operands;

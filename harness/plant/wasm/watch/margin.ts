@@ -2,7 +2,7 @@ import { block, branchIf, choose, type Code, repeatWhile, select, when } from '.
 import { f64, i32, increase, plus, type Slot } from '../../../model/codegen/wasm/instructions.ts';
 import { emitDue } from './due.ts';
 import { canOverflow, countdownRuns, emitFormula, emitIsOn, type WatchScope } from './formula.ts';
-import { MARGIN, type ShapedCondition, type ShapedFormula, type ShapedTest } from './shape.ts';
+import { MARGIN, type ConditionIR, type FormulaIR, type TestIR } from './lower.ts';
 
 /** A margin, the test that gave it, and that test's subject. A margin of NaN counts for nothing. */
 export interface Measure {
@@ -31,8 +31,8 @@ export function withMeasure({ locals }: WatchScope, use: (measure: Measure) => C
   );
 }
 
-function marginOf(scope: WatchScope, test: ShapedTest, subject: Code): Code {
-  const above = (limit: ShapedFormula) => f64.sub(subject, finiteOrNaN(scope, limit));
+function marginOf(scope: WatchScope, test: TestIR, subject: Code): Code {
+  const above = (limit: FormulaIR) => f64.sub(subject, finiteOrNaN(scope, limit));
   switch (test.kind) {
     case 'state':
       return select(
@@ -51,7 +51,7 @@ function marginOf(scope: WatchScope, test: ShapedTest, subject: Code): Code {
   }
 }
 
-function finiteOrNaN(scope: WatchScope, formula: ShapedFormula): Code {
+function finiteOrNaN(scope: WatchScope, formula: FormulaIR): Code {
   const value = emitFormula(scope, formula);
   if (!canOverflow(formula)) return value;
   return scope.locals.borrow('f64', (held) => choose('f64', f64.isFinite(held.tee(value)), held.get, f64.of(NaN)));
@@ -60,7 +60,7 @@ function finiteOrNaN(scope: WatchScope, formula: ShapedFormula): Code {
 /** The operand that has `count - 1` others before it, in falling order of margin and then in the order written. */
 function emitRanked(
   scope: WatchScope,
-  { count, operands, scratch }: Extract<ShapedCondition, { kind: 'atLeast' }>,
+  { count, operands, scratch }: Extract<ConditionIR, { kind: 'atLeast' }>,
   into: Measure,
 ): Code {
   const { locals, record } = scope;
@@ -94,7 +94,7 @@ function emitRanked(
   ];
 }
 
-export function emitMargin(scope: WatchScope, condition: ShapedCondition, into: Measure): Code {
+export function emitMargin(scope: WatchScope, condition: ConditionIR, into: Measure): Code {
   switch (condition.kind) {
     case 'not':
       return [emitMargin(scope, condition.operand, into), into.margin.set(f64.negate(into.margin.get))];

@@ -4,7 +4,7 @@ import { block, branch, branchIf, choose, type Code, type Label, when } from '..
 import { f64, i32 } from '../../../model/codegen/wasm/instructions.ts';
 import { emitDue } from './due.ts';
 import { canOverflow, countdownRuns, emitFormula, emitIsOn, type WatchScope } from './formula.ts';
-import type { ShapedCondition, ShapedFormula, ShapedTest } from './shape.ts';
+import type { ConditionIR, FormulaIR, TestIR } from './lower.ts';
 
 /** `left` is greater by more than rounding error, as `nearlyEqual` has it. */
 function exceeds(left: Code, right: Code): Code {
@@ -35,8 +35,8 @@ function compare(operator: Comparison, left: Code, right: Code): Code {
   }
 }
 
-function emitTest(scope: WatchScope, test: ShapedTest, broken: Label): Code {
-  const withValue = (formula: ShapedFormula, use: (value: Code) => Code) =>
+function emitTest(scope: WatchScope, test: TestIR, broken: Label): Code {
+  const withValue = (formula: FormulaIR, use: (value: Code) => Code) =>
     scope.locals.borrow('f64', (value) => [
       value.set(emitFormula(scope, formula)),
       canOverflow(formula) ? branchIf(broken, i32.isZero(f64.isFinite(value.get))) : [],
@@ -69,15 +69,15 @@ function emitTest(scope: WatchScope, test: ShapedTest, broken: Label): Code {
 }
 
 /** 1 or 0, reading from the left only until it is decided. A formula that is not finite or an empty range branches to `broken`. */
-export function emitTruth(scope: WatchScope, condition: ShapedCondition, broken: Label): Code {
-  const truthOf = (operand: ShapedCondition) => emitTruth(scope, operand, broken);
+export function emitTruth(scope: WatchScope, condition: ConditionIR, broken: Label): Code {
+  const truthOf = (operand: ConditionIR) => emitTruth(scope, operand, broken);
   switch (condition.kind) {
     case 'not':
       return i32.isZero(truthOf(condition.operand));
     case 'and':
     case 'or': {
       const decisive = Number(condition.kind === 'or');
-      const decides = (operand: ShapedCondition) => i32.eq(truthOf(operand), i32.of(decisive));
+      const decides = (operand: ConditionIR) => i32.eq(truthOf(operand), i32.of(decisive));
       return block(
         (decided) => [
           condition.operands.map((operand) => when(decides(operand), [i32.of(decisive), branch(decided)])),

@@ -5,8 +5,8 @@ import { KEY, WATCH } from '../../../model/codegen/memory.ts';
 export type Tracking = 'least' | 'greatest' | undefined;
 
 /** A condition with its numbers and variables taken out into a watch's record, so that conditions alike share one function. */
-export interface WatchShape {
-  readonly root: ShapedCondition;
+export interface WatchIR {
+  readonly root: ConditionIR;
   readonly track: Tracking;
   readonly readsClock: boolean;
   readonly hasPower: boolean;
@@ -21,33 +21,33 @@ export interface WatchShape {
 export const MARGIN = { margin: 0, value: 8, cycle: 16, test: 20, size: 24 } as const;
 
 /** Each plain number is a place in the record. */
-export type ShapedFormula =
+export type FormulaIR =
   | { readonly kind: 'stored'; readonly place: number }
   | { readonly kind: 'variable'; readonly place: number; readonly discrete: boolean; readonly actual: boolean }
   | Extract<Formula, { kind: 'builtin' }>
-  | { readonly kind: 'negate' | 'abs'; readonly operand: ShapedFormula }
+  | { readonly kind: 'negate' | 'abs'; readonly operand: FormulaIR }
   | {
       readonly kind: 'chain';
-      readonly first: ShapedFormula;
-      readonly rest: readonly (readonly [Extract<Formula, { kind: 'arithmetic' }>['operator'], ShapedFormula])[];
+      readonly first: FormulaIR;
+      readonly rest: readonly (readonly [Extract<Formula, { kind: 'arithmetic' }>['operator'], FormulaIR])[];
     };
 
-export type ShapedTest = { readonly test: number; readonly subject: ShapedFormula } & (
+export type TestIR = { readonly test: number; readonly subject: FormulaIR } & (
   | { readonly kind: 'state'; readonly on: boolean }
-  | { readonly kind: 'order'; readonly operator: Comparison; readonly limit: ShapedFormula }
-  | { readonly kind: 'range'; readonly low: ShapedFormula; readonly high: ShapedFormula }
-  | { readonly kind: 'clock'; readonly countdown: boolean; readonly time: ShapedFormula }
+  | { readonly kind: 'order'; readonly operator: Comparison; readonly limit: FormulaIR }
+  | { readonly kind: 'range'; readonly low: FormulaIR; readonly high: FormulaIR }
+  | { readonly kind: 'clock'; readonly countdown: boolean; readonly time: FormulaIR }
 );
 
-export type ShapedCondition =
-  | ShapedTest
-  | { readonly kind: 'not'; readonly operand: ShapedCondition }
-  | { readonly kind: 'and' | 'or'; readonly operands: readonly ShapedCondition[] }
+export type ConditionIR =
+  | TestIR
+  | { readonly kind: 'not'; readonly operand: ConditionIR }
+  | { readonly kind: 'and' | 'or'; readonly operands: readonly ConditionIR[] }
   /** `scratch` has room for the margin of each operand. */
   | {
       readonly kind: 'atLeast';
       readonly count: number;
-      readonly operands: readonly ShapedCondition[];
+      readonly operands: readonly ConditionIR[];
       readonly scratch: number;
     };
 
@@ -57,11 +57,11 @@ export interface WatchOperands {
   readonly variables: readonly (readonly [place: number, variable: number])[];
 }
 
-export function shapeCondition(
+export function lowerCondition(
   condition: Condition,
   track: Tracking,
   isDiscrete: (variable: number) => boolean,
-): { shape: WatchShape } & WatchOperands {
+): { ir: WatchIR } & WatchOperands {
   const numbers: [number, number][] = [];
   const variables: [number, number][] = [];
   const locals: { local: number; place: number }[] = [];
@@ -71,7 +71,7 @@ export function shapeCondition(
   let hasPower = false;
   const reserve = (bytes = 8) => (size += bytes) - bytes;
 
-  function formula(node: Formula): ShapedFormula {
+  function formula(node: Formula): FormulaIR {
     switch (node.kind) {
       case 'number':
         numbers.push([size, node.value]);
@@ -104,7 +104,7 @@ export function shapeCondition(
     }
   }
 
-  function shaped(node: Condition): ShapedCondition {
+  function lower(node: Condition): ConditionIR {
     switch (node.kind) {
       case 'state':
         return { kind: 'state', test: tests++, subject: formula(node.subject), on: node.on };
@@ -133,21 +133,21 @@ export function shapeCondition(
           time: formula(node.time),
         };
       case 'not':
-        return { kind: 'not', operand: shaped(node.operand) };
+        return { kind: 'not', operand: lower(node.operand) };
       case 'and':
       case 'or':
-        return { kind: node.kind, operands: node.operands.map(shaped) };
+        return { kind: node.kind, operands: node.operands.map(lower) };
       case 'atLeast':
         return {
           kind: 'atLeast',
           count: node.count,
-          operands: node.operands.map(shaped),
+          operands: node.operands.map(lower),
           scratch: reserve(track ? node.operands.length * MARGIN.size : 0),
         };
     }
   }
 
-  const root = shaped(condition);
+  const root = lower(condition);
   const [latest, extreme] = [reserve(track ? MARGIN.size : 0), reserve(track ? MARGIN.size : 0)];
-  return { shape: { root, track, readsClock, hasPower, locals, latest, extreme, size }, numbers, variables };
+  return { ir: { root, track, readsClock, hasPower, locals, latest, extreme, size }, numbers, variables };
 }

@@ -1,22 +1,22 @@
 import { branchIf, type Code, loop, when } from '../wasm/code.ts';
 import { f64, i32, plus, setBits } from '../wasm/instructions.ts';
 import { withForesight } from '../../optimize/speculation/function.ts';
-import { ACTIVITY, FAULT, HEADER } from '../memory.ts';
+import { ACTIVITY, TRAP, HEADER } from '../memory.ts';
 import type { Packs } from '../../optimize/packs/packs.ts';
 import type { Family } from '../../schedule/families.ts';
 import type { Shape, ShapedSegment } from '../../schedule/shape.ts';
 import { enqueue, header, headerDouble, markActivity } from '../runtime/places.ts';
-import { SAME_WORD, UNIT_SIGNATURE } from '../runtime/queue.ts';
+import { SAME_WORD, NODE_SIGNATURE } from '../runtime/queue.ts';
 import { awaitNextRun, clocksOf } from './clocks.ts';
 import { count } from './probes.ts';
-import { type Target, UnitScope } from './scope.ts';
+import { type Target, NodeScope } from './scope.ts';
 import { emitTurn } from './segment.ts';
 
 /** Ends a loop that never settles. It leaves the queue as it was, so that the machine can watch a few more laps. */
-function countRun(scope: UnitScope, { kind }: Shape, segment: ShapedSegment): Code {
+function countRun(scope: NodeScope, { kind }: Shape, segment: ShapedSegment): Code {
   if (kind === 'single') return [];
-  const requeue = enqueue(scope.target.layout.regions, scope.unit, i32.or(scope.mask.get, i32.of(segment.bit)));
-  const runaway = [requeue, scope.fault(segment.site, FAULT.runaway)];
+  const requeue = enqueue(scope.target.layout.regions, scope.node, i32.or(scope.mask.get, i32.of(segment.bit)));
+  const runaway = [requeue, scope.fault(segment.site, TRAP.runaway)];
   const limit = header(HEADER.runLimit).get;
   if (segment.runCount === undefined) {
     const runs = scope.locals.add('i32');
@@ -29,7 +29,7 @@ function countRun(scope: UnitScope, { kind }: Shape, segment: ShapedSegment): Co
   ];
 }
 
-function emitUnit(scope: UnitScope, shape: Shape): Code {
+function emitNode(scope: NodeScope, shape: Shape): Code {
   const { mask, now } = scope;
   const clocks = clocksOf(scope, shape);
   const queued = (bits: number) => i32.and(mask.get, i32.of(bits));
@@ -60,13 +60,13 @@ function emitUnit(scope: UnitScope, shape: Shape): Code {
 /** Puts a function for each `VARIANT` in the table. */
 export function defineFamily(target: Target, family: Family, inTroops: boolean, packs: Packs): void {
   const { module, options } = target;
-  const define = (name: string, careful: boolean) =>
-    module.define(name, UNIT_SIGNATURE, (locals) =>
-      emitUnit(new UnitScope(target, family, locals, { careful }), family.shape),
+  const define = (name: string, faulted: boolean) =>
+    module.define(name, NODE_SIGNATURE, (locals) =>
+      emitNode(new NodeScope(target, family, locals, { faulted }), family.shape),
     );
-  const careful = define(`shape${family.index}Careful`, true);
-  const general = options.skipping ? define(`shape${family.index}`, false) : careful;
+  const faulted = define(`shape${family.index}Faulted`, true);
+  const general = options.skipping ? define(`shape${family.index}`, false) : faulted;
   module.tabulate(withForesight(target, family, general, inTroops ? packs : undefined));
-  module.tabulate(careful);
-  module.tabulate(packs.defineLeaving(family) ?? careful);
+  module.tabulate(faulted);
+  module.tabulate(packs.defineLeaving(family) ?? faulted);
 }

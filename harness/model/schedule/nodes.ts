@@ -7,7 +7,7 @@ import type { FormedSegment } from './segments.ts';
  * - `loop`: a whole feedback loop, which settles inside one function without going back to the queue.
  * - `strand`: one segment of a loop that is too large for that, or whose order among other segments matters.
  */
-export interface Unit {
+export interface Node {
   readonly kind: 'single' | 'loop' | 'strand';
   readonly members: readonly FormedSegment[];
 }
@@ -20,7 +20,7 @@ export const MAX_PIECE = 200;
 export const isLong = ({ statements }: { readonly statements: readonly unknown[] }): boolean =>
   statements.length > MAX_PIECE;
 
-function unitOf(kind: Unit['kind'], members: readonly FormedSegment[]): Unit {
+function nodeOf(kind: Node['kind'], members: readonly FormedSegment[]): Node {
   let used = 0;
   for (const member of members) {
     member.bit = 1 << used++;
@@ -30,23 +30,23 @@ function unitOf(kind: Unit['kind'], members: readonly FormedSegment[]): Unit {
 }
 
 /**
- * The units, in the order of the queue. Segments of one level that are not in one loop and not entangled cannot affect
+ * The nodes, in the order of the queue. Segments of one level that are not in one loop and not entangled cannot affect
  * each other, so a loop may be gathered at the place of its first segment and nothing that can be seen changes.
  */
-export function groupIntoUnits(segments: readonly FormedSegment[], { skipping }: CompileOptions): Unit[] {
+export function groupIntoNodes(segments: readonly FormedSegment[], { skipping }: CompileOptions): Node[] {
   const loops = new Map<number, FormedSegment[]>();
   for (const segment of segments) {
     const { loop } = segment.wired;
     if (loop === undefined) continue;
     if (!loops.get(loop)?.push(segment)) loops.set(loop, [segment]);
   }
-  const units: Unit[] = [];
+  const nodes: Node[] = [];
   for (const segment of segments) {
     const loop = segment.wired.loop === undefined ? undefined : loops.get(segment.wired.loop);
-    if (!loop) units.push(unitOf('single', [segment]));
+    if (!loop) nodes.push(nodeOf('single', [segment]));
     else if (!skipping || loop.length > LARGEST_LOOP || loop.some(({ entangled, form }) => entangled || isLong(form)))
-      units.push(unitOf('strand', [segment]));
-    else if (loop[0] === segment) units.push(unitOf('loop', loop));
+      nodes.push(nodeOf('strand', [segment]));
+    else if (loop[0] === segment) nodes.push(nodeOf('loop', loop));
   }
-  return units;
+  return nodes;
 }

@@ -1,7 +1,7 @@
 import type { PlantNames } from '../../model/check/variable.ts';
 import { SITE, WRITER } from '../../model/codegen/compiled.ts';
 import { HIGHEST_BIT } from '../../model/codegen/emit/value.ts';
-import { FAULT, HEADER } from '../../model/codegen/memory.ts';
+import { TRAP, HEADER } from '../../model/codegen/memory.ts';
 import { at } from '../../core/at.ts';
 import { MAX_RUNS_PER_SETTLING } from '../../core/limits.ts';
 import type { Instance } from './instance.ts';
@@ -29,7 +29,7 @@ function changingVariables(
     try {
       exports.settle();
     } catch {
-      // Each lap ends in the same fault.
+      // Each lap ends in the same trap.
     }
     for (const [index, id] of inLoop.entries()) if (values.read(id) !== before[index]) changing.add(id);
   }
@@ -44,34 +44,34 @@ function listed(names: readonly string[]): string {
 }
 
 /** The rule that the module noted as broken before it trapped, if it noted one. */
-export function explainFault(instance: Instance, values: Values, names: PlantNames): ModelError | undefined {
+export function explainTrap(instance: Instance, values: Values, names: PlantNames): ModelError | undefined {
   const { memory, compiled } = instance;
-  const kind = memory.integer(HEADER.faultKind);
-  if (kind === FAULT.none) return undefined;
+  const kind = memory.integer(HEADER.trapKind);
+  if (kind === TRAP.none) return undefined;
   const { starts, rows, texts } = compiled.sites;
-  const row = (at(starts, memory.integer(HEADER.faultUnit)) + memory.integer(HEADER.faultSite)) * SITE.size;
+  const row = (at(starts, memory.integer(HEADER.trapNode)) + memory.integer(HEADER.trapSite)) * SITE.size;
   const site = (field: number) => at(rows, row + field);
   const target = site(SITE.target) < 0 ? at(texts, ~site(SITE.target)) : at(names.variables, site(SITE.target)).name;
-  const value = memory.double(HEADER.faultValue);
+  const value = memory.double(HEADER.trapValue);
   const cause = Number.isNaN(value)
     ? 'not a number: look for 0/0, or a root or logarithm of a negative value'
     : 'infinite: look for a division by zero or an overflow';
 
   function describe(): string {
     switch (kind) {
-      case FAULT.notFinite:
+      case TRAP.notFinite:
         return `a value for ${target || 'this statement'} is ${cause}`;
-      case FAULT.rateNotFinite:
+      case TRAP.rateNotFinite:
         return `the rate of ${target} is ${cause}`;
-      case FAULT.limits:
+      case TRAP.limits:
         return `LOW (${value}) is above HI in the INTGRL of ${target}`;
-      case FAULT.bit:
+      case TRAP.bit:
         return `DECODE asks for bit ${value} for ${target}, but the bits are 0 to ${HIGHEST_BIT}`;
-      case FAULT.index: {
-        const { name, rows, columns } = at(compiled.arrays, memory.integer(HEADER.faultDetail));
+      case TRAP.index: {
+        const { name, rows, columns } = at(compiled.arrays, memory.integer(HEADER.trapDetail));
         return `the index ${value} is out of bounds for ${name}(${columns > 1 ? `${rows}, ${columns}` : rows})`;
       }
-      case FAULT.flow:
+      case TRAP.flow:
         return instance.flowProblem;
       default:
         return `the plant does not settle: a segment ran ${MAX_RUNS_PER_SETTLING} times, and these keep changing: ${listed(changingVariables(instance, values, names, site(SITE.loop)))}. Break the loop with a delay, or mark a segment ",1"`;

@@ -1,0 +1,25 @@
+// Tells the module when it may keep nodes in structure-of-arrays loops. While a node is in one, its frame is out of date,
+// so every loop is emptied before `advance` returns.
+import { HEADER } from '../../model/codegen/memory.ts';
+import type { Instance } from './instance.ts';
+
+/** To enter a loop and leave it costs a node about two steps, so it pays only once the plant has been left alone a while. */
+const CYCLES_BEFORE_FORMING = 8;
+
+/** Lets loops form on the way to the cycle `until`. If this returns true, `emptySoaLoops` must follow the run. */
+export function allowSoaLoops({ memory }: Instance, until: number): boolean {
+  const cycle = memory.integer(HEADER.cycle);
+  if (until - cycle <= 2 * CYCLES_BEFORE_FORMING) return false;
+  memory.setInteger(HEADER.packFrom, cycle + CYCLES_BEFORE_FORMING);
+  return true;
+}
+
+/** Brings the frames of all nodes up to date. */
+export function emptySoaLoops({ exports }: Instance): void {
+  exports.breakUpPacks(0);
+}
+
+/** Brings the frames up to date after a trap, with values that do not depend on which nodes were in a loop. */
+export function emptySoaLoopsAfterTrap({ memory, exports, compiled }: Instance): void {
+  exports.breakUpPacks(compiled.levelEnds.find((end) => end > memory.integer(HEADER.trapNode)) ?? 0);
+}
