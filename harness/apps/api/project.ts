@@ -14,6 +14,7 @@ import { recordAgain, whyVerdict } from '../../report/investigation.ts';
 import { explainFailure } from '../../report/terminal/failure.ts';
 import { chainsOf, formatChain } from '../../analysis/why/cause.ts';
 import { withDeadline } from '../../run/deadline.ts';
+import { announced } from './announce.ts';
 import { describeErrors } from './failure.ts';
 import { steppable } from './simulation.ts';
 import type { AnyPlant, GoalProject, RunResult, RunSettings, Values } from './types.ts';
@@ -63,7 +64,7 @@ function faceOf<Plant extends Values<Plant>>(project: Project): GoalProject<Plan
     const prepared = valid(preparation, target.text);
     // The TypeScript around a text makes checks of its own, so the text need make none.
     const options = target.text === undefined ? {} : { isTest: false };
-    return prepared.use(options, async (simulation) => {
+    const result = prepared.use(options, async (simulation) => {
       const outcome = await withDeadline(settings, (signal) => runToEnd(simulation, { signal }));
       const { program, verdict, passed, time, countdown, reason, location, log } = outcome;
       return {
@@ -86,6 +87,7 @@ function faceOf<Plant extends Values<Plant>>(project: Project): GoalProject<Plan
           }),
       };
     });
+    return announced(result);
   };
 
   return {

@@ -5,6 +5,7 @@ import { NEVER, toCycles, toSeconds } from '../../core/time.ts';
 import type { FailureOrder, OutsideCommand } from '../../executive/controls.ts';
 import type { Checkpoint, Simulation } from '../../executive/simulation.ts';
 import { explainFailure } from '../../report/terminal/failure.ts';
+import { announce } from './announce.ts';
 import type { Failure, NameOf, PlantSimulation, SimulationCheckpoint, Value, Values } from './types.ts';
 
 const BUILT_IN: Readonly<Record<string, (simulation: Simulation) => Value>> = {
@@ -41,6 +42,7 @@ export function steppable<Plant extends Values<Plant>>(simulation: Simulation): 
     if (before) throw new Error(`The run has ended, with the verdict ${before.verdict}, at ${before.time} s.`);
     act();
     throwIfBroken(simulation);
+    if (simulation.outcome) announce({ kind: 'stepped', simulation: face, outcome: simulation.outcome });
   };
   const order = (command: OutsideCommand) =>
     proceed(() => {
@@ -54,7 +56,6 @@ export function steppable<Plant extends Values<Plant>>(simulation: Simulation): 
     return cycle;
   };
 
-  proceed(() => simulation.step());
   const face: PlantSimulation<Plant> = {
     cycle: toSeconds(1, simulation.timebase),
     get time() {
@@ -103,6 +104,7 @@ export function steppable<Plant extends Values<Plant>>(simulation: Simulation): 
       simulation.restore(checkpoint);
     },
   };
+  face.step();
   return face;
 }
 
