@@ -37,6 +37,20 @@ test('a variable that moves at a milestone is reported, though it ends the same'
   expect([status, ...statuses]).toEqual([0, 1, 0]);
 });
 
+test('a variable is judged by its own size, however small that is', async () => {
+  const model = 'DATABANK A; :SYS A; :INIT C X /1.E-14/; :CMOD (0.5); INTGRL(X, -X); :SYSEND;';
+  const { convergence } = await converge(folderOf({ 'a.model': model, 'case.goal': SAMPLED }));
+  expect(convergence).toMatchObject({ converged: false, variables: [{ name: 'X' }] });
+});
+
+test('the rounding error of a balance has not moved', async () => {
+  const model = `DATABANK A; :SYS A; :INIT C X /100/; :INIT C Y /0/; :INIT C LOST /0/;
+    :CMOD (0.1); INTGRL(X, -0.7); INTGRL(Y, 0.7); :BMOD; LOST = X + Y - 100; :SYSEND;`;
+  const { convergence, values } = await converge(folderOf({ 'a.model': model, 'case.goal': SAMPLED }));
+  expect(values.LOST).not.toBe(0);
+  expect(convergence.converged).toBe(true);
+});
+
 test('a go that depends on the step does not pass', async () => {
   const folder = decay(0.5, 'WAIT 1 SEC;\nVERIFY <X> .LT. 30;');
   expect(await converge(folder, '--refinement', '10')).toMatchObject({

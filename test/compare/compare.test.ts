@@ -224,6 +224,18 @@ describe('a comparison that shows too little', () => {
     expect(result.measured[0].tooLittle?.includes('less than half') ?? false).toBe(status === 1);
   });
 
+  test.each([
+    ['0,0,0\n30,0,0\n31,1,\n60,0,', 'no sample after the first command, at 31 s'],
+    ['0,0,0\n10,1,\n30,0,\n50,0,20', 'empty throughout the middle half'],
+  ])('%j is no match', async (rows, why) => {
+    const { status, measured } = await compare(`time,PUMP,LEVEL\n${rows}\n`);
+    expect([status, measured[0].outside, measured[0].tooLittle]).toEqual([1, 0, expect.stringContaining(why)]);
+  });
+
+  test('rows that are far apart match, if each has its sample', async () => {
+    expect((await compare('time,PUMP,LEVEL\n0,1,0\n2,0,2\n60,0,2\n')).status).toBe(0);
+  });
+
   test('the summary says why, and what to do', async () => {
     const folder = folderOf({ ...PLANT, 'run.csv': sampled(0, 10, '', '', '') });
     const { stdout } = await goal(folder, 'compare', 'tank.model', 'run.csv', '--tolerance', '1');

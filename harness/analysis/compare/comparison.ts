@@ -9,7 +9,7 @@ import { readTimes } from '../../formats/table/times.ts';
 import { Problems } from '../../core/syntax/text/problems.ts';
 import { formatNumber } from '../wording.ts';
 import { sortColumns, variableOf, type Column, type ColumnOptions } from './columns.ts';
-import { judge, type Finding } from './judge.ts';
+import { judge, timelineOf, type Finding } from './judge.ts';
 import { play, type SimulationFactory } from './stand.ts';
 import { applyRules, type Rule } from './tolerances.ts';
 
@@ -78,8 +78,9 @@ export function compare(
   if (!times || hasErrors(diagnostics)) return { diagnostics };
 
   const { responses, stopped } = play(stand, { times, commands, measured }, options.start);
+  const timeline = timelineOf(times, commands);
   const findings = measured.map((column, index) =>
-    judge(column, responses[index]!, times, cycle, options.outside / 100),
+    judge(column, responses[index]!, timeline, cycle, options.outside / 100),
   );
   const passed = !stopped && findings.every((finding) => finding.passed);
   const lines = recording.rows.map(({ line }) => line);

@@ -1,5 +1,6 @@
 import type { Point } from '../trace/thinning.ts';
 import { formatElapsed } from '../wording.ts';
+import type { Column } from './columns.ts';
 import type { Response } from './stand.ts';
 import type { Judged } from './tolerances.ts';
 
@@ -21,8 +22,22 @@ export interface Finding extends Judged, Response {
   readonly passed: boolean;
 }
 
+/** When things happened in the recording, in seconds from its first row. */
+export interface Timeline {
+  readonly times: Float64Array;
+  /** When a command first left the model's initial value. Undefined if none did before the last row. */
+  readonly firstCommand: number | undefined;
+}
+
+export function timelineOf(times: Float64Array, commands: readonly Column[]): Timeline {
+  const isCommanded = (row: number) =>
+    commands.some(({ values, variable }) => !Number.isNaN(values[row]) && values[row] !== variable.initial);
+  return { times, firstCommand: times.find((time, row) => time < times.at(-1)! && isCommanded(row)) };
+}
+
 /** `share` of the samples may be outside the tolerance. */
-export function judge(column: Judged, response: Response, times: Float64Array, cycle: number, share: number): Finding {
+export function judge(column: Judged, response: Response, timeline: Timeline, cycle: number, share: number): Finding {
+  const { times } = timeline;
   const { values, tolerance, variable } = column;
   const { simulated } = response;
   const isDiscrete = variable.type === 'D';
@@ -41,7 +56,7 @@ export function judge(column: Judged, response: Response, times: Float64Array, c
     if (worst === undefined || Math.abs(error) > Math.abs(errors[worst]!)) worst = row;
   }
   const rms = isDiscrete || samples === 0 ? undefined : Math.sqrt(squares / samples);
-  const tooLittle = whyTooLittle(column, times);
+  const tooLittle = whyTooLittle(column, timeline);
   const passed = !tooLittle && simulated.length === values.length && outside <= share * samples * (1 + ROUNDING);
   return {
     ...column,
@@ -58,7 +73,10 @@ export function judge(column: Judged, response: Response, times: Float64Array, c
   };
 }
 
-function whyTooLittle({ name, heading, values, variable, tolerance }: Judged, times: Float64Array): string | undefined {
+function whyTooLittle(
+  { name, heading, values, variable, tolerance }: Judged,
+  { times, firstCommand }: Timeline,
+): string | undefined {
   const isSample = (value: number) => !Number.isNaN(value);
   const [first, last] = [times[values.findIndex(isSample)] ?? 0, times[values.findLastIndex(isSample)] ?? 0];
   const duration = times.at(-1)!;
@@ -67,6 +85,12 @@ function whyTooLittle({ name, heading, values, variable, tolerance }: Judged, ti
     const cure = `Cut the recording to that stretch, or say --ignore "${heading.name}".`;
     return `The samples of ${name} span ${formatElapsed(last - first)}, less than half of ${whole}, so they do not show that the model follows it. ${cure}`;
   }
+  const ignore = `Record it again, or say --ignore "${heading.name}".`;
+  if (firstCommand !== undefined && last <= firstCommand)
+    return `${name} has no sample after the first command, at ${formatElapsed(firstCommand)}, so it does not show how the model responds. ${ignore}`;
+  const middle = values.filter((_, row) => Math.abs(times[row]! - duration / 2) <= (duration / 4) * (1 + ROUNDING));
+  if (middle.length > 0 && !middle.some(isSample))
+    return `${name} is empty throughout the middle half of ${whole}, so it does not show that the model follows it. ${ignore}`;
   if (variable.type === 'C' || tolerance < duration) return undefined;
   return `The allowance of ${name} is no shorter than ${whole}, so a change at any time would match. Give a shorter one, with its unit.`;
 }

@@ -6,8 +6,8 @@ import type { Simulation } from '../../executive/simulation.ts';
 
 /** 64 MB of them. A run with more milestones than fit has its later ones compared by their number alone. */
 const MAX_VALUES = 2 ** 23;
-/** A variable that never gets this far from 0 holds only rounding noise. */
-const NOISE = 1e-9;
+/** Rounding error in a plant's sums stays under this. */
+const MAX_RESIDUE = 1e-9;
 
 export const DEFAULT_TOLERANCE = 0.01;
 
@@ -123,12 +123,21 @@ function greatestMovement(
   pairs: readonly (readonly [Milestone, Milestone])[],
   valueAt: (milestone: Milestone) => number,
 ): Movement {
-  const gap = ([a, b]: readonly [Milestone, Milestone]) => Math.abs(valueAt(a) - valueAt(b));
+  const gap = ([a, b]: readonly [Milestone, Milestone]) =>
+    isResidue(valueAt(a)) && isResidue(valueAt(b)) ? 0 : Math.abs(valueAt(a) - valueAt(b));
   const worst = pairs.reduce((most, pair) => (gap(pair) > gap(most) ? pair : most));
   const scale = pairs.reduce((most, [a, b]) => Math.max(most, Math.abs(valueAt(a)), Math.abs(valueAt(b))), 0);
   const { text, time, countdown } = worst[0];
-  const change = scale < NOISE ? 0 : gap(worst) / scale;
+  const change = scale === 0 ? 0 : gap(worst) / scale;
   return { name, milestone: { text, time, countdown }, coarse: valueAt(worst[0]), fine: valueAt(worst[1]), change };
+}
+
+/**
+ * Whether this is only what rounding leaves when equal numbers are subtracted, as in a mass balance. Such a number has lost
+ * most of its binary digits, so it fits a 32-bit float exactly. A quantity that is merely small still has them all.
+ */
+function isResidue(value: number): boolean {
+  return Math.abs(value) < MAX_RESIDUE && Math.fround(value) === value;
 }
 
 function endingOf({ verdict, passed, time, countdown, location }: Outcome): Ending {
