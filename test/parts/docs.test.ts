@@ -13,7 +13,14 @@ const source = readdirSync(PARTS_FOLDER)
   .map((file) => readFileSync(join(PARTS_FOLDER, file), 'utf8'))
   .join('\n');
 const parts = [...source.matchAll(/^\$ (\w+): ([^$]*?)\n\n([^$]*?)\s*\$[^$]*?:SYS \1\((.*?)\);(.*?):SYSEND;/gms)]
-  .map(([, name, summary, sheet, parameters, body]) => ({ name, summary, sheet, parameters, body }))
+  .map(([, name, summary, sheet, parameters, body]) => ({
+    name,
+    summary,
+    sheet,
+    parameters: parameters.replaceAll(/ \[.*?\]/g, ''),
+    declared: parameters.split(', '),
+    body,
+  }))
   .sort((a, b) => (a.name < b.name ? -1 : 1));
 
 test("the catalogue is what the parts' own comments say", async () => {
@@ -39,7 +46,7 @@ test("the page's example has no warning, and its tests pass", async () => {
   }
 });
 
-describe.each(parts)('the entry of $name', ({ name, sheet, parameters, body }) => {
+describe.each(parts)('the entry of $name', ({ name, sheet, parameters, declared, body }) => {
   const rowOf = (word: string) =>
     new RegExp(`^ +(?:Parameters|Variables)? +(?:\\w+, )*${word}\\b.*`, 'm').exec(sheet)?.[0];
   const names = parameters.split(/,\s*/);
@@ -48,6 +55,15 @@ describe.each(parts)('the entry of $name', ({ name, sheet, parameters, body }) =
     const variables = body.match(/(?<=:INIT [CD] )\w+/g) ?? [];
     expect([...names, ...variables].filter((word) => !rowOf(word))).toEqual([]);
     expect(guide).toContain(`\`${name}\``);
+  });
+
+  // The units of a PID's gains depend on what it controls.
+  test.skipIf(name === 'PID')('declares each unit that it lists for a parameter', () => {
+    const listed = names.map((word) => {
+      const unit = new RegExp(`\\b${word}(?:, \\w+)* +([A-Z\\d/]+)(?: |$)`).exec(rowOf(word)!)?.[1];
+      return unit ? `${word} [${unit}]` : word;
+    });
+    expect(declared).toEqual(listed);
   });
 
   test('gives failures that can be run as they are written', async () => {

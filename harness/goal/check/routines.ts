@@ -88,7 +88,14 @@ export class Routines {
       judging,
       observing: isTestFile(file),
     };
-    const scope: Scope = { ...common, locals: new Map(), reads: [], undeclared: new Set(), tags: [] };
+    const scope: Scope = {
+      ...common,
+      locals: new Map(),
+      declaredAmounts: new Map(),
+      reads: [],
+      undeclared: new Set(),
+      tags: [],
+    };
     program.parameters.forEach((parameter, index) => {
       const binding = bindings[index];
       if (parameter.kind === 'local' && binding?.kind === 'number') {

@@ -44,6 +44,8 @@ export interface Scope extends Definition {
   readonly plant: PlantView;
   readonly routines: Routines;
   readonly locals: Map<string, LocalSlot>;
+  /** By index, the constant that each local was declared with, until the text gives it another value. */
+  readonly declaredAmounts: Map<number, number>;
   /** What the routine's statements have read so far. */
   readonly reads: VariableRead[];
   /** The names that have been reported as unknown locals. */
@@ -75,6 +77,8 @@ const DEPENDS_ON_ARGUMENTS = new Set([
   'reading-in-product',
   'reading-and-difference',
   'converted-twice',
+  'shifted-twice',
+  'unclear-unit',
   'prefix-in-doubt',
   'needs-time-unit',
   'impossible-failure',

@@ -5,7 +5,7 @@ import type { Location } from '../../core/location.ts';
 import { skippable } from './dataflow.ts';
 import type { Element, ModelExpression, ModelStatement, Scalar } from './plant.ts';
 import type { VariableId } from './variable.ts';
-import { constantValue, operandsOf } from './walk.ts';
+import { constantValue, forEachRead, operandsOf } from './walk.ts';
 import type { SectionBody, SectionSegment } from './wired.ts';
 
 /** Variables that must be in one unit. For `integrates` they are the integral and then its rates. */
@@ -47,6 +47,8 @@ class Walk {
   /** What each local holds, and each array element. */
   readonly #held = new Map<string, Map<string, Carried>>();
   #found: Meeting[] = [];
+  /** For a variable that is converted in place, as in `P = P * 14.5`: how many meetings came before that. */
+  readonly #converted = new Map<VariableId, number>();
   #at: Location;
   #readsAhead = false;
 
@@ -66,7 +68,9 @@ class Walk {
       this.#found = [];
       walk();
     }
-    return this.#found;
+    return this.#found.filter(
+      ({ verb, members }, index) => verb !== 'copies' || index >= (this.#converted.get(members[0]!) ?? 0),
+    );
   }
 
   #statement(statement: ModelStatement, mayBeSkipped: boolean): void {
@@ -74,8 +78,14 @@ class Walk {
     switch (statement.kind) {
       case 'assign':
       case 'relay':
-      case 'update':
-        return this.#assign(statement.target, this.#carried(statement.value), mayBeSkipped);
+      case 'update': {
+        const { target, value } = statement;
+        const carried = this.#carried(value);
+        const isScaled =
+          target.kind === 'variable' && carried.length === 0 && this.#reads([value]).has(target.variable);
+        if (isScaled && !mayBeSkipped) this.#converted.set(target.variable, this.#found.length);
+        return this.#assign(target, carried, mayBeSkipped);
+      }
       case 'propagate': {
         const value = this.#carried(statement.value);
         return statement.taps.forEach(({ target }) => this.#assign(target, value, false));
@@ -170,19 +180,30 @@ class Walk {
   /** Adding changes no scale, but `PG + 14.696 - PA` has moved a zero. */
   #sum(top: ModelExpression): Carried {
     const terms: Carried[] = [];
-    let [hasOthers, hasWorkedOut] = [false, false];
+    const others: ModelExpression[] = [];
     const pending = [top];
     for (let node = pending.pop(); node; node = pending.pop()) {
       if (isSum(node)) pending.push(...operandsOf(node).toReversed());
       else {
         const term = this.#carried(node);
         if (term.length > 0) terms.push(term);
-        hasOthers ||= term.length === 0;
-        hasWorkedOut ||= term.length === 0 && constantValue(node) === undefined;
+        else others.push(node);
       }
     }
-    const all = this.#meet('adds', hasOthers ? terms.map(offset) : terms);
-    return hasWorkedOut ? NONE : offset(all);
+    const all = this.#meet('adds', others.length > 0 ? terms.map(offset) : terms);
+    // In `C + 0.8 * C + 32` the other terms scale C, so the sum is no longer in its unit.
+    const scaled = all.length > 0 ? this.#reads(others) : undefined;
+    return all.some((member) => scaled?.has(idOf(member))) ? NONE : offset(all);
+  }
+
+  /** The variables that the expressions read, directly or as copies in locals. */
+  #reads(expressions: readonly ModelExpression[]): Set<VariableId> {
+    const ids = new Set<VariableId>();
+    for (const expression of expressions)
+      forEachRead(expression, (read) => {
+        for (const member of read.kind === 'variable' ? [read.variable] : this.#read(read)) ids.add(idOf(member));
+      });
+    return ids;
   }
 }
 

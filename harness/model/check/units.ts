@@ -1,7 +1,9 @@
 // A model converts nothing, so variables that meet as they are must be in one unit. One with no unit passes on those it meets.
-import { unitsMixed, type Measured } from '../../core/diagnostics/models.ts';
+import { argumentUnit, unitsMixed, type Measured } from '../../core/diagnostics/models.ts';
+import type { Location } from '../../core/location.ts';
 import { remember } from '../../core/remember.ts';
-import { conversionBetween, isOne, scalingBetween, type Conversion } from '../../core/units/convert.ts';
+import { conversionBetween, isOne, scalingBetween, unitsDiffer, type Conversion } from '../../core/units/convert.ts';
+import { unitName } from '../../core/units/spelling.ts';
 import { perSecond, unitOf, type Unit } from '../../core/units/unit.ts';
 import type { DraftVariable } from './declarations.ts';
 import type { Instance } from './instance.ts';
@@ -14,45 +16,89 @@ import type { Section } from './wired.ts';
 /** Scales must agree wherever variables meet, and zeros where nothing has been added to them. */
 type Aspect = 'scale' | 'zero';
 
-/** Also gives each variable with no unit its `copiedUnit`. */
+/** Reports every meeting of two units, and gives each variable with no unit its `copiedUnit`. */
 export function checkUnits(
-  { variables }: Table,
+  table: Table,
   sections: readonly Section[],
   instances: readonly Instance[],
   report: Report,
 ): void {
-  if (!variables.some(({ unit }) => unit)) return;
+  const { variables } = table;
+  const passed = instances.flatMap((instance) => argumentsOf(instance, table));
+  if (passed.length === 0 && !variables.some(({ unit }) => unit)) return;
   const known = new Map<string, Unit>();
   const unitNamed = (name: string) => remember(known, name, () => unitOf(name));
-  const passes = (['scale', 'zero'] as const).map((aspect) => new Pass(aspect, variables, unitNamed));
+  const [scales, zeros] = [new Pass('scale', variables, unitNamed), new Pass('zero', variables, unitNamed)];
   let copies: ReadonlyMap<string, Instance> | undefined;
 
-  const complain = ({ verb, at, system }: Meeting, { from, to, conversion }: Mismatch) => {
+  const complain = ({ verb, at, system }: Meeting, mismatch: Mismatch, subtracted?: string) => {
+    const { from, to } = mismatch;
     copies ??= new Map(instances.map((instance) => [instance.path, instance]));
     // The copy's user can change its arguments, but perhaps not its template.
     const isInside = ({ prefix }: Instance) => [from, to].every(({ name }) => name.startsWith(prefix));
     let blamed: Instance | undefined;
     for (let each = copies.get(system); each?.copy && !isInside(each); each = each.outer) blamed = each;
-    report.add(unitsMixed(blamed?.copy?.at ?? at, verb, from, to, rewritten(from.name, conversion), blamed && at));
+    report.add(unitsMixed(blamed?.copy?.at ?? at, verb, from, to, rewritten(mismatch, subtracted), blamed && at));
   };
+
+  const integrals: [Meeting, VariableId[]][] = [];
+  const refused = new Set<string>();
+  const checkArgument = ({ id, parameter, at, copy }: Argument) => {
+    const { name, unit } = variables[id]!;
+    if (unit && !unitsDiffer(unitNamed(unit), unitNamed(parameter.unit))) return;
+    const mismatch = scales.meet([id], parameter) ?? zeros.meet([id], parameter);
+    const from = mismatch?.from ?? (unit && { name, unit });
+    if (!from) return;
+    refused.add(copy);
+    report.add(argumentUnit(at, from, parameter, mismatch && rewritten({ ...mismatch, from: { ...from, name } })));
+  };
+  passed.filter(({ id }) => variables[id]!.unit).forEach(checkArgument);
 
   for (const section of sections)
     for (const meeting of section.derive(['meetings'], meetingsOf)) {
+      // A wrong argument has been reported once already.
+      if (refused.has(meeting.system)) continue;
       const inPlant = (member: VariableId) => section.variables[idOf(member)]!;
       const all = meeting.members.map(inPlant);
+      if (meeting.verb === 'integrates') {
+        integrals.push([meeting, all]);
+        continue;
+      }
       // Nearly all meetings are within one unit.
       const { unit } = variables[all[0]!]!;
-      if (unit && meeting.verb !== 'integrates' && all.every((id) => variables[id]!.unit === unit)) continue;
-      const mismatch =
-        meeting.verb === 'integrates'
-          ? checkRates(
-              all.map((id) => variables[id]!),
-              unitNamed,
-            )
-          : (passes[0]!.meet(all) ?? passes[1]!.meet(meeting.members.filter((member) => member >= 0).map(inPlant)));
-      if (mismatch) complain(meeting, mismatch);
+      if (unit && all.every((id) => variables[id]!.unit === unit)) continue;
+      const mismatch = scales.meet(all) ?? zeros.meet(meeting.members.filter((member) => member >= 0).map(inPlant));
+      if (!mismatch) continue;
+      const terms = meeting.members.filter((member) => member < 0).map((member) => variables[inPlant(member)]!);
+      const { from } = mismatch;
+      complain(meeting, mismatch, terms.find(({ name, unit }) => unit === from.unit && name !== from.name)?.name);
     }
-  passes[1]!.noteCopiedUnits();
+
+  // These come last, when each variable with no unit has met all that it will.
+  passed.filter(({ id }) => !variables[id]!.unit).forEach(checkArgument);
+  for (const [meeting, ids] of integrals) {
+    const mismatch = checkRates(ids, scales, unitNamed);
+    if (mismatch) complain(meeting, mismatch);
+  }
+  zeros.noteCopiedUnits();
+}
+
+/** A variable that is passed for a parameter which declares a unit. */
+interface Argument {
+  readonly id: VariableId;
+  readonly parameter: Measured;
+  readonly at: Location;
+  /** The path of the copy. */
+  readonly copy: string;
+}
+
+function argumentsOf({ blueprint: { system }, bindings, path }: Instance, { ids, variables }: Table): Argument[] {
+  return bindings.flatMap(({ value, at }, index) => {
+    const { name, unit } = system.parameters![index]!;
+    const id = unit && value.kind === 'name' ? ids.get(value.name) : undefined;
+    if (!unit || id === undefined || variables[id]!.type !== 'C') return [];
+    return [{ id, parameter: { name: `${name} of ${system.name}`, unit: unitName(unit) }, at, copy: path }];
+  });
 }
 
 interface Mismatch {
@@ -63,15 +109,17 @@ interface Mismatch {
 
 /** A model's time is in seconds, so a flow in GAL/MIN fills a volume in GAL sixty times too fast. */
 function checkRates(
-  [integral, ...rates]: readonly DraftVariable[],
+  [integral, ...rates]: readonly VariableId[],
+  scales: Pass,
   unitNamed: (name: string) => Unit,
 ): Mismatch | undefined {
-  if (!integral?.unit) return undefined;
-  const wanted = perSecond(unitNamed(integral.unit));
-  for (const { name, unit } of rates) {
-    const conversion = unit === undefined ? undefined : scalingBetween(unitNamed(unit), wanted);
-    if (unit !== undefined && conversion && !isOne(conversion.factor))
-      return { from: { name, unit }, to: { name: `the rate of ${integral.name}`, unit: wanted.name }, conversion };
+  for (const { name, unit } of scales.unitsOf(integral!)) {
+    const wanted = perSecond(unitNamed(unit));
+    for (const from of rates.flatMap((rate) => scales.unitsOf(rate))) {
+      const conversion = scalingBetween(unitNamed(from.unit), wanted);
+      if (conversion && !isOne(conversion.factor))
+        return { from, to: { name: `the rate of ${name}`, unit: wanted.name }, conversion };
+    }
   }
   return undefined;
 }
@@ -95,8 +143,8 @@ class Pass {
   }
 
   /** A meeting that is wrong joins nothing, so that one mistake is reported once. */
-  meet(ids: readonly VariableId[]): Mismatch | undefined {
-    const met = new Map<string, Measured>();
+  meet(ids: readonly VariableId[], parameter?: Measured): Mismatch | undefined {
+    const met = new Map<string, Measured>(parameter && [[parameter.unit, parameter]]);
     const groups = new Set<Group>();
     for (const id of ids) {
       const { name, unit } = this.#variables[id]!;
@@ -116,6 +164,13 @@ class Pass {
     }
     if (groups.size > 0) this.#join([...groups], met);
     return undefined;
+  }
+
+  /** Its own unit, or those that it has met. */
+  unitsOf(id: VariableId): Measured[] {
+    const { name, unit } = this.#variables[id]!;
+    if (unit) return [{ name, unit }];
+    return [...(this.#groups.get(id)?.met.values() ?? [])].map((measured) => ({ ...measured, through: name }));
   }
 
   noteCopiedUnits(): void {
@@ -145,9 +200,13 @@ class Pass {
   }
 }
 
-function rewritten(name: string, { factor, shift }: Conversion): string {
+/** The formula that a hint offers. `subtracted` is a second term in the same unit, if the statement has one. */
+function rewritten({ from: { name }, conversion: { factor, shift } }: Mismatch, subtracted?: string): string {
   const short = (number: number) => Number(number.toPrecision(7));
   const divisor = short(1 / factor);
   const scaled = isOne(factor) ? '' : factor < 1 && Number.isInteger(divisor) ? ` / ${divisor}` : ` * ${short(factor)}`;
-  return `${name}${scaled}${shift === 0 ? '' : ` ${shift < 0 ? '-' : '+'} ${short(Math.abs(shift))}`}`;
+  if (shift === 0) return `${name}${scaled}`;
+  const reading = `${name}${scaled} ${shift < 0 ? '-' : '+'} ${short(Math.abs(shift))}`;
+  if (!scaled) return reading;
+  return `${reading} for a reading, or ${subtracted ? `(${name} - ${subtracted})` : name}${scaled} for a difference`;
 }

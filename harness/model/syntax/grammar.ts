@@ -21,12 +21,12 @@ import {
   type Token,
 } from '../../core/syntax/text/token.ts';
 import { array, constant, element, expression, expressions, name, number, path, reference } from './expressions.ts';
-import type { Argument, Copy, Dim, Element, Init, Name, Reference, Segment, Statement } from './tree.ts';
+import type { Argument, Copy, Dim, Element, Init, Name, Parameter, Reference, Segment, Statement } from './tree.ts';
 
 /** One statement of a model file, before it is put in its system and segment. */
 export type Line =
   | { readonly kind: 'databank'; readonly name: Name; readonly cycle?: { value: number; at: Location } }
-  | { readonly kind: 'system'; readonly name: Name; readonly parameters?: readonly Name[] }
+  | { readonly kind: 'system'; readonly name: Name; readonly parameters?: readonly Parameter[] }
   | { readonly kind: 'end' }
   | { readonly kind: 'init'; readonly init: Init }
   | { readonly kind: 'copy'; readonly copy: Copy }
@@ -72,7 +72,11 @@ const words = sequence([unitWord, optional(list(unitTail))], ([head, tail = []],
 });
 
 const inParentheses = <T>(rule: Rule<T>) => sequence(['(', rule, ')'], ([, inner]) => inner);
-const parameters = sequence(['(', optional(list(name, ',')), ')'], ([, names = []]) => names.map(nameOf));
+const parameterUnit = sequence(['[', words, ']'], ([, unit]) => unit.name);
+const parameter = sequence([name, optional(parameterUnit)], ([token, unit]): Parameter => {
+  return { ...nameOf(token), ...present('unit', unit) };
+});
+const parameters = sequence(['(', optional(list(parameter, ',')), ')'], ([, all = []]) => all);
 const cycle = sequence(['(', number, ')'], ([, token]) => ({ value: numberOf(token), at: locate(token) }));
 const oncePerCycle = sequence([',', number], ([, token]) => {
   return (

@@ -96,7 +96,7 @@ class ModelBuilder {
     system.bodySize++;
   }
 
-  #open({ name, at }: Name, parameters: readonly Name[] | undefined): void {
+  #open({ name, at }: Name, parameters: System['parameters']): void {
     this.#reportOpenSystem();
     if (!this.#databank && this.#systems.length === 0 && !this.#adrift) {
       this.#error(at, 'This file does not name its databank.', 'Start it with `DATABANK name;`.');

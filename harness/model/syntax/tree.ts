@@ -17,9 +17,14 @@ export interface ModelFile {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+export interface Parameter extends Name {
+  /** The unit that its argument must be in. */
+  readonly unit?: string;
+}
+
 export interface System extends Name {
   /** Present, even if empty, for a template. */
-  readonly parameters?: readonly Name[];
+  readonly parameters?: readonly Parameter[];
   readonly inits: readonly Init[];
   readonly copies: readonly Copy[];
   readonly arrays: readonly Dim[];

@@ -2,7 +2,19 @@ import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { briefly, check, diagnoses, filesOf, variableOf } from './support.ts';
 
-const UNITS = { PB: 'BAR', PS: 'PSI', PS2: 'PSID', PG: 'PSIG', PA: 'PSIA', TC: 'DEGC', TK: 'K', VOL: 'GAL', FL: 'GPM' };
+const UNITS = {
+  PB: 'BAR',
+  PS: 'PSI',
+  PS2: 'PSID',
+  PG: 'PSIG',
+  PA: 'PSIA',
+  TC: 'DEGC',
+  TK: 'K',
+  T2: 'DEGC',
+  TF: 'DEGF',
+  VOL: 'GAL',
+  FL: 'GPM',
+};
 const declared = Object.entries({ ...UNITS, FS: 'GAL/SEC', E1: 'mJ', E2: 'MJ' })
   .map(([name, unit]) => `:INIT C ${name} /0/ ${unit};`)
   .join(' ');
@@ -16,6 +28,10 @@ describe('two variables that meet with no arithmetic on either', () => {
     'TK = TC;',
     'PS = -ABS(PB);',
     'PS = PB + 1;',
+    'PS = PB - 0.0001 * FL * FL;',
+    'X = FL; CALL INTGRL(VOL, X);',
+    'CALL INTGRL(VOL, X); X = Y; Y = FL - 2 * SQRT(PS);',
+    'CALL INTGRL(X, FL); VOL = X;',
     'PS = LFS(A, PB, 0);',
     'X = 2 * (PS - PB);',
     'X = SQRT(PA - PG);',
@@ -40,6 +56,11 @@ describe('two variables that meet with no arithmetic on either', () => {
 
   it.each([
     'PS = PB * 14.5038;',
+    'PS = PB + 13.5038 * PB;',
+    'PS = PB; PS = PS * 14.5038;',
+    'X = PB - 2 * FL; PS = X * 14.5038;',
+    'X = FL; X = X / 60; CALL INTGRL(VOL, X);',
+    'X = FL; CALL INTGRL(VOL, X / 60);',
     'PS = PS2; PG = PS;',
     'PA = PG + 14.696;',
     'PA = PG + PS;',
@@ -66,6 +87,31 @@ describe('two variables that meet with no arithmetic on either', () => {
 const part = (name) => ({ [`parts/${name}.model`]: readFileSync(`models/parts/${name}.model`, 'utf8') });
 diagnoses([
   ['the hint has the conversion', `${declared} :BMOD; TC = TK;`, '1 model-units', 'TK - 273.15'],
+  [
+    'the hint converts a difference too',
+    `${declared} :BMOD; TF = TC - T2;`,
+    '1 model-units',
+    'TC * 1.8 + 32 for a reading',
+    '(TC - T2) * 1.8 for a difference',
+  ],
+  ...[
+    ['a scale', 'PB', '1 argument-unit', 'PB (BAR) is passed for I of T (PSIA)', 'PB * 14.50377'],
+    ['a zero', 'PG', '1 argument-unit', 'PG + 14.696'],
+    ['a dimension', 'VOL', '1 argument-unit'],
+    ['a copy with no unit', 'X', '1 argument-unit', 'by way of X'],
+    ['no zero', 'PS', ''],
+    ['a constant', '5', ''],
+  ].map(([what, argument, ...expected]) => [
+    `an argument for a parameter in PSIA: ${what}`,
+    `${declared} :INIT C X /0/; :SUBSYS T AS C1(${argument}); :BMOD; X = PB; ---\n:SYS T(I [psia]); :INIT C O /0/ PSIA; :BMOD; O = 2 * I; :SYSEND;`,
+    ...expected,
+  ]),
+  [
+    'a shipped part that is given kilowatts for watts',
+    { ...filesOf(':INIT C POWER /2/ KW; :SUBSYS THERMAL_MASS AS M(POWER, 70, 1000, 1, 70);'), ...part('thermal') },
+    '1 argument-unit',
+    'POWER * 1000',
+  ],
   ['the hint has the rate', `${declared} :CMOD; INTGRL(VOL, FL);`, '1 model-units', 'FL / 60', 'GAL/SEC'],
   [
     'each copy whose arguments do not suit is blamed',

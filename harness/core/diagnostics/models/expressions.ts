@@ -88,3 +88,12 @@ export const unitsMixed = defineError(
     `A model converts nothing, so a check could pass on a number in the wrong unit. Convert it, as in ${rewrite}, or correct a declared unit.`,
   ],
 );
+
+export const argumentUnit = defineError(
+  'argument-unit',
+  'An argument is not in the unit that the template or part declares for its parameter.',
+  (argument: Measured, parameter: Measured, rewrite: string | undefined) => [
+    `${measured(argument)} is passed for ${measured(parameter)}.`,
+    `A model converts nothing, so a check could pass on a number in the wrong unit. Pass a variable in ${parameter.unit}${rewrite ? `, which a segment computes as ${rewrite}` : ''}, or correct a declared unit.`,
+  ],
+);

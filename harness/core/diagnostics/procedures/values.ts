@@ -84,10 +84,31 @@ export const wrongUnit = defineError(
 
 export const mixedZeros = defineError(
   'mixed-zeros',
-  'Units with different zeros meet in a formula that is neither one reading nor one difference.',
-  (written: string, from: string, to: string) => [
+  'Units with different zeros meet where it is not clear whether a formula is a reading or a difference.',
+  (written: string, from: string, to: string, cure: string = `Write every term in ${to}, and the limit too.`) => [
     `It is not clear whether ${written} is a reading or a difference${from === to ? '' : `, and ${from} and ${to} have different zeros`}.`,
-    `A wrong guess would move the limit by the gap between the zeros. Write every term in ${to}.`,
+    `A wrong guess would move the limit by the gap between the zeros. ${cure}`,
+  ],
+);
+
+export const cureForDifference = (reading: string) =>
+  `To keep a margin from a limit, subtract the two readings and compare that with the margin. If ${reading} holds a difference, use it as a tolerance, or give both sides one unit.`;
+
+export const shiftedTwice = defineError(
+  'shifted-twice',
+  'A formula seems to move a reading to another zero with a typed number, which the checker would then do again.',
+  (written: string, from: string, to: string) => [
+    `${written} seems to be converted from ${from} to ${to} by hand, and would be converted again.`,
+    `Converted twice, it could pass a check that it should fail. Remove the number. If it is no conversion, write both sides in ${from}.`,
+  ],
+);
+
+export const unclearUnit = defineError(
+  'unclear-unit',
+  'A plain number meets a product whose unit is not the obvious one, such as `MA*V` or `GPM*SEC`.',
+  (number: string, product: string, unit: string) => [
+    `${number} has no unit, so it would be taken to be in ${unit}, the unit of ${product}.`,
+    `If another unit was meant, a check could pass on the wrong number. Give ${number} its unit.`,
   ],
 );
 
@@ -120,10 +141,10 @@ export const oneAndFraction = defineError(
 
 export const convertedTwice = defineError(
   'converted-twice',
-  'A product seems to convert its own units with a plain factor, and would then be converted again.',
+  'A formula seems to convert its own units with a plain factor, and would then be converted again.',
   (written: string, from: string, to: string, factor: number) => [
-    `${written} is converted from ${from} to ${to} by a factor of ${Number(factor.toPrecision(6))}, and it has that factor already.`,
-    'Converted twice, it could pass a check that it should fail. Remove the factor. If it is no conversion, move it to the other side.',
+    `${written} has a factor of ${Number(factor.toPrecision(6))}, which converts ${from} to ${to} by hand, and it would be converted again.`,
+    'Converted twice, it could pass a check that it should fail. Remove the factor. If it is no conversion, write it as a percentage, such as 10 PCT for a tenth.',
   ],
 );
 

@@ -8,6 +8,7 @@ import { checkNumber, checkValue } from '../values/formula.ts';
 import { addLocal, resolveLocal } from '../values/locals.ts';
 import { checkState } from '../values/state.ts';
 import { store } from '../values/store.ts';
+import type { NumberValue } from '../values/value.ts';
 import { isDifference } from '../values/zeros.ts';
 import type { Of } from './action.ts';
 
@@ -44,18 +45,24 @@ function declare(
   if (type === 'number') {
     if (value?.unit?.name) report(scope, problem.unitDropped(value.node.at, local.name, value.unit.name));
     const slot = addLocal(scope, local, 'number', undefined);
-    return setting(slot, slot && value && store(scope, local, slot, value));
+    return setting(slot, slot && value && initialize(scope, local, slot, value));
   }
   const slot = addLocal(scope, local, node && !value ? undefined : 'number', undefined);
   if (!slot) return [];
   slot.awaitsUnit = true;
-  const formula = value && store(scope, local, slot, value);
+  const formula = value && initialize(scope, local, slot, value);
   if (node)
     [slot.awaitsUnit, slot.holding.isFresh] = [
       false,
       formula?.kind === 'number' && !isDifference(slot.holding.footing),
     ];
   return setting(slot, formula);
+}
+
+function initialize(scope: Scope, local: tree.Local, slot: LocalSlot, value: NumberValue): Formula | undefined {
+  const formula = store(scope, local, slot, value);
+  if (formula?.kind === 'number') scope.declaredAmounts.set(slot.index, formula.value);
+  return formula;
 }
 
 function assign(scope: Scope, local: tree.Local, node: tree.Value | undefined): Assignments {

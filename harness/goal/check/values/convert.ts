@@ -1,4 +1,3 @@
-import { EQUAL_SHARE, nearlyEqual } from '../../../core/arithmetic.ts';
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { nearest } from '../../../core/nearest.ts';
 import {
@@ -13,14 +12,13 @@ import { AMBIGUOUS_UNITS } from '../../../core/units/table.ts';
 import { hasNoDimension, isFraction, quantityOf, unitOf, unitSpellings, type Unit } from '../../../core/units/unit.ts';
 import type { Formula } from '../condition.ts';
 import { report, written, type Scope } from '../scope.ts';
-import { takeFor, useAsDifference } from './holding.ts';
+import { makeFactor, requireObviousUnit, requireUnscaled, requireUnshifted } from './by-hand.ts';
+import { isMisread, takeFor, useAsDifference, useAsReading } from './holding.ts';
 import { loosened, meetEachOther, meetUnit, TIE } from './unitless.ts';
 import { arithmetic, constant, localsOf, type NumberValue } from './value.ts';
-import { clash, clashingFactor, commonWeight, DIFFERENCE, isDifference, reportUnclear } from './zeros.ts';
+import { clash, clashingFactor, commonWeight, DIFFERENCE, isDifference, isReading, reportUnclear } from './zeros.ts';
 
 const PERCENT = unitOf('PCT');
-/** A factor that was typed by hand has three or four digits. */
-const TYPED_ACCURACY = 0.005;
 
 /** The side whose unit the others are converted to: a variable or a local before a typed number, and that before a product. */
 export function leadingSide(first: NumberValue, ...others: NumberValue[]): NumberValue {
@@ -33,6 +31,9 @@ export function leadingSide(first: NumberValue, ...others: NumberValue[]): Numbe
 export function convertTo(scope: Scope, value: NumberValue, target: NumberValue): Formula | undefined {
   if (isDifference(target.footing)) useAsDifference(scope, value);
   if (isDifference(value.footing)) useAsDifference(scope, target);
+  if (isReading(target.footing)) useAsReading(scope, value);
+  if (isReading(value.footing)) useAsReading(scope, target);
+  if (!requireObviousUnit(scope, value, target)) return undefined;
   if ((!value.unit && !requireOneUnit(scope, target)) || (!target.unit && !requireOneUnit(scope, value)))
     return undefined;
   const [from, to] = [value.footing.anchor, target.footing.anchor];
@@ -40,23 +41,32 @@ export function convertTo(scope: Scope, value: NumberValue, target: NumberValue)
   if (!from || !to || !clash(from, to) || !scalingBetween(value.unit ?? from, target.unit ?? to))
     return convertWeighing(scope, value, target, DIFFERENCE);
   const weight = commonWeight(value.footing, target.footing);
-  if (weight === undefined) {
-    const { node } = commonWeight(value.footing, value.footing) === undefined || target.single ? value : target;
-    return reportUnclear(scope, { node, locals: localsOf(value, target) }, from, to);
-  }
-  for (const [side, other] of [
-    [value, target],
-    [target, value],
-  ] as const) {
-    // Beside a sure difference, it does not matter what the other side holds.
-    if (!isDifference(other.footing)) takeFor(side, weight);
-  }
+  if (weight === undefined) return reportMismatch(scope, value, target, from, to);
+  for (const side of [value, target]) takeFor(side, weight);
   return convertWeighing(scope, value, target, weight);
+}
+
+function reportMismatch(scope: Scope, value: NumberValue, target: NumberValue, from: Unit, to: Unit): undefined {
+  const sides = [value, target];
+  // A local that was converted the other way has been reported already.
+  if (localsOf(value, target).some(({ holding }) => isMisread(holding))) return undefined;
+  const difference = sides.find(({ footing }) => isDifference(footing));
+  const reading = sides.find(({ footing }) => isReading(footing));
+  if (difference && reading) {
+    const cure = problem.cureForDifference(written(scope, reading.node));
+    return report(
+      scope,
+      problem.mixedZeros(difference.node.at, written(scope, difference.node), from.name, to.name, cure),
+    );
+  }
+  const { node } = sides.find(({ footing }) => commonWeight(footing, footing) === undefined) ?? value;
+  return reportUnclear(scope, { node, locals: localsOf(value, target) }, from, to);
 }
 
 /** A difference, in the target's unit: an offset, a rate or a tolerance. */
 export function scaleTo(scope: Scope, value: NumberValue, target: NumberValue): Formula | undefined {
   useAsDifference(scope, value);
+  if (!requireObviousUnit(scope, value, target)) return undefined;
   const footing = { ...value.footing, weights: [DIFFERENCE] };
   return convertWeighing(scope, { ...value, footing }, target, DIFFERENCE);
 }
@@ -84,14 +94,20 @@ export function convertWeighing(
 
   // `100 * <A> / <B>` is a percentage already, and `<OPENING> / 100` a ratio.
   const hasRatio = (!from.name && isFraction(to)) || (!to.name && isFraction(from));
-  if (hasRatio && (isFactorOf(value, scaling.factor) || isFactorOf(target, 1 / scaling.factor))) return value.formula;
-  if (value.isDerived && isFactorOf(value, scaling.factor)) {
-    const [{ at }, text] = [value.node, written(scope, value.node)];
-    return report(scope, problem.convertedTwice(at, text, from.name, to.name || 'a ratio', scaling.factor));
-  }
-  const [old, fresh] = [value.footing.anchor?.zero, target.footing.anchor?.zero];
-  const shift = weight === 0 || old === undefined || fresh === undefined ? 0 : (weight * (old - fresh)) / to.scale;
-  return requireFinite(scope, value, applyConversion(value.formula, { factor: scaling.factor, shift }));
+  if (
+    hasRatio &&
+    (makeFactor(value.typed.factors, scaling.factor) || makeFactor(target.typed.factors, 1 / scaling.factor))
+  )
+    return value.formula;
+  const { factor } = scaling;
+  if (!requireUnscaled(scope, value, from, to, factor) || !requireUnscaled(scope, target, to, from, 1 / factor))
+    return undefined;
+  const [old, fresh] = [value.footing.anchor, target.footing.anchor];
+  const shifts = weight !== DIFFERENCE && old && fresh && clash(old, fresh);
+  if (shifts && !(requireUnshifted(scope, value, old, fresh) && requireUnshifted(scope, target, fresh, old)))
+    return undefined;
+  const shift = shifts ? (weight * (old.zero! - fresh.zero!)) / to.scale : 0;
+  return requireFinite(scope, value, applyConversion(value.formula, { factor, shift }));
 }
 
 /** For two values of which one at least has no unit. Nothing is converted, but what has none is now known to be in the other's. */
@@ -101,7 +117,11 @@ export function takeAsItIs(scope: Scope, one: NumberValue, other: NumberValue): 
   if (!unit) return meetEachOther(scope, plain.unitless, measured.unitless);
   // A pure number may serve as anything but a percentage.
   if (!unit.name)
-    return meetUnit(scope, loosened(plain.unitless, TIE.scaled), isFactorOf(measured, 100) ? PERCENT : unit);
+    return meetUnit(
+      scope,
+      loosened(plain.unitless, TIE.scaled),
+      makeFactor(measured.typed.factors, 100) ? PERCENT : unit,
+    );
   meetUnit(scope, plain.unitless, { ...unit, zero: isDifference(footing) ? undefined : footing.anchor?.zero });
 }
 
@@ -118,19 +138,6 @@ function areZerosSound(scope: Scope, { node, footing, isDerived }: NumberValue, 
   return (
     report(scope, problem.readingInProduct(node.at, written(scope, node), footing.anchor.name, factor.name)) ?? false
   );
-}
-
-/** Whether one of its plain numbers, or all of them together, already make a conversion by this factor. */
-export function isFactorOf({ factors }: NumberValue, factor: number): boolean {
-  if (Math.abs(factor - 1) < 4 * TYPED_ACCURACY) return false;
-  const all = factors.reduce((product, each) => product * each, 1);
-  return [...factors, all].some(
-    (each) => Math.abs(Math.abs(each) / factor - 1) < (isPowerOfTen(factor) ? EQUAL_SHARE : TYPED_ACCURACY),
-  );
-}
-
-function isPowerOfTen(number: number): boolean {
-  return nearlyEqual(10 ** Math.round(Math.log10(number)), number);
 }
 
 export function applyConversion(formula: Formula, conversion: Conversion): Formula {

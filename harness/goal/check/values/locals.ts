@@ -1,5 +1,5 @@
 import * as problem from '../../../core/diagnostics/procedures.ts';
-import type { Unit } from '../../../core/units/unit.ts';
+import { isFraction, type Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../syntax/tree.ts';
 import { report, type LocalSlot, type Scope } from '../scope.ts';
 import { newHolding, NOTHING_HELD, type Held } from './holding.ts';
@@ -34,8 +34,8 @@ export function addLocal(
 export function valueOfLocal(node: tree.Node, slot: LocalSlot): NumberValue {
   const value = singleValue(node, { kind: 'local', local: slot.index }, slot.unit);
   if (!slot.unit) return { ...value, unitless: [{ number: slot.unitless, tie: TIE.exact, at: node.at }] };
-  const { footing, isDerived, factors } = slot.holding;
-  return { ...value, footing, isDerived, factors, locals: footing.anchor ? [slot] : [] };
+  const { footing, isDerived, typed } = slot.holding;
+  return { ...value, footing, isDerived, typed, locals: footing.anchor || isFraction(slot.unit) ? [slot] : [] };
 }
 
 /** One DECLARE mends every use of a name, so only the first use is reported. */

@@ -17,11 +17,22 @@ import type { Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
 import { report, written, type Scope } from '../scope.ts';
-import { convertWeighing, describeUnit, isFactorOf, leadingSide, requireFinite, scaleTo } from './convert.ts';
+import { convertWeighing, describeUnit, leadingSide, requireFinite, scaleTo } from './convert.ts';
+import { fewOf, makeFactor, typedAmount } from './by-hand.ts';
 import { takeFor } from './holding.ts';
 import { finishSum } from './sum.ts';
 import { loosened, meetEachOther, meetUnit, TIE } from './unitless.ts';
-import { arithmetic, constant, constantOf, localsOf, PLACEHOLDER, singleValue, type NumberValue } from './value.ts';
+import {
+  arithmetic,
+  constant,
+  constantOf,
+  localsOf,
+  NO_NUMBERS,
+  PLACEHOLDER,
+  singleValue,
+  type NumberValue,
+  type TypedNumbers,
+} from './value.ts';
 import { clash, clashingFactor, DIFFERENCE, differenceIn, EITHER, isDifference, NO_ZERO, READING } from './zeros.ts';
 import { readingAnchor, reportUnclear, scaledFooting, type Footing } from './zeros.ts';
 
@@ -67,29 +78,38 @@ export function checkPower(
   if (!base || !exponent) return undefined;
   const formula = arithmetic(base.formula, '**', exponent);
   if (!base.unit)
-    return result(scope, node, formula, { ...base, unitless: loosened(base.unitless, TIE.factor), factors: [] });
+    return result(scope, node, formula, { ...base, unitless: loosened(base.unitless, TIE.factor), typed: NO_NUMBERS });
 
   const power = hasNoDimension(base.unit) ? 1 : constantOf(exponent);
   const unit =
     power === undefined
       ? unknownUnit(`${base.unit.name}**${written(scope, right.node)}`)
       : multiplied(RATIO, base.unit, power);
-  const factors = power === undefined || !base.unit.name ? [] : base.factors.map((each) => each ** power);
+  const typed = power === undefined || !base.unit.name ? NO_NUMBERS : raised(base.typed, power);
   const footing = footingOfProduct(unit, [{ ...base, unit: base.unit }]);
-  return result(scope, node, formula, { ...base, unit, footing, factors, isDerived: true });
+  return result(scope, node, formula, { ...base, unit, footing, typed, isDerived: true });
 }
 
 /** What is left to do once a run of `*` and `/` has ended, and all its factors are known. */
 export function finishProduct(scope: Scope, value: NumberValue): NumberValue | undefined {
   if (!value.isDerived || !value.unit) return value;
-  const factors = [...value.factors];
+  const factors = [...value.typed.factors];
   let [fractions, rest] = [RATIO, RATIO];
   for (const [factor, power] of factorsOf(value.unit)) {
     if (!hasNoDimension(factor)) rest = multiplied(rest, factor, power);
     else fractions = multiplied(fractions, factor, uncancelled(factor, power, factors));
   }
   const { inCapitals } = value.unit;
-  const product = { ...value, unit: { ...multiplied(rest, fractions, 1), inCapitals }, factors };
+  const product = {
+    ...value,
+    unit: { ...multiplied(rest, fractions, 1), inCapitals },
+    typed: { ...value.typed, factors },
+  };
+  // Whether a 100 in a local takes the place of a PCT would depend on what the local holds at the time.
+  if (isFraction(fractions) && makeFactor(value.typed.possibleFactors, fractions.scale)) {
+    const [{ at }, text] = [value.node, written(scope, value.node)];
+    return report(scope, problem.convertedTwice(at, text, fractions.name, 'a ratio', fractions.scale));
+  }
   if (hasNoDimension(rest)) return inUnit(scope, product, fractions);
   const countsCycles = sameDimension(rest.dimension, TURNS.dimension) && /HZ|HERTZ/i.test(rest.name);
   return countsCycles ? inUnit(scope, product, TURNS) : product;
@@ -117,13 +137,13 @@ function withPlainNumber(
   const number = constantOf(plain.formula);
   const by = number === undefined ? NaN : operator === '/' && !isInverse ? 1 / number : number;
   const formula = arithmetic(left.formula, operator, right.formula);
-  const factors = numbersOf(left, operator, right);
+  const typed = numbersOf(scope, left, operator, right);
 
   if (!hasUnit(kept)) {
     const tie = number === undefined || isInverse ? TIE.factor : TIE.scaled;
     const [ones, others] = [loosened(kept.unitless, tie), loosened(plain.unitless, tie)];
     meetEachOther(scope, ones, others);
-    return result(scope, node, formula, { ...kept, unitless: [...ones, ...others], factors });
+    return result(scope, node, formula, { ...kept, unitless: [...ones, ...others], typed });
   }
   if (!hasNoDimension(kept.unit)) {
     meetUnit(scope, loosened(plain.unitless, TIE.factor), {
@@ -134,12 +154,12 @@ function withPlainNumber(
   if (!isInverse) {
     // Twice a typed number is just another typed number.
     const footing = formula.kind === 'number' ? kept.footing : scaledFooting(kept.footing, by);
-    return result(scope, node, formula, { ...kept, footing, factors });
+    return result(scope, node, formula, { ...kept, footing, typed });
   }
   const divisor = asFactor(scope, kept);
   if (!divisor) return undefined;
   const unit = multiplied(RATIO, divisor.unit, -1);
-  const traits = { ...divisor, unit, footing: footingOfProduct(unit, [divisor]), factors, isDerived: true };
+  const traits = { ...divisor, unit, footing: footingOfProduct(unit, [divisor]), typed, isDerived: true };
   return result(scope, node, arithmetic(left.formula, '/', divisor.formula), traits);
 }
 
@@ -157,8 +177,8 @@ function checkRatio(scope: Scope, node: tree.Node, left: WithUnit, right: WithUn
   const moved = convertWeighing(scope, other, lead, shifts ? READING : DIFFERENCE);
   if (!moved) return undefined;
   const formula = lead === left ? arithmetic(left.formula, '/', moved) : arithmetic(moved, '/', right.formula);
-  const factors = numbersOf(left, '/', right);
-  return result(scope, node, formula, { ...lead, unit: RATIO, footing: NO_ZERO, factors, isDerived: true, locals: [] });
+  const typed = numbersOf(scope, left, '/', right);
+  return result(scope, node, formula, { ...lead, unit: RATIO, footing: NO_ZERO, typed, isDerived: true, locals: [] });
 }
 
 function multiply(scope: Scope, node: tree.Node, left: WithUnit, operator: Operator, right: WithUnit) {
@@ -181,7 +201,7 @@ function multiply(scope: Scope, node: tree.Node, left: WithUnit, operator: Opera
     unit: keepsUnit ? scaled.unit : unit,
     named: keepsUnit ? scaled.named : left.named || right.named,
     footing: scaled ? scaledFooting(scaled.footing, NaN) : footingOfProduct(unit, [left, right]),
-    factors: numbersOf(left, operator, right),
+    typed: numbersOf(scope, left, operator, right),
     isDerived: keepsUnit ? scaled.isDerived : true,
     locals: scaled?.locals ?? [],
   });
@@ -205,9 +225,10 @@ function footingOfProduct(unit: Unit, sides: readonly WithUnit[]): Footing {
 }
 
 function asFactor(scope: Scope, value: WithUnit): WithUnit | undefined {
-  if (isFraction(value.unit) && !isFactorOf(value, value.unit.scale) && addsToOne(value.node)) {
+  if (isFraction(value.unit) && !makeFactor(value.typed.factors, value.unit.scale) && addsToOne(value.node)) {
     return report(scope, problem.oneAndFraction(value.node.at, written(scope, value.node), value.unit.name));
   }
+  for (const { holding } of value.locals) holding.isFactor = true;
   const finished = finishSum(scope, value);
   return finished && hasUnit(finished) ? { ...finished, home: undefined } : undefined;
 }
@@ -226,7 +247,7 @@ function isTypedFraction({ formula, unit, single }: WithUnit): boolean {
 }
 
 function asPlain({ node, formula, unit }: WithUnit): NumberValue {
-  return { ...singleValue(node, constant((constantOf(formula) ?? NaN) * unit.scale), undefined), factors: [] };
+  return { ...singleValue(node, constant((constantOf(formula) ?? NaN) * unit.scale), undefined), typed: NO_NUMBERS };
 }
 
 function inUnit(scope: Scope, value: NumberValue, unit: Unit): NumberValue | undefined {
@@ -234,8 +255,22 @@ function inUnit(scope: Scope, value: NumberValue, unit: Unit): NumberValue | und
   return formula && { ...value, formula, unit, footing: NO_ZERO };
 }
 
-function numbersOf(left: NumberValue, operator: Operator, right: NumberValue): number[] {
-  return [...left.factors, ...right.factors.map((each) => (operator === '*' ? each : 1 / each))];
+function numbersOf(scope: Scope, left: NumberValue, operator: Operator, right: NumberValue): TypedNumbers {
+  const own = (side: NumberValue): TypedNumbers => {
+    const declared = !side.unit && side.formula.kind === 'local' ? typedAmount(scope, side) : undefined;
+    return declared === undefined ? side.typed : { ...NO_NUMBERS, possibleFactors: [declared] };
+  };
+  const [a, b] = [own(left), raised(own(right), operator === '*' ? 1 : -1)];
+  return {
+    factors: [...a.factors, ...b.factors],
+    possibleFactors: fewOf(a.possibleFactors, b.possibleFactors),
+    terms: [],
+  };
+}
+
+function raised({ factors, possibleFactors }: TypedNumbers, power: number): TypedNumbers {
+  const each = (numbers: readonly number[]) => numbers.map((number) => number ** power);
+  return { factors: each(factors), possibleFactors: each(possibleFactors), terms: [] };
 }
 
 function result(scope: Scope, node: tree.Node, formula: Formula, traits: NumberValue): NumberValue | undefined {

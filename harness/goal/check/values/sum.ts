@@ -1,10 +1,12 @@
 import type { Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../syntax/tree.ts';
+import type { Formula } from '../condition.ts';
 import type { Scope } from '../scope.ts';
 import { convertWeighing, leadingSide, requireFinite, requireOneUnit } from './convert.ts';
+import { fewOf, requireObviousUnit, typedAmount } from './by-hand.ts';
 import { takeFor } from './holding.ts';
 import { meetEachOther } from './unitless.ts';
-import { arithmetic, localsOf, type NumberValue } from './value.ts';
+import { arithmetic, localsOf, NO_NUMBERS, type NumberValue, type TypedNumbers } from './value.ts';
 import { clash, DIFFERENCE, EITHER, footingOfSum, isDifference, onlyWeight, reportUnclear } from './zeros.ts';
 
 /** The unit rules of `+` and `-`. */
@@ -26,6 +28,7 @@ export function checkSum(
   if (weight === undefined) return reportUnclear(scope, { node, locals }, from!, to!);
   if (mixesZeros) takeFor(moving, weight);
   if (!moving.unit && !requireOneUnit(scope, staying)) return undefined;
+  if (moving.formula.kind === 'number' && !requireObviousUnit(scope, moving, staying)) return undefined;
   if (!lead.unit) meetEachOther(scope, left.unitless.slice(-1), right.unitless);
 
   const moved = convertWeighing(scope, lead.unit ? moving : { ...moving, unitless: [] }, staying, weight);
@@ -33,8 +36,9 @@ export function checkSum(
   const [a, b] = staying === left ? [left.formula, moved] : [moved, right.formula];
   const formula = requireFinite(scope, { node }, arithmetic(a, operator, b));
   const sum = footingOfSum(left.footing, operator, right.footing);
-  // A variable in plain PSI may be a second reading or a drop.
+  // A variable in plain PSI may be a second reading or a drop, and so may a number with no unit.
   const isOpen = operator === '-' && right.named && !right.footing.anchor;
+  const leaning = isOpen ? undefined : operator === '-' && sum.anchor && !right.unit ? DIFFERENCE : sum.leaning;
   const isShifted = mixesZeros || [left, right].some(hasShiftedLocal);
   const home = lead.home ?? other.home ?? (isShifted ? lead : undefined);
   return (
@@ -44,12 +48,36 @@ export function checkSum(
       formula,
       single: false,
       named: staying.named && staying === lead,
-      footing: { ...sum, anchor: staying.footing.anchor ?? sum.anchor, leaning: isOpen ? undefined : sum.leaning },
+      footing: { ...sum, anchor: staying.footing.anchor ?? sum.anchor, leaning },
       home,
       locals,
-      factors: staying.unit ? staying.factors : formula.kind === 'number' ? [formula.value] : [],
+      typed: {
+        ...factorsOfSum(staying, moving, formula),
+        terms: sum.anchor ? termsOf(scope, left, operator, right) : [],
+      },
       unitless: lead.unit ? [] : [...left.unitless, ...right.unitless],
     }
+  );
+}
+
+function factorsOfSum(staying: NumberValue, moving: NumberValue, formula: Formula): TypedNumbers {
+  if (!staying.unit) return { ...NO_NUMBERS, factors: formula.kind === 'number' ? [formula.value] : [] };
+  // The other term's numbers count only if it is a quantity that was added without being converted.
+  const counts = (moving.named || moving.isDerived) && moving.unit?.name === staying.unit.name;
+  const { factors, possibleFactors } = counts ? moving.typed : NO_NUMBERS;
+  const others = factors.filter((factor) => !staying.typed.factors.includes(factor));
+  return { ...staying.typed, possibleFactors: fewOf(staying.typed.possibleFactors, possibleFactors, others) };
+}
+
+function termsOf(scope: Scope, left: NumberValue, operator: '+' | '-', right: NumberValue): number[] {
+  const terms = (side: NumberValue, other: NumberValue) => {
+    const amount = typedAmount(scope, side);
+    const isTerm = amount !== undefined && other.formula.kind !== 'number';
+    return isTerm ? [amount * ((side.unit ?? other.unit)?.scale ?? 1)] : side.typed.terms;
+  };
+  return fewOf(
+    terms(left, right),
+    terms(right, left).map((term) => (operator === '+' ? term : -term)),
   );
 }
 
@@ -61,7 +89,7 @@ export function finishSum(scope: Scope, value: NumberValue): NumberValue | undef
   const [weight, second] = footing.weights.filter((each) => EITHER.includes(each));
   if (weight === undefined) return reportUnclear(scope, value, ...anchors);
   if (second !== undefined) return value;
-  const formula = convertWeighing(scope, value, home, weight);
+  const formula = convertWeighing(scope, { ...value, typed: NO_NUMBERS }, { ...home, typed: NO_NUMBERS }, weight);
   const settled = { ...footing, anchor: anchors[1], weights: [weight] };
   return formula && { ...value, formula, unit: home.unit, named: home.named, footing: settled, home: undefined };
 }

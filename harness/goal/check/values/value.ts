@@ -10,6 +10,18 @@ export type States = readonly [on: string, off: string];
 /** Stands in for a part that has an error. A program with an error never runs. */
 export const PLACEHOLDER: Formula = { kind: 'number', value: 0 };
 
+/** The typed numbers that have gone into a value. Any of them may be a conversion that was made by hand. */
+export interface TypedNumbers {
+  /** The plain numbers that it has been multiplied by. */
+  readonly factors: readonly number[];
+  /** Those that it may have been multiplied by, depending on what a local holds at the time. */
+  readonly possibleFactors: readonly number[];
+  /** The amounts that may have been added to it, in SI. They are kept only in a unit with a zero. */
+  readonly terms: readonly number[];
+}
+
+export const NO_NUMBERS: TypedNumbers = { factors: [], possibleFactors: [], terms: [] };
+
 export interface NumberValue {
   readonly type: 'number';
   readonly node: tree.Node;
@@ -24,9 +36,8 @@ export interface NumberValue {
   readonly home: NumberValue | undefined;
   /** Its unit comes from a product, a quotient or a power, and gives way to any that was written or declared. */
   readonly isDerived: boolean;
-  /** The plain numbers that it has been multiplied by. One may be a conversion that was made by hand. */
-  readonly factors: readonly number[];
-  /** The locals that its footing rests on. */
+  readonly typed: TypedNumbers;
+  /** The locals in it that hold a percentage, or a value in a unit with a zero. */
   readonly locals: readonly LocalSlot[];
   /** If it has no unit: the variables and locals in it. */
   readonly unitless: readonly UnitlessPart[];
@@ -45,10 +56,10 @@ export type Value = NumberValue | StateValue;
 
 export function singleValue(node: tree.Node, formula: Formula, unit: Unit | undefined): NumberValue {
   const named = unit !== undefined && formula.kind !== 'number';
-  const factors = !unit && formula.kind === 'number' ? [formula.value] : [];
+  const typed = !unit && formula.kind === 'number' ? { ...NO_NUMBERS, factors: [formula.value] } : NO_NUMBERS;
   const footing = footingOf(unit, named);
   const plain = { single: true, home: undefined, isDerived: false, locals: [], unitless: [] };
-  return { type: 'number', node, formula, unit, named, footing, factors, ...plain };
+  return { type: 'number', node, formula, unit, named, footing, typed, ...plain };
 }
 
 export function localsOf(left: Pick<NumberValue, 'locals'>, right: Pick<NumberValue, 'locals'>): readonly LocalSlot[] {

@@ -17,7 +17,10 @@ export interface Footing {
    * NaN stands for a reading times something that varies.
    */
   readonly weights: readonly number[];
-  /** What it is taken for if it could be either, and so could what it meets. */
+  /**
+   * What it looks like, if it could be either: a typed number looks like a reading, and a reading less a typed number
+   * like a difference. Only values that look like readings are ever converted on their looks.
+   */
   readonly leaning: typeof DIFFERENCE | typeof READING | undefined;
 }
 
@@ -43,6 +46,10 @@ export function isDifference(footing: Footing): boolean {
   return onlyWeight(footing) === DIFFERENCE;
 }
 
+export function isReading(footing: Footing): boolean {
+  return onlyWeight(footing) === READING;
+}
+
 /** The anchor of a value that surely counts from it. */
 export function readingAnchor({ anchor, weights }: Footing): Unit | undefined {
   return weights.includes(DIFFERENCE) ? undefined : anchor;
@@ -61,9 +68,11 @@ export function clashingFactor(footing: Footing, unit: Unit): Unit | undefined {
 /** Whether two values that meet are readings or differences. Undefined if that is not clear. */
 export function commonWeight(left: Footing, right: Footing): number | undefined {
   const sides = [left, right];
-  if (sides.some(isDifference)) return DIFFERENCE;
   const bothMayBe = (weight: number) => sides.every(({ weights }) => weights.includes(weight));
-  if (bothMayBe(DIFFERENCE) && sides.some(({ leaning }) => leaning === DIFFERENCE)) return DIFFERENCE;
+  // `<TEMP> - 5 DEGC` may be a deviation from 5 DEGC, or a reading less a margin. Only a reading beside it settles that.
+  const isTwoWay = (side: Footing) => !isDifference(side) && side.leaning === DIFFERENCE;
+  if (bothMayBe(DIFFERENCE) && sides.some(isTwoWay)) return undefined;
+  if (sides.some(isDifference)) return bothMayBe(DIFFERENCE) ? DIFFERENCE : undefined;
   const isOpen = sides.some(({ weights, leaning }) => weights.includes(DIFFERENCE) && leaning === undefined);
   return bothMayBe(READING) && !isOpen ? READING : undefined;
 }
