@@ -1,5 +1,7 @@
-import { closeSync, existsSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+// Writes the files that a command is asked for, such as traces and plots.
+import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
+import { AtomicFile } from '../../formats/atomic-write.ts';
 import { UsageError } from '../../project/usage-error.ts';
 
 const BUFFER_LENGTH = 1 << 16;
@@ -9,24 +11,22 @@ export async function writeWhole(
   path: string,
   produce: (write: (text: string) => void) => Promise<void> | void,
 ): Promise<void> {
-  const partial = `${path}.${process.pid}.partial`;
-  let descriptor: number | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true });
-    const file = (descriptor = openSync(partial, 'w'));
-    let buffer = '';
-    await produce((text) => {
-      if ((buffer += text).length < BUFFER_LENGTH) return;
-      writeFileSync(file, buffer);
-      buffer = '';
-    });
-    writeFileSync(file, buffer);
-    closeSync(file);
-    descriptor = undefined;
-    renameSync(partial, path);
+    const file = new AtomicFile(path, { draft: `${path}.${process.pid}.partial` });
+    try {
+      let buffer = '';
+      await produce((text) => {
+        if ((buffer += text).length < BUFFER_LENGTH) return;
+        file.write(buffer);
+        buffer = '';
+      });
+      file.write(buffer);
+      file.commit();
+    } finally {
+      file.discard();
+    }
   } catch (error) {
-    if (descriptor !== undefined) closeSync(descriptor);
-    if (existsSync(partial)) rmSync(partial);
     if (!(error instanceof Error && 'syscall' in error && 'code' in error)) throw error;
     throw new UsageError(
       `Cannot write ${path} (${String(error.code)}).`,

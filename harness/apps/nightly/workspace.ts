@@ -1,5 +1,6 @@
-import { existsSync, mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { renameWithRetries, writeAtomically } from '../../formats/atomic-write.ts';
 
 const NAME = /^\.night-(\d+)-/;
 
@@ -32,18 +33,14 @@ export class Workspace {
   setHistoryAside(): void {
     let copy = `${this.history}.damaged`;
     for (let count = 2; existsSync(copy); count++) copy = `${this.history}.damaged-${count}`;
-    renameSync(this.history, copy);
+    renameWithRetries(this.history, copy);
   }
 
   /** The history goes first: a finding that was reported is then sure to be remembered. */
   publish(history: string | undefined): void {
-    if (history !== undefined) {
-      const draft = join(this.folder, 'history.json');
-      writeFileSync(draft, history, { flush: true });
-      renameSync(draft, this.history);
-    }
-    if (existsSync(this.latest)) renameSync(this.latest, join(this.folder, 'previous'));
-    renameSync(this.report, this.latest);
+    if (history !== undefined) writeAtomically(this.history, history, { draft: join(this.folder, 'history.json') });
+    if (existsSync(this.latest)) renameWithRetries(this.latest, join(this.folder, 'previous'));
+    renameWithRetries(this.report, this.latest);
   }
 
   close(): void {
@@ -53,7 +50,7 @@ export class Workspace {
   /** No system swaps two folders in one step. A night that ended between the two still holds the last report. */
   #clear(folder: string): void {
     const previous = join(folder, 'previous');
-    if (existsSync(previous) && !existsSync(this.latest)) renameSync(previous, this.latest);
+    if (existsSync(previous) && !existsSync(this.latest)) renameWithRetries(previous, this.latest);
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }

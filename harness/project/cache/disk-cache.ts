@@ -1,6 +1,7 @@
-import { createHash, randomUUID } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { writeAtomically } from '../../formats/atomic-write.ts';
 import { hashData } from '../hash.ts';
 import { buildId } from './build-id.ts';
 import type { Cache } from './cache.ts';
@@ -44,14 +45,10 @@ export class DiskCache implements Cache {
     const size = bytes.length + CHECKSUM_BYTES;
     if (size > this.#mostBytes / 2) return;
     const name = nameOf(key);
-    const draft = join(this.#folder, `${name}.${randomUUID()}`);
-    try {
+    attempt(() => {
       this.#makeRoom(size);
-      fs.writeFileSync(draft, Buffer.concat([checksum(name, bytes), bytes]));
-      fs.renameSync(draft, join(this.#folder, name));
-    } catch {
-      attempt(() => fs.unlinkSync(draft));
-    }
+      writeAtomically(join(this.#folder, name), Buffer.concat([checksum(name, bytes), bytes]), { flush: false });
+    });
   }
 
   #makeRoom(size: number): void {
