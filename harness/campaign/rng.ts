@@ -1,28 +1,18 @@
+// The seeded random numbers of a campaign. One generator drives both fast-check's arbitraries and the search's choices.
 import fc from 'fast-check';
-
-/** Yields fast-check's own generator, so that one seed drives both its arbitraries and the search's choices. */
-class Source extends fc.Arbitrary<fc.Random> {
-  generate(random: fc.Random): fc.Value<fc.Random> {
-    return new fc.Value(random.clone(), undefined);
-  }
-
-  canShrinkWithoutContext(_: unknown): _ is fc.Random {
-    return false;
-  }
-
-  shrink(): fc.Stream<fc.Value<fc.Random>> {
-    return fc.Stream.nil();
-  }
-}
+import { xorshift128plus } from 'pure-rand/generator/xorshift128plus';
 
 const STEPS = 2 ** 30;
 
-/** Every chance that a campaign takes. */
 export class Rng {
   readonly #random: fc.Random;
 
   constructor(seed: number) {
-    this.#random = fc.sample(new Source(), { seed, numRuns: 1 })[0]!;
+    // The generator takes 32 bits. A fraction is folded in, so that `Math.random()` serves as a seed.
+    const generator = xorshift128plus(seed ^ ((seed % 1) * 2 ** 32));
+    // `fc.sample` jumps once too, so a seed means the same here as there.
+    generator.jump();
+    this.#random = new fc.Random(generator);
     // The first outputs of nearby seeds are alike.
     for (let count = 0; count < 32; count++) this.share();
   }

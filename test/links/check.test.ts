@@ -28,6 +28,11 @@ it.each([
   ['"command": []', 'link-syntax', 'given twice'],
   ['"files": ["drive.cjs",]', 'link-syntax', 'expected a value, but found ]'],
   ['// a comment', 'link-syntax', 'expected a key'],
+  ['"timeout": 1 "files": []', 'link-syntax', 'expected a comma'],
+  ['"files": ["a\\q"]', 'link-syntax', 'but found "a\\q"'],
+  ['"timeout": 01', 'link-syntax', 'but found 1'],
+  ['"__proto__": {}', 'link-shape', '__proto__'],
+  ['\u00a0"files":\u00a0["a\u00a0b.c"]', 'link-file-missing', 'a\u00a0b.c'],
   [`"files": ${'['.repeat(1e5)}`, 'link-syntax', 'nested'],
 ])('%#: an error at its line, and nothing runs', (line, code, words) => {
   const project = projectOf(withLine(line));

@@ -72,8 +72,9 @@ export function readLinkFile({ path, decoded }: SourceFile): { file?: LinkFile; 
 
 /** The paths of those within the project. Every load asks, so this does without zod; `readLinkFile` finds the faults. */
 export function filesOfLink(link: SourceFile): string[] {
+  if (link.decoded.text.length > MAX_CHARACTERS) return [];
   try {
-    const { files } = JSON.parse(link.decoded.text) as { files: string[] };
+    const { files } = parseJson(link.path, link.decoded.text).value as { files: string[] };
     return files.flatMap((listed) => pathOfListed(link, listed) ?? []);
   } catch {
     return [];

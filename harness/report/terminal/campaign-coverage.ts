@@ -7,6 +7,7 @@ import type { Verdict } from '../../executive/record.ts';
 import { formatElapsed, formatNumber, shorten } from '../../analysis/wording.ts';
 import { indent } from './campaign.ts';
 import { PLAIN, printable, type Colors } from './colors.ts';
+import { alignLeft, widthOf } from './width.ts';
 import { formatColumns } from './columns.ts';
 
 const BRIEF = { lines: 8, rows: 24 };
@@ -105,14 +106,14 @@ function formatMap({ modes, stretches, pairs }: CampaignCoverage, isFull: boolea
   const rows =
     isFull || all.length <= BRIEF.rows ? all : all.toSorted((a, b) => concern(a) - concern(b)).slice(0, BRIEF.rows);
   const labels = rows.map(({ index }) => printable(labelOf(modes, index)));
-  const width = Math.max(...labels.map(({ length }) => length));
+  const width = Math.max(...labels.map(widthOf));
   const span = Math.max(2 * stretches.length - 1, 'alone'.length);
   const paint = (verdict: Verdict | null) =>
     verdict === null
       ? colors.dim('.')
       : (isBad(verdict) ? colors.red : verdict === 'go' ? colors.green : colors.yellow)(MARKS[verdict]);
   const line = (label: string, alone: string, combined: string, length = 2 * stretches.length - 1) =>
-    `${label.padEnd(width)}  ${alone}${pairs ? `${' '.repeat(span - length + 4)}${combined}` : ''}`;
+    `${alignLeft(label, width)}  ${alone}${pairs ? `${' '.repeat(span - length + 4)}${combined}` : ''}`;
   const letters = stretches.map((_, index) => COLUMN_NAMES[index]).join(' ');
   const starts = stretches.map(
     ({ from, countdown }, index) =>

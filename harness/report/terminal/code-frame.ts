@@ -1,5 +1,6 @@
 import type { Location } from '../../core/location.ts';
 import { PLAIN, printable, type Colors } from './colors.ts';
+import { widthOf } from './width.ts';
 
 const LINES_BEFORE = 1;
 const WIDEST = 110;
@@ -28,8 +29,8 @@ export function codeFrame(text: string | Lines, at: Location, colors: Colors = P
   const rows = [];
   for (let number = Math.max(1, at.line - LINES_BEFORE); number < at.line; number++)
     if (lines.get(number)!.slice(from).trim()) rows.push(row(number));
-  const indent = shown(line, column).length;
-  const end = shown(line, Math.min(column + (at.length ?? 1), from + WIDEST)).length;
+  const indent = widthOf(shown(line, column));
+  const end = widthOf(shown(line, Math.min(column + (at.length ?? 1), from + WIDEST)));
   rows.push(row(at.line), `${gutter('')} ${' '.repeat(indent)}${mark('^'.repeat(Math.max(1, end - indent)))}`);
   return rows.join('\n');
 }
