@@ -1,9 +1,12 @@
 #!/usr/bin/env node
-import { takeOverEngine } from '../project/engine.ts';
+// The `goal` executable. It prepares its own process, and then carries out the command line.
 import { describeFault, runCli } from '../apps/cli/cli.ts';
 import { EXIT } from '../apps/cli/context.ts';
+import { watchHeap } from '../run/heap.ts';
+import { setV8Flags } from './v8-flags.ts';
 
-takeOverEngine();
+setV8Flags();
+watchHeap();
 
 // A reader that has seen enough, as `head` has, changes nothing about the verdict.
 for (const stream of [process.stdout, process.stderr])

@@ -1,3 +1,4 @@
+import { channel } from 'node:diagnostics_channel';
 import { checkPlant, wirePlant } from '../model/check/check.ts';
 import type { CheckedPlant } from '../model/check/plant.ts';
 import { checkTiming } from '../model/check/timing.ts';
@@ -13,7 +14,7 @@ import { cached, type Cache } from './cache/cache.ts';
 import { structured } from './cache/codecs.ts';
 import { sectionStore } from './cache/section-store.ts';
 import { namesCodec, type PlantSummary } from './cache/names-codec.ts';
-import { tuneEngineFor } from './engine.ts';
+import { PLANT_COMPILED } from './channels.ts';
 import { hashData } from './hash.ts';
 import { MachinePool } from './machine-pool.ts';
 import { hashFiles, type SourceFile } from './source-file.ts';
@@ -82,7 +83,7 @@ export class Plant {
     return remember(this.#pools, JSON.stringify(options), () => {
       const compile = () => compilePlant(this.#wired().plant!, options);
       const compiled = cached(this.#cache, ['compiled', this.hash, options], structured<CompiledPlant>(), compile);
-      tuneEngineFor(compiled);
+      channel(PLANT_COMPILED).publish(compiled);
       return new MachinePool(() => createMachine(compiled, this.names));
     });
   }

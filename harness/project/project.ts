@@ -13,7 +13,6 @@ import type { CheckedProgram } from '../goal/check/program.ts';
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import { noSources, noSuchFile } from '../core/diagnostics/project.ts';
 import { isTestPath } from '../core/location.ts';
-import { watchMemoryWith } from '../core/memory.ts';
 import { nearest } from '../core/nearest.ts';
 import { once } from '../core/remember.ts';
 import type { GoalFile } from '../goal/syntax/tree.ts';
@@ -22,7 +21,6 @@ import type { DatabankFile, Requirement } from '../formats/table/tree.ts';
 import { ifWorthIt, readOnly, type Cache } from './cache/cache.ts';
 import { DiskCache } from './cache/disk-cache.ts';
 import { tidyDiagnostics } from './diagnostics.ts';
-import { heapGauge } from './heap.ts';
 import { checkLinkFile, checkLinks } from './links/check.ts';
 import { filesOfLink } from './links/link-file.ts';
 import { isShipped, shippedParts } from './package.ts';
@@ -37,8 +35,6 @@ import { databankTree, goalTree, modelTrees } from './trees.ts';
 /** A file of the project, or GOAL text that is in none. `file` is then what diagnostics call it, and makes it a test or not. */
 export type ProgramTarget = CheckOptions &
   ({ readonly file: string; readonly text?: undefined } | { readonly text: string; readonly file?: string });
-
-watchMemoryWith(heapGauge);
 
 const AD_HOC_FILE = 'text.goal';
 

@@ -42,6 +42,25 @@ test.each([
   expect(JSON.parse(stdout).diagnostics).toMatchObject([{ code: 'out-of-memory', file, message }]);
 });
 
+test('the library refuses such a project with no V8 flag, and then loads others however much garbage is left', async () => {
+  const verifying = (count) => folderOf(projectWith(program(times(count, () => 'VERIFY <A> IS BETWEEN 0 AND 2;'))));
+  const script = `
+    import { runInNewContext } from 'node:vm';
+    import { loadProject } from '${new URL('../../dist/index.js', import.meta.url)}';
+    const [large, small] = process.argv.slice(1);
+    const check = (folder) => {
+      try {
+        return loadProject(folder).check().length;
+      } catch (error) {
+        return error.diagnostic.code;
+      }
+    };
+    console.log(...[large, small, small, small, small, large].map(check), runInNewContext('typeof gc'));`;
+  const node = [process.execPath, `--max-old-space-size=${2 * SMALL_HEAP}`, '--input-type=module', '-e', script];
+  const { output } = await execute(folderOf({}), [...node, verifying(400_000), verifying(20_000)]);
+  expect(output.trim()).toBe('out-of-memory 0 0 0 0 out-of-memory undefined');
+});
+
 test('millions of line ends and of odd characters take little room', async () => {
   const text = model(`$${'\x93\r\n'.repeat(2e6)}$ :BMOD; X = N;`)['p.model'];
   const { output } = await run(folderOf(projectWith({ 'p.model': Buffer.from(text, 'latin1') })), SMALL_HEAP);

@@ -14,6 +14,7 @@ import { recordAgain, whyVerdict } from '../../report/investigation.ts';
 import { explainFailure } from '../../report/terminal/failure.ts';
 import { chainsOf, formatChain } from '../../analysis/why/cause.ts';
 import { withDeadline } from '../../run/deadline.ts';
+import { watchHeap } from '../../run/heap.ts';
 import { announced } from './announce.ts';
 import { describeErrors } from './failure.ts';
 import { steppable } from './simulation.ts';
@@ -32,6 +33,7 @@ export class InvalidSourceError extends Error {
 
 /** The project in a folder. Each file is read once: to see edits, load it again. */
 export function loadProject<Plant extends Values<Plant> = AnyPlant>(folder = '.'): GoalProject<Plant> {
+  watchHeap();
   return faceOf(loadSources(folder));
 }
 
@@ -39,6 +41,7 @@ export function loadProject<Plant extends Values<Plant> = AnyPlant>(folder = '.'
 export function createProject<Plant extends Values<Plant> = AnyPlant>(
   files: Readonly<Record<string, string | Uint8Array>>,
 ): GoalProject<Plant> {
+  watchHeap();
   return faceOf(Project.fromFiles(files));
 }
 

@@ -2,6 +2,7 @@ import { fileURLToPath } from 'node:url';
 import type { CampaignSettings } from '../api/campaign-settings.ts';
 import { testFilesOf } from '../nightly/plan.ts';
 import { loadProject } from '../../project/load.ts';
+import { watchHeap } from '../../run/heap.ts';
 import { formatDiagnostics } from '../../report/terminal/diagnostics.ts';
 
 export interface GoalTestOptions {
@@ -19,6 +20,7 @@ declare const Deno: { test(name: string, body: () => void | Promise<void>): void
 export function registerGoalTests({ project: folder = '.', timeout, campaigns }: GoalTestOptions = {}): void {
   if (typeof Deno === 'undefined')
     throw new Error('goal-harness/deno needs `deno test`. On Node, use `goal test` or goal-harness/vitest.');
+  watchHeap();
   const project = loadProject(typeof folder === 'string' ? folder : fileURLToPath(folder));
   const files = testFilesOf(project);
   // To Deno, a run with no tests has passed.

@@ -7,6 +7,7 @@ import type { CampaignResult } from '../../campaign/result.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { loadProject } from '../../project/load.ts';
 import type { Project } from '../../project/project.ts';
+import { watchHeap } from '../../run/heap.ts';
 import { allureMessages } from '../../report/allure/messages.ts';
 import type { TestSummary } from '../../analysis/summary.ts';
 import { formatDiagnostics } from '../../report/terminal/diagnostics.ts';
@@ -41,6 +42,7 @@ let latest: Project | undefined;
  */
 function projectFor({ root, sourcesHash }: FileSettings): Project {
   if (latest?.root === root && latest.hash === sourcesHash) return latest;
+  watchHeap();
   const project = loadProject(root);
   if (latest?.root !== project.root || latest?.hash !== project.hash) latest = project;
   return latest;

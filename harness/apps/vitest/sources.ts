@@ -4,6 +4,7 @@ import { isTestPath } from '../../core/location.ts';
 import { memoize } from '../../core/remember.ts';
 import { hashData } from '../../project/hash.ts';
 import { loadProject } from '../../project/load.ts';
+import { watchHeap } from '../../run/heap.ts';
 import { pathIn } from '../../project/paths.ts';
 import type { Project } from '../../project/project.ts';
 import { kindOf } from '../../project/source-file.ts';
@@ -22,6 +23,7 @@ export class Sources {
   }
 
   get project(): Project {
+    watchHeap();
     return (this.#project ??= loadProject(this.root));
   }
 

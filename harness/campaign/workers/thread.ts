@@ -4,6 +4,7 @@ import type { Trial, TrialSettings } from '../trial.ts';
 import { once, remember } from '../../core/remember.ts';
 import { Project } from '../../project/project.ts';
 import type { ProjectSnapshot } from '../../project/snapshot.ts';
+import { watchHeap } from '../../run/heap.ts';
 import { TrialServer } from '../trial-server.ts';
 import { judgeMutant, surveyTest } from '../mutation/judge.ts';
 import type { ShareDone } from './shares.ts';
@@ -25,6 +26,8 @@ export interface Task {
 export type Tasks = typeof TASKS;
 
 const RECALL_MILLISECONDS = 20;
+
+watchHeap();
 
 const data = workerData as ThreadData;
 const project = once(() => Project.fromSnapshot(data.snapshot, data.root));

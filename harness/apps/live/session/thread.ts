@@ -1,5 +1,6 @@
 // The worker thread of one simulation.
 import { parentPort } from 'node:worker_threads';
+import { watchHeap } from '../../../run/heap.ts';
 import { toWire } from '../errors.ts';
 import type { Calls, FromThread, Start, ToThread } from '../messages.ts';
 import { Later, Service } from './service.ts';
@@ -9,6 +10,8 @@ const MAX_SLEEP_MILLISECONDS = 60_000;
 /** A port hands over all its messages before any timer fires, so a flood of calls is broken up for the cycles that are due. */
 const CALLS_MILLISECONDS = 4;
 const READS: ReadonlySet<keyof Calls> = new Set(['get', 'record', 'scenarios', 'checkpoints', 'source', 'inspect']);
+
+watchHeap();
 
 const port = parentPort!;
 const post = (message: FromThread) => port.postMessage(message);
