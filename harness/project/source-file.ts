@@ -2,7 +2,8 @@ import type { Diagnostic } from '../core/diagnostic.ts';
 import { fileTooLarge } from '../core/diagnostics/project.ts';
 import { MAX_SOURCE_BYTES } from '../core/limits.ts';
 import type { Location } from '../core/location.ts';
-import { decodeSource, type Decoded } from '../formats/decode.ts';
+import { decodeSource } from '../formats/decode.ts';
+import type { Decoded } from '../formats/decoded.ts';
 import { hashBytes, hashData } from './hash.ts';
 
 /** A `table` is a source only if it has a databank's name or lists the requirements. `other` is what a link file names. */

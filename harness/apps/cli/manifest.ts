@@ -1,8 +1,9 @@
 // What `goal init` adds to a project's package.json.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
+import { readTextFile } from '../../formats/text.ts';
 import { PACKAGE_FOLDER } from '../../project/package.ts';
 import { pathIn } from '../../project/paths.ts';
 import { UsageError } from '../../project/usage-error.ts';
@@ -26,9 +27,7 @@ export interface ManifestEdit {
 
 export function editManifest(root: string): ManifestEdit {
   const path = join(root, MANIFEST);
-  const before = existsSync(path)
-    ? readFileSync(path, 'utf8')
-    : JSON.stringify({ name: nameOf(root), private: true }, null, 2);
+  const before = existsSync(path) ? readTextFile(path) : JSON.stringify({ name: nameOf(root), private: true }, null, 2);
   const manifest = parse(before);
   const added: string[] = [];
   const add = (table: 'scripts' | 'devDependencies', name: string, value: unknown) => {
@@ -42,7 +41,7 @@ export function editManifest(root: string): ManifestEdit {
   if (nightly === undefined) add('scripts', 'nightly', 'goal nightly');
   if (lacks('goal-harness') && !findsHarness(path))
     add('devDependencies', 'goal-harness', `file:${pathIn(root, PACKAGE_FOLDER)}`);
-  const own = parse(readFileSync(join(PACKAGE_FOLDER, MANIFEST), 'utf8'));
+  const own = parse(readTextFile(join(PACKAGE_FOLDER, MANIFEST)));
   if (lacks('vitest')) add('devDependencies', 'vitest', own.peerDependencies?.vitest);
 
   const indent = /^[ \t]+(?=")/m.exec(before)?.[0] ?? 2;
@@ -53,7 +52,7 @@ export function editManifest(root: string): ManifestEdit {
 function parse(text: string): Manifest {
   let cause = 'it is not an object, or its scripts or dependencies are not';
   try {
-    const data: unknown = JSON.parse(text.replace(/^\ufeff/, ''));
+    const data: unknown = JSON.parse(text);
     // Zod's own copy would have the keys in another order.
     if (SHAPE.safeParse(data).success) return data as Manifest;
   } catch (error) {

@@ -1,7 +1,8 @@
 // `reports/history.json`. Ours and Allure's are one file, so that one rename brings both up to date.
 import { FAILURE_KINDS } from '../../core/failures.ts';
-import { lstatSync, readFileSync } from 'node:fs';
+import { lstatSync } from 'node:fs';
 import { z } from 'zod';
+import { readTextFile } from '../../formats/text.ts';
 import { nightOf, NO_MEMORY, standingOf, type Memory, type RememberedNight } from '../../analysis/readiness/memory.ts';
 import { digestOf } from '../../analysis/readiness/origin.ts';
 import type { Readiness, TrackedFinding } from '../../analysis/readiness/readiness.ts';
@@ -142,7 +143,7 @@ export function readHistory(path: string, lastReport?: string): ReadHistory {
 
 function readJson(path: string): unknown {
   try {
-    return parseJson(readFileSync(path, 'utf8').replace(/^\ufeff/, ''));
+    return parseJson(readTextFile(path));
   } catch {
     return undefined;
   }

@@ -1,6 +1,7 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { readTextFile } from '../../formats/text.ts';
 import { REPORTS } from '../../project/listing.ts';
 import { UsageError } from '../../project/usage-error.ts';
 
@@ -28,7 +29,7 @@ export function readSettings(root: string): Settings {
   const hint = `It is one JSON object, with any of ${Object.keys(SETTINGS.shape).join(', ')}.`;
   let data: unknown = {};
   try {
-    if (existsSync(path)) data = JSON.parse(readFileSync(path, 'utf8').replace(/^\ufeff/, ''));
+    if (existsSync(path)) data = JSON.parse(readTextFile(path));
   } catch (error) {
     throw new UsageError(`${SETTINGS_FILE} cannot be read: ${(error as Error).message}`, hint);
   }

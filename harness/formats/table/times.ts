@@ -25,7 +25,9 @@ export function readTimes(
   const unit = typed.toUpperCase();
   const factor = unit ? scalingBetween(unitOf(typed), SECONDS)?.factor : 1;
   const cells = rows.map(({ cells }) => (cells[time.index] ?? '').toUpperCase());
-  const firstDate = DATED.exec(cells[0] ?? '')?.[1] ?? rows[0]?.cells[date?.index ?? -1];
+  // A column of dates may give each a time as well, as a workbook's date cells do.
+  const dates = rows.map(({ cells }) => cells[date?.index ?? -1]?.replace(DATED, '$1') || undefined);
+  const firstDate = DATED.exec(cells[0] ?? '')?.[1] ?? dates[0];
   const showsMinutes =
     /^M+:SS/.test(unit) || (!/^H+:MM$/.test(unit) && cells.some((cell) => /:\d\d[:.,]|^T/.test(cell)));
 
@@ -40,6 +42,7 @@ export function readTimes(
     if (!day) return { form: 'clock time', seconds };
     const days = day === firstDate ? 0 : daysOf(day) - daysOf(firstDate ?? '');
     if (Number.isNaN(days)) return { hint: 'The date changes, so write it year first, as in 2031-05-04.' };
+    if (days !== 0 && whole > DAY) return { hint: 'The date has changed, so start the hours again from 0.' };
     return { form: 'stamp', seconds: days * DAY + seconds };
   };
 
@@ -53,7 +56,7 @@ export function readTimes(
       return void problems.add(ambiguousNumber(locate(row, time), cell, number.asDecimal, number.asThousands));
     if (number && factor === undefined)
       return refuse(`${excerpt(unit)} is not a unit of time.`, 'Give the unit of the time column with --time-unit.');
-    const [, day = row.cells[date?.index ?? -1] || undefined, clock = cell] = DATED.exec(cell) ?? [];
+    const [, day = dates[index], clock = cell] = DATED.exec(cell) ?? [];
     const read: Read = number
       ? { form: 'number', seconds: number.value * factor! }
       : readClock(clock.replace(/^T-0$/, '0:00:00'), day);
@@ -86,7 +89,5 @@ function daysOf(date: string): number {
   const parts = date.split(/[-./]/).map(Number);
   const [year = NaN, month = NaN, day = NaN] = /^\d{4}/.test(date) ? parts : date.includes('.') ? parts.reverse() : [];
   if (!(month >= 1 && month <= 12 && day >= 1 && day <= 31)) return NaN;
-  // With years that start in March, the leap day comes last.
-  const [y, m] = month > 2 ? [year, month - 3] : [year - 1, month + 9];
-  return 365 * y + Math.floor(y / 4) - Math.floor(y / 100) + Math.floor(y / 400) + Math.floor((153 * m + 2) / 5) + day;
+  return Date.UTC(year, month - 1, day) / (DAY * 1000);
 }

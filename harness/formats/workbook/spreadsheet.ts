@@ -1,88 +1,74 @@
-import { spawnSync } from 'node:child_process';
-import { createRequire } from 'node:module';
+// Chooses the sheet of a workbook that holds a table, and gives it as CSV, so that one parser reads both kinds of file.
 import { badSpreadsheet } from '../../core/diagnostics/syntax.ts';
 import { MAX_SOURCE_BYTES } from '../../core/limits.ts';
+import { claimMemory, OutOfMemoryError } from '../../core/memory.ts';
+import { excerpt } from '../../core/syntax/text/token.ts';
+import type { Decoded } from '../decoded.ts';
 import { DATABANK_COLUMNS } from '../table/databank.ts';
 import { isHeader, LAST_HEADER_LINE, type Columns } from '../table/header.ts';
 import { REQUIREMENTS_COLUMNS } from '../table/requirements.ts';
-import { excerpt } from '../../core/syntax/text/token.ts';
-import type { Decoded } from '../decode.ts';
-import { specialCells } from './special-cells.ts';
-import { unzipXml } from './zip.ts';
+import { WorkbookTooLargeError, worksheetsOf, type Worksheet } from './workbook.ts';
 
-interface Sheet {
-  readonly sheet: string;
-  readonly data: (string | number | boolean | null)[][];
-}
-
-const MAX_SECONDS = 60;
 const SAVE_AGAIN = 'Save it again as an Excel workbook with no password, or as CSV.';
 
-/** The sheet that holds the table, as CSV with one line for each row, so that a diagnostic's line is the row's number. */
+/** The text has one line for each row, so that a diagnostic's line is the row's number. */
 export function spreadsheetAsText(file: string, bytes: Uint8Array, wanted?: Columns): Decoded {
+  const start = { file, line: 1, column: 1 };
   const refuse = (message: string, hint: string): Decoded => {
-    return { text: '', diagnostics: [badSpreadsheet({ file, line: 1, column: 1 }, message, hint)] };
+    return { text: '', diagnostics: [badSpreadsheet(start, message, hint)] };
   };
-  let parts, sheets;
+  const name = file.replace(/^.*\/|\.xlsx$/gi, '').toUpperCase();
+  const columns = wanted ?? (name === 'REQUIREMENTS' ? REQUIREMENTS_COLUMNS : DATABANK_COLUMNS);
   try {
-    parts = unzipXml(Buffer.from(bytes), MAX_SOURCE_BYTES);
-    if (!parts) {
+    claimMemory(start);
+    const sheets = worksheetsOf(bytes);
+    if (sheets.length === 0) return refuse('This workbook has no sheet of cells.', 'Add the table to it as a sheet.');
+    const tables = sheets.filter((sheet) => hasHeader(sheet, columns));
+    const chosen =
+      tables.length > 1 ? tables.find((sheet) => sheet.name.trim().toUpperCase() === name) : (tables[0] ?? sheets[0]);
+    if (chosen) return { text: asCsv(file, chosen), diagnostics: [] };
+    const names = tables.map((sheet) => excerpt(sheet.name)).join(', ');
+    return refuse(`It is not clear which sheet to read: ${names}.`, `Name the right one \`${name}\`, as the file is.`);
+  } catch (error) {
+    if (error instanceof OutOfMemoryError) throw error;
+    if (error instanceof WorkbookTooLargeError) {
       const limit = `the limit of ${MAX_SOURCE_BYTES / 2 ** 20} MB for one source file`;
       return refuse(`This workbook unpacks to more than ${limit}.`, 'Save the one sheet alone, or as CSV.');
     }
-    sheets = readSheets(bytes);
-  } catch (error) {
     return refuse(`This file cannot be read as an .xlsx workbook: ${excerpt((error as Error).message)}.`, SAVE_AGAIN);
   }
-
-  const name = file.replace(/^.*\/|\.xlsx$/gi, '').toUpperCase();
-  const columns = wanted ?? (name === 'REQUIREMENTS' ? REQUIREMENTS_COLUMNS : DATABANK_COLUMNS);
-  const tables = sheets.filter(({ data }) =>
-    data.slice(0, LAST_HEADER_LINE).some((row) => isHeader(row.map(String), columns)),
-  );
-  const chosen =
-    tables.length > 1 ? tables.find(({ sheet }) => sheet.trim().toUpperCase() === name) : (tables[0] ?? sheets[0]);
-  if (!chosen) {
-    const names = tables.map(({ sheet }) => excerpt(sheet)).join(', ');
-    return refuse(`It is not clear which sheet to read: ${names}.`, `Name the right one \`${name}\`, as the file is.`);
-  }
-
-  const rows = chosen.data;
-  for (const { row, column, text } of specialCells(parts, sheets.indexOf(chosen))) {
-    if (row <= rows.length + LAST_HEADER_LINE) (rows[row] ??= [])[column] = text;
-  }
-  return {
-    text: Array.from(rows, (row = []) => `${Array.from(row, asCsvCell).join(',')}\n`).join(''),
-    diagnostics: [],
-  };
 }
 
-function asCsvCell(cell: Sheet['data'][number][number] | undefined): string {
-  // A fourth decimal keeps a true number from looking like thousands, whatever the cells typed as text suggest.
-  if (typeof cell === 'number') return String(cell).replace(/^-?[1-9]\d{0,2}\.\d{3}$/, '$&0');
-  const text = typeof cell === 'boolean' ? String(cell).toUpperCase() : (cell ?? '').replace(/[\r\n]+/g, ' ');
+function hasHeader(sheet: Worksheet, columns: Columns): boolean {
+  for (const { number, cells } of sheet.rows()) {
+    if (number > LAST_HEADER_LINE) break;
+    const headings = cells.map(({ text }) => text);
+    if (isHeader(headings, columns)) return true;
+  }
+  return false;
+}
+
+/** Every row is filled to the width of the widest, so that a note beside the table does not look like a shifted row. */
+function asCsv(file: string, sheet: Worksheet): string {
+  const rows: { text: string; width: number }[] = [];
+  let [widest, characters, lastNumber] = [0, 0, 0];
+  for (const { number, cells } of sheet.rows()) {
+    claimMemory({ file, line: number, column: 1 }, cells.length);
+    const width = cells.at(-1)!.column + 1;
+    widest = Math.max(widest, width);
+    // A small file can repeat one long string, or have a cell far to the right, and so grow without bound as text.
+    characters += cells.reduce((sum, cell) => sum + cell.text.length, 0);
+    if (characters + widest * (rows.length + 1) > MAX_SOURCE_BYTES) throw new WorkbookTooLargeError();
+    const fields = cells.map(
+      ({ column, text }, index) => ','.repeat(column - (cells[index - 1]?.column ?? 0)) + asCsvCell(text),
+    );
+    rows.push({ text: '\n'.repeat(number - lastNumber - 1) + fields.join(''), width });
+    lastNumber = number;
+  }
+  return rows.map(({ text, width }) => `${text}${','.repeat(widest - width)}\n`).join('');
+}
+
+function asCsvCell(cell: string): string {
+  const text = cell.replace(/[\r\n]+/g, ' ');
   return /[",]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
-/** read-excel-file is asynchronous and loading a project is not, so it runs in a process of its own. */
-function readSheets(bytes: Uint8Array): Sheet[] {
-  const library = createRequire(import.meta.url).resolve('read-excel-file/universal');
-  const script = `(async () => {
-    const { createRequire } = await import('node:module');
-    const { buffer } = await import('node:stream/consumers');
-    const library = ${JSON.stringify(library)};
-    const read = createRequire(library)(library);
-    const workbook = new Uint8Array(await buffer(process.stdin)).buffer;
-    console.log(JSON.stringify(await read(workbook).catch((error) => error.message)));
-  })()`;
-  const { stdout, status, error } = spawnSync(process.execPath, ['Deno' in globalThis ? 'eval' : '-e', script], {
-    input: bytes,
-    encoding: 'utf8',
-    maxBuffer: MAX_SOURCE_BYTES,
-    timeout: MAX_SECONDS * 1000,
-  });
-  if (status !== 0) throw error ?? new Error('its reader stopped');
-  const answer = JSON.parse(stdout) as Sheet[] | string;
-  if (typeof answer === 'string') throw new Error(answer);
-  return answer;
 }

@@ -3,13 +3,13 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { CheckedProgram } from '../../../goal/check/program.ts';
 import { MAX_CYCLE, MIN_CYCLE } from '../../../core/time.ts';
-import { decodeSource, type Decoded } from '../../../formats/decode.ts';
+import { decodeSource } from '../../../formats/decode.ts';
+import type { Decoded } from '../../../formats/decoded.ts';
 import { tidyDiagnostics } from '../../../project/diagnostics.ts';
 import { readContent } from '../../../project/find.ts';
 import { prepare, type Preparation } from '../../../project/prepared.ts';
 import type { Project } from '../../../project/project.ts';
 import { kindOf } from '../../../project/source-file.ts';
-import { spreadsheetAsText } from '../../../formats/workbook/spreadsheet.ts';
 import { UsageError } from '../../../project/usage-error.ts';
 import { compare, MAX_HOURS, recordingOptions, type CompareOptions } from '../../../analysis/compare/comparison.ts';
 import { drawComparison } from '../../../report/compare/plot.ts';
@@ -111,7 +111,7 @@ function readRecordingFile(name: string, realPath: string, header: Columns): Dec
   const content = readContent({ path: name, realPath });
   if (!(content instanceof Uint8Array))
     return { text: '', diagnostics: [{ ...content, hint: 'Give the path of a recording of at most 64 MB.' }] };
-  return /\.xlsx$/i.test(name) ? spreadsheetAsText(name, content, header) : decodeSource(name, content);
+  return decodeSource(name, content, header);
 }
 
 function repeated<Item>(parse: (text: string) => Item[]) {

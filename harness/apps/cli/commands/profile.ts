@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import { readFileSync } from 'node:fs';
 import type { Location } from '../../../core/location.ts';
 import { remember } from '../../../core/remember.ts';
 import { measure } from '../../../analysis/profile/measure.ts';
 import type { Project } from '../../../project/project.ts';
+import { readTextFile } from '../../../formats/text.ts';
 import { UsageError } from '../../../project/usage-error.ts';
 import { compareProfiles } from '../../../analysis/profile/compare.ts';
 import { cpuProfile } from '../../../report/profile/cpuprofile.ts';
@@ -42,7 +42,7 @@ export function define(command: Command, context: Context): void {
 
 function readProfile(context: Context, file: string): Profile {
   try {
-    return profileSchema.parse(JSON.parse(readFileSync(context.resolve(file), 'utf8')));
+    return profileSchema.parse(JSON.parse(readTextFile(context.resolve(file))));
   } catch (error) {
     const problem =
       error instanceof Error && 'syscall' in error ? 'cannot be read' : 'is not a profile that this version can read';

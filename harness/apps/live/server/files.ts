@@ -1,6 +1,7 @@
 // The two files that a server touches beside the sources: a plant's drawing, and a saved record.
 import { mkdir, readdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
+import { decodeText } from '../../../formats/text.ts';
 import { refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 
@@ -18,7 +19,7 @@ export async function readDrawing(root: string, folders: readonly string[], plan
     if (!stats?.isFile()) continue;
     if (!(await isWithin(root, path))) throw refusal('forbidden', `${name} is a link to a file outside the project.`);
     if (stats.size > LIMITS.drawingBytes) throw refusal('limit', `${name} has more than ${LIMITS.drawingBytes} bytes.`);
-    return readFile(path, 'utf8');
+    return decodeText(await readFile(path));
   }
   return null;
 }

@@ -1,8 +1,9 @@
 // `withdrawn-findings.json`. It is kept with the sources, not in the history, so that a withdrawal is reviewed as an
 // edit is, and reaches a night that runs on another machine.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { readTextFile } from '../../../formats/text.ts';
 import { UsageError } from '../../../project/usage-error.ts';
 import type { Withdrawal } from '../../../analysis/readiness/evidence.ts';
 
@@ -18,7 +19,7 @@ export function readWithdrawals(root: string): Withdrawal[] {
   const path = join(root, WITHDRAWALS);
   if (!existsSync(path)) return [];
   try {
-    return FORMAT.parse(JSON.parse(readFileSync(path, 'utf8').replace(/^\ufeff/, ''))).withdrawals;
+    return FORMAT.parse(JSON.parse(readTextFile(path))).withdrawals;
   } catch (error) {
     const cause =
       error instanceof z.ZodError
