@@ -2,7 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { readFileSync } from 'node:fs';
 import type { Location } from '../../core/location.ts';
 import { OutOfMemoryError } from '../../core/memory.ts';
-import { UsageError } from '../../project/usage-error.ts';
+import { UsageError } from '../../core/usage-error.ts';
 import { printable } from '../../report/terminal/colors.ts';
 import { COMMANDS } from './commands.ts';
 import { Context, EXIT, type Terminal } from './context.ts';

@@ -6,7 +6,7 @@ import { z } from 'zod';
 import { readTextFile } from '../../formats/text.ts';
 import { PACKAGE_FOLDER } from '../../project/package.ts';
 import { pathIn } from '../../project/paths.ts';
-import { UsageError } from '../../project/usage-error.ts';
+import { UsageError } from '../../core/usage-error.ts';
 
 export const MANIFEST = 'package.json';
 

@@ -5,7 +5,7 @@ import { loadProject } from '../../project/load.ts';
 import { pathIn } from '../../project/paths.ts';
 import type { Project } from '../../project/project.ts';
 import { kindOf } from '../../project/source-file.ts';
-import { UsageError } from '../../project/usage-error.ts';
+import { UsageError } from '../../core/usage-error.ts';
 import type { Context } from './context.ts';
 
 export function openProject(context: Context): Project {

@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { AtomicFile } from '../../formats/atomic-write.ts';
-import { UsageError } from '../../project/usage-error.ts';
+import { UsageError } from '../../core/usage-error.ts';
 
 const BUFFER_LENGTH = 1 << 16;
 

@@ -8,7 +8,7 @@ import type { Simulation } from '../../executive/simulation.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
 import { replayOf } from '../../run/replay.ts';
-import { UsageError } from '../../project/usage-error.ts';
+import { UsageError } from '../../core/usage-error.ts';
 import { plotVerdict, whyVerdict } from '../../report/investigation.ts';
 import { MAX_PANELS, plotTimeline, plotVariables } from '../../report/plot/run-plots.ts';
 import { Recorder } from '../../analysis/recording/recorder.ts';

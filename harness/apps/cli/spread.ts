@@ -4,7 +4,7 @@ import type { TrialRunner } from '../../campaign/trial.ts';
 import { trialSettingsOf, type RunCampaignOptions } from '../../campaign/run-campaign.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
-import { UsageError } from '../../project/usage-error.ts';
+import { UsageError } from '../../core/usage-error.ts';
 import { QueueError } from '../../campaign/workers/queue/address.ts';
 import { ThreadRunner } from '../../campaign/workers/thread-runner.ts';
 import { numberBetween } from './arguments.ts';

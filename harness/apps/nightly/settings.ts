@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { z } from 'zod';
 import { readTextFile } from '../../formats/text.ts';
 import { REPORTS } from '../../project/listing.ts';
-import { UsageError } from '../../project/usage-error.ts';
+import { UsageError } from '../../core/usage-error.ts';
 
 const SETTINGS_FILE = `${REPORTS}/nightly.json`;
 

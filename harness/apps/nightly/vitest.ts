@@ -6,7 +6,7 @@ import { fileURLToPath } from 'node:url';
 import type { Project } from '../../project/project.ts';
 import { vitestFilesOf } from '../../project/script-tests.ts';
 import { listingOf } from '../../project/listing.ts';
-import { UsageError } from '../../project/usage-error.ts';
+import { UsageError } from '../../core/usage-error.ts';
 import type { InfrastructureError, TestReport } from '../../analysis/readiness/evidence.ts';
 import type { GoalPluginOptions } from '../vitest/index.ts';
 import { causeIn, fileBeside, startScript } from './child.ts';

@@ -4,7 +4,7 @@ import { connect, type Client } from '../../live/client/index.ts';
 import { toWire } from '../../live/errors.ts';
 import { HELP, Prompt, type Show } from '../../live/prompt.ts';
 import { DEFAULT_PORT, SimApiError } from '../../live/protocol.ts';
-import { UsageError } from '../../../project/usage-error.ts';
+import { UsageError } from '../../../core/usage-error.ts';
 import { printable } from '../../../report/terminal/colors.ts';
 import { numberBetween } from '../arguments.ts';
 import { EXIT, type Context } from '../context.ts';

@@ -4,7 +4,7 @@ import type { CampaignResult, Strategy } from '../../../campaign/result.ts';
 import { runCampaign, type RunCampaignOptions } from '../../../campaign/run-campaign.ts';
 import type { Prepared } from '../../../project/prepared.ts';
 import type { Project } from '../../../project/project.ts';
-import { UsageError } from '../../../project/usage-error.ts';
+import { UsageError } from '../../../core/usage-error.ts';
 import { formatCoverage } from '../../../report/terminal/campaign-coverage.ts';
 import {
   describeCampaign,

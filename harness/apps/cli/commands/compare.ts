@@ -10,7 +10,7 @@ import { readContent } from '../../../project/find.ts';
 import { prepare, type Preparation } from '../../../project/prepared.ts';
 import type { Project } from '../../../project/project.ts';
 import { kindOf } from '../../../project/source-file.ts';
-import { UsageError } from '../../../project/usage-error.ts';
+import { UsageError } from '../../../core/usage-error.ts';
 import { compare, MAX_HOURS, recordingOptions, type CompareOptions } from '../../../analysis/compare/comparison.ts';
 import { drawComparison } from '../../../report/compare/plot.ts';
 import { thenIdle } from '../../../analysis/compare/stand.ts';

@@ -4,7 +4,7 @@ import { dirname, join } from 'node:path';
 import { findSources } from '../../../project/find.ts';
 import { PACKAGE_FOLDER } from '../../../project/package.ts';
 import { kindOf } from '../../../project/source-file.ts';
-import { UsageError } from '../../../project/usage-error.ts';
+import { UsageError } from '../../../core/usage-error.ts';
 import { EXIT, type Context } from '../context.ts';
 import { editManifest, MANIFEST, type ManifestEdit } from '../manifest.ts';
 import { writeWhole } from '../output-file.ts';

@@ -6,7 +6,7 @@ import { countOf, ON_OFF } from '../../../core/words.ts';
 import { tidyDiagnostics } from '../../../project/diagnostics.ts';
 import type { Project } from '../../../project/project.ts';
 import { taggedStatements } from '../../../project/requirements.ts';
-import { UsageError } from '../../../project/usage-error.ts';
+import { UsageError } from '../../../core/usage-error.ts';
 import { formatColumns } from '../../../report/terminal/columns.ts';
 import { formatNumber } from '../../../analysis/wording.ts';
 import { EXIT, type Context } from '../context.ts';

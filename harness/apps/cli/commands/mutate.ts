@@ -4,7 +4,7 @@ import { MUTANT_KINDS, type MutantKind, type MutationResult } from '../../../cam
 import { countOf } from '../../../core/words.ts';
 import { pathIn } from '../../../project/paths.ts';
 import type { Project } from '../../../project/project.ts';
-import { UsageError } from '../../../project/usage-error.ts';
+import { UsageError } from '../../../core/usage-error.ts';
 import { formatMutation } from '../../../report/terminal/mutation.ts';
 import { mutateProject, type MutationProgress } from '../../../campaign/mutation/mutate.ts';
 import { numberBetween } from '../arguments.ts';

@@ -7,7 +7,7 @@ import { runNight } from '../../nightly/night.ts';
 import { MAX_MINUTES, MAX_RUNS, readSettings } from '../../nightly/settings.ts';
 import { findVitest } from '../../nightly/vitest.ts';
 import { REPORTS } from '../../../project/listing.ts';
-import { UsageError } from '../../../project/usage-error.ts';
+import { UsageError } from '../../../core/usage-error.ts';
 import { formatReadiness } from '../../../report/readiness/terminal.ts';
 import { printable } from '../../../report/terminal/colors.ts';
 import { numberBetween } from '../arguments.ts';

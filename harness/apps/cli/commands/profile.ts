@@ -4,7 +4,7 @@ import { remember } from '../../../core/remember.ts';
 import { measure } from '../../../analysis/profile/measure.ts';
 import type { Project } from '../../../project/project.ts';
 import { readTextFile } from '../../../formats/text.ts';
-import { UsageError } from '../../../project/usage-error.ts';
+import { UsageError } from '../../../core/usage-error.ts';
 import { compareProfiles } from '../../../analysis/profile/compare.ts';
 import { cpuProfile } from '../../../report/profile/cpuprofile.ts';
 import { flameGraph } from '../../../report/profile/flame-graph.ts';

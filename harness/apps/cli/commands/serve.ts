@@ -2,7 +2,7 @@ import { Option, type Command } from 'commander';
 import { LIMITS } from '../../live/limits.ts';
 import { DEFAULT_PORT, DEFAULT_WEB_PORT, SimApiError, type Descriptor, type LoadTarget } from '../../live/protocol.ts';
 import { serve, type LiveServer } from '../../live/server/serve.ts';
-import { UsageError } from '../../../project/usage-error.ts';
+import { UsageError } from '../../../core/usage-error.ts';
 import { printable } from '../../../report/terminal/colors.ts';
 import { numberBetween } from '../arguments.ts';
 import { EXIT, type Context } from '../context.ts';

@@ -7,7 +7,7 @@ import { formatWithdrawals, readWithdrawals, WITHDRAWALS } from '../../nightly/f
 import { readHistory } from '../../nightly/history.ts';
 import { gitUserOf } from '../../nightly/provenance.ts';
 import { REPORTS } from '../../../project/listing.ts';
-import { UsageError } from '../../../project/usage-error.ts';
+import { UsageError } from '../../../core/usage-error.ts';
 import { nameIn } from '../../../analysis/readiness/evidence.ts';
 import type { TrackedFinding } from '../../../analysis/readiness/readiness.ts';
 import { printable } from '../../../report/terminal/colors.ts';

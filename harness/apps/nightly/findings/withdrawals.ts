@@ -4,7 +4,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
 import { readTextFile } from '../../../formats/text.ts';
-import { UsageError } from '../../../project/usage-error.ts';
+import { UsageError } from '../../../core/usage-error.ts';
 import type { Withdrawal } from '../../../analysis/readiness/evidence.ts';
 
 export const WITHDRAWALS = 'withdrawn-findings.json';
