@@ -1,3 +1,4 @@
+// Parses a databank file, which is the table of a plant's variables with their units, limits and roles.
 import { hasErrors } from '../../core/diagnostic.ts';
 import { ambiguousNumber, badCell } from '../../core/diagnostics/syntax.ts';
 import type { Source } from '../../core/location.ts';
@@ -151,7 +152,7 @@ class RowReader {
     return undefined;
   }
 
-  /** A number's cell, without the row's own unit if it repeats that. */
+  /** Gives the text of a numeric cell, without the row's unit if the cell repeats it. */
   #digits(row: Row, column: Column): string {
     return withoutUnit(this.#table.cell(row, column), this.#table.cell(row, 'unit'));
   }

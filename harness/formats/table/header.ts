@@ -1,3 +1,4 @@
+// Finds a table's header row and its delimiter, and matches the headings to the known columns.
 import { CsvError, parse, type Options } from 'csv-parse/sync';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { badTable, ignoredColumn, misnamedColumn } from '../../core/diagnostics/syntax.ts';
@@ -5,13 +6,13 @@ import type { Location } from '../../core/location.ts';
 import { nearest } from '../../core/nearest.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
 
-/** The headings of one kind of table, in small letters. */
+/** Lists the headings of one kind of table, in lower case. */
 export interface Columns<Column extends string = string> {
   readonly required: readonly Column[];
   readonly optional: readonly Column[];
-  /** The optional ones that a verdict can depend on. */
+  /** These are the optional columns that a verdict can depend on, so a misspelt heading for one is an error. */
   readonly decisive?: readonly Column[];
-  /** Tells the header of a table whose headings are not fixed. */
+  /** Recognises the header of a table whose headings are not fixed. */
   readonly recognizes?: (cells: readonly string[]) => boolean;
 }
 
@@ -21,7 +22,7 @@ export interface HeaderPlace {
   readonly delimiter: string;
 }
 
-/** Inch marks stand in the middle of cells, and a row that was typed by hand stops at its last value. */
+/** The options are lenient, because inch marks occur inside cells and a hand-typed row stops at its last value. */
 export const CSV_OPTIONS: Options = {
   record_delimiter: '\n',
   relax_quotes: true,
@@ -44,7 +45,10 @@ export function isHeader(cells: readonly string[], { required, recognizes }: Col
   return required.every((column) => keys.includes(column));
 }
 
-/** The first line that has the required headings. It shows the delimiter too, unless Excel's `sep=` line states it. */
+/**
+ * Finds the first line that has the required headings. That line also shows the delimiter, unless Excel's `sep=` line
+ * states it.
+ */
 export function findHeader(text: string, columns: Columns): HeaderPlace | undefined {
   const stated = /^\s*"?sep=([^"\n])/i.exec(text.slice(0, 100))?.[1];
   for (let [line, offset] = [1, 0]; line <= LAST_HEADER_LINE; line++) {
@@ -75,7 +79,7 @@ export function missingHeader(file: string, { required }: Columns): Diagnostic {
   );
 }
 
-/** Where each known column is. */
+/** Gives the index of each known column, and reports headings that are repeated or seem misspelt. */
 export function placeColumns<Column extends string>(
   headings: readonly string[],
   { required, optional, decisive = [] }: Columns<Column>,
@@ -98,7 +102,10 @@ export function placeColumns<Column extends string>(
   return places;
 }
 
-/** `units`, `intial`, `initial value`, `low alarm`. A `status` is a column of its own in many lists. */
+/**
+ * Gives the absent heading that a key such as `units`, `intial` or `low alarm` probably means. `status` is not taken
+ * for `states`, since many lists have such a column.
+ */
 function likelyHeading(key: string, absent: readonly string[]): string | undefined {
   if (key.length < 4 || key === 'status') return undefined;
   const swapped = key.replace(/^(low|high)(alarm)$/, '$2$1');

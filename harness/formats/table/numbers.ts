@@ -1,3 +1,4 @@
+// Reads the numbers in a table's cells, whether they have decimal points or decimal commas.
 import { unitsDiffer } from '../../core/units/convert.ts';
 import { unitOf } from '../../core/units/unit.ts';
 
@@ -5,7 +6,7 @@ type Mark = '.' | ',';
 
 export type Reading =
   | { readonly value: number }
-  /** How to write each meaning so that it is clear. */
+  /** The number is ambiguous. These are the unambiguous spellings of its two meanings. */
   | { readonly asDecimal: string; readonly asThousands: string };
 
 const OTHER = { '.': ',', ',': '.' } as const;
@@ -49,7 +50,8 @@ export function numberReader(allCells: Iterable<string>, delimiter: string): (ce
     const other = OTHER[written];
     if (!decimalMarks.has(other)) return decimalMarks.has(written) || written === usual ? written : undefined;
     if (decimalMarks.has(written)) return undefined;
-    // `14.696` among decimal commas may have been typed by another hand, so it takes a `1.234,5` to make it thousands.
+    // `14.696` among decimal commas may have been typed by someone else, so only a `1.234,5` in the table makes it
+    // thousands.
     return thousandsMarks.has(written) || (written === ',' && delimiter === ',') ? other : undefined;
   };
 
@@ -65,7 +67,9 @@ export function numberReader(allCells: Iterable<string>, delimiter: string): (ce
   };
 }
 
-/** A cell in capitals, without the unit of its row or column if it repeats that. `5 MJ` does not repeat `mJ`. */
+/**
+ * Gives a cell in capitals, without the unit of its row or column if it repeats that unit. `5 MJ` does not repeat `mJ`.
+ */
 export function withoutUnit(cell: string, unit: string): string {
   if (!cell || !/^[^\d.,]/.test(unit)) return cell.toUpperCase();
   const suffix = cell.endsWith('%') && /^(?:PCT|PERCENT)$/i.test(unit) ? '%' : unit;

@@ -1,3 +1,4 @@
+// Finds the time column, the other headings and their units in a recording from a test stand.
 import { badRecording } from '../../core/diagnostics/compare.ts';
 import type { Location, Source } from '../../core/location.ts';
 import { Problems } from '../../core/syntax/text/problems.ts';
@@ -6,7 +7,7 @@ import { numberReader, type Reading } from './numbers.ts';
 import { locateCell, readTable, type Row } from './table.ts';
 
 export interface Heading {
-  /** As written, without its unit. */
+  /** The heading as it is written, without its unit. */
   readonly name: string;
   readonly unit: string | undefined;
   readonly index: number;
@@ -16,7 +17,7 @@ export interface Heading {
 /** A table of values against time, with its cells still as text. */
 export interface Recording {
   readonly time: Heading;
-  /** Where the date has a column of its own. */
+  /** The column of dates, if the date is not part of the time. */
   readonly date: Heading | undefined;
   readonly others: readonly Heading[];
   readonly rows: readonly Row[];
@@ -25,7 +26,7 @@ export interface Recording {
 }
 
 export interface RecordingOptions {
-  /** Whether a heading names something of the plant. */
+  /** Tells whether a heading names a variable of the plant. */
   readonly isKnown: (name: string) => boolean;
   /** The heading of the time column, if it is none of the usual ones. */
   readonly time?: string | undefined;
@@ -35,7 +36,9 @@ const TIME_HEADING =
   /^(?:t|time|elapsed|elapsedtime|timestamp|datetime|zeit|temps|tiempo|tempo|seconds|milliseconds|millis)$/;
 const UNIT_IN_TIME_HEADING = /^(.+?)[_ ](s|secs?|seconds|ms|msec|us|min|h)$/i;
 
-/** `P (psi)`, `P [psi]`, `P / psi` and `<P>`. NumPy starts a header with `#`. */
+/**
+ * Splits a heading such as `P (psi)`, `P [psi]`, `P / psi` or `<P>`. It drops the `#` with which NumPy starts a header.
+ */
 function splitHeading(cell: string): { name: string; unit: string | undefined } {
   const text = cell.replace(/^#\s*/, '');
   const [, name = text, unit] = /^(.+?)\s*[([](.*)[)\]]$/.exec(text) ?? /^(.+?) \/ (.+)$/.exec(text) ?? [];
@@ -44,16 +47,19 @@ function splitHeading(cell: string): { name: string; unit: string | undefined } 
 
 function isTime(name: string, { time, isKnown }: RecordingOptions): boolean {
   if (time !== undefined) return name.toUpperCase() === splitHeading(time).name.toUpperCase();
-  // `T` and `TEMPS` may as well be temperatures.
+  // `T` and `TEMPS` may also be temperatures, so a variable's name is never the time.
   return TIME_HEADING.test(headingKey(UNIT_IN_TIME_HEADING.exec(name)?.[1] ?? name)) && !isKnown(name);
 }
 
-/** The best sign of a header is a time beside a variable. The weaker ones lead to an error that can say more. */
+/**
+ * Gives the tests for a header row, the strictest first. That one wants a time beside a known variable; the looser one
+ * allows a more exact error.
+ */
 export function headerSigns(options: RecordingOptions): [Columns, ...Columns[]] {
   const sign = (test: (names: string[]) => boolean): Columns => ({
     required: [],
     optional: [],
-    // A row of data starts with a digit, and is passed over quickly.
+    // A row that starts with a number is data, and is rejected before the slower tests.
     recognizes: (cells) =>
       cells.length > 1 &&
       !/^[-+]?\d[\d.,:]*$/.test(cells[0]!) &&
@@ -66,7 +72,7 @@ export function headerSigns(options: RecordingOptions): [Columns, ...Columns[]] 
   ];
 }
 
-/** Nothing in it starts like a number or a time, but for a unit such as `1/s`. */
+/** In a row of units, no cell starts like a number or a time, except for a unit such as `1/s`. */
 function isUnitsRow({ cells }: Row): boolean {
   return cells.every((cell) => !/^(?:T ?)?[-+]?[.,]?\d/i.test(cell) || /^[01]\/(?:[01]$|\D)/.test(cell));
 }

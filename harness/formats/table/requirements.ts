@@ -1,3 +1,4 @@
+// Parses the table of requirements that statements refer to by their tags.
 import { hasErrors } from '../../core/diagnostic.ts';
 import { badCell } from '../../core/diagnostics/syntax.ts';
 import type { Source } from '../../core/location.ts';

@@ -1,3 +1,4 @@
+// Splits CSV text into a header and rows, and keeps the place of each cell for diagnostics.
 import { CsvError, parse } from 'csv-parse/sync';
 import { badTable } from '../../core/diagnostics/syntax.ts';
 import { MAX_STATEMENT_LENGTH, MAX_TABLE_ROWS } from '../../core/limits.ts';
@@ -18,14 +19,14 @@ import {
 } from './header.ts';
 
 export interface Row {
-  /** Trimmed, with line breaks as blanks. */
+  /** Each cell is trimmed, and its line breaks are replaced by blanks. */
   readonly cells: readonly string[];
   readonly line: number;
-  /** Its first line, as written. */
+  /** The row's first line, as it is written. */
   readonly text: string;
 }
 
-/** The rows under the header, without the empty ones and the notes between them. */
+/** Holds the rows under the header, without empty rows and notes. */
 export interface Table<Column extends string> {
   readonly delimiter: string;
   readonly header: Row | undefined;
@@ -72,7 +73,9 @@ export function readTable<Column extends string>(
   };
 }
 
-/** A comment after `#`, which `#REF!` and `#12` are not; or a heading or a footer: several words alone in their row. */
+/**
+ * A note is a comment that starts with `#` (but not `#REF!` or `#12`), or a caption of several words alone in its row.
+ */
 function isNote({ cells }: Row): boolean {
   if (/^#(?![A-Z/0]+[!?]?$|\d)/.test(cells[0] ?? '')) return true;
   const [only = '', ...others] = cells.filter(Boolean);
@@ -106,7 +109,8 @@ function readRows(file: string, text: string, { line: firstLine, delimiter }: He
     const line = lines - broken.reduce((sum, cell) => sum + cell.split('\n').length - 1, 0);
     lastLine = lines;
     claimMemory({ file, line: line + firstLine - 1, column: 1 }, record.length);
-    // csv-parse keeps the opening quote of a cell that ends oddly. Over several lines, that cell has swallowed rows.
+    // csv-parse keeps the opening quote of a cell that is not closed properly. If such a cell spans lines, it has
+    // swallowed rows.
     if (broken.some((cell) => cell.startsWith('"') && !lineText(line).includes('"""'))) reportQuote(line);
     const cells = record.map((cell) =>
       cell
@@ -138,7 +142,7 @@ function readRows(file: string, text: string, { line: firstLine, delimiter }: He
   return rows;
 }
 
-/** csv-parse would hold all the cells of such a line before anything could refuse it. */
+/** Finds a line that is past the limit. csv-parse would hold all its cells in memory before it could be refused. */
 function overlongLine(text: string): number | undefined {
   for (let [line, start] = [1, 0]; text.length - start > MAX_STATEMENT_LENGTH; line++) {
     const end = text.indexOf('\n', start);

@@ -1,3 +1,4 @@
+// Reads a recording's time column, which may hold numbers, clock times or timestamps with dates.
 import { badTime } from '../../core/diagnostics/compare.ts';
 import { ambiguousNumber } from '../../core/diagnostics/syntax.ts';
 import { toMicroseconds } from '../../core/time.ts';
@@ -14,7 +15,10 @@ const FORMS = 'A time is a number, a clock time such as 14:03:07.5, or a stamp s
 
 type Read = { readonly form: 'number' | 'clock time' | 'stamp'; readonly seconds: number } | { readonly hint: string };
 
-/** The time of each row, in seconds from the first. Undefined after an error: one wrong time is enough to tell of. */
+/**
+ * Gives the time of each row, in seconds from the first. It reports only the first wrong time, and then gives
+ * undefined.
+ */
 export function readTimes(
   recording: Recording,
   statedUnit: string | undefined,
@@ -84,7 +88,10 @@ function offsetOf(zone = ''): number {
   return (sign === '-' ? -60 : 60) * (Number(hours) * 60 + Number(minutes));
 }
 
-/** Counts days, for a date that has its year first or is written `31.12.2031`. `1/2/2031` could be either of two. */
+/**
+ * Counts the days to a date that has its year first or is written `31.12.2031`. It gives NaN for the ambiguous
+ * `1/2/2031`.
+ */
 function daysOf(date: string): number {
   const parts = date.split(/[-./]/).map(Number);
   const [year = NaN, month = NaN, day = NaN] = /^\d{4}/.test(date) ? parts : date.includes('.') ? parts.reverse() : [];

@@ -1,13 +1,16 @@
+// Declares the parsed forms of a databank file and of the requirements. Both are plain data.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { Location } from '../../core/location.ts';
 import type { Name } from '../../core/syntax/tree.ts';
 
-/** A databank file. Plain data. */
 export interface DatabankFile {
   readonly file: string;
   /** A row keeps the cells that could be read; one with no usable name or type is left out. A name may repeat. */
   readonly rows: readonly DatabankRow[];
-  /** There was an error: the plant must not run, and a name that seems to be missing may not be. */
+  /**
+   * True if there was an error. The plant must not run, and a name that seems to be missing may be in a row that was
+   * left out.
+   */
   readonly broken: boolean;
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -15,11 +18,11 @@ export interface DatabankFile {
 /** An empty cell is an absent field. Each cell suits the row's type, and no low is above its high. */
 export interface DatabankRow extends Name {
   readonly type: 'C' | 'D';
-  /** In capitals. */
+  /** The unit is in capitals. */
   readonly unit?: string;
-  /** In capitals. */
+  /** The state words are in capitals. */
   readonly states?: readonly [on: string, off: string];
-  /** For a discrete, 1 or 0, whether the cell said `ON`, `TRUE`, `1` or one of the row's states. */
+  /** For a discrete this is 1 or 0, whether the cell said `ON`, `TRUE`, `1` or one of the row's states. */
   readonly initial?: number;
   readonly low?: number;
   readonly high?: number;
@@ -31,7 +34,7 @@ export interface DatabankRow extends Name {
   readonly hardware?: string;
 }
 
-/** `requirements.csv`. Plain data. */
+/** The parsed form of `requirements.csv`. */
 export interface RequirementsFile {
   readonly file: string;
   /** No id repeats. */
@@ -41,7 +44,7 @@ export interface RequirementsFile {
 }
 
 export interface Requirement {
-  /** In capitals, as tags are. */
+  /** The id is in capitals, as tags are. */
   readonly id: string;
   readonly text: string;
   readonly console?: string;

@@ -1,3 +1,4 @@
+// Declares what the writers of trace files have in common.
 import type { Measure } from '../../core/format.ts';
 import type { Moment } from '../../core/time.ts';
 
@@ -5,13 +6,16 @@ import type { Moment } from '../../core/time.ts';
 export interface Channel extends Measure {
   /** A variable's name: `COPY:NAME` if it belongs to a copy. */
   readonly name: string;
-  /** It is the true value under a failure, not what readers see. */
+  /** True if the channel holds the actual value of a failed variable, and not the value that its readers see. */
   readonly actual: boolean;
 }
 
 /** Writes a trace as it is made, so that its length costs no memory. */
 export interface TraceWriter {
-  /** The end of a cycle in which something changed: one value for each channel, and what the cycle printed. */
+  /**
+   * Writes the end of a cycle in which something changed, with one value for each channel and the lines that the cycle
+   * printed.
+   */
   row(moment: Moment, values: ArrayLike<number>, log: readonly string[]): void;
 }
 

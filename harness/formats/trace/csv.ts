@@ -1,3 +1,4 @@
+// Writes a trace as CSV, with one row for each cycle in which something changed.
 import type { Channel, TraceWriter, Write } from './channel.ts';
 
 /** A spreadsheet runs a cell that starts like a formula, so such text gets a leading apostrophe. */

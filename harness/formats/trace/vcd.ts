@@ -1,3 +1,4 @@
+// Writes a trace as a value change dump (IEEE 1364), which waveform viewers read.
 import { toMicroseconds } from '../../core/time.ts';
 import type { Channel, TraceWriter, Write } from './channel.ts';
 
@@ -6,10 +7,10 @@ interface Scope {
   readonly scopes: Map<string, Scope>;
 }
 
-/** The countdown clock; the channels take the codes after it. */
+/** The countdown clock has the first identifier code, and the channels take the codes after it. */
 const CLOCK = { code: '0', name: 'CDT' };
 
-/** A value change dump (IEEE 1364), with a scope for each copy of a system. */
+/** Each copy of a system gets a scope of its own. */
 export function vcdWriter(program: string, channels: readonly Channel[], write: Write): TraceWriter {
   const codes = channels.map((_, index) => (index + 1).toString(36));
   const root: Scope = { declarations: [`$var real 64 ${CLOCK.code} ${CLOCK.name} $end`], scopes: new Map() };
