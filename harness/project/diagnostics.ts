@@ -1,9 +1,10 @@
+// Puts a project's diagnostics in the order in which they are shown.
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { tooManyErrors } from '../core/diagnostics/project.ts';
 import { MAX_ERRORS_PER_FILE } from '../core/limits.ts';
 import { remember } from '../core/remember.ts';
 
-/** In order of place and with no repeats. Past the limit, a file's errors are only counted. */
+/** Sorts diagnostics by place and drops repeats. A file's errors past the limit are only counted. */
 export function tidyDiagnostics(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const byFile = new Map<string, Map<string, Diagnostic>>();
   for (const diagnostic of diagnostics) {

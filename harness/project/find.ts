@@ -1,3 +1,4 @@
+// Finds the source files in a project's folder, following symbolic links, and reads them.
 import { readdirSync, readFileSync, realpathSync, statSync, type Dirent } from 'node:fs';
 import { join } from 'node:path';
 import { getSystemErrorMap } from 'node:util';
@@ -8,24 +9,24 @@ import { byPath, kindOf, startOf, type Content } from './source-file.ts';
 
 export const SOURCE_FOLDER = /^(models|procedures)$/i;
 
-/** Dot folders, macOS's `._` files, and the lock and backup files of Emacs, LibreOffice and Office. */
+/** Matches dot folders, macOS's `._` files, and the lock and backup files of Emacs, LibreOffice and Office. */
 const IGNORED = /^(\.|~\$|node_modules$)/;
 
 export interface FoundFile {
-  /** Relative to the project, with `/`. */
+  /** The path is relative to the project, and written with `/`. */
   readonly path: string;
-  /** Absolute, with every link followed. */
+  /** The absolute path, with every symbolic link followed. */
   readonly realPath: string;
 }
 
 export interface Found {
-  /** In order of path. Every table is here, whether or not it turns out to be a source. */
+  /** The files are sorted by path. Every table is listed, whether or not it turns out to be a source. */
   readonly files: readonly FoundFile[];
-  /** Folders that could not be read. */
+  /** There is one error for each folder that could not be read. */
   readonly problems: readonly Diagnostic[];
 }
 
-/** Lists the sources under `root` without reading them. What several links lead to is listed once. */
+/** Lists the sources under `root` without reading them. A file that several symbolic links lead to is listed once. */
 export function findSources(root: string): Found {
   const files: FoundFile[] = [];
   const problems: Diagnostic[] = [];
@@ -65,7 +66,7 @@ export function findSources(root: string): Found {
   // Links come last, so that a file keeps its own name; the list grows as linked folders are walked.
   for (const link of links) {
     const { realPath, isFolder, problem } = follow(link.realPath);
-    // A link to nothing may have been to a folder of models, as on a drive that is not mounted.
+    // A dangling link may have led to a folder of models, as on a drive that is not mounted.
     if (problem?.code === 'ENOENT' && !/\.[^/]*$/.test(link.path))
       problems.push(unreadable(startOf(link.path), 'folder', 'it is a link to nothing'));
     else if (!isFolder || !leadsBack(top.realPath, realPath)) visit({ path: link.path, realPath }, isFolder);
@@ -73,7 +74,7 @@ export function findSources(root: string): Found {
   return { files: files.sort(byPath), problems };
 }
 
-/** Whether a link to `folder` leads to the project's own folder, or above it. */
+/** Tells whether `folder` is the project's own folder or one above it, in which case a link to it would loop. */
 export function leadsBack(root: string, folder: string): boolean {
   return join(root, '/').startsWith(join(folder, '/'));
 }
@@ -97,7 +98,7 @@ export function readContent({ path, realPath }: FoundFile): Content {
   }
 }
 
-/** The system's own words, without the absolute path that the error's message has. */
+/** Gives the system's description of an error, without the absolute path that the error's message has. */
 export function causeOf(error: unknown): string {
   const { errno, code } = error as NodeJS.ErrnoException;
   return getSystemErrorMap().get(errno ?? 0)?.[1] ?? code ?? String(error);

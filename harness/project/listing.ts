@@ -15,11 +15,13 @@ export const REPORTS = 'reports';
 const NEVER_OPENED = /^(node_modules|lost\+found|\.(git|hg|svn|jj|goal|night-.*|Trash.*|[_#].*)|~\$.*)$/;
 
 export interface ListedFile {
-  /** Relative to the project, with `/`. */
+  /** The path is relative to the project, and written with `/`. */
   readonly path: string;
-  /** The dot folder or `reports` that it is in or, if its own name starts with a dot, itself. */
+  /**
+   * The dot folder or `reports` folder that holds the file. It is the file itself if the file's name starts with a dot.
+   */
   readonly hiddenBy: string | undefined;
-  /** The folders around it that are outside the sources and have models of their own, the outermost first. */
+  /** The enclosing folders that are outside the sources and have models of their own, the outermost first. */
   readonly modelFolders: readonly string[];
 }
 
@@ -27,13 +29,13 @@ export interface Listing {
   readonly files: readonly ListedFile[];
   /** The `*.test.goal` files that are outside the source folders, as a saved replay may be, and are run all the same. */
   readonly strays: readonly string[];
-  /** The folders in which no GOAL test is run, beside the dot folders. */
+  /** The folders other than dot folders in which no GOAL test is run. */
   readonly ignored: readonly string[];
-  /** Folders outside the sources that could not be read. */
+  /** There is one error for each folder outside the sources that could not be read. */
   readonly problems: readonly Diagnostic[];
 }
 
-/** A project in memory has no folder to list. */
+/** The listing is empty for a project in memory, which has no folder. */
 export const listingOf = memoize((project: Project): Listing => {
   const sources = new Set(project.files);
   const sourceFolders = new Set(

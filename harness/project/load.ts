@@ -1,3 +1,4 @@
+// Loads the project in a folder, with the shipped parts and the files that its links name.
 import { join, resolve, sep } from 'node:path';
 import { DiskCache } from './cache/disk-cache.ts';
 import { findSources, readContent } from './find.ts';
@@ -7,11 +8,11 @@ import { Project } from './project.ts';
 import { kindOf, SourceFile } from './source-file.ts';
 
 export interface LoadOptions {
-  /** False neither reads nor writes `.goal/`. */
+  /** If this is false, `.goal/` is neither read nor written. */
   readonly cache?: boolean | undefined;
 }
 
-/** The project in a folder. A file is read when it is first needed and never again: to see edits, load it anew. */
+/** A file is read when it is first needed and never again. To see edits, load the project again. */
 export function loadProject(folder = '.', { cache = true }: LoadOptions = {}): Project {
   const root = resolve(folder);
   const { files: found, problems } = findSources(root);

@@ -1,15 +1,16 @@
+// Works out which model files belong to which plant, so that an edit to one plant does not invalidate the others.
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import { remember } from '../core/remember.ts';
 import type { ModelFile } from '../model/syntax/tree.ts';
 
-/** Just enough of a model file to tell which plants it matters to. */
+/** Holds just enough of a model file to tell which plants depend on it. */
 export interface Outline {
   readonly path: string;
   readonly databank: string | undefined;
   readonly systems: readonly string[];
-  /** The systems that it copies. */
+  /** The names of the systems that the file copies. */
   readonly copies: readonly string[];
-  /** How many of its systems are templates. */
+  /** The number of the file's systems that are templates. */
   readonly templates: number;
   readonly diagnostics: readonly Diagnostic[];
 }
@@ -25,18 +26,18 @@ export function outlineOf({ file, databank, systems, diagnostics }: ModelFile): 
   };
 }
 
-/** A databank whose files hold only templates is no plant. */
+/** A databank whose files hold only templates is not a plant. */
 export function plantNamesOf(outlines: readonly Outline[]): string[] {
   const withSystems = outlines.filter(({ systems, templates }) => templates === 0 || templates < systems.length);
   return [...new Set(withSystems.flatMap(({ databank }) => databank ?? []))].sort();
 }
 
-/** The model files that can change a plant or its diagnostics, and whether the shipped parts can. */
+/** Gives the model files that can change a plant or its diagnostics, and tells whether the shipped parts can. */
 export function dependenciesOf(plant: string, outlines: readonly Outline[]): { paths: Set<string>; parts: boolean } {
   const homes = new Map<string, Outline[]>();
   for (const outline of outlines) for (const system of outline.systems) remember(homes, system, () => []).push(outline);
 
-  // A broken file that does not say whose it is may hold part of any plant.
+  // A broken file that names no databank may hold part of any plant.
   const needed = new Set(
     outlines.filter(({ databank, diagnostics }) => (databank ? databank === plant : hasErrors(diagnostics))),
   );
@@ -46,7 +47,7 @@ export function dependenciesOf(plant: string, outlines: readonly Outline[]): { p
       parts ||= !homes.has(system);
       for (const home of homes.get(system) ?? []) needed.add(home);
     }
-  // A name that the project lacks is a part, or a slip for one of the project's templates.
+  // A copied system that the project lacks is either a shipped part or a misspelling of one of the project's templates.
   if (parts) for (const outline of outlines) if (outline.templates > 0) needed.add(outline);
   return { paths: new Set([...needed].map(({ path }) => path)), parts };
 }

@@ -1,15 +1,16 @@
+// Locates the installed package's own files, including the library of parts that it ships.
 import { existsSync, readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { findSources, readContent } from './find.ts';
 import { kindOf, SourceFile } from './source-file.ts';
 
-/** `harness/` when run from source, and `dist/` when built. */
+/** This is `harness/` when the code runs from source, and `dist/` when it is built. */
 export const CODE_FOLDER = realpathSync(dirname(dirname(fileURLToPath(import.meta.url))));
 export const PACKAGE_FOLDER = dirname(CODE_FOLDER);
 export const PARTS_FOLDER = join(PACKAGE_FOLDER, 'models', 'parts');
 
-/** What diagnostics call the shipped parts. No source of a project can have such a path. */
+/** Diagnostics show the shipped parts under this path. No source of a project can have such a path. */
 export const PARTS_PATH = 'node_modules/goal-harness/models/parts';
 
 export function packageVersion(): string {
@@ -18,7 +19,7 @@ export function packageVersion(): string {
 
 let parts: readonly SourceFile[] | undefined;
 
-/** The same objects for every project, so that a process parses each part at most once. */
+/** Every project gets the same objects, so that a process parses each part at most once. */
 export function shippedParts(): readonly SourceFile[] {
   return (parts ??= (existsSync(PARTS_FOLDER) ? findSources(PARTS_FOLDER).files : [])
     .filter(({ path }) => kindOf(path) === 'model')

@@ -1,3 +1,4 @@
+// Writes paths with `/` on every system.
 import { relative, sep } from 'node:path';
 
 /** Locations, Vite and npm write every path with `/`, on Windows too. */

@@ -1,3 +1,4 @@
+// Checks and compiles one plant from its sources, through the cache.
 import { channel } from 'node:diagnostics_channel';
 import { checkPlant, wirePlant } from '../model/check/check.ts';
 import type { CheckedPlant } from '../model/check/plant.ts';
@@ -48,27 +49,30 @@ export class Plant {
     this.#cache = cache;
   }
 
-  /** As many as could be made out, even if the plant has errors. */
+  /** Gives all the names that could be resolved, even if the plant has errors. */
   get names(): PlantNames {
     return this.#summarize().names;
   }
 
-  /** All but those that depend on the cycle. */
+  /** Gives all diagnostics except those that depend on the cycle, which `timing` gives. */
   get diagnostics(): readonly Diagnostic[] {
     return this.#summarize().diagnostics;
   }
 
-  /** With its segments; undefined if it has errors. This is never cached, so it costs a check of all its models. */
+  /**
+   * Gives the checked plant with its segments, or undefined if it has errors. It is never in the cache, so it costs a
+   * check of all its models.
+   */
   checked(): CheckedPlant | undefined {
     return this.#sources.problems.length ? undefined : this.#whole().plant;
   }
 
-  /** For a run on a cycle of so many seconds, by default its own. */
+  /** Gives the timebase of a run whose cycle lasts `cycle` seconds. The default is the plant's own cycle. */
   timebase(cycle = this.names.cycle, refinement = 1): Timebase {
     return timebaseOf(cycle, refinement);
   }
 
-  /** What is wrong with its delays and periods on that timebase. */
+  /** Checks the plant's delays and periods against a timebase. */
   timing(timebase = this.timebase()): readonly Diagnostic[] {
     if (hasErrors(this.diagnostics)) return [];
     return remember(this.#timings, JSON.stringify(timebase), () =>
@@ -78,7 +82,7 @@ export class Plant {
     );
   }
 
-  /** Only for a plant with no errors, in its timing either. */
+  /** The plant must have no errors, including those of `timing`. */
   machines(options: CompileOptions): MachinePool {
     return remember(this.#pools, JSON.stringify(options), () => {
       const compile = () => compilePlant(this.#wired().plant!, options);

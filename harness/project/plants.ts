@@ -1,3 +1,4 @@
+// Groups a project's models and databank files into plants.
 import { checkUncopiedTemplates } from '../model/check/check.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { ambiguousFile } from '../core/diagnostics/project.ts';
@@ -9,7 +10,6 @@ import { hashPlant, Plant } from './plant.ts';
 import { hashFiles, startOf, type SourceFile, type SourceKind } from './source-file.ts';
 import { modelTrees } from './trees.ts';
 
-/** Sorts a project's models and databank files into plants. */
 export class Plants {
   readonly #files: readonly SourceFile[];
   readonly #problems: readonly Diagnostic[];
@@ -19,7 +19,7 @@ export class Plants {
   #outlines: readonly Outline[] | undefined;
   #names: readonly string[] | undefined;
 
-  /** A plant that is the same in `original` is taken from there, with all the work done on it. */
+  /** A plant that is unchanged from `original` is reused, with all the work that was done on it. */
   constructor(files: readonly SourceFile[], problems: readonly Diagnostic[], cache?: Cache, original?: Plants) {
     this.#files = files;
     this.#problems = problems;
@@ -27,7 +27,7 @@ export class Plants {
     this.#original = original;
   }
 
-  /** One for each of the project's own model files. */
+  /** Gives an outline of each of the project's own model files. */
   outlines(): readonly Outline[] {
     if (this.#outlines) return this.#outlines;
     const models = this.#ofKind('model');
@@ -43,7 +43,7 @@ export class Plants {
     return (this.#names ??= plantNamesOf(this.outlines()));
   }
 
-  /** Those of broken model files that do not say whose they are. */
+  /** Gives the errors of broken model files that name no databank. */
   strayErrors(): Diagnostic[] {
     return this.outlines().flatMap(({ databank, diagnostics }) => (databank ? [] : diagnostics));
   }
@@ -65,7 +65,7 @@ export class Plants {
     });
   }
 
-  /** What is wrong in templates that no plant copies. */
+  /** Checks the templates that no plant copies. */
   checkSpareTemplates(): readonly Diagnostic[] {
     if (this.outlines().every(({ templates }) => templates === 0)) return [];
     const [models, parts] = [this.#ofKind('model'), this.#ofKind('part')];
@@ -80,7 +80,10 @@ export class Plants {
   }
 }
 
-/** The table of that name, if there is one. Two are an error: either might be the one that is meant. */
+/**
+ * Finds the table of that name, if there is one. Two such tables are an error, since either might be the one that is
+ * meant.
+ */
 export function onlyTable(
   files: readonly SourceFile[],
   name: string,

@@ -1,3 +1,4 @@
+// Defines `Project`, through which all other code parses, checks and compiles a set of sources.
 import {
   checkAllPrograms,
   checkProgram,
@@ -32,7 +33,10 @@ import { filesOfSnapshot, hashSources, takeSnapshot, type ProjectSnapshot } from
 import { byPath, SourceFile, startOf, type Content, type SourceKind } from './source-file.ts';
 import { databankTree, goalTree, modelTrees } from './trees.ts';
 
-/** A file of the project, or GOAL text that is in none. `file` is then what diagnostics call it, and makes it a test or not. */
+/**
+ * Names a file of the project, or gives GOAL text. With text, `file` is the name that diagnostics show, and it decides
+ * whether the text is a test.
+ */
 export type ProgramTarget = CheckOptions &
   ({ readonly file: string; readonly text?: undefined } | { readonly text: string; readonly file?: string });
 
@@ -52,7 +56,7 @@ interface Contents {
 export class Project {
   /** The absolute path of its folder, if it has one. */
   readonly root: string | undefined;
-  /** Folders that could not be read. Nothing runs while there are any. */
+  /** There is one error for each folder that could not be read. Nothing runs while there are any. */
   readonly problems: readonly Diagnostic[];
   readonly #files: ReadonlyMap<string, SourceFile>;
   readonly #cache: Cache | undefined;
@@ -75,19 +79,22 @@ export class Project {
     };
   }
 
-  /** From paths and contents, with the shipped parts. Every file counts, whatever its folder. */
+  /** Makes a project from paths and contents, and adds the shipped parts. Every file counts, whatever its folder. */
   static fromFiles(files: Readonly<Record<string, string | Uint8Array>>): Project {
     const own = Object.entries(files).map(([path, content]) => SourceFile.inMemory(path, content));
     return new Project({ files: [...own, ...shippedParts()] });
   }
 
-  /** Given the `root` of the project that it was taken from, it shares that one's cache. */
+  /** If `root` is the folder of the snapshot's original project, the two share a cache. */
   static fromSnapshot(snapshot: ProjectSnapshot, root?: string): Project {
     const cache = root === undefined ? undefined : new DiskCache(root);
     return new Project({ files: filesOfSnapshot(snapshot), problems: snapshot.problems, root, cache });
   }
 
-  /** A copy with files added, replaced or, for `undefined`, taken out. It shares the work done on all that is unchanged. */
+  /**
+   * Makes a copy with files added, replaced or, for `undefined`, removed. The copy reuses the work done on unchanged
+   * files.
+   */
   with(changes: Readonly<Record<string, string | Content | undefined>>): Project {
     const files = new Map(this.#files);
     for (const [path, content] of Object.entries(changes)) {
@@ -107,22 +114,22 @@ export class Project {
     return takeSnapshot(this.#sources(), this.problems);
   }
 
-  /** That of its snapshot. */
+  /** This equals the hash of the project's snapshot. */
   get hash(): string {
     return this.#hash();
   }
 
-  /** The paths of its own files, in order, with no reading or parsing. So every table is here, source or not. */
+  /** Lists the project's own files in order, without reading them. Every table is therefore listed, source or not. */
   get files(): string[] {
     return [...this.#files.values()].filter((file) => !isShipped(file)).map(({ path }) => path);
   }
 
-  /** The text of one of its files, or of a shipped part. */
+  /** Gives the text of a file of the project, or of a shipped part. */
   source(file: string): string | undefined {
     return this.#files.get(file)?.decoded.text;
   }
 
-  /** The syntax tree of one of its GOAL files. */
+  /** Gives the syntax tree of a GOAL file of the project. */
   goalFile(file: string): GoalFile | undefined {
     const source = this.#files.get(file);
     return source?.kind === 'goal' ? this.#parse([source])[0] : undefined;
@@ -132,7 +139,7 @@ export class Project {
     return this.#programSources.goalFiles();
   }
 
-  /** The syntax trees of its own models, or of the shipped parts. */
+  /** Gives the syntax trees of the project's own models, or of the shipped parts. */
   modelFiles(kind: 'model' | 'part' = 'model'): ModelFile[] {
     return modelTrees(this.#ofKind(kind));
   }
@@ -142,18 +149,21 @@ export class Project {
     return table && databankTree(table);
   }
 
-  /** The programs that could be run from one GOAL file. */
+  /** Lists the programs that could be run from one GOAL file. */
   programs(file: string): TestEntry[] {
     const tree = this.goalFile(file);
     return tree ? listTests(this.#programSources, tree) : [];
   }
 
-  /** Those of every `*.test.goal` file. */
+  /** Lists the programs of every `*.test.goal` file. */
   tests(): TestEntry[] {
     return this.files.filter(isTestPath).flatMap((file) => this.programs(file));
   }
 
-  /** These programs and all that they perform, going by the syntax alone. They need not be in the project's files. */
+  /**
+   * Lists these programs and all that they perform, going by the syntax alone. The roots need not be in the project's
+   * files.
+   */
   performedBy(roots: readonly Definition[]): Definition[] {
     const calls = new CallGraph(this.#programSources);
     const reached = new Map(roots.map((root) => [root.program, root]));
@@ -162,7 +172,7 @@ export class Project {
     return [...reached.values()];
   }
 
-  /** A program, and those whose campaign headers count as its own. */
+  /** Lists a program and the programs whose campaign headers count as its own. */
   campaignOf(root: Definition): Definition[] {
     return campaignDefinitions(new CallGraph(this.#programSources), root);
   }
@@ -175,24 +185,24 @@ export class Project {
     return this.#requirements().diagnostics;
   }
 
-  /** The syntax errors of its model files, whichever plant they belong to. */
+  /** Gives the syntax errors of all model files, whichever plant they belong to. */
   modelSyntax(): Diagnostic[] {
     const ownParts = this.#ofKind('part').filter((file) => !isShipped(file));
     return [...this.#plants.outlines(), ...modelTrees(ownParts)].flatMap(({ diagnostics }) => diagnostics);
   }
 
-  /** The names of its databanks, in capitals. */
+  /** Lists the names of the databanks, in capitals. */
   plantNames(): readonly string[] {
     return this.#plants.names();
   }
 
-  /** By its name, in any letter case; with none, the project's only plant. */
+  /** Finds a plant by its name, in any letter case. With no name, it gives the project's only plant. */
   plant(name?: string): Plant | undefined {
     const names = this.plantNames().filter((known) => name === undefined || known === name.toUpperCase());
     return names.length === 1 ? this.#plants.get(names[0]!) : undefined;
   }
 
-  /** Every error and warning. */
+  /** Checks the whole project, and gives every error and warning. */
   check(): Diagnostic[] {
     const plants = this.plantNames().map((name) => this.#plants.get(name));
     const isEmpty = this.#ofKind('model').length + this.#ofKind('goal').length + this.problems.length === 0;
@@ -275,7 +285,7 @@ export class Project {
 
   readonly #requirements = once(() => readRequirements(this.#ofKind('table')));
 
-  /** Such a file may hold the program that is meant, or a second one of its name. */
+  /** An unreadable GOAL file may hold the program that is meant, or a second program of that name. */
   readonly #unreadablePrograms = once(() =>
     this.#ofKind('goal').flatMap(({ content }) => (content instanceof Uint8Array ? [] : content)),
   );

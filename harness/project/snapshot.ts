@@ -1,3 +1,4 @@
+// Turns a project's sources into plain JSON and back, so that threads and remote workers load the same bytes.
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { hashData } from './hash.ts';
 import { hashFiles, SourceFile, type SourceKind } from './source-file.ts';
@@ -7,14 +8,14 @@ const VERSION = 1;
 /** All the sources of a project, the shipped parts included, as plain JSON. */
 export interface ProjectSnapshot {
   readonly version: typeof VERSION;
-  /** Equal for two snapshots if and only if their sources are. */
+  /** Two snapshots have the same hash if and only if they have the same sources. */
   readonly hash: string;
   readonly files: readonly {
     readonly path: string;
     readonly kind: SourceKind;
-    /** SHA-256 of the bytes. */
+    /** The SHA-256 hash of the bytes. */
     readonly hash: string;
-    /** The bytes in base 64, or why there are none. */
+    /** The bytes in base 64, or the error that kept them from being read. */
     readonly content: string | Diagnostic;
   }[];
   readonly problems: readonly Diagnostic[];

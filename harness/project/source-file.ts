@@ -1,3 +1,4 @@
+// Defines `SourceFile`, which reads, hashes and decodes one file when that is first needed.
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { fileTooLarge } from '../core/diagnostics/project.ts';
 import { MAX_SOURCE_BYTES } from '../core/limits.ts';
@@ -9,7 +10,7 @@ import { hashBytes, hashData } from './hash.ts';
 /** A `table` is a source only if it has a databank's name or lists the requirements. `other` is what a link file names. */
 export type SourceKind = 'model' | 'part' | 'goal' | 'link' | 'table' | 'other';
 
-/** A file's bytes, or why there are none. */
+/** A file's bytes, or the error that kept them from being read. */
 export type Content = Uint8Array | Diagnostic;
 
 const KINDS: readonly (readonly [RegExp, SourceKind])[] = [
@@ -27,9 +28,9 @@ export function startOf(file: string): Location {
   return { file, line: 1, column: 1 };
 }
 
-/** One version of one file: it is read once, when first needed. Projects share these, and what is worked out from them. */
+/** One version of one file. Projects share these objects, and the syntax trees that are made from them. */
 export class SourceFile {
-  /** Relative to the project, with `/`. */
+  /** The path is relative to the project, and written with `/`. */
   readonly path: string;
   readonly kind: SourceKind;
   readonly #read: () => Content;
@@ -49,7 +50,7 @@ export class SourceFile {
     return new SourceFile(path, kind, () => (tooLarge ? fileTooLarge(startOf(path), bytes.length) : bytes));
   }
 
-  /** `PAD` for `models/Pad.csv`, and `DRIVE` for `drive.link.json`. */
+  /** The name is `PAD` for `models/Pad.csv`, and `DRIVE` for `drive.link.json`. */
   get name(): string {
     const base = this.path.slice(this.path.lastIndexOf('/') + 1);
     return base.replace(/\.link\.json$|\.[^.]*$/i, '').toUpperCase();
@@ -72,7 +73,7 @@ export class SourceFile {
   }
 }
 
-/** Changes if any of the files is renamed or edited. */
+/** The hash changes if any of the files is renamed or edited. */
 export function hashFiles(files: readonly SourceFile[]): string {
   return hashData(files.map(({ path, kind, hash }) => [path, kind, hash]));
 }

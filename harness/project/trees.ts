@@ -1,4 +1,4 @@
-// Each version of a file is parsed once, whichever projects share it.
+// Parses source files into syntax trees. Each version of a file is parsed once, however many projects share it.
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import type { Source } from '../core/location.ts';
 import { claimMemory } from '../core/memory.ts';
@@ -43,13 +43,13 @@ const readModel = parser<ModelFile>(parseModel, { systems: [], broken: true }, m
 export const databankTree = parser<DatabankFile>(parseDatabank, { rows: [], broken: true });
 export const requirementsTree = parser<RequirementsFile>(parseRequirements, { requirements: [], broken: true });
 
-/** The files whose declarations are stored together. */
+/** The declarations of about this many files are stored in one cache entry. */
 const BUNDLE = 24;
 
 type SystemHead = Omit<System, 'segments'>;
 type ModelHead = Omit<ModelFile, 'systems'> & { readonly systems: readonly SystemHead[] };
 
-/** It takes care not to read the segments, which would unpack them. */
+/** Copies a system without its segments. It must not read them, since that would unpack them. */
 const headOf = (system: System) =>
   Object.fromEntries(
     Object.keys(system).flatMap((key) => (key === 'segments' ? [] : [[key, system[key as keyof SystemHead]]])),
@@ -57,7 +57,10 @@ const headOf = (system: System) =>
 
 const bundled = new WeakMap<SourceFile, ModelFile>();
 
-/** Finding hundreds of small entries takes longer than all that is done with them, and segments are seldom needed. */
+/**
+ * Reads the declarations of several files from one entry, because opening hundreds of small entries is slow. Segments
+ * are seldom needed, and are read on demand.
+ */
 function readBundle(files: readonly SourceFile[], cache: Cache): void {
   const withoutSegments = ({ systems, ...file }: ModelFile) => ({ ...file, systems: systems.map(headOf) });
   const heads = cached(cache, ['declarations', hashFiles(files)], treeCodec<ModelHead[]>(), () =>
@@ -73,7 +76,7 @@ function readBundle(files: readonly SourceFile[], cache: Cache): void {
   });
 }
 
-/** With a cache, an edit of one model costs the parsing of that one alone. */
+/** With a cache, an edit of one model causes only that model to be parsed again. */
 export function modelTrees(files: readonly SourceFile[], cache?: Cache): ModelFile[] {
   if (cache && files.length > 2 * BUNDLE)
     for (const bundle of splitStably(files, ({ path }) => [path, 1 / BUNDLE]))

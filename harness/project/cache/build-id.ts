@@ -1,14 +1,15 @@
+// Identifies this build of the harness, so that the cache never returns what another build made.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashBytes, hashData } from '../hash.ts';
 import { CODE_FOLDER, packageVersion } from '../package.ts';
 
-/** The code that makes what is cached, and the code that stores it. */
+/** These folders hold the code that makes cached results, and the code that stores them. */
 const FOLDERS = ['core', 'formats', 'model', 'goal/syntax', 'plant', 'project'];
 
 let id: string | undefined;
 
-/** Changes with the harness's version, with any edit of its code, and with the engine, whose formats the cache uses. */
+/** The id changes with the harness's version, with any edit of its code, and with V8, whose formats the cache uses. */
 export function buildId(): string {
   return (id ??= hashData([
     packageVersion(),

@@ -1,18 +1,19 @@
+// Declares the cache's interface, and computes a value only if the cache does not have it.
 import type { SourceFile } from '../source-file.ts';
 
-/** Less text than this is worked through about as quickly as the result is read back. */
+/** Sources smaller than this are compiled about as quickly as their cached results are read. */
 const MIN_CACHED_BYTES = 8 * 2 ** 10;
 
-/** Where results are kept between runs. A key is plain JSON, and holds all that the result depends on. */
+/** Keeps results between runs. A key is plain JSON, and holds all that the result depends on. */
 export interface Cache {
-  /** Undefined if the entry is missing or damaged. */
+  /** Gives undefined if the entry is missing or damaged. */
   read(key: unknown): Uint8Array | undefined;
   /** Does nothing if the entry cannot be written. */
   write?(key: unknown, bytes: Uint8Array): void;
 }
 
 export interface Codec<Value> {
-  /** Undefined for a value that it cannot hold, which is then not kept. */
+  /** Gives undefined for a value that it cannot encode, which is then not cached. */
   encode(value: Value): Uint8Array | undefined;
   decode(bytes: Uint8Array): Value;
 }
@@ -26,7 +27,7 @@ export function cached<Value>(cache: Cache | undefined, key: unknown, codec: Cod
   return value;
 }
 
-/** For sources that exist only in memory, such as mutants, which would push out what is worth keeping. */
+/** Sources that exist only in memory, such as mutants, must not push useful entries out of the cache. */
 export function readOnly(cache: Cache | undefined): Cache | undefined {
   return cache && { read: (key) => cache.read(key) };
 }

@@ -1,3 +1,4 @@
+// Keeps the cache as files in `.goal/cache`, within a limit on their size and number.
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
@@ -11,24 +12,24 @@ const CHECKSUM_BYTES = 32;
 const MAX_BYTES = 256 * 2 ** 20;
 const MAX_ENTRIES = 20_000;
 
-/** An entry, or one half written. Nothing else in the folder is ever deleted. */
+/** Matches an entry, or the draft of one. Nothing else in the folder is ever deleted. */
 const OWN_FILE = /^[0-9a-f]{64}(\.[0-9a-f-]{36})?$/;
 
 /**
- * The files of `.goal/cache`. Each is a checksum and then its bytes, and appears whole, by a rename, so that any number
- * of runs may share the folder. Trouble with the disk only makes a run slower.
+ * Each file is a checksum followed by the entry's bytes. It is written atomically, so any number of runs may share the
+ * folder. A disk error only makes a run slower.
  */
 export class DiskCache implements Cache {
   readonly #home: string;
   readonly #folder: string;
-  readonly #mostBytes: number;
-  /** Counted from the first write on. */
+  readonly #maxBytes: number;
+  /** The folder is measured at the first write. */
   #used: { bytes: number; entries: number } | undefined;
 
-  constructor(root: string, mostBytes = MAX_BYTES) {
+  constructor(root: string, maxBytes = MAX_BYTES) {
     this.#home = join(root, '.goal');
     this.#folder = join(this.#home, 'cache');
-    this.#mostBytes = mostBytes;
+    this.#maxBytes = maxBytes;
   }
 
   read(key: unknown): Uint8Array | undefined {
@@ -43,7 +44,7 @@ export class DiskCache implements Cache {
 
   write(key: unknown, bytes: Uint8Array): void {
     const size = bytes.length + CHECKSUM_BYTES;
-    if (size > this.#mostBytes / 2) return;
+    if (size > this.#maxBytes / 2) return;
     const name = nameOf(key);
     attempt(() => {
       this.#makeRoom(size);
@@ -57,12 +58,12 @@ export class DiskCache implements Cache {
       attempt(() => fs.writeFileSync(join(this.#home, '.gitignore'), '*\n', { flag: 'wx' }));
       this.#used = this.#prune(1);
     }
-    if (this.#used.bytes + size > this.#mostBytes || this.#used.entries >= MAX_ENTRIES) this.#used = this.#prune(1 / 2);
+    if (this.#used.bytes + size > this.#maxBytes || this.#used.entries >= MAX_ENTRIES) this.#used = this.#prune(1 / 2);
     this.#used.bytes += size;
     this.#used.entries++;
   }
 
-  /** Keeps what was used last, up to a share of the bounds. */
+  /** Keeps the most recently used entries, up to a share of the limits, and deletes the rest. */
   #prune(share: number): { bytes: number; entries: number } {
     const entries = fs
       .readdirSync(this.#folder)
@@ -72,7 +73,7 @@ export class DiskCache implements Cache {
       .sort((a, b) => b.stats.mtimeMs - a.stats.mtimeMs);
     const kept = { bytes: 0, entries: 0 };
     for (const { path, stats } of entries) {
-      if (kept.bytes + stats.size > this.#mostBytes * share || kept.entries >= MAX_ENTRIES * share) {
+      if (kept.bytes + stats.size > this.#maxBytes * share || kept.entries >= MAX_ENTRIES * share) {
         attempt(() => fs.unlinkSync(path));
       } else {
         kept.bytes += stats.size;
@@ -87,7 +88,7 @@ function nameOf(key: unknown): string {
   return hashData([FORMAT, buildId(), key]);
 }
 
-/** It covers the name, so that one entry cannot pass for another. */
+/** The checksum covers the name, so that one entry cannot pass for another. */
 function checksum(name: string, bytes: Uint8Array): Buffer {
   return createHash('sha256').update(name).update(bytes).digest();
 }

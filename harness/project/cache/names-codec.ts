@@ -1,3 +1,4 @@
+// Stores a plant's variables in the cache as typed arrays, which are much quicker to read back than objects.
 import { deserialize, serialize } from 'node:v8';
 import type { PlantNames, Variable } from '../../model/check/variable.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
@@ -12,7 +13,7 @@ export interface PlantSummary {
 interface Columns extends Omit<PlantNames, 'variables' | 'ids'> {
   readonly variableNames: string;
   readonly initials: Float64Array;
-  /** For each variable: its kind, then the file, line, column and length of its declaration. */
+  /** Each variable has a row with its kind, and then the file, line, column and length of its declaration. */
   readonly rows: Int32Array;
   readonly kinds: readonly Kind[];
   readonly files: readonly string[];
@@ -23,7 +24,7 @@ type Kind = Omit<Variable, 'name' | 'initial' | 'declaredAt'>;
 
 const ROW = 5;
 const NO_LENGTH = -1;
-/** What a kind has if the variable has no unit, limits or other details. */
+/** These are all the fields of a kind whose variables have no unit, limits or other details. */
 const FLAGS = ['type', 'initialized', 'read', 'computed', 'integrated', 'selfReading'] satisfies (keyof Kind)[];
 const OWN = ['name', 'initial', 'declaredAt'] satisfies (keyof Variable)[];
 

@@ -1,5 +1,6 @@
-// A syntax tree is very many small objects of a few shapes. JSON and V8's own format spell out every key of each, and are
-// no quicker to read than the source is to parse. Here a value is one 32-bit word, and each shape has its own constructor.
+// Stores syntax trees in the cache in a compact form. A tree is very many small objects of a few shapes. JSON and V8's
+// own format spell out every key of each, and are no quicker to read than the source is to parse. Here a value is one
+// 32-bit word, and each shape has its own constructor.
 import { deserialize, serialize } from 'node:v8';
 import type { Location } from '../../core/location.ts';
 import { claimMemory } from '../../core/memory.ts';
@@ -8,24 +9,25 @@ import type { ModelFile } from '../../model/syntax/tree.ts';
 import type { Codec } from './cache.ts';
 
 /**
- * The low three bits of a word. The rest are the number itself, an index into `atoms` or `shapes`, or a length.
- * Half of a tree's objects are locations. Most fit a `PLACE`: the atom of the file, and one more word for the numbers.
+ * These tags are the low three bits of a word. The other bits are the number itself, an index into `atoms` or `shapes`,
+ * or a length. Half of a tree's objects are locations, and most fit a `PLACE`, which is the atom of the file and one
+ * more word for the numbers.
  */
 const WHOLE_NUMBER = 0;
 const ATOM = 1;
 const OBJECT = 2;
 const ARRAY = 3;
 const PLACE = 4;
-const LARGEST_WHOLE_NUMBER = 2 ** 28;
+const MAX_WHOLE_NUMBER = 2 ** 28;
 /** Packing and unpacking recurse, and a sum may be thousands of terms deep. */
-const DEEPEST = 500;
-/** More would not be kept by the cache anyway. */
+const MAX_DEPTH = 500;
+/** The cache would not keep a larger entry. */
 const MAX_WORDS = 2 ** 25;
 
 interface Packed {
-  /** Where each tree's words start. */
+  /** The index of each tree's first word. */
   readonly starts: readonly number[];
-  /** In preorder. */
+  /** The trees' values, in preorder. */
   readonly words: Int32Array;
   /** Strings, fractions and the other values with no parts. */
   readonly atoms: readonly unknown[];
@@ -33,21 +35,27 @@ interface Packed {
   readonly shapes: readonly string[];
 }
 
-/** The keys of an object, each with its value if that is one of the few words that say what kind of thing it is. */
-type Fields = readonly (readonly [key: string, word?: string])[];
+/** Lists the keys of an object. A discriminant, such as `kind`, also has its value. */
+type Fields = readonly (readonly [key: string, discriminant?: string])[];
 
-/** Written into a constructor, such a word is the very string that the code compares it with, which is much quicker. */
-const isWord = (key: string, value: unknown): value is string =>
+/**
+ * A discriminant is written into the constructor as a literal. V8 then interns it, which makes comparisons much
+ * quicker.
+ */
+const isDiscriminant = (key: string, value: unknown): value is string =>
   (key === 'kind' || key === 'operator' || key === 'type') && typeof value === 'string';
 
-/** A sequence of fields, and the longer ones that start with it. */
+/**
+ * A node in the trie of shapes. It stands for a sequence of fields, and leads to the longer sequences that start with
+ * it.
+ */
 interface Shape {
   index?: number;
   readonly byKey: Map<string, Shape>;
-  readonly byWord: Map<string, Shape>;
+  readonly byDiscriminant: Map<string, Shape>;
 }
 
-const newShape = (): Shape => ({ byKey: new Map(), byWord: new Map() });
+const newShape = (): Shape => ({ byKey: new Map(), byDiscriminant: new Map() });
 
 const fits = (value: unknown, bits: number) => typeof value === 'number' && Object.is(value, value & ((1 << bits) - 1));
 
@@ -58,7 +66,7 @@ function isPlace(value: object): value is Required<Location> {
   );
 }
 
-/** For plain objects, arrays and primitives, with no cycles. */
+/** The codec takes plain objects, arrays and primitives, with no cycles. */
 export function treeCodec<Tree>(): Codec<Tree> {
   return {
     encode: (tree) => pack([tree]),
@@ -67,8 +75,8 @@ export function treeCodec<Tree>(): Codec<Tree> {
 }
 
 /**
- * The segments of a system that is no template are unpacked whenever they are read, and not kept. The checker reads them
- * once, and on a large plant holding them all costs the garbage collector more than unpacking them does.
+ * The segments of a system that is not a template are unpacked whenever they are read, and are not kept. The checker
+ * reads them once, and on a large plant holding them all costs the garbage collector more than unpacking them does.
  */
 export const modelCodec: Codec<ModelFile> = {
   encode: ({ systems, ...file }) =>
@@ -101,12 +109,12 @@ function pack(trees: readonly unknown[]): Uint8Array | undefined {
   const atomOf = (value: unknown) => atomIndices.get(value) ?? atomIndices.set(value, atoms.push(value) - 1).size - 1;
 
   const write = (value: unknown, depth: number, key?: string): void => {
-    if (!(isSmall &&= depth <= DEEPEST && length < MAX_WORDS)) return;
+    if (!(isSmall &&= depth <= MAX_DEPTH && length < MAX_WORDS)) return;
     if (length + 2 > words.length) {
       const full = words;
       (words = new Int32Array(2 * words.length)).set(full);
     }
-    if (typeof value === 'number' && Object.is(value, (value % LARGEST_WHOLE_NUMBER) >>> 0)) {
+    if (typeof value === 'number' && Object.is(value, (value % MAX_WHOLE_NUMBER) >>> 0)) {
       words[length++] = (value << 3) | WHOLE_NUMBER;
     } else if (typeof value !== 'object' || value === null) {
       words[length++] = (atomOf(value) << 3) | ATOM;
@@ -122,11 +130,12 @@ function pack(trees: readonly unknown[]): Uint8Array | undefined {
       for (const key in value) {
         const part = (value as Record<string, unknown>)[key];
         shape = shape.byKey.get(key) ?? remember(shape.byKey, key, newShape);
-        if (isWord(key, part)) shape = shape.byWord.get(part) ?? remember(shape.byWord, part, newShape);
+        if (isDiscriminant(key, part))
+          shape = shape.byDiscriminant.get(part) ?? remember(shape.byDiscriminant, part, newShape);
         else write(part, depth + 1, key);
       }
       shape.index ??=
-        shapes.push(Object.entries(value).map(([key, part]) => (isWord(key, part) ? [key, part] : [key]))) - 1;
+        shapes.push(Object.entries(value).map(([key, part]) => (isDiscriminant(key, part) ? [key, part] : [key]))) - 1;
       words[head] = (shape.index << 3) | OBJECT;
     }
   };
@@ -174,12 +183,15 @@ type Constructor = (read: () => unknown) => object;
 
 const constructors = new Map<string, Constructor>();
 
-/** An object literal is several times quicker than adding the keys one by one. They and the words are quoted, so they are never code. */
+/**
+ * An object literal is several times quicker than adding the keys one by one. Keys and discriminants are quoted, so
+ * they cannot be run as code.
+ */
 function constructorOf(shape: string): Constructor {
   return remember(constructors, shape, () => {
     const quoted = (text: string) => JSON.stringify(String(text));
     const fields = (JSON.parse(shape) as Fields).map(
-      ([key, word]) => `${quoted(key)}: ${word === undefined ? 'read()' : quoted(word)}`,
+      ([key, value]) => `${quoted(key)}: ${value === undefined ? 'read()' : quoted(value)}`,
     );
     return new Function('read', `return { ${fields.join()} };`) as Constructor;
   });

@@ -1,3 +1,4 @@
+// Checks a link file against the plant that a program attaches it to.
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { Header } from '../../goal/check/header.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
@@ -13,7 +14,7 @@ import { CLOCKS, SPEEDS, type Clock, type Link, type Loop, type Speed } from '..
 
 type Files = ReadonlyMap<string, SourceFile>;
 
-/** What can be wrong with a link file whatever attaches it. */
+/** Checks what does not depend on the program that attaches the link. */
 export function checkLinkFile(source: SourceFile, all: Files) {
   const { file, diagnostics: found } = readLinkFile(source);
   const diagnostics = [...found];
@@ -31,7 +32,7 @@ export function checkLinkFile(source: SourceFile, all: Files) {
   return { file, files, diagnostics };
 }
 
-/** The links that a program attaches. They may be run only if none of the diagnostics is an error. */
+/** Checks the links that a program attaches. They may be run only if none of the diagnostics is an error. */
 export function checkLinks(header: Header, names: PlantNames, all: Files, root: string | undefined) {
   const links: Link[] = [];
   const diagnostics: Diagnostic[] = [];

@@ -1,3 +1,4 @@
+// Reads a `*.link.json` file, which says how to start a controller and which variables it exchanges.
 import { createRequire } from 'node:module';
 import { posix } from 'node:path';
 import type * as Zod from 'zod';
@@ -12,7 +13,7 @@ const DEFAULT_TIMEOUT = 5;
 const MAX_TIMEOUT = 86_400;
 const MAX_CHARACTERS = 2 ** 18;
 
-/** What each key takes. */
+/** Describes the value that each key takes, for hints. */
 const WANTED: Readonly<Record<string, string>> = {
   version: '1',
   command: 'a list of the program and its arguments, such as ["node", "drive.mjs"]; no shell reads it',
@@ -70,7 +71,10 @@ export function readLinkFile({ path, decoded }: SourceFile): { file?: LinkFile; 
   }
 }
 
-/** The paths of those within the project. Every load asks, so this does without zod; `readLinkFile` finds the faults. */
+/**
+ * Gives the paths of a link's `files` that are within the project. Every load calls this, so it avoids zod and leaves
+ * errors to `readLinkFile`.
+ */
 export function filesOfLink(link: SourceFile): string[] {
   if (link.decoded.text.length > MAX_CHARACTERS) return [];
   try {
@@ -81,7 +85,7 @@ export function filesOfLink(link: SourceFile): string[] {
   }
 }
 
-/** The path in the project of one of a link's `files`. Undefined if it leads out of the project. */
+/** Gives the project's path for one of a link's `files`, or undefined if it leads out of the project. */
 export function pathOfListed(link: SourceFile, listed: string): string | undefined {
   const portable = listed.replaceAll('\\', '/');
   const path = posix.join(posix.dirname(link.path), portable);
