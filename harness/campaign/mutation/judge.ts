@@ -1,6 +1,6 @@
-// Runs tests and campaigns on a project or on one mutant of it. It is the same in any thread.
+// Runs tests and campaigns on a project or on one mutant of it. The code is the same in the main thread and in a pool.
 import { applyEdit, type Edit } from './mutants.ts';
-import type { Survey } from './plan.ts';
+import type { Baseline } from './plan.ts';
 import type { Judgement, TestName } from './result.ts';
 import type { TrialResult, TrialRunner } from '../trial.ts';
 import { resultOf } from '../observer.ts';
@@ -12,41 +12,44 @@ import type { Project } from '../../project/project.ts';
 import { TrialServer } from '../trial-server.ts';
 
 interface Limits {
-  /** Milliseconds of wall time for one run. */
+  /** The limit on one run, in milliseconds of wall time. */
   readonly runTimeout: number;
 }
 
-/** `stopped`: it came to no verdict. */
+/** A test is `stopped` if it came to no verdict. */
 type Ending = { readonly kind: 'passed' } | { readonly kind: 'failed' | 'stopped'; readonly reason: string };
 
-interface Sitting extends Limits {
+interface TestContext extends Limits {
   readonly project: Project;
   readonly prepared: Prepared;
   readonly signal: AbortSignal;
   readonly onRun?: (result: TrialResult) => void;
 }
 
-export async function surveyTest(
+export async function runBaseline(
   project: Project,
   { test, runTimeout }: Limits & { test: TestName },
   signal: AbortSignal,
-): Promise<Survey> {
-  const survey = { test, cost: 0, reached: new Set<string>(), tripped: new Set<string>() };
+): Promise<Baseline> {
+  const baseline = { test, cost: 0, reached: new Set<string>(), tripped: new Set<string>() };
   const prepared = prepareTest(project, test);
-  if (typeof prepared === 'string') return { ...survey, failure: prepared };
+  if (typeof prepared === 'string') return { ...baseline, failure: prepared };
   const places = compileProgram(prepared.checked).statements.map(({ at }) => placeKey(at));
   const onRun = ({ end, coverage }: TrialResult) => {
-    survey.cost += end;
+    baseline.cost += end;
     for (let id = 0; id < coverage.length; id++) {
-      if (coverage[id] !== '0') survey.reached.add(places[id]!);
-      if (coverage[id] === '2') survey.tripped.add(places[id]!);
+      if (coverage[id] !== '0') baseline.reached.add(places[id]!);
+      if (coverage[id] === '2') baseline.tripped.add(places[id]!);
     }
   };
-  const ending = await (test.campaign ? sitCampaign : sitTest)({ project, prepared, runTimeout, signal, onRun });
-  return { ...survey, failure: ending.kind === 'passed' ? null : ending.reason };
+  const ending = await (test.campaign ? runAsCampaign : runAsTest)({ project, prepared, runTimeout, signal, onRun });
+  return { ...baseline, failure: ending.kind === 'passed' ? null : ending.reason };
 }
 
-/** Stops at the first test that notices. The mutant shares the project's compiled plants and its other files' trees. */
+/**
+ * Stops at the first test that kills the mutant. The mutant reuses the project's compiled plants and the trees of its
+ * other files.
+ */
 export async function judgeMutant(
   original: Project,
   { edit, tests, runTimeout }: Limits & { edit: Edit; tests: readonly TestName[] },
@@ -57,7 +60,7 @@ export async function judgeMutant(
   for (const [tried, test] of tests.entries()) {
     const prepared = prepareTest(project, test);
     if (typeof prepared === 'string') return { status: 'invalid', killedBy: null, reason: prepared, tried };
-    const ending = await (test.campaign ? sitCampaign : sitTest)({ project, prepared, runTimeout, signal });
+    const ending = await (test.campaign ? runAsCampaign : runAsTest)({ project, prepared, runTimeout, signal });
     if (ending.kind === 'failed') return { status: 'killed', killedBy: test, reason: ending.reason, tried: tried + 1 };
     if (ending.kind === 'stopped') undecided ??= `${test.program}: ${ending.reason}`;
   }
@@ -69,13 +72,13 @@ export async function judgeMutant(
   };
 }
 
-/** Or its first error. */
+/** Gives the prepared test, or the message of its first error. */
 function prepareTest(project: Project, { file, program }: TestName): Prepared | string {
   const { program: prepared, diagnostics } = project.prepare({ file, program });
   return prepared ?? diagnostics.find(({ severity }) => severity === 'error')!.message;
 }
 
-async function sitTest({ prepared, runTimeout, signal, onRun }: Sitting): Promise<Ending> {
+async function runAsTest({ prepared, runTimeout, signal, onRun }: TestContext): Promise<Ending> {
   const stopper = new AbortController();
   const stop = () => stopper.abort();
   const timer = setTimeout(stop, runTimeout);
@@ -95,10 +98,11 @@ async function sitTest({ prepared, runTimeout, signal, onRun }: Sitting): Promis
   }
 }
 
-/** With the seed and the budget that it has as a test. */
-async function sitCampaign({ project, prepared, runTimeout, signal, onRun }: Sitting): Promise<Ending> {
+/** The campaign runs with the seed and the budget that it has as a test. */
+async function runAsCampaign({ project, prepared, runTimeout, signal, onRun }: TestContext): Promise<Ending> {
   const server = new TrialServer(project, trialSettingsOf(prepared, { runTimeout }), prepared);
-  // Only shrinking tells whether an ACCEPT covers a run. With none, the first run that fails settles it.
+  // Only shrinking tells whether an ACCEPT covers a run. If there is no ACCEPT, the first run that fails settles the
+  // result.
   const acceptsNothing = prepared.checked.header.campaign!.accepted.length === 0;
   let failed: TrialResult | undefined;
   const runner: TrialRunner = {

@@ -1,4 +1,4 @@
-// The small mistakes that can be made in one statement, each as an edit of its text.
+// Makes the mutants of one statement. Each is a small mistake, given as an edit of the statement's text.
 import type { Location } from '../../core/location.ts';
 import { quote } from '../../goal/syntax/quote.ts';
 import type { Condition, Formula, Node, Span, Statement, Test, Value } from '../../goal/syntax/tree.ts';
@@ -17,9 +17,9 @@ export interface Mutant {
   readonly change: string;
   readonly tags: readonly string[];
   readonly edit: Edit;
-  /** Where its statement starts. */
+  /** The start of the mutated statement. */
   readonly statement: Location;
-  /** It can change only a run in which the statement failed or fired. */
+  /** True if the mutant can change only a run in which the statement failed or fired. */
   readonly needsTrip: boolean;
 }
 
@@ -28,7 +28,7 @@ interface Change {
   readonly node: Node;
   readonly change: string;
   readonly text: string;
-  /** What is replaced, if not the whole node. */
+  /** The text that is replaced, if it is not the whole node. */
   readonly span?: Span;
   readonly needsTrip?: boolean;
 }
@@ -125,7 +125,10 @@ function moves(source: string, test: Test): Change[] {
   );
 }
 
-/** Undefined for a limit that is measured or worked out. Zero has no tenth, and moves by one of its unit. */
+/**
+ * Gives undefined for a limit that is measured or computed. A limit of zero cannot be scaled, so it moves by one of its
+ * unit.
+ */
 function scaled(source: string, limit: Formula, factor: number): string | undefined {
   if (limit.kind === 'local') return `${quote(source, limit)} * ${factor}`;
   if (limit.kind === 'negate') {

@@ -1,17 +1,17 @@
-// Mutation testing of a project, from start to end.
+// Runs mutation testing on a project. It runs the tests on the unchanged procedures, and then on each mutant.
 import { availableParallelism } from 'node:os';
 import { mutantsOf, type Mutant } from './mutants.ts';
-import { testsFor, type Survey } from './plan.ts';
+import { testsFor, type Baseline } from './plan.ts';
 import { procedureSites } from './procedures.ts';
 import { tally, type Judgement, type MutantKind, type MutationResult, type TestName } from './result.ts';
 import { isTestPath } from '../../core/location.ts';
 import { hashData } from '../../project/hash.ts';
 import type { Project } from '../../project/project.ts';
 import { DEFAULT_RUN_TIMEOUT } from '../trial-server.ts';
-import { Bench } from './bench.ts';
+import { MutationRunner } from './mutation-runner.ts';
 
 export interface MutationProgress {
-  /** First the tests are run on the unchanged procedures. */
+  /** In the stage `tests`, the tests are run on the unchanged procedures. */
   readonly stage: 'tests' | 'mutants';
   readonly done: number;
   readonly total: number;
@@ -19,21 +19,21 @@ export interface MutationProgress {
 }
 
 export interface MutationOptions {
-  /** Only the procedures in these files, by their paths in the project. */
+  /** Only the procedures in these files are mutated. The paths are relative to the project. */
   readonly files?: readonly string[] | undefined;
   readonly kinds?: readonly MutantKind[] | undefined;
-  /** False leaves the campaigns out, and judges by the tests alone. */
+  /** If this is false, only the tests judge the mutants, and the campaigns are left out. */
   readonly campaigns?: boolean | undefined;
-  /** The budget: so many mutants, and no new one after so many seconds of mutants. */
-  readonly most?: number | undefined;
+  /** These two are the budget. At most this many mutants are tried, and none is started after `seconds`. */
+  readonly maxMutants?: number | undefined;
   readonly seconds?: number | undefined;
-  /** Mutants are taken in an order drawn from it, so that those within a budget are a fair sample. */
+  /** The seed shuffles the mutants, so that those within a budget are a fair sample. */
   readonly seed?: number | undefined;
-  /** With none: every core, once the work has shown itself long enough. */
+  /** By default every core is used, once the work has proved long enough. */
   readonly workers?: number | undefined;
-  /** Milliseconds of wall time for one run. */
+  /** The limit on one run, in milliseconds of wall time. */
   readonly runTimeout?: number | undefined;
-  /** Ends it with a partial result. */
+  /** Aborting it ends the work with a partial result. */
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: MutationProgress) => void) | undefined;
 }
@@ -41,7 +41,7 @@ export interface MutationOptions {
 const unjudged = (status: 'unreached' | 'untried'): Judgement => ({ status, killedBy: null, reason: null, tried: 0 });
 
 export async function mutateProject(project: Project, options: MutationOptions = {}): Promise<MutationResult> {
-  const { seed = 1, most, seconds = Infinity, runTimeout = DEFAULT_RUN_TIMEOUT, onProgress } = options;
+  const { seed = 1, maxMutants: most, seconds = Infinity, runTimeout = DEFAULT_RUN_TIMEOUT, onProgress } = options;
   const { signal = new AbortController().signal, workers } = options;
   const diagnostics = project.check().filter(({ severity }) => severity === 'error');
   const mutants = diagnostics.length > 0 ? [] : listMutants(project, options);
@@ -49,28 +49,28 @@ export async function mutateProject(project: Project, options: MutationOptions =
     .tests()
     .filter(({ campaign }) => !campaign || options.campaigns !== false)
     .map(({ name, at, campaign }): TestName => ({ file: at.file, program: name, campaign }));
-  const surveys = new Map<TestName, Survey>();
+  const baselines = new Map<TestName, Baseline>();
   const judgements = new Map<Mutant, Judgement>();
   const failing = () =>
     tests.flatMap((test) => {
-      const reason = surveys.get(test)?.failure ?? null;
+      const reason = baselines.get(test)?.failure ?? null;
       return reason === null ? [] : { ...test, reason };
     });
 
-  const bench = new Bench(project, workers ?? availableParallelism(), workers !== undefined, signal);
+  const runner = new MutationRunner(project, workers ?? availableParallelism(), workers !== undefined, signal);
   try {
-    await bench.each(mutants.length > 0 ? tests : [], async (test) => {
-      surveys.set(test, await bench.survey({ test, runTimeout }));
-      onProgress?.({ stage: 'tests', done: surveys.size, total: tests.length, unnoticed: 0 });
+    await runner.each(mutants.length > 0 ? tests : [], async (test) => {
+      baselines.set(test, await runner.baseline({ test, runTimeout }));
+      onProgress?.({ stage: 'tests', done: baselines.size, total: tests.length, unnoticed: 0 });
     });
-    const known = tests.flatMap((test) => surveys.get(test) ?? []);
+    const known = tests.flatMap((test) => baselines.get(test) ?? []);
     const sample = failing().length > 0 ? [] : shuffled(mutants, seed).slice(0, most);
     const deadline = performance.now() + seconds * 1000;
     let unnoticed = 0;
-    await bench.each(sample, async (mutant) => {
+    await runner.each(sample, async (mutant) => {
       if (performance.now() > deadline) return;
       const tests = testsFor(mutant, known);
-      const judgement = tests ? await bench.judge({ edit: mutant.edit, tests, runTimeout }) : unjudged('unreached');
+      const judgement = tests ? await runner.judge({ edit: mutant.edit, tests, runTimeout }) : unjudged('unreached');
       judgements.set(mutant, judgement);
       if (judgement.status !== 'killed' && judgement.status !== 'invalid') unnoticed++;
       onProgress?.({ stage: 'mutants', done: judgements.size, total: sample.length, unnoticed });
@@ -78,7 +78,7 @@ export async function mutateProject(project: Project, options: MutationOptions =
   } catch (error) {
     if (!signal.aborted) throw error;
   } finally {
-    await bench.close();
+    await runner.close();
   }
 
   const results = mutants.map((mutant) => {
@@ -111,7 +111,7 @@ export function listMutants(
 
 function shuffled(mutants: readonly Mutant[], seed: number): Mutant[] {
   return mutants
-    .map((mutant) => ({ mutant, lot: hashData([seed, mutant.edit]) }))
-    .sort((a, b) => (a.lot < b.lot ? -1 : 1))
+    .map((mutant) => ({ mutant, sortKey: hashData([seed, mutant.edit]) }))
+    .sort((a, b) => (a.sortKey < b.sortKey ? -1 : 1))
     .map(({ mutant }) => mutant);
 }

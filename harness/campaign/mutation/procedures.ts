@@ -1,13 +1,13 @@
-// Tells the procedures, which are mutated, from the tests' own statements, which judge them.
+// Finds the statements to mutate. It tells the procedures under test from the tests' own statements, which judge them.
 import { actionsOf } from '../../goal/check/outline.ts';
 import type { Action, GoalFile, Program, Statement } from '../../goal/syntax/tree.ts';
 
 export interface Site {
   readonly file: GoalFile;
   readonly statement: Statement;
-  /** Its own, and those of the statements around it. */
+  /** The statement's own tags, and those of the statements around it. */
   readonly tags: readonly string[];
-  /** It is done on a scrub, or on the way to one. */
+  /** True if the statement runs on a scrub, or on the way to one. */
   readonly isSafing: boolean;
 }
 
@@ -28,8 +28,8 @@ function* walk(action: Action, around: Omit<Visit, 'statement'>): Generator<Visi
 }
 
 /**
- * A procedure is any program outside the test files, and a test that another program performs as its subject.
- * What only `MEANWHILE` and `FINALLY` perform is the tests' own, wherever it is.
+ * A procedure is any program outside the test files, or a test that another program performs as its subject. A program
+ * that only `MEANWHILE` and `FINALLY` perform belongs to the tests, wherever it is.
  */
 export function procedureSites(files: readonly GoalFile[], isTestFile: (file: string) => boolean): Site[] {
   const programs = files.flatMap((file) =>

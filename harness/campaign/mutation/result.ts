@@ -1,4 +1,4 @@
-// What mutation testing leaves behind. All of it is plain JSON.
+// Declares the result of mutation testing. All of it is plain JSON.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { Location } from '../../core/location.ts';
 
@@ -7,8 +7,8 @@ export const MUTANT_KINDS = ['check', 'redline', 'safing', 'limit', 'comparison'
 export type MutantKind = (typeof MUTANT_KINDS)[number];
 
 /**
- * `unreached`: no run comes to its statement. `invalid`: it has an error, so it shows nothing about the tests.
- * `undecided`: nothing noticed it, but a run was stopped for its wall time. `untried`: the budget ran out first.
+ * A mutant is `unreached` if no run comes to its statement, and `invalid` if it has an error. It is `undecided` if no
+ * test killed it but a run was stopped for its wall time, and `untried` if the budget ran out first.
  */
 export type MutantStatus = 'killed' | 'survived' | 'unreached' | 'invalid' | 'undecided' | 'untried';
 
@@ -23,32 +23,35 @@ export interface Judgement {
   readonly killedBy: TestName | null;
   /** How the test failed, or why the mutant is invalid or undecided. */
   readonly reason: string | null;
-  /** How many tests and campaigns were run on it. */
+  /** The number of tests and campaigns that were run on the mutant. */
   readonly tried: number;
 }
 
 export interface MutantResult extends Judgement {
   readonly kind: MutantKind;
   readonly at: Location;
-  /** In words: `the limit 50 GAL becomes 55 GAL`. */
+  /** Describes the change, as in `the limit 50 GAL becomes 55 GAL`. */
   readonly change: string;
-  /** The requirements of its statement. */
+  /** The requirements that the mutated statement is tagged with. */
   readonly tags: readonly string[];
 }
 
 export interface MutationResult {
   readonly version: 1;
-  /** The share that was killed, of those killed, survived, unreached or undecided. Null if there are none. */
+  /**
+   * The share of killed mutants among those that were killed, survived, unreached or undecided. It is null if there are
+   * none.
+   */
   readonly score: number | null;
   readonly total: number;
   readonly counts: Readonly<Record<MutantStatus, number>>;
-  /** In the order of the source. */
+  /** The mutants are in source order. */
   readonly mutants: readonly MutantResult[];
   readonly tests: number;
   readonly campaigns: number;
   readonly seed: number;
   readonly interrupted: boolean;
-  /** If there are any of these two, no mutant was tried: it would be "killed" by what was already wrong. */
+  /** If a test already fails or the project has errors, no mutant is tried, since every one would seem to be killed. */
   readonly failing: readonly (TestName & { readonly reason: string })[];
   readonly diagnostics: readonly Diagnostic[];
 }

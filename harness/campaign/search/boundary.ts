@@ -1,10 +1,11 @@
-// Where one behaviour of the procedure gives way to another, there may be a sliver in which it has neither.
+// Bisects between two runs that took different paths through the procedure. Between two behaviours there may be a
+// narrow band in which the procedure has neither.
 import { axesOf, moved, valueOn, type Axis } from '../numbers.ts';
 import type { Scenario } from '../trial.ts';
 import { Memory, pathOf } from './corpus.ts';
 import type { Proposal, Tactic, SearchContext } from './tactic.ts';
 
-/** The narrowest band of amounts that is looked for, as a share of the range. */
+/** This is the narrowest band of amounts that is looked for, as a share of the range. */
 const RESOLUTION = 1 / 4000;
 const MAX_GAPS = 64;
 
@@ -13,16 +14,16 @@ interface Side {
   readonly path: number;
 }
 
-/** Two runs that differ in one number, and went different ways. */
+/** Two runs that differ in one number, and took different paths. */
 interface Gap {
   readonly scenario: Scenario;
   readonly axis: Axis;
   readonly sides: readonly [Side, Side];
-  /** How often it has been halved. */
+  /** The number of times that the gap has been halved. */
   readonly depth: number;
 }
 
-/** Moves one number of a known run until the procedure goes another way, and then halves the gap. */
+/** Changes one number of a known run until the procedure takes another path, and then bisects the gap. */
 export function boundaries({ space, rng, guide, corpus }: SearchContext): Tactic {
   const gaps: Gap[] = [];
   const explored = new Memory();
@@ -72,7 +73,7 @@ export function boundaries({ space, rng, guide, corpus }: SearchContext): Tactic
     };
   };
 
-  // The search for telling moments and limits finds most windows and bands. This is for those that only the plant shows.
+  // Ranks a gap. Onsets rank low, since the guide already tries the moments that matter to the procedure.
   const promiseOf = ({ axis, depth }: Gap) =>
     (axis.kind === 'value' ? 50 : guide.weight(axis.mode) ** 2) * (axis.kind === 'onset' ? 0.1 : 1) * (1 + depth);
 

@@ -1,4 +1,4 @@
-// Tactics that choose which failures go together.
+// Holds the tactics that choose which failures are injected together.
 import type { Fault } from '../trial.ts';
 import type { Proposal, SearchContext } from './tactic.ts';
 
@@ -6,7 +6,7 @@ export function anyMode({ space, rng, guide }: SearchContext): number | undefine
   return rng.weighted(space.modes, (mode) => guide.weight(mode));
 }
 
-/** One failure, or with a `MAY VARY` perhaps none. */
+/** Proposes one failure. If the campaign has a `MAY VARY`, it sometimes proposes none. */
 export function single(context: SearchContext): Proposal {
   const { guide, rng } = context;
   const values = guide.values();
@@ -14,7 +14,7 @@ export function single(context: SearchContext): Proposal {
   return { scenario: { faults: mode === undefined ? [] : [guide.fault(mode)], values } };
 }
 
-/** The same failure, at once, of variables that back each other up. */
+/** Proposes a common-cause failure, in which redundant variables fail in the same way at the same time. */
 export function commonCause(context: SearchContext): Proposal | undefined {
   const { space, rng, guide } = context;
   const isVote = (mode: number) => guide.hasPeers(mode) && !guide.acts(mode);
@@ -38,7 +38,10 @@ export function commonCause(context: SearchContext): Proposal | undefined {
   return faults.length > 1 ? { scenario: { faults, values: guide.values() } } : undefined;
 }
 
-/** Adds a failure to a run, even to one that it left unchanged: one that is near in the plant, or not yet tried with it. */
+/**
+ * Adds a failure to an earlier run, even if the first failure had no effect. The new one is near the first in the
+ * plant, or has not yet been tried with it.
+ */
 export function companion(context: SearchContext): Proposal | undefined {
   const { space, rng, guide, corpus, coverage } = context;
   const parent = corpus.pick(space.most - 1, (mode) => guide.weight(mode));
@@ -53,12 +56,15 @@ export function companion(context: SearchContext): Proposal | undefined {
   );
   if (mode === undefined) return undefined;
   const fault = rng.chance(0.4) ? guide.faultAround(mode, first.onset) : guide.fault(mode, parent.end);
-  // A failure that would come after the end is given the chance to lie in wait.
+  // A failure that would begin after the run has ended is moved earlier, where it can act as a latent failure.
   const onset = fault.onset > parent.end ? rng.between(0, parent.end) : fault.onset;
   return { scenario: { faults: [...faults, { ...fault, onset }], values } };
 }
 
-/** A dispersion may make a run outlast the fault-free one, which says nothing of that stretch. */
+/**
+ * Proposes a failure after the fault-free run's end. A dispersion may make a run last longer, and no other tactic
+ * covers that time.
+ */
 export function late(context: SearchContext): Proposal | undefined {
   const { space, rng, guide, corpus } = context;
   const parent = corpus.pick(space.most, (mode) => guide.weight(mode));
@@ -74,7 +80,7 @@ function freeModes({ space }: SearchContext, faults: readonly Fault[]): number[]
   return space.modes.filter((mode) => !taken.has(space.mode(mode).variable));
 }
 
-/** High if their effects soon meet, in the plant or in one condition of the procedure. */
+/** The result is high if the effects of the two modes soon meet, in the plant or in one condition of the procedure. */
 function kinship({ space, influence, guide }: SearchContext, one: number, other: number): number {
   const [a, b] = [space.mode(one).variable, space.mode(other).variable];
   return 0.002 + influence.closeness(a, b) + guide.readTogether(a, b);

@@ -1,4 +1,5 @@
-// The runs that are worth building on: for each mode, one for each way that the procedure has gone with it.
+// Keeps the corpus of runs that later runs are derived from, as a coverage-guided fuzzer does. For each failure mode,
+// it keeps runs for each path that the procedure has taken.
 import type { Rng } from '../rng.ts';
 import type { FailureSpace } from '../space.ts';
 import type { Scenario, TrialResult } from '../trial.ts';
@@ -8,7 +9,7 @@ const MAX_ENTRIES = 3000;
 const REMEMBERED = 2 ** 16;
 
 export interface Entry {
-  /** With only the faults that began. */
+  /** The scenario holds only the faults that began. */
   readonly scenario: Scenario;
   readonly end: number;
   readonly path: number;
@@ -21,7 +22,7 @@ export function hashText(text: string): number {
   return hash ^ (hash >>> 15);
 }
 
-/** Equal for two runs in which the procedure went the same way. */
+/** Hashes a run's verdict and coverage, so two runs that took the same path get the same number. */
 export function pathOf({ verdict, statement, coverage }: TrialResult): number {
   return hashText(`${verdict} ${statement} ${coverage}`);
 }
@@ -30,7 +31,7 @@ export function pathOf({ verdict, statement, coverage }: TrialResult): number {
 export class Memory {
   readonly #hashes = new Int32Array(REMEMBERED);
 
-  /** Whether it is new. */
+  /** Adds the text, and tells whether it was new. */
   add(text: string): boolean {
     const hash = hashText(text) || 1;
     const place = hash & (REMEMBERED - 1);
@@ -43,10 +44,13 @@ export class Memory {
 export class Corpus {
   readonly #space: FailureSpace;
   readonly #rng: Rng;
-  /** By the number of faults, then by the mode of the first; -1 for a run that has none. */
+  /**
+   * The entries are indexed by their number of faults, and then by the mode of the first fault. The mode is -1 for a
+   * run with no fault.
+   */
   readonly #shelves: Map<number, Entry[]>[] = [];
   readonly #features = new Memory();
-  /** For each statement, a bit for each state that it has been seen in. */
+  /** Each statement has a bit for each coverage state that it has been seen in. */
   readonly #states: Uint8Array;
   readonly #room: number;
 
@@ -57,7 +61,7 @@ export class Corpus {
     this.#room = Math.max(2, Math.min(MAX_OF_A_MODE, Math.floor(MAX_ENTRIES / 3 / (space.modes.length + 1))));
   }
 
-  /** Gives how new the run was, from 0 to 1. */
+  /** Records a run, and gives its novelty, from 0 to 1. */
   take(whole: Scenario, result: TrialResult): number {
     const scenario = { faults: this.#space.begun(whole, result.end), values: whole.values };
     const { faults } = scenario;
@@ -82,7 +86,7 @@ export class Corpus {
     const shelf = byMode.get(key) ?? [];
     byMode.set(key, shelf);
     const entry = { scenario, end: result.end, path, uses: 0 };
-    // A few runs of each path are kept, and are replaced in time, since their numbers differ.
+    // A few runs of each path are kept. They are replaced now and then, since their amounts and times differ.
     const same = shelf.filter((old) => old.path === path);
     if (shelf.length < this.#room && same.length < 3) shelf.push(entry);
     else if (same.length === 0) {
@@ -95,7 +99,7 @@ export class Corpus {
     return news;
   }
 
-  /** A run that passed with at most so many faults; the fewer the likelier. */
+  /** Picks a run that passed with at most `mostFaults` faults. Runs with one fault are the likeliest. */
   pick(mostFaults: number, weightOfMode: (mode: number) => number): Entry | undefined {
     const sizes = [0, 1, 2, 3].filter((size) => size <= mostFaults && this.#shelves[size]);
     const byMode = this.#shelves[this.#rng.weighted(sizes, (size) => (size === 1 ? 3 : 1)) ?? -1];

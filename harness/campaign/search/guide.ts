@@ -1,4 +1,4 @@
-// Good guesses for a failure's amount, onset and duration, from what is known of the procedure and the plant.
+// Chooses promising amounts, onsets and durations for a failure, from what is known of the procedure and the plant.
 import { amountKindOf } from '../../core/failures.ts';
 import type { CheckedPlant } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
@@ -22,7 +22,7 @@ export interface Knowledge {
   readonly coverage: Coverage;
 }
 
-/** Each use makes it less likely, so that the choices are gone through rather than drawn again and again. */
+/** A candidate value. Each use lowers its chance, so that all candidates get tried and few are repeated. */
 interface Choice {
   readonly value: number;
   readonly weight: number;
@@ -30,9 +30,12 @@ interface Choice {
 }
 
 const MAX_LIMITS = 16;
-/** The weight of a moment that has nothing to do with the variable. It may still be when a scrub does harm. */
+/**
+ * This is the weight of a moment that has nothing to do with the variable. It is not zero, since a scrub at that moment
+ * may still do harm.
+ */
 const UNRELATED = 0.004;
-/** How far beside a limit to go, as a share of the range. */
+/** This is the distance from a limit at which its two sides are tried, as a share of the range. */
 const BESIDE = 1e-4;
 
 export class Guide {
@@ -41,12 +44,12 @@ export class Guide {
   readonly #known: Knowledge;
   readonly #rng: Rng;
   readonly #limits: ReadonlyMap<VariableId, ReadonlySet<number>>;
-  /** What the procedure read in the fault-free run. */
+  /** The values that the procedure read in the fault-free run. */
   readonly #seen = new Map<VariableId, number[]>();
   readonly #amounts: Choice[][] = [];
   readonly #moments: Choice[][] = [];
   readonly #values: Choice[][];
-  /** The variables of each condition that has several. */
+  /** The variables of each condition that reads more than one. */
   readonly #conditions: readonly (readonly VariableId[])[];
   readonly #bearings: ReadonlyMap<number, number>[] = [];
   readonly #weights: readonly number[];
@@ -68,18 +71,20 @@ export class Guide {
     this.#weights = this.#weighModes();
   }
 
-  /** How much of the search a mode deserves. */
+  /** Gives the mode's relative share of the search. */
   weight(mode: number): number {
     return this.#weights[mode]!;
   }
 
-  /** Whether it can reach what is judged through the plant itself, with no help from the procedure. */
+  /**
+   * Tells whether the mode can reach a judged variable through the plant alone, without any command of the procedure.
+   */
   acts(mode: number): boolean {
     const reach = this.#known.influence.downstream(this.#known.space.mode(mode).variable);
     return this.#judged.some((judged) => reach.has(judged));
   }
 
-  /** A failure at a telling moment of the fault-free run, or else at any time until `end`. */
+  /** Draws a failure that begins near an event of the fault-free run, or else at any time until `end`. */
   fault(mode: number, end = this.#known.space.horizon): Fault {
     const rng = this.#rng;
     const { low, high } = this.#known.space.onsets(mode, end);
@@ -93,7 +98,7 @@ export class Guide {
     };
   }
 
-  /** A failure that is in force at `time`, or begins just after it. */
+  /** Draws a failure that is in force at `time`, or begins just after it. */
   faultAround(mode: number, time: number): Fault {
     const rng = this.#rng;
     const { cycle, horizon } = this.#known.space;
@@ -111,12 +116,15 @@ export class Guide {
     const range = space.amounts(mode);
     if (space.variable(mode).type === 'D') return rng.whole(range.low, range.high);
     if (rng.chance(0.8)) return this.#choose(this.#amountsOf(mode))!;
-    // A small offset or a slow drift is the one that goes unnoticed.
+    // Small offsets and slow drifts are favoured, since those are the ones that go undetected.
     const isSmall = amountKindOf(space.mode(mode).failure) !== 'value' && rng.chance(0.5);
     return rng.between(range.low, range.high) * (isSmall ? rng.scale(0.01, 1) : 1);
   }
 
-  /** The ends of its range, and the two sides of each of the variable's own limits, in rising order. */
+  /**
+   * Gives the boundary values of a mode in rising order: the ends of its range, and both sides of each of the
+   * variable's own limits.
+   */
   tellingAmounts(mode: number): number[] {
     const { space } = this.#known;
     const { variable, failure } = space.mode(mode);
@@ -126,7 +134,7 @@ export class Guide {
     return [...new Set([range.low, range.high, ...beside.map((value) => clamp(value, range))])].sort((a, b) => a - b);
   }
 
-  /** The end of the range that is farthest from what is usual. */
+  /** Gives the end of the range that is farthest from the variable's usual value. */
   worstAmount(mode: number): number {
     const { space } = this.#known;
     const { low, high } = space.amounts(mode);
@@ -135,7 +143,7 @@ export class Guide {
     return usual - low === high - usual ? this.#rng.pick([low, high]) : usual - low > high - usual ? low : high;
   }
 
-  /** An amount that makes all look well. */
+  /** Gives an amount that looks normal to the procedure, and so may mask another failure. */
   innocentAmount(mode: number): number {
     const { variable, failure } = this.#known.space.mode(mode);
     return amountKindOf(failure) === 'value' ? this.#rng.pick(this.#usual(variable)) : this.amount(mode);
@@ -152,14 +160,14 @@ export class Guide {
       : this.#rng.scale(Math.max(range.low, space.cycle), range.high);
   }
 
-  /** One for each `MAY VARY`. */
+  /** Draws a value for each `MAY VARY`. */
   values(): number[] {
     return this.#known.space.header.dispersions.map(({ range }, index) =>
       this.#rng.chance(0.6) ? this.#choose(this.#values[index]!)! : this.#rng.between(range.low, range.high),
     );
   }
 
-  /** How much a mode has to do with an event, from 0 to 1. */
+  /** Rates how closely a mode is related to an event, from 0 to 1. */
   relevance(mode: number, { kind, variables }: TraceEvent): number {
     const { influence, space } = this.#known;
     const { variable } = space.mode(mode);
@@ -172,12 +180,12 @@ export class Guide {
     return most;
   }
 
-  /** Whether some condition that it bears on reads other variables too, as a vote does. */
+  /** Tells whether the mode affects a condition that also reads other variables, as a vote does. */
   hasPeers(mode: number): boolean {
     return this.#conditionsOf(this.#known.space.mode(mode).variable).size > 0;
   }
 
-  /** How directly both bear on one condition of the procedure, from 0 to 1. */
+  /** Rates how directly both variables affect one condition of the procedure, from 0 to 1. */
   readTogether(one: VariableId, other: VariableId): number {
     const theirs = this.#conditionsOf(other);
     let most = 0;
@@ -234,7 +242,10 @@ export class Guide {
     })));
   }
 
-  /** The ends of the range, the usual values, each limit and its two sides, and the middle of each gap between limits. */
+  /**
+   * The candidates are the ends of the range, the usual values, each limit and its two sides, and the middle of each
+   * gap between limits.
+   */
   #choicesFor(variable: VariableId, range: Range, isOffset: boolean): Choice[] {
     const { influence } = this.#known;
     const limits = new Map<number, number>();
@@ -253,7 +264,7 @@ export class Guide {
     sorted.forEach(([limit, weight], index) => {
       for (const side of [-1, 0, 1]) add(limit + side * BESIDE * width, weight * (side ? 0.6 : 0.3));
       const [next, nextWeight] = sorted[index + 1] ?? [];
-      // A narrow gap is the one that chance would miss.
+      // A narrow gap gets more weight, since random draws would miss it.
       if (next !== undefined)
         add((limit + next) / 2, Math.min(weight, nextWeight!) * (next - limit < width / 50 ? 6 : 0.7));
     });

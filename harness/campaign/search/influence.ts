@@ -1,13 +1,13 @@
-// Which variables of a plant bear on which, and how directly.
+// Builds the plant's dependency graph, which tells which variables affect which, and how directly.
 import type { CheckedPlant, Element, ModelStatement, Scalar, Segment } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import { nodesIn } from '../walk.ts';
 
-/** Only so many of the variables downstream of one are followed, the nearest first. */
+/** At most this many variables downstream of one are followed, the nearest first. */
 const MAX_REACHED = 300;
 const MAX_WATCHED = 200;
 
-/** A variable is its id; a local and an array have names. */
+/** A variable's node is its id. A local or an array has a string for its node. */
 type Node = VariableId | string;
 
 export class Influence {
@@ -22,7 +22,7 @@ export class Influence {
     plant.segments.forEach((segment, index) => this.#addSegment(segment, index));
   }
 
-  /** The variable itself and those that it may change, with the number of assignments between. */
+  /** Gives the variable and all that it may change, each with the number of assignments between the two. */
   downstream(variable: VariableId): ReadonlyMap<VariableId, number> {
     const known = this.#reach.get(variable);
     if (known) return known;
@@ -37,12 +37,12 @@ export class Influence {
     return reach;
   }
 
-  /** From 1 for the variable itself to 0 for one that it cannot change. */
+  /** Rates how directly `cause` affects `effect`, from 1 for the same variable to 0 if it cannot change it. */
   bearing(cause: VariableId, effect: VariableId): number {
     return 1 / (1 + (this.downstream(cause).get(effect) ?? Infinity)) ** 2;
   }
 
-  /** The same, by how soon the effects of the two meet. */
+  /** Rates how soon the effects of two variables meet, on the same scale as `bearing`. */
   closeness(one: VariableId, other: VariableId): number {
     const key = one * this.#plant.variables.length + other;
     let closeness = this.#closeness.get(key);
@@ -56,7 +56,7 @@ export class Influence {
     return closeness;
   }
 
-  /** The discretes that these variables act on or act with, the nearest first. */
+  /** Gives the computed discretes that these variables affect or are combined with, the nearest first. */
   discretesNear(variables: readonly VariableId[]): VariableId[] {
     const near = new Set<Node>(variables);
     for (const node of near) {
@@ -78,7 +78,7 @@ export class Influence {
     };
     const placesIn = (tree: unknown) =>
       nodesIn<Scalar | Element>(tree).filter(({ kind }) => ['variable', 'local', 'element'].includes(kind));
-    // What decides a jump bears on every statement after it.
+    // The inputs of a jump's condition affect every statement after it.
     const deciders: Node[] = [];
     for (const statement of statements) {
       const inner = nodesIn<ModelStatement>(statement).findLast(({ at }) => at !== undefined)!;

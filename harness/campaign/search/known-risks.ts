@@ -1,11 +1,12 @@
+// Aims a few runs at the variables of each `ACCEPT`, so that an accepted risk is confirmed and listed without relying
+// on chance.
 import type { Fault } from '../trial.ts';
 import type { Tactic, SearchContext } from './tactic.ts';
 
 const TRIES = 24;
-/** After so many, the tries are guesses like any others. */
+/** The first tries follow a plan. After this many, they are drawn as other failures are. */
 const PLANNED = 16;
 
-/** Aims a few runs at the variables of each `ACCEPT`, so that a known risk is confirmed and listed, not met by chance. */
 export function knownRisks({ space, rng, guide }: SearchContext): Tactic {
   const risks = space.header.accepted
     .map(({ variables, tag }) => ({
@@ -15,7 +16,10 @@ export function knownRisks({ space, rng, guide }: SearchContext): Tactic {
     }))
     .filter(({ modes }) => modes.length <= space.most && modes.every(({ length }) => length > 0));
 
-  /** From the start of the run, so many telling amounts inward from one end of its range. */
+  /**
+   * Makes a fault that lasts from the start of the run. Its amount is `inward` boundary values away from one end of its
+   * range.
+   */
   const faultOf = (mode: number, fromHigh: boolean, inward: number): Fault => {
     const amounts = fromHigh ? guide.tellingAmounts(mode).reverse() : guide.tellingAmounts(mode);
     const amount = amounts[space.variable(mode).type === 'D' ? 0 : Math.min(inward, amounts.length - 1)]!;
@@ -26,7 +30,8 @@ export function knownRisks({ space, rng, guide }: SearchContext): Tactic {
     const risk = risks.filter(({ tries }) => tries < TRIES).sort((a, b) => a.tries - b.tries)[0];
     if (!risk) return undefined;
     const attempt = risk.tries++;
-    // All at one end, but for one in turn that moves inward: a valve that is nearly shut may do what a shut one does not.
+    // All faults are at one end of their ranges, except that each in turn moves inward. A valve that is nearly shut may
+    // do harm that a shut one does not.
     const step = attempt >> 1;
     const count = risk.modes.length;
     const faults = risk.modes.map((modes, index) =>

@@ -1,11 +1,12 @@
-// The values of each variable at which some comparison, of the procedure or of the plant, changes its answer.
+// Finds the limits of each variable, which are the values at which a comparison in the procedure or the plant changes
+// its answer.
 import type { ArithmeticOperator, CheckedPlant, ModelExpression } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Condition, Formula } from '../../goal/check/condition.ts';
 import type { CheckedProgram, Statement } from '../../goal/check/program.ts';
 import { nodesIn, variablesIn } from '../walk.ts';
 
-/** A local may have several values, as when it is a parameter; so may a formula. */
+/** A local or a formula may have several values, as a parameter does. At most this many are tracked. */
 const MAX_VALUES = 12;
 const PASSES = 3;
 
@@ -20,7 +21,7 @@ const OPERATIONS: Record<ArithmeticOperator, (a: number, b: number) => number> =
   '**': (a, b) => a ** b,
 };
 
-/** `usual` is what a variable is taken to be while another is solved for. */
+/** `usual` gives the value that a variable is assumed to have while another is solved for. */
 export function limitsOf(
   program: CheckedProgram,
   plant: CheckedPlant,
@@ -34,7 +35,7 @@ export function limitsOf(
         const read = (id: VariableId) => (id === variable ? value : usual(id));
         return combine('-', valuesOf(left, locals, read), valuesOf(right, locals, read));
       };
-      // A line through two points on each side, so that both roots of an ABS are found.
+      // The secant method is applied once on each side, so that both roots of an ABS are found.
       for (const side of [1, -1]) {
         const step = side * (Math.abs(usual(variable)) + 1);
         const near = usual(variable) + step;
@@ -48,7 +49,7 @@ export function limitsOf(
     }
   };
 
-  // What a procedure saves from a variable and compares later is a limit of that variable.
+  // If a procedure saves a variable in a local and compares the local later, that gives a limit of the variable.
   const locals = localsOf(program, usual);
   program.routines.forEach(({ body }, routine) => {
     const nodes = nodesIn<Condition | Statement>(body);
@@ -91,7 +92,7 @@ function localsOf({ routines }: CheckedProgram, usual: (variable: VariableId) =>
   return locals;
 }
 
-/** None, if it has a part that cannot be known before the run. */
+/** Gives the values that a term may have. There are none if some part of it cannot be known before the run. */
 function valuesOf(term: Term, locals: Locals, read: (variable: VariableId) => number): readonly number[] {
   const of = (part: Term) => valuesOf(part, locals, read);
   switch (term.kind) {

@@ -1,4 +1,4 @@
-// The optimiser's ways to start afresh, and to make a new scenario of good ones.
+// Holds the optimiser's operators, which draw a starting scenario or derive a new one by mutation and crossover.
 import { amountKindOf } from '../../core/failures.ts';
 import { groupBy } from '../../core/collections.ts';
 import { axesOf, moved, valueOn } from '../numbers.ts';
@@ -9,14 +9,17 @@ import type { SearchContext } from './tactic.ts';
 
 export interface Step {
   readonly scenario: Scenario;
-  /** What it was made from. */
+  /** The scenario that this one was derived from. */
   readonly from?: Scenario | undefined;
 }
 
-/** `elite` has the best first. */
+/** `elite` is sorted with the best scenario first. */
 export type Move = (elite: readonly Step[]) => Scenario | undefined;
 
-/** Modes that may be one signal's values in turn: those whose names differ only in digits, or else those of one list. */
+/**
+ * Groups the modes that may be successive values of one signal: those whose names differ only in digits, or else those
+ * with the same failure and range.
+ */
 function seriesOf(space: FailureSpace): number[][] {
   const group = (modes: readonly number[], keyOf: (mode: number) => string) => [...groupBy(modes, keyOf).values()];
   const sortOf = (mode: number) => JSON.stringify([space.mode(mode).failure, space.amounts(mode)]);
@@ -56,7 +59,9 @@ export class Moves {
     ];
   }
 
-  /** As many failures as may be: each series level, or in a few steps, or in a square wave, or at random. */
+  /**
+   * Draws a scenario with as many failures as are allowed. Each series is constant, stepped, a square wave or random.
+   */
   start(): Scenario {
     const { space, rng, guide } = this.#context;
     if (space.most * 2 < space.modes.length || space.most <= 2) {
@@ -78,7 +83,7 @@ export class Moves {
     return { faults: rng.shuffled(faults), values: guide.values() };
   }
 
-  /** A place in a range, from 0 to 1: most often an end. */
+  /** Draws a position in a range, from 0 to 1. It is most often one of the ends. */
   #level(): number {
     const { rng } = this.#context;
     return rng.chance(0.65) ? rng.whole(0, 1) : rng.share();
@@ -102,7 +107,7 @@ export class Moves {
     return { faults: [...this.#context.rng.shuffled(scenario.faults), ...faults], values: scenario.values };
   }
 
-  /** Among many failures, it is mostly the amounts that matter. */
+  /** Chooses the numbers to change. With many failures the amounts matter most, so the times are usually kept. */
   #someAxes(scenario: Scenario, count: number) {
     const { space, rng } = this.#context;
     const keepsTimes = scenario.faults.length > 4 && rng.chance(0.85);
@@ -145,7 +150,7 @@ export class Moves {
     return { ...best, faults: best.faults.map((each) => ({ ...each, onset: each.onset + shift })) };
   }
 
-  /** Further in the direction that has just paid. */
+  /** Extrapolates in the direction of the last improvement. */
   #goOn({ scenario, from }: Step): Scenario | undefined {
     if (!from) return undefined;
     const factor = this.#context.rng.scale(0.3, 4);
@@ -155,7 +160,7 @@ export class Moves {
     }, scenario);
   }
 
-  /** The best, with the changes that made the next best. */
+  /** Crosses the best scenario with the changes that produced the next best ones. */
   #merge([best, ...others]: readonly Step[]): Scenario {
     const { rng } = this.#context;
     const changes = others
@@ -167,7 +172,7 @@ export class Moves {
     return this.#with(best!.scenario, changes.reverse());
   }
 
-  /** The same stretch of one series, or of all. */
+  /** Chooses a run of consecutive modes in one series, or the same run in every series of that length. */
   #stretch(ofAll: boolean): (readonly number[])[] {
     const { rng } = this.#context;
     const chosen = rng.weighted(this.#series, ({ length }) => length)!;
@@ -194,7 +199,7 @@ export class Moves {
     );
   }
 
-  /** Makes a stretch come one place sooner or later. */
+  /** Shifts a run of consecutive modes one place earlier or later in its series. */
   #slide(best: Scenario): Scenario {
     const { rng } = this.#context;
     const by = rng.sign();

@@ -1,4 +1,5 @@
-// An evolution strategy for each ALWAYS, on its least margin. It favours the moves that pay, and restarts when none does.
+// Minimises the margin of each ALWAYS with an evolution strategy. It favours the moves that have made gains, and
+// restarts when none does.
 import type { StatementId } from '../../executive/record.ts';
 import type { Scenario, TrialResult } from '../trial.ts';
 import { Moves, type Move, type Step } from './moves.ts';
@@ -6,7 +7,7 @@ import type { Proposal, SearchContext } from './tactic.ts';
 
 const ELITE = 5;
 const STARTS = 16;
-/** A gain of less than this share of the margin that is left does not put off a restart. */
+/** A gain of less than this share of the remaining margin does not put off a restart. */
 const WORTHWHILE = 0.01;
 
 interface Scored extends Step {
@@ -15,14 +16,14 @@ interface Scored extends Step {
 
 interface Descent {
   readonly statement: StatementId;
-  /** Of the present attempt, the best first. */
+  /** The best scenarios of the present attempt, with the best first. */
   elite: Scored[];
   attempt: number;
   startsLeft: number;
-  /** The runs since the margin was last `mark`. */
+  /** The number of runs since the margin last improved to `mark`. */
   stale: number;
   mark: number;
-  /** Over all runs. */
+  /** The scenario with the least margin of all attempts. */
   record: Scored;
   widest: number;
   violated: boolean;
@@ -43,7 +44,7 @@ export class Optimiser {
     this.take({ faults: [], values: context.space.nominal }, context.faultFree);
   }
 
-  /** Hears of every run, whoever thought of it. */
+  /** Records a run, whichever tactic proposed it. */
   take(scenario: Scenario, result: TrialResult): void {
     for (const [statement, margin] of result.margins) {
       const scored = { scenario, margin };
@@ -84,7 +85,7 @@ export class Optimiser {
           if (move) this.#pay.set(move, 0.93 * this.#pay.get(move)! + (gained ? 0.07 : 0));
           if (attempt !== descent.attempt) return 0;
           descent.stale++;
-          // A violation is a finding already. What is left to do is to find another.
+          // A violation is already a finding, so the restart is brought forward to look for another.
           if (!result.passed && result.statement === descent.statement) descent.stale += this.#patience / 4;
           else if (result.passed && margin < Infinity)
             this.#admit(descent, { scenario: tried, from: parent?.scenario, margin });
@@ -97,7 +98,7 @@ export class Optimiser {
   }
 
   #admit(descent: Descent, scored: Scored): void {
-    // An equal takes the place of the old, so that the search drifts across a plateau.
+    // A new scenario replaces an old one with the same margin, so that the search drifts across a plateau.
     const others = descent.elite.filter(({ margin }) => margin !== scored.margin);
     descent.elite = [scored, ...others].sort((a, b) => a.margin - b.margin).slice(0, ELITE);
     if (scored.margin + WORTHWHILE * Math.abs(scored.margin) < descent.mark)
@@ -116,7 +117,7 @@ export class Optimiser {
   }
 }
 
-/** A margin that failures have moved far, for what is left of it, is the likeliest to give way. */
+/** Ranks an ALWAYS. It is likeliest to be violated if failures have already used up much of its margin. */
 function promiseOf({ record, widest, attempt, violated }: Descent): number {
   const used = (widest - record.margin) / (Math.abs(record.margin) + widest - record.margin || 1);
   return ((0.03 + used) * (violated ? 0.05 : 1)) / (1 + attempt);

@@ -1,5 +1,6 @@
-// When the procedure survives a failure, something saved it: a reading that told it, and commands that it then gave.
-// Each of those is a lead for a second failure. Many first failures give the same leads, so they are kept by what they are.
+// Proposes a second failure that defeats the procedure's response to a first. When the procedure survives a failure, a
+// reading detected it and commands dealt with it. Each of those events is a lead for a second failure. Many first
+// failures give the same leads, so equal leads are merged.
 import type { VariableId } from '../../model/check/variable.ts';
 import type { TraceEvent, Fault, Scenario, TrialResult } from '../trial.ts';
 import { hashText } from './corpus.ts';
@@ -11,10 +12,10 @@ const MODES_OF_AN_EVENT = 8;
 interface Lead {
   readonly mode: number;
   readonly weight: number;
-  /** Shared by the leads of one statement and mode. */
+  /** This count is shared by all leads with the same statement and mode. */
   readonly family: { uses: number };
   uses: number;
-  /** The latest run that gave it. */
+  /** A recent run that gave this lead. */
   parent: Scenario;
   event: TraceEvent;
 }
@@ -24,7 +25,7 @@ export class Responses {
   readonly #leads = new Map<string, Lead>();
   readonly #families = new Map<string, Lead['family']>();
   readonly #modes = new Map<string, readonly (readonly [mode: number, relevance: number])[]>();
-  /** The fault-free run's commands, by variable. */
+  /** The commands of the fault-free run, by variable. */
   readonly #commands = new Map<VariableId, { time: number; value: number }[]>();
 
   constructor(context: SearchContext) {
@@ -40,7 +41,7 @@ export class Responses {
     if (!result.passed || result.trace.length === 0 || faults.length >= space.most) return;
     const parent = { faults, values: scenario.values };
     const taken = new Set(faults.map(({ mode }) => space.mode(mode).variable));
-    // How far the procedure had come, whatever it was that stopped it.
+    // The stage identifies how far the procedure came, whatever stopped it.
     const stage = hashText(
       Array.from(result.coverage, (state, id) => +(state !== '0' && faultFree.coverage[id] !== '0')).join(''),
     );
@@ -48,7 +49,7 @@ export class Responses {
 
     for (const event of result.trace) {
       const isUnusual = result.coverage[event.statement!] !== faultFree.coverage[event.statement!];
-      // What goes as usual after a failure that acts on the plant may be all that is left to hold it.
+      // After a failure that acts on the plant, even a routine event may be the last safeguard, so it is a lead too.
       if (!isUnusual && acting.length === 0) continue;
       const isTold = event.kind === 'reading' && faults.some(({ mode }) => guide.relevance(mode, event) > 0);
       let weight = (isUnusual ? 1 : 0.1) / faults.length ** 2 || 0;
@@ -78,7 +79,7 @@ export class Responses {
     const lead = rng.weighted([...this.#leads.values()], promiseOf);
     if (!lead) return undefined;
     const { mode, event, parent } = lead;
-    // The plainest way comes first: to undo it, just before it happens.
+    // The first try is the simplest, which is to defeat the event just before it happens.
     const isPlain = lead.uses++ === 0;
     lead.family.uses++;
     let fault = guide.faultAround(mode, event.time);
@@ -97,7 +98,7 @@ export class Responses {
     return `${mode}${amount > (low + high) / 2 ? '+' : '-'}`;
   }
 
-  /** To shut a valve that was never opened saves nothing. */
+  /** Tells whether a command changes any value. Shutting a valve that was never opened is not a safeguard. */
   #changesAnything({ time, variables }: TraceEvent): boolean {
     return variables.some(([variable, value]) => {
       const before = this.#commands.get(variable)?.findLast((command) => command.time < time);
@@ -105,7 +106,7 @@ export class Responses {
     });
   }
 
-  /** Those that bear most on it, each with its share. */
+  /** Gives the modes that are most related to the event, each with its relevance as a share of the highest. */
   #modesOf(event: TraceEvent): readonly (readonly [mode: number, relevance: number])[] {
     const { space, guide } = this.#context;
     const key = `${event.kind} ${event.variables.map(([variable]) => variable).join()}`;
@@ -122,7 +123,10 @@ export class Responses {
     return this.#modes.get(key)!;
   }
 
-  /** What would undo a command, or make a reading say something else. A discrete most often follows its neighbour. */
+  /**
+   * Chooses an amount that would undo a command or falsify a reading. A discrete usually follows the nearest commanded
+   * one, so it gets the opposite state.
+   */
   #contraryAmount(mode: number, { kind, variables }: TraceEvent): number {
     const { space, guide, influence } = this.#context;
     const { variable } = space.mode(mode);

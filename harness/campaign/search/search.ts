@@ -1,4 +1,5 @@
-// Chooses each batch: first every mode once, then runs from several tactics, each with a share that follows what it pays.
+// Chooses each batch of runs. It first sweeps every mode once, and then draws from several tactics as a multi-armed
+// bandit, giving more runs to those that earn more reward.
 import { anyFault, AnyScenario, anyValues } from '../arbitrary.ts';
 import { Rng } from '../rng.ts';
 import type { Strategy } from '../result.ts';
@@ -12,10 +13,10 @@ import { Optimiser } from './optimiser.ts';
 import { Responses } from './responses.ts';
 import type { Proposal, Tactic, SearchContext } from './tactic.ts';
 
-/** With more failures than this in a run, their combinations cannot be gone through, and the numbers matter more. */
+/** With more failures than this in a run, their combinations are too many to cover, and their amounts matter more. */
 const MANY = 4;
 const TRIES_FOR_A_NEW_RUN = 8;
-/** What a tactic has paid is averaged over about this many of its runs. */
+/** A tactic's reward is averaged over about this many of its runs. */
 const MEMORY = 60;
 
 interface Arm {
@@ -32,9 +33,9 @@ export class Search {
     { readonly context: SearchContext; readonly optimiser: Optimiser; readonly responses: Responses } | undefined;
   readonly #arms: readonly Arm[];
   readonly #tried = new Memory();
-  /** The modes that have not had their run. */
+  /** The modes that have not yet begun in any run. */
   #unswept: number[];
-  /** Whether a run has been aimed at the number of faults that are tolerated. */
+  /** True once a run has been planned with as many faults as are tolerated. */
   #hasCombined = false;
   #hasSearched = false;
   #batch: (Proposal & { readonly arm?: Arm | undefined })[] = [];
@@ -71,24 +72,25 @@ export class Search {
     this.#arms = shares.map(([tactic, share]) => ({ tactic, share, pay: 0.1 }));
   }
 
-  /** Whether some mode has still to have its run, or no run has been given the most faults. */
+  /** True while some mode has not been tried, or no run has had as many faults as are tolerated. */
   get isSweeping(): boolean {
     const { space, coverage } = this.#known;
     if (coverage.runs === 1 || (!this.#hasCombined && coverage.mostFaults < space.most)) return true;
     return this.#unswept.some((mode) => coverage.runsOf(mode) === 0);
   }
 
-  /** At most `size` trials, of the `left` that the budget allows. */
+  /** Proposes at most `size` trials. `left` is the number of runs that remain in the budget. */
   propose(size: number, left: number): Trial[] {
     const { space, coverage } = this.#known;
     this.#unswept = this.#unswept.filter((mode) => coverage.runsOf(mode) === 0);
     this.#batch = [];
-    // The tactics usually get there by themselves, so this waits until they have had a batch, or the budget ends.
+    // The tactics usually reach the tolerated number of faults by themselves. It is forced only after they have had a
+    // batch, or when the budget is ending.
     let needsMost = space.most > 1 && coverage.mostFaults < space.most && (this.#hasSearched || left <= size);
     while (this.#batch.length < Math.min(size, left)) {
       const spare = left - this.#batch.length - this.#unswept.length;
       const packs = this.#guided && space.most > MANY && coverage.runs === 1 && spare > size;
-      // Many failures at once try many modes at once. Any that do not begin are swept in the next batch.
+      // A run with many failures tries many modes at once. Any that do not begin are swept in the next batch.
       if (packs) this.#batch.push(this.#fitted(this.#guided.optimiser.propose() ?? this.#random()));
       else if (this.#unswept.length > 0)
         this.#batch.push(this.#fitted({ scenario: this.#sweep(this.#unswept.pop()!) }));
@@ -107,7 +109,7 @@ export class Search {
     );
   }
 
-  /** The results of the last batch, in its order. */
+  /** Takes the results of the last batch, in the order of its trials. */
   learn(results: readonly TrialResult[]): void {
     if (!this.#guided) return;
     const { context, optimiser, responses } = this.#guided;
@@ -121,7 +123,7 @@ export class Search {
     });
   }
 
-  /** A run in which the mode is sure to begin, if it can at all. */
+  /** Makes a run in which the mode is sure to begin, if it can begin at all. */
   #sweep(mode: number): Scenario {
     const { space } = this.#known;
     const guide = this.#guided?.context.guide;
@@ -129,12 +131,15 @@ export class Search {
       ? { ...guide.fault(mode), amount: guide.worstAmount(mode) }
       : this.#rng.draw(anyFault(space, mode));
     const values = this.#rng.draw(anyValues(space));
-    // Other values may end the run sooner.
+    // Dispersed values may end the run sooner, so the failure then begins at once.
     const onset = values.length > 0 ? 0 : Math.min(fault.onset, space.horizon);
     return { faults: [{ ...fault, onset }], values: space.onsets(mode).low > 0 ? space.nominal : values };
   }
 
-  /** As many faults as are tolerated, begun as early as they may, so that none can end the run before the others. */
+  /**
+   * Makes a run with as many faults as are tolerated. Each begins as early as it may, so that none can end the run
+   * before the others begin.
+   */
   #mostFaults(): Scenario {
     const { space } = this.#known;
     const modes = this.#rng.shuffled(space.modes).sort((a, b) => space.onsets(b).low - space.onsets(a).low);
@@ -144,7 +149,7 @@ export class Search {
 
   #next(): Proposal & { readonly arm?: Arm } {
     const mean = this.#arms.reduce((sum, { pay }) => sum + pay, 0) / this.#arms.length;
-    // No tactic starves, since a defect gives no sign before it is found.
+    // Every tactic keeps its base share, since a defect gives no sign before it is found.
     const weightOf = ({ share, pay }: Arm) => share * (1 + Math.min(2, pay / (mean + 0.01)));
     for (let tries = 0; tries < TRIES_FOR_A_NEW_RUN; tries++) {
       const arm = this.#rng.weighted(this.#arms, weightOf);

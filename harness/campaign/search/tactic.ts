@@ -1,3 +1,4 @@
+// Declares the interface between the search and its tactics, each of which is one way to propose a run.
 import type { Rng } from '../rng.ts';
 import type { Scenario, TrialResult } from '../trial.ts';
 import type { Corpus } from './corpus.ts';
@@ -5,11 +6,11 @@ import type { Guide, Knowledge } from './guide.ts';
 
 export interface Proposal {
   readonly scenario: Scenario;
-  /** Is told how the run ended, with the scenario as it was run. It may claim a reward, from 0 to 1. */
+  /** Receives the result of the run, with the scenario as it was run. It returns the tactic's reward, from 0 to 1. */
   readonly learn?: (scenario: Scenario, result: TrialResult) => number;
 }
 
-/** One way to think of a run. It gives nothing when it has no idea. */
+/** Proposes a run, or gives undefined if it has nothing to propose at present. */
 export type Tactic = () => Proposal | undefined;
 
 export interface SearchContext extends Knowledge {

@@ -1,3 +1,4 @@
+// Runs tasks on a pool of worker threads that each hold a copy of the project.
 import { fileURLToPath } from 'node:url';
 import pTimeout from 'p-timeout';
 import { Piscina } from 'piscina';
@@ -12,11 +13,10 @@ function threadEntry(): string {
   return fileURLToPath(new URL(import.meta.url.endsWith('.ts') ? fromSource : 'thread.js', import.meta.url));
 }
 
-/** Threads that each hold one project. */
 export class Pool {
   readonly size: number;
   readonly #piscina: Piscina;
-  readonly #recalls = new Int32Array(new SharedArrayBuffer(4));
+  readonly #cancellations = new Int32Array(new SharedArrayBuffer(4));
   readonly #running = new Set<Promise<unknown>>();
   #isClosed = false;
 
@@ -26,7 +26,11 @@ export class Pool {
       filename: threadEntry(),
       minThreads: size,
       maxThreads: size,
-      workerData: { snapshot: project.snapshot(), root: project.root, recalls: this.#recalls } satisfies ThreadData,
+      workerData: {
+        snapshot: project.snapshot(),
+        root: project.root,
+        cancellations: this.#cancellations,
+      } satisfies ThreadData,
       // A thread that waited in `Atomics.wait` could not be ended on Deno.
       atomics: 'disabled',
     });
@@ -34,13 +38,13 @@ export class Pool {
     this.#piscina.on('error', () => undefined);
   }
 
-  /** A task is a pure function of its input, so one whose thread has died is given again. */
+  /** A task is a pure function of its input, so it is retried if its thread dies. */
   async run<Name extends keyof Tasks>(
     name: Name,
     input: Parameters<Tasks[Name]>[0],
     signal?: AbortSignal,
   ): Promise<Awaited<ReturnType<Tasks[Name]>>> {
-    const task: Task = { name, input, recalls: Atomics.load(this.#recalls, 0) };
+    const task: Task = { name, input, cancellations: Atomics.load(this.#cancellations, 0) };
     for (let attempt = 1; ; attempt++) {
       signal?.throwIfAborted();
       if (this.#isClosed) throw new Error('The worker threads have been closed.');
@@ -50,7 +54,7 @@ export class Pool {
         return await running;
       } catch (error) {
         signal?.throwIfAborted();
-        if (attempt === ATTEMPTS || task.recalls !== Atomics.load(this.#recalls, 0))
+        if (attempt === ATTEMPTS || task.cancellations !== Atomics.load(this.#cancellations, 0))
           throw new Error(`A worker thread failed: ${(error as Error).message}`, { cause: error });
       } finally {
         this.#running.delete(running);
@@ -58,27 +62,27 @@ export class Pool {
     }
   }
 
-  /** Calls off every task given so far. */
-  readonly recall = (): void => void Atomics.add(this.#recalls, 0, 1);
+  /** Cancels every task that has been submitted so far. */
+  readonly cancelAll = (): void => void Atomics.add(this.#cancellations, 0, 1);
 
-  /** Does `work`, and calls off its tasks as soon as the signal is aborted or it fails. */
-  async recallable<Result>(signal: AbortSignal | undefined, work: () => Promise<Result>): Promise<Result> {
-    signal?.addEventListener('abort', this.recall);
+  /** Does `work`, and cancels its tasks as soon as the signal is aborted or the work fails. */
+  async cancellable<Result>(signal: AbortSignal | undefined, work: () => Promise<Result>): Promise<Result> {
+    signal?.addEventListener('abort', this.cancelAll);
     try {
       return await work();
     } catch (error) {
-      this.recall();
+      this.cancelAll();
       throw error;
     } finally {
-      signal?.removeEventListener('abort', this.recall);
+      signal?.removeEventListener('abort', this.cancelAll);
     }
   }
 
   async close(): Promise<void> {
     this.#isClosed = true;
-    this.recall();
-    const patience = { milliseconds: CLOSE_MILLISECONDS, message: false } as const;
-    await pTimeout(Promise.allSettled(this.#running), patience);
-    await pTimeout(this.#piscina.destroy(), patience);
+    this.cancelAll();
+    const timeout = { milliseconds: CLOSE_MILLISECONDS, message: false } as const;
+    await pTimeout(Promise.allSettled(this.#running), timeout);
+    await pTimeout(this.#piscina.destroy(), timeout);
   }
 }

@@ -1,3 +1,4 @@
+// Makes a campaign's runs on this machine, and starts threads once there is enough work to pay for them.
 import { availableParallelism } from 'node:os';
 import { FAULT_FREE } from '../space.ts';
 import type { BatchOptions, Trial, TrialResult, TrialRunner, TrialSettings } from '../trial.ts';
@@ -5,17 +6,19 @@ import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
 import { TrialServer } from '../trial-server.ts';
 import type { Pool } from './pool.ts';
-import { Shares } from './shares.ts';
+import { Chunker } from './chunker.ts';
 
 /** A thread must load the harness, compile the plant and warm up. Less work than this does not pay for that. */
 const WORTH_THREADS_MILLISECONDS = 3000;
-/** Below this, the messages cost more than the other cores save. */
+/** For a batch shorter than this, the messages cost more than the other cores save. */
 const WORTH_SENDING_MILLISECONDS = 8;
-/** Earlier runs say little of the cost of the rest. */
+/** Runs before this much time has passed say little about the cost of the rest. */
 const WARM_MILLISECONDS = 300;
 
 export interface ThreadOptions {
-  /** With none: every core, once the campaign has shown itself long enough. 1 makes the runs in this thread. */
+  /**
+   * By default every core is used, once the campaign has proved long enough. With 1, the runs are made in this thread.
+   */
   readonly workers?: number | undefined;
   /** The campaign's budget, if it is known. */
   readonly runs?: number | undefined;
@@ -23,13 +26,13 @@ export interface ThreadOptions {
   readonly prepared?: Prepared | undefined;
 }
 
-/** Makes a campaign's runs on the cores of this machine. Close it afterward. */
+/** Close the runner afterward. */
 export class ThreadRunner implements TrialRunner {
   readonly #project: Project;
   readonly #settings: TrialSettings;
   readonly #options: ThreadOptions;
   readonly #here: TrialServer;
-  readonly #shares = new Shares(WORTH_SENDING_MILLISECONDS);
+  readonly #chunker = new Chunker(WORTH_SENDING_MILLISECONDS);
   readonly #made = { trials: 0, milliseconds: 0 };
   #pool: Pool | undefined;
 
@@ -40,7 +43,7 @@ export class ThreadRunner implements TrialRunner {
     this.#here = new TrialServer(project, settings, options.prepared);
   }
 
-  /** How many threads it has started. */
+  /** The number of threads that have been started. */
   get threads(): number {
     return this.#pool?.size ?? 0;
   }
@@ -51,16 +54,16 @@ export class ThreadRunner implements TrialRunner {
 
     const isNew = !this.#pool;
     const pool = (this.#pool ??= new (await import('./pool.ts')).Pool(this.#project, workers));
-    const send = async (share: Trial[]) => {
-      const done = await pool.run('trials', { settings: this.#settings, trials: share }, options.signal);
-      this.#shares.note(share.length, done.milliseconds);
-      options.onProgress?.(share.length);
+    const send = async (chunk: Trial[]) => {
+      const done = await pool.run('trials', { settings: this.#settings, trials: chunk }, options.signal);
+      this.#chunker.record(chunk.length, done.milliseconds);
+      options.onProgress?.(chunk.length);
       return done.results;
     };
-    const shares = this.#shares.cut(trials, workers);
-    const sending = pool.recallable(options.signal, () => Promise.all(shares.map(send)));
-    // A thread's first run is slow, so those that have no share make one now, beside the first batch and not after it.
-    for (let idle = isNew ? workers - shares.length : 0; idle > 0; idle--)
+    const chunks = this.#chunker.cut(trials, workers);
+    const sending = pool.cancellable(options.signal, () => Promise.all(chunks.map(send)));
+    // A thread's first run is slow, so threads with no chunk warm up now, during the first batch.
+    for (let idle = isNew ? workers - chunks.length : 0; idle > 0; idle--)
       pool.run('trials', { settings: this.#settings, trials: [FAULT_FREE] }).catch(() => undefined);
     return (await sending).flat();
   }
@@ -72,10 +75,10 @@ export class ThreadRunner implements TrialRunner {
   #isWorthSending(trials: number): boolean {
     const { workers, runs = 0, seconds = Infinity } = this.#options;
     if (workers !== undefined) return true;
-    const { cost } = this.#shares;
+    const { cost } = this.#chunker;
     if (trials * cost < WORTH_SENDING_MILLISECONDS) return false;
     if (this.#pool) return true;
-    // With no budget to go by, as in shrinking, there is likely to be as much again as there has been.
+    // With no budget to go by, as in shrinking, the work that is left is estimated to equal the work so far.
     const expected = Math.min(seconds * 1000, Math.max((runs - this.#made.trials) * cost, this.#made.milliseconds));
     return (
       this.#made.trials > 1 && this.#made.milliseconds > WARM_MILLISECONDS && expected > WORTH_THREADS_MILLISECONDS
@@ -86,7 +89,7 @@ export class ThreadRunner implements TrialRunner {
     const started = performance.now();
     const results = await this.#here.run(trials, options);
     const milliseconds = performance.now() - started;
-    this.#shares.note(trials.length, milliseconds);
+    this.#chunker.record(trials.length, milliseconds);
     this.#made.trials += trials.length;
     this.#made.milliseconds += milliseconds;
     return results;

@@ -111,7 +111,7 @@ describe('a mutant', () => {
 
   test('is left untried by a budget or an interruption', async () => {
     const project = projectOf(PROJECT);
-    const sample = await mutateProject(project, { most: 3 });
+    const sample = await mutateProject(project, { maxMutants: 3 });
     expect(sample.counts.untried).toBe(sample.total - 3);
     const stopper = new AbortController();
     const onProgress = ({ stage, done }) => stage === 'mutants' && done === 2 && stopper.abort();

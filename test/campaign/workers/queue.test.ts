@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { parseAddress } from '../../../harness/campaign/workers/queue/address.ts';
 import { admit } from '../../../harness/campaign/workers/queue/admit.ts';
-import { decode, encode, harnessVersion, PROTOCOL, Share } from '../../../harness/campaign/workers/queue/messages.ts';
+import { decode, encode, harnessVersion, PROTOCOL, Chunk } from '../../../harness/campaign/workers/queue/messages.ts';
 import { projectOf } from '../../support/project.ts';
 import { CAMPAIGN, FILE, SETTINGS } from './plant.ts';
 
@@ -35,7 +35,7 @@ describe('a message', () => {
     ['{', 'It is not JSON.'],
     ['{"protocol":2,"trials":[]}', 'at "protocol"'],
     ['{"protocol":1,"trials":[{"faults":[],"values":["1"]}]}', 'at "trials.0.values.0"'],
-  ])('%s is refused', (text, message) => expect(() => decode(Share, text, 'It')).toThrow(message));
+  ])('%s is refused', (text, message) => expect(() => decode(Chunk, text, 'It')).toThrow(message));
 });
 
 describe('a worker', () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { runCampaign } from '../../../harness/campaign/run-campaign.ts';
-import { Shares } from '../../../harness/campaign/workers/shares.ts';
+import { Chunker } from '../../../harness/campaign/workers/chunker.ts';
 import { ThreadRunner } from '../../../harness/campaign/workers/thread-runner.ts';
 import { goal, goalJson } from '../../support/cli.ts';
 import { folderOf, projectOf } from '../../support/project.ts';
@@ -40,9 +40,9 @@ test('an abort stops a busy thread, and the campaign does not pass', async () =>
 
 test('shares hold every trial once, in order, and leave no worker idle', () => {
   const trials = Array.from({ length: 17 }, (_, value) => ({ faults: [], values: [value] }));
-  const shares = new Shares(10);
+  const shares = new Chunker(10);
   expect(shares.cut(trials, 2)).toHaveLength(17);
-  shares.note(1000, 1);
+  shares.record(1000, 1);
   expect(shares.cut(trials, 2).map(({ length }) => length)).toEqual([9, 8]);
   expect(shares.cut(trials, 4).flat()).toEqual(trials);
   expect(shares.cut([], 4)).toEqual([]);

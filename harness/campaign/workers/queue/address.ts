@@ -1,4 +1,5 @@
-/** A queue that cannot be used. Its text never holds a password. */
+/** Parses the address of the Redis server, and keeps its password out of every message. */
+/** The queue cannot be used. The message never holds a password. */
 export class QueueError extends Error {
   readonly hint: string;
 
@@ -14,7 +15,7 @@ export interface Address {
   readonly options: { host: string; port: number; db: number; username?: string; password?: string; tls?: object };
 }
 
-/** `password` serves if the URL has none. */
+/** `password` is used if the URL has none. */
 export function parseAddress(text: string, password = process.env.GOAL_QUEUE_PASSWORD): Address {
   try {
     const url = new URL(text);
@@ -30,7 +31,7 @@ export function parseAddress(text: string, password = process.env.GOAL_QUEUE_PAS
       return { shown: `${url.protocol}//${url.host}${url.pathname}`, options };
     }
   } catch {
-    // What was typed is not shown, since there is no telling which part of it is the password.
+    // The text is not shown, since any part of it may be the password.
   }
   throw new QueueError(
     'The address of the queue is not a Redis URL.',

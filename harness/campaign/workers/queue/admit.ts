@@ -1,7 +1,8 @@
+// Decides whether a worker may serve a campaign, and loads that campaign's sources.
 import type { TrialSettings } from '../../trial.ts';
 import { Project } from '../../../project/project.ts';
 import type { ProjectSnapshot } from '../../../project/snapshot.ts';
-import { decode, Greeting, harnessVersion, Offer, PROTOCOL, Sources } from './messages.ts';
+import { decode, VersionHeader, harnessVersion, Announcement, PROTOCOL, Sources } from './messages.ts';
 
 export interface Admitted {
   readonly project: Project;
@@ -9,22 +10,23 @@ export interface Admitted {
   readonly settings: TrialSettings;
 }
 
-/** Decides whether a worker may serve an offer, and throws the reason if not. */
+/** It throws the reason if the worker must refuse the campaign. */
 export async function admit(
-  offerText: string,
+  announcementText: string,
   fetchSources: (hash: string) => Promise<string | null>,
   allowControllers: boolean,
 ): Promise<Admitted> {
-  const { protocol, harness } = decode(Greeting, offerText, 'The offer');
+  const { protocol, harness } = decode(VersionHeader, announcementText, 'The announcement');
   if (protocol !== PROTOCOL || harness !== harnessVersion())
     throw new Error(
       `It has goal-harness ${harnessVersion()}, and the campaign has ${harness}. Install the same on both.`,
     );
 
-  const { sources, settings } = decode(Offer, offerText, 'The offer');
+  const { sources, settings } = decode(Announcement, announcementText, 'The announcement');
   const snapshot = decode(Sources, await fetchSources(sources), 'The copy of the sources') as ProjectSnapshot;
   if (snapshot.hash !== sources) throw new Error('The sources are not those that the campaign named.');
-  // With no root, a controller runs from a copy of the files that came with the sources, not from this machine's.
+  // The project has no root, so a controller runs from the files that came with the sources and not from this
+  // machine's.
   const project = Project.fromSnapshot(snapshot);
 
   const { program, diagnostics } = project.checkProgram({ file: settings.file, program: settings.program });
@@ -37,7 +39,8 @@ export async function admit(
     throw new Error(
       `The campaign runs the controller ${link.name}, and the worker was started without --allow-controllers.`,
     );
-  // A replay is GOAL text from the queue and could ATTACH too, so there must be nothing for it to attach.
+  // A replay is GOAL text from the queue, and could have an ATTACH too. The link files are removed so that it cannot
+  // start one.
   const links = snapshot.files.filter(({ kind }) => kind === 'link').map(({ path }) => [path, undefined] as const);
   return { project: project.with(Object.fromEntries(links)), sources, settings };
 }

@@ -1,4 +1,4 @@
-// All that a campaign and its workers tell each other through Redis. Each side checks what it reads.
+// Defines the messages that a campaign and its workers exchange through Redis. Each side validates what it reads.
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
@@ -9,10 +9,10 @@ import { CODE_FOLDER, packageVersion } from '../../../project/package.ts';
 
 export const PROTOCOL = 1;
 
-/** The code that decides how a run ends. */
+/** These folders hold the code that decides how a run ends. */
 const DECIDING = ['core', 'formats', 'model', 'goal', 'plant', 'executive', 'links', 'project', 'run', 'campaign'];
 
-/** The version, and a hash of the code, since two builds from a repository may share a version. */
+/** Gives the version with a hash of the code, since two builds from a repository may chunk a version. */
 export const harnessVersion = once(() => {
   const files = DECIDING.flatMap((folder) =>
     readdirSync(join(CODE_FOLDER, folder), { recursive: true, encoding: 'utf8' })
@@ -91,13 +91,13 @@ const result = z.strictObject({
   stopped: z.boolean(),
 } satisfies Fields<TrialResult>);
 
-/** These two keep their form in every protocol, so that any worker can tell any campaign why it refuses. */
-export const Greeting = z.object({ protocol: z.int(), harness: z.string() });
-export const Seat = z.object({ name: z.string(), beat: index, threads: index, refusal: z.string().nullable() });
+/** These two messages keep their form in every protocol, so that any worker can tell any campaign why it refuses. */
+export const VersionHeader = z.object({ protocol: z.int(), harness: z.string() });
+export const Heartbeat = z.object({ name: z.string(), beat: index, threads: index, refusal: z.string().nullable() });
 
-export const Offer = z.object({ protocol, harness: z.string(), sources: hash, settings });
-export const Share = z.object({ protocol, trials: z.array(trial) });
-export const Answer = z.object({ protocol, sources: hash, results: z.array(result), milliseconds: z.number() });
+export const Announcement = z.object({ protocol, harness: z.string(), sources: hash, settings });
+export const Chunk = z.object({ protocol, trials: z.array(trial) });
+export const ChunkResult = z.object({ protocol, sources: hash, results: z.array(result), milliseconds: z.number() });
 export const Sources = z.object({
   version: z.int(),
   hash,
@@ -113,7 +113,7 @@ export function encode<Schema extends z.ZodType>(_schema: Schema, message: DeepR
   });
 }
 
-/** Gives the message as it was sent, with its fields in their order, on which a hash may depend. */
+/** Gives the message with its fields in the order in which they were sent, since a hash may depend on that order. */
 export function decode<Schema extends z.ZodType>(schema: Schema, text: unknown, what: string): z.infer<Schema> {
   let message: unknown;
   try {

@@ -1,14 +1,15 @@
-// The campaign's side. Each campaign has a queue of its own, so a worker that refuses it takes nothing from the others.
+// Sends a campaign's runs to remote workers through Redis. Each campaign has a queue of its own, so a worker that
+// refuses one campaign can still serve the others.
 import { Queue, QueueEvents } from 'bullmq';
 import { randomUUID } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pTimeout from 'p-timeout';
 import type { BatchOptions, Trial, TrialResult, TrialRunner, TrialSettings } from '../../trial.ts';
 import type { Project } from '../../../project/project.ts';
-import { Shares } from '../shares.ts';
+import { Chunker } from '../chunker.ts';
 import { parseAddress, QueueError } from './address.ts';
-import { Crew } from './crew.ts';
-import { Answer, decode, encode, harnessVersion, Offer, PROTOCOL, Share } from './messages.ts';
+import { WorkerRegistry } from './worker-registry.ts';
+import { ChunkResult, decode, encode, harnessVersion, Announcement, PROTOCOL, Chunk } from './messages.ts';
 import { BEAT_MILLISECONDS, closeSoon, PREFIX, Store } from './store.ts';
 
 const WORTH_SENDING_MILLISECONDS = 50;
@@ -17,21 +18,21 @@ const JOB = { attempts: 3, removeOnComplete: true, removeOnFail: true };
 
 export interface QueueOptions {
   readonly url: string;
-  /** How many seconds to go on with no worker. */
+  /** The number of seconds to wait while there is no worker. */
   readonly wait: number;
   readonly onNotice?: ((text: string) => void) | undefined;
 }
 
-/** Has a campaign's runs made by `goal worker` processes. Close it afterward. */
+/** The runs are made by `goal worker` processes. Close the runner afterward. */
 export class QueueRunner implements TrialRunner {
   readonly #id = randomUUID();
   readonly #store: Store;
   readonly #sources: string;
   readonly #queue: Queue<string, string>;
   readonly #events: QueueEvents;
-  readonly #crew = new Crew();
-  readonly #shares = new Shares(WORTH_SENDING_MILLISECONDS);
-  /** By job. The first answer takes its entry away, so a run that was made twice counts once. */
+  readonly #workers = new WorkerRegistry();
+  readonly #chunker = new Chunker(WORTH_SENDING_MILLISECONDS);
+  /** The key is the job's id. The first answer removes its entry, so a run that was made twice counts once. */
   readonly #awaited = new Map<string, (answer: unknown) => void>();
   readonly #ended = new AbortController();
   #watching: Promise<void> | undefined;
@@ -43,7 +44,7 @@ export class QueueRunner implements TrialRunner {
     const shared = { connection: store.redis, prefix: PREFIX };
     this.#queue = new Queue(this.#id, { ...shared, defaultJobOptions: JOB, streams: { events: { maxLen: 4000 } } });
     this.#events = new QueueEvents(this.#id, { ...shared, lastEventId: '0' });
-    // A lost connection is reported by the watch.
+    // `#watch` reports a lost connection.
     this.#queue.on('error', () => undefined);
     this.#events.on('error', () => undefined);
     this.#events.on('completed', ({ jobId, returnvalue }) => this.#awaited.get(jobId)?.(returnvalue));
@@ -60,12 +61,17 @@ export class QueueRunner implements TrialRunner {
     signal?: AbortSignal,
   ): Promise<QueueRunner> {
     const snapshot = project.snapshot();
-    const offer = encode(Offer, { protocol: PROTOCOL, harness: harnessVersion(), sources: snapshot.hash, settings });
+    const announcement = encode(Announcement, {
+      protocol: PROTOCOL,
+      harness: harnessVersion(),
+      sources: snapshot.hash,
+      settings,
+    });
     const store = await Store.open(parseAddress(options.url));
     const runner = new QueueRunner(store, snapshot.hash);
     try {
-      await store.publish(runner.#id, offer, snapshot.hash, JSON.stringify(snapshot));
-      for (const [id, other] of await store.offers()) if (other === null) await store.clear(id);
+      await store.publish(runner.#id, announcement, snapshot.hash, JSON.stringify(snapshot));
+      for (const [id, other] of await store.announcements()) if (other === null) await store.clear(id);
       await new Promise<void>((resolve, reject) => {
         signal?.addEventListener('abort', () => resolve(), { once: true });
         runner.#watching = runner.#watch(options, resolve).catch((error: Error) => {
@@ -81,22 +87,22 @@ export class QueueRunner implements TrialRunner {
   }
 
   async run(trials: readonly Trial[], { signal, onProgress }: BatchOptions = {}): Promise<TrialResult[]> {
-    const jobs = this.#shares
-      .cut(trials, Math.max(1, this.#crew.threads))
-      .map((share) => ({ share, jobId: `share-${++this.#jobs}` }));
-    const answers = jobs.map(async ({ share, jobId }) => {
+    const jobs = this.#chunker
+      .cut(trials, Math.max(1, this.#workers.threads))
+      .map((chunk) => ({ chunk, jobId: `chunk-${++this.#jobs}` }));
+    const answers = jobs.map(async ({ chunk, jobId }) => {
       const text = await new Promise((resolve) => this.#awaited.set(jobId, resolve));
-      const { results, sources, milliseconds } = decode(Answer, text, "A worker's answer");
-      if (sources !== this.#sources || results.length !== share.length)
+      const { results, sources, milliseconds } = decode(ChunkResult, text, "A worker's answer");
+      if (sources !== this.#sources || results.length !== chunk.length)
         throw new Error('A worker answered for other runs than those it was given.');
-      this.#shares.note(share.length, milliseconds);
-      onProgress?.(share.length);
+      this.#chunker.record(chunk.length, milliseconds);
+      onProgress?.(chunk.length);
       return results;
     });
     const adding = this.#queue.addBulk(
-      jobs.map(({ share, jobId }) => ({
+      jobs.map(({ chunk, jobId }) => ({
         name: 'trials',
-        data: encode(Share, { protocol: PROTOCOL, trials: share }),
+        data: encode(Chunk, { protocol: PROTOCOL, trials: chunk }),
         opts: { jobId },
       })),
     );
@@ -105,7 +111,7 @@ export class QueueRunner implements TrialRunner {
       const unlessEnded = pTimeout(whole, { milliseconds: Infinity, signal: this.#ended.signal });
       return (await pTimeout(unlessEnded, { milliseconds: Infinity, signal }))[0].flat();
     } finally {
-      // After an abort, nothing else listens to it.
+      // After an abort, nothing else handles its rejection.
       whole.catch(() => undefined);
       for (const { jobId } of jobs) this.#awaited.delete(jobId);
     }
@@ -119,7 +125,7 @@ export class QueueRunner implements TrialRunner {
     this.#store.close();
   }
 
-  /** Keeps the offer alive, and throws once Redis or the last worker has been gone for too long. */
+  /** Renews the announcement, and throws once Redis or the last worker has been gone for too long. */
   async #watch({ wait, onNotice }: QueueOptions, onWorker: () => void): Promise<void> {
     const { shown } = this.#store;
     const told = new Set<string>();
@@ -128,8 +134,8 @@ export class QueueRunner implements TrialRunner {
     while (!this.#ended.signal.aborted) {
       if (!(await this.#store.renew(this.#id)))
         throw new QueueError(`Redis at ${shown} no longer holds the campaign.`, 'Was it restarted or flushed?');
-      this.#crew.update(await this.#store.seats(this.#id));
-      const { threads, refusals } = this.#crew;
+      this.#workers.update(await this.#store.heartbeats(this.#id));
+      const { threads, refusals } = this.#workers;
       refusals.forEach(tell);
       const idle = performance.now() - served;
       if (threads > 0) {

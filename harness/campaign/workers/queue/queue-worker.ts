@@ -1,4 +1,4 @@
-// The worker's side: it serves every campaign that is on offer, until it is stopped.
+// Runs a remote worker, which serves every campaign that is announced in Redis until it is stopped.
 import { Worker } from 'bullmq';
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
@@ -6,11 +6,11 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from '../pool.ts';
 import { parseAddress } from './address.ts';
 import { admit, type Admitted } from './admit.ts';
-import { Answer, decode, encode, harnessVersion, PROTOCOL, Seat, Share } from './messages.ts';
+import { ChunkResult, decode, encode, harnessVersion, PROTOCOL, Heartbeat, Chunk } from './messages.ts';
 import { BEAT_MILLISECONDS, closeSoon, LEASE_MILLISECONDS, PREFIX, Store } from './store.ts';
 
-/** A run that has taken so many workers down with it fails the campaign. */
-const MAX_DEATHS = 5;
+/** A job that has outlived this many workers fails the campaign. */
+const MAX_STALLS = 5;
 
 export type WorkerEvent =
   | { readonly kind: 'listening'; readonly queue: string; readonly threads: number; readonly harness: string }
@@ -21,13 +21,13 @@ export type WorkerEvent =
 export interface WorkerOptions {
   readonly url: string;
   readonly threads: number;
-  /** Without it, a campaign that attaches a controller is refused. */
+  /** If this is false, a campaign that attaches a controller is refused. */
   readonly allowControllers: boolean;
   readonly signal: AbortSignal;
   readonly onEvent: (event: WorkerEvent) => void;
 }
 
-interface Engagement {
+interface Subscription {
   readonly refusal: string | null;
   end(): Promise<void>;
 }
@@ -37,41 +37,56 @@ export async function serveQueue(options: WorkerOptions): Promise<void> {
   const { threads, signal, onEvent } = options;
   const store = await Store.open(parseAddress(options.url));
   const [self, name] = [randomUUID(), `${hostname()}:${process.pid}`];
-  const engagements = new Map<string, Engagement>();
+  const subscriptions = new Map<string, Subscription>();
   const release = async (id: string) => {
-    await engagements.get(id)?.end();
-    engagements.delete(id);
+    await subscriptions.get(id)?.end();
+    subscriptions.delete(id);
   };
 
   try {
     onEvent({ kind: 'listening', queue: store.shown, threads, harness: harnessVersion() });
     for (let beat = 0; !signal.aborted; beat++) {
-      const offers = await store.offers();
-      for (const id of new Set([...engagements.keys(), ...offers.keys()])) {
-        const offer = offers.get(id);
-        if (!offer) {
+      const announcements = await store.announcements();
+      for (const id of new Set([...subscriptions.keys(), ...announcements.keys()])) {
+        const announcement = announcements.get(id);
+        if (!announcement) {
           await release(id);
           await store.clear(id);
           continue;
         }
-        if (!engagements.has(id)) engagements.set(id, await engage(store, id, offer, options));
-        const { refusal } = engagements.get(id)!;
-        await store.sit(id, self, encode(Seat, { name, beat, threads: refusal === null ? threads : 0, refusal }));
+        if (!subscriptions.has(id)) subscriptions.set(id, await subscribe(store, id, announcement, options));
+        const { refusal } = subscriptions.get(id)!;
+        await store.writeHeartbeat(
+          id,
+          self,
+          encode(Heartbeat, { name, beat, threads: refusal === null ? threads : 0, refusal }),
+        );
       }
       await sleep(BEAT_MILLISECONDS, undefined, { signal }).catch(() => undefined);
     }
   } finally {
-    const ids = [...engagements.keys()];
+    const ids = [...subscriptions.keys()];
     await Promise.all(ids.map(release));
-    const leave = async (id: string) => ((await store.offers()).get(id) ? store.leave(id, self) : store.clear(id));
+    const leave = async (id: string) =>
+      (await store.announcements()).get(id) ? store.removeHeartbeat(id, self) : store.clear(id);
     await closeSoon(...ids.map(leave));
     store.close();
   }
 }
 
-async function engage(store: Store, id: string, offer: string, options: WorkerOptions): Promise<Engagement> {
+async function subscribe(
+  store: Store,
+  id: string,
+  announcement: string,
+  options: WorkerOptions,
+): Promise<Subscription> {
   try {
-    return serve(store, id, await admit(offer, (hash) => store.sources(id, hash), options.allowControllers), options);
+    return serve(
+      store,
+      id,
+      await admit(announcement, (hash) => store.sources(id, hash), options.allowControllers),
+      options,
+    );
   } catch (error) {
     const reason = (error as Error).message;
     options.onEvent({ kind: 'refused', reason });
@@ -79,16 +94,21 @@ async function engage(store: Store, id: string, offer: string, options: WorkerOp
   }
 }
 
-/** The runs are made in threads even if there is one, so that this thread is always free to renew its leases. */
-function serve(store: Store, id: string, { project, sources, settings }: Admitted, options: WorkerOptions): Engagement {
+/** The runs are made in a pool even if it has one thread, so that this thread is always free to renew its leases. */
+function serve(
+  store: Store,
+  id: string,
+  { project, sources, settings }: Admitted,
+  options: WorkerOptions,
+): Subscription {
   const { threads, onEvent } = options;
   const pool = new Pool(project, threads);
   let runs = 0;
   const answer = async ({ data }: { data: unknown }) => {
-    const { trials } = decode(Share, data, 'A share of runs');
+    const { trials } = decode(Chunk, data, 'A chunk of runs');
     const done = await pool.run('trials', { settings, trials });
     runs += trials.length;
-    return encode(Answer, { protocol: PROTOCOL, sources, ...done });
+    return encode(ChunkResult, { protocol: PROTOCOL, sources, ...done });
   };
   const worker = new Worker(id, answer, {
     connection: store.redis,
@@ -96,7 +116,7 @@ function serve(store: Store, id: string, { project, sources, settings }: Admitte
     concurrency: threads,
     lockDuration: LEASE_MILLISECONDS,
     stalledInterval: LEASE_MILLISECONDS / 4,
-    maxStalledCount: MAX_DEATHS,
+    maxStalledCount: MAX_STALLS,
   });
   // A lost connection ends the loop above, and a lost lease only means that another worker makes those runs.
   worker.on('error', () => undefined);
@@ -105,7 +125,7 @@ function serve(store: Store, id: string, { project, sources, settings }: Admitte
   return {
     refusal: null,
     async end() {
-      // It takes no more shares, and those that it has not finished in a moment go back to the queue.
+      // The worker takes no more chunks, and those that it does not finish soon go back to the queue.
       const closing = worker.close();
       await closeSoon(closing);
       await pool.close();

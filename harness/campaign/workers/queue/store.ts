@@ -1,18 +1,19 @@
-// The connection to Redis, and what is kept there. All of a campaign's keys, BullMQ's too, begin with `goal:ID:`.
+// Connects to Redis, and reads and writes a campaign's keys. All of them, including BullMQ's, begin with `goal:ID:`.
+// The keys `offer` and `seats` hold the announcement and the heartbeats; other versions look for those names.
 import { Redis } from 'ioredis';
 import pTimeout from 'p-timeout';
 import { QueueError, type Address } from './address.ts';
 
 export const PREFIX = 'goal';
-/** Both sides look at Redis, and show that they are alive, this often. */
+/** Both sides poll Redis, and show that they are alive, at this interval. */
 export const BEAT_MILLISECONDS = 250;
-/** A worker that is silent for so long is taken for dead, and its runs go to another. */
+/** A worker that is silent for this long is taken for dead, and its runs go to another. */
 export const LEASE_MILLISECONDS = 4000;
 
 const CAMPAIGNS = `${PREFIX}:campaigns`;
 const ID = /^[0-9a-f-]{36}$/;
-/** A campaign that is silent for so long is taken for dead, and whoever notices clears its keys. */
-const OFFER_SECONDS = 120;
+/** A campaign that is silent for this long is taken for dead, and whoever notices clears its keys. */
+const ANNOUNCEMENT_SECONDS = 120;
 const ANSWER_MILLISECONDS = 10_000;
 const RECONNECT = { times: 10, milliseconds: 500 };
 
@@ -51,40 +52,40 @@ export class Store {
     if (this.redis.status !== 'end') this.redis.disconnect();
   }
 
-  async publish(id: string, offer: string, hash: string, sources: string): Promise<void> {
+  async publish(id: string, announcement: string, hash: string, sources: string): Promise<void> {
     const steps = this.redis.multi().set(key(id, `sources:${hash}`), sources);
-    await this.#ask(steps.set(key(id, 'offer'), offer, 'EX', OFFER_SECONDS).sadd(CAMPAIGNS, id).exec());
+    await this.#ask(steps.set(key(id, 'offer'), announcement, 'EX', ANNOUNCEMENT_SECONDS).sadd(CAMPAIGNS, id).exec());
   }
 
-  /** False if the offer is gone. */
+  /** Gives false if the announcement is gone. */
   async renew(id: string): Promise<boolean> {
-    return (await this.#ask(this.redis.expire(key(id, 'offer'), OFFER_SECONDS))) === 1;
+    return (await this.#ask(this.redis.expire(key(id, 'offer'), ANNOUNCEMENT_SECONDS))) === 1;
   }
 
   async withdraw(id: string): Promise<void> {
     await this.#ask(this.redis.del(key(id, 'offer')));
   }
 
-  /** Each campaign's offer, or null if it has ended or died. */
-  async offers(): Promise<Map<string, string | null>> {
+  /** Gives each campaign's announcement, or null if the campaign has ended or died. */
+  async announcements(): Promise<Map<string, string | null>> {
     const ids = (await this.#ask(this.redis.smembers(CAMPAIGNS))).filter((id) => ID.test(id));
-    const offers = ids.length > 0 ? await this.#ask(this.redis.mget(ids.map((id) => key(id, 'offer')))) : [];
-    return new Map(ids.map((id, at) => [id, offers[at] ?? null]));
+    const announcements = ids.length > 0 ? await this.#ask(this.redis.mget(ids.map((id) => key(id, 'offer')))) : [];
+    return new Map(ids.map((id, at) => [id, announcements[at] ?? null]));
   }
 
   sources(id: string, hash: string): Promise<string | null> {
     return this.#ask(this.redis.get(key(id, `sources:${hash}`)));
   }
 
-  async sit(id: string, worker: string, seat: string): Promise<void> {
-    await this.#ask(this.redis.hset(key(id, 'seats'), worker, seat));
+  async writeHeartbeat(id: string, worker: string, heartbeat: string): Promise<void> {
+    await this.#ask(this.redis.hset(key(id, 'seats'), worker, heartbeat));
   }
 
-  async leave(id: string, worker: string): Promise<void> {
+  async removeHeartbeat(id: string, worker: string): Promise<void> {
     await this.#ask(this.redis.hdel(key(id, 'seats'), worker));
   }
 
-  seats(id: string): Promise<Record<string, string>> {
+  heartbeats(id: string): Promise<Record<string, string>> {
     return this.#ask(this.redis.hgetall(key(id, 'seats')));
   }
 
@@ -116,7 +117,7 @@ export class Store {
   }
 }
 
-/** Closing must not wait for ever on a Redis that has gone. */
+/** Waits briefly for things to close, so that a lost Redis cannot block the exit. */
 export async function closeSoon(...closings: Promise<unknown>[]): Promise<void> {
   await pTimeout(Promise.allSettled(closings), { milliseconds: 2000, message: false });
 }

@@ -1,15 +1,15 @@
+// Schedules the work of mutation testing, in this thread at first and then on a pool of threads.
 import { setImmediate } from 'node:timers/promises';
-import type { Survey } from './plan.ts';
+import type { Baseline } from './plan.ts';
 import type { Judgement } from './result.ts';
 import type { Project } from '../../project/project.ts';
 import type { Pool } from '../workers/pool.ts';
-import { judgeMutant, surveyTest } from './judge.ts';
+import { judgeMutant, runBaseline } from './judge.ts';
 
 /** Work that has taken this long is likely to go on long enough to pay for threads. */
 const ALONE_MILLISECONDS = 1000;
 
-/** Where tests and mutants are judged: in this thread at first, and then in a pool. */
-export class Bench {
+export class MutationRunner {
   readonly #project: Project;
   readonly #workers: number;
   readonly #signal: AbortSignal;
@@ -34,18 +34,18 @@ export class Bench {
     if (next === items.length) return;
 
     const pool = (this.#pool ??= new (await import('../workers/pool.ts')).Pool(this.#project, this.#workers));
-    const lane = async () => {
+    const drain = async () => {
       while (next < items.length) await work(items[next++]!);
     };
-    await pool.recallable(this.#signal, () => Promise.all(Array.from({ length: pool.size }, lane)));
+    await pool.cancellable(this.#signal, () => Promise.all(Array.from({ length: pool.size }, drain)));
   }
 
-  survey(order: Parameters<typeof surveyTest>[1]): Promise<Survey> {
-    return this.#pool?.run('survey', order, this.#signal) ?? surveyTest(this.#project, order, this.#signal);
+  baseline(task: Parameters<typeof runBaseline>[1]): Promise<Baseline> {
+    return this.#pool?.run('baseline', task, this.#signal) ?? runBaseline(this.#project, task, this.#signal);
   }
 
-  judge(order: Parameters<typeof judgeMutant>[1]): Promise<Judgement> {
-    return this.#pool?.run('mutant', order, this.#signal) ?? judgeMutant(this.#project, order, this.#signal);
+  judge(task: Parameters<typeof judgeMutant>[1]): Promise<Judgement> {
+    return this.#pool?.run('mutant', task, this.#signal) ?? judgeMutant(this.#project, task, this.#signal);
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,8 @@
+// Cuts a batch of trials into chunks that are large enough to be worth sending, yet keep every worker busy.
 import type { Trial, TrialResult } from '../trial.ts';
 
-/** Learns what a trial costs, and cuts batches into shares that are worth sending yet keep every worker busy. */
-export class Shares {
+/** It sizes the chunks by the measured cost of a trial. */
+export class Chunker {
   readonly #worthMilliseconds: number;
   #milliseconds = 0;
   #trials = 0;
@@ -10,13 +11,13 @@ export class Shares {
     this.#worthMilliseconds = worthMilliseconds;
   }
 
-  /** The recent mean, in milliseconds; 0 before the first trial. */
+  /** The recent mean cost of a trial, in milliseconds. It is 0 before the first trial. */
   get cost(): number {
     return this.#trials && this.#milliseconds / this.#trials;
   }
 
-  /** The first runs are slow, with compiling and warming up, so old ones count for less and less. */
-  note(trials: number, milliseconds: number): void {
+  /** The first runs are slow because of compiling and warming up, so older measurements count for less. */
+  record(trials: number, milliseconds: number): void {
     this.#trials = this.#trials * 0.8 + trials;
     this.#milliseconds = this.#milliseconds * 0.8 + milliseconds;
   }
@@ -28,8 +29,8 @@ export class Shares {
   }
 }
 
-/** A share's results, and how long its worker took. */
-export interface ShareDone {
+/** Holds a chunk's results, and how long its worker took. */
+export interface ChunkDone {
   readonly results: TrialResult[];
   readonly milliseconds: number;
 }
