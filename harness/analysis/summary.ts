@@ -49,6 +49,8 @@ export interface TestSummary {
   readonly requirements: readonly RequirementUse[];
   /** The tagged checks that gave evidence. */
   readonly proven: readonly Location[];
+  /** The tagged `VERIFY`s that were false, and whose `ELSE` did no more than print. */
+  readonly ignored: readonly Location[];
   /** The thinnest first. */
   readonly margins: readonly CheckMargin[];
   readonly statements: readonly StatementUse[];
@@ -59,9 +61,19 @@ export interface TestSummary {
   readonly lockstep?: Lockstep;
 }
 
-export type RunFindings = Pick<TestSummary, 'requirements' | 'proven' | 'margins' | 'statements' | 'timeline'>;
+export type RunFindings = Pick<
+  TestSummary,
+  'requirements' | 'proven' | 'ignored' | 'margins' | 'statements' | 'timeline'
+>;
 
-export const NO_FINDINGS: RunFindings = { requirements: [], proven: [], margins: [], statements: [], timeline: null };
+export const NO_FINDINGS: RunFindings = {
+  requirements: [],
+  proven: [],
+  ignored: [],
+  margins: [],
+  statements: [],
+  timeline: null,
+};
 
 const MAX_MARGINS = 50;
 
@@ -78,13 +90,13 @@ export function findingsOf(outcome: Outcome, recording: Recording): RunFindings 
   };
 }
 
-export function requirementsOf(outcome: Outcome): Pick<TestSummary, 'requirements' | 'proven'> {
-  const { statements, coverage, undecided, proven } = outcome;
+export function requirementsOf(outcome: Outcome): Pick<TestSummary, 'requirements' | 'proven' | 'ignored'> {
+  const { statements, coverage, undecided } = outcome;
   const uses = new Map<string, RequirementUse>();
   for (const { id, kind, tags } of statements) {
     const reached = Boolean(coverage.reached[id]);
     // A VERIFY or a branch that a scrub cut short was reached, and checked nothing.
-    const checked = reached && !undecided.includes(id) && CHECKS.includes(kind);
+    const checked = reached && (!undecided.includes(id) || outcome.proven.includes(id)) && CHECKS.includes(kind);
     const tripped = checked && (kind === 'scrub' || (kind !== 'branch' && Boolean(coverage.tripped[id])));
     for (const tag of tags) {
       const before = uses.get(tag) ?? { reached, checked, tripped };
@@ -97,7 +109,11 @@ export function requirementsOf(outcome: Outcome): Pick<TestSummary, 'requirement
       });
     }
   }
-  return { requirements: [...uses.values()], proven: proven.map((id) => statements[id]!.at) };
+  const ignored = outcome.ignored.map((id) => statements[id]!.at);
+  // A subroutine has a statement for each variable that it is given, and one that was true does not excuse another.
+  const spoilt = new Set(ignored.map(placeKey));
+  const proven = outcome.proven.map((id) => statements[id]!.at).filter((at) => !spoilt.has(placeKey(at)));
+  return { requirements: [...uses.values()], proven, ignored };
 }
 
 function statementsOf({ statements, coverage }: Outcome): StatementUse[] {

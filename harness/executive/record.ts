@@ -173,6 +173,8 @@ export interface Outcome extends Moment {
   readonly undecided: readonly StatementId[];
   /** The tagged checks that gave evidence: a `VERIFY` was true, an `ALWAYS` held, or another fired and did more than print. */
   readonly proven: readonly StatementId[];
+  /** The tagged `VERIFY`s that were false, and whose `ELSE` did no more than print. */
+  readonly ignored: readonly StatementId[];
   readonly statements: readonly StatementInfo[];
 }
 

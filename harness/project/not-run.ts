@@ -5,14 +5,15 @@ import type { Diagnostic } from '../core/diagnostic.ts';
 import * as problem from '../core/diagnostics/project.ts';
 import { isTestPath } from '../core/location.ts';
 import { memoize } from '../core/remember.ts';
-import type { GoalFile } from '../goal/syntax/tree.ts';
+import { quote } from '../goal/syntax/quote.ts';
+import type { Action, GoalFile, Program, Statement } from '../goal/syntax/tree.ts';
 import { tidyDiagnostics } from './diagnostics.ts';
 import type { Project } from './project.ts';
-import { scriptTestsOf } from './script-tests.ts';
+import { isNamedByScript, scriptTestsOf } from './script-tests.ts';
 import { kindOf, SourceFile, startOf } from './source-file.ts';
 import { contentOf, isInSubproject, subprojectsOf } from './subprojects.ts';
 import { isPassedOver, listingOf } from './listing.ts';
-import { goalTree } from './trees.ts';
+import { goalTree, requirementsTree } from './trees.ts';
 
 /** `gauge.tests.goal`, `gauge_test.goal`, `test_gauge.goal`, `gauge.test (1).goal`, `gauge.spec.goal`, `tests/gauge.goal`. */
 const LIKE_A_TEST = [
@@ -27,6 +28,8 @@ const isNamedLikeTest = (path: string) => LIKE_A_TEST.some((pattern) => pattern.
 const WRONG_ENDING =
   /[._-]tests?\.(goal(\.(txt|text|rtf|docx?|skip|off|disabled)|[ .]+)|goals|gaol|gola|gol)$|\.goal\.tests?$/i;
 const LIKE_REQUIREMENTS = /(^|\/)requirements?(\.csv)?\.(csv|xlsx)$/i;
+/** Among the sources, a list may also be named `safety-requirements.csv` or `requirements (2).xlsx`. */
+const MORE_REQUIREMENTS = /requirement[^/]*\.(csv|xlsx)$/i;
 
 /** All that `goal check` reports: first what is not run, and then the errors and warnings of the sources. */
 export function checkProject(project: Project): Diagnostic[] {
@@ -35,7 +38,14 @@ export function checkProject(project: Project): Diagnostic[] {
 
 export function testsNotRun(project: Project): Diagnostic[] {
   const { problems } = listingOf(project);
-  return tidyDiagnostics([...problems, ...filesNotRun(project), ...programsNotRun(project), ...scriptsNotRun(project)]);
+  return tidyDiagnostics([
+    ...problems,
+    ...filesNotRun(project),
+    ...programsNotRun(project),
+    ...expectationsNotJudged(project),
+    ...subroutinesNotRun(project),
+    ...scriptsNotRun(project),
+  ]);
 }
 
 function filesNotRun(project: Project): Diagnostic[] {
@@ -94,21 +104,72 @@ function programsNotRun(project: Project): Diagnostic[] {
   });
 }
 
-function scriptsNotRun(project: Project): Diagnostic[] {
-  return scriptTestsOf(project).flatMap(({ path, hiddenBy, otherRunner }) => {
-    if (hiddenBy) return problem.testHidden(startOf(path), hiddenBy);
-    // That file only hands the GOAL tests to Deno, and those are run here too.
-    const isRegistration = otherRunner === 'goal-harness/deno';
-    return otherRunner && !isRegistration ? problem.otherRunner(startOf(path), otherRunner) : [];
+/** A performed program's header does not count, so its `EXPECT` is judged only if a test that performs it has the same. */
+function expectationsNotJudged(project: Project): Diagnostic[] {
+  const all = definitionsOf(project);
+  const unperformed = new Set(unperformedIn(project));
+  return all.flatMap((definition) => {
+    const { file, program } = definition;
+    const own = expectationOf(program);
+    // To expect `go` is to expect what every program does unless it says otherwise.
+    if (!own || own.verdicts.includes('go') || isTest(definition) || unperformed.has(definition)) return [];
+    const isJudged = all.filter(isTest).some((test) => {
+      const { verdicts = ['go' as const], reason } = expectationOf(test.program) ?? {};
+      return (
+        verdicts.every((verdict) => own.verdicts.includes(verdict)) &&
+        (reason?.text ?? '').toUpperCase().includes(own.reason?.text.toUpperCase() ?? '') &&
+        project.performedBy([test]).some((each) => each.program === program)
+      );
+    });
+    return isJudged ? [] : problem.expectNotJudged(own.at, program.name, quote(file.text, own));
   });
 }
 
-/** With no list, a requirement that no statement is tagged with would never be missed. */
+function expectationOf({ header }: Program) {
+  return header.find((statement) => statement.kind === 'expect');
+}
+
+/** A helper that no test needs is harmless. One that does two of the three things that a test does was meant as one. */
+function subroutinesNotRun(project: Project): Diagnostic[] {
+  return unperformedIn(project).flatMap(({ file, program }) => {
+    if (!isTestPath(file.file) || expectationOf(program)) return [];
+    const kinds = new Set(kindsIn(program.body));
+    const signs = [kinds.has('always') || kinds.has('verify'), kinds.has('fail'), kinds.has('perform')];
+    if (signs.filter(Boolean).length < 2 || isNamedByScript(project, `(${program.name})`)) return [];
+    return problem.subroutineNotRun(program.at, program.name);
+  });
+}
+
+function kindsIn(action: Action): Statement['kind'][] {
+  return action.flatMap((statement) => [
+    statement.kind,
+    ...kindsIn('action' in statement ? statement.action : []),
+    ...kindsIn('otherwise' in statement ? (statement.otherwise ?? []) : []),
+  ]);
+}
+
+function scriptsNotRun(project: Project): Diagnostic[] {
+  return scriptTestsOf(project).flatMap(({ path, hiddenBy, otherRunner, isRunElsewhere }) => {
+    if (hiddenBy) return problem.testHidden(startOf(path), hiddenBy);
+    // That file only hands the GOAL tests to Deno, and those are run here too.
+    if (!otherRunner || otherRunner === 'goal-harness/deno') return [];
+    return (isRunElsewhere ? problem.runElsewhere : problem.otherRunner)(startOf(path), otherRunner);
+  });
+}
+
+/** A requirement that is not in the list that is read, and that no statement is tagged with, would never be missed. */
 function requirementsNotRead(project: Project): Diagnostic[] {
-  if (project.requirements().length > 0) return [];
+  const known = new Set(project.requirements().map(({ id }) => id));
   const isRead = (path: string) => project.files.includes(path) && /(^|\/)requirements\.\w+$/i.test(path);
+  const isNamedSo = (path: string) =>
+    LIKE_REQUIREMENTS.test(path) || (project.files.includes(path) && MORE_REQUIREMENTS.test(path));
+  const addsAny = (path: string) => {
+    if (known.size === 0 && LIKE_REQUIREMENTS.test(path)) return true;
+    const { requirements } = requirementsTree(SourceFile.inMemory(path, contentOf(project, path)));
+    return requirements.some(({ id }) => !known.has(id));
+  };
   return listingOf(project)
-    .files.filter((file) => LIKE_REQUIREMENTS.test(file.path) && !isPassedOver(file) && !isRead(file.path))
+    .files.filter((file) => isNamedSo(file.path) && !isPassedOver(file) && !isRead(file.path) && addsAny(file.path))
     .map(({ path }) => problem.requirementsNotRead(startOf(path)));
 }
 

@@ -3,6 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { createRequire, isBuiltin } from 'node:module';
 import { dirname, join, resolve } from 'node:path';
 import jsTokens from 'js-tokens';
+import { RUN_ELSEWHERE } from '../core/diagnostics/project.ts';
 import { memoize, remember } from '../core/remember.ts';
 import { readContent } from './find.ts';
 import { pathIn } from './paths.ts';
@@ -13,6 +14,7 @@ import { listingOf, type ListedFile } from './listing.ts';
 const SCRIPT = /(?<!\.d)\.[cm]?[jt]sx?$/i;
 const TEST_NAME = /\.(test|spec)\.[cm]?[jt]sx?$/i;
 const CONFIG_NAME = /\.config\.[cm]?[jt]s$/;
+const VITEST_CONFIG = /^vite(st)?\.config\.[cm]?[jt]s$/;
 const PACKAGE = /(^|[/:])goal-harness($|[/@])/;
 const OTHER_RUNNER = /^((node|bun|deno):test|@jest\/globals|@playwright\/test|mocha|ava|tap|goal-harness\/deno)$/;
 const MAYBE_IMPORT = /\b(from|import|require|importActual)[\s(]*(\/\*.*?\*\/\s*)?['"`][^'"`\n]*.|\bDeno\.test\b/g;
@@ -23,6 +25,8 @@ export interface ScriptTest extends ListedFile {
   readonly imports: readonly string[];
   /** What shows that it was written for a runner other than Vitest. */
   readonly otherRunner: string | undefined;
+  /** Whether it says that a step of the project's own runs it. */
+  readonly isRunElsewhere: boolean;
 }
 
 interface Script {
@@ -72,16 +76,50 @@ export const scriptTestsOf = memoize((project: Project): ScriptTest[] => {
       return manifest === undefined ? aliasMayLead : textOf(manifest).includes('"goal-harness"');
     });
 
+  // A setup file can hand a project to every test, as a global or in the test's context. The chai plugin is no project.
+  const setup = setupFilesAmong(files, absolute).flatMap(importsOf);
+  const isSetUp = setup.some((path) =>
+    read(path).specifiers.some((each) => PACKAGE.test(each) && !/\/chai$/.test(each)),
+  );
+
   return candidates.flatMap((file) => {
     const all = importsOf(absolute(file.path));
-    if (!all.some(leadsToPackage)) return [];
     const specifiers = all.flatMap((path) => read(path).specifiers);
     const otherRunner = specifiers.includes('vitest')
       ? undefined
       : specifiers.findLast((each) => OTHER_RUNNER.test(each));
-    return [{ ...file, imports: all.slice(1).map((path) => pathIn(project.root!, path)), otherRunner }];
+    if (!all.some(leadsToPackage) && (!isSetUp || otherRunner || file.hiddenBy)) return [];
+    const imports = [...all.slice(1), ...setup].map((path) => pathIn(project.root!, path));
+    return [{ ...file, imports, otherRunner, isRunElsewhere: textOf(absolute(file.path)).includes(RUN_ELSEWHERE) }];
   });
 });
+
+/**
+ * The absolute paths of the scripts that the project's Vitest configuration may have as `setupFiles`. To check a project
+ * runs none of its code, so these are the scripts whose names end with a string in that configuration.
+ */
+function setupFilesAmong(files: readonly ListedFile[], absolute: (path: string) => string): string[] {
+  const stemOf = (path: string) => `/${path.replace(/^\.?\//, '').replace(SCRIPT, '')}`;
+  const stems = files
+    .filter(({ path }) => VITEST_CONFIG.test(path))
+    .map(({ path }) => textOf(absolute(path)))
+    .filter((text) => text.includes('setupFiles'))
+    .flatMap(tokensOf)
+    .filter(
+      ({ type, value }) => /^(StringLiteral|NoSubstitutionTemplate|TemplateTail)$/.test(type) && /[./]/.test(value),
+    )
+    .map(({ value }) => stemOf(value.slice(1, -1)));
+  return files
+    .filter(({ path }) => !TEST_NAME.test(path) && !CONFIG_NAME.test(path))
+    .filter(({ path }) => stems.some((stem) => stemOf(path).endsWith(stem)))
+    .map(({ path }) => absolute(path));
+}
+
+/** Whether a test in TypeScript or JavaScript holds these words, in any letter case. It may then perform a program by name. */
+export function isNamedByScript(project: Project, words: string): boolean {
+  const paths = new Set(scriptTestsOf(project).flatMap(({ path, imports }) => [path, ...imports]));
+  return [...paths].some((path) => textOf(join(project.root!, path)).toUpperCase().includes(words));
+}
 
 /** Those that `goal test` and the night run. */
 export function vitestFilesOf(project: Project): ScriptTest[] {

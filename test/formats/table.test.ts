@@ -112,6 +112,18 @@ test('a heading that is nearly a known one gets a warning, or an error if a verd
   expect(file.diagnostics.map(({ hint }) => /`(.*)`/.exec(hint)[1])).toEqual(['unit', 'initial', 'alarm low']);
 });
 
+test.each([
+  [',The mains are off at the end', 1],
+  ['R2 Mains off at the end', 1],
+  ['The mains shall be off', 1],
+  ['Thermal limits', 0],
+  [',# Thermal limits', 0],
+  [',-----', 0],
+])('a requirement with one cell is not taken for a heading: %j', (row, errors) => {
+  const file = parseRequirements({ file: 'requirements.csv', text: `id,text\nR1,It stays cool\n${row}` });
+  expect(said(file)).toEqual(Array(errors).fill(expect.stringMatching(/^3:.*only one cell/)));
+});
+
 test('requirements are read as databanks are, and their ids must differ and suit a tag', () => {
   const text = 'Rules\nID;Text;Console\nhaz-04;"No leak;\never";LOX\n[PWR-01];Power\nHAZ-04;Again\nHAZ\u201305;Dash';
   const file = parseRequirements({ file: 'requirements.csv', text });

@@ -26,13 +26,18 @@ function projectWith({
   guard = '',
   safing = 'TURN OFF <FILL>',
   more = '',
+  model = '',
+  helper = '',
 } = {}) {
   return {
-    'stand.model': MODEL,
+    'stand.model': MODEL.replace(':CMOD;', `${model}\n:CMOD;`),
     'fill.goal': `BEGIN PROGRAM (FILL); ON SCRUB ${safing}; ${guard} TURN ON <FILL>;
       VERIFY <GAUGE_A> >= 50 GAL WITHIN 30 SEC ELSE SCRUB; TURN OFF <FILL>; END PROGRAM; ${more}`,
     'plain.test.goal': 'PERFORM PROGRAM (FILL); VERIFY <LEVEL> > 45 GAL;',
     ...(file && { [file]: `BEGIN PROGRAM (${name}); ${header} RUNS 6; ${body} END PROGRAM;` }),
+    ...(helper && {
+      'helper.test.goal': `BEGIN PROGRAM (IDLE); VERIFY <FILL> IS OFF; END PROGRAM; BEGIN SUBROUTINE (HELPER); ${helper} END SUBROUTINE;`,
+    }),
   };
 }
 const NARROW = 'MAY FAIL <GAUGE_B> TO 0 GAL;';
@@ -66,6 +71,14 @@ describe('a finding', () => {
     ['its failure mode was taken out', projectWith({ header: NARROW })],
     ['its campaign is a plain test now', edited(projectWith({ header: '' }), 'safe.test.goal', 'RUNS 6;', '')],
     ['its campaign no longer performs the procedure', projectWith({ body: `${CHECK} WAIT 1 MIN;` })],
+    [
+      'its campaign performs another procedure',
+      projectWith({ body: `${CHECK} PERFORM PROGRAM (IDLE);`, more: 'BEGIN PROGRAM (IDLE); WAIT 1 MIN; END PROGRAM;' }),
+    ],
+    [
+      'its campaign passes the procedure by',
+      projectWith({ body: `${CHECK} WAIT 1 MIN; IF <FILL> IS ON, PERFORM PROGRAM (FILL);` }),
+    ],
     ['a second campaign has its name', { ...projectWith(), 'twin.test.goal': campaign }],
     [
       'it was renamed, and a harmless campaign took its name',
@@ -172,6 +185,14 @@ describe('a finding', () => {
     expect(night.changes.map(({ what }) => what)).toContain('1 finding fixed');
   });
 
+  test('is fixed by a procedure that was mended and renamed', async () => {
+    const files = Object.entries(projectWith({ guard: GUARD })).map(([path, text]) => [
+      path,
+      text.replaceAll('(FILL)', '(LOAD)'),
+    ]);
+    expect(summaryOf(await nextNight(red, Object.fromEntries(files)))).toBe('GO, GAUGE_A fixed');
+  });
+
   test('that is fixed within its own test says so beside the decision', async () => {
     const night = await nextNight(red, projectWith({ body: `${GUARD} ${CHECK} PERFORM PROGRAM (FILL);` }));
     expect([summaryOf(night), night.cautions]).toMatchObject(['GO, GAUGE_A fixed', [{ code: 'campaign-edited' }]]);
@@ -194,6 +215,13 @@ describe('a replay that passes only by an edit is not fixed, and the page says s
     header: `MAY FAIL <GAUGE_A> TO 0 GAL; ${aftermath}`,
   });
   const timed = (seconds) => ({ ...inBody(OTHER), header: `MAY FAIL <GAUGE_A> TO 0 GAL; TIME LIMIT ${seconds} SEC;` });
+  const limitIn = (model, body = '') => ({ model, ...inBody(`${body} ALWAYS <LEVEL> < <MOST>;`) });
+  const initial = (gallons) => limitIn(`:INIT C MOST /${gallons}/ GAL;`);
+  const applied = (gallons) => limitIn(':INIT C MOST /0/ GAL;', `APPLY ${gallons} GAL TO <MOST>;`);
+  const computed = (gallons) => limitIn(`:INIT C MOST /0/ GAL; :BMOD; MOST = ${gallons};`);
+  const stopping = (text) => ({ ...inBody(`${CHECK} PERFORM PROGRAM (HELPER);`), helper: text });
+  const STOP = 'STOP AFTER 10 SEC, PRINT TEXT(Enough);';
+  const UNDER_LIMIT = /only because the limit <MOST>.*<LEVEL> < 58 GAL it still fails/;
   const UNDER_CHECK = /only because its check was edited.*Under .*<LEVEL> < 58 GAL/;
 
   test.each([
@@ -231,6 +259,11 @@ describe('a replay that passes only by an edit is not fixed, and the page says s
       late('AFTERMATH 5 SEC;'),
       /only because the header.*AFTERMATH 60 SEC/,
     ],
+    ['a wider limit in a variable', initial(58), initial(65), UNDER_LIMIT],
+    ['a wider limit that is applied', applied(58), applied(65), UNDER_LIMIT],
+    ['a wider limit that the model computes', computed(58), computed(65), UNDER_LIMIT],
+    ['a STOP AFTER', {}, inBody(`${STOP} ${CHECK}`), /STOP AFTER 10 SEC now cuts it short/],
+    ['a STOP AFTER in a subroutine', stopping('WAIT 0 SEC;'), stopping(STOP), /STOP AFTER 10 SEC now cuts it short/],
     ['a longer time limit', timed(28), timed(60), /only because the header.*TIME LIMIT 28 SEC/],
   ])('%s', async (_, before, after, words) => {
     const night = await nextNight(await readinessOf(projectWith(before)), projectWith(after));
@@ -248,6 +281,14 @@ describe('a replay that passes only by an edit is not fixed, and the page says s
     const third = await nextNight(await nextNight(red, projectWith(wider)), projectWith(wider));
     const fourth = await nextNight(third, projectWith({ ...wider, guard: GUARD }));
     expect([summaryOf(third), summaryOf(fourth)]).toEqual(['GO, GAUGE_A check-edited', 'GO, GAUGE_A fixed']);
+  });
+
+  test('but a wider limit in a variable does not hide a fix', async () => {
+    const night = await nextNight(
+      await readinessOf(projectWith(initial(58))),
+      projectWith({ ...initial(65), guard: GUARD }),
+    );
+    expect(summaryOf(night)).toBe('GO, GAUGE_A fixed');
   });
 
   test('but an ELSE that scrubs is a fix', async () => {

@@ -85,6 +85,27 @@ test.each([
   expect([read.unusable, read.history.standing.findings]).toEqual([unusable, standingOf(red).findings]);
 });
 
+test('an older history gets the open findings of the last report, and a later one does not', () => {
+  const at = (night, day) => ({
+    ...night,
+    certified: { ...night.certified, started: `2030-01-0${day}T03:00:00.000Z` },
+  });
+  const read = (...nights) => {
+    const history = nights.reduce(
+      (before, readiness) => extendHistory(before, { readiness }, { nights: 5, bytes: 1e6 }),
+      NO_HISTORY,
+    );
+    const folder = folderOf({ 'h.json': JSON.stringify(history), 'report.json': JSON.stringify(at(red, 2)) });
+    return readHistory(join(folder, 'h.json'), join(folder, 'report.json'));
+  };
+  const clean = { ...green, findings: [] };
+  expect(read(at(clean, 1))).toMatchObject({
+    unusable: 'stale',
+    history: { standing: { findings: standingOf(red).findings } },
+  });
+  expect(read(at(red, 2), at(clean, 3)).history.standing.findings).toEqual([]);
+});
+
 test('a night that died between its two renames gives the last report back', () => {
   const reports = folderOf({ 'latest/index.html': 'last' });
   const dead = join(reports, `.night-${spawnSync(process.execPath, ['--version']).pid}-x`);

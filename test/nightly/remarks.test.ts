@@ -1,5 +1,6 @@
 // What a night says beside its decision.
 import { expect, test } from 'vitest';
+import { RECORDING_COMMENT } from '../../harness/goal/check/saved-tests.ts';
 import { formatJUnit } from '../../harness/report/junit.ts';
 import { escapeMarkup } from '../../harness/report/markup.ts';
 import { decide } from '../../harness/analysis/readiness/decide.ts';
@@ -37,6 +38,19 @@ test('each test that states an AFTERMATH is listed', async () => {
   expect(night.tests.map(({ aftermath }) => aftermath)).toEqual([90, null]);
   expect(/<section id="aftermaths">.*?<\/section>/.exec(formatPage(night))[0]).toMatch(
     /1 test.*FILL SURVIVES TWO FAULTS.*1:30/,
+  );
+});
+
+test('so is each that a STOP AFTER ends, unless it is a recording', async () => {
+  const text = 'STOP AFTER 2 SEC, VERIFY <FILL> IS OFF; WAIT 1 MIN;';
+  const night = await readinessOf({
+    'stand.model': STAND['models/stand.model'],
+    'brief.test.goal': text,
+    'session.test.goal': `$ ${RECORDING_COMMENT} noon. $\n${text}`,
+  });
+  expect(night.tests.map(({ stop }) => stop?.text)).toEqual(['STOP AFTER 2 SEC', undefined]);
+  expect(/<section id="aftermaths">.*?<\/section>/.exec(formatPage(night))[0]).toMatch(
+    /1 test.*BRIEF.*none: STOP AFTER 2 SEC/,
   );
 });
 

@@ -5,6 +5,7 @@ import { codesOf, readinessOf, STAND } from './support.ts';
 const FILL = 'TURN ON <FILL>; WAIT 10 SEC; TURN OFF <FILL>; VERIFY <FILL> IS OFF;';
 const REDLINE = 'TURN ON <FILL>; [R] WHENEVER <GAUGE_A> > 30 GAL, SCRUB; WAIT 10 SEC; TURN OFF <FILL>;';
 const SAFE = 'ON SCRUB TURN OFF <FILL>; ALWAYS <LEVEL> < 50 GAL;';
+const REPORTING = '[R] VERIFY <FILL> IS OFF ELSE PRINT TEXT(Open);';
 
 /** A night of these tests. The tank fills at 2 GAL a second. */
 const nightOf = (tests, procedures = '') =>
@@ -29,13 +30,30 @@ test.each([
   ],
   ['a redline that a test trips', [`EXPECT SCRUB; ${SAFE} FAIL <GAUGE_A> TO 99 GAL; ${REDLINE}`]],
   ['a redline that only a campaign trips', [`MAY FAIL <GAUGE_A> TO 99 GAL; RUNS 10; ${SAFE} ${REDLINE}`]],
+  ['a VERIFY with two actions that is true', [`${FILL} [R] VERIFY <FILL> IS OFF, PRINT TEXT(Shut); ELSE SCRUB;`]],
+  [
+    'a VERIFY that holds until its RELEASE',
+    [`S 1 [R] CONCURRENTLY VERIFY <LEVEL> < 50 GAL FOR 1 HR; ${FILL} RELEASE STEP 1;`],
+  ],
+  [
+    'a VERIFY that is true once its ELSE has acted',
+    ['TURN ON <FILL>; S 1 [R] VERIFY <FILL> IS OFF ELSE TURN OFF <FILL> AND GO TO S 1;'],
+  ],
+  [
+    'a VERIFY that one test holds and another makes print',
+    [`${REPORTING} WAIT 1 SEC;`, `TURN ON <FILL>; ${REPORTING}`],
+  ],
+  [
+    'a redline that sets a flag for a check',
+    [`DECLARE NUMBER (N), (M); [R] WHENEVER <LEVEL> > 5 GAL, LET (N) = 1; ${FILL} LET (M) = (N); VERIFY (M) = 1;`],
+  ],
   ['an IF that acts', [`${FILL} [R] IF <LEVEL> > 10 GAL, TURN OFF <FILL>;`]],
 ])('%s meets its requirement', async (_, tests) => {
   expect(await nightOf(tests)).toMatchObject({ reasons: [], requirements: [{ status: 'met', gaps: [] }] });
 });
 
 test.each([
-  ['a VERIFY that took its ELSE', 'never decided true', [`${FILL} [R] VERIFY <LEVEL> < 10 GAL ELSE PRINT TEXT(Over);`]],
+  ['a VERIFY that took its ELSE', 'was false in T0', [`${FILL} [R] VERIFY <LEVEL> < 10 GAL ELSE PRINT TEXT(Over);`]],
   ['a VERIFY that only scrubbed', 'never decided true', [`EXPECT SCRUB; ${SAFE} [R] VERIFY <FILL> IS ON ELSE SCRUB;`]],
   ['a VERIFY that was expected to fail', 'never decided true', ['EXPECT NOGO; [R] VERIFY <FILL> IS ON;']],
   [
@@ -55,6 +73,36 @@ test.each([
     'an IF that took only its ELSE',
     'never came true',
     [`${FILL} [R] IF <LEVEL> > 99 GAL, SCRUB; ELSE VERIFY <FILL> IS OFF;`],
+  ],
+  [
+    'a redline that reads a value only to print it',
+    'never fired',
+    [`DECLARE QUANTITY (X); [R] WHENEVER <LEVEL> > 5 GAL, READ <LEVEL> AND SAVE AS (X) AND PRINT (X); ${FILL}`],
+  ],
+  [
+    'a redline that counts only to print the count',
+    'never fired',
+    [`DECLARE NUMBER (N); [R] WHENEVER <LEVEL> > 5 GAL, LET (N) = (N) + 1; ${FILL} IF (N) > 0, PRINT (N);`],
+  ],
+  [
+    'a VERIFY with two actions that never takes the one that acts',
+    'never came true',
+    [`${FILL} [R] VERIFY <FILL> IS ON, SCRUB; ELSE PRINT TEXT(Shut);`],
+  ],
+  [
+    'a periodic VERIFY that turns false',
+    'was false in T0',
+    [`[R] EVERY 1 SEC CONCURRENTLY VERIFY <LEVEL> < 5 GAL ELSE PRINT TEXT(Over); ${FILL}`],
+  ],
+  [
+    'a periodic VERIFY that was expected to fail',
+    'never decided true',
+    [`EXPECT NOGO; [R] EVERY 1 SEC CONCURRENTLY VERIFY <LEVEL> < 5 GAL; TURN ON <FILL>; WAIT 10 SEC;`],
+  ],
+  [
+    'a VERIFY that is true only of a failed gauge',
+    'was false in T0',
+    [`MAY FAIL <GAUGE_A> TO 0 GAL; RUNS 5; ${SAFE} ${FILL} [R] VERIFY <GAUGE_A> < 5 GAL ELSE PRINT TEXT(Over);`],
   ],
   ['one of two tagged checks', 'never fired', [`[R] ALWAYS <LEVEL> < 50 GAL; ${REDLINE}`]],
   ['a tagged SCRUB beside a tagged check', 'never made', ['[R] VERIFY <FILL> IS OFF; IF <FILL> IS ON, [R] SCRUB;']],
@@ -81,6 +129,31 @@ test.each([
   expect(night.requirements[0].trippedBy).toEqual(['t.test.goal#T0']);
   expect(night.requirements[0]).toMatchObject({ provenBy: [], gaps: [{ at: { file: 'procedures.goal' } }] });
   expect(night.requirements[0].status).not.toBe('met');
+});
+
+const limited = (gallons) =>
+  `DECLARE QUANTITY (MOST) = ${gallons} GAL; ${FILL} [R] VERIFY <LEVEL> < (MOST) ELSE PRINT TEXT(Over);`;
+const BELOW =
+  'BEGIN SUBROUTINE (BELOW) WITH <V>, (MOST); [R] VERIFY <V> < (MOST) ELSE PRINT TEXT(Over); END SUBROUTINE;';
+const below = (name, gallons) => `PERFORM SUBROUTINE (BELOW) WITH <${name}>, ${gallons} GAL;`;
+
+test.each([
+  ['another limit in a local', [limited(50), limited(5)], ''],
+  ['another limit as an argument', [`${FILL} ${below('LEVEL', 50)}`, `${FILL} ${below('LEVEL', 5)}`], BELOW],
+  [
+    'another variable in the same run',
+    [`FAIL <GAUGE_A> TO 0 GAL; ${FILL} ${below('GAUGE_A', 5)} ${below('LEVEL', 5)}`],
+    BELOW,
+  ],
+])('a VERIFY that is false and only prints is not excused by %s', async (_, tests, procedures) => {
+  expect(await nightOf(tests, procedures)).toMatchObject({
+    reasons: [{ code: 'requirement-unproven', message: expect.stringContaining(`was false in T${tests.length - 1}`) }],
+  });
+});
+
+test('a VERIFY ... FOR that is released at once has shown nothing', async () => {
+  const night = await nightOf([`S 1 [R] CONCURRENTLY VERIFY <LEVEL> < 5 GAL FOR 1 HR; RELEASE STEP 1; ${FILL}`]);
+  expect(night.reasons).toMatchObject([{ subject: 'R', message: expect.stringContaining('cut it short') }]);
 });
 
 test('a requirement that no test comes to is unproven', async () => {

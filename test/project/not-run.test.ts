@@ -99,6 +99,49 @@ test.each([
   );
 });
 
+test.each([
+  ['EXPECT SCRUB;', '', true],
+  ['EXPECT SCRUB;', 'EXPECT GO OR SCRUB;', true],
+  ['EXPECT SCRUB TEXT(Stuck);', 'EXPECT SCRUB;', true],
+  ['EXPECT SCRUB TEXT(Stuck);', 'EXPECT SCRUB TEXT(stuck open);', false],
+  ['EXPECT SCRUB OR NOGO;', 'EXPECT NOGO;', false],
+  ['EXPECT GO OR SCRUB;', '', false],
+])('%s in a program that a test with %j performs is never judged: %s', (own, expectation, isError) => {
+  const files = {
+    'procedures/a.goal': program(own),
+    'procedures/b.test.goal': `${expectation} PERFORM PROGRAM (OTHER);`,
+  };
+  expect(problemsOf(files)).toEqual(isError ? ['error expect-not-judged procedures/a.goal:2'] : []);
+});
+
+test.each([
+  ['ALWAYS <VALVE> IS OFF; PERFORM PROGRAM (SHUT);', {}, true],
+  ['MEANWHILE FAIL <VALVE> TO ON; VERIFY <VALVE> IS ON;', {}, true],
+  ['VERIFY <VALVE> IS OFF;', {}, false],
+  [
+    'VERIFY <VALVE> IS OFF; PERFORM PROGRAM (SHUT);',
+    { 'a.test.ts': `${SCRIPT} run('PERFORM PROGRAM (Spare);');` },
+    false,
+  ],
+])(
+  'a subroutine of a test file that no test performs, with %s, is a test that is not run: %#',
+  (body, more, isError) => {
+    const text = `BEGIN PROGRAM (A); VERIFY <VALVE> IS OFF; END PROGRAM;\nBEGIN SUBROUTINE (SPARE); ${body} END SUBROUTINE;`;
+    expect(problemsOf({ 'procedures/a.test.goal': text, ...more })).toEqual(
+      isError ? ['error subroutine-not-run procedures/a.test.goal:2'] : [],
+    );
+  },
+);
+
+test.each(['requirements.csv', 'procedures/safety-requirements.csv'])(
+  '%s adds to the list, and is not read',
+  (path) => {
+    const list = 'id,text\nR,It shuts.';
+    const beside = (text) => problemsOf({ 'procedures/requirements.csv': list, [path]: text });
+    expect([beside(`${list}\nS,It opens.`), beside(list)]).toEqual([[`error requirements-not-read ${path}:1`], []]);
+  },
+);
+
 test('a link is followed to the tests behind it', () => {
   const folder = folderOf(BASE);
   symlinkSync(folderOf({ 'a.tests.goal': program() }), join(folder, 'shared'), 'junction');
@@ -125,6 +168,7 @@ test('goal check says it first, with the cure', async () => {
 describe('a Vitest file', () => {
   const using = (specifier) => SCRIPT.replace('goal-harness', specifier);
   const HELPER = "export * from 'goal-harness';";
+  const CONFIG = "export default { test: { setupFiles: [resolve(__dirname, 'lib', 'setup.ts')] } };";
   const filesOf = (files) => vitestFilesOf(projectWith(files)).map(({ path }) => path);
 
   test.each([
@@ -140,6 +184,10 @@ describe('a Vitest file', () => {
       'an installed helper depends on it',
       { 'a.test.ts': using('rig'), 'node_modules/rig/package.json': '{"dependencies":{"goal-harness":"1"}}' },
     ],
+    [
+      'a setup file imports it',
+      { 'a.test.ts': "test('a', () => rig.check());", 'lib/setup.ts': HELPER, 'vitest.config.ts': CONFIG },
+    ],
     ['it has another name', { 'checks/a.tests.ts': SCRIPT }],
     ['it has a model beside it', { 'test/a.test.ts': SCRIPT, 'test/stub.model': MODEL }],
     ['a helper declares its tests', { 'a.test.ts': "import './suite.ts';", 'suite.ts': SCRIPT }],
@@ -153,6 +201,10 @@ describe('a Vitest file', () => {
       { 'a.test.ts': using('lodash'), 'vitest.config.ts': "import 'goal-harness/vitest';" },
     ],
     [
+      'a setup file only adds the chai plugin',
+      { 'a.test.ts': using('node:fs'), 'lib/setup.ts': "import 'goal-harness/chai';", 'vitest.config.ts': CONFIG },
+    ],
+    [
       'it is in a project of its own',
       { 'b/a.test.ts': SCRIPT, 'b/rig.model': MODEL, 'b/a.test.goal': 'VERIFY <VALVE> IS OFF;' },
     ],
@@ -164,7 +216,9 @@ describe('a Vitest file', () => {
 
   test('that cannot be run is reported', () => {
     const files = { '.old/a.test.ts': SCRIPT, 'b.test.ts': SCRIPT.replace('vitest', 'node:test') };
-    expect(problemsOf(files)).toEqual(['error test-passed-over .old/a.test.ts:1', 'warning other-runner b.test.ts:1']);
+    expect(problemsOf(files)).toEqual(['error test-passed-over .old/a.test.ts:1', 'error other-runner b.test.ts:1']);
+    const elsewhere = { 'b.test.ts': `// @goal-run-elsewhere\n${files['b.test.ts']}` };
+    expect(problemsOf(elsewhere)).toEqual(['warning run-elsewhere b.test.ts:1']);
   });
 
   test("of the harness's own is no test of the countdown", () => {

@@ -1,9 +1,8 @@
 import { placeKey } from '../../core/location.ts';
 import type { Action, Statement } from '../../goal/syntax/tree.ts';
-import type { Plan } from './evidence.ts';
+import type { JudgedTest, Plan } from './evidence.ts';
 import type { FileCoverage, Tally } from './readiness.ts';
 import type { Statements } from './statements.ts';
-import type { JudgedTest } from './tests.ts';
 
 /** These do nothing by themselves. */
 const UNCOUNTED: readonly Statement['kind'][] = ['declare', 'chain', 'sequence', 'invalid', 'unsupported'];

@@ -2,14 +2,14 @@ import { NOT_RUN_CODES } from '../../core/diagnostics/project.ts';
 import { cautionsOf } from './cautions.ts';
 import { changesOf } from './changes.ts';
 import { coverageOf } from './coverage.ts';
-import { placeOf, type Evidence } from './evidence.ts';
+import { placeOf, type Evidence, type JudgedTest } from './evidence.ts';
 import { acceptedRisksOf, findingsOf, reasonsOfFindings } from './findings.ts';
 import { marginsOf } from './margins.ts';
 import type { Memory } from './memory.ts';
 import { ALLURE_PAGE, reason, type CampaignRow, type Readiness } from './readiness.ts';
 import { judgeRequirements, pollOf } from './requirements.ts';
 import { Statements } from './statements.ts';
-import { judgeTests, type JudgedTest } from './tests.ts';
+import { judgeTests } from './tests.ts';
 import { warningsOf } from './warnings.ts';
 
 /** GO only if there is no reason against it. `memory` can add a reason, an open finding, and can never take one away. */

@@ -7,7 +7,8 @@ import type { Location } from '../../core/location.ts';
 import type { GoalFile } from '../../goal/syntax/tree.ts';
 import type { Requirement } from '../../formats/table/tree.ts';
 import type { TestSummary } from '../summary.ts';
-import type { AcceptedRisk, Certificate, FindingRow, Mutants, TrackedFinding } from './readiness.ts';
+import type { Limit } from './limits.ts';
+import type { AcceptedRisk, Certificate, FindingRow, Mutants, Reason, TestRow, TrackedFinding } from './readiness.ts';
 
 export type Risk = Omit<AcceptedRisk, 'test' | 'findings'>;
 
@@ -21,6 +22,9 @@ export interface PlannedTest extends TestEntry {
   readonly risks: readonly Risk[];
   /** Of a campaign: its own program, and all that it performs. */
   readonly programs: readonly Definition[];
+  readonly isRecording: boolean;
+  /** The variables that one of its checks uses as limits. */
+  readonly limitsAt: (check: Location) => readonly Limit[];
 }
 
 export interface Plan {
@@ -45,6 +49,19 @@ export interface TestReport {
   readonly sourcesHash?: string | undefined;
   readonly summary?: TestSummary | undefined;
   readonly campaign?: CampaignResult | undefined;
+  /** The warnings of the runs that a test in a Vitest file made. */
+  readonly warnings?: readonly Diagnostic[] | undefined;
+}
+
+/** A planned test, with those of its results that count. */
+export interface JudgedTest {
+  readonly row: TestRow;
+  /** Why it did not pass. A campaign's findings are reasons of their own, and are not here. */
+  readonly reasons: readonly Reason[];
+  readonly summary?: TestSummary | undefined;
+  readonly campaign?: CampaignResult | undefined;
+  /** The warnings of the runs that a test in a Vitest file made. */
+  readonly warnings?: readonly Diagnostic[] | undefined;
 }
 
 /** Something that went wrong with the night itself. */

@@ -1,9 +1,8 @@
 // Follows findings from night to night. One is known by its failures and its check, whatever its campaign is called.
-import { nameIn, placeOf, type Evidence, type Plan, type Risk } from './evidence.ts';
+import { nameIn, placeOf, type Evidence, type Plan, type Risk, type JudgedTest } from './evidence.ts';
 import { digestOf, WrittenCampaign } from './origin.ts';
 import { isOpen, reason, type AcceptedRisk, type FindingRow, type Reason, type TrackedFinding } from './readiness.ts';
 import type { Statements } from './statements.ts';
-import type { JudgedTest } from './tests.ts';
 
 /** Each night's search may come upon a finding with other amounts and times. So many of those are replayed, the oldest first. */
 const MAX_VARIANTS = 8;
@@ -63,7 +62,8 @@ function foundTonight(tests: readonly JudgedTest[], plan: Plan, statements: Stat
         variants: [],
         firstSeen: now,
         sourcesHash: planned.sourcesHash,
-        check: verdict === 'nogo' || verdict === 'hazard' ? written.recordCheck(location) : null,
+        check:
+          verdict === 'nogo' || verdict === 'hazard' ? written.recordCheck(location, planned.limitsAt(location)) : null,
         campaign: record,
         status: 'new',
         foundTonight: true,

@@ -1,7 +1,6 @@
-import { placeOf } from './evidence.ts';
+import { placeOf, type JudgedTest } from './evidence.ts';
 import type { RememberedNight } from './memory.ts';
 import type { MarginRow } from './readiness.ts';
-import type { JudgedTest } from './tests.ts';
 
 /** More than the page shows, so that a margin has a trend by the time that it is among the thinnest. */
 const KEPT = 50;

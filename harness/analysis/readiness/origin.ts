@@ -4,11 +4,11 @@ import type { Definition } from '../../goal/check/directory.ts';
 import { groupBy } from '../../core/collections.ts';
 import { isTestPath } from '../../core/location.ts';
 import type { Statement } from '../../goal/syntax/tree.ts';
-import type { Place, RecordedCampaign, RecordedCheck } from './readiness.ts';
-import type { Statements, WrittenStatement } from './statements.ts';
+import type { Limit } from './limits.ts';
+import type { Place, RecordedCampaign, RecordedCheck, RecordedLimit } from './readiness.ts';
+import { ASSIGNMENTS, type Statements, type WrittenStatement } from './statements.ts';
 
 const JUMPS: readonly Statement['kind'][] = ['goto', 'terminate'];
-const ASSIGNMENTS: readonly Statement['kind'][] = ['declare', 'let', 'read'];
 const RESPONSES: readonly Statement['kind'][] = ['scrub', 'set', 'apply', 'goto'];
 const LOCAL = /\(\s*[a-z][\w\s]*\)/i;
 
@@ -57,7 +57,7 @@ export class WrittenCampaign {
   }
 
   /** Null unless a `VERIFY` or an `ALWAYS` stands there. To edit any other statement is to mend the procedure. */
-  recordCheck(at: Place): RecordedCheck | null {
+  recordCheck(at: Place, limits: readonly Limit[]): RecordedCheck | null {
     const own = this.#statements.at(at);
     if (own?.statement.kind !== 'verify' && own?.statement.kind !== 'always') return null;
     const setting = this.settingOf(own);
@@ -71,6 +71,19 @@ export class WrittenCampaign {
       alone: own.statement.kind === 'always' ? own.text : isFinal ? `FINALLY ${own.text}` : null,
       setting,
       peers: peers.map((each) => digestOf(this.wordingOf(each))),
+      limits: limits.map((limit) => this.recordLimit(limit)),
+    };
+  }
+
+  recordLimit({ name, initial }: Limit): RecordedLimit {
+    const writes = this.ofKind('apply').filter(
+      ({ statement }) => statement.kind === 'apply' && statement.targets.some((target) => target.name === name),
+    );
+    const values = writes.map(({ text }) => /^APPLY ([^<(]+) TO </i.exec(text)?.[1] ?? null);
+    return {
+      name,
+      setting: digestOf([initial, writes.map((write) => [write.text, this.settingOf(write)])]),
+      value: values.length === 0 ? initial : values.length === 1 ? values[0]! : null,
     };
   }
 

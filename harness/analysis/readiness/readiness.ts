@@ -64,6 +64,8 @@ export interface TestRow {
   readonly verdict: string | null;
   /** The seconds that its `AFTERMATH` states, or null. */
   readonly aftermath: number | null;
+  /** The `STOP AFTER` that ends it with no aftermath, unless it is a recording. */
+  readonly stop: { readonly at: Place; readonly text: string } | null;
   /** The whole message of its failure. */
   readonly error: string | null;
   readonly seconds: number;
@@ -126,6 +128,16 @@ export interface RecordedCheck {
   readonly setting: string | null;
   /** A digest of each check of its kind in that setting, itself included. */
   readonly peers: readonly string[];
+  readonly limits: readonly RecordedLimit[];
+}
+
+/** A plant variable that a check uses as a limit. */
+export interface RecordedLimit {
+  readonly name: string;
+  /** A digest of its first value, and of the statements that set it. */
+  readonly setting: string;
+  /** The value that the check met, as GOAL text; null if the sources do not tell. */
+  readonly value: string | null;
 }
 
 /** The campaign of a finding, as it was when that last failed. */

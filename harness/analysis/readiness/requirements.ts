@@ -1,11 +1,12 @@
 // A requirement is met by evidence: each check with its tag has done its work in a test that passed.
 import { placeKey } from '../../core/location.ts';
+import { remember } from '../../core/remember.ts';
 import { CHECKS } from '../../executive/record.ts';
-import { placeOf, type Plan } from './evidence.ts';
+import { nameIn, placeOf, type Plan, type JudgedTest } from './evidence.ts';
+import { argumentsOf, meaningOf } from './meaning.ts';
 import { isOpen, reason } from './readiness.ts';
 import type { FindingRow, Gap, Place, PollRow, Reason, RequirementRow } from './readiness.ts';
 import type { Statements, WrittenStatement } from './statements.ts';
-import type { JudgedTest } from './tests.ts';
 
 interface Context {
   readonly plan: Plan;
@@ -19,7 +20,10 @@ interface Context {
 
 /** What a check lacks, and the cure. */
 const LACKS: Readonly<Record<string, readonly [lack: string, cure: string]>> = {
-  verify: ['was never decided true in a test that passed', 'Add a test in which it comes true.'],
+  verify: [
+    'was never decided true in a test that passed',
+    'Add a test in which it comes true, and is never false with nothing done about it.',
+  ],
   always: [
     'never held to the end of a test that passed',
     'Add a test that ends go or scrub, in which it holds for a cycle or more and is true when it is released.',
@@ -49,33 +53,40 @@ export function judgeRequirements(
   for (const { summary } of tests)
     for (const use of summary?.requirements ?? []) if (use.accepted) accepted.add(use.id);
   const earlier = new Map(Object.entries(trippedBefore));
-  const uses = tests.map(useOf);
+  const uses = tests.map((test) => useOf(test, statements));
   const proven = new Set(uses.flatMap((use) => (use.passed ? [...use.proven] : [])));
   const checks = checksByTag(statements);
   const testFiles = new Set(plan.tests.map(({ at }) => at.file));
+  const meanings = new Map<WrittenStatement, string>();
+  const meaning = (check: WrittenStatement) => remember(meanings, check, () => meaningOf(check, statements));
+  // Tests repeat a check: one may show that it trips, and another that it holds.
+  const isRepeatedBy = (check: WrittenStatement, other: WrittenStatement) =>
+    (check.statement.kind === 'always' || check.statement.kind === 'verify') &&
+    testFiles.has(check.statement.at.file) &&
+    check.text === other.text &&
+    meaning(check) === meaning(other);
 
   const reasons: Reason[] = [];
   const rows = [...new Set([...listed.keys(), ...tagged.keys()])].map((id): RequirementRow => {
     const own = checks.get(id) ?? [];
     const isProven = ({ statement }: WrittenStatement) => proven.has(placeKey(statement.at));
-    // Tests repeat a check: one may show that it trips, and another that it holds.
-    const isRepeated = ({ statement: { kind, at }, text }: WrittenStatement) =>
-      (kind === 'always' || kind === 'verify') &&
-      testFiles.has(at.file) &&
-      own.some((other) => other.text === text && isProven(other));
-    const lacking = own.filter((check) => !isProven(check) && !isRepeated(check));
-    const checking = uses.filter(({ checked }) => checked.has(id));
+    const gaps = own.flatMap((check): Gap | [] => {
+      const copies = own.filter((other) => other === check || isRepeatedBy(check, other));
+      const ignoring = uses.find((use) => isIgnoredOnly(check, use, copies, uses));
+      if (ignoring) return gapOfIgnored(check, ignoring.key);
+      return copies.some(isProven) ? [] : gapOf(check);
+    });
+    const proves = (use: Use) => own.some(({ statement }) => use.proven.has(placeKey(statement.at)));
+    const checking = uses.filter((use) => use.checked.has(id) || proves(use));
     const trippedBy = uses.filter(({ tripped }) => tripped.has(id)).map(({ key }) => key);
-    const isShown = own.length > 0 && lacking.length === 0;
+    const isShown = own.length > 0 && gaps.length === 0;
     const row: RequirementRow = {
       id,
       text: listed.get(id)?.text ?? null,
       console: listed.get(id)?.console ?? null,
       status: violated.has(id) ? 'violated' : !isShown ? 'unproven' : accepted.has(id) ? 'accepted' : 'met',
-      gaps: lacking.map(gapOf),
-      provenBy: uses
-        .filter((use) => use.passed && own.some(({ statement }) => use.proven.has(placeKey(statement.at))))
-        .map(({ key }) => key),
+      gaps,
+      provenBy: uses.filter((use) => use.passed && proves(use)).map(({ key }) => key),
       checkedBy: checking.map(({ key }) => key),
       trippedBy,
       lastTripped: trippedBy.length > 0 ? now : (earlier.get(id) ?? null),
@@ -95,7 +106,10 @@ export function judgeRequirements(
   return { rows, reasons };
 }
 
-function useOf({ row, summary, campaign }: JudgedTest) {
+type Use = ReturnType<typeof useOf>;
+
+/** What one test did with the tagged checks. */
+function useOf({ row, summary, campaign }: JudgedTest, statements: Statements) {
   const all = [...(summary?.requirements ?? []), ...(campaign?.coverage.requirements ?? [])];
   const where = (what: 'checked' | 'tripped') => new Set(all.filter((use) => use[what]).map(({ id }) => id));
   const proven = new Set([...(summary?.proven ?? []), ...(campaign?.coverage.proven ?? [])].map(placeKey));
@@ -105,6 +119,37 @@ function useOf({ row, summary, campaign }: JudgedTest) {
     checked: where('checked'),
     tripped: where('tripped'),
     proven,
+    // The summary is of a plain test's run, or of a campaign's fault-free run.
+    provenInSummary: new Set(summary?.proven.map(placeKey)),
+    ignored: new Set(summary?.ignored.map(placeKey)),
+    argumentsOf: ({ program }: WrittenStatement) => argumentsOf(program.name, summary, statements),
+  };
+}
+
+/**
+ * Whether a test that passed found the check false and only said so, while no test finds it true with the same
+ * arguments. A test may provoke the message on purpose, and then another shows that the check can be met.
+ */
+function isIgnoredOnly(
+  check: WrittenStatement,
+  use: Use,
+  copies: readonly WrittenStatement[],
+  uses: readonly Use[],
+): boolean {
+  if (!use.passed || !use.ignored.has(placeKey(check.statement.at))) return false;
+  const shown = uses.flatMap((other) =>
+    copies
+      .filter(({ statement }) => other.passed && other.provenInSummary.has(placeKey(statement.at)))
+      .map(other.argumentsOf),
+  );
+  return shown.length === 0 || use.argumentsOf(check).some((each) => !shown.flat().includes(each));
+}
+
+function gapOfIgnored({ statement, text }: WrittenStatement, test: string): Gap {
+  return {
+    at: placeOf(statement.at),
+    lack: `${text} was false in ${nameIn(test)}, where its ELSE did no more than PRINT. It was never decided true throughout a test that passed, with the same arguments.`,
+    cure: 'Mend what makes it false, or give its ELSE an action that does something.',
   };
 }
 
@@ -136,7 +181,7 @@ function gapOf({ statement, text }: WrittenStatement): Gap {
 function whyUnchecked(isTagged: boolean, isOnCheck: boolean): string {
   if (!isTagged) return 'No statement has this tag: put it on a VERIFY or an ALWAYS.';
   return isOnCheck
-    ? 'No test came to a check with this tag: add one that does.'
+    ? 'No test came to a check with this tag, or each that did cut it short before it had shown anything: add one that sees it through.'
     : 'Its tag is on no check: put it on a VERIFY or an ALWAYS.';
 }
 

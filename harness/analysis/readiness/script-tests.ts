@@ -1,7 +1,6 @@
 // The tests of Vitest files. Their names are known only once a file has run, so the plan lists the files.
-import { testKey, type Evidence, type TestReport } from './evidence.ts';
+import { testKey, type Evidence, type TestReport, type JudgedTest } from './evidence.ts';
 import { linkTo, reason, type Reason, type TestRow } from './readiness.ts';
-import type { JudgedTest } from './tests.ts';
 
 const STATUSES = { passed: 'passed', failed: 'failed', skipped: 'skipped', pending: 'missing' } as const;
 
@@ -9,7 +8,8 @@ export function judgeScriptTests({
   plan,
   reports,
   allureIds,
-}: Pick<Evidence, 'plan' | 'reports' | 'allureIds'>): JudgedTest[] {
+  certificate,
+}: Pick<Evidence, 'plan' | 'reports' | 'allureIds' | 'certificate'>): JudgedTest[] {
   return plan.scripts.flatMap((file) => {
     const own = reports.filter((report) => report.file === file);
     const silent: TestReport = { file, name: file.slice(file.lastIndexOf('/') + 1), state: 'pending', seconds: 0 };
@@ -30,11 +30,16 @@ export function judgeScriptTests({
         status: STATUSES[state],
         verdict: null,
         aftermath: null,
+        stop: null,
         seconds,
         error: why ? (report.error ?? why.message) : null,
         link: linkTo(allureIds?.get(testKey(file, name.replaceAll(' > ', ' ')))),
       };
-      return { row, reasons: why ? [{ ...why, subject: name, test: key, at }] : [] };
+      // GOAL text that a test passes to the API is in no file, so its warnings are put at the test.
+      const warnings = report.warnings?.map((warning) =>
+        Object.hasOwn(certificate.sources, warning.file) ? warning : { ...warning, ...at, column: 1 },
+      );
+      return { row, reasons: why ? [{ ...why, subject: name, test: key, at }] : [], warnings };
     });
   });
 }

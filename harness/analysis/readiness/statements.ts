@@ -3,6 +3,9 @@ import { quote } from '../../goal/syntax/quote.ts';
 import type { Action, GoalFile, Program, Statement } from '../../goal/syntax/tree.ts';
 import type { Place } from './readiness.ts';
 
+/** The kinds of statement that give a value to a local. */
+export const ASSIGNMENTS: readonly Statement['kind'][] = ['declare', 'let', 'read'];
+
 export interface WrittenStatement {
   readonly statement: Statement;
   readonly text: string;

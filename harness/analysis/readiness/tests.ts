@@ -1,20 +1,12 @@
 import type { CampaignResult } from '../../campaign/result.ts';
+import { placeKey } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
 import type { TestSummary } from '../summary.ts';
 import { formatChain, likeliestChains } from '../why/cause.ts';
-import { placeOf, testKey, type Evidence, type PlannedTest, type TestReport } from './evidence.ts';
+import { placeOf, testKey, type Evidence, type JudgedTest, type PlannedTest, type TestReport } from './evidence.ts';
 import { linkTo, reason, type Reason, type ReasonCode, type TestRow } from './readiness.ts';
 import { judgeScriptTests } from './script-tests.ts';
 import type { Statements } from './statements.ts';
-
-/** A planned test, with those of its results that count. */
-export interface JudgedTest {
-  readonly row: TestRow;
-  /** Why it did not pass. A campaign's findings are reasons of their own, and are not here. */
-  readonly reasons: readonly Reason[];
-  readonly summary?: TestSummary | undefined;
-  readonly campaign?: CampaignResult | undefined;
-}
 
 /** Goes by the plan, not by the reports, so that a test of which nothing was heard cannot be overlooked. */
 export function judgeTests(
@@ -40,6 +32,7 @@ export function judgeTests(
       status,
       verdict: test.campaign ? null : (summary?.verdict ?? null),
       aftermath: test.aftermath ?? null,
+      stop: test.isRecording ? null : stopOf(summary, campaign, statements),
       error: status === 'passed' ? null : (report?.error ?? reasons[0]?.message ?? null),
       seconds: report?.seconds ?? 0,
       link: linkTo(evidence.allureIds?.get(key)),
@@ -87,6 +80,22 @@ function judge(
   return allAgree && !campaign?.counted.length
     ? { status: 'passed', reasons }
     : { status: 'failed', reasons: [failureOf(report, statements)] };
+}
+
+/** The first `STOP AFTER` that a run of the test came to. One that it did not come to cut nothing short. */
+function stopOf(
+  summary: TestSummary | undefined,
+  campaign: CampaignResult | undefined,
+  statements: Statements,
+): TestRow['stop'] {
+  const neverRun = campaign && new Set(campaign.coverage.neverRun.map(placeKey));
+  for (const { kind, reached, at } of summary?.statements ?? []) {
+    const isReached = reached > 0 || neverRun?.has(placeKey(at)) === false;
+    const written = kind === 'meanwhile' && isReached ? statements.at(at) : undefined;
+    if (written?.statement.kind === 'meanwhile' && written.statement.schedule?.moment === 'stop')
+      return { at: placeOf(at), text: written.text };
+  }
+  return null;
 }
 
 function shortfallsOf({ incomplete, coverage, findings }: CampaignResult): Reason[] {

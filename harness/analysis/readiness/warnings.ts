@@ -1,9 +1,8 @@
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { placeKey } from '../../core/location.ts';
 import { remember } from '../../core/remember.ts';
-import { placeOf, type Plan } from './evidence.ts';
+import { placeOf, type Plan, type JudgedTest } from './evidence.ts';
 import type { WarningRow } from './readiness.ts';
-import type { JudgedTest } from './tests.ts';
 
 /** Those of the sources and of every run, each once, with the tests that had it. */
 export function warningsOf(tests: readonly JudgedTest[], plan: Plan): WarningRow[] {
@@ -17,8 +16,8 @@ export function warningsOf(tests: readonly JudgedTest[], plan: Plan): WarningRow
     }
   };
   add(plan.diagnostics);
-  for (const { row, summary, campaign } of tests)
-    add([...(summary?.diagnostics ?? []), ...(campaign?.coverage.warnings ?? [])], row.key);
+  for (const { row, summary, campaign, warnings = [] } of tests)
+    add([...(summary?.diagnostics ?? []), ...(campaign?.coverage.warnings ?? []), ...warnings], row.key);
   return [...rows.values()]
     .map((row) => ({ ...row, tests: [...row.tests] }))
     .sort((a, b) => (a.at.file === b.at.file ? a.at.line - b.at.line : a.at.file < b.at.file ? -1 : 1));

@@ -50,7 +50,13 @@ const FINDING: z.ZodType<TrackedFinding> = z.union([
     variants: z.array(texts),
     sourcesHash: z.string().nullable(),
     check: z
-      .object({ text: z.string(), alone: z.string().nullable(), setting: z.string().nullable(), peers: texts })
+      .object({
+        text: z.string(),
+        alone: z.string().nullable(),
+        setting: z.string().nullable(),
+        peers: texts,
+        limits: z.array(z.object({ name: z.string(), setting: z.string(), value: z.string().nullable() })).default([]),
+      })
       .nullable(),
     campaign: z
       .object({
@@ -80,7 +86,7 @@ const FINDING: z.ZodType<TrackedFinding> = z.union([
       sourcesHash: null,
       check:
         kind && text.toUpperCase().startsWith(kind)
-          ? { text, alone: kind === 'ALWAYS' ? text : null, setting: null, peers: [] }
+          ? { text, alone: kind === 'ALWAYS' ? text : null, setting: null, peers: [], limits: [] }
           : null,
     };
   }),
@@ -111,34 +117,55 @@ const FORMAT: z.ZodType<History> = z.object({
 
 export interface ReadHistory {
   readonly history: History;
-  /** Why there is no file to go by. One that is `damaged` or `newer` must not be written over. */
-  readonly unusable?: 'damaged' | 'newer' | 'gone';
+  /**
+   * Why the file alone is not enough. One that is `damaged` or `newer` must not be written over. It is `gone` if there
+   * is a report and no file, and `stale` if it lacks a finding that is open in the report.
+   */
+  readonly unusable?: 'damaged' | 'newer' | 'gone' | 'stale';
 }
 
-/**
- * With no usable file, the history has only the open findings that can still be read, in the file or in the last
- * report. It is `gone` if there is no file though there is such a report.
- */
+/** Reads the history, and adds the open findings of the last report that it lacks. Of a damaged one, only findings are kept. */
 export function readHistory(path: string, lastReport?: string): ReadHistory {
   const data = readJson(path);
   const history = FORMAT.safeParse(data).data;
-  if (history) return { history };
-  if ((z.object({ version: z.number() }).safeParse(data).data?.version ?? 0) > VERSION)
+  if (!history && (z.object({ version: z.number() }).safeParse(data).data?.version ?? 0) > VERSION)
     return { history: NO_HISTORY, unusable: 'newer' };
 
-  const listing = z.object({ findings: z.array(z.unknown()) });
-  const inReport = listing.safeParse(lastReport && readJson(lastReport)).data?.findings;
-  const inFile = z.object({ standing: listing }).safeParse(data).data?.standing.findings;
+  const report = lastReport && readJson(lastReport);
+  const inReport = openFindingsIn(report);
+  if (history) {
+    // A history that knows the report's night has followed its findings since, and may have closed them.
+    const started = z.object({ certified: z.object({ started: z.string() }) }).safeParse(report).data
+      ?.certified.started;
+    const isCurrent = history.nights.some((night) => night.started === started);
+    const lacking = isCurrent ? [] : without(inReport ?? [], history.standing.findings);
+    if (lacking.length === 0) return { history };
+    return { history: withFindings(history, [...history.standing.findings, ...lacking]), unusable: 'stale' };
+  }
+
   const isAbsent = !lstatSync(path, { throwIfNoEntry: false });
   if (isAbsent && !inReport) return { history: NO_HISTORY };
+  const inFile = openFindingsIn(z.object({ standing: z.unknown() }).safeParse(data).data?.standing) ?? [];
+  const findings = [...(inReport ?? []), ...without(inFile, inReport ?? [])];
+  return { history: withFindings(NO_HISTORY, findings), unusable: isAbsent ? 'gone' : 'damaged' };
+}
+
+/** The findings that can still be read in `data.findings`, less the closed ones. Undefined if there is no such list. */
+function openFindingsIn(data: unknown): TrackedFinding[] | undefined {
   const closed = z.object({ status: z.enum(['fixed', 'withdrawn']) });
-  const findings = (inReport ?? inFile ?? [])
-    .filter((each) => !closed.safeParse(each).success)
+  return z
+    .object({ findings: z.array(z.unknown()) })
+    .safeParse(data)
+    .data?.findings.filter((each) => !closed.safeParse(each).success)
     .flatMap((each) => FINDING.safeParse(each).data ?? []);
-  return {
-    history: { ...NO_HISTORY, standing: { ...NO_HISTORY.standing, findings } },
-    unusable: isAbsent ? 'gone' : 'damaged',
-  };
+}
+
+function without(findings: readonly TrackedFinding[], others: readonly TrackedFinding[]): TrackedFinding[] {
+  return findings.filter(({ id }) => !others.some((other) => other.id === id));
+}
+
+function withFindings(history: History, findings: readonly TrackedFinding[]): History {
+  return { ...history, standing: { ...history.standing, findings } };
 }
 
 function readJson(path: string): unknown {

@@ -54,6 +54,14 @@ function withHistory(evidence: Evidence, { history, unusable }: ReadHistory): Ev
         ...evidence,
         notes: [...evidence.notes, `${HISTORY} is gone. It starts anew, with the ${recovered} of the last report.`],
       };
+    case 'stale':
+      return {
+        ...evidence,
+        notes: [
+          ...evidence.notes,
+          `${HISTORY} does not know the night of the last report, so it has been given that report's open findings.`,
+        ],
+      };
     case 'damaged':
       return refusing(
         `${HISTORY} is damaged, so a finding of an earlier night may be open and unknown. It is kept beside it, with .damaged after its name, and the history starts anew, with the ${recovered} that could be recovered.`,

@@ -9,6 +9,7 @@ import { SourceFile } from '../../project/source-file.ts';
 import { contentOf, subprojectsOf } from '../../project/subprojects.ts';
 import { listingOf } from '../../project/listing.ts';
 import { placeOf, testKey, type Plan, type PlannedTest } from '../../analysis/readiness/evidence.ts';
+import { limitsOf } from '../../analysis/readiness/limits.ts';
 import { WITHDRAWALS } from './findings/withdrawals.ts';
 
 const NAMES_SHOWN = 5;
@@ -47,6 +48,8 @@ function plannedTestsOf({ project, tests }: TestFile): PlannedTest[] {
       aftermath: header?.aftermath,
       runs: header?.campaign?.runs,
       risks,
+      isRecording: header?.isRecording ?? false,
+      limitsAt: (check) => limitsOf(project, { file: at.file, program: name }, check),
       programs: project.performedBy(own.slice(0, 1)),
     };
   });

@@ -2,11 +2,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { extname, join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { mergeConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import { DEFAULT_TIMEOUT } from '../../run/deadline.ts';
 import { CODE_FOLDER, PACKAGE_FOLDER } from '../../project/package.ts';
 import { fileBeside } from './child.ts';
+import type { VitestOptions } from './messages.ts';
+
+const API_RUNS = fileURLToPath(new URL(`api-runs${extname(import.meta.url)}`, import.meta.url));
 
 const CONFIGS = ['vitest', 'vite'].flatMap((tool) =>
   ['ts', 'mts', 'cts', 'js', 'mjs', 'cjs'].map((end) => `${tool}.config.${end}`),
@@ -16,25 +19,23 @@ const CONFIGS = ['vitest', 'vite'].flatMap((tool) =>
 export const literally = (path: string) => path.replace(/[()[\]{}*?!+@|\\]/g, '\\$&');
 
 /** The tests may need the aliases, plugins and setup files of the project's own configuration. It has no say in which are run. */
-export async function scriptProject(
-  root: string,
-  files: readonly string[],
-  timeout = DEFAULT_TIMEOUT,
-): Promise<ViteUserConfig> {
+export async function scriptProject({ root, scripts, plugin, allowOnly }: VitestOptions): Promise<ViteUserConfig> {
   const own = mergeConfig(await ownConfig(root), { resolve: { alias: aliases() } }) as ViteUserConfig;
-  const isGoal = (plugin: unknown) => (plugin as Plugin | undefined)?.name === 'goal-harness';
+  const isGoal = (each: unknown) => (each as Plugin | undefined)?.name === 'goal-harness';
   return {
     ...own,
     root,
-    plugins: (own.plugins ?? []).flat().filter((plugin) => !isGoal(plugin)),
+    plugins: (own.plugins ?? []).flat().filter((each) => !isGoal(each)),
     test: {
       globals: true,
-      testTimeout: timeout,
+      testTimeout: plugin.timeout ?? DEFAULT_TIMEOUT,
       ...own.test,
       name: 'Vitest',
       projects: undefined,
       retry: 0,
-      include: files.map(literally),
+      allowOnly,
+      setupFiles: [API_RUNS, ...[own.test?.setupFiles ?? []].flat()],
+      include: scripts.map(literally),
       includeSource: [],
       exclude: [],
       root,

@@ -2,55 +2,14 @@
 import { join } from 'node:path';
 import type { Plugin, ViteUserConfig } from 'vitest/config';
 import type { Reporter } from 'vitest/node';
-import { isTestPath } from '../../core/location.ts';
-import { pathIn } from '../../project/paths.ts';
-import type { TestReport } from '../../analysis/readiness/evidence.ts';
-import { goal, type GoalPluginOptions } from '../vitest/index.ts';
-import type { GoalMeta } from '../vitest/runtime.ts';
+import { goal } from '../vitest/index.ts';
+import { Sources } from '../vitest/sources.ts';
+import type { VitestOptions } from './messages.ts';
+import { relayReporter } from './relay.ts';
 import { literally, scriptProject } from './script-project.ts';
 
-export interface Orders {
-  readonly root: string;
-  /** Folders in which no test is looked for. */
-  readonly ignored: readonly string[];
-  /** The Vitest files that import the package. */
-  readonly scripts: readonly string[];
-  readonly plugin: GoalPluginOptions;
-  /** Send each result to the parent process. */
-  readonly relay: boolean;
-}
-
-/** `errors` comes last, and lists those that belong to no test. */
-export type Message = { readonly report: TestReport } | { readonly errors: readonly string[] };
-
-const { root, ignored, scripts, plugin, relay } = JSON.parse(process.env.GOAL_VITEST_ORDERS ?? '') as Orders;
-
-const send = (message: Message) => new Promise<void>((sent) => process.send?.(message, undefined, {}, () => sent()));
-
-const relaying: Reporter = {
-  onTestCaseResult(test) {
-    const { state, errors } = test.result();
-    const { goal: summary, campaign, sourcesHash } = test.meta() as GoalMeta;
-    const file = pathIn(root, test.module.moduleId);
-    const seconds = (test.diagnostic()?.duration ?? 0) / 1000;
-    const result = { file, state, error: errors?.[0]?.message, seconds };
-    return send({
-      report: isTestPath(file)
-        ? { ...result, name: test.name, sourcesHash, summary, campaign }
-        : { ...result, name: test.fullName, line: test.location?.line },
-    });
-  },
-  onTestRunEnd(modules, unhandled, reason) {
-    const errors = [
-      ...modules.flatMap((module) =>
-        module.errors().map(({ message }) => `${pathIn(root, module.moduleId)}: ${message}`),
-      ),
-      ...unhandled.map(({ message }) => message),
-      ...(reason === 'interrupted' ? ['The run was interrupted.'] : []),
-    ];
-    return send({ errors });
-  },
-};
+const options = JSON.parse(process.env.GOAL_VITEST_OPTIONS ?? '') as VitestOptions;
+const { root, ignored, scripts, plugin, relay } = options;
 
 /** To Vitest, a run in which a name filter skipped every test has passed. */
 const insisting: Reporter = {
@@ -64,7 +23,10 @@ const insisting: Reporter = {
 /** Added this way, a reporter stays when the command line names others. */
 const reporting: Plugin = {
   name: 'goal-harness:reporting',
-  configureVitest: ({ vitest }) => void vitest.config.reporters.push(relay ? relaying : insisting),
+  configureVitest({ vitest }) {
+    const sources = new Sources(root);
+    vitest.config.reporters.push(relay ? relayReporter((moduleId) => sources.pathOf(moduleId)) : insisting);
+  },
 };
 
 // A command that is killed takes its tests with it.
@@ -105,7 +67,7 @@ const config: ViteUserConfig =
           includeTaskLocation: true,
           projects: [
             { ...goalTests, test: { ...goalTests.test, name: 'GOAL' } },
-            { cacheDir: common.cacheDir, ...(await scriptProject(root, scripts, plugin.timeout)) },
+            { cacheDir: common.cacheDir, ...(await scriptProject(options)) },
           ],
         },
       };

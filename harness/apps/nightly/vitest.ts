@@ -10,7 +10,7 @@ import { UsageError } from '../../core/usage-error.ts';
 import type { InfrastructureError, TestReport } from '../../analysis/readiness/evidence.ts';
 import type { GoalPluginOptions } from '../vitest/index.ts';
 import { causeIn, fileBeside, startScript } from './child.ts';
-import type { Message, Orders } from './vitest-config.ts';
+import type { Message, VitestOptions } from './messages.ts';
 
 const EXTENSION = extname(import.meta.url);
 const CONFIG = fileURLToPath(new URL(`vitest-config${EXTENSION}`, import.meta.url));
@@ -27,12 +27,12 @@ export function findVitest(): string {
 export function startVitest(
   project: Project,
   args: readonly string[],
-  orders: Pick<Orders, 'plugin' | 'relay'>,
+  options: Pick<VitestOptions, 'plugin' | 'relay' | 'allowOnly'>,
   { stdio, env }: ForkOptions,
 ) {
   const root = realpathSync(project.root!);
-  const all: Orders = {
-    ...orders,
+  const all: VitestOptions = {
+    ...options,
     root,
     ignored: listingOf(project).ignored,
     scripts: vitestFilesOf(project).map(({ path }) => path),
@@ -42,7 +42,7 @@ export function startVitest(
   return startScript(findVitest(), [...args, '--config', CONFIG, ...loader], {
     cwd: root,
     stdio,
-    env: { ...process.env, ...env, GOAL_VITEST_ORDERS: JSON.stringify(all) },
+    env: { ...process.env, ...env, GOAL_VITEST_OPTIONS: JSON.stringify(all) },
   });
 }
 
@@ -55,7 +55,7 @@ export async function runAllTests(
   const { child, ended } = startVitest(
     project,
     ['run'],
-    { plugin, relay: true },
+    { plugin, relay: true, allowOnly: false },
     { stdio: ['ignore', 'pipe', 'pipe', 'ipc'], env: { NO_COLOR: '1', FORCE_COLOR: undefined } },
   );
   const reports: TestReport[] = [];

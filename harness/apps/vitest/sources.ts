@@ -1,15 +1,23 @@
-import { isAbsolute } from 'node:path';
+import { isAbsolute, join } from 'node:path';
 import { TestFile } from '../api/test-file.ts';
 import { isTestPath } from '../../core/location.ts';
 import { memoize } from '../../core/remember.ts';
+import { follow } from '../../project/find.ts';
 import { hashData } from '../../project/hash.ts';
+import { listingOf } from '../../project/listing.ts';
 import { loadProject } from '../../project/load.ts';
 import { watchHeap } from '../../run/heap.ts';
-import { pathIn } from '../../project/paths.ts';
+import { pathIn, withSlashes } from '../../project/paths.ts';
 import type { Project } from '../../project/project.ts';
 import { kindOf } from '../../project/source-file.ts';
 
 const countTestFiles = memoize((project: Project) => project.files.filter(isTestPath).length);
+const isOutside = (path: string) => path.startsWith('../') || isAbsolute(path);
+
+const testsByRealPath = memoize((project: Project) => {
+  const tests = [...project.files.filter(isTestPath), ...listingOf(project).strays];
+  return new Map(tests.map((path) => [withSlashes(follow(join(project.root!, path)).realPath), path]));
+});
 
 /** The project as Vitest's main process sees it. It lists the tests, and tells which of them an edit affects. */
 export class Sources {
@@ -31,13 +39,16 @@ export class Sources {
     return countTestFiles(this.project) > 1;
   }
 
+  /** Vite follows links, so a test that is linked into the project arrives under its real path, which may lie outside. */
   pathOf(absolute: string): string {
-    return pathIn(this.root, absolute);
+    const path = pathIn(this.root, absolute);
+    return isOutside(path) && isTestPath(path)
+      ? (testsByRealPath(this.project).get(withSlashes(absolute)) ?? path)
+      : path;
   }
 
   holds(absolute: string): boolean {
-    const path = this.pathOf(absolute);
-    return !path.startsWith('../') && !isAbsolute(path);
+    return !isOutside(this.pathOf(absolute));
   }
 
   /** Whether a change to this file may change the project. */

@@ -99,22 +99,59 @@ export const programNotRun = defineError(
   ],
 );
 
-export const NOT_RUN_CODES = [testHidden, testAmongModels, testMisnamed, programNotRun].map(({ code }) => code);
-
-export const requirementsNotRead = defineError(
-  'requirements-not-read',
-  'A table is named like the list of requirements, and the project has no list.',
-  () => [
-    'This table is not read as the list of requirements, so one that no test checks would go unnoticed.',
-    'Make it procedures/requirements.csv (or .xlsx), beside the sources. If it is no such list, rename it.',
+export const expectNotJudged = defineError(
+  'expect-not-judged',
+  'A program that is no test has an `EXPECT`, and none of the tests that perform it expects the same.',
+  (program: string, expectation: string) => [
+    `Only the EXPECT of a test is judged, and no test that performs (${program}) has ${expectation}, ${HOLLOW}.`,
+    'Make the program a test of its own, or give a test that performs it the same EXPECT.',
   ],
 );
 
-export const otherRunner = defineWarning(
+export const subroutineNotRun = defineError(
+  'subroutine-not-run',
+  'A subroutine or a program with parameters is written like a test, stands in a test file, and is never performed.',
+  (program: string) => [
+    `(${program}) is written like a test, but it is none and no test performs it, ${HOLLOW}.`,
+    'A test is a PROGRAM without parameters. Make it one, or PERFORM it from one.',
+  ],
+);
+
+export const RUN_ELSEWHERE = '@goal-run-elsewhere';
+
+export const otherRunner = defineError(
   'other-runner',
   'A test file imports the package, but is written for a runner other than Vitest.',
   (runner: string) => [
-    `This file is written for ${runner}, so neither \`goal test\` nor the night runs it, and it has no part in the decision.`,
-    "Import `test` from 'vitest' to make it count, or run it in a step of its own.",
+    `This file is written for ${runner}, and neither \`goal test\` nor the night runs it, ${HOLLOW}.`,
+    `Import \`test\` from 'vitest' to make it count. If a step of your own runs it, say so with the comment \`// ${RUN_ELSEWHERE}\`.`,
+  ],
+);
+
+export const runElsewhere = defineWarning(
+  'run-elsewhere',
+  'A test file for a runner other than Vitest says that another step runs it.',
+  (runner: string) => [
+    `This file is written for ${runner} and is run elsewhere, so it has no part in the decision.`,
+    "See that its own step has passed, or import `test` from 'vitest' to make it count.",
+  ],
+);
+
+export const NOT_RUN_CODES = [
+  testHidden,
+  testAmongModels,
+  testMisnamed,
+  programNotRun,
+  expectNotJudged,
+  subroutineNotRun,
+  otherRunner,
+].map(({ code }) => code);
+
+export const requirementsNotRead = defineError(
+  'requirements-not-read',
+  'A table is named like the list of requirements, and its requirements are not in the list that is read.',
+  () => [
+    'This table is not read as the list of requirements, so one that no test checks would go unnoticed.',
+    'Keep all requirements in one procedures/requirements.csv (or .xlsx), beside the sources. If it is no such list, rename it.',
   ],
 );

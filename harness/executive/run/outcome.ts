@@ -9,7 +9,7 @@ import { isLive } from '../turns/tasks.ts';
 import { judge } from './judge.ts';
 import { missedByTest, neverDone } from './missed.ts';
 import { present, type Run } from './run.ts';
-import { provenBy } from './proven.ts';
+import { ignoredIn, provenBy } from './proven.ts';
 import type { Ending } from './state.ts';
 import { linksOf } from './views.ts';
 
@@ -47,6 +47,7 @@ export function outcomeOf(run: Run, ending: Ending): Outcome {
       .filter(({ id, kind }) => (kind === 'verify' || kind === 'branch') && state.reached[id] && !state.decided.has(id))
       .map(({ id }) => id),
     proven: provenBy(run, verdict),
+    ignored: ignoredIn(run),
     statements: state.code.statements,
   };
 }

@@ -1,73 +1,67 @@
-// Which tagged checks a run gave evidence for. A requirement is met only by these, and only if the run passed.
+// Finds the tagged checks that a run gave evidence for. A requirement is met only by these, and only if the run passed.
 import type { Code } from '../../goal/bytecode/instruction.ts';
 import { memoize } from '../../core/remember.ts';
 import type { StatementId, StatementInfo, Verdict } from '../record.ts';
+import { reachesIn, type Reach } from './effects.ts';
 import type { Run } from './run.ts';
 import type { Monitor, Task } from './state.ts';
 
-/**
- * How far a statement's effect reaches. A `LET` is felt only in its own `program`, a wait in its own `task`, and a
- * jump in the `action` that is both. So a subroutine that reads a value, only to print it, has done nothing for its caller.
- */
-type Reach = 'none' | 'action' | 'program' | 'task' | 'run';
-
-/** A statement that only holds others has no effect of its own. Nor has a `VERIFY`, until it is decided true. */
-const REACH: Readonly<Record<StatementInfo['kind'], Reach>> = {
-  print: 'none',
-  verify: 'none',
-  branch: 'none',
-  sequence: 'none',
-  perform: 'none',
-  concurrently: 'none',
-  meanwhile: 'none',
-  every: 'none',
-  whenever: 'none',
-  onScrub: 'none',
-  finally: 'none',
-  goto: 'action',
-  terminate: 'action',
-  let: 'program',
-  wait: 'task',
-  when: 'task',
-  command: 'run',
-  fail: 'run',
-  reset: 'run',
-  always: 'run',
-  scrub: 'run',
-  startCountdown: 'run',
-  holdCountdown: 'run',
-  resumeCountdown: 'run',
-  releaseStep: 'run',
-  releaseProgram: 'run',
-  releaseAll: 'run',
-} as const;
-
 /** These run their action in the task that they are in. */
 const INLINE: readonly StatementInfo['kind'][] = ['sequence', 'when', 'verify', 'branch'];
+const CONDITIONAL: readonly StatementInfo['kind'][] = ['whenever', 'branch', 'verify'];
 
-/** For each statement, the tagged `WHENEVER`s and `IF`s that have fired if it runs. An `IF` does not fire its `ELSE`. */
+/** A tagged `WHENEVER`, `IF` or `VERIFY`, as one of the statements in its action or its `ELSE` sees it. */
+interface Trigger {
+  readonly id: StatementId;
+  readonly inElse: boolean;
+  readonly inSameTask: boolean;
+}
+
+/** The triggers around each statement, by its id. */
 const triggersOf = memoize(({ statements }: Code) => {
-  const triggers: { readonly id: StatementId; readonly inSameTask: boolean }[][] = [];
+  const triggers: Trigger[][] = [];
   for (const { parent, inElse } of statements) {
     const holder = parent === null ? undefined : statements[parent];
     if (!holder) {
       triggers.push([]);
       continue;
     }
-    const fired = holder.tags.length > 0 && (holder.kind === 'whenever' || (holder.kind === 'branch' && !inElse));
-    const all = [...triggers[holder.id]!, ...(fired ? [{ id: holder.id, inSameTask: true }] : [])];
-    triggers.push(INLINE.includes(holder.kind) ? all : all.map(({ id }) => ({ id, inSameTask: false })));
+    const isTrigger = holder.tags.length > 0 && CONDITIONAL.includes(holder.kind);
+    const own = { id: holder.id, inElse: inElse || holder.kind === 'verify', inSameTask: true };
+    const all = [...triggers[holder.id]!, ...(isTrigger ? [own] : [])];
+    triggers.push(INLINE.includes(holder.kind) ? all : all.map((trigger) => ({ ...trigger, inSameTask: false })));
   }
   return triggers;
 });
 
+/**
+ * The statements that are a `VERIFY` with an `ELSE`. `VERIFY c, PRINT ...; ELSE ...` is parsed as a branch, and is one
+ * of them. If its first action does more than report, it is a redline, which must fire.
+ */
+const contingenciesOf = memoize((code: Code): ReadonlySet<StatementId> => {
+  const { statements } = code;
+  const reaches = reachesIn(code);
+  const acting = new Set(
+    statements
+      .filter(({ id }) => reaches[id] !== 'none')
+      .flatMap(({ id }) => triggersOf(code)[id]!.flatMap((trigger) => (trigger.inElse ? [] : trigger.id))),
+  );
+  return new Set(
+    statements.flatMap(({ parent, inElse }) => {
+      if (parent === null) return [];
+      const { id, kind, text } = statements[parent]!;
+      return kind === 'verify' || (kind === 'branch' && inElse && /^VERIFY/i.test(text) && !acting.has(id)) ? id : [];
+    }),
+  );
+});
+
 /** The task has started the statement that it is at. */
 export function noteStarted(run: Run, task: Task, statement: StatementId): void {
-  const reach = REACH[run.info(statement).kind];
+  const reach = reachesIn(run.state.code)[statement]!;
   if (reach !== 'none') creditTriggers(run, task, reach);
 }
 
-/** The `VERIFY` that the task is at has been decided true. */
+/** The `VERIFY` that the task is at has been decided true, or its `FOR` has held for a cycle or more until a `RELEASE`. */
 export function noteVerified(run: Run, task: Task, statement: StatementId): void {
   run.state.proven.add(statement);
   creditTriggers(run, task, 'run');
@@ -83,24 +77,37 @@ export function noteHeld({ state }: Run, { seen, origin }: Monitor): void {
   if (seen === 'true') state.proven.add(origin.chain[0]!);
 }
 
-function creditTriggers({ state: { code, proven } }: Run, { frames, origin }: Task, reach: Reach): void {
+function creditTriggers({ state: { code, proven, answered } }: Run, { frames, origin }: Task, reach: Reach): void {
   const triggers = triggersOf(code);
   const outermost = reach === 'action' || reach === 'program' ? frames.length - 1 : 0;
   for (let depth = outermost; depth < frames.length; depth++)
-    for (const { id, inSameTask } of triggers[code.instructions[frames[depth]!.address]!.statement] ?? [])
-      if (inSameTask || reach === 'program' || reach === 'run') proven.add(id);
+    for (const { id, inElse, inSameTask } of triggers[code.instructions[frames[depth]!.address]!.statement] ?? [])
+      if (inSameTask || reach === 'program' || reach === 'run') (inElse ? answered : proven).add(id);
   if (reach !== 'run' || !origin) return;
-  for (const link of origin.chain) for (const { id } of triggers[link] ?? []) proven.add(id);
+  for (const link of origin.chain)
+    for (const { id, inElse } of triggers[link] ?? []) (inElse ? answered : proven).add(id);
 }
 
-/** A `hazard` or a `nogo` cuts the run short, even if it was expected, so no `ALWAYS` has then held to the end. */
-export function provenBy({ state }: Run, verdict: Verdict): StatementId[] {
-  const { code, proven, invariants, reached, tripped } = state;
+/** The tagged `VERIFY`s that were false, and whose `ELSE` did no more than report it. */
+export function ignoredIn({ state: { code, tripped, answered } }: Run): StatementId[] {
+  return [...contingenciesOf(code)].filter(
+    (id) => tripped[id] && !answered.has(id) && code.statements[id]!.tags.length > 0,
+  );
+}
+
+export function provenBy(run: Run, verdict: Verdict): StatementId[] {
+  const { code, proven, confirmed, answered, accepted, invariants, reached, tripped } = run.state;
+  // A `hazard` or a `nogo` cuts the run short, even if it was expected, so no `ALWAYS` has then held to the end.
   const isWhole = verdict === 'go' || verdict === 'scrub';
   const holding = new Set(invariants.filter(({ seen }) => seen === 'true').map(({ origin }) => origin.chain[0]));
+  // A `VERIFY` that was true once shows nothing if it was also false, and nothing was done about that.
+  const stands = (id: StatementId) =>
+    !tripped[id] || answered.has(id) || accepted.some(({ statement }) => statement === id);
   const isProven = ({ id, kind }: StatementInfo) => {
     if (kind === 'always') return isWhole && !tripped[id] && (proven.has(id) || holding.has(id));
-    return kind === 'scrub' ? Boolean(reached[id]) : proven.has(id);
+    if (kind === 'scrub') return Boolean(reached[id]);
+    if (kind === 'verify') return proven.has(id) && stands(id);
+    return proven.has(id) || (contingenciesOf(code).has(id) && confirmed.has(id) && stands(id));
   };
   return code.statements.filter((each) => each.tags.length > 0 && isProven(each)).map(({ id }) => id);
 }

@@ -222,6 +222,8 @@ export interface RunState {
   readonly tripped: number[];
   /** The checks that have given evidence so far. `proven.ts` says what counts. */
   readonly proven: Set<StatementId>;
+  /** The tagged checks whose `ELSE` has done more than report. */
+  readonly answered: Set<StatementId>;
   /** Of each `ALWAYS` that has been released. */
   readonly margins: Map<StatementId, Approach | null>;
   /** In cycles: the least that was left of each `ALWAYS`'s `WITHIN`. */

@@ -2,6 +2,7 @@ import type { Address } from '../../goal/bytecode/instruction.ts';
 import { MAX_TASKS } from '../../core/limits.ts';
 import { grouped } from '../../core/words.ts';
 import { RuleBroken } from '../../plant/conditions/evaluate.ts';
+import { noteVerified } from '../run/proven.ts';
 import { present, type Run } from '../run/run.ts';
 import type { Frame, Origin, Task } from '../run/state.ts';
 import { closeWatch } from './watching.ts';
@@ -69,9 +70,11 @@ export function stopTask(run: Run, task: Task): void {
 
 /** `VERIFY ... FOR` and then `RELEASE` is how a program checks something for as long as another thing takes. */
 function noteIfReleasedWhileHolding(run: Run, task: Task): void {
-  const isHolding = (task.wait?.window?.heldFrom ?? null) !== null;
-  if (isHolding && run.statement !== null && run.info(run.statement).kind.startsWith('release'))
-    run.state.heldUntilReleased.add(run.instruction(frameOf(task).address).statement);
+  const heldFrom = task.wait?.window?.heldFrom ?? null;
+  if (heldFrom === null || run.statement === null || !run.info(run.statement).kind.startsWith('release')) return;
+  const { statement } = run.instruction(frameOf(task).address);
+  run.state.heldUntilReleased.add(statement);
+  if (run.machine.cycle > heldFrom && run.info(statement).kind === 'verify') noteVerified(run, task, statement);
 }
 
 export function endWait(run: Run, task: Task): void {

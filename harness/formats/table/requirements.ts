@@ -10,6 +10,9 @@ import type { Requirement, RequirementsFile } from './tree.ts';
 
 export const REQUIREMENTS_COLUMNS = { required: ['id', 'text'], optional: ['console'] } as const;
 
+/** It says `shall` or `must`, or starts with something like an id. */
+const LIKE_A_REQUIREMENT = /\b(shall|must)\b|^\[?[A-Z]+[-_]?\d[\w.-]*\]?:? /i;
+
 export function parseRequirements(source: Source): RequirementsFile {
   const problems = new Problems();
   const table = readTable(source, REQUIREMENTS_COLUMNS, problems);
@@ -28,6 +31,13 @@ export function parseRequirements(source: Source): RequirementsFile {
         badCell(at, `The id ${excerpt(id)} is already on line ${earlier.at.line}.`, 'Give each requirement its own.'),
       );
     } else byId.set(id, { id, text, ...(console ? { console } : {}), at });
+  }
+  // A requirement that is taken for a heading would never be missed.
+  for (const row of table.notes) {
+    const words = row.cells.join('');
+    if (!/\p{L}/u.test(words) || (!table.cell(row, 'text') && !LIKE_A_REQUIREMENT.test(words))) continue;
+    const hint = 'Give it an id and a text, each in its own cell. If it is a heading, start it with `#`.';
+    problems.add(badCell(table.locate(row, 'id'), 'This row reads like a requirement, but has only one cell.', hint));
   }
   const diagnostics = problems.inOrder();
   return { file: source.file, requirements: [...byId.values()], broken: hasErrors(diagnostics), diagnostics };

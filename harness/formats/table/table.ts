@@ -31,6 +31,8 @@ export interface Table<Column extends string> {
   readonly delimiter: string;
   readonly header: Row | undefined;
   readonly rows: readonly Row[];
+  /** The rows that were taken for headings or footers. */
+  readonly notes: readonly Row[];
   cell(row: Row, column: Column): string;
   locate(row: Row, column: Column): Location;
 }
@@ -56,6 +58,7 @@ export function readTable<Column extends string>(
   return {
     delimiter,
     header,
+    notes: rest.filter((row) => isNote(row) && !row.cells.find(Boolean)?.startsWith('#')),
     rows: rows.filter((row) => {
       if (!hasShifted(row, width, delimiter === ',' && !allAlike)) return true;
       const hint = `Put double quotes around a cell that holds a ${delimiter === '\t' ? 'tab' : `\`${delimiter}\``}.`;

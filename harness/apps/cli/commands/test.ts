@@ -29,15 +29,15 @@ export function define(command: Command, context: Context): void {
         ...(testNamePattern === undefined ? [] : [`--testNamePattern=${testNamePattern}`]),
         ...(context.options.json ? ['--reporter=json'] : []),
       ];
+      // With a filter, no one takes a pass for that of the whole project.
+      const isWhole = !watch && testNamePattern === undefined && (words[0]?.startsWith('-') ?? true);
       const { ended } = startVitest(
         project,
         args,
-        { plugin: {}, relay: false },
+        { plugin: {}, relay: false, allowOnly: !isWhole },
         { stdio: ['inherit', 'inherit', 'inherit', 'ipc'] },
       );
       const { failure } = await ended;
-      // With a filter, no one takes a pass for that of the whole project.
-      const isWhole = !watch && testNamePattern === undefined && (words[0]?.startsWith('-') ?? true);
       const notRun = isWhole ? testsNotRun(project) : [];
       for (const each of notRun) context.notify(`${formatDiagnostics([each], (file) => project.source(file))}\n`);
       context.status = failure || hasErrors(notRun) ? EXIT.failed : EXIT.passed;

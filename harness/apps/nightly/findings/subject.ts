@@ -30,6 +30,10 @@ export function headerOf(replay: string): string[] {
   return replay.split('\n').filter((line) => HEADER.test(line));
 }
 
+export function programsRunIn({ statements, coverage }: Outcome): string[] {
+  return [...new Set(statements.filter(({ id }) => coverage.reached[id]).map(({ routine }) => routine))];
+}
+
 export class Subject {
   readonly #project: Project;
   readonly #name: string;
@@ -38,7 +42,7 @@ export class Subject {
   readonly #timeout: number;
   /** Checks that each replay makes itself. */
   readonly #checks: readonly string[];
-  #timeLimit: Promise<number> | undefined;
+  #faultFree: Promise<Outcome> | undefined;
 
   private constructor(project: Project, name: string, text: string, timeout: number, checks: readonly string[] = []) {
     this.#project = project;
@@ -52,11 +56,22 @@ export class Subject {
     return new Subject(project, programs[0]!.name, programs.map(({ text }) => text).join(''), timeout);
   }
 
+  /** The names of the programs that its fault-free run comes to. */
+  async programsRun(): Promise<string[]> {
+    return programsRunIn(await this.#runFaultFree());
+  }
+
+  /** A copy whose replays also make this check themselves. */
+  withExtraCheck(statement: string): Subject {
+    return new Subject(this.#project, this.#name, this.#text, this.#timeout, [...this.#checks, `${statement};`]);
+  }
+
   /** The header that a replay would be given tonight. */
   async header(isFaultFree: boolean): Promise<string[]> {
     const prepared = this.#prepare(this.#text);
-    const limitOf = ({ time }: Outcome) => timeLimitOf(prepared.checked, prepared.timebase, time);
-    const timeLimit = isFaultFree ? undefined : await (this.#timeLimit ??= this.#run(this.#text).then(limitOf));
+    const timeLimit = isFaultFree
+      ? undefined
+      : timeLimitOf(prepared.checked, prepared.timebase, (await this.#runFaultFree()).time);
     return headerOf(replayText(prepared.checked, this.#name, [], timeLimit));
   }
 
@@ -92,10 +107,7 @@ export class Subject {
         fresh.map(({ text }) => text),
       );
     const successor = fresh.find(({ text }) => text === nearest);
-    if (!successor)
-      return check.alone === null
-        ? undefined
-        : new Subject(this.#project, this.#name, this.#text, this.#timeout, [`${check.alone};`]);
+    if (!successor) return check.alone === null ? undefined : this.withExtraCheck(check.alone);
 
     const { at, start, end, fullEnd } = successor.statement;
     const last = written.wordingOf(successor) === successor.text ? end : fullEnd;
@@ -103,6 +115,10 @@ export class Subject {
     if (at.file === FILE) return new Subject(this.#project, this.#name, restored(this.#text), this.#timeout);
     const project = this.#project.with({ [at.file]: restored(this.#project.goalFile(at.file)!.text) });
     return new Subject(project, this.#name, this.#text, this.#timeout);
+  }
+
+  #runFaultFree(): Promise<Outcome> {
+    return (this.#faultFree ??= this.#run(this.#text));
   }
 
   #prepare(text: string) {

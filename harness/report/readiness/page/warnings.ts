@@ -31,9 +31,10 @@ export function warnings({ warnings }: Readiness, testLink: TestLink): Content {
 }
 
 export function aftermaths({ tests }: Readiness, testLink: TestLink): Content {
-  const rows = tests.flatMap(({ key, at, aftermath }) =>
-    aftermath === null ? [] : [[testLink(key), place(at), formatElapsed(aftermath)]],
-  );
+  const rows = tests.flatMap(({ key, at, aftermath, stop }) => {
+    if (stop) return [[testLink(key), place(stop.at), `none: ${stop.text}`]];
+    return aftermath === null ? [] : [[testLink(key), place(at), formatElapsed(aftermath)]];
+  });
   return (
     rows.length > 0 &&
     section(
@@ -41,9 +42,9 @@ export function aftermaths({ tests }: Readiness, testLink: TestLink): Content {
       'Stated aftermaths',
       countOf(rows.length, 'test'),
       note(
-        'These tests say how long the plant is judged after their procedure has ended. What comes later is not seen.',
+        'These tests say how long the plant is judged after their procedure has ended, or stop the run with no aftermath. What comes later is not seen.',
       ),
-      table('aftermaths', ['Test', 'Where', '>AFTERMATH'], rows),
+      table('aftermaths', ['Test', 'Where', '>Aftermath'], rows),
     )
   );
 }
