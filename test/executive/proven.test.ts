@@ -42,7 +42,8 @@ test.each([
   ['[R] WHENEVER <LEVEL> > 5 GAL, PERFORM PROGRAM (STOP IF) WITH 1;', 'whenever'],
   ['[R] WHENEVER <LEVEL> > 5 GAL, PERFORM PROGRAM (STOP IF) WITH 0; WAIT 6 SEC; PERFORM PROGRAM (STOP IF) WITH 1;', ''],
   ['[R] WHENEVER <LEVEL> > 5 GAL, PERFORM PROGRAM (STOP SOON);', 'whenever'],
-  ['DECLARE NUMBER (TRIPS) = 0; [R] WHENEVER <LEVEL> > 5 GAL, LET (TRIPS) = 1;', 'whenever'],
+  ['DECLARE NUMBER (TRIPS) = 0; [R] WHENEVER <LEVEL> > 5 GAL, LET (TRIPS) = 1;', ''],
+  ['DECLARE NUMBER (N) = 0; [R] WHENEVER <LEVEL> > 5 GAL, LET (N) = 1; FINALLY VERIFY (N) = 1;', 'whenever'],
 
   ['[R] IF <PUMP> IS ON, TURN ON <A>;', 'branch'],
   ['[R] IF <PUMP> IS ON, PRINT TEXT(On);', ''],
