@@ -1,5 +1,4 @@
 import * as problem from '../../core/diagnostics/procedures.ts';
-import type { Location } from '../../core/location.ts';
 import { grouped } from '../../core/words.ts';
 import type { Program } from '../syntax/tree.ts';
 import { fileDirectory, isCampaignStatement, isTestFile, type Definition } from './directory.ts';
@@ -7,33 +6,20 @@ import { checkHiding } from './hiding.ts';
 import { checkLabels } from './labels.ts';
 import { outlineOf } from './outline.ts';
 import type { Routine } from './program.ts';
+import type { Binding, RoutineRequest, RoutineRequests } from './routine-request.ts';
 import { written, type Scope } from './scope.ts';
 import type { PlantView, Session } from './session.ts';
 import { checkAction } from './statements/action.ts';
 import { addLocal } from './values/locals.ts';
 import { addParameter, describeArgument } from './values/parameters.ts';
-import type { NumberValue, States } from './values/value.ts';
-import type { Reference } from './values/variables.ts';
+import type { Reference } from './values/reference.ts';
 
 /** Beyond its first, a program is copied for each set of arguments. Nested PERFORMs could make that exponential. */
 const MAX_ROUTINE_COPIES = 10_000;
 const MAX_COPIED_STATEMENTS = 500_000;
 
-/** What a routine knows of one argument; undefined if nothing. */
-export type Binding =
-  | { readonly kind: 'variable'; readonly reference: Reference }
-  | { readonly kind: 'number'; readonly argument: NumberValue }
-  | { readonly kind: 'state'; readonly states: States }
-  | undefined;
-
-export interface RoutineRequest extends Definition {
-  readonly bindings: readonly Binding[];
-  readonly judging: boolean;
-  readonly at: Location | undefined;
-}
-
 /** The routines made for one plant. */
-export class Routines {
+export class Routines implements RoutineRequests {
   readonly checked: Routine[] = [];
   /** The scope in which each of those was checked. */
   readonly scopes: Scope[] = [];
@@ -59,7 +45,6 @@ export class Routines {
     return index;
   }
 
-  /** The index that the routine has, or will have once it is checked. Undefined past the limit. */
   request(request: RoutineRequest): number | undefined {
     const { program, bindings, judging } = request;
     const indices = this.indices.get(program) ?? new Map<string, number>();

@@ -1,33 +1,12 @@
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { describeLocation, type Location } from '../../core/location.ts';
-import type { Unit } from '../../core/units/unit.ts';
 import { quote } from '../syntax/quote.ts';
 import type * as tree from '../syntax/tree.ts';
 import type { Definition } from './directory.ts';
-import type { Routines } from './routines.ts';
+import type { RoutineRequests } from './routine-request.ts';
 import type { PlantView, Session } from './session.ts';
-import type { Holding } from './values/holding.ts';
-import type { Unitless } from './values/unitless.ts';
-import type { States } from './values/value.ts';
-import type { PlantReference, Reference } from './values/variables.ts';
-
-export interface LocalSlot {
-  readonly index: number;
-  readonly name: string;
-  readonly at: Location;
-  /** Undefined after an error, or for a parameter with no caller. Then nothing is said about its uses. */
-  readonly type: 'number' | 'state' | undefined;
-  unit: Unit | undefined;
-  /** A parameter has the words of its argument. */
-  states?: States;
-  /** A QUANTITY declared with no value takes the unit of the first that it is given, unless it is read before. */
-  awaitsUnit: boolean;
-  holding: Holding;
-  /** The units that it has met, while it has none. */
-  readonly unitless: Unitless;
-  /** A STATE knows only ON and OFF, but these are the words of the first variable that it was given. */
-  givenStates?: States | undefined;
-}
+import type { LocalSlot } from './values/slot.ts';
+import type { PlantReference, Reference } from './values/reference.ts';
 
 /** One place where a routine reads a variable of the plant. */
 export interface VariableRead {
@@ -42,7 +21,7 @@ export interface VariableRead {
 export interface Scope extends Definition {
   readonly session: Session;
   readonly plant: PlantView;
-  readonly routines: Routines;
+  readonly routines: RoutineRequests;
   readonly locals: Map<string, LocalSlot>;
   /** By index, the constant that each local was declared with, until the text gives it another value. */
   readonly declaredAmounts: Map<number, number>;

@@ -15,7 +15,7 @@ import type { GoalFile, Program } from '../syntax/tree.ts';
 import type { PlantNames } from '../../model/check/variable.ts';
 import { CallGraph } from './calls.ts';
 import type { ProgramSources } from './sources.ts';
-import type { Unitless } from './values/unitless.ts';
+import type { Unitless } from './values/unitless-number.ts';
 
 /** The errors that leave some of a plant's declarations unread. */
 const PARTLY_UNREAD = new Set(

@@ -139,6 +139,8 @@ export interface StatementHead extends Node {
 
 export type Statement = StatementHead & StatementBody;
 
+export type StatementOf<Kind extends Statement['kind']> = Extract<Statement, { kind: Kind }>;
+
 export type StatementBody =
   | {
       readonly kind: 'declare';

@@ -15,8 +15,6 @@ import { checkFail } from './failures.ts';
 import { checkPerform, checkReleaseProgram } from './perform.ts';
 import { checkPrint } from './print.ts';
 
-export type Of<Kind extends tree.Statement['kind']> = Extract<tree.Statement, { kind: Kind }>;
-
 /** Stands in for a statement that has an error. */
 const NOTHING: StatementBody = { kind: 'sequence', action: [] };
 
@@ -128,7 +126,7 @@ function checkStatement(scope: Scope, node: tree.Statement): StatementBody | und
 function checkSchedule(
   scope: Scope,
   { at }: tree.Node,
-  { moment, time }: NonNullable<Of<'meanwhile'>['schedule']>,
+  { moment, time }: NonNullable<tree.StatementOf<'meanwhile'>['schedule']>,
 ): ActionSchedule {
   if (moment === 'stop' && !isTestFile(scope.file)) report(scope, problem.stopOutsideTest(at));
   const seconds = checkElapsed(scope, time, (text) => problem.scheduledAtCountdown(time.at, text));

@@ -2,38 +2,38 @@ import * as problem from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
 import type { StatementBody } from '../program.ts';
-import { report, written, type LocalSlot, type Scope } from '../scope.ts';
+import { report, written, type Scope } from '../scope.ts';
+import type { LocalSlot } from '../values/slot.ts';
 import { checkAlone } from '../values/comparisons.ts';
 import { checkNumber, checkValue } from '../values/formula.ts';
 import { addLocal, resolveLocal } from '../values/locals.ts';
 import { checkState } from '../values/state.ts';
 import { store } from '../values/store.ts';
 import type { NumberValue } from '../values/value.ts';
-import { isDifference } from '../values/zeros.ts';
-import type { Of } from './action.ts';
+import { isDifference } from '../values/datum.ts';
 
 type Assignments = { local: number; value: Formula }[];
 
 /** A `let` sets its locals together, so a value that may read an earlier local needs a `let` of its own. */
-export function checkDeclare(scope: Scope, node: Of<'declare'>): StatementBody {
+export function checkDeclare(scope: Scope, node: tree.StatementOf<'declare'>): StatementBody {
   const sets = node.locals.flatMap(({ local, value }) => declare(scope, node.type, local, value));
   if (sets.every(({ value }) => value.kind === 'number') || sets.length === 1) return { kind: 'let', sets };
   const source = { at: node.at, text: written(scope, node), label: undefined, tags: scope.tags };
   return { kind: 'sequence', action: sets.map((set) => ({ ...source, kind: 'let', sets: [set] })) };
 }
 
-export function checkLet(scope: Scope, { local, value }: Of<'let'>): StatementBody {
+export function checkLet(scope: Scope, { local, value }: tree.StatementOf<'let'>): StatementBody {
   return { kind: 'let', sets: assign(scope, local, value) };
 }
 
-export function checkRead(scope: Scope, { sources, locals, at }: Of<'read'>): StatementBody | undefined {
+export function checkRead(scope: Scope, { sources, locals, at }: tree.StatementOf<'read'>): StatementBody | undefined {
   if (sources.length !== locals.length) return report(scope, problem.readLengths(at, sources.length, locals.length));
   return { kind: 'let', sets: locals.flatMap((local, index) => assign(scope, local, sources[index])) };
 }
 
 function declare(
   scope: Scope,
-  type: Of<'declare'>['type'],
+  type: tree.StatementOf<'declare'>['type'],
   local: tree.Local,
   node: tree.Value | undefined,
 ): Assignments {
@@ -52,9 +52,9 @@ function declare(
   slot.awaitsUnit = true;
   const formula = value && initialize(scope, local, slot, value);
   if (node)
-    [slot.awaitsUnit, slot.holding.isFresh] = [
+    [slot.awaitsUnit, slot.contents.isFresh] = [
       false,
-      formula?.kind === 'number' && !isDifference(slot.holding.footing),
+      formula?.kind === 'number' && !isDifference(slot.contents.datum),
     ];
   return setting(slot, formula);
 }

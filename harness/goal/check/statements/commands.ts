@@ -10,15 +10,15 @@ import { checkNumber, continuousValue } from '../values/formula.ts';
 import { checkState, isOpenWhenOn } from '../values/state.ts';
 import { checkDuration } from '../values/time.ts';
 import { constant, PLACEHOLDER } from '../values/value.ts';
-import { resolveTarget, type PlantReference } from '../values/variables.ts';
-import type { Of } from './action.ts';
+import { resolveTarget } from '../values/variables.ts';
+import type { PlantReference } from '../values/reference.ts';
 
 interface Commanded {
   readonly node: tree.Variable;
   readonly target: PlantReference;
 }
 
-export function checkApply(scope: Scope, node: Of<'apply'>): StatementBody | undefined {
+export function checkApply(scope: Scope, node: tree.StatementOf<'apply'>): StatementBody | undefined {
   const targets = commanded(scope, 'APPLY', node.targets, 'C');
   if (targets.length === 0) return checkAlone(scope, node.value);
   const value = checkNumber(scope, node.value);
@@ -29,7 +29,7 @@ export function checkApply(scope: Scope, node: Of<'apply'>): StatementBody | und
   return { kind: 'command', sets, pulse: undefined };
 }
 
-export function checkSet(scope: Scope, node: Of<'set'>): StatementBody | undefined {
+export function checkSet(scope: Scope, node: tree.StatementOf<'set'>): StatementBody | undefined {
   const targets = commanded(scope, node.verb, node.targets, 'D');
   const pulse = checkDuration(scope, node.pulse);
   if (targets.length === 0) return checkAlone(scope, node.state);
@@ -37,7 +37,11 @@ export function checkSet(scope: Scope, node: Of<'set'>): StatementBody | undefin
   return { kind: 'command', sets, pulse };
 }
 
-function stateFor(scope: Scope, { verb, state }: Of<'set'>, { node, target }: Commanded): Formula | undefined {
+function stateFor(
+  scope: Scope,
+  { verb, state }: tree.StatementOf<'set'>,
+  { node, target }: Commanded,
+): Formula | undefined {
   const { name, states } = target.variable;
   if (verb === 'SET' || verb === 'TURN') return checkState(scope, state, `<${name}>`, states);
   const openWhenOn = states && isOpenWhenOn(states);

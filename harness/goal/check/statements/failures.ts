@@ -12,8 +12,8 @@ import { checkRate } from '../values/rates.ts';
 import { checkState } from '../values/state.ts';
 import { checkDuration, checkOnset } from '../values/time.ts';
 import { PLACEHOLDER } from '../values/value.ts';
-import { resolveTarget, type PlantReference } from '../values/variables.ts';
-import type { Of } from './action.ts';
+import { resolveTarget } from '../values/variables.ts';
+import type { PlantReference } from '../values/reference.ts';
 
 /** A variable, with a kind of failure that it can have. */
 export interface Failing {
@@ -22,7 +22,7 @@ export interface Failing {
   readonly failure: FailureKind;
 }
 
-export function checkFail(scope: Scope, node: Of<'fail'>): StatementBody | undefined {
+export function checkFail(scope: Scope, node: tree.StatementOf<'fail'>): StatementBody | undefined {
   const { failure } = node;
   const failing = checkFailing(scope, node.target, failure);
   const onset = checkOnset(scope, node.onset, node.target.name);

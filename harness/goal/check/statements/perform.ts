@@ -5,14 +5,13 @@ import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
 import { fileDirectory, lookUp, projectDirectory, type Definition } from '../directory.ts';
 import type { StatementBody } from '../program.ts';
-import type { Binding } from '../routines.ts';
+import type { Binding } from '../routine-request.ts';
 import { report, written, type Scope } from '../scope.ts';
 import { checkAlone } from '../values/comparisons.ts';
 import { checkValue } from '../values/formula.ts';
 import { checkState } from '../values/state.ts';
-import type { States } from '../values/value.ts';
+import type { States } from '../values/slot.ts';
 import { resolveVariable } from '../values/variables.ts';
-import type { Of } from './action.ts';
 
 const MAX_PLACES_SHOWN = 5;
 
@@ -22,7 +21,7 @@ interface Argument {
   readonly value?: Formula | undefined;
 }
 
-export function checkPerform(scope: Scope, node: Of<'perform'>): StatementBody | undefined {
+export function checkPerform(scope: Scope, node: tree.StatementOf<'perform'>): StatementBody | undefined {
   const callee = findCallee(scope, node);
   if (!callee) {
     for (const argument of node.args) {
@@ -40,12 +39,12 @@ export function checkPerform(scope: Scope, node: Of<'perform'>): StatementBody |
     : { kind: 'perform', routine, args: args.flatMap(({ value }) => value ?? []) };
 }
 
-export function checkReleaseProgram(scope: Scope, { program }: Of<'releaseProgram'>): StatementBody {
+export function checkReleaseProgram(scope: Scope, { program }: tree.StatementOf<'releaseProgram'>): StatementBody {
   findPrograms(scope, program);
   return { kind: 'releaseProgram', program: program.name };
 }
 
-function findCallee(scope: Scope, node: Of<'perform'>): Definition | undefined {
+function findCallee(scope: Scope, node: tree.StatementOf<'perform'>): Definition | undefined {
   const { name, at } = node.program;
   const found = findPrograms(scope, node.program);
   const [callee] = found;
@@ -77,7 +76,7 @@ function findPrograms(scope: Scope, { name, at }: tree.Name): readonly Definitio
 function checkArgument(
   scope: Scope,
   parameter: tree.Variable | tree.Local,
-  { args }: Of<'perform'>,
+  { args }: tree.StatementOf<'perform'>,
   index: number,
 ): Argument {
   const node = args[index];

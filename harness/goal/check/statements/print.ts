@@ -1,9 +1,9 @@
 import type { PrintItem, StatementBody } from '../program.ts';
 import type { Scope } from '../scope.ts';
 import { checkValue } from '../values/formula.ts';
-import type { Of } from './action.ts';
+import type { StatementOf } from '../../syntax/tree.ts';
 
-export function checkPrint(scope: Scope, node: Of<'print'>): StatementBody {
+export function checkPrint(scope: Scope, node: StatementOf<'print'>): StatementBody {
   const items = node.items.flatMap((item): PrintItem[] => {
     if (item.kind === 'text') return [{ kind: 'text', text: item.text }];
     const value = checkValue(scope, item);

@@ -7,7 +7,8 @@ import { customaryUnits } from '../../../core/units/customary.ts';
 import { sameDimension } from '../../../core/units/dimension.ts';
 import { factorsOf, hasNoDimension, SECONDS, type Unit } from '../../../core/units/unit.ts';
 import { report, written, type Scope } from '../scope.ts';
-import { constantOf, type NumberValue, type TypedNumbers } from './value.ts';
+import { constantOf, type NumberValue } from './value.ts';
+import { MAX_NUMBERS, type TypedNumbers } from './typed-numbers.ts';
 
 /** A factor that was typed by hand has three or four digits. */
 const TYPED_ACCURACY = 0.005;
@@ -17,18 +18,11 @@ const UNNAMED_ACCURACY = 0.001;
 const ATMOSPHERE_ACCURACY = 0.025;
 /** A whole number up to this is more likely a count than a conversion to a unit that the text does not name. */
 const MAX_COUNT = 20;
-/** Bounds the work on a formula with very many numbers. */
-const MAX_NUMBERS = 8;
 const TIME_FACTORS = [60, 3600, 1 / 60, 1 / 3600];
 
 /** The value of a typed number, or of a local that still holds the number that it was declared with. */
 export function typedAmount(scope: Scope, { formula }: NumberValue): number | undefined {
   return formula.kind === 'local' ? scope.declaredAmounts.get(formula.local) : constantOf(formula);
-}
-
-/** Keeps the last few distinct numbers. */
-export function fewOf(...lists: (readonly number[])[]): number[] {
-  return [...new Set(lists.flat())].slice(-MAX_NUMBERS);
 }
 
 /** Whether some of the numbers, multiplied together, make a conversion by this factor. */

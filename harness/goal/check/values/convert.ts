@@ -13,10 +13,11 @@ import { hasNoDimension, isFraction, quantityOf, unitOf, unitSpellings, type Uni
 import type { Formula } from '../condition.ts';
 import { report, written, type Scope } from '../scope.ts';
 import { makeFactor, requireObviousUnit, requireUnscaled, requireUnshifted } from './by-hand.ts';
-import { isMisread, takeFor, useAsDifference, useAsReading } from './holding.ts';
-import { loosened, meetEachOther, meetUnit, TIE } from './unitless.ts';
+import { isUsedBothWays, assumeWeight, useAsDifference, useAsReading } from './contents.ts';
+import { loosened, meetEachOther, meetUnit } from './unitless.ts';
+import { COUPLING } from './unitless-number.ts';
 import { arithmetic, constant, localsOf, type NumberValue } from './value.ts';
-import { clash, clashingFactor, commonWeight, DIFFERENCE, isDifference, isReading, reportUnclear } from './zeros.ts';
+import { zerosConflict, conflictingFactor, commonWeight, DIFFERENCE, isDifference, isReading } from './datum.ts';
 
 const PERCENT = unitOf('PCT');
 
@@ -29,29 +30,41 @@ export function leadingSide(first: NumberValue, ...others: NumberValue[]): Numbe
 
 /** In the unit of the target, which is the other side of a test or what it is assigned to: as a reading or as a difference, whichever the two are. */
 export function convertTo(scope: Scope, value: NumberValue, target: NumberValue): Formula | undefined {
-  if (isDifference(target.footing)) useAsDifference(scope, value);
-  if (isDifference(value.footing)) useAsDifference(scope, target);
-  if (isReading(target.footing)) useAsReading(scope, value);
-  if (isReading(value.footing)) useAsReading(scope, target);
+  if (isDifference(target.datum)) useAsDifference(scope, value);
+  if (isDifference(value.datum)) useAsDifference(scope, target);
+  if (isReading(target.datum)) useAsReading(scope, value);
+  if (isReading(value.datum)) useAsReading(scope, target);
   if (!requireObviousUnit(scope, value, target)) return undefined;
   if ((!value.unit && !requireOneUnit(scope, target)) || (!target.unit && !requireOneUnit(scope, value)))
     return undefined;
-  const [from, to] = [value.footing.anchor, target.footing.anchor];
+  const [from, to] = [value.datum.zeroUnit, target.datum.zeroUnit];
   // Between dimensions, the zeros are not what is wrong.
-  if (!from || !to || !clash(from, to) || !scalingBetween(value.unit ?? from, target.unit ?? to))
-    return convertWeighing(scope, value, target, DIFFERENCE);
-  const weight = commonWeight(value.footing, target.footing);
+  if (!from || !to || !zerosConflict(from, to) || !scalingBetween(value.unit ?? from, target.unit ?? to))
+    return convertWithWeight(scope, value, target, DIFFERENCE);
+  const weight = commonWeight(value.datum, target.datum);
   if (weight === undefined) return reportMismatch(scope, value, target, from, to);
-  for (const side of [value, target]) takeFor(side, weight);
-  return convertWeighing(scope, value, target, weight);
+  for (const side of [value, target]) assumeWeight(side, weight);
+  return convertWithWeight(scope, value, target, weight);
+}
+
+/** Reports a value that must move between two zeros, though it could be a reading or a difference. */
+export function reportUnclear(
+  scope: Scope,
+  { node, locals }: Pick<NumberValue, 'node' | 'locals'>,
+  from: Unit,
+  to: Unit,
+): undefined {
+  const mixed = locals.find(({ contents }) => contents.datum.weights.length === 0);
+  if (mixed) return report(scope, problem.readingAndDifference(node.at, mixed.name));
+  return report(scope, problem.mixedZeros(node.at, written(scope, node), from.name, to.name));
 }
 
 function reportMismatch(scope: Scope, value: NumberValue, target: NumberValue, from: Unit, to: Unit): undefined {
   const sides = [value, target];
   // A local that was converted the other way has been reported already.
-  if (localsOf(value, target).some(({ holding }) => isMisread(holding))) return undefined;
-  const difference = sides.find(({ footing }) => isDifference(footing));
-  const reading = sides.find(({ footing }) => isReading(footing));
+  if (localsOf(value, target).some(({ contents }) => isUsedBothWays(contents))) return undefined;
+  const difference = sides.find(({ datum }) => isDifference(datum));
+  const reading = sides.find(({ datum }) => isReading(datum));
   if (difference && reading) {
     const cure = problem.cureForDifference(written(scope, reading.node));
     return report(
@@ -59,7 +72,7 @@ function reportMismatch(scope: Scope, value: NumberValue, target: NumberValue, f
       problem.mixedZeros(difference.node.at, written(scope, difference.node), from.name, to.name, cure),
     );
   }
-  const { node } = sides.find(({ footing }) => commonWeight(footing, footing) === undefined) ?? value;
+  const { node } = sides.find(({ datum }) => commonWeight(datum, datum) === undefined) ?? value;
   return reportUnclear(scope, { node, locals: localsOf(value, target) }, from, to);
 }
 
@@ -67,12 +80,12 @@ function reportMismatch(scope: Scope, value: NumberValue, target: NumberValue, f
 export function scaleTo(scope: Scope, value: NumberValue, target: NumberValue): Formula | undefined {
   useAsDifference(scope, value);
   if (!requireObviousUnit(scope, value, target)) return undefined;
-  const footing = { ...value.footing, weights: [DIFFERENCE] };
-  return convertWeighing(scope, { ...value, footing }, target, DIFFERENCE);
+  const datum = { ...value.datum, weights: [DIFFERENCE] };
+  return convertWithWeight(scope, { ...value, datum }, target, DIFFERENCE);
 }
 
 /** In the target's unit, and moved to its zero as that many readings would be. */
-export function convertWeighing(
+export function convertWithWeight(
   scope: Scope,
   value: NumberValue,
   target: NumberValue,
@@ -102,8 +115,8 @@ export function convertWeighing(
   const { factor } = scaling;
   if (!requireUnscaled(scope, value, from, to, factor) || !requireUnscaled(scope, target, to, from, 1 / factor))
     return undefined;
-  const [old, fresh] = [value.footing.anchor, target.footing.anchor];
-  const shifts = weight !== DIFFERENCE && old && fresh && clash(old, fresh);
+  const [old, fresh] = [value.datum.zeroUnit, target.datum.zeroUnit];
+  const shifts = weight !== DIFFERENCE && old && fresh && zerosConflict(old, fresh);
   if (shifts && !(requireUnshifted(scope, value, old, fresh) && requireUnshifted(scope, target, fresh, old)))
     return undefined;
   const shift = shifts ? (weight * (old.zero! - fresh.zero!)) / to.scale : 0;
@@ -113,30 +126,30 @@ export function convertWeighing(
 /** For two values of which one at least has no unit. Nothing is converted, but what has none is now known to be in the other's. */
 export function takeAsItIs(scope: Scope, one: NumberValue, other: NumberValue): void {
   const [plain, measured] = one.unit ? [other, one] : [one, other];
-  const { unit, footing } = measured;
+  const { unit, datum } = measured;
   if (!unit) return meetEachOther(scope, plain.unitless, measured.unitless);
   // A pure number may serve as anything but a percentage.
   if (!unit.name)
     return meetUnit(
       scope,
-      loosened(plain.unitless, TIE.scaled),
+      loosened(plain.unitless, COUPLING.scaled),
       makeFactor(measured.typed.factors, 100) ? PERCENT : unit,
     );
-  meetUnit(scope, plain.unitless, { ...unit, zero: isDifference(footing) ? undefined : footing.anchor?.zero });
+  meetUnit(scope, plain.unitless, { ...unit, zero: isDifference(datum) ? undefined : datum.zeroUnit?.zero });
 }
 
 /** `<TF> - 20 DEGC` is still in two units, so a plain number cannot be taken to be in its unit. */
 export function requireOneUnit(scope: Scope, value: NumberValue): boolean {
-  const [from, to] = [value.footing.anchor, value.home?.footing.anchor];
-  if (!from || !to || !clash(from, to)) return true;
+  const [from, to] = [value.datum.zeroUnit, value.leadingTerm?.datum.zeroUnit];
+  if (!from || !to || !zerosConflict(from, to)) return true;
   return reportUnclear(scope, value, from, to) ?? false;
 }
 
-function areZerosSound(scope: Scope, { node, footing, isDerived }: NumberValue, other: Unit): boolean {
-  const factor = isDerived && footing.weights.some(Number.isNaN) ? clashingFactor(footing, other) : undefined;
-  if (!factor || !footing.anchor) return true;
+function areZerosSound(scope: Scope, { node, datum, isDerived }: NumberValue, other: Unit): boolean {
+  const factor = isDerived && datum.weights.some(Number.isNaN) ? conflictingFactor(datum, other) : undefined;
+  if (!factor || !datum.zeroUnit) return true;
   return (
-    report(scope, problem.readingInProduct(node.at, written(scope, node), footing.anchor.name, factor.name)) ?? false
+    report(scope, problem.readingInProduct(node.at, written(scope, node), datum.zeroUnit.name, factor.name)) ?? false
   );
 }
 

@@ -10,10 +10,12 @@ import { requireFinite } from './convert.ts';
 import { resolveLocal, valueOfLocal } from './locals.ts';
 import { checkPower, checkProduct, finishProduct } from './product.ts';
 import { checkSum, finishSum } from './sum.ts';
-import { newUnitless, TIE } from './unitless.ts';
+import { newUnitless } from './unitless.ts';
+import { COUPLING } from './unitless-number.ts';
 import { constant, singleValue, type NumberValue, type Value } from './value.ts';
-import { isVariable, readVariable, resolveVariable, type Reference } from './variables.ts';
-import { DIFFERENCE, differenceIn, footingOf, scaledFooting } from './zeros.ts';
+import { isVariable, readVariable, resolveVariable } from './variables.ts';
+import type { Reference } from './reference.ts';
+import { DIFFERENCE, differenceIn, datumOf, scaledDatum } from './datum.ts';
 
 /** A number or a state, whichever the formula is. */
 export function checkValue(scope: Scope, node: tree.Formula): Value | undefined {
@@ -51,20 +53,20 @@ function checkPart(scope: Scope, node: tree.Formula): Value | undefined {
 }
 
 function signed(node: tree.Node & { kind: 'negate' | 'abs' }, operand: NumberValue): NumberValue {
-  const { formula, footing, single } = operand;
+  const { formula, datum, single } = operand;
   const isAbs = node.kind === 'abs';
   // The sign of `-40 DEGC` is part of the one value.
   if (formula.kind === 'number')
     return { ...operand, node, formula: constant(isAbs ? Math.abs(formula.value) : -formula.value) };
   // Only a deviation is worth the ABS, so `ABS(<T> - 20 DEGC)` is a difference.
   const isDeviation =
-    isAbs && footing.anchor && footing.weights.includes(DIFFERENCE) && (!single || footing.leaning === DIFFERENCE);
+    isAbs && datum.zeroUnit && datum.weights.includes(DIFFERENCE) && (!single || datum.looksLike === DIFFERENCE);
   return {
     ...operand,
     node,
     formula: { kind: node.kind, operand: formula },
     single: false,
-    footing: isDeviation ? differenceIn(footing.anchor) : scaledFooting(footing, isAbs ? NaN : -1),
+    datum: isDeviation ? differenceIn(datum.zeroUnit) : scaledDatum(datum, isAbs ? NaN : -1),
   };
 }
 
@@ -99,12 +101,12 @@ function variableValue(scope: Scope, node: tree.Node, reference: Reference, form
 
 export function continuousValue(scope: Scope, node: tree.Node, reference: Reference, formula: Formula): NumberValue {
   const { name, unit } = reference;
-  if (unit) return { ...singleValue(node, formula, unit), named: true, footing: footingOf(unit, true) };
+  if (unit) return { ...singleValue(node, formula, unit), named: true, datum: datumOf(unit, true) };
   const copied = reference.kind === 'plant' ? reference.variable.copiedUnit : undefined;
   const number = remember(scope.plant.unitless, name, () =>
     newUnitless(scope, `<${name}>`, copied === undefined ? undefined : scope.session.unit(copied)),
   );
-  return { ...singleValue(node, formula, undefined), unitless: [{ number, tie: TIE.exact, at: node.at }] };
+  return { ...singleValue(node, formula, undefined), unitless: [{ number, coupling: COUPLING.exact, at: node.at }] };
 }
 
 function localValue(scope: Scope, node: tree.Local): Value | undefined {

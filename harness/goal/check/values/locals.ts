@@ -1,9 +1,11 @@
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { isFraction, type Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../syntax/tree.ts';
-import { report, type LocalSlot, type Scope } from '../scope.ts';
-import { newHolding, NOTHING_HELD, type Held } from './holding.ts';
-import { newUnitless, TIE } from './unitless.ts';
+import { report, type Scope } from '../scope.ts';
+import type { LocalSlot } from './slot.ts';
+import { newContents, NOTHING_STORED, type StoredValue } from './contents.ts';
+import { newUnitless } from './unitless.ts';
+import { COUPLING } from './unitless-number.ts';
 import { singleValue, type NumberValue } from './value.ts';
 import { isVariable } from './variables.ts';
 
@@ -12,7 +14,7 @@ export function addLocal(
   { name, at }: tree.Local,
   type: LocalSlot['type'],
   unit: Unit | undefined,
-  held: Held = NOTHING_HELD,
+  held: StoredValue = NOTHING_STORED,
 ): LocalSlot | undefined {
   const first = scope.locals.get(name);
   if (first) return report(scope, problem.duplicateLocal(at, `(${name})`, first.at.line));
@@ -24,7 +26,7 @@ export function addLocal(
     type,
     unit,
     awaitsUnit: false,
-    holding: newHolding(held),
+    contents: newContents(held),
     unitless,
   };
   scope.locals.set(name, slot);
@@ -33,9 +35,9 @@ export function addLocal(
 
 export function valueOfLocal(node: tree.Node, slot: LocalSlot): NumberValue {
   const value = singleValue(node, { kind: 'local', local: slot.index }, slot.unit);
-  if (!slot.unit) return { ...value, unitless: [{ number: slot.unitless, tie: TIE.exact, at: node.at }] };
-  const { footing, isDerived, typed } = slot.holding;
-  return { ...value, footing, isDerived, typed, locals: footing.anchor || isFraction(slot.unit) ? [slot] : [] };
+  if (!slot.unit) return { ...value, unitless: [{ number: slot.unitless, coupling: COUPLING.exact, at: node.at }] };
+  const { datum, isDerived, typed } = slot.contents;
+  return { ...value, datum, isDerived, typed, locals: datum.zeroUnit || isFraction(slot.unit) ? [slot] : [] };
 }
 
 /** One DECLARE mends every use of a name, so only the first use is reported. */

@@ -17,24 +17,27 @@ import type { Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
 import { report, written, type Scope } from '../scope.ts';
-import { convertWeighing, describeUnit, leadingSide, requireFinite, scaleTo } from './convert.ts';
-import { fewOf, makeFactor, typedAmount } from './by-hand.ts';
-import { takeFor } from './holding.ts';
+import { convertWithWeight, describeUnit, leadingSide, requireFinite, scaleTo } from './convert.ts';
+import { makeFactor, typedAmount } from './by-hand.ts';
+import { fewOf } from './typed-numbers.ts';
+import { assumeWeight } from './contents.ts';
 import { finishSum } from './sum.ts';
-import { loosened, meetEachOther, meetUnit, TIE } from './unitless.ts';
+import { loosened, meetEachOther, meetUnit } from './unitless.ts';
+import { COUPLING } from './unitless-number.ts';
+import { arithmetic, constant, constantOf, localsOf, PLACEHOLDER, singleValue, type NumberValue } from './value.ts';
+import { NO_NUMBERS, type TypedNumbers } from './typed-numbers.ts';
 import {
-  arithmetic,
-  constant,
-  constantOf,
-  localsOf,
-  NO_NUMBERS,
-  PLACEHOLDER,
-  singleValue,
-  type NumberValue,
-  type TypedNumbers,
-} from './value.ts';
-import { clash, clashingFactor, DIFFERENCE, differenceIn, EITHER, isDifference, NO_ZERO, READING } from './zeros.ts';
-import { readingAnchor, reportUnclear, scaledFooting, type Footing } from './zeros.ts';
+  zerosConflict,
+  conflictingFactor,
+  DIFFERENCE,
+  differenceIn,
+  EITHER,
+  isDifference,
+  NO_ZERO,
+  READING,
+} from './datum.ts';
+import { zeroUnitOfReading, scaledDatum, type Datum } from './datum.ts';
+import { reportUnclear } from './convert.ts';
 
 type Operator = '*' | '/';
 type WithUnit = NumberValue & { readonly unit: Unit };
@@ -78,7 +81,11 @@ export function checkPower(
   if (!base || !exponent) return undefined;
   const formula = arithmetic(base.formula, '**', exponent);
   if (!base.unit)
-    return result(scope, node, formula, { ...base, unitless: loosened(base.unitless, TIE.factor), typed: NO_NUMBERS });
+    return result(scope, node, formula, {
+      ...base,
+      unitless: loosened(base.unitless, COUPLING.factor),
+      typed: NO_NUMBERS,
+    });
 
   const power = hasNoDimension(base.unit) ? 1 : constantOf(exponent);
   const unit =
@@ -86,8 +93,8 @@ export function checkPower(
       ? unknownUnit(`${base.unit.name}**${written(scope, right.node)}`)
       : multiplied(RATIO, base.unit, power);
   const typed = power === undefined || !base.unit.name ? NO_NUMBERS : raised(base.typed, power);
-  const footing = footingOfProduct(unit, [{ ...base, unit: base.unit }]);
-  return result(scope, node, formula, { ...base, unit, footing, typed, isDerived: true });
+  const datum = datumOfProduct(unit, [{ ...base, unit: base.unit }]);
+  return result(scope, node, formula, { ...base, unit, datum, typed, isDerived: true });
 }
 
 /** What is left to do once a run of `*` and `/` has ended, and all its factors are known. */
@@ -140,26 +147,26 @@ function withPlainNumber(
   const typed = numbersOf(scope, left, operator, right);
 
   if (!hasUnit(kept)) {
-    const tie = number === undefined || isInverse ? TIE.factor : TIE.scaled;
-    const [ones, others] = [loosened(kept.unitless, tie), loosened(plain.unitless, tie)];
+    const coupling = number === undefined || isInverse ? COUPLING.factor : COUPLING.scaled;
+    const [ones, others] = [loosened(kept.unitless, coupling), loosened(plain.unitless, coupling)];
     meetEachOther(scope, ones, others);
     return result(scope, node, formula, { ...kept, unitless: [...ones, ...others], typed });
   }
   if (!hasNoDimension(kept.unit)) {
-    meetUnit(scope, loosened(plain.unitless, TIE.factor), {
+    meetUnit(scope, loosened(plain.unitless, COUPLING.factor), {
       ...kept.unit,
-      zero: kept.footing.anchor && kept.unit.zero,
+      zero: kept.datum.zeroUnit && kept.unit.zero,
     });
   }
   if (!isInverse) {
     // Twice a typed number is just another typed number.
-    const footing = formula.kind === 'number' ? kept.footing : scaledFooting(kept.footing, by);
-    return result(scope, node, formula, { ...kept, footing, typed });
+    const datum = formula.kind === 'number' ? kept.datum : scaledDatum(kept.datum, by);
+    return result(scope, node, formula, { ...kept, datum, typed });
   }
   const divisor = asFactor(scope, kept);
   if (!divisor) return undefined;
   const unit = multiplied(RATIO, divisor.unit, -1);
-  const traits = { ...divisor, unit, footing: footingOfProduct(unit, [divisor]), typed, isDerived: true };
+  const traits = { ...divisor, unit, datum: datumOfProduct(unit, [divisor]), typed, isDerived: true };
   return result(scope, node, arithmetic(left.formula, '/', divisor.formula), traits);
 }
 
@@ -167,18 +174,18 @@ function withPlainNumber(
 function checkRatio(scope: Scope, node: tree.Node, left: WithUnit, right: WithUnit): NumberValue | undefined {
   const lead = leadingSide(left, right);
   const other = lead === left ? right : left;
-  const [from, to] = [other.footing.anchor, lead.footing.anchor];
+  const [from, to] = [other.datum.zeroUnit, lead.datum.zeroUnit];
   const locals = localsOf(left, right);
-  const shifts = clash(from, to) && ![left, right].some(({ footing }) => isDifference(footing));
+  const shifts = zerosConflict(from, to) && ![left, right].some(({ datum }) => isDifference(datum));
   // The ratio of two readings depends on the zero, unless that is the absolute one.
-  if (shifts && !(to!.zero === 0 && left.single && right.single && lead.footing.weights.length === 1))
+  if (shifts && !(to!.zero === 0 && left.single && right.single && lead.datum.weights.length === 1))
     return reportUnclear(scope, { node, locals }, from!, to!);
-  if (clash(from, to)) for (const side of [left, right]) takeFor(side, shifts ? READING : DIFFERENCE);
-  const moved = convertWeighing(scope, other, lead, shifts ? READING : DIFFERENCE);
+  if (zerosConflict(from, to)) for (const side of [left, right]) assumeWeight(side, shifts ? READING : DIFFERENCE);
+  const moved = convertWithWeight(scope, other, lead, shifts ? READING : DIFFERENCE);
   if (!moved) return undefined;
   const formula = lead === left ? arithmetic(left.formula, '/', moved) : arithmetic(moved, '/', right.formula);
   const typed = numbersOf(scope, left, '/', right);
-  return result(scope, node, formula, { ...lead, unit: RATIO, footing: NO_ZERO, typed, isDerived: true, locals: [] });
+  return result(scope, node, formula, { ...lead, unit: RATIO, datum: NO_ZERO, typed, isDerived: true, locals: [] });
 }
 
 function multiply(scope: Scope, node: tree.Node, left: WithUnit, operator: Operator, right: WithUnit) {
@@ -186,11 +193,11 @@ function multiply(scope: Scope, node: tree.Node, left: WithUnit, operator: Opera
     [left, right],
     [right, left],
   ] as const) {
-    const factor = clashingFactor(one.footing, other.unit);
+    const factor = conflictingFactor(one.datum, other.unit);
     if (factor)
       return report(
         scope,
-        problem.readingInProduct(node.at, written(scope, node), one.footing.anchor!.name, factor.name),
+        problem.readingInProduct(node.at, written(scope, node), one.datum.zeroUnit!.name, factor.name),
       );
   }
   const unit = multiplied(left.unit, right.unit, operator === '*' ? 1 : -1);
@@ -200,7 +207,7 @@ function multiply(scope: Scope, node: tree.Node, left: WithUnit, operator: Opera
     ...left,
     unit: keepsUnit ? scaled.unit : unit,
     named: keepsUnit ? scaled.named : left.named || right.named,
-    footing: scaled ? scaledFooting(scaled.footing, NaN) : footingOfProduct(unit, [left, right]),
+    datum: scaled ? scaledDatum(scaled.datum, NaN) : datumOfProduct(unit, [left, right]),
     typed: numbersOf(scope, left, operator, right),
     isDerived: keepsUnit ? scaled.isDerived : true,
     locals: scaled?.locals ?? [],
@@ -208,29 +215,29 @@ function multiply(scope: Scope, node: tree.Node, left: WithUnit, operator: Opera
 }
 
 /** A reading counts from its own zero in a product too. Without one, a rate times a time is a rise, and anything else could be either. */
-function footingOfProduct(unit: Unit, sides: readonly WithUnit[]): Footing {
-  const anchors = sides.flatMap(({ footing }) => readingAnchor(footing) ?? []);
-  const offsets = anchors.filter(({ zero }) => zero !== 0);
+function datumOfProduct(unit: Unit, sides: readonly WithUnit[]): Datum {
+  const zeroUnits = sides.flatMap(({ datum }) => zeroUnitOfReading(datum) ?? []);
+  const offsets = zeroUnits.filter(({ zero }) => zero !== 0);
   const reading = offsets.find(({ dimension }) => dimension.temperature) ?? offsets[0];
-  if (reading) return { anchor: reading, weights: [NaN], leaning: undefined };
-  const [anchor] =
+  if (reading) return { zeroUnit: reading, weights: [NaN], looksLike: undefined };
+  const [zeroUnit] =
     factorsOf(unit).find(
       ([factor, power]) => power > 0 && factor.zero !== undefined && sameDimension(factor.dimension, unit.dimension),
     ) ?? [];
-  if (!anchor) return NO_ZERO;
-  if (anchors.some(({ dimension }) => sameDimension(dimension, unit.dimension)))
-    return { anchor, weights: [READING], leaning: READING };
+  if (!zeroUnit) return NO_ZERO;
+  if (zeroUnits.some(({ dimension }) => sameDimension(dimension, unit.dimension)))
+    return { zeroUnit, weights: [READING], looksLike: READING };
   const isRate = (side: WithUnit) => sameDimension(side.unit.dimension, perSecond(unit).dimension);
-  return sides.some(isRate) ? differenceIn(anchor) : { anchor, weights: EITHER, leaning: undefined };
+  return sides.some(isRate) ? differenceIn(zeroUnit) : { zeroUnit, weights: EITHER, looksLike: undefined };
 }
 
 function asFactor(scope: Scope, value: WithUnit): WithUnit | undefined {
   if (isFraction(value.unit) && !makeFactor(value.typed.factors, value.unit.scale) && addsToOne(value.node)) {
     return report(scope, problem.oneAndFraction(value.node.at, written(scope, value.node), value.unit.name));
   }
-  for (const { holding } of value.locals) holding.isFactor = true;
+  for (const { contents } of value.locals) contents.isFactor = true;
   const finished = finishSum(scope, value);
-  return finished && hasUnit(finished) ? { ...finished, home: undefined } : undefined;
+  return finished && hasUnit(finished) ? { ...finished, leadingTerm: undefined } : undefined;
 }
 
 /** As in `1 + 5 PCT`, where the 1 would be taken for 1 PCT. */
@@ -252,7 +259,7 @@ function asPlain({ node, formula, unit }: WithUnit): NumberValue {
 
 function inUnit(scope: Scope, value: NumberValue, unit: Unit): NumberValue | undefined {
   const formula = scaleTo(scope, value, singleValue(value.node, PLACEHOLDER, unit));
-  return formula && { ...value, formula, unit, footing: NO_ZERO };
+  return formula && { ...value, formula, unit, datum: NO_ZERO };
 }
 
 function numbersOf(scope: Scope, left: NumberValue, operator: Operator, right: NumberValue): TypedNumbers {

@@ -6,13 +6,13 @@ import { report, written, type Scope } from '../scope.ts';
 import { convertTo, leadingSide, scaleTo, takeAsItIs } from './convert.ts';
 import { checkNumber } from './formula.ts';
 import { arithmetic, constantOf, type NumberValue } from './value.ts';
-import { differenceIn } from './zeros.ts';
+import { differenceIn } from './datum.ts';
 
 export function checkBetween(scope: Scope, node: Extract<tree.Test, { kind: 'between' }>): Test | undefined {
   const [value, from, to] = [node.subject, node.low, node.high].map((side) => checkNumber(scope, side));
   if (!value || !from || !to) return undefined;
   const lead = leadingSide(value, from, to);
-  meetInPassing(scope, [value, from, to], lead);
+  meetOtherSides(scope, [value, from, to], lead);
   const [subject, low, high] = [value, from, to].map((side) => inUnitOf(scope, side, lead));
   if (!subject || !low || !high) return undefined;
   if (isBackward(constantOf(low), constantOf(high))) {
@@ -28,7 +28,7 @@ export function checkAround(scope: Scope, node: Extract<tree.Test, { kind: 'arou
   if (!value || !middle || !spread) return undefined;
   const lead = leadingSide(value, middle);
   const [subject, centre] = [value, middle].map((side) => inUnitOf(scope, side, lead));
-  meetInPassing(scope, [value, middle, { ...spread, footing: differenceIn(undefined) }], lead);
+  meetOtherSides(scope, [value, middle, { ...spread, datum: differenceIn(undefined) }], lead);
   const tolerance = subject && centre && scaleTo(scope, spread, lead);
   if (!subject || !centre || !tolerance) return undefined;
   if ((constantOf(tolerance) ?? 0) < 0) {
@@ -46,7 +46,7 @@ export function isBackward(low: number | undefined, high: number | undefined): b
 }
 
 /** A side with no unit meets each of the others, and not only the leading one. */
-function meetInPassing(scope: Scope, sides: readonly NumberValue[], lead: NumberValue): void {
+function meetOtherSides(scope: Scope, sides: readonly NumberValue[], lead: NumberValue): void {
   const [first, second] = sides.filter((side) => side !== lead);
   if (first && second && !(first.unit && second.unit)) takeAsItIs(scope, first, second);
 }

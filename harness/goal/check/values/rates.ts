@@ -6,14 +6,14 @@ import { report, written, type Scope } from '../scope.ts';
 import { describeUnit, scaleTo } from './convert.ts';
 import { meetUnit } from './unitless.ts';
 import type { NumberValue } from './value.ts';
-import { NO_ZERO } from './zeros.ts';
+import { NO_ZERO } from './datum.ts';
 
 /** Units of these have a time in their name, as GPM has. */
 const RATES = ['volume flow', 'mass flow', 'speed', 'frequency'];
 
 /** How much a variable changes each second. */
 export function checkRate(scope: Scope, rate: NumberValue, variable: NumberValue): Formula | undefined {
-  const eachSecond = (unit: Unit) => scaleTo(scope, rate, { ...variable, unit: perSecond(unit), footing: NO_ZERO });
+  const eachSecond = (unit: Unit) => scaleTo(scope, rate, { ...variable, unit: perSecond(unit), datum: NO_ZERO });
   if (variable.unit) return eachSecond(variable.unit);
   if (!rate.unit) return rate.formula;
 

@@ -4,7 +4,8 @@ import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
 import { report, written, type Scope } from '../scope.ts';
 import { checkValue } from './formula.ts';
-import { constant, type States, type Value } from './value.ts';
+import { constant, type Value } from './value.ts';
+import type { States } from './slot.ts';
 
 /** A state, as a word or as the value of a discrete or a local. `subject` is how a message names what it is for. */
 export function checkState(scope: Scope, node: tree.Value, subject: string, states = ON_OFF): Formula | undefined {

@@ -1,44 +1,47 @@
 import { unitsDiffer } from '../../../core/units/convert.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
-import type { LocalSlot, Scope } from '../scope.ts';
-import { convertTo, convertWeighing, takeAsItIs } from './convert.ts';
-import { follow, give, heldOf, newHolding, takeFor } from './holding.ts';
+import type { Scope } from '../scope.ts';
+import type { LocalSlot } from './slot.ts';
+import { convertTo, convertWithWeight, takeAsItIs } from './convert.ts';
+import { addDependent, give, asStored, newContents, assumeWeight } from './contents.ts';
 import { valueOfLocal } from './locals.ts';
-import { NO_NUMBERS, type NumberValue } from './value.ts';
-import { clash, DIFFERENCE, isDifference, onlyWeight, READING, reportUnclear } from './zeros.ts';
+import type { NumberValue } from './value.ts';
+import { NO_NUMBERS } from './typed-numbers.ts';
+import { zerosConflict, DIFFERENCE, isDifference, onlyWeight, READING } from './datum.ts';
+import { reportUnclear } from './convert.ts';
 
 /** A value that is given to a local, in the local's unit. */
 export function store(scope: Scope, local: tree.Local, slot: LocalSlot, value: NumberValue): Formula | undefined {
   scope.declaredAmounts.delete(slot.index);
   // What the local held before is replaced, so its numbers have no part in this conversion.
   const target = { ...valueOfLocal(local, slot), typed: NO_NUMBERS };
-  const held = heldOf(value);
+  const held = asStored(value);
   if (slot.awaitsUnit && value.unit) {
     // It may have been given a NUMBER before, which is now known to be in this unit.
     takeAsItIs(scope, target, value);
-    Object.assign(slot, { unit: value.unit, awaitsUnit: false, holding: newHolding(held) });
-    follow(slot, value);
+    Object.assign(slot, { unit: value.unit, awaitsUnit: false, contents: newContents(held) });
+    addDependent(slot, value);
     return value.formula;
   }
   if (!slot.unit) return convertTo(scope, value, target);
 
-  const [from, to] = [value.footing.anchor, target.footing.anchor];
-  const shifts = clash(from, to) && !isDifference(value.footing);
+  const [from, to] = [value.datum.zeroUnit, target.datum.zeroUnit];
+  const shifts = zerosConflict(from, to) && !isDifference(value.datum);
   if (shifts) {
     // A typed number counts as a reading, unless the local is known to hold differences.
     const isReading =
-      value.footing.weights.includes(READING) && (onlyWeight(held.footing) ?? held.footing.leaning) === READING;
-    if (!isReading || isDifference(target.footing)) return reportUnclear(scope, value, from!, to!);
+      value.datum.weights.includes(READING) && (onlyWeight(held.datum) ?? held.datum.looksLike) === READING;
+    if (!isReading || isDifference(target.datum)) return reportUnclear(scope, value, from!, to!);
   }
   const weight = shifts ? READING : DIFFERENCE;
-  if (clash(from, to)) takeFor(value, weight);
-  const formula = convertWeighing(scope, value, target, weight);
+  if (zerosConflict(from, to)) assumeWeight(value, weight);
+  const formula = convertWithWeight(scope, value, target, weight);
   const isConverted = !value.unit || unitsDiffer(value.unit, slot.unit);
   const kept = { ...held, typed: isConverted ? NO_NUMBERS : held.typed };
   const given = shifts
-    ? { ...kept, footing: { ...held.footing, weights: [READING] }, isShifted: true }
-    : { ...kept, isScaled: held.isScaled || clash(from, to) };
+    ? { ...kept, datum: { ...held.datum, weights: [READING] }, isShifted: true }
+    : { ...kept, isScaled: held.isScaled || zerosConflict(from, to) };
   if (formula) give(scope, local, slot, value, given);
   return formula;
 }

@@ -2,12 +2,15 @@ import type { Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
 import type { Scope } from '../scope.ts';
-import { convertWeighing, leadingSide, requireFinite, requireOneUnit } from './convert.ts';
-import { fewOf, requireObviousUnit, typedAmount } from './by-hand.ts';
-import { takeFor } from './holding.ts';
+import { convertWithWeight, leadingSide, requireFinite, requireOneUnit } from './convert.ts';
+import { requireObviousUnit, typedAmount } from './by-hand.ts';
+import { fewOf } from './typed-numbers.ts';
+import { assumeWeight } from './contents.ts';
 import { meetEachOther } from './unitless.ts';
-import { arithmetic, localsOf, NO_NUMBERS, type NumberValue, type TypedNumbers } from './value.ts';
-import { clash, DIFFERENCE, EITHER, footingOfSum, isDifference, onlyWeight, reportUnclear } from './zeros.ts';
+import { arithmetic, localsOf, type NumberValue } from './value.ts';
+import { NO_NUMBERS, type TypedNumbers } from './typed-numbers.ts';
+import { zerosConflict, DIFFERENCE, EITHER, datumOfSum, isDifference, onlyWeight } from './datum.ts';
+import { reportUnclear } from './convert.ts';
 
 /** The unit rules of `+` and `-`. */
 export function checkSum(
@@ -19,28 +22,28 @@ export function checkSum(
 ): NumberValue | undefined {
   const lead = leadingSide(left, right);
   const other = lead === left ? right : left;
-  const [from, to] = [other.footing.anchor, lead.footing.anchor];
-  const mixesZeros = clash(from, to);
+  const [from, to] = [other.datum.zeroUnit, lead.datum.zeroUnit];
+  const mixesZeros = zerosConflict(from, to);
   // Only a term of known weight can move to another zero. In `<TF> + 5 DEGC` that is the variable, and `finish` moves the sum back.
-  const [staying, moving] = mixesZeros && onlyWeight(other.footing) === undefined ? [other, lead] : [lead, other];
-  const weight = mixesZeros ? onlyWeight(moving.footing) : DIFFERENCE;
+  const [staying, moving] = mixesZeros && onlyWeight(other.datum) === undefined ? [other, lead] : [lead, other];
+  const weight = mixesZeros ? onlyWeight(moving.datum) : DIFFERENCE;
   const locals = localsOf(left, right);
   if (weight === undefined) return reportUnclear(scope, { node, locals }, from!, to!);
-  if (mixesZeros) takeFor(moving, weight);
+  if (mixesZeros) assumeWeight(moving, weight);
   if (!moving.unit && !requireOneUnit(scope, staying)) return undefined;
   if (moving.formula.kind === 'number' && !requireObviousUnit(scope, moving, staying)) return undefined;
   if (!lead.unit) meetEachOther(scope, left.unitless.slice(-1), right.unitless);
 
-  const moved = convertWeighing(scope, lead.unit ? moving : { ...moving, unitless: [] }, staying, weight);
+  const moved = convertWithWeight(scope, lead.unit ? moving : { ...moving, unitless: [] }, staying, weight);
   if (!moved) return undefined;
   const [a, b] = staying === left ? [left.formula, moved] : [moved, right.formula];
   const formula = requireFinite(scope, { node }, arithmetic(a, operator, b));
-  const sum = footingOfSum(left.footing, operator, right.footing);
+  const sum = datumOfSum(left.datum, operator, right.datum);
   // A variable in plain PSI may be a second reading or a drop, and so may a number with no unit.
-  const isOpen = operator === '-' && right.named && !right.footing.anchor;
-  const leaning = isOpen ? undefined : operator === '-' && sum.anchor && !right.unit ? DIFFERENCE : sum.leaning;
+  const isOpen = operator === '-' && right.named && !right.datum.zeroUnit;
+  const looksLike = isOpen ? undefined : operator === '-' && sum.zeroUnit && !right.unit ? DIFFERENCE : sum.looksLike;
   const isShifted = mixesZeros || [left, right].some(hasShiftedLocal);
-  const home = lead.home ?? other.home ?? (isShifted ? lead : undefined);
+  const leadingTerm = lead.leadingTerm ?? other.leadingTerm ?? (isShifted ? lead : undefined);
   return (
     formula && {
       ...staying,
@@ -48,12 +51,12 @@ export function checkSum(
       formula,
       single: false,
       named: staying.named && staying === lead,
-      footing: { ...sum, anchor: staying.footing.anchor ?? sum.anchor, leaning },
-      home,
+      datum: { ...sum, zeroUnit: staying.datum.zeroUnit ?? sum.zeroUnit, looksLike },
+      leadingTerm,
       locals,
       typed: {
         ...factorsOfSum(staying, moving, formula),
-        terms: sum.anchor ? termsOf(scope, left, operator, right) : [],
+        terms: sum.zeroUnit ? termsOf(scope, left, operator, right) : [],
       },
       unitless: lead.unit ? [] : [...left.unitless, ...right.unitless],
     }
@@ -83,19 +86,33 @@ function termsOf(scope: Scope, left: NumberValue, operator: '+' | '-', right: Nu
 
 /** A whole formula that mixes zeros must come to one reading or one difference. It is then in the unit of its leading term. */
 export function finishSum(scope: Scope, value: NumberValue): NumberValue | undefined {
-  const { home, footing } = value;
-  const anchors = [footing.anchor, home?.footing.anchor];
-  if (!home || !areUnits(anchors)) return value;
-  const [weight, second] = footing.weights.filter((each) => EITHER.includes(each));
-  if (weight === undefined) return reportUnclear(scope, value, ...anchors);
+  const { leadingTerm, datum } = value;
+  const zeroUnits = [datum.zeroUnit, leadingTerm?.datum.zeroUnit];
+  if (!leadingTerm || !areUnits(zeroUnits)) return value;
+  const [weight, second] = datum.weights.filter((each) => EITHER.includes(each));
+  if (weight === undefined) return reportUnclear(scope, value, ...zeroUnits);
   if (second !== undefined) return value;
-  const formula = convertWeighing(scope, { ...value, typed: NO_NUMBERS }, { ...home, typed: NO_NUMBERS }, weight);
-  const settled = { ...footing, anchor: anchors[1], weights: [weight] };
-  return formula && { ...value, formula, unit: home.unit, named: home.named, footing: settled, home: undefined };
+  const formula = convertWithWeight(
+    scope,
+    { ...value, typed: NO_NUMBERS },
+    { ...leadingTerm, typed: NO_NUMBERS },
+    weight,
+  );
+  const settled = { ...datum, zeroUnit: zeroUnits[1], weights: [weight] };
+  return (
+    formula && {
+      ...value,
+      formula,
+      unit: leadingTerm.unit,
+      named: leadingTerm.named,
+      datum: settled,
+      leadingTerm: undefined,
+    }
+  );
 }
 
-function hasShiftedLocal({ footing, locals }: NumberValue): boolean {
-  return !isDifference(footing) && locals.some(({ holding }) => holding.isShifted);
+function hasShiftedLocal({ datum, locals }: NumberValue): boolean {
+  return !isDifference(datum) && locals.some(({ contents }) => contents.isShifted);
 }
 
 function areUnits(pair: readonly (Unit | undefined)[]): pair is [Unit, Unit] {

@@ -1,26 +1,13 @@
 import type { Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
-import type { LocalSlot } from '../scope.ts';
-import type { UnitlessPart } from './unitless.ts';
-import { footingOf, type Footing } from './zeros.ts';
-
-export type States = readonly [on: string, off: string];
+import type { LocalSlot, States } from './slot.ts';
+import { NO_NUMBERS, type TypedNumbers } from './typed-numbers.ts';
+import type { UnitlessPart } from './unitless-number.ts';
+import { datumOf, type Datum } from './datum.ts';
 
 /** Stands in for a part that has an error. A program with an error never runs. */
 export const PLACEHOLDER: Formula = { kind: 'number', value: 0 };
-
-/** The typed numbers that have gone into a value. Any of them may be a conversion that was made by hand. */
-export interface TypedNumbers {
-  /** The plain numbers that it has been multiplied by. */
-  readonly factors: readonly number[];
-  /** Those that it may have been multiplied by, depending on what a local holds at the time. */
-  readonly possibleFactors: readonly number[];
-  /** The amounts that may have been added to it, in SI. They are kept only in a unit with a zero. */
-  readonly terms: readonly number[];
-}
-
-export const NO_NUMBERS: TypedNumbers = { factors: [], possibleFactors: [], terms: [] };
 
 export interface NumberValue {
   readonly type: 'number';
@@ -31,9 +18,9 @@ export interface NumberValue {
   readonly named: boolean;
   /** One number, variable or local. */
   readonly single: boolean;
-  readonly footing: Footing;
+  readonly datum: Datum;
   /** For a sum that mixes zeros: the term whose unit it should end in. */
-  readonly home: NumberValue | undefined;
+  readonly leadingTerm: NumberValue | undefined;
   /** Its unit comes from a product, a quotient or a power, and gives way to any that was written or declared. */
   readonly isDerived: boolean;
   readonly typed: TypedNumbers;
@@ -57,9 +44,9 @@ export type Value = NumberValue | StateValue;
 export function singleValue(node: tree.Node, formula: Formula, unit: Unit | undefined): NumberValue {
   const named = unit !== undefined && formula.kind !== 'number';
   const typed = !unit && formula.kind === 'number' ? { ...NO_NUMBERS, factors: [formula.value] } : NO_NUMBERS;
-  const footing = footingOf(unit, named);
-  const plain = { single: true, home: undefined, isDerived: false, locals: [], unitless: [] };
-  return { type: 'number', node, formula, unit, named, footing, typed, ...plain };
+  const datum = datumOf(unit, named);
+  const plain = { single: true, leadingTerm: undefined, isDerived: false, locals: [], unitless: [] };
+  return { type: 'number', node, formula, unit, named, datum, typed, ...plain };
 }
 
 export function localsOf(left: Pick<NumberValue, 'locals'>, right: Pick<NumberValue, 'locals'>): readonly LocalSlot[] {

@@ -1,30 +1,10 @@
 import * as problem from '../../../core/diagnostics/procedures.ts';
-import { SECONDS, type Unit } from '../../../core/units/unit.ts';
+import { SECONDS } from '../../../core/units/unit.ts';
 import type * as tree from '../../syntax/tree.ts';
-import type { ValueType, Variable, VariableId } from '../../../model/check/variable.ts';
 import type { Formula } from '../condition.ts';
 import { isRecording } from '../saved-tests.ts';
 import { report, type Scope } from '../scope.ts';
-
-interface Named {
-  readonly name: string;
-  readonly type: ValueType;
-  readonly unit: Unit | undefined;
-}
-
-export interface PlantReference extends Named {
-  readonly kind: 'plant';
-  readonly id: VariableId;
-  readonly variable: Variable;
-}
-
-interface BuiltinReference extends Named {
-  readonly kind: 'builtin';
-  readonly name: 'CDT' | 'ELAPSED' | 'HOLDING';
-}
-
-/** What a `<NAME>` stands for. */
-export type Reference = PlantReference | BuiltinReference;
+import type { BuiltinReference, PlantReference, Reference } from './reference.ts';
 
 const BUILTINS = new Map<string, BuiltinReference>([
   ['CDT', { kind: 'builtin', name: 'CDT', type: 'C', unit: SECONDS }],

@@ -1,17 +1,14 @@
 // Readings and differences. 10 DEGC is 50 DEGF as a reading and 18 DEGF as a difference, so a value in a unit with a zero
 // keeps count of the readings in it: its weight. A change of zero shifts it by that many times the gap between the zeros.
-import * as problem from '../../../core/diagnostics/procedures.ts';
 import { zerosDiffer } from '../../../core/units/convert.ts';
 import { sameDimension } from '../../../core/units/dimension.ts';
 import { factorsOf, type Unit } from '../../../core/units/unit.ts';
-import { report, written, type Scope } from '../scope.ts';
-import type { NumberValue } from './value.ts';
 
 export const [DIFFERENCE, READING] = [0, 1] as const;
 
-export interface Footing {
+export interface Datum {
   /** The unit with a zero, such as DEGF or PSIG, that it has or that a term of it had. */
-  readonly anchor: Unit | undefined;
+  readonly zeroUnit: Unit | undefined;
   /**
    * The weights that it may have. A variable has 1, the difference of two 0 and their sum 2; a typed number has 0 or 1.
    * NaN stands for a reading times something that varies.
@@ -21,77 +18,77 @@ export interface Footing {
    * What it looks like, if it could be either: a typed number looks like a reading, and a reading less a typed number
    * like a difference. Only values that look like readings are ever converted on their looks.
    */
-  readonly leaning: typeof DIFFERENCE | typeof READING | undefined;
+  readonly looksLike: typeof DIFFERENCE | typeof READING | undefined;
 }
 
 export const EITHER: readonly number[] = [DIFFERENCE, READING];
-export const NO_ZERO: Footing = { anchor: undefined, weights: EITHER, leaning: READING };
+export const NO_ZERO: Datum = { zeroUnit: undefined, weights: EITHER, looksLike: READING };
 const MAX_WEIGHTS = 16;
 
 /** That of one number, or of a variable, which always holds a reading. */
-export function footingOf(unit: Unit | undefined, isVariable: boolean): Footing {
+export function datumOf(unit: Unit | undefined, isVariable: boolean): Datum {
   if (unit?.zero === undefined) return NO_ZERO;
-  return { anchor: unit, weights: isVariable ? [READING] : EITHER, leaning: READING };
+  return { zeroUnit: unit, weights: isVariable ? [READING] : EITHER, looksLike: READING };
 }
 
-export function differenceIn(anchor: Unit | undefined): Footing {
-  return { anchor, weights: [DIFFERENCE], leaning: DIFFERENCE };
+export function differenceIn(zeroUnit: Unit | undefined): Datum {
+  return { zeroUnit, weights: [DIFFERENCE], looksLike: DIFFERENCE };
 }
 
-export function onlyWeight({ weights }: Footing): number | undefined {
+export function onlyWeight({ weights }: Datum): number | undefined {
   return weights.length === 1 && Number.isFinite(weights[0]) ? weights[0] : undefined;
 }
 
-export function isDifference(footing: Footing): boolean {
-  return onlyWeight(footing) === DIFFERENCE;
+export function isDifference(datum: Datum): boolean {
+  return onlyWeight(datum) === DIFFERENCE;
 }
 
-export function isReading(footing: Footing): boolean {
-  return onlyWeight(footing) === READING;
+export function isReading(datum: Datum): boolean {
+  return onlyWeight(datum) === READING;
 }
 
 /** The anchor of a value that surely counts from it. */
-export function readingAnchor({ anchor, weights }: Footing): Unit | undefined {
-  return weights.includes(DIFFERENCE) ? undefined : anchor;
+export function zeroUnitOfReading({ zeroUnit, weights }: Datum): Unit | undefined {
+  return weights.includes(DIFFERENCE) ? undefined : zeroUnit;
 }
 
-export function clash(left: Unit | undefined, right: Unit | undefined): boolean {
+export function zerosConflict(left: Unit | undefined, right: Unit | undefined): boolean {
   return !!left && !!right && zerosDiffer(left, right) && sameDimension(left.dimension, right.dimension);
 }
 
 /** A DEGC reading cannot stand for kelvins, so in a product it clashes with a unit such as `J/K`. An absolute one suits any. */
-export function clashingFactor(footing: Footing, unit: Unit): Unit | undefined {
-  const anchor = readingAnchor(footing);
-  return anchor?.zero ? factorsOf(unit).find(([factor]) => clash(anchor, factor))?.[0] : undefined;
+export function conflictingFactor(datum: Datum, unit: Unit): Unit | undefined {
+  const zeroUnit = zeroUnitOfReading(datum);
+  return zeroUnit?.zero ? factorsOf(unit).find(([factor]) => zerosConflict(zeroUnit, factor))?.[0] : undefined;
 }
 
 /** Whether two values that meet are readings or differences. Undefined if that is not clear. */
-export function commonWeight(left: Footing, right: Footing): number | undefined {
+export function commonWeight(left: Datum, right: Datum): number | undefined {
   const sides = [left, right];
   const bothMayBe = (weight: number) => sides.every(({ weights }) => weights.includes(weight));
   // `<TEMP> - 5 DEGC` may be a deviation from 5 DEGC, or a reading less a margin. Only a reading beside it settles that.
-  const isTwoWay = (side: Footing) => !isDifference(side) && side.leaning === DIFFERENCE;
+  const isTwoWay = (side: Datum) => !isDifference(side) && side.looksLike === DIFFERENCE;
   if (bothMayBe(DIFFERENCE) && sides.some(isTwoWay)) return undefined;
   if (sides.some(isDifference)) return bothMayBe(DIFFERENCE) ? DIFFERENCE : undefined;
-  const isOpen = sides.some(({ weights, leaning }) => weights.includes(DIFFERENCE) && leaning === undefined);
+  const isOpen = sides.some(({ weights, looksLike }) => weights.includes(DIFFERENCE) && looksLike === undefined);
   return bothMayBe(READING) && !isOpen ? READING : undefined;
 }
 
-export function footingOfSum(left: Footing, operator: '+' | '-', right: Footing): Footing {
-  const anchor = left.anchor ?? right.anchor;
-  if (!anchor) return NO_ZERO;
+export function datumOfSum(left: Datum, operator: '+' | '-', right: Datum): Datum {
+  const zeroUnit = left.zeroUnit ?? right.zeroUnit;
+  if (!zeroUnit) return NO_ZERO;
   const sign = operator === '+' ? 1 : -1;
   const totals = distinct(left.weights.flatMap((first) => right.weights.map((second) => first + sign * second)));
   // In `100 DEGC - <T>` the number is a reading, since a difference less a reading means nothing.
   const weights = totals.some((total) => total >= 0) ? totals.filter((total) => !(total < 0)) : totals;
-  if (operator === '-' && right.anchor && !isDifference(right)) return { anchor, weights, leaning: DIFFERENCE };
-  return { anchor, weights, leaning: left.leaning === right.leaning ? left.leaning : undefined };
+  if (operator === '-' && right.zeroUnit && !isDifference(right)) return { zeroUnit, weights, looksLike: DIFFERENCE };
+  return { zeroUnit, weights, looksLike: left.looksLike === right.looksLike ? left.looksLike : undefined };
 }
 
 /** `factor` is NaN if it varies. */
-export function scaledFooting(footing: Footing, factor: number): Footing {
-  if (!footing.anchor) return footing;
-  return { ...footing, weights: distinct(footing.weights.map((weight) => (weight === 0 ? 0 : weight * factor))) };
+export function scaledDatum(datum: Datum, factor: number): Datum {
+  if (!datum.zeroUnit) return datum;
+  return { ...datum, weights: distinct(datum.weights.map((weight) => (weight === 0 ? 0 : weight * factor))) };
 }
 
 function distinct(weights: readonly number[]): number[] {
@@ -101,15 +98,4 @@ function distinct(weights: readonly number[]): number[] {
     Math.abs(weight - Math.round(weight)) < 1e-9 ? Math.round(weight) + 0 : weight,
   );
   return whole.length > MAX_WEIGHTS ? [NaN] : whole;
-}
-
-export function reportUnclear(
-  scope: Scope,
-  { node, locals }: Pick<NumberValue, 'node' | 'locals'>,
-  from: Unit,
-  to: Unit,
-): undefined {
-  const twoFaced = locals.find(({ holding }) => holding.footing.weights.length === 0);
-  if (twoFaced) return report(scope, problem.readingAndDifference(node.at, twoFaced.name));
-  return report(scope, problem.mixedZeros(node.at, written(scope, node), from.name, to.name));
 }
