@@ -41,7 +41,7 @@ export interface MutationOptions {
 const unjudged = (status: 'unreached' | 'untried'): Judgement => ({ status, killedBy: null, reason: null, tried: 0 });
 
 export async function mutateProject(project: Project, options: MutationOptions = {}): Promise<MutationResult> {
-  const { seed = 1, maxMutants: most, seconds = Infinity, runTimeout = DEFAULT_RUN_TIMEOUT, onProgress } = options;
+  const { seed = 1, maxMutants, seconds = Infinity, runTimeout = DEFAULT_RUN_TIMEOUT, onProgress } = options;
   const { signal = new AbortController().signal, workers } = options;
   const diagnostics = project.check().filter(({ severity }) => severity === 'error');
   const mutants = diagnostics.length > 0 ? [] : listMutants(project, options);
@@ -64,7 +64,7 @@ export async function mutateProject(project: Project, options: MutationOptions =
       onProgress?.({ stage: 'tests', done: baselines.size, total: tests.length, unnoticed: 0 });
     });
     const known = tests.flatMap((test) => baselines.get(test) ?? []);
-    const sample = failing().length > 0 ? [] : shuffled(mutants, seed).slice(0, most);
+    const sample = failing().length > 0 ? [] : shuffled(mutants, seed).slice(0, maxMutants);
     const deadline = performance.now() + seconds * 1000;
     let unnoticed = 0;
     await runner.each(sample, async (mutant) => {

@@ -128,6 +128,11 @@ describe('goal mutate', () => {
     expect(status).toBe(1);
   });
 
+  test('tries only a sample of the size that was asked for', async () => {
+    const { total, counts } = await goalJson(folderOf(PROJECT), 'mutate', '--mutants', '2');
+    expect(total - counts.untried).toBe(2);
+  });
+
   test('passes at the score that was asked for', async () => {
     const result = await goalJson(folderOf(PROJECT), 'mutate', 'procedures/fill.goal', '--min-score', '10');
     expect(result).toMatchObject({ status: 0, passed: true, version: 1, total: 9 });

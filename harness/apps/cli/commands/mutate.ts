@@ -6,7 +6,7 @@ import { pathIn } from '../../../project/paths.ts';
 import type { Project } from '../../../project/project.ts';
 import { UsageError } from '../../../core/usage-error.ts';
 import { formatMutation } from '../../../report/terminal/mutation.ts';
-import { mutateProject, type MutationProgress } from '../../../campaign/mutation/mutate.ts';
+import { mutateProject, type MutationOptions, type MutationProgress } from '../../../campaign/mutation/mutate.ts';
 import { numberBetween } from '../arguments.ts';
 import { EXIT, type Context } from '../context.ts';
 import { refuse } from '../diagnostics.ts';
@@ -41,7 +41,7 @@ export function define(command: Command, context: Context): void {
 }
 
 async function mutate(context: Context, paths: readonly string[], options: Options): Promise<void> {
-  const { kind: kinds, mutants: most, time: seconds, timeout, seed, campaigns, workers, minScore } = options;
+  const { kind: kinds, mutants: maxMutants, time: seconds, timeout, seed, campaigns, workers, minScore } = options;
   const started = performance.now();
   const project = openProject(context);
   const files = paths.length > 0 ? paths.flatMap((path) => filesUnder(context, project, path)) : undefined;
@@ -53,7 +53,16 @@ async function mutate(context: Context, paths: readonly string[], options: Optio
         ? `${done} of ${countOf(total, 'test')}, unchanged`
         : `${done} of ${countOf(total, 'mutant')}, ${unnoticed} unnoticed`,
     );
-  const settings = { files, kinds, most, seconds, seed, campaigns, workers, runTimeout: timeout && timeout * 1000 };
+  const settings: MutationOptions = {
+    files,
+    kinds,
+    maxMutants,
+    seconds,
+    seed,
+    campaigns,
+    workers,
+    runTimeout: timeout && timeout * 1000,
+  };
   const result = await interruptibly((signal) => mutateProject(project, { ...settings, signal, onProgress })).finally(
     () => line.clear(),
   );
