@@ -1,6 +1,7 @@
+// Parses the values of options that several commands have.
 import { InvalidArgumentError } from 'commander';
 
-/** A parser for an option's value. */
+/** Makes a parser that accepts a number from `low` to `high`. */
 export function numberBetween(low: number, high: number, kind: 'number' | 'whole number' = 'number') {
   return (text: string): number => {
     const value = text.trim() === '' ? NaN : Number(text);

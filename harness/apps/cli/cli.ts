@@ -1,3 +1,4 @@
+// Parses a command line, runs the command that it names, and turns any error into a message and an exit status.
 import { Command, CommanderError } from 'commander';
 import { readFileSync } from 'node:fs';
 import type { Location } from '../../core/location.ts';

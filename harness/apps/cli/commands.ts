@@ -1,3 +1,4 @@
+// Lists the commands of `goal`.
 import type { Command } from 'commander';
 import type { Context } from './context.ts';
 

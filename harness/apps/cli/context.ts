@@ -1,3 +1,4 @@
+// Gives every command the shared options, the output streams and the exit status.
 import type { Command } from 'commander';
 import { resolve } from 'node:path';
 import picocolors from 'picocolors';
@@ -18,9 +19,8 @@ interface SharedOptions {
   readonly cache: boolean;
 }
 
-/** What every command has: the shared options, the output, and the exit status. */
 export class Context {
-  /** A command sets this once it has passed, so one that ends early has not. */
+  /** A command sets this once it has passed, so one that ends early fails. */
   status: number = EXIT.failed;
   readonly colors: Colors;
   readonly #terminal: Terminal;
@@ -36,7 +36,7 @@ export class Context {
     return this.#program.opts<SharedOptions>();
   }
 
-  /** The absolute form of a path on the command line. */
+  /** Makes a path from the command line absolute. */
   resolve(path: string): string {
     return resolve(this.#terminal.cwd, path);
   }
@@ -46,7 +46,7 @@ export class Context {
     this.#terminal.out(`${paragraphs.filter(Boolean).join('\n\n')}\n`);
   }
 
-  /** A line on standard error, for what happens on the way to the result. */
+  /** Prints a line of progress or a warning on standard error. */
   notify(text: string): void {
     this.#terminal.err(`${printable(text)}\n`);
   }

@@ -1,9 +1,10 @@
+// Prints a command's diagnostics, as text or as JSON.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { Project } from '../../project/project.ts';
 import { countDiagnostics, formatDiagnostics } from '../../report/terminal/diagnostics.ts';
 import { EXIT, type Context } from './context.ts';
 
-/** Where code frames get their lines. */
+/** Supplies the lines of code frames. */
 type Sources = Pick<Project, 'source'>;
 
 export function diagnosticsAsJson(diagnostics: readonly Diagnostic[]): Diagnostic[] {
@@ -22,7 +23,7 @@ export function diagnosticsAsText(context: Context, project: Sources, diagnostic
   return formatDiagnostics(diagnostics, (file) => project.source(file), context.colors);
 }
 
-/** Ends a command that errors have kept from starting. */
+/** Ends a command that cannot start because of errors in its input. */
 export function refuse(context: Context, project: Sources, diagnostics: readonly Diagnostic[]): void {
   const { bold, red } = context.colors;
   context.status = EXIT.invalid;

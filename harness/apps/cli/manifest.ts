@@ -1,4 +1,4 @@
-// What `goal init` adds to a project's package.json.
+// Works out what `goal init` adds to a project's package.json.
 import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
@@ -14,14 +14,14 @@ const TABLE = z.record(z.string(), z.unknown()).optional();
 const SHAPE = z.looseObject({ scripts: TABLE, dependencies: TABLE, devDependencies: TABLE, peerDependencies: TABLE });
 type Manifest = z.infer<typeof SHAPE>;
 
-/** What `npm init` writes. */
+/** Matches an empty test script, or the one that `npm init` writes. */
 const PLACEHOLDER = /^\s*(echo ["']?Error: no test specified["']? && exit 1)?\s*$/;
 
 export interface ManifestEdit {
   readonly text: string;
-  /** Such as `scripts.test`. */
+  /** The keys that were added, such as `scripts.test`. */
   readonly added: readonly string[];
-  /** Whether `npm test` runs the GOAL tests. */
+  /** True if `npm test` runs the GOAL tests. */
   readonly runsTests: boolean;
 }
 
@@ -70,7 +70,7 @@ function nameOf(root: string): string {
   );
 }
 
-/** As in a workspace, where a folder above has it. */
+/** The harness may be installed in a parent folder, as in an npm workspace. */
 function findsHarness(manifestPath: string): boolean {
   try {
     return Boolean(createRequire(manifestPath).resolve(`goal-harness/${MANIFEST}`));

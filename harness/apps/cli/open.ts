@@ -1,3 +1,4 @@
+// Opens the project that the command line names, and finds a file in it.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { readContent } from '../../project/find.ts';
@@ -20,8 +21,8 @@ export function openProject(context: Context): Project {
 }
 
 /**
- * The project, and its own path for a FILE that is given from the current folder or from the project's.
- * A GOAL file from elsewhere, such as a replay, joins the project for this command.
+ * Opens the project, and gives its path for a file that is named from the current folder or from the project's. A GOAL
+ * file from elsewhere, such as a replay, joins the project for this command.
  */
 export function openFile(context: Context, given: string): { project: Project; file: string } {
   const project = openProject(context);

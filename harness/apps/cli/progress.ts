@@ -1,3 +1,4 @@
+// Draws a progress bar on standard error.
 import type { Progress } from '../../campaign/campaign.ts';
 import { countOf } from '../../core/words.ts';
 
@@ -29,7 +30,7 @@ export class ProgressLine {
   }
 }
 
-/** That of a campaign. */
+/** Shows a campaign's progress through its budget. */
 export class ProgressBar extends ProgressLine {
   readonly #budget: { readonly runs: number; readonly seconds: number };
   readonly #started = performance.now();

@@ -1,3 +1,4 @@
+// Produces what `goal run` shows beyond the verdict: traces, plots, the timeline and the causes of a failure.
 import { basename, extname, relative } from 'node:path';
 import type { Command } from 'commander';
 import type { VariableId } from '../../model/check/variable.ts';
@@ -38,7 +39,7 @@ export function defineEvidenceOptions(command: Command): void {
     .option('--vars <names>', "which variables, as in LEVEL,LV1:* (default: the program's own)", names);
 }
 
-/** What `goal run` shows beyond the verdict. It listens to the run, and then runs again for the files and the causes. */
+/** It listens to the run, and then replays it to make the files and find the causes. */
 export class RunEvidence {
   readonly #context: Context;
   readonly #prepared: Prepared;

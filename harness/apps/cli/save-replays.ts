@@ -1,3 +1,4 @@
+// Saves the replays of a campaign's findings as test files.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Finding } from '../../campaign/result.ts';
@@ -5,14 +6,14 @@ import type { Project } from '../../project/project.ts';
 
 const MAX_NAME = 100;
 
-export interface Saving {
-  /** For each finding that was saved, now or before: its file, relative to the project. */
+export interface SavedReplays {
+  /** Maps each finding that was saved, now or earlier, to its file, relative to the project. */
   readonly files: ReadonlyMap<Finding, string>;
   readonly problem: string | undefined;
 }
 
 /** Writes each replay to `replays/` beside the campaign's file, never over another file. */
-export function saveReplays(project: Project, campaignFile: string, findings: readonly Finding[]): Saving {
+export function saveReplays(project: Project, campaignFile: string, findings: readonly Finding[]): SavedReplays {
   const folder = posix.join(campaignFile.startsWith('../') ? '.' : posix.dirname(campaignFile), 'replays');
   const files = new Map<Finding, string>();
   try {
@@ -35,7 +36,7 @@ export function saveReplays(project: Project, campaignFile: string, findings: re
   }
 }
 
-/** Whether the file now holds the text. */
+/** Writes the file unless it exists, and tells whether it now holds the text. */
 function writeIfFree(path: string, text: string): boolean {
   try {
     writeFileSync(path, text, { flag: 'wx' });

@@ -1,3 +1,4 @@
+// Runs a simulation under the limit on wall time that `--timeout` sets.
 import pTimeout from 'p-timeout';
 import type { Outcome } from '../../executive/record.ts';
 import type { Simulation } from '../../executive/simulation.ts';

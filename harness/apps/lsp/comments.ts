@@ -1,13 +1,17 @@
+// Finds the comment that documents a program or a system, for hovers.
 import type { Location } from '../../core/location.ts';
 
-/** How far above a heading its comment may start, in characters. */
-const REACH = 4000;
+/** A comment is looked for only this many characters above its heading. */
+const MAX_DISTANCE = 4000;
 
-/** The comment right above the line of `at`. The first system of a file may have it above `DATABANK`, as the parts do. */
+/**
+ * Gives the comment right above the line of `at`. The first system of a file may have it above `DATABANK`, as the parts
+ * do.
+ */
 export function commentAbove(text: string, at: Location, pastDatabank = false): string {
   let start = 0;
   for (let line = 1; line < at.line; line++) start = text.indexOf('\n', start) + 1;
-  let before = text.slice(Math.max(0, start - REACH), start).trimEnd();
+  let before = text.slice(Math.max(0, start - MAX_DISTANCE), start).trimEnd();
   if (pastDatabank) before = before.replace(/DATABANK[^;$]*;$/i, '').trimEnd();
   if (!before.endsWith('$')) return '';
   const open = before.lastIndexOf('$', before.length - 2);

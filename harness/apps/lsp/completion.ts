@@ -1,13 +1,14 @@
+// Answers a completion request in either language, and works out which text each item replaces.
 import type { CompletionList, Position } from 'vscode-languageserver';
 import type { Project } from '../../project/project.ts';
 import { fold } from '../../core/syntax/text/characters.ts';
-import { offerInGoal } from './goal-completion.ts';
-import { offerInModel } from './model-completion.ts';
+import { completionsInGoal } from './goal-completion.ts';
+import { completionsInModel } from './model-completion.ts';
 import { namesOf } from './names.ts';
 
 const MAX_ITEMS = 1000;
 
-/** The rest of a name after the cursor, and its closing bracket. */
+/** These patterns match the rest of a name after the cursor, with its closing bracket. */
 const RESTS = { '>': /^[\w:]*>?/, ')': /^[^()<>;$,]*\)|^\w*/, ']': /^[^[\];$<(]*\]|^[\w-]*/, none: /^\w*/ };
 
 export function complete(project: Project, file: string, position: Position): CompletionList | null {
@@ -21,19 +22,20 @@ export function complete(project: Project, file: string, position: Position): Co
     Boolean(goal),
   );
   if (statement === undefined) return null;
-  const offer = goal
-    ? offerInGoal(project, goal, position, statement)
-    : model && offerInModel(project, model, position, statement);
-  if (!offer) return null;
+  const completions = goal
+    ? completionsInGoal(project, goal, position, statement)
+    : model && completionsInModel(project, model, position, statement);
+  if (!completions) return null;
 
-  const { typed, closer } = offer;
+  const { typed, closer } = completions;
   const rest = RESTS[closer ?? 'none'].exec(line.slice(character))![0];
   const range = {
     start: { line: position.line, character: character - typed.length },
     end: { line: position.line, character: character + rest.length },
   };
-  const all = [...new Map(offer.items.toReversed().map((item) => [item.label, item])).values()].reverse();
-  // The editor filters a whole list by itself. Of a large plant it gets what fits so far, and asks again at the next key.
+  const all = [...new Map(completions.items.toReversed().map((item) => [item.label, item])).values()].reverse();
+  // The editor filters a complete list by itself. For a large plant it gets only the matches so far, and asks again at
+  // the next key.
   const isIncomplete = all.length > MAX_ITEMS;
   const items = isIncomplete
     ? [...all.filter(({ label }) => label.startsWith(typed)), ...all.filter(({ label }) => label.indexOf(typed) > 0)]
@@ -46,7 +48,10 @@ export function complete(project: Project, file: string, position: Position): Co
   };
 }
 
-/** The unfinished statement that `text` ends with, without its comments. Undefined inside a comment or a `TEXT(`. */
+/**
+ * Gives the unfinished statement that `text` ends with, without its comments. It gives undefined inside a comment or a
+ * `TEXT(`.
+ */
 function openStatement(text: string, hasTexts: boolean): string | undefined {
   const marks = hasTexts ? /[$;()]|\bTEXT\s*\(/g : /[$;]/g;
   let [statement, from, depth] = ['', 0, 0];

@@ -1,11 +1,11 @@
+// Sends the editor what `goal check` would report, for every file whose diagnostics have changed.
 import { DiagnosticSeverity, type Connection, type Diagnostic as Problem } from 'vscode-languageserver';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { noSources } from '../../core/diagnostics/project.ts';
 import { remember } from '../../core/remember.ts';
-import { rangeOf } from './mention.ts';
+import { rangeOf } from './occurrence.ts';
 import type { Workspace } from './workspace.ts';
 
-/** Tells the editor what `goal check` would say, for every file whose diagnostics have changed. */
 export class Publisher {
   readonly #connection: Connection;
   #shown = new Map<string, Problem[]>();

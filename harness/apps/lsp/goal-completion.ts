@@ -1,16 +1,25 @@
+// Chooses the completion items for a place in a GOAL file.
 import { CompletionItemKind as Kind, type CompletionItem, type Position } from 'vscode-languageserver';
 import type { Project } from '../../project/project.ts';
 import { taggedStatements } from '../../project/requirements.ts';
 import { goalLanguage } from '../../goal/syntax/parse.ts';
 import type { GoalFile, Program, Statement } from '../../goal/syntax/tree.ts';
-import { BUILT_IN, headingOf, plantsOf } from './goal-mentions.ts';
-import { lastBefore, walk } from './mention.ts';
-import { keywordItems, stateItems, variableItem, type Offer } from './offer.ts';
+import { BUILT_IN, headingOf, plantsOf } from './goal-occurrences.ts';
+import { lastBefore, walk } from './occurrence.ts';
+import { keywordItems, stateItems, variableItem, type Completions } from './completion-items.ts';
 
-/** No name is longer, and patterns that are anchored at the end need a short text. */
+/**
+ * Only this many characters before the cursor are matched. No name is longer, and patterns that are anchored at the end
+ * are slow on a long text.
+ */
 const TAIL = 300;
 
-export function offerInGoal(project: Project, file: GoalFile, position: Position, statement: string): Offer {
+export function completionsInGoal(
+  project: Project,
+  file: GoalFile,
+  position: Position,
+  statement: string,
+): Completions {
   const program = lastBefore(file.programs, position);
   const tail = statement.slice(-TAIL);
   const plants = () => plantsOf(program, project).flatMap((name) => project.plant(name)?.names ?? []);
@@ -44,7 +53,7 @@ export function offerInGoal(project: Project, file: GoalFile, position: Position
   return { typed, items: [...states, ...keywordItems(goalLanguage, before)] };
 }
 
-/** What may stand in parentheses after `before`. */
+/** Lists the names that may stand in parentheses after `before`. */
 function nameItems(before: string, project: Project, file: GoalFile, program: Program | undefined): CompletionItem[] {
   if (/\bBEGIN\s+(?:PROGRAM|SUBROUTINE)$|\bATTACH$/.test(before)) return [];
   if (/\bUSE$/.test(before)) return project.plantNames().map((label) => ({ label, kind: Kind.Module }));
@@ -67,7 +76,7 @@ function parameterItems(program: Program | undefined, kind: 'variable' | 'local'
     .map(({ name }) => ({ label: name, kind: Kind.TypeParameter, detail: 'parameter' }));
 }
 
-/** The requirements or, with no list of them, the tags in use. */
+/** Lists the requirements, or the tags in use if the project has no list of requirements. */
 function tagItems(project: Project): CompletionItem[] {
   const listed = project.requirements().map(({ id, text }) => ({ label: id, kind: Kind.Reference, detail: text }));
   if (listed.length > 0) return listed;

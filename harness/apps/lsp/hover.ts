@@ -1,32 +1,33 @@
+// Writes the hover text for a name.
 import type { Hover } from 'vscode-languageserver';
 import type { Variable } from '../../model/check/variable.ts';
 import { countOf, ON_OFF } from '../../core/words.ts';
 import type { Project } from '../../project/project.ts';
 import { formatValue, measureOf } from '../../analysis/wording.ts';
-import { rangeOf, variableOfKey, type Mention } from './mention.ts';
+import { rangeOf, variableOfKey, type Occurrence } from './occurrence.ts';
 import { namesOf } from './names.ts';
 
-/** A name in a template stands for a variable of each copy. */
+/** A name in a template stands for one variable in each copy. A hover shows at most this many. */
 const MAX_VARIABLES = 3;
 
-export function describe(project: Project, mention: Mention): Hover | null {
-  const variables = [...new Set(mention.keys())].flatMap((key) => {
+export function describe(project: Project, occurrence: Occurrence): Hover | null {
+  const variables = [...new Set(occurrence.keys())].flatMap((key) => {
     const { plant, name = '' } = variableOfKey(key) ?? {};
     const names = plant === undefined ? undefined : project.plant(plant)?.names;
     return names?.variables[names.ids.get(name) ?? -1] ?? [];
   });
   const more = variables.length - MAX_VARIABLES;
   const about = namesOf(project)
-    .namesakes(mention)
+    .referencesTo(occurrence)
     .find((other) => other.about)?.about;
   const sections = variables.length > 0 ? variables.slice(0, MAX_VARIABLES).map(aboutVariable) : about ? [about] : [];
   if (sections.length === 0) return null;
   const paragraphs = sections.flatMap(([code, ...prose]) => [fenced(code), ...prose.map(plain)]);
   if (more > 0) paragraphs.push(`And ${countOf(more, 'more variable')}.`);
-  return { contents: { kind: 'markdown', value: paragraphs.join('\n\n') }, range: rangeOf(mention.at) };
+  return { contents: { kind: 'markdown', value: paragraphs.join('\n\n') }, range: rangeOf(occurrence.at) };
 }
 
-/** `continuous, GAL, sensor` */
+/** Gives a summary such as `continuous, GAL, sensor`. */
 export function summarize({ type, unit, states = ON_OFF, role }: Variable): string {
   return [...(type === 'C' ? ['continuous', unit] : ['discrete', states.join('/')]), role].filter(Boolean).join(', ');
 }
@@ -49,7 +50,7 @@ function aboutVariable(variable: Variable): readonly [string, ...string[]] {
   return [`${name}: ${summarize(variable)}`, ...(description ? [description] : []), facts.filter(Boolean).join(' ')];
 }
 
-/** Users' text stays text: a description must not become a link or a picture. */
+/** Escapes Markdown, so that a description cannot become a link or a picture. */
 function plain(text: string): string {
   return text.replace(/[\\`*_[\]<>#&~|!]|^[-+=]/g, '\\$&');
 }

@@ -1,3 +1,4 @@
+// Chooses the completion items for a place in a model file.
 import { CompletionItemKind as Kind, type CompletionItem, type Position } from 'vscode-languageserver';
 import { isLocalName } from '../../model/check/blueprint.ts';
 import { FUNCTIONS } from '../../model/check/functions.ts';
@@ -6,12 +7,17 @@ import type { Project } from '../../project/project.ts';
 import { modelLanguage } from '../../model/syntax/language.ts';
 import type { Expression, ModelFile, System } from '../../model/syntax/tree.ts';
 import { DOTTED_COMPARISONS } from '../../core/syntax/text/token.ts';
-import { lastBefore, walk } from './mention.ts';
+import { lastBefore, walk } from './occurrence.ts';
 import { namesOf } from './names.ts';
-import { keywordItems, stateItems, variableItem, type Offer } from './offer.ts';
+import { keywordItems, stateItems, variableItem, type Completions } from './completion-items.ts';
 import { signatureOf, type Systems } from './systems.ts';
 
-export function offerInModel(project: Project, file: ModelFile, position: Position, statement: string): Offer {
+export function completionsInModel(
+  project: Project,
+  file: ModelFile,
+  position: Position,
+  statement: string,
+): Completions {
   const typed = /(?:[A-Z][\w:]*|[.:]\w*|\d[\w.]*)?$/.exec(statement.slice(-300))![0];
   // A bare `:DMOD` that ends its line needs no `;`.
   const before = statement
@@ -66,7 +72,7 @@ function itemsAfter(
   return [...parameters, ...locals, ...variableItems(project, systems, system), ...words];
 }
 
-/** As this system writes them: its own without the name of its copy. */
+/** Lists the variables as this system writes them, so its own have no prefix of a copy. */
 function variableItems(project: Project, systems: Systems, system: System): CompletionItem[] {
   const [{ plant, prefix } = { plant: undefined, prefix: '' }] = systems.placementsOf(system);
   const variables = project.plant(plant)?.names.variables ?? [];

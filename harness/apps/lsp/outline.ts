@@ -1,10 +1,11 @@
+// Lists the document symbols of a file, which an editor shows as its outline.
 import { SymbolKind, type DocumentSymbol, type Position } from 'vscode-languageserver';
 import type { Location } from '../../core/location.ts';
 import type { Project } from '../../project/project.ts';
 import type { Program, Statement } from '../../goal/syntax/tree.ts';
 import type { System } from '../../model/syntax/tree.ts';
-import { headingOf } from './goal-mentions.ts';
-import { rangeOf, walk } from './mention.ts';
+import { headingOf } from './goal-occurrences.ts';
+import { rangeOf, walk } from './occurrence.ts';
 import { namesOf } from './names.ts';
 import { signatureOf } from './systems.ts';
 
@@ -13,11 +14,10 @@ interface Entry {
   readonly at: Location;
   readonly kind: SymbolKind;
   readonly detail?: string | undefined;
-  /** An entry that has these, even none, reaches to the next entry. */
+  /** An entry with this field, even an empty one, extends to the next entry. */
   readonly children?: readonly Entry[];
 }
 
-/** The document symbols of one file. */
 export function outlineOf(project: Project, file: string): DocumentSymbol[] {
   const lines = (project.source(file) ?? '').split('\n');
   const end = { line: lines.length - 1, character: lines.at(-1)!.length };

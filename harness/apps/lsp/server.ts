@@ -1,3 +1,4 @@
+// Connects the Language Server Protocol's requests and notifications to the workspace.
 import {
   DidChangeWatchedFilesNotification,
   TextDocuments,
@@ -11,16 +12,16 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { complete } from './completion.ts';
 import { Publisher } from './diagnostics.ts';
 import { describe } from './hover.ts';
-import { rangeOf, type Mention } from './mention.ts';
+import { rangeOf, type Occurrence } from './occurrence.ts';
 import { namesOf } from './names.ts';
 import { outlineOf } from './outline.ts';
 import { Workspace, type OpenFile } from './workspace.ts';
 
-/** Milliseconds without typing before a check, and between looks at the disk. */
-const QUIET = 200;
-const DISK_PERIOD = 2000;
+/** The project is checked after this long without typing, and the disk is polled at the second interval. */
+const DEBOUNCE_MILLISECONDS = 200;
+const POLL_MILLISECONDS = 2000;
 
-/** Answers one editor. With `root`, every file belongs to that project. */
+/** Serves one editor. If `root` is given, every file belongs to that project. */
 export function serveEditor(connection: Connection, root?: string): void {
   const documents = new TextDocuments(TextDocument);
   const workspace = new Workspace(documents, root);
@@ -29,7 +30,7 @@ export function serveEditor(connection: Connection, root?: string): void {
   let poll: NodeJS.Timeout | undefined;
   let watches = false;
 
-  /** A fault of ours must not take the editor's other answers with it. */
+  /** An internal error is logged, so that the server goes on answering other requests. */
   const guarded = <Result>(work: () => Result): Result | null => {
     try {
       return work();
@@ -40,7 +41,7 @@ export function serveEditor(connection: Connection, root?: string): void {
   };
   const checkSoon = () => {
     clearTimeout(timer);
-    timer = setTimeout(() => guarded(() => publisher.publish(workspace)), QUIET);
+    timer = setTimeout(() => guarded(() => publisher.publish(workspace)), DEBOUNCE_MILLISECONDS);
   };
   const lookAtDisk = () => void (guarded(() => workspace.noticeDisk()) && checkSoon());
 
@@ -51,16 +52,16 @@ export function serveEditor(connection: Connection, root?: string): void {
     });
   const atName = <Result>(
     { textDocument, position }: TextDocumentPositionParams,
-    answer: (mention: Mention, open: OpenFile) => Result,
+    answer: (occurrence: Occurrence, open: OpenFile) => Result,
   ) =>
     inFile(textDocument, (open) => {
-      const mention = namesOf(open.project).at(open.file, position);
-      return mention ? answer(mention, open) : null;
+      const occurrence = namesOf(open.project).at(open.file, position);
+      return occurrence ? answer(occurrence, open) : null;
     });
-  const places = (request: TextDocumentPositionParams, wanted: (mention: Mention) => boolean) =>
-    atName(request, (mention, { project, folder }): Place[] =>
+  const places = (request: TextDocumentPositionParams, wanted: (occurrence: Occurrence) => boolean) =>
+    atName(request, (occurrence, { project, folder }): Place[] =>
       namesOf(project)
-        .namesakes(mention)
+        .referencesTo(occurrence)
         .filter(wanted)
         .map(({ at }) => ({ uri: workspace.uriOf(folder, at.file), range: rangeOf(at) })),
     );
@@ -81,8 +82,8 @@ export function serveEditor(connection: Connection, root?: string): void {
     };
   });
   connection.onInitialized(() => {
-    // An editor's watcher is quicker, but may miss a folder that moves, a link or a name in capitals.
-    poll = setInterval(lookAtDisk, DISK_PERIOD).unref();
+    // The disk is polled too, because an editor's watcher may miss a folder that moves, a link or a name in capitals.
+    poll = setInterval(lookAtDisk, POLL_MILLISECONDS).unref();
     const watchers = [{ globPattern: '**/*.{goal,model,csv,xlsx,json}' }];
     if (watches)
       connection.client.register(DidChangeWatchedFilesNotification.type, { watchers }).catch(() => undefined);
@@ -108,7 +109,7 @@ export function serveEditor(connection: Connection, root?: string): void {
   connection.onCompletion(({ textDocument, position }) =>
     inFile(textDocument, ({ project, file }) => complete(project, file, position)),
   );
-  connection.onHover((request) => atName(request, (mention, { project }) => describe(project, mention)));
+  connection.onHover((request) => atName(request, (occurrence, { project }) => describe(project, occurrence)));
   connection.onDefinition((request) => places(request, ({ declares }) => declares));
   connection.onReferences((request) =>
     places(request, ({ declares }) => request.context.includeDeclaration || !declares),

@@ -1,19 +1,19 @@
+// Works out which systems copy which. Unlike the checker, it gives what it can in spite of errors.
 import { Library, type Definition } from '../../model/check/library.ts';
 import { Report } from '../../model/check/report.ts';
 import { MAX_COPY_NESTING } from '../../core/limits.ts';
 import type { Project } from '../../project/project.ts';
 import type { Copy, ModelFile, System } from '../../model/syntax/tree.ts';
 
-/** Enough for any real plant, and a quick end to templates that multiply without bound. */
+/** This is enough for any real plant, and quickly stops templates that multiply without bound. */
 const MAX_PLACES = 200_000;
 
-/** Where a system runs: in which plant, and under what `OUTER:INNER:` if as a copy. */
+/** Says where a system runs. A copy has a prefix such as `OUTER:INNER:`. */
 export interface Placement {
   readonly plant: string;
   readonly prefix: string;
 }
 
-/** Which systems copy which. Unlike the checker, it gives what it can whatever the errors. */
 export class Systems {
   readonly files: readonly ModelFile[];
   readonly definitions: readonly Definition[];
@@ -58,7 +58,7 @@ export class Systems {
   }
 }
 
-/** `VALVE(CMD, STROKE, START)` */
+/** Gives a signature such as `VALVE(CMD, STROKE, START)`. */
 export function signatureOf({ name, parameters }: System): string {
   return parameters ? `${name}(${parameters.map((parameter) => parameter.name).join(', ')})` : name;
 }

@@ -1,3 +1,4 @@
+// Keeps the projects that an editor has open, with its unsaved text laid over the files on disk.
 import { readdirSync, statSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -11,20 +12,19 @@ import type { Project } from '../../project/project.ts';
 import { kindOf } from '../../project/source-file.ts';
 
 export interface OpenFile {
-  /** As the editor has it, saved or not. */
+  /** The project as the editor has it, including unsaved text. */
   readonly project: Project;
   readonly folder: string;
   readonly file: string;
 }
 
-/** The projects that an editor has open: their files on disk, with its unsaved text over them. */
 export class Workspace {
   readonly #documents: TextDocuments<TextDocument>;
   readonly #root: string | undefined;
-  readonly #saved = new Map<string, { readonly project: Project; readonly stamp: string }>();
+  readonly #saved = new Map<string, { readonly project: Project; readonly fingerprint: string }>();
   #folders: readonly string[] = [];
   #projects: Map<string, Project> | undefined;
-  /** The editor's own spelling of each open path. */
+  /** Maps each open path to the editor's own spelling of its URI. */
   #uris = new Map<string, string>();
 
   constructor(documents: TextDocuments<TextDocument>, root: string | undefined) {
@@ -40,15 +40,15 @@ export class Workspace {
     this.#projects = undefined;
   }
 
-  /** Whether any source has changed on disk. */
+  /** Forgets the projects whose sources have changed on disk, and tells whether there were any. */
   noticeDisk(): boolean {
-    const stale = [...this.#saved].filter(([folder, { stamp }]) => stamp !== stampOf(folder));
+    const stale = [...this.#saved].filter(([folder, { fingerprint }]) => fingerprint !== fingerprintOf(folder));
     for (const [folder] of stale) this.#saved.delete(folder);
     if (stale.length > 0) this.noticeEdit();
     return stale.length > 0;
   }
 
-  /** By folder. */
+  /** Gives the open projects, by folder. */
   projects(): ReadonlyMap<string, Project> {
     if (this.#projects) return this.#projects;
     const known = this.#root ? [this.#root] : this.#folders.filter(hasSourceFolders);
@@ -74,7 +74,7 @@ export class Workspace {
     const project = projects.get(folder);
     const file = pathIn(folder, path);
     if (project?.files.includes(file)) return { project, folder, file };
-    // A shipped part, reached from a project that copies it.
+    // The file may be a shipped part that was reached from a project that copies it.
     const [first] = projects;
     if (!first || !isWithin(PARTS_FOLDER, path)) return undefined;
     return { project: first[1], folder: first[0], file: `${PARTS_PATH}/${pathIn(PARTS_FOLDER, path)}` };
@@ -89,7 +89,7 @@ export class Workspace {
 
   #edited(folder: string, texts: ReadonlyMap<string, string>): Project {
     if (!this.#saved.has(folder))
-      this.#saved.set(folder, { stamp: stampOf(folder), project: loadProject(folder, { cache: false }) });
+      this.#saved.set(folder, { fingerprint: fingerprintOf(folder), project: loadProject(folder, { cache: false }) });
     const { project } = this.#saved.get(folder)!;
     // As under `goal run`, a GOAL file from elsewhere joins the project. A stray model or table does not.
     const joins = (file: string) =>
@@ -119,7 +119,10 @@ function pathOf(uri: string): string | undefined {
   }
 }
 
-/** The harness ends lines at a few more characters than an editor does, and drops a byte order mark. Blanks keep the positions alike. */
+/**
+ * The harness ends lines at a few more characters than an editor does, and drops a byte order mark. Replacing those
+ * with blanks keeps the positions the same.
+ */
 function textOf(document: TextDocument): string {
   return document
     .getText()
@@ -143,10 +146,10 @@ function hasSourceFolders(folder: string): boolean {
   return entriesOf(folder).some((name) => SOURCE_FOLDER.test(name));
 }
 
-/** Changes when a source is added, removed or written. */
-function stampOf(folder: string): string {
+/** Gives a fingerprint that changes when a source is added, removed or written. */
+function fingerprintOf(folder: string): string {
   const { files, problems } = findSources(folder);
-  const stampOfFile = (path: string) => {
+  const fingerprintOfFile = (path: string) => {
     try {
       const { size, ctimeMs } = statSync(path);
       return [size, ctimeMs];
@@ -154,5 +157,5 @@ function stampOf(folder: string): string {
       return null;
     }
   };
-  return JSON.stringify([problems, files.map(({ path, realPath }) => [path, stampOfFile(realPath)])]);
+  return JSON.stringify([problems, files.map(({ path, realPath }) => [path, fingerprintOfFile(realPath)])]);
 }

@@ -1,3 +1,4 @@
+// `goal attach` connects to a live simulation, and gives it commands from a prompt or a script.
 import { clearLine, createInterface, cursorTo, type Interface } from 'node:readline';
 import type { Command } from 'commander';
 import { connect, type Client } from '../../live/client/index.ts';
@@ -33,13 +34,13 @@ async function run(context: Context, id: number | undefined, options: Options): 
   let terminal: Interface | undefined;
   const show: Show = (data, text) => {
     if (context.options.json) return context.printJson(data);
-    // News may come while a line is being typed.
+    // A notification may arrive while a line is being typed, so that line is cleared and drawn again.
     if (terminal && clearLine(process.stdout, 0)) cursorTo(process.stdout, 0);
     context.print(printable(text));
     terminal?.prompt(true);
   };
   const prompt = new Prompt(client, show);
-  /** Says whether it worked. */
+  /** Prints any error, and tells whether the work succeeded. */
   const attempt = async (work: Promise<void>) => {
     try {
       await work;
@@ -84,7 +85,7 @@ async function run(context: Context, id: number | undefined, options: Options): 
     context.status = EXIT.passed;
     for await (const line of lines) {
       if (/^\s*(quit|exit)\s*;?\s*$/i.test(line)) break;
-      // What follows in a script rests on the line before.
+      // A script stops at its first error, since each line may depend on the one before.
       if (line.trim() !== '' && !(await attempt(prompt.obey(line))) && !isInteractive) {
         context.status = EXIT.failed;
         break;

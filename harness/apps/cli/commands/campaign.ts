@@ -1,3 +1,4 @@
+// `goal campaign` searches for failures that a procedure does not survive, and prints its findings.
 import { Option, type Command } from 'commander';
 import { DEFAULT_SEED } from '../../../campaign/campaign.ts';
 import type { CampaignResult, Strategy } from '../../../campaign/result.ts';
@@ -21,10 +22,10 @@ import { diagnosticsAsJson, diagnosticsAsText, refuse } from '../diagnostics.ts'
 import { interruptibly } from '../interruption.ts';
 import { openFile } from '../open.ts';
 import { ProgressBar } from '../progress.ts';
-import { saveReplays, type Saving } from '../save-replays.ts';
-import { defineSpreadOptions, openRunner, type SpreadOptions } from '../spread.ts';
+import { saveReplays, type SavedReplays } from '../save-replays.ts';
+import { defineRunnerOptions, openRunner, type RunnerOptions } from '../runner-options.ts';
 
-interface Options extends SpreadOptions {
+interface Options extends RunnerOptions {
   readonly program?: string;
   readonly runs?: number;
   readonly time?: number;
@@ -53,7 +54,7 @@ export function define(command: Command, context: Context): void {
     .option('--full', 'cut no list short')
     .option('--no-checkpoints', 'start every run from cycle 0')
     .action((file: string, options: Options) => campaign(context, file, options));
-  defineSpreadOptions(command);
+  defineRunnerOptions(command);
 }
 
 async function campaign(context: Context, given: string, options: Options): Promise<void> {
@@ -69,7 +70,7 @@ async function campaign(context: Context, given: string, options: Options): Prom
     );
 
   const ready = performance.now();
-  const result = await conduct(context, project, prepared, options);
+  const result = await runWithProgress(context, project, prepared, options);
   const wall = { load: (ready - started) / 1000, run: (performance.now() - ready) / 1000 };
   const diagnostics = [...found, ...result.diagnostics];
   const toSave = result.findings.filter(({ accepted, replayed }) => options.save && accepted === null && replayed);
@@ -92,7 +93,7 @@ async function campaign(context: Context, given: string, options: Options): Prom
   context.status = result.passed ? EXIT.passed : EXIT.failed;
 }
 
-async function conduct(
+async function runWithProgress(
   context: Context,
   project: Project,
   prepared: Prepared,
@@ -114,7 +115,13 @@ async function conduct(
   });
 }
 
-function paragraphsOf({ colors }: Context, result: CampaignResult, saving: Saving, options: Options, seconds: number) {
+function paragraphsOf(
+  { colors }: Context,
+  result: CampaignResult,
+  saving: SavedReplays,
+  options: Options,
+  seconds: number,
+) {
   const { passed, incomplete, program, verdicts, runs } = result;
   const findings = inOrderOfConcern(result).map((finding) => {
     const saved = saving.files.get(finding);

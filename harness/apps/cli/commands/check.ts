@@ -1,3 +1,4 @@
+// `goal check` reports every error and warning in the project, without running anything.
 import type { Command } from 'commander';
 import { hasErrors } from '../../../core/diagnostic.ts';
 import { countOf } from '../../../core/words.ts';

@@ -1,3 +1,4 @@
+// `goal compare` drives a plant with the commands in a recording, and compares it with the measurements.
 import { InvalidArgumentError, type Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
@@ -132,7 +133,7 @@ function mapping(text: string): [string, string][] {
   return heading && variable ? [[heading.trim(), variable.trim()]] : invalid('Write it as PT-101=PRESSURE.');
 }
 
-/** Anything else might be the recording itself. */
+/** Only `.svg` is accepted, so that a slip cannot overwrite the recording. */
 function svgPath(text: string): string {
   return /\.svg$/i.test(text) ? text : invalid('Its name must end in .svg.');
 }

@@ -1,3 +1,4 @@
+// `goal init` adds an example, npm scripts and a nightly workflow to a folder, and keeps any that it has.
 import type { Command } from 'commander';
 import { existsSync, lstatSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
@@ -9,7 +10,7 @@ import { EXIT, type Context } from '../context.ts';
 import { editManifest, MANIFEST, type ManifestEdit } from '../manifest.ts';
 import { writeWhole } from '../output-file.ts';
 
-/** Its files end in `.txt`, so that they are sources of no project, and npm packs them all. */
+/** The starter's files end in `.txt`, so that they are not sources of any project and npm packs them all. */
 const STARTER = join(PACKAGE_FOLDER, 'harness', 'apps', 'cli', 'starter');
 
 const EXAMPLE = [
@@ -19,7 +20,7 @@ const EXAMPLE = [
   'procedures/preheat.test.goal',
   'procedures/requirements.csv',
 ];
-/** The one that the harness's own repository runs. */
+/** A new project gets the same workflow that the harness's own repository runs. */
 const WORKFLOW = '.github/workflows/nightly.yml';
 
 const templateOf = (path: string) =>

@@ -1,3 +1,4 @@
+// `goal list` prints the project's variables, tests or requirements.
 import { Argument, type Command } from 'commander';
 import type { Variable } from '../../../model/check/variable.ts';
 import { hasErrors, type Diagnostic } from '../../../core/diagnostic.ts';

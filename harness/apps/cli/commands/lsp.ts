@@ -1,3 +1,4 @@
+// `goal lsp` starts the language server on standard input and output.
 import type { Command } from 'commander';
 import { createConnection } from 'vscode-languageserver/node';
 import { serveEditor } from '../../lsp/server.ts';

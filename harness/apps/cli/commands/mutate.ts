@@ -1,3 +1,4 @@
+// `goal mutate` runs mutation testing on the procedures, and lists the mutants that no test kills.
 import { Option, type Command } from 'commander';
 import { resolve } from 'node:path';
 import { MUTANT_KINDS, type MutantKind, type MutationResult } from '../../../campaign/mutation/result.ts';
@@ -13,7 +14,7 @@ import { refuse } from '../diagnostics.ts';
 import { interruptibly } from '../interruption.ts';
 import { openProject } from '../open.ts';
 import { ProgressLine } from '../progress.ts';
-import { workersOption } from '../spread.ts';
+import { workersOption } from '../runner-options.ts';
 
 interface Options {
   readonly kind?: MutantKind[];

@@ -1,3 +1,4 @@
+// `goal nightly` runs every test and campaign, decides GO or NO-GO, and writes the readiness report.
 import { Option, type Command } from 'commander';
 import { randomInt } from 'node:crypto';
 import { join } from 'node:path';

@@ -1,3 +1,4 @@
+// `goal profile` measures where a run spends its time, and can compare that with a saved profile.
 import type { Command } from 'commander';
 import type { Location } from '../../../core/location.ts';
 import { remember } from '../../../core/remember.ts';

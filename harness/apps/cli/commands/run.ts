@@ -1,3 +1,4 @@
+// `goal run` runs one program against its plant, and prints its timeline and verdict.
 import { Option, type Command } from 'commander';
 import { compareTrials, DEFAULT_TOLERANCE, type Convergence } from '../../../analysis/convergence/convergence.ts';
 import { countOf } from '../../../core/words.ts';

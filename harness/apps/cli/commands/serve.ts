@@ -1,3 +1,4 @@
+// `goal serve` runs the server for live simulations and the console, until it is stopped.
 import { Option, type Command } from 'commander';
 import { LIMITS } from '../../live/limits.ts';
 import { DEFAULT_PORT, DEFAULT_WEB_PORT, SimApiError, type Descriptor, type LoadTarget } from '../../live/protocol.ts';
@@ -40,7 +41,7 @@ export function define(command: Command, context: Context): void {
     .option('--max-simulations <n>', 'the most at once', numberBetween(1, 1000, 'whole number'), LIMITS.simulations)
     .addHelpText('after', '\nThe tokens are random, unless GOAL_INSTRUCTOR_TOKEN and GOAL_CREW_TOKEN give them.')
     .action((options: Options) => {
-      // Whoever asks for any free port has no use for a fixed one beside it, which another server may hold.
+      // With `--port 0`, the console also takes any free port, since another server may hold its default one.
       const isAnyPort = options.port === 0 && command.getOptionValueSource('webPort') === 'default';
       return run(context, isAnyPort ? { ...options, webPort: 0 } : options);
     });
@@ -73,7 +74,7 @@ async function start(root: string, context: Context, options: Options): Promise<
   const tokens = { instructor: process.env.GOAL_INSTRUCTOR_TOKEN, crew: process.env.GOAL_CREW_TOKEN };
   if (tokens.crew && tokens.crew === tokens.instructor)
     throw new UsageError("The crew's token is the instructor's.", 'Give each a token of its own.');
-  // To the system, no address means every address.
+  // An empty host would make the server listen on every address.
   if (options.host.trim() === '') throw new UsageError('--host is empty.', 'Give an address, such as 127.0.0.1.');
   try {
     return await serve({ ...options, root, tokens, cache: context.options.cache, allowHosts: options.allowHost });
@@ -104,7 +105,7 @@ function announce(context: Context, { port, url, tokens, address, isLoopback }: 
   );
 }
 
-/** The handlers are in place before `ready` tells anyone that there is a server to stop. */
+/** The signal handlers are installed before `ready` announces the server, so that an early signal is not missed. */
 function untilSignal(ready: () => void): Promise<void> {
   return new Promise((resolve) => {
     const stop = () => {

@@ -1,3 +1,4 @@
+// `goal test` runs the project's tests and campaigns under Vitest.
 import type { Command } from 'commander';
 import { existsSync, realpathSync } from 'node:fs';
 import { hasErrors } from '../../../core/diagnostic.ts';
@@ -29,7 +30,8 @@ export function define(command: Command, context: Context): void {
         ...(testNamePattern === undefined ? [] : [`--testNamePattern=${testNamePattern}`]),
         ...(context.options.json ? ['--reporter=json'] : []),
       ];
-      // With a filter, no one takes a pass for that of the whole project.
+      // Tests that were not run are reported only if there is no filter, since a filtered pass does not speak for the
+      // whole project.
       const isWhole = !watch && testNamePattern === undefined && (words[0]?.startsWith('-') ?? true);
       const { ended } = startVitest(
         project,

@@ -1,3 +1,4 @@
+// `goal withdraw` closes an open finding that no longer applies, and records who closed it and why.
 import type { Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';

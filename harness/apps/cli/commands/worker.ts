@@ -1,3 +1,4 @@
+// `goal worker` makes the runs of campaigns that other machines announce in Redis.
 import type { Command } from 'commander';
 import { availableParallelism } from 'node:os';
 import { countOf } from '../../../core/words.ts';
@@ -5,7 +6,7 @@ import { printable } from '../../../report/terminal/colors.ts';
 import type { WorkerEvent } from '../../../campaign/workers/queue/queue-worker.ts';
 import { EXIT, type Context } from '../context.ts';
 import { interruptibly } from '../interruption.ts';
-import { asUsageError, workersOption } from '../spread.ts';
+import { asUsageError, workersOption } from '../runner-options.ts';
 
 interface Options {
   readonly queue: string;

@@ -1,25 +1,29 @@
+// Defines an occurrence of a name, and the helpers that find occurrences in either language.
 import type { Position, Range } from 'vscode-languageserver';
 import type { Location } from '../../core/location.ts';
 import type { Name } from '../../core/syntax/tree.ts';
 
 /** One place where a name is written. */
-export interface Mention {
-  /** The last part of the name, which all mentions of one thing share. */
+export interface Occurrence {
+  /** The last part of the name, which all occurrences of one symbol share. */
   readonly word: string;
   readonly at: Location;
   readonly declares: boolean;
-  /** What it may stand for: a name in a template is a variable of each copy. Mentions that share a key are of one thing. */
+  /**
+   * Identifies the symbols that the name may stand for. A name in a template has one key for each copy, and occurrences
+   * that share a key are of the same symbol.
+   */
   readonly keys: () => readonly string[];
-  /** For a hover: a line of code, and then any prose. The plant itself tells of its variables. */
+  /** The hover text, as a line of code and then any prose. A variable's hover comes from the plant instead. */
   readonly about?: readonly [code: string, ...prose: string[]] | undefined;
 }
 
-export function mentionOf(
+export function occurrenceOf(
   { name, at }: Name,
-  keys: string | Mention['keys'],
+  keys: string | Occurrence['keys'],
   declares = false,
-  about?: Mention['about'],
-): Mention {
+  about?: Occurrence['about'],
+): Occurrence {
   const word = name.slice(name.lastIndexOf(':') + 1);
   return { word, at, declares, about, keys: typeof keys === 'string' ? () => [`${keys} ${name}`] : keys };
 }
@@ -32,7 +36,10 @@ export function variableOfKey(key: string): { plant: string; name: string } | un
   return kind === 'variable' ? { plant, name } : undefined;
 }
 
-/** `OUTER` and `OUTER:INNER` of `OUTER:INNER:NAME`, each at its own last part. The name starts at `column`. */
+/**
+ * Gives the copies `OUTER` and `OUTER:INNER` for the name `OUTER:INNER:NAME`, each located at its last part. The name
+ * starts at `column`.
+ */
 export function copiesIn({ name, at }: Name, column = at.column): Name[] {
   return [...name.matchAll(/\w+(?=:)/g)].map(({ 0: part, index }) => ({
     name: name.slice(0, index + part.length),
@@ -45,7 +52,7 @@ export function rangeOf({ line, column, length = 1 }: Location): Range {
   return { start: { line: line - 1, character: column - 1 }, end: { line: line - 1, character: column - 1 + length } };
 }
 
-/** Of things in the order of their file, the last that starts by `position`. */
+/** Gives the last item that starts at or before `position`. The items must be in the order of their file. */
 export function lastBefore<Item extends { readonly at: Location }>(
   items: readonly Item[],
   { line, character }: Position,

@@ -1,4 +1,4 @@
-// The options that say where a command's runs are made.
+// Defines the options that say where a command's runs are made, in threads or on remote workers, and opens that runner.
 import { Option, type Command } from 'commander';
 import type { TrialRunner } from '../../campaign/trial.ts';
 import { trialSettingsOf, type RunCampaignOptions } from '../../campaign/run-campaign.ts';
@@ -10,7 +10,7 @@ import { ThreadRunner } from '../../campaign/workers/thread-runner.ts';
 import { numberBetween } from './arguments.ts';
 import type { Context } from './context.ts';
 
-export interface SpreadOptions {
+export interface RunnerOptions {
   readonly workers?: number;
   readonly queue?: string;
   readonly queueWait: number;
@@ -22,7 +22,7 @@ export function workersOption(byDefault = 'every core, if the work is long enoug
   );
 }
 
-export function defineSpreadOptions(command: Command): void {
+export function defineRunnerOptions(command: Command): void {
   command
     .addOption(workersOption().conflicts('queue'))
     .option('--queue <url>', 'have the runs made by `goal worker`, through the Redis at this URL')
@@ -33,7 +33,7 @@ export async function openRunner(
   context: Context,
   { project, prepared }: { project: Project; prepared: Prepared },
   campaign: RunCampaignOptions,
-  { workers, queue, queueWait }: SpreadOptions,
+  { workers, queue, queueWait }: RunnerOptions,
 ): Promise<TrialRunner & { close(): Promise<void> }> {
   const settings = trialSettingsOf(prepared, campaign);
   if (queue === undefined) return new ThreadRunner(project, settings, { ...campaign, workers, prepared });

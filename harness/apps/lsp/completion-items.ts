@@ -1,10 +1,11 @@
+// Builds the completion items that both languages share.
 import { CompletionItemKind, type CompletionItem } from 'vscode-languageserver';
 import type { Variable } from '../../model/check/variable.ts';
 import type { Language } from '../../core/syntax/grammar/statements.ts';
 import { summarize } from './hover.ts';
 
-/** What may be written at the cursor. */
-export interface Offer {
+/** Lists what may be written at the cursor. */
+export interface Completions {
   /** The part of the name that is already before the cursor. */
   readonly typed: string;
   readonly items: readonly CompletionItem[];
@@ -12,7 +13,7 @@ export interface Offer {
   readonly closer?: '>' | ')' | ']';
 }
 
-/** Parsing a longer statement at each key would be felt. */
+/** A longer statement gets no keywords, since parsing it at each key would cause a delay. */
 const MAX_STATEMENT = 4000;
 
 export function variableItem(variable: Variable, label = variable.name): CompletionItem {
@@ -27,7 +28,7 @@ export function stateItems(words: readonly string[] = []): CompletionItem[] {
   }));
 }
 
-/** The keywords that the grammar itself allows after the start of a statement. */
+/** Lists the keywords that the grammar allows after `text`, which is the start of a statement. */
 export function keywordItems(language: Language<unknown>, text: string): CompletionItem[] {
   if (text.length > MAX_STATEMENT) return [];
   const scanner = language.scan({ file: '', text });

@@ -1,7 +1,8 @@
+// Finds the declarations and references in a GOAL program.
 import type { Project } from '../../project/project.ts';
 import type { GoalFile, HeaderStatement, Label, Program, Statement, Value } from '../../goal/syntax/tree.ts';
 import { commentAbove } from './comments.ts';
-import { copiesIn, copyKey, mentionOf, variableKey, walk, type Mention } from './mention.ts';
+import { copiesIn, copyKey, occurrenceOf, variableKey, walk, type Occurrence } from './occurrence.ts';
 
 export const BUILT_IN: ReadonlyMap<string, string> = new Map([
   ['CDT', 'The countdown clock, in seconds.'],
@@ -15,7 +16,7 @@ export function plantsOf(program: Program | undefined, project: Project): readon
   return used.length > 0 ? used : project.plantNames();
 }
 
-/** `SUBROUTINE (RUN FOR) WITH <COMMAND>, (SPELL)` */
+/** Gives a heading such as `SUBROUTINE (RUN FOR) WITH <COMMAND>, (SPELL)`. */
 export function headingOf({ kind, name, parameters }: Program): string {
   const list = parameters.map((parameter) =>
     parameter.kind === 'local' ? `(${parameter.name})` : `<${parameter.name}>`,
@@ -23,70 +24,70 @@ export function headingOf({ kind, name, parameters }: Program): string {
   return `${kind.toUpperCase()} (${name})${list.length > 0 ? ` WITH ${list.join(', ')}` : ''}`;
 }
 
-/** Every name in one program. */
-export function mentionsInProgram(program: Program, file: GoalFile, project: Project): Mention[] {
+export function occurrencesInProgram(program: Program, file: GoalFile, project: Project): Occurrence[] {
   const id = `${file.file}:${program.at.line}:${program.at.column}`;
   const plants = plantsOf(program, project);
   const comment = program.implicit ? '' : commentAbove(file.text, program.at);
-  // A program that is named after its file has no place of its own, but the start.
+  // A program that is named after its file has no name in the text, so it is placed at the start.
   const at = program.implicit ? { ...program.at, length: 0 } : program.at;
   const about = [headingOf(program), ...(comment ? [comment.replace(/\s+/g, ' ')] : [])] as const;
-  const found = [mentionOf({ name: program.name, at }, `program ${file.file}`, true, about)];
+  const found = [occurrenceOf({ name: program.name, at }, `program ${file.file}`, true, about)];
   const declarations = new Set<Value>();
   const addStep = ({ step, at }: Label, declares: boolean) =>
-    found.push(mentionOf({ name: String(step), at }, `step ${id}`, declares));
+    found.push(occurrenceOf({ name: String(step), at }, `step ${id}`, declares));
 
   for (const parameter of program.parameters) {
     const about = [file.text.slice(parameter.start, parameter.end), `A parameter of (${program.name}).`] as const;
-    found.push(mentionOf(parameter, `parameter ${parameter.kind} ${id}`, true, about));
+    found.push(occurrenceOf(parameter, `parameter ${parameter.kind} ${id}`, true, about));
   }
   const isParameter = (value: Value & { name: string }) =>
     program.parameters.some(({ kind, name }) => kind === value.kind && name === value.name);
 
   walk<Statement | HeaderStatement | Value>([program.header, program.body], (node) => {
     if ('tags' in node) {
-      for (const tag of node.tags) found.push(mentionOf(tag, 'tag'));
+      for (const tag of node.tags) found.push(occurrenceOf(tag, 'tag'));
       if (node.label) addStep(node.label, true);
     }
     switch (node.kind) {
       case 'variable': {
-        if (isParameter(node)) return found.push(mentionOf(node, `parameter variable ${id}`));
+        if (isParameter(node)) return found.push(occurrenceOf(node, `parameter variable ${id}`));
         const builtIn = BUILT_IN.get(node.name);
-        if (builtIn) return found.push(mentionOf(node, 'built-in', false, [`<${node.name}>`, builtIn]));
+        if (builtIn) return found.push(occurrenceOf(node, 'built-in', false, [`<${node.name}>`, builtIn]));
         const written = file.text.slice(node.start, node.end).toUpperCase();
         const column = node.at.column + written.indexOf(node.name, written.indexOf('<')) - written.indexOf('<');
         for (const copy of copiesIn(node, column))
-          found.push(mentionOf(copy, () => plants.map((plant) => copyKey(plant, copy.name))));
-        return found.push(mentionOf(node, () => plants.map((plant) => variableKey(plant, node.name))));
+          found.push(occurrenceOf(copy, () => plants.map((plant) => copyKey(plant, copy.name))));
+        return found.push(occurrenceOf(node, () => plants.map((plant) => variableKey(plant, node.name))));
       }
       case 'declare':
         return node.locals.forEach(({ local, value }) => {
           declarations.add(local);
           const initial = value ? ` = ${file.text.slice(value.start, value.end)}` : '';
           found.push(
-            mentionOf(local, `local ${id}`, true, [`DECLARE ${node.type.toUpperCase()} (${local.name})${initial}`]),
+            occurrenceOf(local, `local ${id}`, true, [`DECLARE ${node.type.toUpperCase()} (${local.name})${initial}`]),
           );
         });
       case 'local':
         return (
-          declarations.has(node) || found.push(mentionOf(node, `${isParameter(node) ? 'parameter ' : ''}local ${id}`))
+          declarations.has(node) ||
+          found.push(occurrenceOf(node, `${isParameter(node) ? 'parameter ' : ''}local ${id}`))
         );
       case 'perform':
       case 'releaseProgram':
-        return found.push(mentionOf(node.program, () => programKeys(node.program.name, file, project)));
+        return found.push(occurrenceOf(node.program, () => programKeys(node.program.name, file, project)));
       case 'goto':
       case 'releaseStep':
         return addStep(node.target, false);
       case 'use':
-        return found.push(mentionOf(node.name, 'plant'));
+        return found.push(occurrenceOf(node.name, 'plant'));
       case 'accept':
-        return found.push(mentionOf(node.tag, 'tag'));
+        return found.push(occurrenceOf(node.tag, 'tag'));
     }
   });
   return found;
 }
 
-/** The file's own program of that name, or else those of the project. */
+/** A name means the file's own program if it has one, and otherwise any such program of the project. */
 function programKeys(name: string, from: GoalFile, project: Project): string[] {
   const has = ({ programs }: GoalFile) => programs.some((program) => program.name === name);
   return (has(from) ? [from] : project.goalFiles().filter(has)).map(({ file }) => `program ${file} ${name}`);

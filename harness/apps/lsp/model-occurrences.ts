@@ -1,3 +1,4 @@
+// Finds the declarations and references in one system of a model.
 import { isLocalName } from '../../model/check/blueprint.ts';
 import { FUNCTIONS } from '../../model/check/functions.ts';
 import type { Definition } from '../../model/check/library.ts';
@@ -5,23 +6,22 @@ import { ROUTINES } from '../../model/check/routines.ts';
 import type { Project } from '../../project/project.ts';
 import type { Argument, Name, Segment, Statement } from '../../model/syntax/tree.ts';
 import { commentAbove } from './comments.ts';
-import { copiesIn, copyKey, mentionOf, variableKey, walk, type Mention } from './mention.ts';
+import { copiesIn, copyKey, occurrenceOf, variableKey, walk, type Occurrence } from './occurrence.ts';
 import { signatureOf, type Systems } from './systems.ts';
 
 const idOf = ({ file, system }: Definition) => `${file.file}:${system.at.line}:${system.at.column}`;
 
-/** Every name in one system. */
-export function mentionsInSystem(definition: Definition, systems: Systems, project: Project): Mention[] {
+export function occurrencesInSystem(definition: Definition, systems: Systems, project: Project): Occurrence[] {
   const { system, file } = definition;
   const id = idOf(definition);
   const parameters = new Set(system.parameters?.map(({ name }) => name));
   const declared = new Set(system.inits.map(({ name }) => name));
   const copies = new Set(system.copies.map(({ copy }) => copy.name));
-  const found: Mention[] = [];
+  const found: Occurrence[] = [];
 
   const keysOf = (name: string, key: typeof variableKey, isOwn: boolean) => () => {
     const placements = systems.placementsOf(system);
-    // In a template that nothing copies yet, another's name may be that of any plant.
+    // In a template that nothing copies yet, a name that it does not declare may belong to any plant.
     if (!isOwn && placements.length === 0) return project.plantNames().map((plant) => key(plant, name));
     const keys = placements.map(({ plant, prefix }) => key(plant, isOwn ? prefix + name : name));
     return isOwn ? [`own ${id} ${key('', name)}`, ...keys] : keys;
@@ -29,10 +29,10 @@ export function mentionsInSystem(definition: Definition, systems: Systems, proje
   const addName = (written: Name) => {
     const { name } = written;
     if (name === 'ON' || name === 'OFF') return;
-    if (parameters.has(name)) return void found.push(mentionOf(written, `parameter ${id}`));
+    if (parameters.has(name)) return void found.push(occurrenceOf(written, `parameter ${id}`));
     const inOwnCopy = name.includes(':') && copies.has(name.slice(0, name.indexOf(':')));
-    found.push(mentionOf(written, keysOf(name, variableKey, declared.has(name) || inOwnCopy)));
-    for (const copy of copiesIn(written)) found.push(mentionOf(copy, keysOf(copy.name, copyKey, inOwnCopy)));
+    found.push(occurrenceOf(written, keysOf(name, variableKey, declared.has(name) || inOwnCopy)));
+    for (const copy of copiesIn(written)) found.push(occurrenceOf(copy, keysOf(copy.name, copyKey, inOwnCopy)));
   };
   const addAll = (tree: unknown, segment?: Segment) => {
     const scope = `segment ${id} ${segment?.at.line}:${segment?.at.column}`;
@@ -41,13 +41,13 @@ export function mentionsInSystem(definition: Definition, systems: Systems, proje
     walk<Argument | Statement>(tree, (node) => {
       if ('target' in node) targets.add(node.target);
       if (node.kind === 'name') void (isLocalName(node.name) ? locals.push(node) : addName(node));
-      else if (node.kind === 'element' || node.kind === 'array') found.push(mentionOf(node, `array ${id}`));
+      else if (node.kind === 'element' || node.kind === 'array') found.push(occurrenceOf(node, `array ${id}`));
       else if (node.kind === 'jump' || node.kind === 'label')
-        found.push(mentionOf({ name: String(node.label), at: node.at }, scope, node.kind === 'label'));
+        found.push(occurrenceOf({ name: String(node.label), at: node.at }, scope, node.kind === 'label'));
       else if (node.kind === 'function' || node.kind === 'call') {
         const [called, known] = node.kind === 'call' ? [node.routine, ROUTINES] : [node, FUNCTIONS];
         const form = known.get(called.name)?.form;
-        if (form) found.push(mentionOf(called, 'built-in', false, [form]));
+        if (form) found.push(occurrenceOf(called, 'built-in', false, [form]));
       }
     });
     const first = new Map<string, Name>();
@@ -55,29 +55,29 @@ export function mentionsInSystem(definition: Definition, systems: Systems, proje
       if (!first.has(local.name)) first.set(local.name, local);
     for (const local of locals) {
       const declares = first.get(local.name) === local;
-      found.push(mentionOf(local, scope, declares, declares ? [local.name, 'A local of its segment.'] : undefined));
+      found.push(occurrenceOf(local, scope, declares, declares ? [local.name, 'A local of its segment.'] : undefined));
     }
   };
 
   const signature = signatureOf(system);
   const comment = commentAbove(project.source(file.file) ?? '', system.at, system === file.systems[0]);
-  found.push(mentionOf(system, `system ${id}`, true, [`:SYS ${signature}${comment && `\n\n${comment}`}`]));
+  found.push(occurrenceOf(system, `system ${id}`, true, [`:SYS ${signature}${comment && `\n\n${comment}`}`]));
   for (const parameter of system.parameters ?? [])
-    found.push(mentionOf(parameter, `parameter ${id}`, true, [parameter.name, `A parameter of ${signature}.`]));
+    found.push(occurrenceOf(parameter, `parameter ${id}`, true, [parameter.name, `A parameter of ${signature}.`]));
   for (const init of system.inits) {
     const about = [`:INIT ${init.type} ${init.name} ${init.words?.name ?? ''}`.trim()] as const;
-    found.push(mentionOf(init, keysOf(init.name, variableKey, true), true, about));
+    found.push(occurrenceOf(init, keysOf(init.name, variableKey, true), true, about));
     addAll(init.value);
   }
   for (const array of system.arrays) {
-    found.push(mentionOf(array, `array ${id}`, true, [array.name, `An array of ${system.name}.`]));
+    found.push(occurrenceOf(array, `array ${id}`, true, [array.name, `An array of ${system.name}.`]));
     addAll(array.bounds);
   }
   for (const copy of system.copies) {
     const copied = systems.copiedBy(copy);
-    if (copied) found.push(mentionOf(copy.system, `system ${idOf(copied)}`));
+    if (copied) found.push(occurrenceOf(copy.system, `system ${idOf(copied)}`));
     const about = [copy.copy.name, `A copy of ${copied ? signatureOf(copied.system) : copy.system.name}.`] as const;
-    found.push(mentionOf(copy.copy, keysOf(copy.copy.name, copyKey, true), true, about));
+    found.push(occurrenceOf(copy.copy, keysOf(copy.copy.name, copyKey, true), true, about));
     addAll(copy.args);
   }
   for (const segment of system.segments) addAll([segment.period, segment.statements], segment);
