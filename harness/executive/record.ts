@@ -1,6 +1,7 @@
 // What a run leaves behind. All of it is plain JSON. Times are in seconds, and a discrete's value is 1 or 0.
 import type { FailureKind } from '../core/failures.ts';
 import type { ExpectedVerdict } from '../goal/check/header.ts';
+import { checkedKindsWith } from '../goal/check/kinds.ts';
 import type { StatementId, StatementInfo } from '../goal/bytecode/statement-table.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
@@ -11,7 +12,7 @@ export type { Moment, StatementId, StatementInfo };
 export type Verdict = ExpectedVerdict | 'timeout' | 'error';
 
 /** The kinds of statement that check the requirements that they are tagged with. */
-export const CHECKS: readonly string[] = ['verify', 'branch', 'always', 'whenever', 'scrub'];
+export const CHECKS: readonly string[] = checkedKindsWith('check');
 
 /** The main task is 0, also while it runs safing and `FINALLY` actions. The others count up as they start. */
 export type TaskId = number;

@@ -2,6 +2,7 @@ import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
 import { remember } from '../core/remember.ts';
 import type { Action, GoalFile } from '../goal/syntax/tree.ts';
+import { actionsOf } from '../goal/syntax/kinds.ts';
 import type { Requirement } from '../formats/table/tree.ts';
 import { onlyTable } from './plants.ts';
 import type { SourceFile } from './source-file.ts';
@@ -27,8 +28,7 @@ export function taggedStatements(files: readonly GoalFile[]): Map<string, Locati
   const visit = (statements: Action) => {
     for (const statement of statements) {
       for (const { name } of statement.tags) remember(places, name, () => []).push(statement.at);
-      if ('action' in statement) visit(statement.action);
-      if ('otherwise' in statement) visit(statement.otherwise ?? []);
+      actionsOf(statement).forEach(visit);
     }
   };
   for (const { programs } of files) for (const { body } of programs) visit(body);

@@ -1,11 +1,12 @@
 import { placeKey } from '../../core/location.ts';
 import type { Action, Statement } from '../../goal/syntax/tree.ts';
+import { kindsWith } from '../../goal/syntax/kinds.ts';
 import type { JudgedTest, Plan } from './evidence.ts';
 import type { FileCoverage, Tally } from './readiness.ts';
 import type { Statements } from './statements.ts';
 
 /** These do nothing by themselves. */
-const UNCOUNTED: readonly Statement['kind'][] = ['declare', 'chain', 'sequence', 'invalid', 'unsupported'];
+const UNCOUNTED = kindsWith('inert');
 
 /** The statement that runs first when a contingency is taken; undefined if this one has no contingency. */
 function responseOf(statement: Statement): Statement | undefined {

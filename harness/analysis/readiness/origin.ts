@@ -1,6 +1,7 @@
 // What a finding keeps of its check and its campaign, so that a later night can tell a fix from an edit to either.
 import { createHash } from 'node:crypto';
 import type { Definition } from '../../goal/check/directory.ts';
+import { kindsWith, partsOf } from '../../goal/syntax/kinds.ts';
 import { groupBy } from '../../core/collections.ts';
 import { isTestPath } from '../../core/location.ts';
 import type { Statement } from '../../goal/syntax/tree.ts';
@@ -9,7 +10,7 @@ import type { Place, RecordedCampaign, RecordedCheck, RecordedLimit } from './re
 import { ASSIGNMENTS, type Statements, type WrittenStatement } from './statements.ts';
 
 const JUMPS: readonly Statement['kind'][] = ['goto', 'terminate'];
-const RESPONSES: readonly Statement['kind'][] = ['scrub', 'set', 'apply', 'goto'];
+const RESPONSES = kindsWith('response');
 const LOCAL = /\(\s*[a-z][\w\s]*\)/i;
 
 export const digestOf = (data: unknown) => createHash('sha256').update(JSON.stringify(data)).digest('hex').slice(0, 8);
@@ -143,8 +144,7 @@ export class WrittenCampaign {
 }
 
 function takesTime(statement: Statement): boolean {
-  if (statement.kind === 'verify' || statement.kind === 'branch') return Boolean(statement.within ?? statement.holdFor);
-  return statement.kind === 'wait' || statement.kind === 'when' || statement.kind === 'perform';
+  return partsOf(statement).takesTime ?? false;
 }
 
 function isReleasedBy(step: WrittenStatement, { statement, program }: WrittenStatement): boolean {

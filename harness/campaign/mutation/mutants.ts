@@ -1,7 +1,8 @@
 // Makes the mutants of one statement. Each is a small mistake, given as an edit of the statement's text.
 import type { Location } from '../../core/location.ts';
 import { quote } from '../../goal/syntax/quote.ts';
-import type { Condition, Formula, Node, Span, Statement, Test, Value } from '../../goal/syntax/tree.ts';
+import { hasTrait, partsOf } from '../../goal/syntax/kinds.ts';
+import type { Condition, Formula, Node, Span, Test, Value } from '../../goal/syntax/tree.ts';
 import type { Comparison } from '../../core/syntax/tree.ts';
 import { scrubs, type Site } from './procedures.ts';
 import type { MutantKind } from './result.ts';
@@ -36,15 +37,6 @@ interface Change {
 const LIMIT_SHARE = 0.1;
 // A dropped statement stays as one that does nothing, so its label, its tags and any RELEASE of it remain valid.
 const [TRUE, FALSE, NOTHING] = ['0 = 0', '0 = 1', 'PRINT TEXT(A step was dropped)'];
-const STEPS = new Set<Statement['kind']>([
-  'set',
-  'apply',
-  'perform',
-  'holdCountdown',
-  'releaseAll',
-  'releaseStep',
-  'releaseProgram',
-]);
 const OPPOSITES: Record<Comparison, readonly [operator: string, words: string]> = {
   '<': ['.GT.', 'greater than'],
   '<=': ['.GE.', 'at least'],
@@ -56,7 +48,7 @@ const OPPOSITES: Record<Comparison, readonly [operator: string, words: string]> 
 
 export function mutantsOf(site: Site): Mutant[] {
   const { file, statement, tags } = site;
-  const condition = 'condition' in statement ? statement.condition : statement.kind === 'wait' && statement.until;
+  const { condition } = partsOf(statement);
   const tests = condition ? testsOf(condition) : [];
   const changes = [...drops(site), ...tests.flatMap((test) => [...swaps(file.text, test), ...moves(file.text, test)])];
   return changes.map(({ kind, node, change, text, span = node, needsTrip = false }) => ({
@@ -88,7 +80,7 @@ function drops({ statement: node, isSafing }: Site): Change[] {
     return [
       { kind: 'redline', node, change: 'the redline is dropped', text: FALSE, span: node.condition, needsTrip: true },
     ];
-  if (isSafing && STEPS.has(node.kind))
+  if (isSafing && hasTrait(node, 'safingStep'))
     return [{ kind: 'safing', node, change: 'the safing step is dropped', text: NOTHING }];
   return [];
 }

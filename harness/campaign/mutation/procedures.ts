@@ -1,5 +1,5 @@
 // Finds the statements to mutate. It tells the procedures under test from the tests' own statements, which judge them.
-import { actionsOf } from '../../goal/check/outline.ts';
+import { actionsOf, hasTrait } from '../../goal/syntax/kinds.ts';
 import type { Action, GoalFile, Program, Statement } from '../../goal/syntax/tree.ts';
 
 export interface Site {
@@ -11,8 +11,6 @@ export interface Site {
   readonly isSafing: boolean;
 }
 
-const TESTS_OWN = new Set<Statement['kind']>(['always', 'finally', 'meanwhile']);
-
 export const scrubs = (action: Action = []): boolean => action.some(({ kind }) => kind === 'scrub');
 
 type Visit = Omit<Site, 'file'> & { readonly isTestsOwn: boolean };
@@ -20,7 +18,7 @@ type Visit = Omit<Site, 'file'> & { readonly isTestsOwn: boolean };
 function* walk(action: Action, around: Omit<Visit, 'statement'>): Generator<Visit> {
   for (const statement of action) {
     const tags = [...around.tags, ...statement.tags.map(({ name }) => name)];
-    const visit = { ...around, tags, statement, isTestsOwn: around.isTestsOwn || TESTS_OWN.has(statement.kind) };
+    const visit = { ...around, tags, statement, isTestsOwn: around.isTestsOwn || hasTrait(statement, 'belongsToTest') };
     yield visit;
     for (const inner of actionsOf(statement))
       yield* walk(inner, { ...visit, isSafing: around.isSafing || statement.kind === 'onScrub' || scrubs(inner) });

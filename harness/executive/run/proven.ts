@@ -1,5 +1,6 @@
 // Finds the tagged checks that a run gave evidence for. A requirement is met only by these, and only if the run passed.
 import type { Code } from '../../goal/bytecode/instruction.ts';
+import { checkedKindsWith } from '../../goal/check/kinds.ts';
 import { memoize } from '../../core/remember.ts';
 import type { StatementId, StatementInfo, Verdict } from '../record.ts';
 import { reachesIn, type Reach } from './effects.ts';
@@ -7,7 +8,7 @@ import type { Run } from './run.ts';
 import type { Monitor, Task } from './state.ts';
 
 /** These run their action in the task that they are in. */
-const INLINE: readonly StatementInfo['kind'][] = ['sequence', 'when', 'verify', 'branch'];
+const INLINE = checkedKindsWith('inline');
 const CONDITIONAL: readonly StatementInfo['kind'][] = ['whenever', 'branch', 'verify'];
 
 /** A tagged `WHENEVER`, `IF` or `VERIFY`, as one of the statements in its action or its `ELSE` sees it. */

@@ -28,7 +28,26 @@ export function successors(code: Code, address: Address): Address[] {
       return [instruction.ifTrue, instruction.ifFalse];
     case 'perform':
       return [code.routines[instruction.routine]?.entry ?? address, address + 1];
-    default:
-      return 'next' in instruction ? [address + 1, instruction.next] : [address + 1];
+    case 'concurrently':
+    case 'onScrub':
+    case 'finally':
+    case 'meanwhile':
+    case 'every':
+    case 'whenever':
+      return [address + 1, instruction.next];
+    case 'command':
+    case 'fail':
+    case 'reset':
+    case 'startCountdown':
+    case 'holdCountdown':
+    case 'resumeCountdown':
+    case 'let':
+    case 'print':
+    case 'wait':
+    case 'always':
+    case 'releaseStep':
+    case 'releaseProgram':
+    case 'releaseAll':
+      return [address + 1];
   }
 }

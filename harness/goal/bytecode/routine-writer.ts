@@ -1,7 +1,10 @@
 import type { Action, Routine, Statement } from '../check/program.ts';
+import { checkedKindsWith, childrenOf, conditionOf } from '../check/kinds.ts';
 import { claimMemory } from '../../core/memory.ts';
 import { NO_STATEMENT, type Address, type Instruction, type Operation, type Starter } from './instruction.ts';
 import type { StatementId, StatementInfo } from './statement-table.ts';
+
+const INLINE = checkedKindsWith('inline');
 
 interface Output {
   readonly instructions: Instruction[];
@@ -78,8 +81,7 @@ export class RoutineWriter {
       routine: this.#routine.name,
       parent: parent?.id ?? null,
       inElse,
-      condition:
-        'condition' in statement ? statement.condition : (statement.kind === 'wait' && statement.until) || null,
+      condition: conditionOf(statement) ?? null,
     };
     this.#output.statements.push(info);
     return info;
@@ -127,7 +129,20 @@ export class RoutineWriter {
         return () => ({ kind: 'releaseStep', ...this.#label(statement.step) });
       case 'perform':
         return () => ({ kind: 'perform', routine: this.#firstRoutine + statement.routine, args: statement.args });
-      default:
+      case 'command':
+      case 'fail':
+      case 'reset':
+      case 'startCountdown':
+      case 'holdCountdown':
+      case 'resumeCountdown':
+      case 'let':
+      case 'print':
+      case 'wait':
+      case 'always':
+      case 'terminate':
+      case 'releaseProgram':
+      case 'releaseAll':
+      case 'scrub':
         return () => statement;
     }
   }
@@ -141,19 +156,8 @@ export class RoutineWriter {
   /** The programs that a task running this action would itself perform. */
   #performedBy(action: Action): string[] {
     return action.flatMap((statement) => {
-      switch (statement.kind) {
-        case 'perform':
-          return this.#routines[statement.routine]?.name ?? [];
-        case 'sequence':
-        case 'when':
-          return this.#performedBy(statement.action);
-        case 'verify':
-          return this.#performedBy(statement.otherwise ?? []);
-        case 'branch':
-          return this.#performedBy([...statement.then, ...(statement.otherwise ?? [])]);
-        default:
-          return [];
-      }
+      if (statement.kind === 'perform') return this.#routines[statement.routine]?.name ?? [];
+      return INLINE.includes(statement.kind) ? this.#performedBy(childrenOf(statement)) : [];
     });
   }
 }

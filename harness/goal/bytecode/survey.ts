@@ -88,7 +88,9 @@ function constantValue(formula: Formula): number {
       return Math.abs(constantValue(formula.operand));
     case 'arithmetic':
       return calculate(formula.operator, constantValue(formula.left), constantValue(formula.right));
-    default:
+    case 'variable':
+    case 'local':
+    case 'builtin':
       return NaN;
   }
 }

@@ -1,5 +1,6 @@
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { recursion } from '../../core/diagnostics/procedures.ts';
+import { hasTrait } from '../syntax/kinds.ts';
 import type { Program, Statement } from '../syntax/tree.ts';
 import { lookUp, type Definition } from './directory.ts';
 import { outlineOf, performsOf } from './outline.ts';
@@ -62,5 +63,5 @@ export class CallGraph {
 }
 
 function hasJudgement(program: Program): boolean {
-  return outlineOf(program).some(({ statement }) => statement.kind === 'always' || statement.kind === 'finally');
+  return outlineOf(program).some(({ statement }) => hasTrait(statement, 'judgesPlant'));
 }

@@ -3,8 +3,9 @@ import * as problem from '../../core/diagnostics/procedures.ts';
 import { MAX_ERRORS_PER_FILE } from '../../core/limits.ts';
 import { nearest } from '../../core/nearest.ts';
 import { memoize } from '../../core/remember.ts';
+import { actionsOf, hasTrait, partsOf } from '../syntax/kinds.ts';
 import type { Label, Program, Statement } from '../syntax/tree.ts';
-import { actionsOf, outlineOf, TASK_STARTERS, type Block, type PlacedStatement } from './outline.ts';
+import { outlineOf, type Block, type PlacedStatement } from './outline.ts';
 
 /** Labels depend on neither the plant nor the arguments, so each program's are checked once. */
 export const checkLabels = memoize((program: Program): readonly Diagnostic[] => {
@@ -46,21 +47,13 @@ function badJump({ step, at }: Label, from: Block, { statement, block: to }: Pla
   if (from.task === to.task) return problem.jumpIntoSequence(at, step, line);
   const leaves = from.task !== undefined && !runsWithin(to, from.task);
   const owner = leaves ? from.task : to.task;
-  return problem.jumpAcrossTasks(
-    at,
-    step,
-    line,
-    leaves ? 'leave' : 'enter',
-    (owner && TASK_STARTERS[owner.kind]) ?? '',
-  );
+  return problem.jumpAcrossTasks(at, step, line, leaves ? 'leave' : 'enter', (owner && partsOf(owner).task) ?? '');
 }
 
 function runsWithin(block: Block | undefined, task: Statement): boolean {
   return block !== undefined && (block.task === task || runsWithin(block.parent, task));
 }
 
-const MAY_START = new Set(['concurrently', 'every', 'whenever', 'meanwhile', 'always', 'invalid']);
-
 function startsSomething(statement: Statement): boolean {
-  return MAY_START.has(statement.kind) || actionsOf(statement).some((action) => action.some(startsSomething));
+  return hasTrait(statement, 'releasable') || actionsOf(statement).some((action) => action.some(startsSomething));
 }

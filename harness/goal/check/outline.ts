@@ -1,4 +1,5 @@
 import { memoize } from '../../core/remember.ts';
+import { partsOf } from '../syntax/kinds.ts';
 import type { Action, Program, Statement } from '../syntax/tree.ts';
 
 /** A program's body, or one action within it. */
@@ -13,24 +14,15 @@ export interface PlacedStatement {
   readonly block: Block;
 }
 
-/** The statements whose action runs apart from the program, each as a message names it. */
-export const TASK_STARTERS: Partial<Record<Statement['kind'], string>> = {
-  concurrently: 'CONCURRENTLY',
-  every: 'EVERY',
-  whenever: 'WHENEVER',
-  meanwhile: 'MEANWHILE',
-  onScrub: 'ON SCRUB',
-  finally: 'FINALLY',
-};
-
 /** Every statement of a program, however deep, in the order of the text. */
 export const outlineOf = memoize((program: Program): readonly PlacedStatement[] => {
   const outline: PlacedStatement[] = [];
   const visit = (action: Action, block: Block) => {
     for (const statement of action) {
       outline.push({ statement, block });
-      const task = statement.kind in TASK_STARTERS ? statement : block.task;
-      for (const inner of actionsOf(statement)) visit(inner, { parent: block, task });
+      const parts = partsOf(statement);
+      const task = parts.task ? statement : block.task;
+      for (const inner of parts.actions) visit(inner, { parent: block, task });
     }
   };
   visit(program.body, { parent: undefined, task: undefined });
@@ -40,8 +32,3 @@ export const outlineOf = memoize((program: Program): readonly PlacedStatement[] 
 export const performsOf = memoize((program: Program) =>
   outlineOf(program).flatMap(({ statement }) => (statement.kind === 'perform' ? [statement] : [])),
 );
-
-export function actionsOf(statement: Statement): Action[] {
-  const actions = 'action' in statement ? [statement.action] : [];
-  return 'otherwise' in statement && statement.otherwise ? [...actions, statement.otherwise] : actions;
-}

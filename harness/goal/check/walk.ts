@@ -1,4 +1,5 @@
 import { memoize } from '../../core/remember.ts';
+import { childrenOf } from './kinds.ts';
 import type { Action, Routine, Statement } from './program.ts';
 
 /** Every statement of a checked routine, however deep, in the order of the text. */
@@ -19,10 +20,5 @@ export function routinesFrom(
 }
 
 function flatten(action: Action): Statement[] {
-  return action.flatMap((statement) => [
-    statement,
-    ...('action' in statement ? flatten(statement.action) : []),
-    ...('then' in statement ? flatten(statement.then) : []),
-    ...('otherwise' in statement ? flatten(statement.otherwise ?? []) : []),
-  ]);
+  return action.flatMap((statement) => [statement, ...flatten(childrenOf(statement))]);
 }

@@ -109,6 +109,9 @@ class FileBuilder {
         if (!program.implicit) return this.#close();
         if (!program.adrift) this.#error(at, 'This ends no program.', 'A program starts with `BEGIN PROGRAM (NAME);`.');
         program.adrift = true;
+        return;
+      default:
+        return line satisfies never;
     }
   }
 

@@ -1,5 +1,6 @@
 import type { PlantNames } from '../../../model/check/variable.ts';
 import type { Formula } from '../../../goal/check/condition.ts';
+import { childrenOf } from '../../../goal/check/kinds.ts';
 import type { Action, CheckedProgram } from '../../../goal/check/program.ts';
 import { placeKey, type Location } from '../../../core/location.ts';
 import { isVisibleToCrew } from '../crew.ts';
@@ -35,8 +36,8 @@ export class LiveLog {
       isSpreading ||= !secrets[routine]!.has(local);
       secrets[routine]!.add(local);
     };
-    const visit = (action: Action | undefined, routine: number) => {
-      for (const statement of action ?? []) {
+    const visit = (action: Action, routine: number) => {
+      for (const statement of action) {
         if (
           statement.kind === 'print' &&
           statement.items.some((item) => item.kind !== 'text' && tells(item.value, routine))
@@ -47,9 +48,7 @@ export class LiveLog {
         if (statement.kind === 'perform')
           for (const [local, value] of statement.args.entries())
             if (tells(value, routine)) spread(statement.routine, local);
-        if ('action' in statement) visit(statement.action, routine);
-        if ('then' in statement) visit(statement.then, routine);
-        if ('otherwise' in statement) visit(statement.otherwise, routine);
+        visit(childrenOf(statement), routine);
       }
     };
     while (isSpreading) {

@@ -1,6 +1,7 @@
 // From the text of a `command` to what a simulation is to do.
 import type { PlantNames } from '../../../model/check/variable.ts';
 import type { Formula } from '../../../goal/check/condition.ts';
+import { kindsWith } from '../../../goal/syntax/kinds.ts';
 import type { CheckedProgram, Statement } from '../../../goal/check/program.ts';
 import type { Diagnostic } from '../../../core/diagnostic.ts';
 import type { OutsideCommand } from '../../../executive/controls.ts';
@@ -31,7 +32,7 @@ const NAME = String.raw`[A-Z_][\w:-]*`;
 const SET_OR_FAIL = new RegExp(String.raw`^(set|fail)\s+(${NAME})(?:\s+(\S[^]*))?$`, 'i');
 const RESET_FAIL = new RegExp(String.raw`^reset\s+fail\s+(${NAME})$`, 'i');
 const STATES: ReadonlyMap<string, string> = new Map(Object.entries({ 1: 'ON', 0: 'OFF', TRUE: 'ON', FALSE: 'OFF' }));
-const CREW_STATEMENTS = new Set(['apply', 'set', 'holdCountdown', 'resumeCountdown']);
+const CREW_STATEMENTS = new Set(kindsWith('allowedToCrew'));
 
 export function readCommand(given: string, project: Project, names: PlantNames, role: Role): Order | Pace {
   const text = given.trim().replace(/;$/, '').trimEnd();
@@ -158,7 +159,27 @@ function asPlainCommand(statement: Statement): PlainCommand | undefined {
       case 'holdCountdown':
       case 'resumeCountdown':
         return { kind: statement.kind };
-      default:
+      case 'let':
+      case 'print':
+      case 'wait':
+      case 'when':
+      case 'verify':
+      case 'branch':
+      case 'always':
+      case 'goto':
+      case 'perform':
+      case 'terminate':
+      case 'sequence':
+      case 'concurrently':
+      case 'onScrub':
+      case 'finally':
+      case 'meanwhile':
+      case 'every':
+      case 'whenever':
+      case 'releaseStep':
+      case 'releaseProgram':
+      case 'releaseAll':
+      case 'scrub':
         return undefined;
     }
   })();

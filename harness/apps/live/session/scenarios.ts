@@ -1,6 +1,7 @@
 // The instructor's menu: the failures of the project's tests, to inject into the procedure that they perform.
 import { isTestPath } from '../../../core/location.ts';
 import { quote } from '../../../goal/syntax/quote.ts';
+import { hasTrait } from '../../../goal/syntax/kinds.ts';
 import type { GoalFile, Program, Statement } from '../../../goal/syntax/tree.ts';
 import { SimApiError, type Scenario } from '../protocol.ts';
 import { readOrder, type Order } from './orders.ts';
@@ -42,7 +43,7 @@ function injects(statement: Statement): boolean {
 }
 
 function changesPlant(statement: Statement): boolean {
-  if (['fail', 'reset', 'apply', 'set'].includes(statement.kind)) return true;
+  if (hasTrait(statement, 'changesPlant')) return true;
   return 'action' in statement && statement.action.some(changesPlant);
 }
 
