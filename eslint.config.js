@@ -72,6 +72,24 @@ export default defineConfig(
     },
   },
   {
+    files: ['harness/report/**/*.ts'],
+    rules: {
+      '@typescript-eslint/no-restricted-imports': [
+        'error',
+        {
+          patterns: [
+            {
+              regex:
+                '/(plant|links|project|run)/|/simulation\\.ts$|/analysis/(charts/|investigation|why/why|readiness/decide)',
+              allowTypeImports: true,
+              message: 'A report renders the data that it is given. It runs nothing and decides nothing.',
+            },
+          ],
+        },
+      ],
+    },
+  },
+  {
     files: PURE_LAYERS.map((layer) => `harness/${layer}/**/*.ts`),
     rules: {
       'no-restricted-globals': ['error', ...IMPURE_GLOBALS.map((name) => ({ name, message: PURITY }))],

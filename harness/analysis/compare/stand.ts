@@ -3,7 +3,7 @@ import { toSeconds, type Timebase } from '../../core/time.ts';
 import type { SimulationOptions } from '../../executive/controls.ts';
 import type { Outcome } from '../../executive/record.ts';
 import type { Simulation } from '../../executive/simulation.ts';
-import { Thinner, type Point } from '../trace/thinning.ts';
+import { PLOT_COLUMNS, Thinner, type Point } from '../trace/thinning.ts';
 import type { Column } from './columns.ts';
 import type { Judged } from './tolerances.ts';
 
@@ -11,9 +11,6 @@ export interface SimulationFactory {
   readonly timebase: Timebase;
   start(options: SimulationOptions): Simulation;
 }
-
-/** About as many as a plot has pixels. */
-const CURVE_COLUMNS = 746;
 
 /** What the model did with one measured column. Times are the recording's, in seconds from its first row. */
 export interface Response {
@@ -49,7 +46,7 @@ export function play(
     column,
     simulated: new Float64Array(times.length),
     changes: [] as Point[],
-    thinner: new Thinner(0, end, CURVE_COLUMNS),
+    thinner: new Thinner(0, end, PLOT_COLUMNS),
   }));
   const read = ({ id, actual }: Column) => (actual ? simulation.readActual(id) : simulation.read(id));
   const simulation: Simulation = stand.start({

@@ -1,6 +1,9 @@
 /** A signal has this value from this time until its next point. */
 export type Point = readonly [time: number, value: number];
 
+/** The width of a plot's time axis in pixels, which is as many columns as a curve needs. */
+export const PLOT_COLUMNS = 746;
+
 interface Column {
   readonly index: number;
   readonly first: Point;

@@ -35,11 +35,3 @@ export function formatChain(chain: readonly Cause[]): string {
   const at = chain.at(-1)?.at;
   return `${texts.join(' ← ')}${at ? ` (${describeLocation(at)})` : ''}`;
 }
-
-/** The whole explanation, a cause to a line. */
-export function formatCauses(causes: readonly Cause[], depth = 0): string[] {
-  return causes.flatMap(({ text, at, causes: further }) => [
-    `${depth > 0 ? `${'  '.repeat(depth)}← ` : ''}${text}${at ? `   (${describeLocation(at)})` : ''}`,
-    ...formatCauses(further, depth + 1),
-  ]);
-}

@@ -10,7 +10,7 @@ import type { Prepared } from '../../project/prepared.ts';
 import { Project, type Preparation, type ProgramTarget } from '../../project/project.ts';
 import { replayOf } from '../../run/replay.ts';
 import { runToEnd } from '../../project/run-to-end.ts';
-import { recordAgain, whyVerdict } from '../../report/investigation.ts';
+import { recordAgain, whyVerdict } from '../../analysis/investigation.ts';
 import { explainFailure } from '../../report/terminal/failure.ts';
 import { chainsOf, formatChain } from '../../analysis/why/cause.ts';
 import { withDeadline } from '../../run/deadline.ts';

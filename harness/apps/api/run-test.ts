@@ -12,9 +12,10 @@ import type { Project } from '../../project/project.ts';
 import { replayOf } from '../../run/replay.ts';
 import { runToEnd } from '../../project/run-to-end.ts';
 import type { Attachment, Evidence } from '../../report/allure/messages.ts';
-import { plotThinnestMargins, plotVerdict, recordAgain, whyVerdict } from '../../report/investigation.ts';
-import { formatLockstep } from '../../report/lockstep.ts';
-import { plotTimeline } from '../../report/plot/run-plots.ts';
+import { chartThinnestMargins, chartVerdict } from '../../analysis/charts/charts.ts';
+import { recordAgain, whyVerdict } from '../../analysis/investigation.ts';
+import { formatLockstep } from '../../report/terminal/lockstep.ts';
+import { plotMargin, plotTimeline, plotVerdict } from '../../report/plot/run-plots.ts';
 import { Recorder, type Recording } from '../../analysis/recording/recorder.ts';
 import type { Replay } from '../../run/replay-types.ts';
 import { findingsOf, NO_FINDINGS, requirementsOf, type TestSummary } from '../../analysis/summary.ts';
@@ -138,9 +139,10 @@ async function lookInto(
       const recording = (found.recording ??= await recordAgain(outcome, replay));
       attach('Timeline', plotTimeline(outcome, recording.timeline));
       found.why = await whyVerdict(outcome, recording, replay);
-      attach('What decided it', await plotVerdict(outcome, recording, replay, found.why));
-      const margins = await plotThinnestMargins(recorded ? (options.marginPlots ?? 0) : 0, outcome, recording, replay);
-      for (const { name, svg } of margins) attach(`Margin of ${name}`, svg);
+      const decisive = await chartVerdict(outcome, recording, replay, found.why);
+      attach('What decided it', decisive && plotVerdict(decisive, outcome, recording.timeline));
+      const margins = await chartThinnestMargins(recorded ? (options.marginPlots ?? 0) : 0, outcome, recording, replay);
+      for (const chart of margins) attach(`Margin of ${chart.statement.text}`, plotMargin(chart, recording.timeline));
     });
   } catch (error) {
     if (!(error instanceof TimeoutError)) throw error;

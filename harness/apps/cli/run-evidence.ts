@@ -10,8 +10,9 @@ import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
 import { replayOf } from '../../run/replay.ts';
 import { UsageError } from '../../core/usage-error.ts';
-import { plotVerdict, whyVerdict } from '../../report/investigation.ts';
-import { MAX_PANELS, plotTimeline, plotVariables } from '../../report/plot/run-plots.ts';
+import { chartVariables, chartVerdict, MAX_PANELS } from '../../analysis/charts/charts.ts';
+import { whyVerdict } from '../../analysis/investigation.ts';
+import { plotTimeline, plotVariables, plotVerdict } from '../../report/plot/run-plots.ts';
 import { Recorder } from '../../analysis/recording/recorder.ts';
 import { csvWriter } from '../../formats/trace/csv.ts';
 import { variablesMatching, variablesUsedBy, writeTrace } from '../../analysis/trace/trace.ts';
@@ -102,8 +103,11 @@ export class RunEvidence {
       );
     }
     if (plot !== undefined) {
-      const decisive = vars ? undefined : await plotVerdict(outcome, recording, replay, why);
-      await save(plot, decisive ?? (await plotVariables(this.#variables, outcome, replay, recording.timeline)));
+      const decisive = vars ? undefined : await chartVerdict(outcome, recording, replay, why);
+      const svg = decisive
+        ? plotVerdict(decisive, outcome, recording.timeline)
+        : plotVariables(await chartVariables(this.#variables, replay, recording.timeline), outcome, recording.timeline);
+      await save(plot, svg);
     }
     if (timeline !== undefined) await save(timeline, plotTimeline(outcome, recording.timeline));
     return why;

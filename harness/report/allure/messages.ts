@@ -8,7 +8,7 @@ import { element } from '../markup.ts';
 import type { Recording } from '../../analysis/recording/recorder.ts';
 import type { TestSummary } from '../../analysis/summary.ts';
 import { factsOf } from '../terminal/failure.ts';
-import { formatCauses } from '../../analysis/why/cause.ts';
+import type { Cause } from '../../analysis/why/cause.ts';
 import { formatMoment, shorten } from '../../analysis/wording.ts';
 import { stepMessages } from './steps.ts';
 
@@ -107,4 +107,12 @@ function attachmentMessage({ name, type, text }: Attachment): RuntimeMessage {
     type: 'attachment_content',
     data: { name, content: text, encoding: 'utf8', contentType: type, fileExtension },
   };
+}
+
+/** Lays out the whole tree of causes, with one cause on each line. */
+function formatCauses(causes: readonly Cause[], depth = 0): string[] {
+  return causes.flatMap(({ text, at, causes: further }) => [
+    `${depth > 0 ? `${'  '.repeat(depth)}← ` : ''}${text}${at ? `   (${describeLocation(at)})` : ''}`,
+    ...formatCauses(further, depth + 1),
+  ]);
 }

@@ -1,30 +1,16 @@
 import { element, type Content } from '../markup.ts';
+import type { SampledSignal } from '../../analysis/charts/signals.ts';
 import type { Point } from '../../analysis/trace/thinning.ts';
-import { formatNumber, formatValue, type Measure } from '../../analysis/wording.ts';
+import { formatNumber, formatValue } from '../../analysis/wording.ts';
 import { box, COLOURS, label, line, textWidth, WIDTH, type Tone } from './canvas.ts';
 import { linearScale, multiplesWithin, paddedRange, roundStep, type Scale } from './scale.ts';
 import { visibleSpans, type Lane } from './spans.ts';
 import { border, LEFT, RIGHT, type TimeAxis } from './time-axis.ts';
 
-/** One signal against time. */
-export interface Panel extends Measure {
-  readonly title: string;
-  readonly seen: readonly Point[];
-  /** The true value, where a failure makes it differ from what is seen. */
-  readonly truth?: readonly Point[];
-  /** Its value at the chart's mark. */
-  readonly marked?: number | undefined;
-  /** It stands beside the signals that the chart is about, and gets less room. */
-  readonly minor?: boolean | undefined;
-  readonly limits?: readonly Limit[];
-  /** Shaded behind the signal. */
-  readonly shading?: readonly Lane[];
-}
-
-export interface Limit {
-  readonly points: readonly Point[];
-  /** The side on which the check is false, if there is just one. */
-  readonly forbids: 'above' | 'below' | undefined;
+/** One signal against time. A `minor` one gets less room. */
+export interface Panel extends SampledSignal {
+  /** The spans that are shaded behind the signal. */
+  readonly shading: readonly Lane[];
 }
 
 /** The moment that the picture is about. */
@@ -53,7 +39,7 @@ export function drawPanel(
   mark: Mark | undefined,
   area: [number, number],
 ): Content {
-  const { seen, truth, limits = [], shading = [], states } = panel;
+  const { seen, truth, limits, shading, states } = panel;
   const [top, bottom] = [area[0] + TITLE_HEIGHT, area[1]];
   const values = [seen, truth ?? [], ...limits.map(({ points }) => points)].flat().map(([, value]) => value);
   const [low, high] = states ? [-0.3, 1.3] : paddedRange(values);
@@ -119,7 +105,7 @@ function drawMark(panel: Panel, { time, tone }: Mark, x: Scale, y: Scale): Conte
   ];
 }
 
-function legend({ truth, limits = [] }: Panel, y: number): Content {
+function legend({ truth, limits }: Panel, y: number): Content {
   const keys = [...(truth ? (['seen', 'true'] as const) : []), ...(limits.length > 0 ? (['limit'] as const) : [])];
   return keys.map((key, index) => {
     const at = RIGHT - (keys.length - index) * 64;

@@ -1,12 +1,13 @@
 import { formatClock, formatCountdown } from '../../core/time.ts';
 import { element, type Content } from '../markup.ts';
 import type { ClockChange } from '../../analysis/recording/timeline.ts';
+import { PLOT_COLUMNS } from '../../analysis/trace/thinning.ts';
 import { formatNumber } from '../../analysis/wording.ts';
-import { COLOURS, label, line, MARGIN, textWidth, WIDTH } from './canvas.ts';
+import { COLOURS, label, line, MARGIN, textWidth } from './canvas.ts';
 import { clockStep, linearScale, multiplesWithin, type Scale } from './scale.ts';
 
 export const LEFT = 118;
-export const RIGHT = WIDTH - 96;
+export const RIGHT = LEFT + PLOT_COLUMNS;
 
 export interface TimeAxis {
   readonly x: Scale;

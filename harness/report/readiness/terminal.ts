@@ -1,7 +1,7 @@
 import { describeLocation } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
 import { printable, type Colors } from '../terminal/colors.ts';
-import { capitalised, groupReasons, headlineOf } from '../../analysis/readiness/headline.ts';
+import { capitalised, groupReasons, headlineOf } from './headline.ts';
 import type { Place, Readiness, Reason } from '../../analysis/readiness/readiness.ts';
 
 const SHOWN = 10;

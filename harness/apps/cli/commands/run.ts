@@ -6,7 +6,7 @@ import type { Outcome, RunEvent } from '../../../executive/record.ts';
 import { controllersOf } from '../../../links/controller/linked-simulation.ts';
 import type { Prepared } from '../../../project/prepared.ts';
 import { runTrial } from '../../../analysis/convergence/sampled-run.ts';
-import { formatLockstep } from '../../../report/lockstep.ts';
+import { formatLockstep } from '../../../report/terminal/lockstep.ts';
 import { formatConvergence } from '../../../report/terminal/convergence.ts';
 import { Timeline } from '../../../report/terminal/timeline.ts';
 import { formatFailure, formatVerdict } from '../../../report/terminal/verdict.ts';

@@ -2,7 +2,7 @@
 import { countOf } from '../../../core/words.ts';
 import { element, type Content } from '../../markup.ts';
 import { shorten } from '../../../analysis/wording.ts';
-import { capitalised, groupReasons, headlineOf } from '../../../analysis/readiness/headline.ts';
+import { capitalised, groupReasons, headlineOf } from '../headline.ts';
 import type { Change, PollRow, Readiness, Reason } from '../../../analysis/readiness/readiness.ts';
 import {
   anchorOf,

@@ -1,4 +1,4 @@
-import type { Lockstep } from '../links/controller/lockstep.ts';
+import type { Lockstep } from '../../links/controller/lockstep.ts';
 
 const rounded = (value: number) => Number(value.toPrecision(3));
 

@@ -1,5 +1,5 @@
 import { countOf } from '../../core/words.ts';
-import type { Readiness, ReasonCode } from './readiness.ts';
+import type { Readiness, ReasonCode } from '../../analysis/readiness/readiness.ts';
 
 const HEADINGS: Readonly<Record<ReasonCode, (count: number) => string>> = {
   'project-error': (count) => `${countOf(count, 'error')} in the sources`,

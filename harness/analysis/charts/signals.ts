@@ -1,20 +1,39 @@
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { Condition, Formula, Test } from '../../goal/check/condition.ts';
 import { limitsOf, surveyCondition, type VariableRead } from '../../goal/bytecode/survey.ts';
-import { calculate } from '../../core/arithmetic.ts';
-import { toCycles } from '../../core/time.ts';
+import { toCycles, type Timebase } from '../../core/time.ts';
+import { compute } from '../../plant/conditions/evaluate.ts';
 import { ON_OFF } from '../../core/words.ts';
-import { testsOf, variablesOf } from '../../analysis/conditions.ts';
-import { isEventOf } from '../../analysis/focus.ts';
-import type { Decision } from '../../analysis/recording/recorder.ts';
-import type { Timeline } from '../../analysis/recording/timeline.ts';
+import { testsOf, variablesOf } from '../conditions.ts';
+import { isEventOf } from '../focus.ts';
+import type { Decision } from '../recording/recorder.ts';
+import type { Span, Timeline } from '../recording/timeline.ts';
 import type { Observer, PlantView, Replay } from '../../run/replay-types.ts';
-import { Thinner } from '../../analysis/trace/thinning.ts';
-import { measureOf, type Measure } from '../../analysis/wording.ts';
-import type { Limit, Panel } from './panel.ts';
-import { LEFT, RIGHT } from './time-axis.ts';
+import { PLOT_COLUMNS, Thinner, type Point } from '../trace/thinning.ts';
+import { measureOf, type Measure } from '../wording.ts';
 
-/** What a panel is to show. */
+/** One signal against time, reduced to as many points as a plot can show. */
+export interface SampledSignal extends Measure {
+  readonly title: string;
+  /** It stands beside the signals that the chart is about. */
+  readonly minor: boolean | undefined;
+  readonly seen: readonly Point[];
+  /** The true value, where a failure makes it differ from what is seen. */
+  readonly truth?: readonly Point[];
+  /** Its value when the chart's check was decided. */
+  readonly marked: number | undefined;
+  readonly limits: readonly Limit[];
+  /** The failures of the variables that it reads. */
+  readonly failures: readonly Span[];
+}
+
+export interface Limit {
+  readonly points: readonly Point[];
+  /** The side on which the check is false, if there is just one. */
+  readonly forbids: 'above' | 'below' | undefined;
+}
+
+/** A formula that is to be sampled, with the limits that a check sets it. */
 export interface Signal extends Measure {
   readonly title: string;
   readonly minor?: boolean;
@@ -78,45 +97,51 @@ function forbiddenSide(test: Test, limit: number, inverted: boolean): Limit['for
 
 type Evaluator = (view: PlantView) => number;
 
-function evaluator(formula: Formula, actual: boolean | undefined, locals: Signal['locals']): Evaluator {
-  switch (formula.kind) {
-    case 'number':
-      return () => formula.value;
-    case 'variable':
-      return (actual ?? formula.actual)
-        ? (view) => view.readActual(formula.variable)
-        : (view) => view.read(formula.variable);
-    case 'local':
-      return () => locals?.[formula.local] ?? NaN;
-    case 'builtin':
-      if (formula.name === 'HOLDING') return (view) => Number(view.holding);
-      return formula.name === 'CDT' ? (view) => view.countdown ?? 0 : (view) => view.time;
-    case 'negate':
-    case 'abs': {
-      const operand = evaluator(formula.operand, actual, locals);
-      return formula.kind === 'abs' ? (view) => Math.abs(operand(view)) : (view) => -operand(view);
-    }
-    case 'arithmetic': {
-      const [left, right] = [evaluator(formula.left, actual, locals), evaluator(formula.right, actual, locals)];
-      return (view) => calculate(formula.operator, left(view), right(view));
-    }
-  }
+/** `actual` makes every variable give its true value, or its seen one. If it is undefined, each is read as written. */
+function evaluator(
+  formula: Formula,
+  actual: boolean | undefined,
+  locals: Signal['locals'],
+  timebase: Timebase,
+): Evaluator {
+  let view: PlantView;
+  const seen = (variable: VariableId) => view.read(variable);
+  const truth = (variable: VariableId) => view.readActual(variable);
+  const readings = {
+    timebase,
+    read: actual === true ? truth : seen,
+    readActual: actual === false ? seen : truth,
+    get cycle() {
+      return view.cycle;
+    },
+    get countdownTime() {
+      return view.countdown ?? 0;
+    },
+    get countdownState() {
+      return view.holding ? ('held' as const) : ('running' as const);
+    },
+  };
+  const values = locals ?? [];
+  return (current) => {
+    view = current;
+    return compute(formula, values, readings);
+  };
 }
 
-/** Runs again up to `to`, thinning each signal as it goes. */
-export async function tracePanels(
+/** Runs the program again up to `to`, and decimates each signal as it goes. */
+export async function sampleSignals(
   signals: readonly Signal[],
   [from, to]: readonly [number, number],
   replay: Replay,
   timeline: Timeline,
   decision?: Decision,
-): Promise<Panel[]> {
+): Promise<SampledSignal[]> {
   const curves: { evaluate: Evaluator; thinner: Thinner }[] = [];
   const followed = signals.map((signal) => {
     const { reads, locals } = signal;
     const follow = (formula: Formula, actual?: boolean) => {
-      const thinner = new Thinner(from, to, RIGHT - LEFT);
-      curves.push({ evaluate: evaluator(formula, actual, locals), thinner });
+      const thinner = new Thinner(from, to, PLOT_COLUMNS);
+      curves.push({ evaluate: evaluator(formula, actual, locals, replay.timebase), thinner });
       return thinner;
     };
     const failures = timeline.failures.filter(({ name }) =>
@@ -135,7 +160,7 @@ export async function tracePanels(
       truth: misread ? follow(signal.formula, true) : undefined,
     };
   });
-  const subjects = signals.map(({ formula, locals }) => evaluator(formula, undefined, locals));
+  const subjects = signals.map(({ formula, locals }) => evaluator(formula, undefined, locals, replay.timebase));
   let marked: number[] = [];
   let decided = false;
   const sample = (view: PlantView) => {
@@ -158,9 +183,6 @@ export async function tracePanels(
     marked: marked[index],
     ...(truth && { truth: truth.points() }),
     limits: limits.map(({ thinner, forbids }) => ({ points: thinner.points(), forbids })),
-    shading: [
-      { name: 'holds', tone: 'hold', spans: timeline.holds },
-      { name: 'failures', tone: 'failure', spans: failures },
-    ],
+    failures,
   }));
 }
