@@ -1,3 +1,5 @@
+// The arithmetic and the test of equality that the checker, the executive and the compiled plant must agree on.
+
 export function calculate(operator: '+' | '-' | '*' | '/' | '**', left: number, right: number): number {
   switch (operator) {
     case '+':
@@ -15,10 +17,10 @@ export function calculate(operator: '+' | '-' | '*' | '/' | '**', left: number, 
 
 /** Two numbers that differ by no more than this share of the larger are equal. */
 export const EQUAL_SHARE = 1e-9;
-/** Nothing is a share of 0, so a number is equal to 0 if it is no farther from it than this. */
+/** A relative tolerance is useless at 0, so a number equals 0 if it is no farther from it than this. */
 export const EQUAL_TO_ZERO = 1e-12;
 
-/** The equality of every test: rounding error decides nothing. */
+/** Every test of equality uses this, so that rounding error decides nothing. */
 export function nearlyEqual(a: number, b: number): boolean {
   const allowed = a === 0 || b === 0 ? EQUAL_TO_ZERO : EQUAL_SHARE * Math.max(Math.abs(a), Math.abs(b));
   return Math.abs(a - b) <= allowed;

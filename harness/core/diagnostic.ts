@@ -1,3 +1,4 @@
+// Defines errors and warnings about the user's files. The catalogue of them is in `diagnostics/`.
 import type { Location } from './location.ts';
 
 export type Severity = 'error' | 'warning';
@@ -22,7 +23,7 @@ export interface DiagnosticKind<Facts extends unknown[]> {
   readonly about: string;
 }
 
-/** A name from the sources may be of any length. */
+/** A name from the sources may be of any length, so messages and hints are clipped to this many characters. */
 const MAX_WORDING = 2000;
 const clip = (text: string) =>
   text.length > MAX_WORDING ? `${text.slice(0, MAX_WORDING / 2)}...${text.slice(-MAX_WORDING / 2)}` : text;

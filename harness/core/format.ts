@@ -1,3 +1,4 @@
+// Formats numbers, quantities and states for people to read.
 import { ON_OFF } from './words.ts';
 
 const DIGITS = 6;
@@ -15,7 +16,7 @@ export function formatState(value: number, states: readonly [on: string, off: st
   return states[value ? 0 : 1];
 }
 
-/** The usual digits, or as many more as it takes for a value not to look like a limit that it misses. */
+/** Returns the usual number of digits, or as many more as it takes to tell a value from a limit that it misses. */
 export function digitsToTellApart(value: number, limits: readonly number[]): number {
   let digits = DIGITS;
   const looksAlike = (limit: number) =>
@@ -27,6 +28,6 @@ export function digitsToTellApart(value: number, limits: readonly number[]): num
 /** What is needed to print a variable's value. */
 export interface Measure {
   readonly unit?: string | undefined;
-  /** Present for a discrete, and only for one. */
+  /** Only a discrete has these. */
   readonly states?: readonly [on: string, off: string] | undefined;
 }

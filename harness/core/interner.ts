@@ -1,3 +1,5 @@
+// Gives each distinct plain value a number, so that equal values can be shared.
+
 const REMEMBERED = 8;
 
 function alike(left: unknown, right: unknown): boolean {
@@ -19,7 +21,7 @@ function alike(left: unknown, right: unknown): boolean {
   return keys === 0;
 }
 
-/** Numbers plain values, giving equal ones one number. Equal ones mostly come close together, and comparing is quicker than making a key. */
+/** Equal values mostly arrive close together, so the last few are compared directly before a key is made. */
 export class Interner<Value> {
   readonly values: Value[] = [];
   readonly #byKey = new Map<string, number>();

@@ -4,11 +4,14 @@ export const MAX_SOURCE_BYTES = 64 * 2 ** 20;
 export const MAX_STATEMENT_TOKENS = 20_000;
 /** The characters of one statement, with the comments inside it, or of one row of a table. */
 export const MAX_STATEMENT_LENGTH = 1_000_000;
-/** Of parentheses, signs, actions and sequences. */
+/** The deepest nesting of parentheses, signs, actions and sequences. */
 export const MAX_NESTING = 100;
-/** Signs, powers and `NOT`s in a row, and any operators in a procedure's formula. It keeps recursion within the stack. */
+/**
+ * The most signs, powers or `NOT`s in a row, and the most operators in a procedure's formula. It keeps recursion within
+ * the stack.
+ */
 export const MAX_OPERATOR_CHAIN = 1000;
-/** Of a databank or the requirements: as many as a spreadsheet can hold. */
+/** The most rows of a databank or a list of requirements. It is as many as a spreadsheet can hold. */
 export const MAX_TABLE_ROWS = 2 ** 20;
 export const MAX_ERRORS_PER_FILE = 100;
 
@@ -23,8 +26,10 @@ export const MAX_RUNS_PER_SETTLING = 1000;
 
 export const MAX_STATEMENTS_PER_CYCLE = 1_000_000;
 export const MAX_TASKS = 1024;
-/** Live `EVERY`, `WHENEVER` and `ALWAYS` statements. */
+/** The most `EVERY`, `WHENEVER` and `ALWAYS` statements that may be active at once. */
 export const MAX_MONITORS = 10_000;
 export const MAX_LOG_ENTRIES = 100_000;
-/** Failures still to come, or safing or `FINALLY` actions, which a loop could pile up without end. */
+/**
+ * The most scheduled failures, safing actions or `FINALLY` actions. A loop could otherwise register them without end.
+ */
 export const MAX_REGISTERED = 100_000;

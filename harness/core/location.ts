@@ -1,3 +1,5 @@
+// Describes source files and places in them.
+
 /** A place in a source file. The path is relative to the project, with `/`; lines and columns start at 1. */
 export interface Location {
   readonly file: string;
@@ -17,7 +19,7 @@ export function describeLocation({ file, line }: Pick<Location, 'file' | 'line'>
   return `${file}:${line}`;
 }
 
-/** Equal for two locations that start at the same character. */
+/** Returns a key that is equal for two locations that start at the same character. */
 export function placeKey({ file, line, column }: Location): string {
   return `${file}:${line}:${column}`;
 }

@@ -7,7 +7,10 @@ import type { Location } from './location.ts';
 /** Gives the heap's limit in megabytes once it is nearly reached. */
 export type MemoryGauge = () => number | undefined;
 
-/** It is thrown, not reported, since it is no fact about the sources: no cache may keep it, and no verdict follow from it. */
+/**
+ * This is thrown and not reported, because it says nothing about the sources. No cache may keep it, and no verdict may
+ * follow from it.
+ */
 export class OutOfMemoryError extends Error {
   readonly diagnostic: Diagnostic;
 
@@ -27,7 +30,10 @@ export function watchMemoryWith(newGauge: MemoryGauge): void {
   gauge = newGauge;
 }
 
-/** Call this before building `count` small things, such as the nodes of a tree, for the text at `at` or else that of the last call. */
+/**
+ * Call this before building `count` small objects, such as the nodes of a tree. `at` is the text that they stand for,
+ * and defaults to that of the last call.
+ */
 export function claimMemory(at = latest, count = 1): void {
   latest = at;
   if ((steps += count) < STEPS_BETWEEN_READINGS) return;

@@ -1,8 +1,9 @@
+// Finds the name that a misspelt one was meant to be, for "Did you mean" hints.
 import { distance } from 'fastest-levenshtein';
 
 const MAX_NAME = 200;
 
-/** The candidate that `name` is most likely a slip for, if any is close. Letter case and the order of the candidates do not matter. */
+/** Returns the closest candidate, if any is close. Letter case and the order of the candidates do not matter. */
 export function nearest(name: string, candidates: Iterable<string>): string | undefined {
   if (name.length > MAX_NAME) return undefined;
   const wanted = name.toUpperCase();
@@ -18,7 +19,7 @@ export function nearest(name: string, candidates: Iterable<string>): string | un
   return best;
 }
 
-/** Two neighbours typed in the wrong order count as one slip. */
+/** Counts edits as Levenshtein does, except that two swapped neighbours count as one. */
 function countEdits(a: string, b: string): number {
   const edits = distance(a, b);
   if (edits !== 2 || a.length !== b.length) return edits;

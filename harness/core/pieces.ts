@@ -1,6 +1,8 @@
+// Transforms a very long text in pieces, to bound the memory that it takes.
+
 const PIECE_LENGTH = 2 ** 16;
 
-/** Anywhere but within a line's end. */
+/** Matches every position except those inside a line ending. */
 export const OUTSIDE_LINE_ENDS = /(?<!\r)|(?!\r?\n)/g;
 
 /**

@@ -1,3 +1,5 @@
+// Helpers that compute a value once and keep it.
+
 export function remember<Key, Value>(known: Map<Key, Value>, key: Key, make: () => Value): Value {
   if (!known.has(key)) known.set(key, make());
   return known.get(key)!;

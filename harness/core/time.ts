@@ -1,3 +1,5 @@
+// Converts between seconds and cycles, and reads and writes clock times.
+
 const MICROSECONDS = 1e6;
 
 export const DEFAULT_CYCLE = 0.05;

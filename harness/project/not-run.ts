@@ -1,6 +1,7 @@
 // What looks like a test and is not run. Its author believes that it passes, so each is an error.
 import { basename } from 'node:path/posix';
 import { definitionsIn, isCampaignStatement, isRunnable, isTest, type Definition } from '../goal/check/directory.ts';
+import { actionsOf } from '../goal/syntax/kinds.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import * as problem from '../core/diagnostics/project.ts';
 import { isTestPath } from '../core/location.ts';
@@ -141,11 +142,7 @@ function subroutinesNotRun(project: Project): Diagnostic[] {
 }
 
 function kindsIn(action: Action): Statement['kind'][] {
-  return action.flatMap((statement) => [
-    statement.kind,
-    ...kindsIn('action' in statement ? statement.action : []),
-    ...kindsIn('otherwise' in statement ? (statement.otherwise ?? []) : []),
-  ]);
+  return action.flatMap((statement) => [statement.kind, ...actionsOf(statement).flatMap(kindsIn)]);
 }
 
 function scriptsNotRun(project: Project): Diagnostic[] {

@@ -9,7 +9,7 @@ import type { Limit } from './limits.ts';
 import type { Place, RecordedCampaign, RecordedCheck, RecordedLimit } from './readiness.ts';
 import { ASSIGNMENTS, type Statements, type WrittenStatement } from './statements.ts';
 
-const JUMPS: readonly Statement['kind'][] = ['goto', 'terminate'];
+const JUMPS = kindsWith('jump');
 const RESPONSES = kindsWith('response');
 const LOCAL = /\(\s*[a-z][\w\s]*\)/i;
 

@@ -1,10 +1,11 @@
 import { describeLocation } from '../../core/location.ts';
 import { quote } from '../../goal/syntax/quote.ts';
+import { actionsOf, kindsWith } from '../../goal/syntax/kinds.ts';
 import type { Action, GoalFile, Program, Statement } from '../../goal/syntax/tree.ts';
 import type { Place } from './readiness.ts';
 
 /** The kinds of statement that give a value to a local. */
-export const ASSIGNMENTS: readonly Statement['kind'][] = ['declare', 'let', 'read'];
+export const ASSIGNMENTS = kindsWith('assignment');
 
 export interface WrittenStatement {
   readonly statement: Statement;
@@ -49,8 +50,7 @@ export class Statements {
       const line = describeLocation(statement.at);
       this.all.push(written);
       if (!this.#byLine.get(line)?.push(written)) this.#byLine.set(line, [written]);
-      if ('action' in statement) this.#add(statement.action, source, program, [...holders, written]);
-      if ('otherwise' in statement) this.#add(statement.otherwise ?? [], source, program, [...holders, written]);
+      for (const inner of actionsOf(statement)) this.#add(inner, source, program, [...holders, written]);
     }
   }
 }

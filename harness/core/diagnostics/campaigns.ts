@@ -1,3 +1,4 @@
+// The diagnostics of campaigns.
 import { defineError, defineWarning } from '../diagnostic.ts';
 
 export const acceptUnused = defineWarning(

@@ -1,3 +1,4 @@
+// The diagnostics of `goal compare`.
 import { defineError, defineWarning } from '../diagnostic.ts';
 
 export const badRecording = defineError(

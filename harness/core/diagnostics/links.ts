@@ -1,3 +1,4 @@
+// The diagnostics of link files and controllers.
 import { defineError, defineWarning } from '../diagnostic.ts';
 import { didYouMean } from '../words.ts';
 

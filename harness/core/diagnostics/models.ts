@@ -1,3 +1,5 @@
+// Gathers the diagnostics of models and databanks.
+
 export * from './models/systems.ts';
 export * from './models/names.ts';
 export * from './models/expressions.ts';

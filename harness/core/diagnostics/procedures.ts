@@ -1,3 +1,5 @@
+// Gathers the diagnostics of GOAL procedures.
+
 export * from './procedures/names.ts';
 export * from './procedures/values.ts';
 export * from './procedures/failures.ts';

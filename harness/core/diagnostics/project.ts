@@ -1,3 +1,4 @@
+// The diagnostics of a project's files and folders.
 import { defineError, defineWarning } from '../diagnostic.ts';
 import { MAX_ERRORS_PER_FILE, MAX_SOURCE_BYTES } from '../limits.ts';
 import { didYouMean } from '../words.ts';

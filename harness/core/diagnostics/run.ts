@@ -1,3 +1,4 @@
+// The diagnostics that arise while a program runs.
 import { defineWarning } from '../diagnostic.ts';
 
 export const failureNeverBegan = defineWarning(

@@ -1,3 +1,4 @@
+// The diagnostics of reading source text and tables.
 import { defineError, defineWarning } from '../diagnostic.ts';
 import { MAX_NESTING, MAX_OPERATOR_CHAIN } from '../limits.ts';
 import { grouped } from '../words.ts';

@@ -1,3 +1,4 @@
+// The parts of a syntax tree that GOAL and the model language share.
 import type { Location } from '../location.ts';
 
 /** A name in capitals, with single blanks and without its brackets. `at` underlines it as written. */

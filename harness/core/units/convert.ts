@@ -1,3 +1,4 @@
+// Converts numbers between units, either as readings or as differences.
 import { combine, sameDimension } from './dimension.ts';
 import { TURN } from './table.ts';
 import { quantityOf, type Unit } from './unit.ts';
@@ -8,14 +9,14 @@ export interface Conversion {
   readonly shift: number;
 }
 
-/** For a reading. Undefined if the units measure different things. */
+/** Returns the conversion for a reading, or undefined if the units measure different things. */
 export function conversionBetween(from: Unit, to: Unit): Conversion | undefined {
   if (!sameDimension(from.dimension, to.dimension)) return acrossAngles(from, to);
   const shift = from.zero === undefined || to.zero === undefined ? 0 : (from.zero - to.zero) / to.scale;
   return { factor: from.scale / to.scale, shift };
 }
 
-/** For a difference, such as an offset or a tolerance: 1 DEGC more is 1.8 DEGF more. */
+/** Returns the conversion for a difference, such as an offset or a tolerance: 1 DEGC more is 1.8 DEGF more. */
 export function scalingBetween(from: Unit, to: Unit): Conversion | undefined {
   const conversion = conversionBetween(from, to);
   return conversion && { factor: conversion.factor, shift: 0 };
@@ -31,12 +32,12 @@ export function unitsDiffer(left: Unit, right: Unit): boolean {
   return !conversion || !isOne(conversion.factor) || conversion.shift !== 0;
 }
 
-/** But for the rounding of the table's scales. */
+/** Tells whether a factor is 1, apart from the rounding of the table's scales. */
 export function isOne(factor: number): boolean {
   return Math.abs(factor - 1) < 1e-12;
 }
 
-/** The power of the angle that `from` has and `to` lacks, if nothing else keeps them apart. */
+/** Returns the power of the angle that `from` has and `to` lacks, if their dimensions differ in nothing else. */
 export function spareAngle(from: Unit, to: Unit): number | undefined {
   const { angle, ...others } = combine(from.dimension, to.dimension, -1);
   return Object.keys(others).length === 0 ? angle : undefined;

@@ -1,7 +1,9 @@
+// The algebra of physical dimensions.
+
 /** The power of each base quantity; none is 0. A unit that we do not know is a base quantity of its own. */
 export type Dimension = Readonly<Record<string, number>>;
 
-/** `left` times `right` to the given power. */
+/** Multiplies `left` by `right` raised to the given power. */
 export function combine(left: Dimension, right: Dimension, power: number): Dimension {
   const powers = new Map(Object.entries(left));
   for (const [base, exponent] of Object.entries(right)) {

@@ -1,3 +1,4 @@
+// Detects a unit in capitals whose `M` could be milli or mega.
 import type { Unit } from './unit.ts';
 
 export interface PrefixDoubt {
@@ -7,7 +8,7 @@ export interface PrefixDoubt {
   readonly meanings: string;
 }
 
-/** For a spelling with a small letter: the two units that its capitals could be meant for. */
+/** Maps a spelling that has a small letter to the two units that it could mean in capitals. */
 const IN_CAPITALS = new Map([
   ['mJ', 'mJ or MEGAJOULE'],
   ['mN', 'mN or MEGANEWTON'],

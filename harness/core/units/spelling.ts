@@ -1,3 +1,4 @@
+// Gives each unit one canonical spelling.
 import { AMBIGUOUS_UNITS, QUANTITIES, spellingsOf } from './table.ts';
 
 const hasSmallLetter = (word: string) => word !== word.toUpperCase();
@@ -10,7 +11,10 @@ const CASE_SENSITIVE = new Map(
     .map((spelling) => [withPrefixAsTyped(spelling), spelling]),
 );
 
-/** The one spelling under which a unit is kept and shown: in capitals, unless they would change its prefix. It reads back as the same unit. */
+/**
+ * Returns the spelling under which a unit is kept and shown. It is in capitals, unless they would change its prefix,
+ * and it reads back as the same unit.
+ */
 export function unitName(typed: string): string {
   return typed
     .trim()

@@ -1,3 +1,4 @@
+// The table of known units, by quantity.
 import type { Dimension } from './dimension.ts';
 
 /** Spellings with blanks between them, the unit's size in SI, and where its scale starts (in SI) if that matters. */
@@ -20,7 +21,7 @@ const GAUGE_ZERO = 14.696 * PSI;
 const RANKINE = 5 / 9;
 export const TURN = 2 * Math.PI;
 
-/** Typed like this, each could be two units. They are left unknown rather than guessed. */
+/** Each of these spellings could mean two units, so it is left unknown and not guessed. */
 export const AMBIGUOUS_UNITS: ReadonlyMap<string, string> = new Map([
   ['MW', 'MEGAWATT or MILLIWATT'],
   ['NM', 'NMI or N*M'],
@@ -34,7 +35,10 @@ export const AMBIGUOUS_UNITS: ReadonlyMap<string, string> = new Map([
   ['Ma', 'MEGAAMP or mA'],
 ]);
 
-/** `(S)` after a spelling stands for its plural too. One with a small letter counts only with its prefix as it stands here. */
+/**
+ * `(S)` after a spelling stands for its plural too. A spelling with a small letter matches only if its prefix is typed
+ * in the same case.
+ */
 export const QUANTITIES: readonly Quantity[] = [
   {
     name: 'time',

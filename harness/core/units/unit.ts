@@ -1,3 +1,4 @@
+// Parses units, and multiplies and divides them.
 import { combine, sameDimension, type Dimension } from './dimension.ts';
 import { unitName } from './spelling.ts';
 import { QUANTITIES, spellingsOf } from './table.ts';
@@ -72,7 +73,7 @@ export function unknownUnit(name: string): Unit {
   return { ...unknown(name), name, inCapitals: false };
 }
 
-/** The simple units that it is made of, each with its power. */
+/** Lists the simple units that a unit is made of, each with its power. */
 export function factorsOf({ factors }: Unit): [Unit, number][] {
   return Object.entries(factors).map(([name, power]) => [{ ...factor(name), name, inCapitals: false }, power]);
 }
@@ -81,12 +82,12 @@ export function hasNoDimension({ dimension }: Unit): boolean {
   return Object.keys(dimension).length === 0;
 }
 
-/** `PCT`, `PPM` and the like, and their products. */
+/** Tells whether the unit is `PCT`, `PPM` or the like, or a product of those. */
 export function isFraction(unit: Unit): boolean {
   return unit.scale !== 1 && factorsOf(unit).every(([factor]) => hasNoDimension(factor));
 }
 
-/** `pressure`, `mass flow`, `pressure per time`; undefined if it has no name. */
+/** Names the quantity, such as `pressure`, `mass flow` or `pressure per time`. Returns undefined if it has no name. */
 export function quantityOf({ dimension }: Unit): string | undefined {
   const named = (sought: Dimension) => QUANTITIES.find((quantity) => sameDimension(quantity.dimension, sought))?.name;
   const rateOf = named(combine(dimension, SECONDS.dimension, 1));

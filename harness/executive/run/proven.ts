@@ -9,7 +9,7 @@ import type { Monitor, Task } from './state.ts';
 
 /** These run their action in the task that they are in. */
 const INLINE = checkedKindsWith('inline');
-const CONDITIONAL: readonly StatementInfo['kind'][] = ['whenever', 'branch', 'verify'];
+const CONDITIONAL = checkedKindsWith('conditional');
 
 /** A tagged `WHENEVER`, `IF` or `VERIFY`, as one of the statements in its action or its `ELSE` sees it. */
 interface Trigger {

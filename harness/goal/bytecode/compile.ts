@@ -1,3 +1,4 @@
+// Compiles a checked program to the flat instructions that the executive runs.
 import type { CheckedProgram, Statement } from '../check/program.ts';
 import { memoize } from '../../core/remember.ts';
 import type { Code } from './instruction.ts';

@@ -1,3 +1,4 @@
+// Defines the instructions that a GOAL program is compiled to.
 import type { Condition, Formula } from '../check/condition.ts';
 import type { ActionSchedule, Local, StatementBody } from '../check/program.ts';
 import type { StatementId, StatementInfo } from './statement-table.ts';
@@ -31,11 +32,11 @@ export type Operation =
   | Body<'wait' | 'always' | 'perform' | 'terminate' | 'releaseProgram' | 'releaseAll' | 'scrub'>
   | Decision
   | Starter
-  /** `GO TO`, and the start of a sequence. */
+  /** This is a `GO TO`, or the start of a sequence. */
   | { readonly kind: 'goto'; readonly to: Address }
-  /** The labelled statement, and all that are nested in it. */
+  /** The range covers the labelled statement and all that are nested in it. */
   | { readonly kind: 'releaseStep'; readonly first: StatementId; readonly last: StatementId }
-  /** These two are no statements of their own: they skip an `ELSE`, and end a program or an action. */
+  /** These two stand for no statement. `skip` jumps over an `ELSE`, and `return` ends a program or an action. */
   | { readonly kind: 'skip'; readonly to: Address }
   | { readonly kind: 'return' };
 

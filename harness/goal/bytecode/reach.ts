@@ -1,6 +1,10 @@
+// The control-flow graph of compiled code, which tells what a task could still run.
 import type { Address, Code, Instruction } from './instruction.ts';
 
-/** What could still run from these addresses, nearest first: in their own action, in what it performs and in what it starts. */
+/**
+ * Lists the instructions that could still run from these addresses, nearest first. It includes what they perform and
+ * what they start.
+ */
 export function instructionsAhead(code: Code, from: readonly Address[]): Instruction[] {
   const reached = new Set(from);
   // A set's iterator also visits what is added on the way.
@@ -8,7 +12,7 @@ export function instructionsAhead(code: Code, from: readonly Address[]): Instruc
   return [...reached].flatMap((address) => code.instructions[address] ?? []);
 }
 
-/** An `ALWAYS`, or a `VERIFY` that is not a branch. */
+/** Tells whether the instruction is an `ALWAYS`, or a `VERIFY` that is not a branch. */
 export function isCheck(instruction: Instruction): boolean {
   return instruction.kind === 'always' || (instruction.kind === 'decide' && instruction.role !== 'branch');
 }

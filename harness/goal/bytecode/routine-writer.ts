@@ -1,3 +1,4 @@
+// Lays out the statements of one routine as instructions.
 import type { Action, Routine, Statement } from '../check/program.ts';
 import { checkedKindsWith, childrenOf, conditionOf } from '../check/kinds.ts';
 import { claimMemory } from '../../core/memory.ts';
@@ -87,7 +88,7 @@ export class RoutineWriter {
     return info;
   }
 
-  /** Writes the statement's actions, and says how to make its own operation. */
+  /** Writes the statement's actions. Returns a function that makes its own operation once all labels are known. */
   #layOut(statement: Statement, info: StatementInfo): () => Operation {
     const start = this.#here;
     switch (statement.kind) {
@@ -153,7 +154,7 @@ export class RoutineWriter {
     return label;
   }
 
-  /** The programs that a task running this action would itself perform. */
+  /** Lists the programs that a task running this action would itself perform. */
   #performedBy(action: Action): string[] {
     return action.flatMap((statement) => {
       if (statement.kind === 'perform') return this.#routines[statement.routine]?.name ?? [];

@@ -1,3 +1,4 @@
+// Defines the table of statements that records, coverage and reports refer to by id.
 import type { Condition } from '../check/condition.ts';
 import type { StatementBody } from '../check/program.ts';
 import type { Location } from '../../core/location.ts';

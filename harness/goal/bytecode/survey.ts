@@ -1,3 +1,4 @@
+// Lists what a condition reads, and the limits that it compares with.
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Condition, Formula, Test } from '../check/condition.ts';
 import { calculate } from '../../core/arithmetic.ts';
@@ -10,16 +11,16 @@ export interface VariableRead {
 
 export interface TestSurvey {
   readonly test: Test;
-  /** Those of its subject, then those of its limits. */
+  /** The variables of its subject come first, then those of its limits. */
   readonly variables: readonly VariableRead[];
   /** Its limits that are plain numbers, in the unit of its wording. */
   readonly limits: readonly number[];
 }
 
 export interface ConditionSurvey {
-  /** In the order written, which is how a margin counts them. */
+  /** They are in the order written, which is how a margin numbers them. */
   readonly tests: readonly TestSurvey[];
-  /** Each once, in the order written. */
+  /** Each variable appears once, in the order written. */
   readonly variables: readonly VariableRead[];
   readonly readsLocals: boolean;
   readonly readsClocks: boolean;
@@ -77,7 +78,7 @@ function variablesAmong(leaves: readonly Formula[]): VariableRead[] {
   return [...new Map(reads.map(({ variable, actual }) => [`${variable} ${actual}`, { variable, actual }])).values()];
 }
 
-/** NaN if the formula reads anything. */
+/** Returns NaN if the formula is not a constant. */
 function constantValue(formula: Formula): number {
   switch (formula.kind) {
     case 'number':

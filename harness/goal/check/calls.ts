@@ -1,3 +1,4 @@
+// Builds the graph of which program performs which, and finds recursion in it.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { recursion } from '../../core/diagnostics/procedures.ts';
 import { hasTrait } from '../syntax/kinds.ts';
@@ -8,9 +9,9 @@ import type { ProgramSources } from './sources.ts';
 
 const MAX_PATH_SHOWN = 8;
 
-/** Who performs whom. It is explored from the programs that are checked, so the rest of the project costs nothing. */
+/** The graph is explored only from the programs that are checked, so the rest of the project costs nothing. */
 export class CallGraph {
-  /** Each PERFORM that closes a circle. Without them the graph has none. */
+  /** Holds each PERFORM that closes a cycle. Without them the graph is acyclic. */
   readonly recursive = new Map<Statement, Diagnostic>();
   private readonly sources: ProgramSources;
   /** For each explored program: whether it, or what it performs, has an ALWAYS or a FINALLY. */
@@ -27,7 +28,10 @@ export class CallGraph {
     });
   }
 
-  /** Depth first, with a stack of its own: a chain of PERFORMs may be longer than the JavaScript stack allows. */
+  /**
+   * Searches depth first with an explicit stack, because a chain of PERFORMs may be longer than the JavaScript stack
+   * allows.
+   */
   explore(root: Definition): void {
     if (this.judges.has(root.program)) return;
     const enter = (definition: Definition) => ({ ...definition, calls: this.calleesOf(definition), next: 0 });

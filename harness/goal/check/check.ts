@@ -1,3 +1,5 @@
+// The entry points of the GOAL checker. It resolves names, types and units, and turns syntax trees into checked
+// programs.
 import { hasErrors, type Diagnostic } from '../../core/diagnostic.ts';
 import * as problem from '../../core/diagnostics/procedures.ts';
 import type { Location } from '../../core/location.ts';
@@ -12,7 +14,7 @@ import { checkUnperformed } from './headers/unperformed.ts';
 import { choosePlant } from './headers/use.ts';
 import type { CheckedProgram } from './program.ts';
 import { Routines, withoutCaller } from './routines.ts';
-import { Session, type PlantView } from './session.ts';
+import { CheckSession, type PlantView } from './session.ts';
 import type { ProgramSources } from './sources.ts';
 
 export type { ProgramSources } from './sources.ts';
@@ -29,7 +31,7 @@ export interface CheckOptions {
 export interface ProgramCheck {
   /** Undefined if any of the diagnostics is an error. */
   readonly program: CheckedProgram | undefined;
-  /** Those of the file, of what it performs and of its plant; in order of place, with no repeats. */
+  /** These cover the file, what it performs and its plant. They are in order of place, with no repeats. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -42,7 +44,7 @@ export interface TestEntry {
 
 /** Checks one program in order to run it. `file` need not be one of the project's. */
 export function checkProgram(sources: ProgramSources, file: GoalFile, options: CheckOptions = {}): ProgramCheck {
-  const session = new Session(sources);
+  const session = new CheckSession(sources);
   session.reportSyntax(file);
   const root = selectProgram(session, file, options.program);
   if (!root) return { program: undefined, diagnostics: session.diagnostics() };
@@ -68,16 +70,19 @@ export function checkProgram(sources: ProgramSources, file: GoalFile, options: C
   };
 }
 
-/** Every diagnostic of the project's GOAL files, syntax included, with no repeats. Those of the plants are left out. */
+/**
+ * Returns every diagnostic of the project's GOAL files, syntax included, with no repeats. Those of the plants are left
+ * out.
+ */
 export function checkAllPrograms(sources: ProgramSources): Diagnostic[] {
-  const session = new Session(sources);
+  const session = new CheckSession(sources);
   const files = sources.goalFiles();
   for (const file of files) session.reportSyntax(file);
   checkEach(session, files.flatMap(definitionsIn), true);
   return session.diagnostics();
 }
 
-/** Each `PROGRAM` without parameters, in order. They are tests if the file is a `*.test.goal`. */
+/** Lists each `PROGRAM` without parameters, in order. They are tests if the file is a `*.test.goal`. */
 export function listTests(sources: ProgramSources, file: GoalFile): TestEntry[] {
   const calls = new CallGraph(sources);
   return definitionsIn(file)
@@ -93,7 +98,7 @@ const subroutinesWithHeaders = memoize((file: GoalFile) =>
   definitionsIn(file).filter(({ program }) => !isRunnable(program) && program.header.length > 0),
 );
 
-function selectProgram(session: Session, file: GoalFile, wanted: string | undefined): Definition | undefined {
+function selectProgram(session: CheckSession, file: GoalFile, wanted: string | undefined): Definition | undefined {
   const name = wanted
     ?.replace(/^\s*\((.*)\)\s*$/, '$1')
     .trim()
@@ -112,9 +117,9 @@ function selectProgram(session: Session, file: GoalFile, wanted: string | undefi
   return undefined;
 }
 
-/** The other programs may have callers elsewhere, so none is asked for a `USE`. */
-function errorsInTheRest({ sources, visited }: Session, file: GoalFile): Diagnostic[] {
-  const rest = new Session(sources);
+/** Checks the file's other programs. They may have callers elsewhere, so none of them needs a `USE`. */
+function errorsInTheRest({ sources, visited }: CheckSession, file: GoalFile): Diagnostic[] {
+  const rest = new CheckSession(sources);
   for (const program of visited) rest.visited.add(program);
   checkEach(
     rest,
@@ -125,7 +130,7 @@ function errorsInTheRest({ sources, visited }: Session, file: GoalFile): Diagnos
 }
 
 /** Tests and programs with no caller are checked by themselves, and the others through their callers. */
-function checkEach(session: Session, definitions: readonly Definition[], requireUse: boolean): void {
+function checkEach(session: CheckSession, definitions: readonly Definition[], requireUse: boolean): void {
   const byPlant = new Map<PlantView, Routines>();
   const routinesFor = ({ program }: Definition, required: boolean) => {
     const plant = choosePlant(session, program, { required });
@@ -144,7 +149,7 @@ function checkEach(session: Session, definitions: readonly Definition[], require
     if (index !== undefined) checkHeader(performedFrom(routines, index));
   }
   for (const definition of definitions.filter((each) => !isRoot(each))) {
-    // Not reached: it is part of a circle, or the PERFORM of it is wrong.
+    // A program is not reached if it is part of a cycle, or if the PERFORM of it is wrong.
     if (!session.visited.has(definition.program)) routinesFor(definition, false).checkFrom(definition);
     // Any program may be run by name, so its header is checked even if it has callers.
     if (definition.program.header.length > 0)

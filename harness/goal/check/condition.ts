@@ -1,3 +1,4 @@
+// Defines checked formulas and conditions, in which names and units are resolved.
 import type { ArithmeticOperator, Comparison } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 
@@ -30,7 +31,7 @@ export interface TestWording {
 
 export type Test = { readonly wording: TestWording } & (
   | { readonly kind: 'state'; readonly subject: Formula; readonly on: boolean }
-  /** With the tolerance of `procedures.md`. */
+  /** Numbers that are `nearlyEqual` count as equal. */
   | { readonly kind: 'order'; readonly operator: Comparison; readonly subject: Formula; readonly limit: Formula }
   /** `BETWEEN` and `+/-`, inclusive. `IS NOT BETWEEN` is a `not` around it. */
   | { readonly kind: 'range'; readonly subject: Formula; readonly low: Formula; readonly high: Formula }
@@ -38,7 +39,7 @@ export type Test = { readonly wording: TestWording } & (
   | { readonly kind: 'clock'; readonly clock: 'CDT' | 'ELAPSED'; readonly time: Formula }
 );
 
-/** Read from the left, only until it is decided. */
+/** A condition is evaluated from the left, and only until it is decided. */
 export type Condition =
   | Test
   | { readonly kind: 'not'; readonly operand: Condition }

@@ -1,3 +1,4 @@
+// Finds programs by name, in one file or in the whole project.
 import { groupBy } from '../../core/collections.ts';
 import { isTestPath } from '../../core/location.ts';
 import { memoize } from '../../core/remember.ts';
@@ -22,7 +23,7 @@ export const projectDirectory = memoize((sources: ProgramSources) =>
   byName(sources.goalFiles().flatMap((file) => [...fileDirectory(file).values()].flatMap((same) => same.slice(0, 1)))),
 );
 
-/** What a name means in `file`: the file's own program, or else all that the project has of that name. */
+/** Returns the file's own program of that name, or else every program of that name in the project. */
 export function lookUp(sources: ProgramSources, file: GoalFile, name: string): readonly Definition[] {
   return fileDirectory(file).get(name)?.slice(0, 1) ?? projectDirectory(sources).get(name) ?? [];
 }

@@ -1,3 +1,4 @@
+// Defines the checked header of a program, which says how it is run and what is expected of it.
 import type { FailureKind } from '../../core/failures.ts';
 import type { Location } from '../../core/location.ts';
 import type { VariableId } from '../../model/check/variable.ts';
@@ -12,7 +13,7 @@ export interface Header {
   readonly timeLimit: number | undefined;
   /** The length that `AFTERMATH` states. */
   readonly aftermath: number | undefined;
-  /** With no `EXPECT`: `go` alone. */
+  /** This is `go` alone if there is no `EXPECT`. */
   readonly expected: readonly ExpectedVerdict[];
   readonly expectedReason: string | undefined;
   /** The controllers of `ATTACH`, in order. */
@@ -24,7 +25,9 @@ export interface Header {
   readonly campaign: CampaignHeader | undefined;
 }
 
-/** Inclusive, in the variable's unit or in seconds. A single number has `low` equal to `high`. */
+/**
+ * Both ends are included. They are in the variable's unit or in seconds, and a single number has `low` equal to `high`.
+ */
 export interface Range {
   readonly low: number;
   readonly high: number;

@@ -6,14 +6,16 @@ import type { Action, Statement } from './program.ts';
 export type CheckedTrait =
   /** It checks the requirements that it is tagged with. */
   | 'check'
+  /** Its action runs only if its condition decides so, which counts as firing. */
+  | 'conditional'
   /** Its actions run in the task that it is in. */
   | 'inline';
 
 const TRAITS: Readonly<Record<Statement['kind'], readonly CheckedTrait[]>> = {
-  verify: ['check', 'inline'],
-  branch: ['check', 'inline'],
+  verify: ['check', 'conditional', 'inline'],
+  branch: ['check', 'conditional', 'inline'],
   always: ['check'],
-  whenever: ['check'],
+  whenever: ['check', 'conditional'],
   scrub: ['check'],
   sequence: ['inline'],
   when: ['inline'],

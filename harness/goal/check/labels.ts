@@ -1,3 +1,4 @@
+// Checks step labels, and the `GO TO` and `RELEASE` statements that name them.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import * as problem from '../../core/diagnostics/procedures.ts';
 import { MAX_ERRORS_PER_FILE } from '../../core/limits.ts';

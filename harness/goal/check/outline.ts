@@ -1,3 +1,4 @@
+// Flattens a program's syntax tree, and notes the block and the task of each statement.
 import { memoize } from '../../core/remember.ts';
 import { partsOf } from '../syntax/kinds.ts';
 import type { Action, Program, Statement } from '../syntax/tree.ts';
@@ -14,7 +15,7 @@ export interface PlacedStatement {
   readonly block: Block;
 }
 
-/** Every statement of a program, however deep, in the order of the text. */
+/** Lists every statement of a program, however deep, in the order of the text. */
 export const outlineOf = memoize((program: Program): readonly PlacedStatement[] => {
   const outline: PlacedStatement[] = [];
   const visit = (action: Action, block: Block) => {

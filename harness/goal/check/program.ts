@@ -1,3 +1,4 @@
+// Defines checked programs and statements, which the checker produces and the bytecode compiler reads.
 import type { FailureKind } from '../../core/failures.ts';
 import type { Location } from '../../core/location.ts';
 import type { VariableId } from '../../model/check/variable.ts';
@@ -82,7 +83,7 @@ export type StatementBody =
   | { readonly kind: 'print'; readonly items: readonly PrintItem[] }
   | { readonly kind: 'wait'; readonly duration: Formula | undefined; readonly until: Condition | undefined }
   | { readonly kind: 'when'; readonly condition: Condition; readonly action: Action }
-  /** A check. With `otherwise`, its failure is a contingency. */
+  /** This is a check. With `otherwise`, its failure is a contingency. */
   | {
       readonly kind: 'verify';
       readonly condition: Condition;

@@ -5,7 +5,7 @@ import type { Reference } from './values/reference.ts';
 import type { States } from './values/slot.ts';
 import type { NumberValue } from './values/value.ts';
 
-/** What a routine knows of one argument; undefined if nothing. */
+/** What a routine knows about one argument. It is undefined if the argument is wrong, or if there is no caller. */
 export type Binding =
   | { readonly kind: 'variable'; readonly reference: Reference }
   | { readonly kind: 'number'; readonly argument: NumberValue }

@@ -1,3 +1,5 @@
+// Checks programs as routines. A performed program is checked once for each distinct set of arguments, as a template is
+// instantiated.
 import * as problem from '../../core/diagnostics/procedures.ts';
 import { grouped } from '../../core/words.ts';
 import type { Program } from '../syntax/tree.ts';
@@ -8,7 +10,7 @@ import { outlineOf } from './outline.ts';
 import type { Routine } from './program.ts';
 import type { Binding, RoutineRequest, RoutineRequests } from './routine-request.ts';
 import { written, type Scope } from './scope.ts';
-import type { PlantView, Session } from './session.ts';
+import type { PlantView, CheckSession } from './session.ts';
 import { checkAction } from './statements/action.ts';
 import { addLocal } from './values/locals.ts';
 import { addParameter, describeArgument } from './values/parameters.ts';
@@ -21,15 +23,15 @@ const MAX_COPIED_STATEMENTS = 500_000;
 /** The routines made for one plant. */
 export class Routines implements RoutineRequests {
   readonly checked: Routine[] = [];
-  /** The scope in which each of those was checked. */
+  /** The scope in which each routine was checked, at the same index. */
   readonly scopes: Scope[] = [];
-  private readonly session: Session;
+  private readonly session: CheckSession;
   private readonly plant: PlantView;
   private readonly requested: RoutineRequest[] = [];
   private readonly indices = new Map<Program, Map<string, number>>();
   private copies = { routines: 0, statements: 0, refused: false };
 
-  constructor(session: Session, plant: PlantView) {
+  constructor(session: CheckSession, plant: PlantView) {
     this.session = session;
     this.plant = plant;
   }
@@ -57,7 +59,7 @@ export class Routines implements RoutineRequests {
     return this.requested.push(request) - 1;
   }
 
-  /** The scope at the top of a program, with its parameters declared. */
+  /** Makes the scope at the top of a program, with its parameters declared. */
   scopeOf({ file, program, bindings, judging, at }: RoutineRequest): Scope {
     const parameters = new Map<string, Reference | undefined>();
     const { session, plant } = this;
@@ -132,8 +134,8 @@ export function withoutCaller({ file, program }: Definition): RoutineRequest {
   return { file, program, bindings: program.parameters.map(() => undefined), judging: false, at: undefined };
 }
 
-/** What is the same for every plant and caller. */
-function checkOnce(session: Session, { file, program }: Definition): void {
+/** Makes the checks that depend on neither the plant nor the caller. */
+function checkOnce(session: CheckSession, { file, program }: Definition): void {
   session.visited.add(program);
   if (program.broken) session.reportSyntax(file);
   session.reportAll(checkLabels(program));

@@ -1,10 +1,11 @@
+// Defines the scope in which a routine's statements are checked, and reports their diagnostics.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { describeLocation, type Location } from '../../core/location.ts';
 import { quote } from '../syntax/quote.ts';
 import type * as tree from '../syntax/tree.ts';
 import type { Definition } from './directory.ts';
 import type { RoutineRequests } from './routine-request.ts';
-import type { PlantView, Session } from './session.ts';
+import type { PlantView, CheckSession } from './session.ts';
 import type { LocalSlot } from './values/slot.ts';
 import type { PlantReference, Reference } from './values/reference.ts';
 
@@ -12,14 +13,14 @@ import type { PlantReference, Reference } from './values/reference.ts';
 export interface VariableRead {
   readonly node: tree.Variable;
   readonly reference: PlantReference;
-  /** As the scope had them. */
+  /** These two are copied from the scope of the read. */
   readonly judging: boolean;
   readonly observing: boolean;
 }
 
 /** All that a statement of one routine can see. */
 export interface Scope extends Definition {
-  readonly session: Session;
+  readonly session: CheckSession;
   readonly plant: PlantView;
   readonly routines: RoutineRequests;
   readonly locals: Map<string, LocalSlot>;
@@ -33,15 +34,15 @@ export interface Scope extends Definition {
   readonly parameters: ReadonlyMap<string, Reference | undefined>;
   /** The PERFORM that first gave the routine its arguments. */
   readonly performedAt: Location | undefined;
-  /** Within ALWAYS or FINALLY, where the truth is what counts. */
+  /** True within an ALWAYS or a FINALLY, where the true values count. */
   readonly judging: boolean;
-  /** Within a test file or a MEANWHILE, which belong to the test and may read the truth. */
+  /** True within a test file or a MEANWHILE, which belong to the test and may read true values. */
   readonly observing: boolean;
   /** The tags of the statements that this one is part of. */
   readonly tags: readonly string[];
 }
 
-/** The faults that an argument can cause, in a line that is right for other callers. */
+/** An argument can cause these diagnostics in a line that is right for other callers. */
 const DEPENDS_ON_ARGUMENTS = new Set([
   'not-a-number',
   'not-a-state',
@@ -63,7 +64,7 @@ const DEPENDS_ON_ARGUMENTS = new Set([
   'impossible-failure',
 ]);
 
-/** Returns undefined, which is how a check tells its caller to say no more about that part. */
+/** Reports a diagnostic and returns undefined, which tells the caller to say no more about that part. */
 export function report({ session, performedAt }: Scope, diagnostic: Diagnostic): undefined {
   const blamesCaller = performedAt && DEPENDS_ON_ARGUMENTS.has(diagnostic.code);
   const note = blamesCaller ? ` The arguments come from the PERFORM at ${describeLocation(performedAt)}.` : '';

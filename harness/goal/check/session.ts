@@ -1,3 +1,4 @@
+// Holds the diagnostics and the caches of one call of the checker.
 import { hasErrors, type Diagnostic } from '../../core/diagnostic.ts';
 import { fileTooLarge, unreadable } from '../../core/diagnostics/project.ts';
 import {
@@ -29,7 +30,7 @@ export interface PlantView {
   /** Undefined if it is not known which plant is meant. Then nothing is said about any variable. */
   readonly names: PlantNames | undefined;
   readonly diagnostics: readonly Diagnostic[];
-  /** Whether the lack of a name may be the plant's own fault, which has been reported. */
+  /** Tells whether a name may be missing because of an error in the plant, which has been reported already. */
   readonly mayHaveLost: (name: string) => boolean;
   /** The variables with no unit that have been used, by name. */
   readonly unitless: Map<string, Unitless>;
@@ -46,12 +47,12 @@ export const UNKNOWN_PLANT: PlantView = {
 export const NO_PLANT: PlantView = { ...UNKNOWN_PLANT, mayHaveLost: () => false };
 
 /** What one call of the checker has found and remembers. */
-export class Session {
+export class CheckSession {
   readonly sources: ProgramSources;
   readonly calls: CallGraph;
   /** The programs whose statements have been checked at least once. */
   readonly visited = new Set<Program>();
-  /** How many variables and locals with no unit it has met. */
+  /** The number of variables and locals with no unit so far. It supplies their ids. */
   unitlessCount = 0;
   private readonly found = new Map<string, Diagnostic>();
   private readonly filesReported = new Set<GoalFile>();
@@ -101,7 +102,9 @@ export class Session {
     return unit;
   }
 
-  /** A search reads every candidate, so a file gets no more of them than it can have errors listed. */
+  /**
+   * Suggests a name. A search reads every candidate, so a file gets no more searches than it can have errors listed.
+   */
   suggest(file: string, name: string, candidates: () => Iterable<string>): string | undefined {
     const searches = this.searches.get(file) ?? 0;
     this.searches.set(file, searches + 1);

@@ -1,3 +1,4 @@
+// Defines what the GOAL checker reads from a project.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { GoalFile } from '../syntax/tree.ts';
 import type { PlantNames } from '../../model/check/variable.ts';
@@ -15,6 +16,6 @@ export interface ProgramSources {
   plant(name: string): { readonly names: PlantNames; readonly diagnostics: readonly Diagnostic[] };
   /** The ids in `requirements.csv`, or undefined if the project has none. */
   requirementIds(): readonly string[] | undefined;
-  /** `DRIVE` for each `drive.link.json`, in capitals. */
+  /** Lists the names of the link files in capitals, such as `DRIVE` for `drive.link.json`. */
   linkNames(): readonly string[];
 }

@@ -1,3 +1,4 @@
+// Checks requirement tags against the project's list of requirements.
 import { unknownRequirement } from '../../core/diagnostics/procedures.ts';
 import { memoize } from '../../core/remember.ts';
 import type { Name } from '../syntax/tree.ts';

@@ -1,11 +1,15 @@
+// Walks the statements of checked routines, and the routines that they perform.
 import { memoize } from '../../core/remember.ts';
 import { childrenOf } from './kinds.ts';
 import type { Action, Routine, Statement } from './program.ts';
 
-/** Every statement of a checked routine, however deep, in the order of the text. */
+/** Lists every statement of a checked routine, however deep, in the order of the text. */
 export const statementsIn = memoize((routine: Routine): readonly Statement[] => flatten(routine.body));
 
-/** The index of a routine, then those of all that it performs, directly or not. `enters` keeps the walk out of some. */
+/**
+ * Lists the index of a routine, then those of all that it performs, directly or not. A routine is passed over if
+ * `enters` is false for it.
+ */
 export function routinesFrom(
   routines: readonly Routine[],
   root: number,

@@ -1,3 +1,4 @@
+// The grammar of `AND` chains, and of the statements that take an action.
 import {
   after,
   list,

@@ -1,3 +1,4 @@
+// The grammar of GOAL's smallest parts: names, variables, locals, tags, texts and labels.
 import {
   after,
   isWord,
@@ -16,7 +17,7 @@ export function node(first: Token, last: Token): Node {
   return { at: locateAll(first, last), start: first.start, end: last.end };
 }
 
-/** What stands between a token's brackets. */
+/** Returns the name between a token's brackets. */
 export function innerName(token: Token): Name {
   return { name: normalName(token.value.slice(1, -1).replace(/\$[^$]*\$/g, '')), at: locateAll(token, token) };
 }

@@ -1,3 +1,4 @@
+// Nests the statements of a program, which are parsed one at a time.
 import { nestedTooDeep, syntaxError } from '../../core/diagnostics/syntax.ts';
 import { MAX_NESTING } from '../../core/limits.ts';
 import type { Location } from '../../core/location.ts';
@@ -26,7 +27,7 @@ export class BodyBuilder {
   readonly #problems: Problems;
   readonly #outer: Sequence[] = [];
   #sequence: Sequence = { statements: this.statements, holders: [], depth: 0 };
-  /** The last statement, the last one of its action, and so on inward: all that an `ELSE` could belong to. */
+  /** Holds the last statement, the last one of its action, and so on inward. An `ELSE` belongs to one of these. */
   #recent: Unfinished[] = [];
 
   constructor(problems: Problems) {
@@ -88,7 +89,7 @@ export class BodyBuilder {
     if (depth > MAX_NESTING && innermost) this.#problems.stop(nestedTooDeep(innermost.at));
     if (!opensSequence || !action) return;
     this.#outer.push(this.#sequence);
-    // The grammar made this empty action for the purpose.
+    // The grammar made this empty action so that it could be filled here.
     this.#sequence = { statements: action as Statement[], holders: this.#recent, depth };
     this.#recent = [];
   }

@@ -1,3 +1,4 @@
+// The grammar of the statements that take no action.
 import { FAILURE_KINDS, FAILURES, type FailureKind } from '../../core/failures.ts';
 import { after, list, oneOf, optional, present, Rule, sequence, terminal } from '../../core/syntax/grammar/rules.ts';
 import { label, local, programName, text, variable, variables, variableToken, wordOf } from './atoms.ts';

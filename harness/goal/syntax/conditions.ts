@@ -1,3 +1,4 @@
+// The grammar of tests and conditions.
 import { after, list, oneOf, optional, Rule, sequence } from '../../core/syntax/grammar/rules.ts';
 import { DOTTED_COMPARISONS } from '../../core/syntax/text/token.ts';
 import type { Comparison } from '../../core/syntax/tree.ts';

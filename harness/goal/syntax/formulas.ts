@@ -1,10 +1,14 @@
+// The grammar of formulas, amounts with units, and countdown times.
 import { labelled, list, oneOf, optional, Rule, sequence, terminal } from '../../core/syntax/grammar/rules.ts';
 import { excerpt, joinedName, numberOf, refuse, type Token } from '../../core/syntax/text/token.ts';
 import type { ArithmeticOperator } from '../../core/syntax/tree.ts';
 import { local, node, number, variableOf, variableToken, word } from './atoms.ts';
 import type { Amount, Formula, Local, Name, Value, Variable } from './tree.ts';
 
-/** A keyword is no unit, or a statement after a forgotten `;` could pass for one. These few start none that could. */
+/**
+ * A keyword is not a unit, or else the statement after a forgotten `;` could pass for one. The few listed here cause no
+ * such mistake.
+ */
 const unitWord = terminal('a unit', 'word', 'symbol', 'S', 'STEP', 'CYCLE', 'RUNS', 'FAULTS', 'NUMBER', 'step');
 const unitTail = sequence([labelled('an operator', oneOf('/', '-', '*')), unitWord], (tokens) => tokens);
 const unit = sequence([unitWord, optional(list(unitTail))], ([head, tail = []], first, last) => {
@@ -27,7 +31,7 @@ function secondsOf(token: Token): number {
   return token.value.includes('-') ? 0 - seconds : seconds;
 }
 
-/** `T-9 MIN 30 SEC`. */
+/** Builds a countdown time that is written with units, such as `T-9 MIN 30 SEC`. */
 function countdownInUnits(
   [token, unit, more = []]: [Token, Name, Amount[] | undefined],
   first: Token,

@@ -1,3 +1,4 @@
+// The top of GOAL's grammar, which parses whatever stands between two `;`.
 import { Grammar } from '../../core/syntax/grammar/grammar.ts';
 import { isWord, list, optional, present, Rule, sequence, type Terminal } from '../../core/syntax/grammar/rules.ts';
 import { action, chain, statementOf } from './actions.ts';

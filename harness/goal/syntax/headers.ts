@@ -1,3 +1,4 @@
+// The grammar of header statements.
 import { list, oneOf, optional, present, Rule, sequence, after } from '../../core/syntax/grammar/rules.ts';
 import { count, name, tag, text, variables, word } from './atoms.ts';
 import { clause, failure } from './commands.ts';

@@ -1,3 +1,4 @@
+// The hints of GOAL's syntax errors: the form of each statement, and common mistakes.
 import { FAILURE_SYNTAX } from '../../core/failures.ts';
 import type { Hints, Mistake } from '../../core/syntax/grammar/explain.ts';
 
@@ -52,10 +53,10 @@ const USAGE: Readonly<Record<string, string>> = {
   WHENEVER: 'WHENEVER condition [FOR time], action;',
 };
 
-/** What stands right before a verb that starts a statement, and is not a state such as `OPEN`. */
+/** A verb starts a statement only after one of these. Elsewhere a word such as `OPEN` is a state. */
 const BEFORE_A_VERB = new Set('AND , THEN ELSE CONCURRENTLY MEANWHILE FINALLY SCRUB tag step number'.split(' '));
 
-/** The verb of the innermost statement that the mistake is in. */
+/** Finds the verb of the innermost statement that the mistake is in. */
 function verbOf({ tokens, index }: Mistake): string | undefined {
   const startsStatement = (at: number) => at === 0 || BEFORE_A_VERB.has(tokens[at - 1]?.kind ?? '');
   return tokens.slice(0, index).findLast(({ kind }, at) => Object.hasOwn(USAGE, kind) && startsStatement(at))?.kind;

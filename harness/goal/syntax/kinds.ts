@@ -13,6 +13,10 @@ export type StatementTrait =
   | 'safingStep'
   /** It counts as a response to a check that tripped. */
   | 'response'
+  /** It gives a value to a local. */
+  | 'assignment'
+  /** It makes its task go on somewhere other than the next statement. */
+  | 'jump'
   /** It does nothing by itself, so coverage does not count it. */
   | 'inert'
   /** It commands the plant, or begins or ends a failure. */
@@ -21,9 +25,9 @@ export type StatementTrait =
   | 'allowedToCrew';
 
 const TRAITS: Readonly<Record<Statement['kind'], readonly StatementTrait[]>> = {
-  declare: ['inert'],
-  let: [],
-  read: [],
+  declare: ['inert', 'assignment'],
+  let: ['assignment'],
+  read: ['assignment'],
   print: [],
   apply: ['safingStep', 'response', 'changesPlant', 'allowedToCrew'],
   set: ['safingStep', 'response', 'changesPlant', 'allowedToCrew'],
@@ -43,10 +47,10 @@ const TRAITS: Readonly<Record<Statement['kind'], readonly StatementTrait[]>> = {
   every: ['releasable'],
   whenever: ['releasable'],
   onScrub: [],
-  goto: ['response'],
+  goto: ['response', 'jump'],
   scrub: ['response'],
   perform: ['safingStep'],
-  terminate: [],
+  terminate: ['jump'],
   releaseStep: ['safingStep'],
   releaseProgram: ['safingStep'],
   releaseAll: ['safingStep'],

@@ -1,3 +1,4 @@
+// Parses a `*.goal` file into programs, and recovers from syntax errors so that all of them are reported.
 import { syntaxError } from '../../core/diagnostics/syntax.ts';
 import type { Location, Source } from '../../core/location.ts';
 import type { Tokens } from '../../core/syntax/grammar/grammar.ts';
@@ -22,13 +23,13 @@ export const goalLanguage: Language<Line> = {
 
 export function parseGoal(source: Source): GoalFile {
   const file = new FileBuilder(source.file);
-  readStatements(source, goalLanguage, file.problems, (line, tokens) => file.add(line ?? salvage(tokens), tokens));
+  readStatements(source, goalLanguage, file.problems, (line, tokens) => file.add(line ?? recover(tokens), tokens));
   const programs = file.finish();
   return { file: source.file, text: source.text, programs, diagnostics: file.problems.inOrder() };
 }
 
-/** What a statement with a syntax error still says about the structure of its file. */
-function salvage(tokens: Tokens): Line {
+/** Recovers what a statement with a syntax error still says about the structure of its file. */
+function recover(tokens: Tokens): Line {
   const [first, second, third] = tokens;
   const namesProgram = second?.kind === 'PROGRAM' || second?.kind === 'SUBROUTINE';
   if (first.kind === 'END' && namesProgram) return { kind: 'endProgram' };
@@ -55,11 +56,11 @@ interface OpenProgram {
   readonly implicit: boolean;
   readonly header: HeaderStatement[];
   readonly body: BodyBuilder;
-  /** Its first statement of any kind, and whether one that is no header has come. */
+  /** The place of its first statement of any kind. */
   firstAt?: Location;
   pastHeader: boolean;
   /** A statement did not parse, and may have been the `BEGIN` or `END` that now seems to be missing. */
-  adrift: boolean;
+  mayLackBounds: boolean;
 }
 
 /** Puts statements in their programs. Those outside any go to an implicit one, which is kept if the file has no other. */
@@ -95,7 +96,7 @@ class FileBuilder {
           'Move it to the top of its program.',
         );
       case 'statement':
-        if (line.statement.kind === 'invalid') program.adrift = true;
+        if (line.statement.kind === 'invalid') program.mayLackBounds = true;
         else program.pastHeader = true;
         return body.add(line.statement, opensSequence);
       case 'else':
@@ -103,12 +104,13 @@ class FileBuilder {
         if (!body.followsInvalid()) this.#error(locate(tokens[0]), 'This `ELSE` follows no branch.', ELSE_HINT);
         return body.add(invalid(tokens), opensSequence);
       case 'endSequence':
-        if (body.endSequence(end) || program.adrift) return;
+        if (body.endSequence(end) || program.mayLackBounds) return;
         return this.#error(at, 'This `END SEQUENCE` ends no sequence.', 'A sequence starts with `BEGIN SEQUENCE;`.');
       case 'endProgram':
         if (!program.implicit) return this.#close();
-        if (!program.adrift) this.#error(at, 'This ends no program.', 'A program starts with `BEGIN PROGRAM (NAME);`.');
-        program.adrift = true;
+        if (!program.mayLackBounds)
+          this.#error(at, 'This ends no program.', 'A program starts with `BEGIN PROGRAM (NAME);`.');
+        program.mayLackBounds = true;
         return;
       default:
         return line satisfies never;
@@ -131,9 +133,9 @@ class FileBuilder {
     this.#program = this.#open(head);
   }
 
-  /** The next program begins, or the file ends. */
+  /** Ends the open program, because the next one begins or the file ends. */
   #leave(): void {
-    const { head, implicit, firstAt, adrift } = this.#program;
+    const { head, implicit, firstAt, mayLackBounds: adrift } = this.#program;
     if (!implicit) {
       if (!adrift) this.#error(head.at, `The program (${head.name}) never ends.`, 'End it with `END PROGRAM;`.');
       return this.#close();
@@ -146,11 +148,18 @@ class FileBuilder {
 
   #open(head?: ProgramHead): OpenProgram {
     const body = new BodyBuilder(this.problems);
-    return { head: head ?? this.#implicitHead, implicit: !head, header: [], body, pastHeader: false, adrift: false };
+    return {
+      head: head ?? this.#implicitHead,
+      implicit: !head,
+      header: [],
+      body,
+      pastHeader: false,
+      mayLackBounds: false,
+    };
   }
 
   #close(): void {
-    const { head, implicit, header, body, adrift } = this.#program;
+    const { head, implicit, header, body, mayLackBounds: adrift } = this.#program;
     if (!adrift) body.reportOpenSequence();
     const broken = adrift || this.problems.list.length > this.#errorsBefore;
     this.#programs.push({ ...head, implicit, header, body: body.statements, broken });

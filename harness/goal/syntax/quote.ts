@@ -1,6 +1,7 @@
+// Quotes a procedure's source text in messages and reports.
 import type { Span } from '../../core/syntax/tree.ts';
 
-/** A span of a procedure's text, as written, but with single blanks and no comments. */
+/** Returns a span as it was written, but with single blanks and no comments. */
 export function quote(text: string, { start, end }: Span): string {
   const written = text.slice(start, end);
   return (written.includes('$') ? withoutComments(written) : written).replace(/\s+/g, ' ').trim();

@@ -1,3 +1,4 @@
+// The lexer of GOAL.
 import type { Source } from '../../core/location.ts';
 import { unitOf } from '../../core/units/unit.ts';
 import { normalName } from '../../core/syntax/text/characters.ts';
@@ -20,7 +21,7 @@ const lexer = defineLexer({
 const BEFORE_A_NAME = new Set(['PROGRAM', 'SUBROUTINE', 'USE', 'ATTACH']);
 /** In a `DECLARE` or a `BEGIN PROGRAM`, a new local follows one of these. */
 const BEFORE_A_NEW_LOCAL = new Set(['NUMBER', 'QUANTITY', 'STATE', 'WITH', ',']);
-/** What could be a name, up to a length that no name has. */
+/** Matches text in parentheses that could be a name. No real name comes near the bound on its length. */
 const ENCLOSED = /\([^()<>;$]{0,2000}\)/y;
 
 const UNIT_WORD = String.raw`(?:${UNIT_SYMBOL}|[A-Z]\w*)`;

@@ -1,3 +1,4 @@
+// Defines the syntax tree of GOAL.
 import type { FailureKind } from '../../core/failures.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { Location } from '../../core/location.ts';
@@ -20,7 +21,10 @@ export interface Program extends Name {
   readonly implicit: boolean;
   readonly revision?: string;
   readonly parameters: readonly (Variable | Local)[];
-  /** In order. One that stands after another kind of statement is a syntax error; repeats are not checked. */
+  /**
+   * They are in the order written. One that stands after another kind of statement is a syntax error. Repeats are left
+   * to the checker.
+   */
   readonly header: readonly HeaderStatement[];
   readonly body: readonly Statement[];
   /** A syntax error is in it, or between the programs of its file: it must never run, and may have lost declarations. */
@@ -48,7 +52,7 @@ export interface Word extends Node, Name {
   readonly kind: 'word';
 }
 
-/** Finite and never negative. The unit is as typed, without blanks: `VOLTS`, `GAL/MIN`, `°C`, `%`. */
+/** The value is finite and never negative. The unit is as typed, without blanks: `VOLTS`, `GAL/MIN`, `°C`, `%`. */
 export interface Amount extends Node {
   readonly value: number;
   readonly unit?: Name;

@@ -1,9 +1,8 @@
+// The diagnostics of a model's expressions and units.
 import { defineError } from '../../diagnostic.ts';
 import { describeLocation as place, type Location } from '../../location.ts';
 import { didYouMean } from '../../words.ts';
 import { TYPE, type ValueType } from './wording.ts';
-
-// Expressions
 
 export const mixedTypes = defineError(
   'mixed-types',

@@ -1,9 +1,8 @@
+// The diagnostics of a model's declarations and names.
 import { defineError, defineWarning } from '../../diagnostic.ts';
 import { describeLocation as place, type Location } from '../../location.ts';
 import { didYouMean } from '../../words.ts';
 import { TYPE, type ValueType } from './wording.ts';
-
-// Declarations and names
 
 export const initOfParameter = defineError('init-of-parameter', 'An `:INIT` declares a parameter.', (name: string) => [
   `${name} is a parameter, so :INIT cannot declare it.`,

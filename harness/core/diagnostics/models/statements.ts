@@ -1,3 +1,4 @@
+// The diagnostics of a model's statements and their timing.
 import { defineError, defineWarning } from '../../diagnostic.ts';
 import { MAX_PROP_CYCLES } from '../../limits.ts';
 import { describeLocation as place, type Location } from '../../location.ts';

@@ -1,11 +1,10 @@
+// The diagnostics of plants, systems and copies.
 import { defineError } from '../../diagnostic.ts';
 import { MAX_COPY_NESTING, MAX_PLANT_STATEMENTS, MAX_STATE_BYTES } from '../../limits.ts';
 import { describeLocation as place, type Location } from '../../location.ts';
 import { MAX_CYCLE, MIN_CYCLE } from '../../time.ts';
 import { countOf, didYouMean, grouped } from '../../words.ts';
 import { seconds } from './wording.ts';
-
-// Plants, systems and copies
 
 export const cycleOutOfRange = defineError('cycle-range', "A plant's cycle is out of range.", (cycle: number) => [
   `A cycle of ${seconds(cycle)} is out of range: it must be from ${MIN_CYCLE} to ${seconds(MAX_CYCLE)}.`,

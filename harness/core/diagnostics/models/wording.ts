@@ -1,3 +1,5 @@
+// Wording that the diagnostics of models share.
+
 export type ValueType = 'C' | 'D';
 
 export const TYPE = { C: 'continuous', D: 'discrete' };

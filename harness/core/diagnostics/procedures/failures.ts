@@ -1,6 +1,5 @@
+// The diagnostics of injected failures, and of reading true values in place of sensors.
 import { defineError, defineWarning } from '../../diagnostic.ts';
-
-// Failures and the truth
 
 export const impossibleFailure = defineError(
   'impossible-failure',

@@ -1,7 +1,6 @@
+// The diagnostics of a program's header.
 import { defineError, defineWarning } from '../../diagnostic.ts';
 import { didYouMean } from '../../words.ts';
-
-// Headers
 
 export const unknownPlant = defineError(
   'unknown-plant',

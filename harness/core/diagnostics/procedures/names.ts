@@ -1,3 +1,4 @@
+// The diagnostics of programs, names and labels in procedures.
 import { defineError, defineWarning } from '../../diagnostic.ts';
 import { countOf, didYouMean } from '../../words.ts';
 

@@ -1,3 +1,4 @@
+// The diagnostics of types, units and tests in procedures.
 import { defineError, defineWarning } from '../../diagnostic.ts';
 import type { PrefixDoubt } from '../../units/prefixes.ts';
 import { countOf, didYouMean } from '../../words.ts';

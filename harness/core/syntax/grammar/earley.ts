@@ -1,3 +1,4 @@
+// Compiles typed rules to a grammar for nearley, an Earley parser, and says what was expected where a parse fails.
 import nearley from 'nearley';
 import { derive, type Derivation } from './plan.ts';
 import { Rule, terminal, type Terminal } from './rules.ts';
@@ -21,7 +22,7 @@ interface Item {
 }
 
 export interface Mismatch {
-  /** The first token that fits no rule; their number if the statement stops short. */
+  /** The index of the first token that fits no rule, or the number of tokens if the statement stops short. */
   readonly index: number;
   /** What would have fitted, in words. */
   readonly expected: readonly string[];
@@ -65,7 +66,7 @@ export class Earley {
     this.#grammar = nearley.Grammar.fromCompiled({ ParserStart: START, ParserRules: rules });
   }
 
-  /** Every derivation of the tokens, or where and why there is none. Throws `TooDeep`. */
+  /** Returns every derivation of the tokens, or else where and why there is none. It may throw `TooDeep`. */
   recognize(tokens: readonly { readonly kind: string }[]): Derivation[] | Mismatch {
     const parser = new QuietParser(this.#grammar, { lexer: lexerOver(tokens) });
     try {

@@ -1,3 +1,4 @@
+// Turns a failed parse into a syntax error with a hint.
 import type { Diagnostic } from '../../diagnostic.ts';
 import { syntaxError } from '../../diagnostics/syntax.ts';
 import { nearest } from '../../nearest.ts';
@@ -17,7 +18,7 @@ export interface Mistake extends Mismatch {
 
 /** What a language knows of its users' mistakes. */
 export interface Hints {
-  /** For a habit from another language, or a well-known slip. */
+  /** Returns a hint if the mistake is a habit from another language, or a well-known slip. */
   habit(mistake: Mistake): string | undefined;
   /** The right form of the statement. */
   usage(mistake: Mistake): string;
@@ -49,13 +50,13 @@ function either(choices: readonly string[]): string {
   return choices.length > 1 ? `${choices.slice(0, -1).join(', ')} or ${last}` : last;
 }
 
-/** A look-alike breaks the token that it stands in, so the parse may fail a little before it. */
+/** A look-alike character breaks the token that it stands in, so the parse may fail a little before it. */
 function oddCharacter({ tokens, index }: Mistake): string | undefined {
   const near = tokens.slice(index, index + 4).filter(({ kind }) => kind === 'stray');
   return explainOddCharacter(near.map(({ value }) => value).join(''));
 }
 
-/** If `$` is taken to end with its line, the next such comment's words are read as a statement. */
+/** Someone who thinks that a `$` comment ends with its line has the words of the next comment read as a statement. */
 function runawayComment({ tokens: [first], found }: Mistake): string | undefined {
   const before = first.source.text.slice(Math.max(0, first.start - MAX_COMMENT_SOUGHT), first.start);
   const comment = /\$([^$]*)\$[ \t]*$/.exec(before)?.[1];

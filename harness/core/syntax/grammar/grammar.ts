@@ -1,8 +1,9 @@
+// Parses single statements, and caches each parse by the kinds of the statement's tokens.
 import type { Diagnostic } from '../../diagnostic.ts';
 import { chainTooLong, nestedTooDeep } from '../../diagnostics/syntax.ts';
-import { locate, Refusal, type Token } from '../text/token.ts';
+import { locate, InvalidValue, type Token } from '../text/token.ts';
 import { Earley, type Mismatch } from './earley.ts';
-import { follow, planOf, TooDeep, type Plan } from './plan.ts';
+import { buildTree, planOf, TooDeep, type Plan } from './plan.ts';
 import type { Rule } from './rules.ts';
 
 export type Tokens = readonly [Token, ...Token[]];
@@ -31,9 +32,9 @@ export class Grammar<T> {
     try {
       const shape = this.#shapeOf(tokens);
       shape.parse ??= this.#recognize(tokens);
-      return 'index' in shape.parse ? { mismatch: shape.parse } : { value: follow(shape.parse, tokens) as T };
+      return 'index' in shape.parse ? { mismatch: shape.parse } : { value: buildTree(shape.parse, tokens) as T };
     } catch (error) {
-      if (error instanceof Refusal) return { refusal: error.diagnostic };
+      if (error instanceof InvalidValue) return { refusal: error.diagnostic };
       if (!(error instanceof TooDeep)) throw error;
       return { refusal: (error.depth === 'nesting' ? nestedTooDeep : chainTooLong)(locate(tokens[0])) };
     }

@@ -1,3 +1,4 @@
+// Records how a statement was derived, and replays that on other tokens of the same kinds to build their tree.
 import { MAX_NESTING, MAX_OPERATOR_CHAIN } from '../../limits.ts';
 import type { Token } from '../text/token.ts';
 import type { Alternative, Depth } from './rules.ts';
@@ -17,7 +18,7 @@ interface Branch {
 /** A derivation with every child before its parent, so that building a tree needs no recursion. */
 export type Plan = readonly Derivation[];
 
-/** Thrown from inside nearley, which would otherwise take quadratic time over deep recursion on the right. */
+/** This is thrown from inside nearley, which would otherwise take quadratic time over deep recursion on the right. */
 export class TooDeep extends Error {
   readonly depth: Depth;
 
@@ -51,7 +52,7 @@ export function planOf(root: Derivation): Plan {
   return reversed.reverse();
 }
 
-export function follow(plan: Plan, tokens: readonly Token[]): unknown {
+export function buildTree(plan: Plan, tokens: readonly Token[]): unknown {
   const stack: unknown[] = [];
   let top = 0;
   for (const step of plan) {

@@ -1,3 +1,4 @@
+// Typed combinators in which both grammars are written.
 import type { Token } from '../text/token.ts';
 
 /** A class of tokens. It sees only their kind, so that statements of one shape can share a parse. */
@@ -18,7 +19,7 @@ export type Depth = 'nesting' | 'chain';
 
 export interface Alternative<T = unknown> {
   readonly parts: readonly Part[];
-  /** Without one, the value is that of the only part. */
+  /** If there is no `build`, the value is that of the only part. */
   readonly build?: (values: never, first: Token, last: Token) => T;
   readonly depth?: Depth;
 }
@@ -64,12 +65,12 @@ export function optional<P extends Part>(part: P): Rule<ValueOf<P> | undefined> 
   return rule;
 }
 
-/** The value of `part`, after a keyword or a mark. */
+/** Matches a keyword or a mark and then `part`, and has the value of `part`. */
 export function after<P extends Part>(lead: Part, part: P): Rule<ValueOf<P>> {
   return sequence([lead, part], ([, value]) => value);
 }
 
-/** One or more. The rule recurs on the left, which an Earley parser does in linear time. */
+/** Matches one or more items. The rule recurs on the left, which an Earley parser handles in linear time. */
 export function list<P extends Part>(item: P, separator?: Part): Rule<[ValueOf<P>, ...ValueOf<P>[]]> {
   const rule = new Rule<[ValueOf<P>, ...ValueOf<P>[]]>().or([item], (values) => values);
   const append = (items: [ValueOf<P>, ...ValueOf<P>[]], last: ValueOf<P>) => {
@@ -90,7 +91,7 @@ export function isWord(kind: string): boolean {
   return kind === 'word' || /^[A-Z]/.test(kind);
 }
 
-/** `{ key: value }`, or nothing for no value, so that a tree survives JSON unchanged. */
+/** Returns `{ key: value }`, or an empty object if there is no value, so that a tree survives JSON unchanged. */
 export function present<Key extends string, T>(key: Key, value: T | undefined): { [K in Key]?: T } {
   return (value === undefined ? {} : { [key]: value }) as { [K in Key]?: T };
 }

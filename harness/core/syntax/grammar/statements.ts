@@ -1,3 +1,4 @@
+// Reads a source file statement by statement, and recovers from a missing `;`.
 import { fileTooLarge } from '../../diagnostics/project.ts';
 import { statementTooLong, syntaxError, tooManyStatements } from '../../diagnostics/syntax.ts';
 import { MAX_PLANT_STATEMENTS, MAX_SOURCE_BYTES, MAX_STATEMENT_LENGTH, MAX_STATEMENT_TOKENS } from '../../limits.ts';
@@ -13,7 +14,7 @@ export interface Language<T> {
   readonly grammar: Grammar<T>;
   readonly hints: Hints;
   scan(source: Source): Pick<Scanner, 'next' | 'suspectComment'>;
-  /** Whether a statement of this one token is over, though no `;` but `next` follows. */
+  /** Tells whether this one token is a whole statement, although `next` follows it with no `;`. */
   standsAlone?(token: Token, next: Token): boolean;
 }
 
@@ -92,7 +93,8 @@ function splitInTwo<T>(tokens: Tokens, index: number, grammar: Grammar<T>) {
     const second = grammar.parse(rest);
     const onNewLine = rest[0].line > lastOf(head).line;
     const starts = 'value' in second || (onNewLine && 'mismatch' in second && second.mismatch.index > 1);
-    // Within a line, a plain word is too weak a sign: `IF (A) X = 1;` is not a call and an assignment.
+    // Within a line, a plain word is too weak a sign of a new statement: `IF (A) X = 1;` is not a call and an
+    // assignment.
     if (starts && (onNewLine || rest[0].kind !== 'word')) {
       return { value: first.value, head, rest };
     }

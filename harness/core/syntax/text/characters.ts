@@ -1,6 +1,7 @@
+// Normalises the characters that word processors put into source text, and names those that cannot be normalised.
 import { inPieces, OUTSIDE_LINE_ENDS } from '../../pieces.ts';
 
-/** Every space of a word processor, the ones of no width too. */
+/** Matches every kind of space that a word processor inserts, including those of no width. */
 const SPACES = /[\v\f\u0085\u00a0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u2060\u3000\ufeff]/g;
 
 export function plainSpaces(text: string): string {
@@ -12,7 +13,10 @@ export function plainCharacters(text: string): string {
   return plainSpaces(text).replaceAll('\u2212', '-');
 }
 
-/** The text as the lexers read it: plain, with `a` to `z` in capitals and `\n` ending every line. Offsets stay the same. */
+/**
+ * Returns the text as the lexers read it: plain, with `a` to `z` in capitals and `\n` ending every line. Offsets stay
+ * the same.
+ */
 export function fold(text: string): string {
   return inPieces(text, OUTSIDE_LINE_ENDS, foldPiece);
 }
@@ -23,7 +27,7 @@ function foldPiece(text: string): string {
   return plainCharacters(lines).replace(/[a-z][ -~]*/g, (ascii) => ascii.toUpperCase());
 }
 
-/** The one spelling of a name that may hold any characters: that of a program, a local or a requirement. */
+/** Returns the canonical spelling of a program, a local or a requirement, whose name may hold any characters. */
 export function normalName(text: string): string {
   return plainCharacters(text).replace(/\s+/g, ' ').trim().toUpperCase().normalize();
 }

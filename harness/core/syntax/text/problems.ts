@@ -1,7 +1,10 @@
+// Collects the errors found while one file is read.
 import type { Diagnostic } from '../../diagnostic.ts';
 import { readingStopped } from '../../diagnostics/syntax.ts';
 
-/** Far more than are ever listed, so that their count means something, yet few enough to refuse rubbish quickly. */
+/**
+ * This is far more than are ever listed, so that their count means something, yet few enough to refuse rubbish quickly.
+ */
 const MAX_ERRORS = 2000;
 
 /** The errors of one file. */

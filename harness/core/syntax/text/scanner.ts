@@ -1,3 +1,4 @@
+// The lexer rules and the scanner that both languages share.
 import moo from 'moo';
 import type { Source } from '../../location.ts';
 import { fold } from './characters.ts';
@@ -11,7 +12,10 @@ const UNIT_SIGN = String.raw`[%\u00b0\u00ba\u02da\u00b5\u03bc\u03a9\u2126\u2103\
 /** A unit that is not a plain word: `%`, `°C`, `DEG F`, `µS`, `M³`, `M^3`. */
 export const UNIT_SYMBOL = String.raw`(?:\u00b0|DEG(?:REES?)?) [CFKR]\b|[KM]?${UNIT_SIGN}[A-Z]*|(?:[CKM]?M|FT|IN|S|SEC)(?:[\u00b2\u00b3]|\^[23]\b)`;
 
-/** The moo lexer of a language: its own rules, tried in order, between those that both languages share. */
+/**
+ * Makes the moo lexer of a language. Its own rules are tried in order, after the shared ones and before the rule for
+ * stray characters.
+ */
 export function defineLexer(rules: moo.Rules): moo.Lexer {
   return moo.states({
     main: {

@@ -1,3 +1,4 @@
+// Defines tokens, and reads names, numbers and locations from them.
 import type { Diagnostic } from '../../diagnostic.ts';
 import { syntaxError } from '../../diagnostics/syntax.ts';
 import type { Location, Source } from '../../location.ts';
@@ -14,8 +15,8 @@ export interface Token extends Span {
   readonly column: number;
 }
 
-/** Thrown by a rule whose tokens are in the right order but hold a wrong value. */
-export class Refusal extends Error {
+/** A rule throws this if its tokens are in the right order but hold a wrong value. */
+export class InvalidValue extends Error {
   readonly diagnostic: Diagnostic;
 
   constructor(diagnostic: Diagnostic) {
@@ -25,14 +26,14 @@ export class Refusal extends Error {
 }
 
 export function refuse(token: Token, message: string, hint: string): never {
-  throw new Refusal(syntaxError(locate(token), message, hint));
+  throw new InvalidValue(syntaxError(locate(token), message, hint));
 }
 
 export function locate({ source, line, column, start, end }: Token): Location {
   return { file: source.file, line, column, length: end - start };
 }
 
-/** From `first` to `last`, or to the end of the line. */
+/** Returns the location from `first` to `last`, cut off at the end of the first line. */
 export function locateAll(first: Token, last: Token): Location {
   const lineEnd = written(first, last).search(/[\r\n]/);
   const length = lineEnd < 0 ? last.end - first.start : lineEnd;
@@ -43,7 +44,7 @@ export function written(first: Token, last = first): string {
   return first.source.text.slice(first.start, last.end);
 }
 
-/** Text as a message quotes it: short, on one line, and without characters that a terminal would obey. */
+/** Prepares text to be quoted in a message: short, on one line, and without characters that a terminal would obey. */
 export function excerpt(text: string): string {
   const short = text.length > 40 ? `${text.slice(0, 37)}...` : text;
   return `\`${short.replace(/\s+/g, ' ').replace(/\p{C}/gu, '?')}\``;
@@ -53,7 +54,7 @@ export function nameOf(token: Token): Name {
   return { name: token.value, at: locate(token) };
 }
 
-/** Words that belong together, such as `GAL / MIN`, as one name without blanks. The letter case is kept: `mJ` is not `MJ`. */
+/** Joins words such as `GAL / MIN` into one name without blanks. The letter case is kept, because `mJ` is not `MJ`. */
 export function joinedName(tokens: readonly Token[], first: Token, last: Token): Name {
   const words = tokens.map((token) => plainCharacters(written(token)).replace(/^DEG(?:REES?)? /i, 'DEG'));
   return { name: words.join('').replaceAll(' ', ''), at: locateAll(first, last) };

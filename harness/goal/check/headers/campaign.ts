@@ -1,3 +1,4 @@
+// Checks the header statements of a campaign: `MAY FAIL`, `MAY VARY`, `TOLERATE`, `RUNS` and `ACCEPT`.
 import { amountKindOf } from '../../../core/failures.ts';
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
@@ -44,7 +45,10 @@ export function checkAccepted({ campaignScopes }: Performed): AcceptedRisk[] {
   );
 }
 
-/** A subroutine's headers may be meant for a campaign that performs it. An ACCEPT also serves a test that fails its variables. */
+/**
+ * Reports campaign headers in a program that is no campaign. A subroutine's may be meant for a campaign that performs
+ * it, and an ACCEPT also serves a test that fails its variables.
+ */
 function reportStrays({ root, routines }: Performed): undefined {
   const { program } = root;
   if (program.broken || !isRunnable(program) || routines.length === 0) return;

@@ -1,3 +1,4 @@
+// Checks the values in a header, which must be constants.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
@@ -17,7 +18,7 @@ export function checkConstant<Node extends tree.Value>(
   return name ? report(scope, problem.headerNotConstant(name.at, written(scope, name))) : constantOf(check(node));
 }
 
-/** `a THRU b`, or one value. */
+/** Checks `a THRU b`, or one value. */
 export function checkRange<Low extends tree.Value>(
   scope: Scope,
   range: tree.Range<Low> | undefined,

@@ -1,3 +1,4 @@
+// Checks the header of the program that is run, together with what it takes from the programs that it performs.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { nearest } from '../../../core/nearest.ts';
 import { DEFAULT_CYCLE, MAX_CYCLE, NEVER, MIN_CYCLE, timebaseOf, toCycles } from '../../../core/time.ts';

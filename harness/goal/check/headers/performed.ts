@@ -13,7 +13,7 @@ export interface Performed {
   readonly root: Scope;
   readonly scopes: readonly Scope[];
   readonly routines: readonly Routine[];
-  /** Those whose campaign headers count. */
+  /** The programs whose campaign headers count. */
   readonly campaignScopes: readonly Scope[];
 }
 
@@ -29,12 +29,12 @@ export function performedFrom({ checked, scopes }: Routines, index: number): Per
   };
 }
 
-/** For checking the header of a program that has been checked through its callers. */
+/** Stands for a program alone, so that its header can be checked after its body was checked through its callers. */
 export function headerOnly(root: Scope): Performed {
   return { root, scopes: [root], routines: [], campaignScopes: [root] };
 }
 
-/** The same programs as `campaignScopes`, found from the syntax alone. */
+/** Finds the same programs as `campaignScopes`, from the syntax alone. */
 export function campaignDefinitions(calls: CallGraph, root: Definition): Definition[] {
   const shares = sharesCampaignWith(root);
   const reached = new Map([[root.program, root]]);

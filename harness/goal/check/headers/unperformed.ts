@@ -1,13 +1,14 @@
+// Finds campaign headers in programs that no campaign performs.
 import { failuresNotPerformed } from '../../../core/diagnostics/procedures.ts';
 import type { Program } from '../../syntax/tree.ts';
 import { definitionsIn, isRunnable, type Definition } from '../directory.ts';
-import type { Session } from '../session.ts';
+import type { CheckSession } from '../session.ts';
 import { campaignDefinitions, isCampaign } from './performed.ts';
 
 const KEYWORDS = { mayFail: 'MAY FAIL', mayVary: 'MAY VARY', tolerate: 'TOLERATE', runs: 'RUNS', accept: 'ACCEPT' };
 
 /** Reports the campaign headers that would never count: those of programs that are only performed, and not by a campaign. */
-export function checkUnperformed(session: Session, definitions: readonly Definition[]): void {
+export function checkUnperformed(session: CheckSession, definitions: readonly Definition[]): void {
   let performed: ReadonlySet<Program> | undefined;
   for (const { program } of definitions) {
     if (program.broken) continue;
@@ -19,7 +20,7 @@ export function checkUnperformed(session: Session, definitions: readonly Definit
   }
 }
 
-function performedByCampaigns({ sources, calls }: Session): Set<Program> {
+function performedByCampaigns({ sources, calls }: CheckSession): Set<Program> {
   const roots = sources
     .goalFiles()
     .flatMap(definitionsIn)

@@ -1,7 +1,8 @@
+// Chooses the plant that a program is checked against.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { nearest } from '../../../core/nearest.ts';
 import type { Program } from '../../syntax/tree.ts';
-import { NO_PLANT, UNKNOWN_PLANT, type PlantView, type Session } from '../session.ts';
+import { NO_PLANT, UNKNOWN_PLANT, type PlantView, type CheckSession } from '../session.ts';
 
 const MAX_PLANTS_SHOWN = 10;
 
@@ -11,7 +12,7 @@ interface Choice {
   readonly fallback?: string | undefined;
 }
 
-export function choosePlant(session: Session, program: Program, { required, fallback }: Choice): PlantView {
+export function choosePlant(session: CheckSession, program: Program, { required, fallback }: Choice): PlantView {
   const plants = session.sources.plantNames();
   const listed = () => plants.slice(0, MAX_PLANTS_SHOWN).join(', ') + (plants.length > MAX_PLANTS_SHOWN ? ', ...' : '');
   const [use] = program.header.flatMap((statement) => (statement.kind === 'use' ? [statement.name] : []));

@@ -1,3 +1,4 @@
+// Checks a list of statements, and sends each kind to its own check.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { claimMemory } from '../../../core/memory.ts';
 import type * as tree from '../../syntax/tree.ts';
@@ -136,7 +137,7 @@ function checkSchedule(
 function textOf(scope: Scope, node: tree.Statement): string {
   const items = node.kind === 'print' ? node.items : node.kind === 'scrub' && node.reason ? [node.reason] : [];
   if (items.length === 0) return written(scope, node);
-  // A `$` inside TEXT(...) starts no comment, so the text is quoted around those.
+  // A `$` inside TEXT(...) starts no comment, so comments are removed only from the parts around each text.
   let [text, start] = ['', node.start];
   for (const item of items.filter((candidate) => candidate.kind === 'text')) {
     text += `${written(scope, { start, end: item.start })} ${scope.file.text.slice(item.start, item.end)} `;

@@ -1,3 +1,4 @@
+// Checks the statements that declare and assign locals: `DECLARE`, `LET`, `ASSIGN` and `READ`.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';

@@ -1,3 +1,4 @@
+// Checks the statements that command the plant: `APPLY`, `SET`, `TURN`, `OPEN` and `CLOSE`.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { ValueType } from '../../../model/check/variable.ts';
@@ -49,7 +50,7 @@ function stateFor(
   return constant(openWhenOn === (verb === 'OPEN') ? 1 : 0);
 }
 
-/** The targets that the verb can set. */
+/** Returns the targets that the verb can set, and reports the others. */
 function commanded(scope: Scope, verb: string, nodes: readonly tree.Variable[], type: ValueType): Commanded[] {
   return nodes.flatMap((node) => {
     const target = resolveTarget(scope, node);

@@ -1,3 +1,4 @@
+// Checks `FAIL`, and the parts of it that `MAY FAIL` shares.
 import { amountKindOf, FAILURES, type FailureKind } from '../../../core/failures.ts';
 import { impossibleFailure } from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
@@ -39,7 +40,7 @@ export function checkFailing(scope: Scope, node: tree.Variable, failure: Failure
   return reason ? report(scope, impossibleFailure(node.at, target.name, failure, reason)) : { node, target, failure };
 }
 
-/** The stuck value, the offset, or the rate per second. */
+/** Checks the stuck value, the offset, or the rate per second. */
 export function checkAmount(scope: Scope, { node, target, failure }: Failing, amount: tree.Value): Formula | undefined {
   if (target.type === 'D') return checkState(scope, amount, `<${target.name}>`, target.variable.states);
   const value = checkNumber(scope, amount);

@@ -1,3 +1,4 @@
+// Checks `PERFORM` with its arguments, and `RELEASE PROGRAM`.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { describeLocation } from '../../../core/location.ts';
 import { ON_OFF } from '../../../core/words.ts';
@@ -17,7 +18,7 @@ const MAX_PLACES_SHOWN = 5;
 
 interface Argument {
   readonly binding: Binding;
-  /** For an `(X)` parameter. */
+  /** Only an `(X)` parameter is given a value. */
   readonly value?: Formula | undefined;
 }
 
@@ -57,7 +58,7 @@ function findCallee(scope: Scope, node: tree.StatementOf<'perform'>): Definition
   if (recursion) return report(scope, recursion);
   const { parameters, broken } = callee.program;
   if (parameters.length === node.args.length) return callee;
-  // A syntax error may have cost it its parameters.
+  // A program with a syntax error may have lost some of its parameters.
   if (broken) scope.session.reportSyntax(callee.file);
   const names = parameters.map((each) => (each.kind === 'local' ? `(${each.name})` : `<${each.name}>`));
   return broken ? undefined : report(scope, problem.performArguments(node.at, name, names, node.args.length));

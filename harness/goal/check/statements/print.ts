@@ -1,3 +1,4 @@
+// Checks `PRINT`, and notes the unit or the states in which each item is shown.
 import type { PrintItem, StatementBody } from '../program.ts';
 import type { Scope } from '../scope.ts';
 import { checkValue } from '../values/formula.ts';

@@ -20,7 +20,7 @@ const ATMOSPHERE_ACCURACY = 0.025;
 const MAX_COUNT = 20;
 const TIME_FACTORS = [60, 3600, 1 / 60, 1 / 3600];
 
-/** The value of a typed number, or of a local that still holds the number that it was declared with. */
+/** Returns the value of a typed number, or of a local that still holds the number that it was declared with. */
 export function typedAmount(scope: Scope, { formula }: NumberValue): number | undefined {
   return formula.kind === 'local' ? scope.declaredAmounts.get(formula.local) : constantOf(formula);
 }
@@ -84,7 +84,7 @@ function allFactors({ factors, possibleFactors }: TypedNumbers): number[] {
   return [...factors, ...possibleFactors];
 }
 
-/** Such as `PSI^2` or `GAL/SEC`. */
+/** Tells whether the unit is a power or a rate of one simple unit, such as `PSI^2` or `GAL/SEC`. */
 function isPowerOrRate(unit: Unit): boolean {
   const factors = factorsOf(unit);
   const others = factors.filter(([{ dimension }, power]) => power > 0 || !sameDimension(dimension, SECONDS.dimension));

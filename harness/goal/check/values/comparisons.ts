@@ -1,3 +1,4 @@
+// Checks comparisons, state tests and clock tests.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Condition } from '../condition.ts';
@@ -7,7 +8,7 @@ import { asNumber, checkNumber, checkValue } from './formula.ts';
 import { checkState } from './state.ts';
 import { constantOf, type StateValue } from './value.ts';
 
-/** One subject of `IS` or `ARE`: a state test or a clock test. */
+/** Checks one subject of `IS` or `ARE`, which is a state test or a clock test. */
 export function checkIs(
   scope: Scope,
   node: Extract<tree.Test, { kind: 'is' }>,
@@ -75,7 +76,7 @@ function stateTest(
   return limit && { kind: 'order', operator: negated ? '!=' : '=', subject, limit, wording };
 }
 
-/** Finds the faults of a value whose counterpart is unknown. A word cannot be judged without it. */
+/** Checks a value by itself, after an error in what it is compared with. A bare word cannot be checked in this way. */
 export function checkAlone(scope: Scope, node: tree.Value | undefined): undefined {
   if (node && node.kind !== 'word') checkValue(scope, node);
   return undefined;

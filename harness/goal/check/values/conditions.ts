@@ -1,3 +1,4 @@
+// Checks a condition, and sends each kind of test to its own check.
 import { voteCount } from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Condition } from '../condition.ts';
@@ -5,7 +6,7 @@ import { report, type Scope } from '../scope.ts';
 import { checkIs, checkOrder } from './comparisons.ts';
 import { checkAround, checkBetween } from './ranges.ts';
 
-/** Never true. It stands in for a test that has an error. */
+/** This stands in for a test that has an error. It is never true. */
 const NEVER: Condition = { kind: 'or', operands: [] };
 
 export function checkCondition(scope: Scope, node: tree.Condition): Condition {

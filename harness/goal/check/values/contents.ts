@@ -1,4 +1,5 @@
-// What a local holds. Tasks and jumps may run its statements in any order, so whatever it is given anywhere counts everywhere.
+// Tracks what each local may hold. Tasks and jumps can run statements in any order, so the analysis is
+// flow-insensitive: an assignment anywhere counts everywhere.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import type { Location } from '../../../core/location.ts';
 import { sameDimension } from '../../../core/units/dimension.ts';
@@ -12,7 +13,7 @@ import { constantOf, type NumberValue } from './value.ts';
 import { NO_NUMBERS, type TypedNumbers } from './typed-numbers.ts';
 import { DIFFERENCE, EITHER, isDifference, NO_ZERO, onlyWeight, READING, type Datum } from './datum.ts';
 
-/** All that passes with a number from an argument to its parameter, besides its unit. */
+/** The facts besides its unit that go with a number into a local or a parameter. */
 export type StoredValue = Pick<Contents, 'datum' | 'isDerived' | 'typed' | 'isShifted' | 'isScaled'>;
 
 export const NOTHING_STORED: StoredValue = {
@@ -48,14 +49,17 @@ export function asStored({ datum, unit, isDerived, named, typed, locals }: Numbe
   return { ...held, datum: { ...datum, weights: weights.includes(DIFFERENCE) ? EITHER : [READING] } };
 }
 
-/** Notes that a conversion between zeros has taken the value to have this weight. */
+/**
+ * Records that a conversion between zeros has assumed this weight, so that a later assignment which contradicts it is
+ * reported.
+ */
 export function assumeWeight({ locals, datum }: Pick<NumberValue, 'locals' | 'datum'>, weight: number): void {
   const own = onlyWeight(datum) === undefined ? weight : undefined;
   for (const { contents } of locals)
     contents.assumedWeights.add(onlyWeight(contents.datum) ?? own ?? contents.datum.looksLike ?? NaN);
 }
 
-/** For a value that is compared with a difference, or is an offset or a tolerance. */
+/** Records that a value is compared with a difference, or serves as an offset or a tolerance. */
 export function useAsDifference(
   scope: Scope,
   { locals, datum, node }: Pick<NumberValue, 'locals' | 'datum' | 'node'>,
@@ -67,7 +71,7 @@ export function useAsDifference(
   }
 }
 
-/** For a value that is compared with a reading, or given to a variable. */
+/** Records that a value is compared with a reading, or is given to a variable. */
 export function useAsReading(scope: Scope, { locals, datum, node }: NumberValue): void {
   if (!datum.weights.includes(DIFFERENCE)) return;
   for (const { name, contents } of locals) {
@@ -85,11 +89,11 @@ export function addDependent(slot: LocalSlot, { locals }: NumberValue): void {
   for (const source of locals) if (source !== slot) source.contents.dependents.add(slot);
 }
 
-/** Takes in what a `LET` or a `READ` gives the local. */
+/** Merges the value of a `LET` or a `READ` into what is known about the local. */
 export function give(scope: Scope, { at }: tree.Node, slot: LocalSlot, value: NumberValue, given: StoredValue): void {
   const { contents } = slot;
   const before = contents.datum;
-  // A 0 clears a reading and a difference alike.
+  // A 0 clears a reading and a difference alike, so it says nothing about the local.
   if (constantOf(value.formula) === 0 && !given.isShifted) return;
   giveNumbers(scope, at, slot, given.typed);
   if (!before.zeroUnit) return;
@@ -130,7 +134,7 @@ function merged(held: Datum, given: Datum): Datum {
   return given.weights.length < held.weights.length ? given : held;
 }
 
-/** What they were given is now in doubt too. Returns those that a conversion has relied on. */
+/** Marks every local that was computed from this one as unclear too. Returns those on which a conversion has relied. */
 function invalidateDependents(slot: LocalSlot): LocalSlot[] {
   const reached = new Set(slot.contents.dependents);
   for (const { contents } of reached) {

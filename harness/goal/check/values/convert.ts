@@ -1,3 +1,4 @@
+// Converts a value to the unit of what it is compared with, added to or assigned to, or reports why it cannot.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { nearest } from '../../../core/nearest.ts';
 import {
@@ -21,14 +22,20 @@ import { zerosConflict, conflictingFactor, commonWeight, DIFFERENCE, isDifferenc
 
 const PERCENT = unitOf('PCT');
 
-/** The side whose unit the others are converted to: a variable or a local before a typed number, and that before a product. */
+/**
+ * Picks the side whose unit the others are converted to. A variable or a local comes first, then a typed number, then a
+ * product.
+ */
 export function leadingSide(first: NumberValue, ...others: NumberValue[]): NumberValue {
   const sides = [first, ...others].filter(({ unit }) => unit);
   const stated = sides.filter(({ isDerived }) => !isDerived);
   return stated.find(({ named }) => named) ?? stated[0] ?? sides[0] ?? first;
 }
 
-/** In the unit of the target, which is the other side of a test or what it is assigned to: as a reading or as a difference, whichever the two are. */
+/**
+ * Converts a value to the unit of the other side of a test, or of what it is assigned to. It decides whether the two
+ * are readings or differences.
+ */
 export function convertTo(scope: Scope, value: NumberValue, target: NumberValue): Formula | undefined {
   if (isDifference(target.datum)) useAsDifference(scope, value);
   if (isDifference(value.datum)) useAsDifference(scope, target);
@@ -38,7 +45,7 @@ export function convertTo(scope: Scope, value: NumberValue, target: NumberValue)
   if ((!value.unit && !requireOneUnit(scope, target)) || (!target.unit && !requireOneUnit(scope, value)))
     return undefined;
   const [from, to] = [value.datum.zeroUnit, target.datum.zeroUnit];
-  // Between dimensions, the zeros are not what is wrong.
+  // If the dimensions differ, that is the error to report, and the zeros do not matter.
   if (!from || !to || !zerosConflict(from, to) || !scalingBetween(value.unit ?? from, target.unit ?? to))
     return convertWithWeight(scope, value, target, DIFFERENCE);
   const weight = commonWeight(value.datum, target.datum);
@@ -76,7 +83,7 @@ function reportMismatch(scope: Scope, value: NumberValue, target: NumberValue, f
   return reportUnclear(scope, { node, locals: localsOf(value, target) }, from, to);
 }
 
-/** A difference, in the target's unit: an offset, a rate or a tolerance. */
+/** Converts a value to the target's unit as a difference, such as an offset, a rate or a tolerance. */
 export function scaleTo(scope: Scope, value: NumberValue, target: NumberValue): Formula | undefined {
   useAsDifference(scope, value);
   if (!requireObviousUnit(scope, value, target)) return undefined;
@@ -84,7 +91,7 @@ export function scaleTo(scope: Scope, value: NumberValue, target: NumberValue): 
   return convertWithWeight(scope, { ...value, datum }, target, DIFFERENCE);
 }
 
-/** In the target's unit, and moved to its zero as that many readings would be. */
+/** Scales a value to the target's unit, and shifts it by `weight` times the gap between their zeros. */
 export function convertWithWeight(
   scope: Scope,
   value: NumberValue,
@@ -123,12 +130,15 @@ export function convertWithWeight(
   return requireFinite(scope, value, applyConversion(value.formula, { factor, shift }));
 }
 
-/** For two values of which one at least has no unit. Nothing is converted, but what has none is now known to be in the other's. */
+/**
+ * Handles two values of which at least one has no unit. Nothing is converted, but that one is recorded as used in the
+ * other's unit.
+ */
 export function takeAsItIs(scope: Scope, one: NumberValue, other: NumberValue): void {
   const [plain, measured] = one.unit ? [other, one] : [one, other];
   const { unit, datum } = measured;
   if (!unit) return meetEachOther(scope, plain.unitless, measured.unitless);
-  // A pure number may serve as anything but a percentage.
+  // A ratio may be used in any unit but a percentage.
   if (!unit.name)
     return meetUnit(
       scope,
@@ -138,7 +148,7 @@ export function takeAsItIs(scope: Scope, one: NumberValue, other: NumberValue): 
   meetUnit(scope, plain.unitless, { ...unit, zero: isDifference(datum) ? undefined : datum.zeroUnit?.zero });
 }
 
-/** `<TF> - 20 DEGC` is still in two units, so a plain number cannot be taken to be in its unit. */
+/** Reports a sum such as `<TF> - 20 DEGC` beside a plain number, which could be in either of its units. */
 export function requireOneUnit(scope: Scope, value: NumberValue): boolean {
   const [from, to] = [value.datum.zeroUnit, value.leadingTerm?.datum.zeroUnit];
   if (!from || !to || !zerosConflict(from, to)) return true;
@@ -175,7 +185,7 @@ export function describeUnit(unit: Unit): string {
   return quantity ? `${unit.name} (${quantity})` : unit.name;
 }
 
-/** A hint for a unit that is not in the table, if it looks like a slip for one that would do. */
+/** Returns a hint for a unit that is not in the table, if it looks like a misspelling of one that would fit. */
 export function suggestUnit(unit: Unit, wanted: Unit): string | undefined {
   if (unit.known) return undefined;
   const meanings = AMBIGUOUS_UNITS.get(unit.name);

@@ -7,7 +7,10 @@ import { factorsOf, type Unit } from '../../../core/units/unit.ts';
 export const [DIFFERENCE, READING] = [0, 1] as const;
 
 export interface Datum {
-  /** The unit with a zero, such as DEGF or PSIG, that it has or that a term of it had. */
+  /**
+   * The unit whose zero the value counts from, such as DEGF or PSIG. It is the value's own unit, or that of one of its
+   * terms.
+   */
   readonly zeroUnit: Unit | undefined;
   /**
    * The weights that it may have. A variable has 1, the difference of two 0 and their sum 2; a typed number has 0 or 1.
@@ -25,7 +28,7 @@ export const EITHER: readonly number[] = [DIFFERENCE, READING];
 export const NO_ZERO: Datum = { zeroUnit: undefined, weights: EITHER, looksLike: READING };
 const MAX_WEIGHTS = 16;
 
-/** That of one number, or of a variable, which always holds a reading. */
+/** Returns the datum of one typed number, or of a variable, which always holds a reading. */
 export function datumOf(unit: Unit | undefined, isVariable: boolean): Datum {
   if (unit?.zero === undefined) return NO_ZERO;
   return { zeroUnit: unit, weights: isVariable ? [READING] : EITHER, looksLike: READING };
@@ -47,7 +50,7 @@ export function isReading(datum: Datum): boolean {
   return onlyWeight(datum) === READING;
 }
 
-/** The anchor of a value that surely counts from it. */
+/** Returns the unit whose zero the value counts from, unless the value may be a difference. */
 export function zeroUnitOfReading({ zeroUnit, weights }: Datum): Unit | undefined {
   return weights.includes(DIFFERENCE) ? undefined : zeroUnit;
 }
@@ -56,13 +59,16 @@ export function zerosConflict(left: Unit | undefined, right: Unit | undefined): 
   return !!left && !!right && zerosDiffer(left, right) && sameDimension(left.dimension, right.dimension);
 }
 
-/** A DEGC reading cannot stand for kelvins, so in a product it clashes with a unit such as `J/K`. An absolute one suits any. */
+/**
+ * Finds a factor of `unit` whose zero conflicts with the reading, as the `K` of `J/K` does with DEGC. An absolute
+ * reading conflicts with none.
+ */
 export function conflictingFactor(datum: Datum, unit: Unit): Unit | undefined {
   const zeroUnit = zeroUnitOfReading(datum);
   return zeroUnit?.zero ? factorsOf(unit).find(([factor]) => zerosConflict(zeroUnit, factor))?.[0] : undefined;
 }
 
-/** Whether two values that meet are readings or differences. Undefined if that is not clear. */
+/** Decides whether two values that meet are readings or differences. Returns undefined if that is not clear. */
 export function commonWeight(left: Datum, right: Datum): number | undefined {
   const sides = [left, right];
   const bothMayBe = (weight: number) => sides.every(({ weights }) => weights.includes(weight));
@@ -85,7 +91,7 @@ export function datumOfSum(left: Datum, operator: '+' | '-', right: Datum): Datu
   return { zeroUnit, weights, looksLike: left.looksLike === right.looksLike ? left.looksLike : undefined };
 }
 
-/** `factor` is NaN if it varies. */
+/** Returns the datum after a multiplication. `factor` is NaN if it is not a constant. */
 export function scaledDatum(datum: Datum, factor: number): Datum {
   if (!datum.zeroUnit) return datum;
   return { ...datum, weights: distinct(datum.weights.map((weight) => (weight === 0 ? 0 : weight * factor))) };

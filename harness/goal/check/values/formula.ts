@@ -1,3 +1,4 @@
+// Checks a formula, and works out its type and its unit.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { remember } from '../../../core/remember.ts';
 import { conversionBetween, convert } from '../../../core/units/convert.ts';
@@ -17,14 +18,14 @@ import { isVariable, readVariable, resolveVariable } from './variables.ts';
 import type { Reference } from './reference.ts';
 import { DIFFERENCE, differenceIn, datumOf, scaledDatum } from './datum.ts';
 
-/** A number or a state, whichever the formula is. */
+/** Checks a whole formula, which may be a number or a state. */
 export function checkValue(scope: Scope, node: tree.Formula): Value | undefined {
   const value = checkPart(scope, node);
   const whole = value?.type === 'number' ? finishProduct(scope, value) : value;
   return whole?.type === 'number' ? finishSum(scope, whole) : whole;
 }
 
-/** Part of a formula, whose unit the rest may still change. */
+/** Checks a part of a formula. The rest of the formula may still change its unit. */
 function checkPart(scope: Scope, node: tree.Formula): Value | undefined {
   switch (node.kind) {
     case 'variable': {
@@ -58,7 +59,7 @@ function signed(node: tree.Node & { kind: 'negate' | 'abs' }, operand: NumberVal
   // The sign of `-40 DEGC` is part of the one value.
   if (formula.kind === 'number')
     return { ...operand, node, formula: constant(isAbs ? Math.abs(formula.value) : -formula.value) };
-  // Only a deviation is worth the ABS, so `ABS(<T> - 20 DEGC)` is a difference.
+  // ABS makes sense only for a deviation, so `ABS(<T> - 20 DEGC)` is a difference.
   const isDeviation =
     isAbs && datum.zeroUnit && datum.weights.includes(DIFFERENCE) && (!single || datum.looksLike === DIFFERENCE);
   return {
@@ -118,7 +119,7 @@ function localValue(scope: Scope, node: tree.Local): Value | undefined {
   return { type: 'state', node, formula, states: slot.states ?? ON_OFF, givenStates: slot.givenStates };
 }
 
-/** Several parts are a time, in the unit of the last. */
+/** Checks a typed number. One with several parts, such as `4 MIN 58 SEC`, is a time in the unit of its last part. */
 function literalValue(
   scope: Scope,
   node: tree.Node,

@@ -1,3 +1,4 @@
+// Declares and looks up the locals of a routine.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { isFraction, type Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../syntax/tree.ts';

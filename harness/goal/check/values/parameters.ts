@@ -1,3 +1,4 @@
+// Passes what is known about a numeric argument to its parameter.
 import type * as tree from '../../syntax/tree.ts';
 import type { Scope } from '../scope.ts';
 import { takeAsItIs } from './convert.ts';
@@ -11,10 +12,11 @@ export function addParameter(scope: Scope, parameter: tree.Local, argument: Numb
   if (slot && !argument.unit) takeAsItIs(scope, valueOfLocal(parameter, slot), argument);
 }
 
-/** Arguments with one description can share one copy of a program. */
+/** Returns a key for an argument. Calls whose arguments have equal keys can share one copy of a program. */
 export function describeArgument(argument: NumberValue): string {
   const { unit, unitless } = argument;
-  // What a copy does with a number that has no unit tells the unit of the caller's, so it cannot serve another's.
+  // A copy's use of a number with no unit constrains the caller's own local, so callers with different locals need
+  // different copies.
   if (!unit) return `number ${unitless.map(({ number, coupling }) => `${number.id}:${coupling}`).join()}`;
   const { datum, ...rest } = asStored(argument);
   return JSON.stringify([unit.name, unit.inCapitals, datum.zeroUnit?.name, datum.weights, datum.looksLike, rest]);

@@ -97,7 +97,10 @@ export function checkPower(
   return result(scope, node, formula, { ...base, unit, datum, typed, isDerived: true });
 }
 
-/** What is left to do once a run of `*` and `/` has ended, and all its factors are known. */
+/**
+ * Settles the unit of a product once all its factors are known. It cancels percentages, and turns a unit with no
+ * dimension into a ratio.
+ */
 export function finishProduct(scope: Scope, value: NumberValue): NumberValue | undefined {
   if (!value.isDerived || !value.unit) return value;
   const factors = [...value.typed.factors];
@@ -122,7 +125,10 @@ export function finishProduct(scope: Scope, value: NumberValue): NumberValue | u
   return countsCycles ? inUnit(scope, product, TURNS) : product;
 }
 
-/** In `<FLOW> * <OPENING> / 100` the 100 takes the place of the PCT. Returns the power that is left, and strikes out the numbers. */
+/**
+ * Cancels a fraction against plain numbers, as the 100 cancels the PCT in `<FLOW> * <OPENING> / 100`. Returns the power
+ * that is left, and removes the numbers that it used.
+ */
 function uncancelled(fraction: Unit, power: number, numbers: number[]): number {
   const sign = Math.sign(power);
   const place = numbers.findIndex((number) => nearlyEqual(number, fraction.scale ** sign));
@@ -214,7 +220,10 @@ function multiply(scope: Scope, node: tree.Node, left: WithUnit, operator: Opera
   });
 }
 
-/** A reading counts from its own zero in a product too. Without one, a rate times a time is a rise, and anything else could be either. */
+/**
+ * Returns the datum of a product. A reading keeps its own zero in it. A rate times a time is a difference, and anything
+ * else could be either.
+ */
 function datumOfProduct(unit: Unit, sides: readonly WithUnit[]): Datum {
   const zeroUnits = sides.flatMap(({ datum }) => zeroUnitOfReading(datum) ?? []);
   const offsets = zeroUnits.filter(({ zero }) => zero !== 0);
@@ -240,7 +249,7 @@ function asFactor(scope: Scope, value: WithUnit): WithUnit | undefined {
   return finished && hasUnit(finished) ? { ...finished, leadingTerm: undefined } : undefined;
 }
 
-/** As in `1 + 5 PCT`, where the 1 would be taken for 1 PCT. */
+/** Detects a sum such as `1 + 5 PCT`, where the 1 would be taken for 1 PCT. */
 function addsToOne(node: tree.Node | tree.Formula): boolean {
   if (!('kind' in node) || node.kind !== 'arithmetic' || (node.operator !== '+' && node.operator !== '-')) return false;
   return [node.left, node.right].some(
@@ -248,7 +257,7 @@ function addsToOne(node: tree.Node | tree.Formula): boolean {
   );
 }
 
-/** Such as `90 PCT`, which as a factor is 0.9. */
+/** Detects a typed fraction such as `90 PCT`, which is 0.9 as a factor. */
 function isTypedFraction({ formula, unit, single }: WithUnit): boolean {
   return single && formula.kind === 'number' && hasNoDimension(unit);
 }

@@ -1,3 +1,4 @@
+// Checks the two tests of a range: `BETWEEN` and `+/-`.
 import { nearlyEqual } from '../../../core/arithmetic.ts';
 import { emptyRange } from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';

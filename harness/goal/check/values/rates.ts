@@ -1,3 +1,4 @@
+// Checks the rate of a `DRIFTING` failure.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { sameDimension } from '../../../core/units/dimension.ts';
 import { factorsOf, multiplied, perSecond, quantityOf, SECONDS, type Unit } from '../../../core/units/unit.ts';
@@ -8,10 +9,10 @@ import { meetUnit } from './unitless.ts';
 import type { NumberValue } from './value.ts';
 import { NO_ZERO } from './datum.ts';
 
-/** Units of these have a time in their name, as GPM has. */
+/** The units of these quantities have a time built in, as GPM has. */
 const RATES = ['volume flow', 'mass flow', 'speed', 'frequency'];
 
-/** How much a variable changes each second. */
+/** Converts a rate to the variable's unit per second. */
 export function checkRate(scope: Scope, rate: NumberValue, variable: NumberValue): Formula | undefined {
   const eachSecond = (unit: Unit) => scaleTo(scope, rate, { ...variable, unit: perSecond(unit), datum: NO_ZERO });
   if (variable.unit) return eachSecond(variable.unit);

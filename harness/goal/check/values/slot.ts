@@ -11,7 +11,7 @@ export interface LocalSlot {
   readonly index: number;
   readonly name: string;
   readonly at: Location;
-  /** Undefined after an error, or for a parameter with no caller. Then nothing is said about its uses. */
+  /** This is undefined after an error, or for a parameter with no caller. Nothing is then reported about its uses. */
   readonly type: 'number' | 'state' | undefined;
   unit: Unit | undefined;
   /** A parameter has the words of its argument. */
@@ -29,10 +29,13 @@ export interface LocalSlot {
 export interface Contents {
   /** It has no weights once it has been given both a reading and a difference. */
   datum: Datum;
-  /** These two are as in `NumberValue`. */
+  /** This and `typed` mean what they do in `NumberValue`. */
   isDerived: boolean;
   typed: TypedNumbers;
-  /** It has had only the number that it was declared with, which says nothing of what it is for. */
+  /**
+   * It has held only the constant that it was declared with, so its first assignment decides whether it is a reading or
+   * a difference.
+   */
   isFresh: boolean;
   /** It was given a number that was converted from another zero, as a reading. */
   isShifted: boolean;
@@ -44,8 +47,8 @@ export interface Contents {
   metReading: boolean;
   /** It has been a factor of a product of units. */
   isFactor: boolean;
-  /** The weights that conversions have taken it to have. */
+  /** The weights that conversions have assumed for it. */
   readonly assumedWeights: Set<number>;
-  /** The locals that were given a formula of it. */
+  /** The locals that were assigned a formula which reads it. */
   readonly dependents: Set<LocalSlot>;
 }

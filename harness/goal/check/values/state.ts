@@ -1,3 +1,4 @@
+// Checks a value that must be a state, such as `ON` or `OPEN`.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { ON_OFF } from '../../../core/words.ts';
 import type * as tree from '../../syntax/tree.ts';
@@ -7,7 +8,10 @@ import { checkValue } from './formula.ts';
 import { constant, type Value } from './value.ts';
 import type { States } from './slot.ts';
 
-/** A state, as a word or as the value of a discrete or a local. `subject` is how a message names what it is for. */
+/**
+ * Checks a state, given as a word or as the value of a discrete or a local. `subject` is how a message names what it is
+ * for.
+ */
 export function checkState(scope: Scope, node: tree.Value, subject: string, states = ON_OFF): Formula | undefined {
   if (node.kind !== 'word') return asState(scope, checkValue(scope, node), subject, states);
   const words = [...states, ...ON_OFF];
@@ -28,7 +32,7 @@ function asState(scope: Scope, value: Value | undefined, subject: string, states
   return report(scope, problem.notAState(value.node.at, written(scope, value.node), hint));
 }
 
-/** Whether ON is the open state; undefined if the words do not say. */
+/** Tells whether ON is the open state. Returns undefined if the words do not say. */
 export function isOpenWhenOn([on, off]: States): boolean | undefined {
   const [open, closed] = [/^OPEN(ED)?$/, /^(CLOSED?|SHUT)$/];
   if (open.test(on) || closed.test(off)) return true;

@@ -1,3 +1,4 @@
+// Checks the assignment of a number to a local.
 import { unitsDiffer } from '../../../core/units/convert.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
@@ -11,7 +12,7 @@ import { NO_NUMBERS } from './typed-numbers.ts';
 import { zerosConflict, DIFFERENCE, isDifference, onlyWeight, READING } from './datum.ts';
 import { reportUnclear } from './convert.ts';
 
-/** A value that is given to a local, in the local's unit. */
+/** Converts the value to the local's unit, and records what the local now holds. */
 export function store(scope: Scope, local: tree.Local, slot: LocalSlot, value: NumberValue): Formula | undefined {
   scope.declaredAmounts.delete(slot.index);
   // What the local held before is replaced, so its numbers have no part in this conversion.

@@ -1,3 +1,4 @@
+// The unit rules of `+` and `-`.
 import type { Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
@@ -12,7 +13,7 @@ import { NO_NUMBERS, type TypedNumbers } from './typed-numbers.ts';
 import { zerosConflict, DIFFERENCE, EITHER, datumOfSum, isDifference, onlyWeight } from './datum.ts';
 import { reportUnclear } from './convert.ts';
 
-/** The unit rules of `+` and `-`. */
+/** Brings two terms to one unit, and adds or subtracts them. */
 export function checkSum(
   scope: Scope,
   node: tree.Node,
@@ -24,7 +25,8 @@ export function checkSum(
   const other = lead === left ? right : left;
   const [from, to] = [other.datum.zeroUnit, lead.datum.zeroUnit];
   const mixesZeros = zerosConflict(from, to);
-  // Only a term of known weight can move to another zero. In `<TF> + 5 DEGC` that is the variable, and `finish` moves the sum back.
+  // Only a term of known weight can move to another zero. In `<TF> + 5 DEGC` that is the variable, and `finishSum`
+  // moves the sum back.
   const [staying, moving] = mixesZeros && onlyWeight(other.datum) === undefined ? [other, lead] : [lead, other];
   const weight = mixesZeros ? onlyWeight(moving.datum) : DIFFERENCE;
   const locals = localsOf(left, right);

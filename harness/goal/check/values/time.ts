@@ -1,3 +1,4 @@
+// Checks times and durations, and converts them to seconds.
 import type { Diagnostic } from '../../../core/diagnostic.ts';
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { conversionBetween } from '../../../core/units/convert.ts';
@@ -9,7 +10,7 @@ import { describeUnit, scaleTo, suggestUnit } from './convert.ts';
 import { checkNumber } from './formula.ts';
 import { constantOf, PLACEHOLDER, singleValue, type NumberValue } from './value.ts';
 
-/** A time of either sign, in seconds. */
+/** Checks a time of either sign. */
 export function checkTime(scope: Scope, node: tree.Formula): Formula | undefined {
   const value = checkNumber(scope, node, 'A time is a number with a unit, such as 5 SEC.');
   if (!value) return undefined;
@@ -22,19 +23,19 @@ export function checkTime(scope: Scope, node: tree.Formula): Formula | undefined
   );
 }
 
-/** In seconds. Undefined if there is none, as well as after an error. */
+/** Checks a time that may not be negative. Returns undefined if there is none, or after an error. */
 export function checkDuration(scope: Scope, node: tree.Formula | undefined): Formula | undefined {
   if (!node) return undefined;
   const seconds = checkTime(scope, node);
   return isNegative(seconds) ? report(scope, problem.negativeDuration(node.at, written(scope, node))) : seconds;
 }
 
-/** The `AT` of a failure of `variable`: an `<ELAPSED>` time. */
+/** Checks the `AT` of a failure of `variable`, which is an `<ELAPSED>` time. */
 export function checkOnset(scope: Scope, node: tree.Formula | undefined, variable: string): Formula | undefined {
   return node && checkElapsed(scope, node, (text) => problem.failAtCountdown(node.at, text, variable));
 }
 
-/** `mistake` is what to say of a time in the count. */
+/** Checks an `<ELAPSED>` time. `mistake` makes the error for a countdown time in its place. */
 export function checkElapsed(
   scope: Scope,
   node: tree.Formula,

@@ -3,8 +3,8 @@ import type { Location } from '../../../core/location.ts';
 import type { Unit } from '../../../core/units/unit.ts';
 
 /**
- * How closely a number is tied to a unit or to another number, closest first: as it stands, after a plain factor, or as
- * one factor of a product. A factor may turn counts into a pressure, so the last two clash only within one dimension.
+ * How directly a number is used in a unit or with another number: as it stands, after a plain factor, or as one factor
+ * of a product. A factor may turn counts into a pressure, so the last two conflict only within one dimension.
  */
 export const COUPLING = { exact: 0, scaled: 1, factor: 2 } as const;
 export type Coupling = (typeof COUPLING)[keyof typeof COUPLING];
@@ -12,25 +12,25 @@ export type Coupling = (typeof COUPLING)[keyof typeof COUPLING];
 export interface UnitUse {
   readonly unit: Unit;
   readonly coupling: Coupling;
-  /** Who met the unit, and where. */
+  /** The name that was used in the unit, and the place. */
   readonly who: string;
   readonly where: string;
 }
 
 /** A variable, a local or a parameter that has no unit. */
 export interface Unitless {
-  /** Tells it from the same local in another copy of its program. */
+  /** This distinguishes it from the same local in another copy of its program. */
   readonly id: number;
-  /** As a procedure writes it: `<RAW>` or `(LIMIT)`. */
+  /** The name as a procedure writes it, such as `<RAW>` or `(LIMIT)`. */
   readonly name: string;
   readonly uses: Map<string, UnitUse>;
   readonly links: Map<Unitless, Coupling>;
-  /** A variable gets one warning, and anything gets one error. */
+  /** These two keep it from being warned of, or refused, more than once. */
   isWarned: boolean;
   isRefused: boolean;
 }
 
-/** One of them, as part of a formula. */
+/** One occurrence of such a number in a formula. */
 export interface UnitlessPart {
   readonly number: Unitless;
   readonly coupling: Coupling;

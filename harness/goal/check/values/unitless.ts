@@ -1,4 +1,5 @@
-// A number with no unit is taken as it is, so all the units that it meets must agree, and so must those of its copies.
+// Checks that a number with no unit is used in only one unit. It is never converted, so all the units that it meets
+// must agree, and so must those of its copies.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { describeLocation, type Location } from '../../../core/location.ts';
 import { conversionBetween, unitsDiffer } from '../../../core/units/convert.ts';
@@ -24,7 +25,7 @@ export function loosened(parts: readonly UnitlessPart[], coupling: Coupling): Un
   return parts.map((part) => ({ ...part, coupling: looser(part.coupling, coupling) }));
 }
 
-/** They are taken to be in this unit. */
+/** Records that these numbers are used in this unit, and reports a conflict with an earlier use. */
 export function meetUnit(scope: Scope, parts: readonly UnitlessPart[], unit: Unit): void {
   for (const { number, coupling, at } of parts) {
     const use = { unit, coupling, who: number.name, where: `at ${describeLocation(at)}` };
@@ -35,7 +36,7 @@ export function meetUnit(scope: Scope, parts: readonly UnitlessPart[], unit: Uni
   }
 }
 
-/** Whatever unit the ones are in, the others are in too. */
+/** Links two sets of numbers, so that a unit in which one is used counts for the others too. */
 export function meetEachOther(scope: Scope, ones: readonly UnitlessPart[], others: readonly UnitlessPart[]): void {
   for (const one of ones)
     for (const other of others) {
@@ -56,7 +57,10 @@ function looser(one: Coupling, other: Coupling): Coupling {
   return one > other ? one : other;
 }
 
-/** A gain may multiply a pressure here and a temperature there, so what it is a factor of goes no further through a product. */
+/**
+ * Carries a use across a link. A gain may multiply a pressure here and a temperature there, so a use as a factor does
+ * not cross a second product.
+ */
 function across(use: UnitUse, link: Coupling): UnitUse | undefined {
   if (use.coupling === COUPLING.factor && link === COUPLING.factor) return undefined;
   return { ...use, coupling: looser(use.coupling, link) };

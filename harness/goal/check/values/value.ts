@@ -1,3 +1,4 @@
+// Defines a checked value: a formula, with all that is known about its type and unit.
 import type { Unit } from '../../../core/units/unit.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
@@ -14,19 +15,22 @@ export interface NumberValue {
   readonly node: tree.Node;
   readonly formula: Formula;
   readonly unit: Unit | undefined;
-  /** Its unit is that of a variable or a local, which a literal's unit gives way to. */
+  /** Its unit is that of a variable or a local. A typed number beside it is converted to that unit. */
   readonly named: boolean;
-  /** One number, variable or local. */
+  /** It is one number, variable or local, with no operator. */
   readonly single: boolean;
   readonly datum: Datum;
-  /** For a sum that mixes zeros: the term whose unit it should end in. */
+  /** A sum that mixes zeros is finally converted to the unit of this term. */
   readonly leadingTerm: NumberValue | undefined;
-  /** Its unit comes from a product, a quotient or a power, and gives way to any that was written or declared. */
+  /**
+   * Its unit comes from a product, a quotient or a power. It is converted to any unit beside it that was written or
+   * declared.
+   */
   readonly isDerived: boolean;
   readonly typed: TypedNumbers;
   /** The locals in it that hold a percentage, or a value in a unit with a zero. */
   readonly locals: readonly LocalSlot[];
-  /** If it has no unit: the variables and locals in it. */
+  /** If it has no unit, these are the variables and locals in it. */
   readonly unitless: readonly UnitlessPart[];
 }
 
@@ -35,7 +39,7 @@ export interface StateValue {
   readonly node: tree.Node;
   readonly formula: Formula;
   readonly states: States;
-  /** For a local with no words of its own: those of the state that it was given. */
+  /** A local with no words of its own has those of the state that it was given. */
   readonly givenStates?: States | undefined;
 }
 

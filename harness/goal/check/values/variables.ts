@@ -1,3 +1,4 @@
+// Resolves the `<NAME>`s of a procedure, and records which variables it reads.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { SECONDS } from '../../../core/units/unit.ts';
 import type * as tree from '../../syntax/tree.ts';
@@ -35,13 +36,16 @@ function isInRecording({ file }: Scope): boolean {
   return file.programs.some((program) => isRecording({ file, program }));
 }
 
-/** A variable that is to be commanded or failed. */
+/** Resolves a variable that is to be commanded or failed. */
 export function resolveTarget(scope: Scope, node: tree.Variable): PlantReference | undefined {
   const reference = resolveVariable(scope, node);
   return reference?.kind === 'builtin' ? report(scope, problem.readOnly(node.at, reference.name)) : reference;
 }
 
-/** Hazards are judged on the truth, and procedures act on sensors. Warns of a reading that has it the other way. */
+/**
+ * Checks a read. Hazards are judged on true values and procedures act on sensors, so it warns of a read that does the
+ * opposite.
+ */
 export function readVariable(scope: Scope, node: tree.Variable, reference: Reference): Formula {
   if (reference.kind === 'builtin') return { kind: 'builtin', name: reference.name };
   const { name, role } = reference.variable;
