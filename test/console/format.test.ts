@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { colour } from '../../harness/apps/console/author/colour.ts';
+import { highlight } from '../../harness/apps/console/author/highlight.ts';
 import { History } from '../../harness/apps/console/charts/history.ts';
 import { alarmOf, formatDigits, formatValue, parseDestination } from '../../harness/apps/console/format.ts';
 import { groupByConsole } from '../../harness/apps/console/panels/groups.ts';
@@ -56,7 +56,7 @@ test("a chart's history is bounded, keeps its ends, and forgets what a rewind un
 });
 
 test('colouring keeps every line and character', () => {
-  const lines = colour('$ two\r\nlines $ PRINT TEXT(5 $ (each)), <A:B>;\n');
+  const lines = highlight('$ two\r\nlines $ PRINT TEXT(5 $ (each)), <A:B>;\n');
   expect(lines.map((runs) => runs.map(({ kind, text }) => `${kind}:${text}`))).toEqual([
     ['comment:$ two'],
     ['comment:lines $', 'plain: PRINT ', 'words:TEXT(5 $ (each))', 'plain:, ', 'variable:<A:B>', 'plain:;'],

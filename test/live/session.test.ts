@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../harness/apps/live/limits.ts';
-import { readCommand } from '../../harness/apps/live/session/orders.ts';
+import { readCommand } from '../../harness/apps/live/session/commands.ts';
 import { recordOf } from '../../harness/apps/live/session/record.ts';
 import { Runner } from '../../harness/apps/live/session/runner.ts';
 import { Session } from '../../harness/apps/live/session/session.ts';
@@ -25,7 +25,7 @@ async function open(target, project = tank) {
   /** Gives a promise of the time inside a list, so that it can be awaited later. */
   const say = async (text) => {
     const command = readCommand(text, project, simulation.names, 'instructor');
-    if (command.kind === 'order') return [runner.order(command)];
+    if (command.kind === 'goal') return [runner.apply(command)];
     if (command.kind === 'resume') runner.resume(command.rate);
     else await runner[command.kind]();
     return [];

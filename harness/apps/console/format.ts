@@ -1,4 +1,4 @@
-// Values and times as the console shows and reads them.
+// Formats values and times for the console, and parses the times that a user types.
 import { formatClock, formatCountdown, secondsOfClock } from '../../core/time.ts';
 import { ON_OFF } from '../../core/words.ts';
 import type { Destination, Value, VariableInfo } from '../live/protocol.ts';
@@ -37,12 +37,12 @@ export function formatLimits({ alarmLow, alarmHigh }: VariableInfo): string {
   return alarmHigh === undefined ? `≥ ${alarmLow}` : `${alarmLow} to ${alarmHigh}`;
 }
 
-/** Where a value lies between two ends, from 0 to 1. The ends may be in either order. */
+/** Gives the position of a value between two ends, from 0 to 1. The ends may be in either order. */
 export function fractionOf(value: number, from: number, to: number): number {
   return from === to ? Number(value >= to) : Math.max(0, Math.min(1, (value - from) / (to - from)));
 }
 
-/** `00:09:00.0`, always of one width. */
+/** Formats a time with a fixed width, as in `00:09:00.0`. */
 export function formatDigits(seconds: number): string {
   const tenths = Math.floor(Math.abs(seconds) * 10 + 1e-6);
   const parts = [tenths / 36_000, (tenths / 600) % 60, (tenths / 10) % 60];
@@ -61,7 +61,7 @@ export function parseDestination(text: string): Destination | undefined {
   return sign === undefined ? { time: seconds } : { countdown: sign === '+' ? seconds : 0 - seconds };
 }
 
-/** Those with every word of the query in their name, console or description. */
+/** Finds the variables that have every word of the query in their name, console or description. */
 export function search(variables: readonly VariableInfo[], query: string): readonly VariableInfo[] {
   const words = query.toUpperCase().match(/\S+/g);
   if (!words) return variables;

@@ -1,3 +1,4 @@
+// Lists the simulations, and opens the one that the user picked or else the newest.
 import type { Client } from '../live/client/client.ts';
 import type { Descriptor, LoadTarget } from '../live/protocol.ts';
 import { layOut } from './room/layout.ts';
@@ -7,10 +8,9 @@ import { attempt, notify } from './widgets/notice.ts';
 
 const LIST_EVERY_MILLISECONDS = 1000;
 
-/** A server that was started again gives out the same ids. */
+/** The key includes the load time, because a restarted server gives out the same ids again. */
 const keyOf = ({ id, loadTime }: Descriptor) => `${id} ${loadTime}`;
 
-/** Chooses which simulation the page shows: the one that the user picked, or else the newest. */
 export class Lobby {
   readonly #client: Client;
   readonly #page: HTMLElement;
@@ -19,7 +19,7 @@ export class Lobby {
   readonly #empty = el('p');
   readonly #rows = new Map<string, HTMLElement>();
   #shown: { readonly key: string; room?: Room } | undefined;
-  /** The user asked for the list, so no simulation opens by itself. */
+  /** True once the user has asked for the list, after which no simulation opens by itself. */
   #isBrowsing = false;
 
   constructor(client: Client, page: HTMLElement) {

@@ -1,4 +1,5 @@
-// Signs in with the link's token, and asks for one if there is none or it is wrong.
+// This is the console's entry point. It signs in with the link's token, and asks for one if there is none or it is
+// wrong.
 import { Client } from '../live/client/client.ts';
 import { dialWebSocket } from '../live/client/websocket.ts';
 import { Lobby } from './lobby.ts';
@@ -9,7 +10,7 @@ import { explain } from './widgets/notice.ts';
 const page = document.getElementById('page')!;
 let client: Client | undefined;
 
-/** The token leaves the address bar, which a class may be looking at, and lasts as long as the tab. */
+/** The token is removed from the address bar, which a class may be looking at, and is kept for as long as the tab. */
 function takeToken(): string | null {
   const given = new URLSearchParams(location.hash.slice(1)).get('token');
   if (given === null) return sessionStorage.getItem('token');

@@ -1,4 +1,4 @@
-// What the crew may see and touch. Every route asks here.
+// Decides which variables the crew may read and set. Every method of the server uses these two rules.
 import type { Variable } from '../../model/check/variable.ts';
 
 export function isVisibleToCrew({ role }: Pick<Variable, 'role'>): boolean {

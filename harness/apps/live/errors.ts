@@ -1,3 +1,4 @@
+// Makes the SimAPI's errors, and turns any error into its JSON-RPC form.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { ERROR_CODES, SimApiError, type ErrorData } from './protocol.ts';
 
@@ -13,7 +14,7 @@ export function refusal(kind: keyof typeof ERROR_CODES, message: string, hint?: 
   return new SimApiError(ERROR_CODES[kind], message, hint === undefined ? undefined : { hint });
 }
 
-/** The message is the first error's, with its place if it is in a file of the project. */
+/** The message is that of the first error, with its place if that is in a file of the project. */
 export function invalid(diagnostics: readonly Diagnostic[], ownFile?: string): SimApiError {
   const errors = diagnostics.filter(({ severity }) => severity === 'error').slice(0, MAX_DIAGNOSTICS);
   const { file, line, message, hint } = errors[0]!;
@@ -21,7 +22,7 @@ export function invalid(diagnostics: readonly Diagnostic[], ownFile?: string): S
   return new SimApiError(ERROR_CODES.invalid, place + message, { hint, diagnostics: errors });
 }
 
-/** A client's text, short enough to quote. */
+/** Quotes a client's text for a message, and shortens it if it is long. */
 export function quoted(text: string): string {
   return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}...` : text);
 }

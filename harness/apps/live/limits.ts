@@ -1,15 +1,16 @@
-/** What a server allows. `docs/live.md` states each of these. */
+// Lists the server's limits. `docs/live.md` states each of them.
+
 export const LIMITS = {
   connections: 512,
   simulations: 16,
-  /** Of one connection. More are not refused, but are left unread until these are answered. */
+  /** This limit is for one connection. Further requests are not refused, but wait unread until these are answered. */
   requestsInFlight: 64,
   batch: 64,
   secondsToConnect: 30,
   wrongTokens: 5,
   secondsToLoad: 300,
   commandLength: 10_000,
-  /** Those that a record can hold; a simulation takes any number. */
+  /** This limits only what a record can hold. A simulation takes any number of commands. */
   recordedCommands: 50_000,
   breakpoints: 1000,
   namedCheckpoints: 32,

@@ -1,8 +1,10 @@
+// Splits a stream of bytes into lines, with a limit on their length.
+
 const NEWLINE = 0x0a;
 
-/** Cuts a stream of bytes into lines. One that passes the limit is reported at once, and the rest of it is dropped. */
+/** A line that passes the limit is reported at once, and the rest of it is dropped. */
 export function lineSplitter(
-  mostBytes: number,
+  maxBytes: number,
   onLine: (line: string) => void,
   onOversize: () => void,
 ): (chunk: Buffer) => void {
@@ -12,9 +14,9 @@ export function lineSplitter(
     for (let start = 0; start < chunk.length;) {
       const newline = chunk.indexOf(NEWLINE, start);
       const part = chunk.subarray(start, newline < 0 ? chunk.length : newline);
-      const wasWithin = length <= mostBytes;
+      const wasWithin = length <= maxBytes;
       length += part.length;
-      if (length <= mostBytes) parts.push(part);
+      if (length <= maxBytes) parts.push(part);
       else if (wasWithin) {
         parts = [];
         onOversize();

@@ -1,4 +1,4 @@
-// What passes between the server and the thread of one simulation.
+// Declares the messages that pass between the server and the thread of one simulation.
 import type { WireError } from './errors.ts';
 import type { Description, Failure, LoadTarget, LogEntry, MethodName, Params, Result } from './protocol.ts';
 import type { Role, Status, TaskView, Value } from './protocol.ts';
@@ -12,12 +12,12 @@ export interface Start {
 export interface Loaded {
   readonly name: string;
   readonly description: Description;
-  /** The project's folders that hold models or the databank: where a drawing may be. */
+  /** The project's folders that hold models or the databank. A drawing is looked for in these. */
   readonly modelFolders: readonly string[];
 }
 
-/** What some client wants to be told of. */
-export interface Interest {
+/** Changes the variables that the thread reports, and says whether any client wants the tasks. */
+export interface WatchChange {
   readonly add: readonly string[];
   readonly remove: readonly string[];
   readonly tasks: boolean;
@@ -43,7 +43,7 @@ type Relayed = Extract<
 
 export type Calls = { [Name in Relayed]: { params: Params<Name>; result: Result<Name> } } & {
   load: { params: Start; result: Loaded };
-  interest: { params: Interest; result: null };
+  interest: { params: WatchChange; result: null };
   close: { params: null; result: null };
 };
 
@@ -55,24 +55,24 @@ export type ToThread =
       readonly params: unknown;
       readonly role: Role;
     }
-  /** The last frame has been passed on, so the next may come. */
+  /** The server has passed the last update on, and is ready for the next. */
   | { readonly kind: 'ready' };
 
-export interface SeenEntry extends LogEntry {
-  /** It may tell of the truth, and is kept from the crew. */
+export interface MarkedLogEntry extends LogEntry {
+  /** True if the entry may reveal a true value, in which case the crew do not get it. */
   readonly secret: boolean;
 }
 
-/** What is new since the last frame. */
+/** Holds what has changed since the last update. */
 export interface Update {
   readonly status: Status;
   readonly scrubReason: string | null;
   readonly values: readonly (readonly [name: string, value: Value])[];
-  readonly log: { readonly entries: readonly SeenEntry[]; readonly reset: boolean };
+  readonly log: { readonly entries: readonly MarkedLogEntry[]; readonly reset: boolean };
   readonly failures: readonly Failure[];
   readonly tasks: readonly TaskView[] | undefined;
 }
 
 export type FromThread =
-  | { readonly kind: 'frame'; readonly frame: Update }
+  | { readonly kind: 'update'; readonly update: Update }
   | { readonly kind: 'answer'; readonly call: number; readonly result?: unknown; readonly error?: WireError };

@@ -1,11 +1,12 @@
-// What `goal attach` does with a line. Anything that is not one of its own words goes to the simulation as a command.
+// Interprets a line that is typed at `goal attach`. A line that does not start with one of its own words goes to the
+// simulation as a command.
 import { formatClock, formatCountdown, secondsOfClock } from '../../core/time.ts';
 import { formatQuantity, formatState } from '../../core/format.ts';
 import type { Client } from './client/client.ts';
 import { quoted, refusal } from './errors.ts';
 import type { Descriptor, Destination, SimulationId, Status, Value, VariableInfo } from './protocol.ts';
 
-/** Each line's outcome and each notification, as data and in words. */
+/** Shows the outcome of a line or a notification, which it gets both as data and as text. */
 export type Show = (data: object, text: string) => void;
 
 export const HELP = `set NAME value;  fail NAME value;  reset fail NAME;  reset all;
@@ -38,27 +39,27 @@ export class Prompt {
     return this.#current === undefined ? 'goal> ' : `goal ${this.#current}> `;
   }
 
-  /** The words that can end a line that ends in `start`. */
+  /** Lists the words and variables that begin with `start`. */
   complete(start: string): string[] {
     const words = [...Object.keys(this.#words), ...this.#variables.keys()];
     return words.filter((word) => word.toUpperCase().startsWith(start.toUpperCase()));
   }
 
-  /** Rejects with a `SimApiError`. */
-  async obey(line: string): Promise<void> {
+  /** It rejects with a `SimApiError`. */
+  async execute(line: string): Promise<void> {
     const [first = '', ...rest] = line
       .replace(/;\s*$/, '')
       .split(/[\s,]+/)
       .filter(Boolean);
     const word = first.toLowerCase();
-    // `RECORD TEXT(...)` is GOAL's.
+    // `record` with arguments is GOAL's `RECORD TEXT(...)`.
     if (Object.hasOwn(this.#words, word) && !(word === 'record' && rest.length > 0)) return this.#words[word]!(rest);
     const result = await this.#client.call('command', { id: this.#id, text: line });
     const warnings = (result.warnings ?? []).map(({ message }) => `\nwarning: ${message}`);
     this.#show(result, `at ${formatClock(result.time)}${warnings.join('')}`);
   }
 
-  /** Follows its log, and tells when it pauses or ends. */
+  /** Makes a simulation the current one, follows its log, and reports when it pauses or ends. */
   async use(id: SimulationId): Promise<void> {
     const { variables } = await this.#client.call('describe', { id });
     this.#forget();

@@ -1,5 +1,5 @@
-// The SimAPI: JSON-RPC 2.0, one message a line over TCP, or one a frame over a WebSocket. A browser can load this file.
-// Times are in seconds, names are in capitals, and a discrete's value is true or false.
+// Declares the SimAPI, which is JSON-RPC 2.0 with one message on each line over TCP, or in each frame over a WebSocket.
+// A browser can load this file. Times are in seconds, names are in capitals, and a discrete's value is true or false.
 import type { Variable } from '../../model/check/variable.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { TaskView } from '../../executive/controls.ts';
@@ -16,7 +16,7 @@ export type SimulationId = number;
 export const DEFAULT_PORT = 4650;
 export const DEFAULT_WEB_PORT = 4651;
 
-/** Of one message to the server. */
+/** This limits one message to the server. */
 export const MAX_MESSAGE_BYTES = 1_000_000;
 
 export const ERROR_CODES = {
@@ -27,15 +27,15 @@ export const ERROR_CODES = {
   internal: -32603,
   /** No `connect` has succeeded. */
   unauthorized: -32001,
-  /** It needs the instructor. */
+  /** Only the instructor may do that. */
   forbidden: -32002,
   notFound: -32003,
   /** GOAL text or a source has errors, which are in `data.diagnostics`. */
   invalid: -32004,
   limit: -32005,
-  /** The simulation is in no state to do that. */
+  /** The simulation cannot do that in its present state. */
   refused: -32006,
-  /** The client library's own: the connection was lost before the answer came. */
+  /** Only the client library gives this code, when the connection is lost before the answer comes. */
   disconnected: -32007,
 } as const;
 
@@ -58,7 +58,7 @@ export class SimApiError extends Error {
 
 export interface Descriptor {
   readonly id: SimulationId;
-  /** The program's, or else the plant's. */
+  /** The name of the program or, if there is none, of the plant. */
   readonly name: string;
   /** The `user` who loaded it. */
   readonly owner: string;
@@ -66,7 +66,7 @@ export interface Descriptor {
   readonly loadTime: string;
   readonly health: Health;
   readonly time: number;
-  /** Simulated seconds to a second of wall time; 0 unless it is running. */
+  /** The simulated seconds in one second of wall time. It is 0 unless the simulation is running. */
   readonly rate: number;
 }
 
@@ -81,7 +81,7 @@ export interface Reading {
 type DatabankColumn = 'unit' | 'states' | 'low' | 'high' | 'alarmLow' | 'alarmHigh' | 'role' | 'console';
 
 export interface VariableInfo extends Pick<Variable, 'name' | 'type' | DatabankColumn | 'description' | 'computed'> {
-  /** Whether the crew may set it. */
+  /** True if the crew may set it. */
   readonly settable: boolean;
 }
 
@@ -90,9 +90,12 @@ export interface Description {
   readonly cycle: number;
   /** The loaded program's file, or null for a plant alone. */
   readonly file: string | null;
-  /** The attached controllers. With any, there are no checkpoints. */
+  /** The attached controllers. A simulation that has any has no checkpoints. */
   readonly controllers: readonly string[];
-  /** For the crew, all but the physical ones. `CDT`, `ELAPSED` and `HOLDING` are not listed, but can be read and watched. */
+  /**
+   * The crew do not get the physical variables. `CDT`, `ELAPSED` and `HOLDING` are not listed, but can be read and
+   * watched.
+   */
   readonly variables: readonly VariableInfo[];
 }
 
@@ -108,23 +111,31 @@ export interface Status extends Moment {
   readonly rate: number;
   readonly health: Health;
   readonly verdict: Verdict | null;
-  /** A scrub's from the moment of the `SCRUB`, while safing still runs. The crew get no other, since it may tell of the truth. */
+  /**
+   * The reason for the verdict. A scrub's reason is given from the `SCRUB` on, while safing still runs. The crew get no
+   * other reason, since it may reveal a true value.
+   */
   readonly reason: string | null;
-  /** Cycles that were paced by the wall clock, and those of them that ended after the next was due. */
+  /** These count the cycles that were paced by the wall clock, and those of them that ended after the next was due. */
   readonly pacedCycles: number;
   readonly lateCycles: number;
-  /** How far behind the wall clock the last cycle ended. */
+  /** The seconds by which the last cycle ended behind the wall clock. */
   readonly lag: number;
-  /** Set while it runs ahead. */
+  /** This is set while the simulation runs ahead. */
   readonly runningTo: Destination | null;
-  /** Set while it is stopped in the middle of a cycle, before this statement. Always null for the crew. */
+  /**
+   * This is set while the simulation is stopped in the middle of a cycle, before this statement. It is always null for
+   * the crew.
+   */
   readonly pausedAt: Place | null;
   /** Counts the rewinds, so that a chart knows when to drop what has been undone. */
   readonly rewinds: number;
 }
 
 export interface Failure extends Omit<FailureInForce, 'statement'> {
-  /** What readers see, and the true value. For a variable that is not failed they are the same. */
+  /**
+   * `value` is what readers see, and `actual` is the true value. For a variable that is not failed they are the same.
+   */
   readonly value: Value;
   readonly actual: Value;
 }
@@ -152,13 +163,16 @@ export interface Inspection {
   readonly time: number;
   readonly tasks: readonly TaskView[];
   readonly values: Values;
-  /** The variables that the present cycle has changed; after a stride of many cycles, those that it has. */
+  /**
+   * The variables that the present cycle has changed. After many cycles were run at once, it lists all that they
+   * changed.
+   */
   readonly changed: readonly string[];
   /** The project's files that hold statements of this run. */
   readonly files: readonly string[];
 }
 
-/** The crew may have `status` and `log`. */
+/** The crew may subscribe only to `status` and `log`. */
 export type Topic = 'status' | 'log' | 'truth' | 'tasks';
 
 interface Method<Params, Result> {
@@ -181,21 +195,24 @@ export type LoadTarget = { readonly plant: string } | { readonly file: string; r
 export interface Methods {
   connect: Method<Credentials, { role: Role }>;
 
-  // For the crew too.
+  // The crew may call the methods from here to `unsubscribe`.
   list: Method<Nothing, Descriptor[]>;
   get: Method<On<Names>, { time: number; values: Record<string, Reading> }>;
   watch: Method<On<Names>, Nothing>;
   unwatch: Method<On<Names>, Nothing>;
-  /** `set`, `fail`, `reset fail`, `reset all`, `stop`, `step` (one cycle), `resume RATE`, or a GOAL command or `PERFORM`. */
+  /**
+   * The text is `set`, `fail`, `reset fail`, `reset all`, `stop`, `step` (one cycle), `resume RATE`, or a GOAL command
+   * or `PERFORM`.
+   */
   command: Method<On<{ readonly text: string }>, { time: number; warnings?: readonly Diagnostic[] }>;
   describe: Method<On, Description>;
-  /** The project's `<databank>.svg`, as it is: a page must not trust it. */
+  /** Gives the project's `<databank>.svg` unchanged, so a page must sanitise it. */
   drawing: Method<On, { svg: string | null }>;
   /** Each topic's first notification has the present state. */
   subscribe: Method<On<Topics>, Nothing>;
   unsubscribe: Method<On<Topics>, Nothing>;
 
-  // For the instructor alone.
+  // Only the instructor may call the methods from here on.
   catalog: Method<Nothing, { plants: readonly string[]; programs: ProgramEntry[] }>;
   load: Method<LoadTarget, Descriptor>;
   kill: Method<On, Nothing>;
@@ -205,13 +222,19 @@ export interface Methods {
   scenarios: Method<On, Scenario[]>;
   inject: Method<On<ProgramEntry>, { time: number }>;
   checkpoint: Method<On<{ readonly label?: string | undefined }>, CheckpointInfo>;
-  /** Oldest first. One is taken at the load, before each run ahead and injection, and every so often. */
+  /**
+   * Lists the checkpoints, oldest first. One is taken at the load, before each run ahead and injection, and at
+   * intervals.
+   */
   checkpoints: Method<On, CheckpointInfo[]>;
-  /** Leaves it stopped there, even if it had ended. Later commands and checkpoints are forgotten. */
+  /**
+   * Leaves the simulation stopped at the checkpoint, even if it had ended. Later commands and checkpoints are
+   * forgotten.
+   */
   rewind: Method<On<{ readonly checkpoint: number }>, { time: number }>;
   /** Answers at once, runs as fast as it can, and then goes on at the rate it had, or stops if it was stopped. */
   runTo: Method<On<Destination>, { time: number }>;
-  /** One of the project's files as it was loaded, with the lines that can take a breakpoint. */
+  /** Gives a file of the project as it was loaded, with the lines that can take a breakpoint. */
   source: Method<On<{ readonly file: string }>, { text: string; lines: number[] }>;
   /** `set` replaces all the breakpoints; without it they are only listed. */
   breakpoints: Method<On<{ readonly set?: readonly Place[] | undefined }>, Place[]>;
@@ -222,15 +245,18 @@ export interface Methods {
   report: Method<On, { lines: string[] }>;
 }
 
-/** A client that reads slowly gets the latest of each, and no backlog. */
+/** A client that reads slowly gets only the latest notification of each kind, and no backlog. */
 export interface Notifications {
   change: On<{ readonly time: number; readonly values: Values }>;
   status: On<Status>;
-  /** With `reset`, the entries take the place of all before: at first, after a rewind, and for a reader far behind. */
+  /**
+   * With `reset`, the entries replace all earlier ones. That happens at first, after a rewind, and for a reader that is
+   * far behind.
+   */
   log: On<{ readonly entries: readonly LogEntry[]; readonly reset: boolean }>;
   truth: On<{ readonly failures: readonly Failure[] }>;
   tasks: On<{ readonly tasks: readonly TaskView[] }>;
-  /** To all who watched it or subscribed to it. */
+  /** This is sent to every client that watched the simulation or subscribed to it. */
   killed: On;
 }
 

@@ -86,7 +86,7 @@ async function run(context: Context, id: number | undefined, options: Options): 
     for await (const line of lines) {
       if (/^\s*(quit|exit)\s*;?\s*$/i.test(line)) break;
       // A script stops at its first error, since each line may depend on the one before.
-      if (line.trim() !== '' && !(await attempt(prompt.obey(line))) && !isInteractive) {
+      if (line.trim() !== '' && !(await attempt(prompt.execute(line))) && !isInteractive) {
         context.status = EXIT.failed;
         break;
       }

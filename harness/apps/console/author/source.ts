@@ -1,27 +1,27 @@
+// Shows one file of the procedure, with the line of each task and the breakpoints.
 import type { Inspection, Place, TaskView } from '../../live/protocol.ts';
 import type { Room } from '../room/room.ts';
 import { button, el, option, pane, setEnabled, setText } from '../widgets/dom.ts';
 import { shortcut } from '../widgets/keyboard.ts';
-import { LongList } from '../widgets/long-list.ts';
+import { VirtualList } from '../widgets/virtual-list.ts';
 import { attempt, notify } from '../widgets/notice.ts';
-import { colour, type Run } from './colour.ts';
+import { highlight, type Span } from './highlight.ts';
 
-/** One file of the procedure, with the line of each task and the breakpoints. */
 export class SourcePane {
   readonly element: HTMLElement;
   readonly #room: Room;
   readonly #files = el('select', { 'aria-label': 'File' });
   readonly #follow = el('input', { type: 'checkbox', checked: '' });
   readonly #clear = button('', () => this.#setBreakpoints([]));
-  readonly #list: LongList;
-  #shown = { file: '', lines: [] as readonly Run[][], breakable: new Set<number>() };
+  readonly #list: VirtualList;
+  #shown = { file: '', lines: [] as readonly Span[][], breakable: new Set<number>() };
   #wanted = '';
   #tasks: readonly TaskView[] = [];
   #breakpoints: readonly Place[] = [];
 
   constructor(room: Room) {
     this.#room = room;
-    this.#list = new LongList(
+    this.#list = new VirtualList(
       {
         'aria-label': 'Source lines',
         ...shortcut('B', 'Go to the source, where Enter sets a breakpoint'),
@@ -60,7 +60,7 @@ export class SourcePane {
     if (file !== this.#shown.file) {
       const source = await attempt(this.#room.call('source', { file }));
       if (!source || this.#wanted !== file) return;
-      this.#shown = { file, lines: colour(source.text), breakable: new Set(source.lines) };
+      this.#shown = { file, lines: highlight(source.text), breakable: new Set(source.lines) };
       this.#files.value = file;
       this.#list.setCount(this.#shown.lines.length);
     }

@@ -1,15 +1,15 @@
+// Lists every task with its line, and shows the callers and locals of the chosen one.
 import type { Place, TaskView } from '../../live/protocol.ts';
 import { formatNumber } from '../format.ts';
 import { el, pane, setChildren } from '../widgets/dom.ts';
 import { shortcut } from '../widgets/keyboard.ts';
-import { LongList } from '../widgets/long-list.ts';
+import { VirtualList } from '../widgets/virtual-list.ts';
 
 const placeOf = ({ file, line }: Place) => `${file.split('/').at(-1)}:${line}`;
 
-/** Every task with its line, and the callers and locals of the chosen one. */
 export class TasksPane {
   readonly element: HTMLElement;
-  readonly #list: LongList;
+  readonly #list: VirtualList;
   readonly #detail = el('div', {
     class: 'task-detail',
     tabindex: 0,
@@ -27,11 +27,11 @@ export class TasksPane {
       if (chain[0]) show(chain[0].at);
     };
     const attributes = { 'aria-label': 'Running tasks', ...shortcut('T', 'Go to the tasks'), title: undefined };
-    this.#list = new LongList(attributes, (index) => this.#row(this.#tasks[index]!), choose);
+    this.#list = new VirtualList(attributes, (index) => this.#row(this.#tasks[index]!), choose);
     this.element = pane('tasks', 'Tasks', [], this.#list.element, this.#detail);
   }
 
-  /** The one whose turn came last or that the author chose since, or else the first. */
+  /** The task that ran last, or that the author has chosen since. With neither, it is the first task. */
   get followed(): TaskView | undefined {
     const tasks = this.#tasks;
     return tasks.find(({ id }) => id === this.#chosen) ?? tasks[0];

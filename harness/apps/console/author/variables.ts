@@ -1,16 +1,16 @@
+// Lists every variable, and marks those that the present cycle changed.
 import type { Inspection, Values, VariableInfo } from '../../live/protocol.ts';
 import { formatValue, search } from '../format.ts';
 import type { Room } from '../room/room.ts';
 import { el, pane, setText, textInput } from '../widgets/dom.ts';
 import { shortcut } from '../widgets/keyboard.ts';
-import { LongList } from '../widgets/long-list.ts';
+import { VirtualList } from '../widgets/virtual-list.ts';
 import { notify } from '../widgets/notice.ts';
 
-/** Every variable of the cycle, with those that it changed marked. */
 export class VariablesPane {
   readonly element: HTMLElement;
   readonly #room: Room;
-  readonly #list: LongList;
+  readonly #list: VirtualList;
   readonly #onlyChanged = el('input', { type: 'checkbox' });
   readonly #tally = el('span', { class: 'quiet' });
   #found: readonly VariableInfo[];
@@ -31,7 +31,7 @@ export class VariablesPane {
       this.#show();
     });
     this.#onlyChanged.addEventListener('change', () => this.#show());
-    this.#list = new LongList(
+    this.#list = new VirtualList(
       { 'aria-label': 'All variables', ...shortcut('V', 'Go to the variables'), title: undefined },
       (index) => this.#row(this.#shown[index]!),
       (index) => this.#tell(this.#shown[index]!),
@@ -64,7 +64,7 @@ export class VariablesPane {
     );
   }
 
-  /** The list rounds; this gives every digit. */
+  /** The list shows rounded values, so this shows every digit. */
   #tell({ name, unit = '', description }: VariableInfo): void {
     notify(`${name} = ${String(this.#values[name])} ${unit}${description ? ` · ${description}` : ''}`);
   }

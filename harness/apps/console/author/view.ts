@@ -1,3 +1,5 @@
+// Builds the author's view of the running procedure, its tasks and its variables. It sends no requests while it is
+// hidden.
 import type { Room } from '../room/room.ts';
 import { el } from '../widgets/dom.ts';
 import { logPane } from '../room/log.ts';
@@ -6,10 +8,9 @@ import { TasksPane } from './tasks.ts';
 import { VariablesPane } from './variables.ts';
 
 const CHECK_EVERY_MILLISECONDS = 100;
-/** While it is stopped, a value can still be set from another page. */
+/** A stopped simulation is refreshed too, since another page can still set a value. */
 const STALE_MILLISECONDS = { running: 300, stopped: 1500 };
 
-/** The running procedure, its tasks and every variable. It asks the server for nothing while it is hidden. */
 export function authorView(room: Room): HTMLElement {
   const source = new SourcePane(room);
   const tasks = new TasksPane((place) => void source.show(place));
@@ -26,7 +27,7 @@ export function authorView(room: Room): HTMLElement {
     variables.update(inspection);
     tasks.update(inspection.tasks);
     await source.update(inspection);
-    // The source follows the run, but only when that moves, so that the author can look elsewhere.
+    // The source scrolls only when the run moves, so that the author can look elsewhere meanwhile.
     const next = status?.pausedAt ?? tasks.followed?.chain[0]?.at;
     const place = next ? `${next.file}:${next.line}` : '';
     if (next && place !== last.place && (source.isFollowing || status?.pausedAt)) await source.show(next);

@@ -1,3 +1,5 @@
+// Arranges the strip charts. Variables with the same unit share a strip, and a new strip past the limit replaces the
+// oldest.
 import type { VariableInfo } from '../../live/protocol.ts';
 import { hasLimits } from '../format.ts';
 import type { Room } from '../room/room.ts';
@@ -12,7 +14,6 @@ const SPANS = { '30 s': 30, '2 min': 120, '10 min': 600, '1 h': 3600, '12 h': 43
 
 const scaleOf = ({ type, unit }: VariableInfo) => `${type} ${unit}`;
 
-/** The strip charts. Variables of one unit share a strip, and a strip too many takes the place of the oldest. */
 export class Charts {
   readonly element: HTMLElement;
   readonly #room: Room;

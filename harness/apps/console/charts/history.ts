@@ -1,6 +1,7 @@
+// Stores the samples of the charted variables, and thins out the older ones.
+
 const MAX_SAMPLES = 6000;
 
-/** Samples of some variables at shared times. The older they are, the more they are thinned out. */
 export class History {
   times: number[] = [];
   readonly columns = new Map<string, (number | null)[]>();
@@ -12,7 +13,10 @@ export class History {
     );
   }
 
-  /** A time that is not the latest means a rewind, or newer values of one cycle: what it undoes is dropped. */
+  /**
+   * A time that is not after the latest means a rewind, or newer values for the same cycle. The samples that it
+   * replaces are dropped.
+   */
   sample(time: number, valueOf: (name: string) => number | null): void {
     const kept = this.times.findLastIndex((earlier) => earlier < time) + 1;
     this.times.splice(kept, Infinity, time);

@@ -1,3 +1,4 @@
+// Draws one strip chart with uPlot, for variables that share a unit.
 import type Plot from 'uplot';
 import { formatClock } from '../../../core/time.ts';
 import type { VariableInfo } from '../../live/protocol.ts';
@@ -6,7 +7,10 @@ import type { Room } from '../room/room.ts';
 import { button, el, setText } from '../widgets/dom.ts';
 import type { History } from './history.ts';
 
-/** From a script of its own: with no bundler and no inline import map, a module cannot import a package. */
+/**
+ * uPlot is a global from a script tag, because a module cannot import a package with no bundler and no inline import
+ * map.
+ */
 declare const uPlot: typeof Plot;
 
 export const PENS = ['#5cc8ff', '#7ee2a8', '#ffc857', '#e59bff'];
@@ -19,7 +23,6 @@ const AXIS = {
 };
 const CLOCK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 14_400, 28_800];
 
-/** One strip chart, of variables that share a unit. */
 export class Strip {
   readonly element: HTMLElement;
   readonly #room: Room;
@@ -98,7 +101,7 @@ export class Strip {
     };
   }
 
-  /** The databank's range, as on a paper recorder, made wider if a value leaves it. */
+  /** The scale is the databank's range, as on a paper recorder, and is widened if a value leaves it. */
   #range(least: number | null, most: number | null): Plot.Range.MinMax {
     const ends = this.#variables.flatMap(({ type, low, high, alarmLow, alarmHigh }) =>
       type === 'D' ? [0, 1] : [low, high, alarmLow, alarmHigh],

@@ -1,4 +1,4 @@
-// What the data- attributes of a drawing mean. docs/console.md is their reference.
+// Binds the elements of a drawing to variables, by their data- attributes. docs/console.md describes those attributes.
 import type { Value, VariableInfo } from '../../live/protocol.ts';
 import { alarmOf, formatValue, fractionOf } from '../format.ts';
 import { setText } from '../widgets/dom.ts';
@@ -21,7 +21,7 @@ function numbersIn(list: string | undefined): number[] {
   return namesIn(list).map(Number).filter(Number.isFinite);
 }
 
-/** Gives the function that brings the element up to date. Of several variables, it follows the middle one. */
+/** Returns a function that brings the element up to date. An element with several variables follows their median. */
 export function bind(
   element: SVGElement,
   variables: readonly VariableInfo[],
@@ -64,7 +64,7 @@ function effectsOf(element: SVGElement): Effect[] {
   return effects;
 }
 
-/** A group around the element moves, so that the element keeps its own transform. */
+/** The motion is applied to a new group around the element, so that the element keeps its own transform. */
 function motionOf(element: SVGElement): Effect {
   const { move, rotate, scale, ease } = element.dataset;
   const [dx = 0, dy = 0] = numbersIn(move);

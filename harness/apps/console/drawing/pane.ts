@@ -1,3 +1,4 @@
+// Loads a plant's drawing, and keeps it up to date with the values that it is bound to.
 import type { VariableInfo } from '../../live/protocol.ts';
 import type { Room } from '../room/room.ts';
 import { el } from '../widgets/dom.ts';
@@ -11,7 +12,9 @@ const BUILT_IN: readonly VariableInfo[] = [
   { name: 'HOLDING', type: 'D', computed: true, settable: false },
 ];
 
-/** Hidden if the plant has no drawing. `onLoad` gets the variables that the drawing wants charted, if any. */
+/**
+ * The pane is hidden if the plant has no drawing. `onLoad` gets the variables that the drawing asks to have charted.
+ */
 export function drawingPane(room: Room, onLoad: (charted: readonly string[]) => void): HTMLElement {
   const element = el('section', { class: 'pane drawing', 'aria-label': 'Drawing', hidden: '' });
   const complain = (text: string) => element.append(el('p', { class: 'problem' }, text));
@@ -22,7 +25,7 @@ export function drawingPane(room: Room, onLoad: (charted: readonly string[]) => 
     fit(svg, room.description.plant);
     element.append(svg);
     const unknown = animate(svg, room);
-    // For the crew, a physical variable is unknown too, and that is no fault.
+    // Only the instructor is told, since a physical variable is rightly unknown to the crew.
     if (room.isInstructor && unknown.length > 0)
       complain(`The drawing names what the plant does not have: ${unknown.slice(0, 10).join(', ')}.`);
     return namesIn(svg.dataset.charts);
@@ -48,7 +51,7 @@ function fit(svg: SVGSVGElement, plant: string): void {
   title?.remove();
 }
 
-/** Takes out whatever is bound to a variable that this user cannot read, and gives those names. */
+/** Binds the drawing's elements. It removes those whose variables this user cannot read, and returns those names. */
 function animate(svg: SVGSVGElement, room: Room): string[] {
   const find = (name: string) => room.variables.get(name) ?? BUILT_IN.find((variable) => variable.name === name);
   const [known, unknown] = [new Set<string>(), new Set<string>()];
@@ -69,7 +72,7 @@ function animate(svg: SVGSVGElement, room: Room): string[] {
   room.watch([...known]);
   room.onPaint(() => {
     for (const update of updates) update();
-    // Until the values have come it would show every flame and leak at once.
+    // The drawing stays hidden until its values have come, or it would show every flame and leak at once.
     if (!svg.classList.contains('ready') && [...known].every((name) => room.value(name) !== undefined))
       svg.classList.add('ready');
     svg.classList.toggle('still', !room.isConnected || room.status?.health !== 'running');

@@ -1,4 +1,5 @@
-// A project's SVG is never put in the page. It is parsed apart, and only what is listed here is built again.
+// Sanitises a project's SVG. The original is never put in the page, and only the elements and attributes that are
+// listed here are copied from it.
 export const SVG = 'http://www.w3.org/2000/svg';
 
 const MAX_ELEMENTS = 20_000;
@@ -17,7 +18,7 @@ const GEOMETRY = words(`x y x1 y1 x2 y2 cx cy r rx ry fx fy dx dy width height d
 const BINDINGS = words(`data-var data-range data-text data-fill data-fade data-color data-alarm data-move data-rotate
   data-scale data-ease data-animate data-charts`);
 
-/** Throws an error that says what is wrong, if the text is no drawing or too large a one. */
+/** It throws an error with the cause if the text is not SVG or is too large. */
 export function sanitize(text: string): SVGSVGElement {
   if (text.includes('<!ENTITY')) throw new Error('It declares XML entities. Save it as plain SVG.');
   const parsed = new DOMParser().parseFromString(text, 'image/svg+xml');
@@ -44,7 +45,7 @@ export function sanitize(text: string): SVGSVGElement {
   };
   const svg = rebuild(root, 0) as SVGSVGElement;
 
-  // A copy of a copy lets a small file stand for billions of elements.
+  // Nested `use` elements are refused, since they let a small file expand to billions of elements.
   for (const use of svg.querySelectorAll('use')) {
     const target = svg.getElementById(use.getAttribute('href')?.slice(1) ?? '') as Element | null;
     if (!target || target.localName === 'use' || target.querySelector('use')) use.removeAttribute('href');
@@ -60,7 +61,8 @@ function copyAttributes(source: Element, copy: Element): void {
     else if (GEOMETRY.has(name) || BINDINGS.has(name)) copy.setAttribute(name, value);
     else copyPaint(name, value, copy);
   }
-  // Drawing programs write paint as a style, which the page's policy forbids.
+  // Drawing programs write paint as an inline style, which the page's content security policy forbids, so it becomes
+  // attributes.
   for (const declaration of source.getAttribute('style')?.split(';') ?? []) {
     const [name = '', value = ''] = declaration.split(':');
     copyPaint(name.trim(), value.trim(), copy);

@@ -1,8 +1,9 @@
+// Lists the checkpoints, with buttons to take one and to rewind.
 import type { CheckpointInfo } from '../../live/protocol.ts';
 import { formatMoment } from '../format.ts';
 import type { Room } from '../room/room.ts';
 import { button, el, pane, setChildren } from '../widgets/dom.ts';
-import { rove, shortcut } from '../widgets/keyboard.ts';
+import { rovingTabindex, shortcut } from '../widgets/keyboard.ts';
 import { attempt, notify } from '../widgets/notice.ts';
 
 const LIST_EVERY_MILLISECONDS = 700;
@@ -16,7 +17,7 @@ export function checkpointsPane(room: Room): HTMLElement {
       el('p', { class: 'quiet' }, 'A run with a controller cannot rewind.'),
     );
   const list = el('ul', { class: 'rows', 'aria-label': 'Checkpoints, newest first' });
-  const refreshRoving = rove(list, 'li');
+  const refreshRoving = rovingTabindex(list, 'li');
   let rows = new Map<number, HTMLElement>();
 
   const rowOf = (point: CheckpointInfo) => {

@@ -1,3 +1,4 @@
+// Shows a form for any `FAIL`, and the failures in force with their true values.
 import { FAILURE_KINDS, FAILURES } from '../../../core/failures.ts';
 import { ON_OFF } from '../../../core/words.ts';
 import type { Failure } from '../../live/protocol.ts';
@@ -9,7 +10,6 @@ import { shortcut } from '../widgets/keyboard.ts';
 const MAX_SUGGESTIONS = 50;
 const KINDS = FAILURE_KINDS.map((kind) => FAILURES[kind]);
 
-/** A form for any `FAIL`, and the failures in force with their true values. */
 export class FailuresPane {
   readonly element: HTMLElement;
   readonly #room: Room;

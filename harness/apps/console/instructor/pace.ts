@@ -1,3 +1,4 @@
+// Builds the instructor's toolbar, which runs, steps and saves the simulation and takes typed commands.
 import { parseDestination } from '../format.ts';
 import type { Room } from '../room/room.ts';
 import { button, el, form, setAttribute, setEnabled, setText, textInput } from '../widgets/dom.ts';
@@ -6,7 +7,6 @@ import { attempt, notify } from '../widgets/notice.ts';
 
 const RATES = [0.2, 1, 10, 100, 1000];
 
-/** The instructor's hand on simulated time, the command line, and saving. */
 export function paceBar(room: Room): HTMLElement {
   let rate = 1;
   const isRunning = () => room.status?.health === 'running';
@@ -70,7 +70,7 @@ function commandLine(room: Room): HTMLElement {
   });
   const send = async () => {
     const sent = text.value;
-    // One that is refused stays, to be put right.
+    // A command that is refused stays in the field, so that it can be corrected.
     if ((await room.command(sent)) && text.value === sent) text.value = '';
   };
   return form({ class: 'joined command' }, send, text, el('button', {}, 'Send'));

@@ -1,10 +1,10 @@
+// Shows the menu of failures from the project's tests. It is hidden if there are none.
 import type { Scenario } from '../../live/protocol.ts';
 import type { Room } from '../room/room.ts';
 import { el, form, option, pane, setEnabled } from '../widgets/dom.ts';
 import { shortcut } from '../widgets/keyboard.ts';
 import { attempt, notify } from '../widgets/notice.ts';
 
-/** The failures of the project's tests, to inject. Hidden if there are none. */
 export function scenariosPane(room: Room): HTMLElement {
   const menu = el('select', { 'aria-label': 'Failure to inject', ...shortcut('M', 'Go to the menu of failures') });
   const story = el('div', { class: 'story', tabindex: 0, role: 'note', 'aria-label': 'What it does' });

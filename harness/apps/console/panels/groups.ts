@@ -1,7 +1,8 @@
+// Sorts a plant's variables into consoles, and into the sections of a console's panel.
 import { groupBy } from '../../../core/collections.ts';
 import type { VariableInfo } from '../../live/protocol.ts';
 
-/** More groups than this, made from names alone, would be no help. */
+/** If the names of copies would give more groups than this, the plant gets a single group. */
 const MAX_PREFIXES = 24;
 
 export const SECTIONS = ['Measurements', 'Switches', 'Indicators', 'True values'] as const;
@@ -11,7 +12,7 @@ export function sectionOf({ role, settable, type }: VariableInfo): (typeof SECTI
   return settable ? 'Switches' : type === 'C' ? 'Measurements' : 'Indicators';
 }
 
-/** By the databank's consoles or, if it names none, by the copy that each variable belongs to. */
+/** Groups by the databank's consoles or, if it names none, by the copy that each variable belongs to. */
 export function groupByConsole(variables: readonly VariableInfo[], plant: string): Map<string, VariableInfo[]> {
   if (variables.some(({ console }) => console))
     return sortedGroups(variables, ({ console }) => console?.toUpperCase() || 'OTHER');

@@ -1,8 +1,9 @@
+// Shows the variables of the chosen console or of a search as tiles, one page at a time.
 import type { VariableInfo } from '../../live/protocol.ts';
 import { hasLimits, search } from '../format.ts';
 import type { Room } from '../room/room.ts';
 import { button, el, pane, setChildren, setEnabled, setText, textInput } from '../widgets/dom.ts';
-import { rove, shortcut } from '../widgets/keyboard.ts';
+import { rovingTabindex, shortcut } from '../widgets/keyboard.ts';
 import { Alarms } from './alarms.ts';
 import { sectionOf, SECTIONS } from './groups.ts';
 import { consoleTabs, type Listing } from './tabs.ts';
@@ -19,7 +20,7 @@ export function panelsPane(room: Room, actions: TileActions): HTMLElement {
     ...shortcut('/', 'Find a variable'),
   });
   const board = el('div', { class: 'tiles', role: 'tabpanel' });
-  const refreshRoving = rove(board, '.tile');
+  const refreshRoving = rovingTabindex(board, '.tile');
   const headings = new Map(SECTIONS.map((section) => [section, el('h3', {}, section)]));
   const nothing = el('p', { class: 'quiet' }, 'None.');
   const range = el('span', { class: 'quiet' });
@@ -87,7 +88,7 @@ export function panelsPane(room: Room, actions: TileActions): HTMLElement {
   return pane('panels', 'Consoles', [acknowledge, query], tabs, board, pager, announcement);
 }
 
-/** Within a section, what has limits comes first. */
+/** Within a section, the variables that have limits come first. */
 function inSections(variables: readonly VariableInfo[]): VariableInfo[] {
   const rank = (variable: VariableInfo) => 2 * SECTIONS.indexOf(sectionOf(variable)) + Number(!hasLimits(variable));
   return variables.toSorted((a, b) => rank(a) - rank(b));

@@ -1,15 +1,15 @@
+// Shows a tab for each console and one for all alarms. Each tab is also a status lamp.
 import type { VariableInfo } from '../../live/protocol.ts';
 import { hasLimits } from '../format.ts';
 import type { Room } from '../room/room.ts';
 import { button, el, setAttribute, setText } from '../widgets/dom.ts';
-import { rove, shortcut } from '../widgets/keyboard.ts';
+import { rovingTabindex, shortcut } from '../widgets/keyboard.ts';
 import type { Alarms } from './alarms.ts';
 import { groupByConsole } from './groups.ts';
 
-/** The variables that a tab lists now. */
+/** Gives the variables that a tab lists at present. */
 export type Listing = () => readonly VariableInfo[];
 
-/** A lamp for each console, which is also the tab of its panel, and one for all alarms. */
 export function consoleTabs(
   room: Room,
   alarms: Alarms,
@@ -34,7 +34,7 @@ export function consoleTabs(
   ];
   const element = el('div', { class: 'consoles', role: 'tablist', 'aria-label': 'Consoles' });
   for (const tab of tabs) element.append(tab.element);
-  rove(element, '[role=tab]')();
+  rovingTabindex(element, '[role=tab]')();
   (tabs.find(({ name }) => name === sessionStorage.getItem('console')) ?? tabs[0]!).choose();
 
   let painted = '';

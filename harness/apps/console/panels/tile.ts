@@ -1,3 +1,4 @@
+// Shows one variable on a panel, with its value, its limits and the controls that this user may use.
 import type { VariableInfo } from '../../live/protocol.ts';
 import type { Charts } from '../charts/charts.ts';
 import { alarmOf, formatLimits, formatValue, fractionOf, hasLimits } from '../format.ts';
@@ -6,7 +7,7 @@ import { button, el, form, setAttribute, setEnabled, setText, textInput } from '
 
 export interface TileActions {
   readonly charts: Charts;
-  /** The instructor's: begins a failure of that variable. */
+  /** Starts the form that fails a variable. Only the instructor has it. */
   readonly fail: ((name: string) => void) | undefined;
 }
 
@@ -15,7 +16,6 @@ export interface Tile {
   paint(hasTripped: boolean): void;
 }
 
-/** One variable on a panel: its value, its limits, and what this user can do with it. */
 export function tileOf(room: Room, variable: VariableInfo, { charts, fail }: TileActions): Tile {
   const { name, type, description = '' } = variable;
   const canSet = variable.settable || (room.isInstructor && !variable.computed);
@@ -71,7 +71,7 @@ export function tileOf(room: Room, variable: VariableInfo, { charts, fail }: Til
   return { element, paint };
 }
 
-/** The range as a bar, the alarm limits as a band on it, and the value as a needle. */
+/** Draws the range as a bar, the alarm limits as a band on it, and the value as a needle. */
 function gaugeOf(variable: VariableInfo) {
   const { alarmLow, alarmHigh, low = alarmLow, high = alarmHigh } = variable;
   const limits = el('span', { class: 'limits', title: 'Alarm limits' }, formatLimits(variable));

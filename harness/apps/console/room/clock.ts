@@ -1,3 +1,4 @@
+// Shows the countdown clock, the buttons that hold and resume it, and the banner with the run's outcome.
 import { formatClock, formatCountdown } from '../../../core/time.ts';
 import type { Status, Verdict } from '../../live/protocol.ts';
 import { formatDigits, formatMoment } from '../format.ts';

@@ -1,3 +1,4 @@
+// Lays out the whole page for one simulation.
 import { authorView } from '../author/view.ts';
 import { Charts } from '../charts/charts.ts';
 import { drawingPane } from '../drawing/pane.ts';
@@ -12,7 +13,6 @@ import { clock, countControls, outcomeBanner } from './clock.ts';
 import { logPane } from './log.ts';
 import type { Room } from './room.ts';
 
-/** The whole page for one simulation. */
 export function layOut(room: Room, showSimulations: () => void): HTMLElement {
   const charts = new Charts(room);
   const failures = room.isInstructor ? new FailuresPane(room) : undefined;

@@ -1,3 +1,4 @@
+// Shows the simulation's log.
 import { formatMoment } from '../format.ts';
 import { el, pane } from '../widgets/dom.ts';
 import { shortcut } from '../widgets/keyboard.ts';

@@ -1,3 +1,4 @@
+// Holds the page's state of one simulation. The parts of the page read it, and it tells them when to draw.
 import type { Client } from '../../live/client/client.ts';
 import type { Change, Tracker } from '../../live/client/tracker.ts';
 import { ERROR_CODES, SimApiError } from '../../live/protocol.ts';
@@ -11,15 +12,14 @@ const RETRY_MILLISECONDS = 500;
 
 type Stop = () => void;
 
-/** One simulation as the page knows it. The parts of the page read it, and are told when to draw. */
 export class Room {
   readonly name: string;
   readonly description: Description;
   readonly variables: ReadonlyMap<string, VariableInfo>;
   readonly isInstructor: boolean;
-  /** Undefined until the first has come. */
+  /** This is undefined until the first status has arrived. */
   status: Status | undefined;
-  /** Always empty for the crew. */
+  /** This is always empty for the crew. */
   failures: ReadonlyMap<string, Failure> = new Map();
   readonly #client: Client;
   readonly #tracker: Tracker;
@@ -49,12 +49,12 @@ export class Room {
     return this.#client.state === 'connected';
   }
 
-  /** Whether it can take a command. */
+  /** True if the simulation can take a command. */
   get isLive(): boolean {
     return this.isConnected && this.status?.verdict === null;
   }
 
-  /** Of a watched variable. */
+  /** Gives the latest value of a watched variable. */
   value(name: string): Value | undefined {
     return this.#tracker.values.get(name);
   }
@@ -63,7 +63,7 @@ export class Room {
     return this.#client.call(method, { ...params, id: this.#tracker.id } as Params<Name>);
   }
 
-  /** Gives whether it was carried out. A refusal or a warning is shown to the user. */
+  /** Sends a command, and tells whether it was carried out. A refusal or a warning is shown to the user. */
   async command(text: string): Promise<boolean> {
     const answer = await attempt(this.#tracker.command(text));
     if (answer?.warnings?.[0]) notify(answer.warnings[0].message, 'refused');
@@ -74,13 +74,13 @@ export class Room {
     const stops: Stop[] = [];
     for (let first = 0; first < names.length; first += NAMES_IN_A_REQUEST) {
       const some = names.slice(first, first + NAMES_IN_A_REQUEST);
-      stops.push(this.#listen((hear) => this.#tracker.watch(some, hear), listener));
+      stops.push(this.#listen((receive) => this.#tracker.watch(some, receive), listener));
     }
     return () => stops.forEach((stop) => stop());
   }
 
-  subscribe<Name extends Topic>(topic: Name, listener: (news: Notifications[Name]) => unknown): Stop {
-    return this.#listen((hear) => this.#tracker.subscribe(topic, hear), listener);
+  subscribe<Name extends Topic>(topic: Name, listener: (payload: Notifications[Name]) => unknown): Stop {
+    return this.#listen((receive) => this.#tracker.subscribe(topic, receive), listener);
   }
 
   /** `paint` is called at most once for each frame of the screen, when anything may have changed. */
@@ -102,7 +102,7 @@ export class Room {
     const turn = async () => {
       if (this.#isClosed) return;
       const started = performance.now();
-      // The banner tells of a lost connection, and the lobby of a simulation that is gone.
+      // Refusals are ignored, because the banner reports a lost connection and the lobby a simulation that is gone.
       if (!document.hidden) await work().catch(ignoreRefusal);
       setTimeout(() => void turn(), Math.max(milliseconds, 4 * (performance.now() - started)));
     };
@@ -118,19 +118,22 @@ export class Room {
     for (const stop of [...this.#stops]) stop();
   }
 
-  /** What is asked for while the connection is lost is asked for again. */
-  #listen<News>(start: (hear: (news: News) => void) => Promise<Stop>, listener?: (news: News) => unknown): Stop {
+  /** A request that fails because the connection is lost is retried. */
+  #listen<Payload>(
+    start: (receive: (payload: Payload) => void) => Promise<Stop>,
+    listener?: (payload: Payload) => unknown,
+  ): Stop {
     let started: Stop | undefined;
     const stop = () => void (this.#stops.delete(stop) && started?.());
-    const hear = (news: News) => {
+    const receive = (payload: Payload) => {
       if (!this.#stops.has(stop)) return;
-      listener?.(news);
+      listener?.(payload);
       this.repaint();
     };
     const begin = async () => {
       if (!this.#stops.has(stop)) return;
       try {
-        started = await start(hear);
+        started = await start(receive);
         if (!this.#stops.has(stop)) started();
       } catch (error) {
         const isLost = error instanceof SimApiError && error.code === ERROR_CODES.disconnected;

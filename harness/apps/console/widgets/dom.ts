@@ -1,4 +1,4 @@
-// Every element is made here, and text only ever goes in as a text node, so no user's text can become markup.
+// Makes the page's elements. Text is only ever inserted as a text node, so no user's text can become markup.
 export type Child = Node | string | false | undefined;
 export type Attributes = Readonly<Record<string, string | number | undefined>>;
 
@@ -37,7 +37,7 @@ export function option(label: string, value: string | number = label): HTMLOptio
   return el('option', { value }, label);
 }
 
-/** A titled region of the page, with `tools` beside its title. */
+/** Makes a titled region of the page, with `tools` beside its title. */
 export function pane(kind: string, title: string, tools: readonly Child[], ...children: Child[]): HTMLElement {
   const head = el('div', { class: 'pane-head' }, el('h2', {}, title), ...tools);
   return el('section', { class: `pane ${kind}`, 'aria-label': title }, head, ...children);

@@ -1,9 +1,10 @@
-// A control declares its own shortcut, so the help always lists just what the page has.
+// Handles keyboard shortcuts and navigation in lists. Each control declares its own shortcut, so the help lists exactly
+// what the page has.
 import { button, el, type Attributes } from './dom.ts';
 
 let shortcutsAreOn = true;
 
-/** The key presses a button, and moves the focus to anything else. */
+/** Gives the attributes of a shortcut. The key presses a button, or moves the focus to any other control. */
 export function shortcut(key: string, help: string): Attributes {
   return { 'aria-keyshortcuts': key, 'data-help': help, title: `${help} (${key})` };
 }
@@ -57,7 +58,7 @@ export function showHelp(): void {
   dialog.showModal();
 }
 
-/** Where a key moves the cursor of a list; undefined if it is not a key that moves it. */
+/** Gives the row that a key moves a list's cursor to, or undefined if the key does not move it. */
 export function moved(key: string, from: number, count: number): number | undefined {
   const steps: Record<string, number> = {
     ArrowDown: 1,
@@ -72,10 +73,10 @@ export function moved(key: string, from: number, count: number): number | undefi
 }
 
 /**
- * Lets Tab stop in only one of a list's items, and the arrow keys move among them.
- * Gives the function to call when the items have changed.
+ * Sets up a roving tabindex, in which Tab stops at one item of a list and the arrow keys move among them. It returns a
+ * function to call when the items have changed.
  */
-export function rove(list: HTMLElement, selector: string): () => void {
+export function rovingTabindex(list: HTMLElement, selector: string): () => void {
   let current: HTMLElement | undefined;
   const items = () => [...list.querySelectorAll<HTMLElement>(selector)];
   const controlsOf = (item: HTMLElement) => {

@@ -1,3 +1,4 @@
+// Shows a short message that tells the user what was done or refused.
 import { SimApiError } from '../../live/protocol.ts';
 import { el } from './dom.ts';
 
@@ -18,7 +19,7 @@ export function explain(error: unknown): string {
   return [error.message, data?.hint ?? first?.hint].filter(Boolean).join(' ');
 }
 
-/** Gives the answer or, having told the user why there is none, undefined. */
+/** Gives the call's answer. If the call fails, it tells the user why and gives undefined. */
 export async function attempt<Answer>(call: Promise<Answer>): Promise<Answer | undefined> {
   try {
     return await call;

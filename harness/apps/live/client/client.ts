@@ -1,15 +1,15 @@
+// Keeps one connection to a SimMaster, and reconnects whenever it is lost. A call is never sent twice.
 import { ERROR_CODES, SimApiError } from '../protocol.ts';
 import type { Credentials, MethodName, Notifications, Params, Result, Role, SimulationId } from '../protocol.ts';
 import { Connection, disconnected, type Dial } from './connection.ts';
-import { tell, Tracker } from './tracker.ts';
+import { callListener, Tracker } from './tracker.ts';
 
-/** `closed` is final: after `close()`, or when the server no longer takes the token. */
+/** The state `closed` is final. It follows `close()`, or the server's refusal of the token. */
 export type ClientState = 'connected' | 'reconnecting' | 'closed';
 
 const FIRST_RETRY_MILLISECONDS = 50;
 const LAST_RETRY_MILLISECONDS = 2000;
 
-/** One connection to a SimMaster, made again whenever it is lost. A call is never sent twice. */
 export class Client {
   readonly #dial: Dial;
   readonly #credentials: Credentials;
@@ -39,19 +39,19 @@ export class Client {
     return this.#state;
   }
 
-  /** Rejects with a `SimApiError`. */
+  /** It rejects with a `SimApiError`. */
   call<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Result<Name>> {
     return this.#connection?.call(method, params) ?? Promise.reject(disconnected());
   }
 
-  /** The one tracker of that simulation. */
+  /** Gives the tracker of a simulation, which is the same object each time. */
   tracker(id: SimulationId): Tracker {
     const tracker = this.#trackers.get(id) ?? new Tracker(id, (method, params) => this.call(method, params));
     this.#trackers.set(id, tracker);
     return tracker;
   }
 
-  /** Gives the function that stops the listening. */
+  /** Calls the listener at each change of state, and returns a function that removes it. */
   onState(listener: (state: ClientState) => void): () => void {
     this.#stateListeners.add(listener);
     return () => void this.#stateListeners.delete(listener);
@@ -104,6 +104,6 @@ export class Client {
   #enter(state: ClientState): void {
     if (state === this.#state) return;
     this.#state = state;
-    for (const listener of this.#stateListeners) tell(listener, state);
+    for (const listener of this.#stateListeners) callListener(listener, state);
   }
 }

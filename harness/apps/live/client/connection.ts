@@ -1,4 +1,5 @@
-// JSON-RPC over any channel of messages. A browser can load this folder, all but `index.ts` and `tcp.ts`.
+// Speaks JSON-RPC over any channel of messages. A browser can load every file of this folder except `index.ts` and
+// `tcp.ts`.
 import { ERROR_CODES, MAX_MESSAGE_BYTES, SimApiError } from '../protocol.ts';
 import type { ErrorData, MethodName, Params, Result } from '../protocol.ts';
 
@@ -32,8 +33,11 @@ export class Connection {
   readonly #pending = new Map<number, Pending>();
   #channel: Channel | undefined;
   #lastId = 0;
-  /** An error that answers no request is the server's reason for what follows, such as hanging up. */
-  #complaint: SimApiError | undefined;
+  /**
+   * An error with no request id is the server's reason for closing the connection, so it is kept for the calls that
+   * then fail.
+   */
+  #closeReason: SimApiError | undefined;
 
   static async open(
     dial: Dial,
@@ -53,10 +57,10 @@ export class Connection {
 
   call<Name extends MethodName>(method: Name, params: Params<Name>): Promise<Result<Name>> {
     return new Promise((resolve, reject) => {
-      if (!this.#channel) return reject(this.#complaint ?? disconnected());
+      if (!this.#channel) return reject(this.#closeReason ?? disconnected());
       const id = ++this.#lastId;
       const message = JSON.stringify({ jsonrpc: '2.0', id, method, params });
-      // The server cannot tell whose request it drops, so the call would never end.
+      // The server drops a message that is too long without reading its id, so the call would never be answered.
       if (new TextEncoder().encode(message).length > MAX_MESSAGE_BYTES)
         return reject(new SimApiError(ERROR_CODES.limit, `A message may have at most ${MAX_MESSAGE_BYTES} bytes.`));
       this.#pending.set(id, { resolve, reject });
@@ -68,20 +72,20 @@ export class Connection {
     const channel = this.#channel;
     this.#channel = undefined;
     channel?.close();
-    for (const pending of this.#pending.values()) pending.reject(this.#complaint ?? disconnected());
+    for (const pending of this.#pending.values()) pending.reject(this.#closeReason ?? disconnected());
     this.#pending.clear();
   }
 
   #receive(message: string, onNotification: (method: string, params: unknown) => void): void {
     const incoming = parse(message);
     if (!incoming) {
-      this.#complaint = new SimApiError(ERROR_CODES.badJson, 'What answers there is not a SimAPI server.');
+      this.#closeReason = new SimApiError(ERROR_CODES.badJson, 'What answers there is not a SimAPI server.');
       return this.close();
     }
     const { id, method, params, result, error } = incoming;
     if (method !== undefined) return onNotification(method, params);
     const failure = error && new SimApiError(error.code, error.message, error.data);
-    if (typeof id !== 'number') return void (this.#complaint = failure);
+    if (typeof id !== 'number') return void (this.#closeReason = failure);
     const pending = this.#pending.get(id);
     this.#pending.delete(id);
     if (failure) pending?.reject(failure);

@@ -1,4 +1,4 @@
-// `goal-harness/client`
+// This is the entry point of `goal-harness/client`, the Node client of the SimAPI.
 import { hostname } from 'node:os';
 import { DEFAULT_PORT } from '../protocol.ts';
 import { Client } from './client.ts';
@@ -10,12 +10,12 @@ export { ERROR_CODES, SimApiError } from '../protocol.ts';
 export type * from '../protocol.ts';
 
 export interface ConnectOptions {
-  /** The instructor's or the crew's. */
+  /** The instructor's token or the crew's. */
   readonly token: string;
-  /** The server's; by default this machine. */
+  /** The server's host. The default is this machine. */
   readonly host?: string | undefined;
   readonly port?: number | undefined;
-  /** The owner of what this client loads. */
+  /** This name is shown as the owner of the simulations that the client loads. */
   readonly user?: string | undefined;
 }
 

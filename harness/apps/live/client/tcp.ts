@@ -1,8 +1,9 @@
+// Opens a client's channel over TCP, with one message on each line.
 import { connect } from 'node:net';
 import { lineSplitter } from '../lines.ts';
 import type { Dial } from './connection.ts';
 
-/** The record of the largest plant is far shorter. */
+/** The longest real answer, the record of a large plant, is far shorter than this. */
 const MAX_ANSWER_BYTES = 2 ** 28;
 const KEEP_ALIVE_MILLISECONDS = 10_000;
 

@@ -1,3 +1,4 @@
+// Keeps a client's copy of one simulation's watched values and topics, which all its listeners share.
 import { ERROR_CODES, SimApiError } from '../protocol.ts';
 import type { LogEntry, MethodName, Notifications, Params, Result, SimulationId } from '../protocol.ts';
 import type { Topic, Value, Values } from '../protocol.ts';
@@ -9,7 +10,7 @@ type Notification = Notifications[keyof Notifications];
 interface Watcher {
   readonly names: ReadonlySet<string>;
   readonly listener: (change: Change) => void;
-  /** It has had its first values. */
+  /** True once the listener has been given its first values. */
   started: boolean;
 }
 
@@ -20,10 +21,13 @@ interface Subscriber {
 
 const KEPT_LOG_ENTRIES = 1000;
 
-/** A listener that throws is reported as any uncaught error is, after the others have had their turn. */
-export function tell<News>(listener: (news: News) => void, news: News): void {
+/**
+ * A listener's error is rethrown later as an uncaught error, so that it does not keep the other listeners from being
+ * called.
+ */
+export function callListener<Payload>(listener: (payload: Payload) => void, payload: Payload): void {
   try {
-    listener(news);
+    listener(payload);
   } catch (error) {
     queueMicrotask(() => {
       throw error;
@@ -31,19 +35,18 @@ export function tell<News>(listener: (news: News) => void, news: News): void {
   }
 }
 
-/** One copy of a simulation's watched values, however many listeners there are. */
 export class Tracker {
   readonly id: SimulationId;
   readonly #call: Call;
   readonly #values = new Map<string, Value>();
   readonly #watchers = new Set<Watcher>();
   readonly #subscribers = new Set<Subscriber>();
-  readonly #mourners = new Set<() => void>();
+  readonly #killListeners = new Set<() => void>();
   readonly #latest = new Map<Topic, Notification>();
   #log: readonly LogEntry[] = [];
   #time = 0;
 
-  /** @internal Ask the client for one. */
+  /** @internal Use `Client.tracker` to get one. */
   constructor(id: SimulationId, call: Call) {
     this.id = id;
     this.#call = call;
@@ -54,7 +57,7 @@ export class Tracker {
     return this.#values;
   }
 
-  /** Of the latest change. */
+  /** The simulated time of the latest change. */
   get time(): number {
     return this.#time;
   }
@@ -63,7 +66,9 @@ export class Tracker {
     return this.#call('command', { id: this.id, text });
   }
 
-  /** The listener gets the present values, and then those that change. Gives the function that stops it. */
+  /**
+   * The listener gets the present values, and then those that change. The function that is returned stops the watch.
+   */
   async watch(names: readonly string[], listener: (change: Change) => void = () => {}): Promise<() => void> {
     const watcher = { names: new Set(names.map((name) => name.toUpperCase())), listener, started: false };
     const stop = () => {
@@ -80,8 +85,13 @@ export class Tracker {
     return stop;
   }
 
-  /** The listener gets the present state, and then each new one. Gives the function that stops it. */
-  async subscribe<Name extends Topic>(topic: Name, listener: (news: Notifications[Name]) => void): Promise<() => void> {
+  /**
+   * The listener gets the present state, and then each new one. The function that is returned ends the subscription.
+   */
+  async subscribe<Name extends Topic>(
+    topic: Name,
+    listener: (payload: Notifications[Name]) => void,
+  ): Promise<() => void> {
     const subscriber = { topic, listener };
     const params = { id: this.id, topics: [topic] };
     const stop = () => {
@@ -91,26 +101,26 @@ export class Tracker {
     };
     this.#subscribers.add(subscriber);
     const latest = this.#latest.get(topic);
-    if (latest) tell(listener, latest as Notifications[Name]);
+    if (latest) callListener(listener, latest as Notifications[Name]);
     else await undoOnError(this.#ask('subscribe', params), stop);
     return stop;
   }
 
-  /** Called when the simulation is killed, or is found gone after a reconnection. */
+  /** The listener is called when the simulation is killed, or is found to be gone after a reconnection. */
   onKilled(listener: () => void): () => void {
-    this.#mourners.add(listener);
-    return () => void this.#mourners.delete(listener);
+    this.#killListeners.add(listener);
+    return () => void this.#killListeners.delete(listener);
   }
 
   /** @internal */
   watchAgain(): void {
     const { id } = this;
     const [names, topics] = [[...this.#watchedNames()], [...this.#topics()]];
-    const mourn = (error: unknown) => {
+    const checkKilled = (error: unknown) => {
       if (error instanceof SimApiError && error.code === ERROR_CODES.notFound) this.receive('killed', { id });
     };
-    if (names.length > 0) this.#call('watch', { id, names }).catch(mourn);
-    if (topics.length > 0) this.#call('subscribe', { id, topics }).catch(mourn);
+    if (names.length > 0) this.#call('watch', { id, names }).catch(checkKilled);
+    if (topics.length > 0) this.#call('subscribe', { id, topics }).catch(checkKilled);
   }
 
   /** @internal */
@@ -123,10 +133,10 @@ export class Tracker {
       this.#latest.set(method, { id: this.id, entries: this.#log, reset: true });
     } else this.#latest.set(method, notification);
     for (const { topic, listener } of [...this.#subscribers])
-      if (topic === method) tell(listener, notification as never);
+      if (topic === method) callListener(listener, notification as never);
   }
 
-  /** The first notification follows the answer, so a second round trip ends when that has come. */
+  /** The first notification follows the answer, so a second round trip makes sure that it has arrived. */
   async #ask<Name extends 'watch' | 'subscribe'>(method: Name, params: Params<Name>): Promise<void> {
     await this.#call(method, params);
     await this.#call('unwatch', { id: this.id, names: [] });
@@ -149,13 +159,15 @@ export class Tracker {
     if (!started && ![...names].every((name) => this.#values.has(name))) return;
     watcher.started = true;
     const own = (started ? Object.entries(changed) : [...this.#values]).filter(([name]) => names.has(name));
-    if (own.length > 0) tell(watcher.listener, { id: this.id, time: this.#time, values: Object.fromEntries(own) });
+    if (own.length > 0)
+      callListener(watcher.listener, { id: this.id, time: this.#time, values: Object.fromEntries(own) });
   }
 
   #end(): void {
-    const mourners = [...this.#mourners];
-    for (const held of [this.#watchers, this.#subscribers, this.#mourners, this.#latest, this.#values]) held.clear();
-    for (const mourner of mourners) tell(mourner, undefined);
+    const killListeners = [...this.#killListeners];
+    for (const held of [this.#watchers, this.#subscribers, this.#killListeners, this.#latest, this.#values])
+      held.clear();
+    for (const listener of killListeners) callListener(listener, undefined);
   }
 
   #watchedNames(): Set<string> {

@@ -1,6 +1,7 @@
+// Opens a client's channel over a WebSocket, in a browser or any runtime with a global `WebSocket`.
 import { disconnected, type Dial } from './connection.ts';
 
-/** For a browser, or any runtime with a global `WebSocket`. `url` is the console's, with `http:` or `ws:`. */
+/** `url` is the console's address, with `http:` or `ws:`. */
 export function dialWebSocket(url: string): Dial {
   const address = new URL(url);
   address.protocol = address.protocol.replace('http', 'ws');

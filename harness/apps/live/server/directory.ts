@@ -1,3 +1,4 @@
+// Knows which variables of one simulation each role may read.
 import { nearest } from '../../../core/nearest.ts';
 import { didYouMean } from '../../../core/words.ts';
 import { isVisibleToCrew } from '../crew.ts';
@@ -6,7 +7,6 @@ import type { Description, Role } from '../protocol.ts';
 
 const BUILT_IN = ['CDT', 'ELAPSED', 'HOLDING'];
 
-/** The names of one simulation that each role may read. */
 export class Directory {
   readonly #descriptions: Record<Role, Description>;
   readonly #names: Record<Role, ReadonlySet<string>>;
@@ -22,7 +22,7 @@ export class Directory {
     return this.#descriptions[role];
   }
 
-  /** In capitals, with no repeats. One that is unknown or barred refuses them all. */
+  /** Gives the names in capitals, with no repeats. It throws if any is unknown or forbidden to the role. */
   resolve(names: readonly string[], role: Role): string[] {
     const known = this.#names[role];
     const wanted = [...new Set(names.map((name) => name.toUpperCase()))];

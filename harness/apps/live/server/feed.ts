@@ -1,11 +1,12 @@
-// The latest state of one simulation, and what each client has yet to be told of it. Nothing is ever queued for a client.
+// Keeps the latest state of one simulation, and sends each client what it has not yet seen. Nothing is ever queued for
+// a client.
 import { LIMITS } from '../limits.ts';
-import type { Update, Interest, SeenEntry } from '../messages.ts';
+import type { Update, WatchChange, MarkedLogEntry } from '../messages.ts';
 import type { Notifications, Role, SimulationId, Status, Topic } from '../protocol.ts';
 
-export interface Audience {
+export interface Recipient {
   readonly role: Role | undefined;
-  /** It has not yet taken what it was last sent. */
+  /** True while the client has not read what it was last sent. */
   readonly isCongested: boolean;
   send(message: string): void;
 }
@@ -14,47 +15,47 @@ export interface Audience {
 interface Slot {
   readonly key: string;
   json: string;
-  /** The frame that last changed it; 0 until it has a value. */
+  /** The number of the update that last changed it, or 0 until it has a value. */
   version: number;
   watchers: number;
 }
 
 interface Listener {
   readonly slots: Map<string, Slot>;
-  /** Those whose present value is owed, changed or not. */
+  /** The newly watched variables, whose values are sent whether or not they have changed. */
   readonly fresh: Set<Slot>;
   /** The last message of each topic. */
   readonly topics: Map<Topic, string | undefined>;
   version: number;
-  /** How many entries of the log it has been through; negative before its first. */
+  /** The number of log entries that the client has been given. It is negative before the first. */
   logged: number;
-  /** Its requests that are not yet answered. Their notifications come after. */
+  /** The number of the client's requests that are not yet answered. Notifications wait for those answers. */
   holds: number;
 }
 
 export class Feed {
   readonly #id: SimulationId;
-  readonly #ask: (interest: Interest) => Promise<unknown>;
+  readonly #ask: (interest: WatchChange) => Promise<unknown>;
   readonly #slots = new Map<string, Slot>();
-  readonly #listeners = new Map<Audience, Listener>();
+  readonly #listeners = new Map<Recipient, Listener>();
   readonly #messages = new Map<string, string>();
-  #frame: Update | undefined;
+  #update: Update | undefined;
   #version = 0;
-  #log: readonly SeenEntry[] = [];
+  #log: readonly MarkedLogEntry[] = [];
   #logged = 0;
 
-  constructor(id: SimulationId, ask: (interest: Interest) => Promise<unknown>) {
+  constructor(id: SimulationId, ask: (interest: WatchChange) => Promise<unknown>) {
     this.#id = id;
     this.#ask = ask;
   }
 
   get status(): Status {
-    return this.#frame!.status;
+    return this.#update!.status;
   }
 
-  take(frame: Update): void {
-    const { values, log, tasks } = frame;
-    this.#frame = { ...frame, tasks: tasks ?? this.#frame?.tasks };
+  take(update: Update): void {
+    const { values, log, tasks } = update;
+    this.#update = { ...update, tasks: tasks ?? this.#update?.tasks };
     this.#version++;
     this.#messages.clear();
     for (const [name, value] of values) {
@@ -66,22 +67,22 @@ export class Feed {
     this.#logged += log.entries.length;
     if (log.reset || log.entries.length > 0)
       this.#log = [...(log.reset ? [] : this.#log), ...log.entries].slice(-LIMITS.logEntries);
-    for (const audience of this.#listeners.keys()) this.flush(audience);
+    for (const recipient of this.#listeners.keys()) this.flush(recipient);
   }
 
   fail(reason: string): void {
     const status = { ...this.status, rate: 0, health: 'error', verdict: 'error', reason, runningTo: null } as const;
-    this.take({ ...this.#frame!, status, values: [], log: { entries: [], reset: false } });
+    this.take({ ...this.#update!, status, values: [], log: { entries: [], reset: false } });
   }
 
   end(): void {
-    for (const audience of this.#listeners.keys()) audience.send(this.#notification('killed', {}));
+    for (const recipient of this.#listeners.keys()) recipient.send(this.#notification('killed', {}));
     this.#listeners.clear();
   }
 
-  async listen(audience: Audience, names: readonly string[], topics: readonly Topic[]): Promise<void> {
-    const listener = this.#listeners.get(audience) ?? newListener();
-    this.#listeners.set(audience, listener);
+  async listen(recipient: Recipient, names: readonly string[], topics: readonly Topic[]): Promise<void> {
+    const listener = this.#listeners.get(recipient) ?? newListener();
+    this.#listeners.set(recipient, listener);
     const add = names.filter((name) => !this.#slots.has(name));
     for (const name of add)
       this.#slots.set(name, { key: `${JSON.stringify(name)}:`, json: '', version: 0, watchers: 0 });
@@ -94,7 +95,7 @@ export class Feed {
     for (const topic of topics) listener.topics.set(topic, undefined);
     if (topics.includes('log')) listener.logged = -Infinity;
     listener.holds++;
-    // A thread that has failed has still left its last status.
+    // A subscription with no names succeeds even if the thread has failed, since its last status is still here.
     const asked = this.#ask({ add, remove: [], tasks: this.#wantsTasks });
     try {
       await (names.length > 0 ? asked : asked.catch(() => {}));
@@ -103,8 +104,8 @@ export class Feed {
     }
   }
 
-  ignore(audience: Audience, names: readonly string[], topics: readonly Topic[]): void {
-    const listener = this.#listeners.get(audience);
+  ignore(recipient: Recipient, names: readonly string[], topics: readonly Topic[]): void {
+    const listener = this.#listeners.get(recipient);
     if (!listener) return;
     const remove = names.filter((name) => {
       const slot = listener.slots.get(name);
@@ -114,27 +115,27 @@ export class Feed {
       return --slot.watchers === 0 && this.#slots.delete(name);
     });
     for (const topic of topics) listener.topics.delete(topic);
-    if (listener.slots.size + listener.topics.size === 0) this.#listeners.delete(audience);
+    if (listener.slots.size + listener.topics.size === 0) this.#listeners.delete(recipient);
     if (remove.length > 0 || topics.includes('tasks'))
       this.#ask({ add: [], remove, tasks: this.#wantsTasks }).catch(() => {});
   }
 
-  forget(audience: Audience): void {
-    const listener = this.#listeners.get(audience);
-    if (listener) this.ignore(audience, [...listener.slots.keys()], [...listener.topics.keys()]);
+  forget(recipient: Recipient): void {
+    const listener = this.#listeners.get(recipient);
+    if (listener) this.ignore(recipient, [...listener.slots.keys()], [...listener.topics.keys()]);
   }
 
-  /** Tells it what is new, unless it has not yet taken the last. */
-  flush(audience: Audience): void {
-    const listener = this.#listeners.get(audience);
-    if (!listener || listener.holds > 0 || audience.isCongested) return;
-    const role = audience.role ?? 'crew';
+  /** Sends a client what has changed, unless it has not yet read the last message. */
+  flush(recipient: Recipient): void {
+    const listener = this.#listeners.get(recipient);
+    if (!listener || listener.holds > 0 || recipient.isCongested) return;
+    const role = recipient.role ?? 'crew';
     // The status goes first, so that a client knows of a rewind before it sees the values.
     for (const [topic, last] of listener.topics) {
-      const message = topic === 'log' ? this.#logNews(listener, role) : this.#message(topic, role);
+      const message = topic === 'log' ? this.#logNotification(listener, role) : this.#message(topic, role);
       if (message === undefined || (message === last && topic !== 'log')) continue;
       listener.topics.set(topic, message);
-      audience.send(message);
+      recipient.send(message);
     }
     let values = '';
     for (const slot of listener.slots.values())
@@ -142,7 +143,7 @@ export class Feed {
     listener.version = this.#version;
     listener.fresh.clear();
     const params = `"id":${this.#id},"time":${this.status.time},"values":{${values.slice(1)}}`;
-    if (values) audience.send(`{"jsonrpc":"2.0","method":"change","params":{${params}}}`);
+    if (values) recipient.send(`{"jsonrpc":"2.0","method":"change","params":{${params}}}`);
   }
 
   get #wantsTasks(): boolean {
@@ -150,7 +151,7 @@ export class Feed {
   }
 
   #message(topic: Exclude<Topic, 'log'>, role: Role): string {
-    const { status, scrubReason, failures, tasks = [] } = this.#frame!;
+    const { status, scrubReason, failures, tasks = [] } = this.#update!;
     const seen = role === 'crew' ? { ...status, reason: scrubReason, pausedAt: null } : status;
     const key = `${topic} ${role}`;
     const message =
@@ -160,7 +161,7 @@ export class Feed {
     return message;
   }
 
-  #logNews(listener: Listener, role: Role): string | undefined {
+  #logNotification(listener: Listener, role: Role): string | undefined {
     const owed = this.#logged - listener.logged;
     const reset = owed > this.#log.length;
     listener.logged = this.#logged;

@@ -1,4 +1,5 @@
-// The two files that a server touches beside the sources: a plant's drawing, and a saved record.
+// Reads a plant's drawing and saves a session's record. These are the only files that a server touches besides the
+// sources.
 import { mkdir, readdir, readFile, realpath, stat, writeFile } from 'node:fs/promises';
 import { join, sep } from 'node:path';
 import { decodeText } from '../../../formats/text.ts';
@@ -24,7 +25,7 @@ export async function readDrawing(root: string, folders: readonly string[], plan
   return null;
 }
 
-/** Gives the file's path in the project. `name` has been checked to be no path. */
+/** Gives the file's path in the project. The caller has checked that `name` holds no path. */
 export async function saveRecord(root: string, name: string, text: string): Promise<string> {
   try {
     const parts = [...(await sourceFolder(root)), 'recordings'];
@@ -50,7 +51,10 @@ export async function saveRecord(root: string, name: string, text: string): Prom
   }
 }
 
-/** A project with `models/` or `procedures/` has its sources only there; making one in any other would hide the rest. */
+/**
+ * A project with `models/` or `procedures/` has its sources only there. Making such a folder in any other project would
+ * hide its sources.
+ */
 async function sourceFolder(root: string): Promise<string[]> {
   const folders = (await readdir(root, { withFileTypes: true }))
     .filter((entry) => !entry.isFile())

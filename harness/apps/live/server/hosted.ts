@@ -1,3 +1,4 @@
+// Starts the thread of one simulation, and relays calls to it and updates from it.
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
@@ -9,13 +10,15 @@ import { SimApiError, type Descriptor, type Role, type SimulationId } from '../p
 import { Directory } from './directory.ts';
 import { Feed } from './feed.ts';
 
-/** Between two frames of a running simulation; and passing them on takes at most a quarter of the server's time. */
-const FRAME_MILLISECONDS = 8;
+/**
+ * Updates of a running simulation are at least this far apart, and passing them on takes at most a quarter of the
+ * server's time.
+ */
+const UPDATE_MILLISECONDS = 8;
 const REST_PER_WORK = 3;
 const CLOSING_MILLISECONDS = 2000;
 
-/** The server's side of one simulation, which has a thread of its own. */
-export class Hosted {
+export class HostedSimulation {
   readonly id: SimulationId;
   readonly feed: Feed;
   readonly #owner: string;
@@ -49,7 +52,7 @@ export class Hosted {
     return this.#loaded!;
   }
 
-  /** From the last frame, so that a thread that is busy or dead holds up no `list`. */
+  /** It comes from the last update, so that a busy or dead thread cannot hold up `list`. */
   get descriptor(): Descriptor {
     const { health, time, rate } = this.feed.status;
     return { id: this.id, name: this.loaded.name, owner: this.#owner, loadTime: this.#loadTime, health, time, rate };
@@ -68,7 +71,7 @@ export class Hosted {
     });
   }
 
-  /** The thread is first asked to let go of what it holds, but is not waited for long. */
+  /** The thread is first asked to stop its controllers, and is terminated after a short wait. */
   async kill(): Promise<void> {
     const closed = this.call('close', null).catch(() => {});
     this.feed.end();
@@ -83,7 +86,7 @@ export class Hosted {
 
   #receive(message: FromThread): void {
     if (this.#gone) return;
-    if (message.kind === 'frame') return this.#passOn(message.frame);
+    if (message.kind === 'update') return this.#passOn(message.update);
     const { call, result, error } = message;
     const pending = this.#pending.get(call);
     this.#pending.delete(call);
@@ -91,15 +94,15 @@ export class Hosted {
     else pending?.resolve(result);
   }
 
-  #passOn(frame: Update): void {
+  #passOn(update: Update): void {
     const started = performance.now();
-    this.feed.take(frame);
+    this.feed.take(update);
     this.#rest ??= setTimeout(
       () => {
         this.#rest = undefined;
         this.#post({ kind: 'ready' });
       },
-      Math.max(FRAME_MILLISECONDS, REST_PER_WORK * (performance.now() - started)),
+      Math.max(UPDATE_MILLISECONDS, REST_PER_WORK * (performance.now() - started)),
     );
   }
 
@@ -121,7 +124,7 @@ export class Hosted {
 function startThread(): Worker {
   const options = { resourceLimits: { maxOldGenerationSizeMb: LIMITS.heapMegabytes } };
   if (!import.meta.url.endsWith('.ts')) return new Worker(new URL('../session/thread.js', import.meta.url), options);
-  // Run from its sources, the harness has a loader that a thread does not inherit.
+  // When the harness runs from its sources, the thread must register the TypeScript loader, which it does not inherit.
   const entry = JSON.stringify(new URL('../session/thread.ts', import.meta.url).href);
   const api = JSON.stringify(
     pathToFileURL(

@@ -1,10 +1,11 @@
+// Implements the SimMaster, which loads, lists and kills the simulations of one project.
 import { createHash, timingSafeEqual } from 'node:crypto';
 import pTimeout from 'p-timeout';
 import { refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Descriptor, LoadTarget, Role, SimulationId } from '../protocol.ts';
-import type { Audience } from './feed.ts';
-import { Hosted } from './hosted.ts';
+import type { Recipient } from './feed.ts';
+import { HostedSimulation } from './hosted.ts';
 
 export type Tokens = Readonly<Record<Role, string>>;
 
@@ -15,11 +16,10 @@ export interface MasterOptions {
   readonly simulations: number;
 }
 
-/** The SimMaster: the simulations of one project. */
 export class Master {
   readonly options: MasterOptions;
-  /** With those that are still loading, which count against the limit. */
-  readonly #simulations = new Map<SimulationId, Hosted>();
+  /** This includes simulations that are still loading, since they count against the limit. */
+  readonly #simulations = new Map<SimulationId, HostedSimulation>();
   #lastId = 0;
 
   constructor(options: MasterOptions) {
@@ -38,7 +38,7 @@ export class Master {
     const { root, cache, simulations } = this.options;
     if (this.#simulations.size >= simulations)
       throw refusal('limit', `The server holds at most ${simulations} simulations.`, 'Kill one first.');
-    const hosted = new Hosted(++this.#lastId, owner);
+    const hosted = new HostedSimulation(++this.#lastId, owner);
     this.#simulations.set(hosted.id, hosted);
     const late = refusal('limit', `Loading took more than ${LIMITS.secondsToLoad} s.`);
     try {
@@ -57,7 +57,7 @@ export class Master {
     return [...this.#simulations.values()].filter(({ isLoaded }) => isLoaded).map(({ descriptor }) => descriptor);
   }
 
-  find(id: SimulationId): Hosted {
+  find(id: SimulationId): HostedSimulation {
     const hosted = this.#simulations.get(id);
     if (!hosted?.isLoaded)
       throw refusal('notFound', `There is no simulation ${id}.`, 'The method list gives their ids.');
@@ -68,19 +68,19 @@ export class Master {
     return this.#remove(this.find(id));
   }
 
-  flush(audience: Audience): void {
-    for (const { feed } of this.#simulations.values()) feed.flush(audience);
+  flush(recipient: Recipient): void {
+    for (const { feed } of this.#simulations.values()) feed.flush(recipient);
   }
 
-  forget(audience: Audience): void {
-    for (const { feed } of this.#simulations.values()) feed.forget(audience);
+  forget(recipient: Recipient): void {
+    for (const { feed } of this.#simulations.values()) feed.forget(recipient);
   }
 
   async close(): Promise<void> {
     await Promise.all([...this.#simulations.values()].map((hosted) => this.#remove(hosted)));
   }
 
-  #remove(hosted: Hosted): Promise<void> {
+  #remove(hosted: HostedSimulation): Promise<void> {
     this.#simulations.delete(hosted.id);
     return hosted.kill();
   }

@@ -1,15 +1,15 @@
-// Every method of the SimAPI: who may call it, what it takes, and what it does.
+// Defines every method of the SimAPI, with who may call it, its parameters and its action.
 import { z } from 'zod';
 import { loadProject } from '../../../project/load.ts';
 import { quoted, refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Calls } from '../messages.ts';
 import type { MethodName, Params, Result, Role, Topic } from '../protocol.ts';
-import type { Audience } from './feed.ts';
+import type { Recipient } from './feed.ts';
 import { readDrawing, saveRecord } from './files.ts';
 import type { Master } from './master.ts';
 
-export interface Caller extends Audience {
+export interface Caller extends Recipient {
   readonly user: string;
   signIn(user: string, token: string): Role;
 }
@@ -26,7 +26,7 @@ interface Method<Name extends MethodName> {
   readonly run: (params: Params<Name>, call: Call) => Result<Name> | Promise<Result<Name>>;
 }
 
-const text = (most: number) => z.string().max(most);
+const text = (length: number) => z.string().max(length);
 const id = z.int();
 const path = text(1000);
 const on = <Shape extends z.ZodRawShape>(shape: Shape) => z.object({ id, ...shape });
@@ -38,7 +38,7 @@ const fileName = z
   .regex(/^[\p{L}\p{N}][\p{L}\p{N} _.-]{0,79}$/u, 'use up to 80 letters, digits, blanks, dots and dashes');
 const CREW_TOPICS: readonly Topic[] = ['status', 'log'];
 
-/** One that the simulation's thread answers, for the instructor alone. */
+/** Defines a method that only the instructor may call, and that the simulation's thread answers. */
 function relayed<Name extends Exclude<MethodName & keyof Calls, 'load'>>(
   name: Name,
   params: z.ZodType<Params<Name>>,

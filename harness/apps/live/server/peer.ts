@@ -1,3 +1,5 @@
+// Speaks JSON-RPC with one client. A client that sends faster than it reads is paused, so that it costs the others
+// nothing.
 import { z } from 'zod';
 import { refusal, toWire } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
@@ -5,14 +7,14 @@ import { MAX_MESSAGE_BYTES, type Role } from '../protocol.ts';
 import type { Master } from './master.ts';
 import { dispatch, type Caller } from './methods.ts';
 
-/** A client's connection, of either kind. */
-export interface Wire {
-  /** What was sent is still waiting for the client to take it. */
+/** A client's connection, over TCP or a WebSocket. */
+export interface Transport {
+  /** True while the client has not read what it was sent. */
   readonly isCongested: boolean;
   send(message: string): void;
   pause(): void;
   resume(): void;
-  /** After what was sent, if the client takes it soon. */
+  /** Closes the connection, after a short wait for the client to read what it was sent. */
   end(): void;
 }
 
@@ -20,7 +22,7 @@ export interface Wire {
 export const OVERSIZE = Symbol('oversize');
 type Message = string | typeof OVERSIZE;
 
-/** After this many of one client's messages, the others have their turn. */
+/** After this many messages from one client, the other clients get a turn. */
 const MESSAGES_IN_A_TURN = 16;
 
 const requestId = z.union([z.string().max(1000), z.number(), z.null()]);
@@ -35,10 +37,9 @@ export function errorReply(error: unknown, id: unknown = null): object {
   return { jsonrpc: '2.0', id, error: toWire(error) };
 }
 
-/** JSON-RPC with one client. One that asks faster than it reads is simply not read, so it costs the others nothing. */
 export class Peer implements Caller {
   readonly #master: Master;
-  readonly #wire: Wire;
+  readonly #transport: Transport;
   readonly #deadline: NodeJS.Timeout;
   #inbox: Message[] = [];
   #next = 0;
@@ -49,9 +50,9 @@ export class Peer implements Caller {
   #hasTurnPlanned = false;
   #state: 'open' | 'finishing' | 'closed' = 'open';
 
-  constructor(master: Master, wire: Wire) {
+  constructor(master: Master, transport: Transport) {
     this.#master = master;
-    this.#wire = wire;
+    this.#transport = transport;
     this.#deadline = setTimeout(() => {
       this.#reply(errorReply(refusal('unauthorized', `No connect succeeded within ${LIMITS.secondsToConnect} s.`)));
       this.#hangUp();
@@ -67,11 +68,11 @@ export class Peer implements Caller {
   }
 
   get isCongested(): boolean {
-    return this.#wire.isCongested;
+    return this.#transport.isCongested;
   }
 
   send(message: string): void {
-    if (this.#state !== 'closed') this.#wire.send(message);
+    if (this.#state !== 'closed') this.#transport.send(message);
   }
 
   signIn(user: string, token: string): Role {
@@ -80,7 +81,7 @@ export class Peer implements Caller {
       this.#wrongTokens++;
       throw refusal('unauthorized', 'The token is wrong.', 'goal serve prints the tokens when it starts.');
     }
-    // What it watched as the instructor, it may not as one of the crew.
+    // A client that changes its role loses its watches, since the crew may not see all that the instructor may.
     if (role !== this.#role) this.#master.forget(this);
     clearTimeout(this.#deadline);
     this.#user = user;
@@ -93,7 +94,7 @@ export class Peer implements Caller {
     this.#planTurn();
   }
 
-  /** The client has taken what it was sent. */
+  /** The transport calls this when the client has read what it was sent. */
   drained(): void {
     this.#master.flush(this);
     if (this.#inbox.length > 0) this.#planTurn();
@@ -113,7 +114,7 @@ export class Peer implements Caller {
   }
 
   #planTurn(): void {
-    if (this.#inbox.length - this.#next > MESSAGES_IN_A_TURN || !this.#canTakeMore) this.#wire.pause();
+    if (this.#inbox.length - this.#next > MESSAGES_IN_A_TURN || !this.#canTakeMore) this.#transport.pause();
     if (!this.#hasTurnPlanned) setImmediate(() => this.#takeTurn());
     this.#hasTurnPlanned = true;
   }
@@ -132,7 +133,7 @@ export class Peer implements Caller {
     }
     this.#inbox = [];
     this.#next = 0;
-    this.#wire.resume();
+    this.#transport.resume();
     if (this.#state === 'finishing' && this.#inFlight === 0) this.#hangUp();
   }
 
@@ -157,7 +158,7 @@ export class Peer implements Caller {
     this.#planTurn();
   }
 
-  /** Undefined for a notification, which gets no answer. */
+  /** Gives undefined for a notification, which gets no answer. */
   async #answer(data: unknown): Promise<object | undefined> {
     const parsed = request.safeParse(data);
     if (!parsed.success) {
@@ -182,7 +183,7 @@ export class Peer implements Caller {
   #hangUp(): void {
     if (this.#state === 'closed') return;
     this.closed();
-    this.#wire.end();
+    this.#transport.end();
   }
 }
 

@@ -1,3 +1,4 @@
+// Starts the live server, with the SimAPI on one port and the console on another.
 import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer as createHttpServer } from 'node:http';
@@ -11,13 +12,13 @@ import { MAX_MESSAGE_BYTES, type Descriptor, type LoadTarget } from '../protocol
 import { Master, type Tokens } from './master.ts';
 import { errorReply } from './peer.ts';
 import { serveFile, whyForeign } from './web.ts';
-import { httpRefusal, sayGoodbye, serveFrames, serveLines } from './wires.ts';
+import { httpRefusal, endGracefully, serveFrames, serveLines } from './transports.ts';
 
 export interface ServeOptions {
   readonly root: string;
   readonly cache?: boolean | undefined;
   readonly host?: string | undefined;
-  /** 0, the default of both, picks a free one. */
+  /** For either port, the default of 0 picks a free one. */
   readonly port?: number | undefined;
   readonly webPort?: number | undefined;
   readonly tokens?: { readonly [Role in keyof Tokens]?: string | undefined } | undefined;
@@ -38,11 +39,11 @@ export interface LiveServer {
   close(): Promise<void>;
 }
 
-/** A longer frame is not even read: its connection is closed. */
+/** A longer frame is not read, and its connection is closed. */
 const MAX_FRAME_BYTES = 4 * MAX_MESSAGE_BYTES;
 const KEEP_ALIVE_MILLISECONDS = 30_000;
 
-/** Rejects with the system's error if a port cannot be had. */
+/** It rejects with the system's error if it cannot listen on a port. */
 export async function serve(options: ServeOptions): Promise<LiveServer> {
   const { host = '127.0.0.1', cache = true, allowHosts = [], maxConnections = LIMITS.connections } = options;
   const newToken = () => randomBytes(16).toString('hex');
@@ -57,10 +58,10 @@ export async function serve(options: ServeOptions): Promise<LiveServer> {
 
   const sockets = new Set<Socket>();
   const tooMany = `The server takes at most ${maxConnections} connections.`;
-  const admit = (socket: Socket, goodbye: string) => {
-    // A connection that breaks is closed, and that is all there is to do about it.
+  const admit = (socket: Socket, refusalText: string) => {
+    // A connection that breaks closes by itself, so its error needs no handling.
     socket.on('error', () => {});
-    if (sockets.size >= maxConnections) return void sayGoodbye(socket, goodbye);
+    if (sockets.size >= maxConnections) return void endGracefully(socket, refusalText);
     socket.setNoDelay().setKeepAlive(true, KEEP_ALIVE_MILLISECONDS);
     return sockets.add(socket.on('close', () => sockets.delete(socket)));
   };
@@ -77,7 +78,7 @@ export async function serve(options: ServeOptions): Promise<LiveServer> {
   web.on('upgrade', (request, socket, head) => {
     if (!sockets.has(request.socket)) return;
     const refused = whyForeign(request, hostNames);
-    if (refused) sayGoodbye(socket, httpRefusal(403, 'Forbidden', refused));
+    if (refused) endGracefully(socket, httpRefusal(403, 'Forbidden', refused));
     else frames.handleUpgrade(request, socket, head, (webSocket) => serveFrames(webSocket, socket, master));
   });
 
@@ -110,7 +111,7 @@ export async function serve(options: ServeOptions): Promise<LiveServer> {
 
 async function listen(server: Server, port: number, host: string): Promise<AddressInfo> {
   await once(server.listen({ port, host, backlog: LIMITS.connections }), 'listening');
-  // Such as running out of descriptors for one more connection: the others go on.
+  // A later error, such as running out of file descriptors, must not end the existing connections.
   server.on('error', () => {});
   return server.address() as AddressInfo;
 }

@@ -1,4 +1,4 @@
-// The console's files, and who may ask for them.
+// Serves the console's files, and refuses requests from other hosts and origins.
 import { readFile } from 'node:fs/promises';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createRequire } from 'node:module';
@@ -14,14 +14,14 @@ const TYPES: Readonly<Record<string, string>> = {
   '.woff2': 'font/woff2',
 };
 
-// No segment of these can be `..`, and nothing is decoded, so none leads out of its folder.
+// No segment of these paths can be `..`, and nothing is decoded, so none leads out of its folder.
 const SCRIPT = /^\/(?:(?:core|apps\/console|apps\/live\/client)(?:\/[\w-]+)+|apps\/live\/protocol)\.js$/;
 const ASSET = /^\/apps\/console(?:\/[\w-]+)+\.(?:html|css|svg|png|woff2)$/;
 const UPLOT = /^\/uplot\/(uPlot\.(?:esm\.js|iife\.min\.js|min\.css))$/;
 
 /**
- * Why a request is refused, if it is. A foreign `Host` is a name that someone else has pointed at this machine,
- * and a foreign `Origin` is another site's page.
+ * Gives the reason to refuse a request, if there is one. A foreign `Host` is a name that someone else has pointed at
+ * this machine, and a foreign `Origin` is another site's page.
  */
 export function whyForeign({ headers, socket }: IncomingMessage, hostNames: ReadonlySet<string>): string | undefined {
   const host = headers.host?.toLowerCase() ?? '';

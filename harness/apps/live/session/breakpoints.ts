@@ -1,7 +1,8 @@
+// Keeps a session's breakpoints. They are stored as lines, because statement ids change with each `PERFORM` command and
+// each rewind.
 import type { StatementId, StatementInfo } from '../../../executive/record.ts';
 import type { Place } from '../protocol.ts';
 
-/** Breakpoints are lines, since the table of statements grows with each `PERFORM` command and shrinks with a rewind. */
 export class Breakpoints {
   #places: readonly Place[] = [];
   #resolved: { readonly table: readonly StatementInfo[]; readonly ids: ReadonlySet<StatementId> } | undefined;

@@ -1,12 +1,12 @@
+// Keeps the checkpoints that a session can be rewound to, oldest first.
 import { refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { CheckpointInfo } from '../protocol.ts';
-import type { Saved, Session } from './session.ts';
+import type { SessionSnapshot, Session } from './session.ts';
 
-/** The moments that a session can be rewound to, oldest first. */
 export class Checkpoints {
   readonly #session: Session;
-  readonly #kept: { readonly info: CheckpointInfo; readonly saved: Saved }[] = [];
+  readonly #kept: { readonly info: CheckpointInfo; readonly saved: SessionSnapshot }[] = [];
   #last = 0;
 
   constructor(session: Session) {
@@ -49,7 +49,10 @@ export class Checkpoints {
     return info;
   }
 
-  /** Drops the one that leaves the smallest gap for its age, so the recent past stays finest. The first and the last stay. */
+  /**
+   * Drops the checkpoint whose loss leaves the smallest gap for its age, so that recent ones stay closest together. The
+   * first and the last are kept.
+   */
   #thin(): void {
     const all = this.list();
     if (all.filter(({ automatic }) => automatic).length <= LIMITS.automaticCheckpoints) return;

@@ -1,6 +1,9 @@
+// Records a session's commands in the order in which they took effect, so that they can be written as a test.
 import { LIMITS } from '../limits.ts';
 
-/** In step 1 of its cycle, once the cycle had ended, or between two of its statements. */
+/**
+ * A command takes effect `at` step 1 of its cycle, `after` the cycle has ended, or `within` it, between two statements.
+ */
 export type Timing = 'at' | 'after' | 'within';
 
 export interface JournalEntry {
@@ -11,7 +14,7 @@ export interface JournalEntry {
   readonly isTask: boolean;
 }
 
-/** The commands so far, in the order they took effect. Past its limit it only counts them. */
+/** Past its limit, the journal only counts the commands. */
 export class Journal {
   readonly #entries: JournalEntry[] = [];
   #length = 0;
@@ -20,7 +23,7 @@ export class Journal {
     return this.#length;
   }
 
-  /** Undefined if some were not kept. */
+  /** This is undefined if some commands were not kept. */
   get entries(): readonly JournalEntry[] | undefined {
     return this.#length === this.#entries.length ? this.#entries : undefined;
   }

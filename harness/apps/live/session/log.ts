@@ -1,3 +1,4 @@
+// Keeps the latest entries of a simulation's log, and marks those that the crew must not see.
 import type { PlantNames } from '../../../model/check/variable.ts';
 import type { Formula } from '../../../goal/check/condition.ts';
 import { childrenOf } from '../../../goal/check/kinds.ts';
@@ -5,14 +6,13 @@ import type { Action, CheckedProgram } from '../../../goal/check/program.ts';
 import { placeKey, type Location } from '../../../core/location.ts';
 import { isVisibleToCrew } from '../crew.ts';
 import { LIMITS } from '../limits.ts';
-import type { Update, SeenEntry } from '../messages.ts';
+import type { Update, MarkedLogEntry } from '../messages.ts';
 import type { LogEntry } from '../protocol.ts';
 
-/** The latest entries of a simulation's log, each marked if the crew must not see it. */
 export class LiveLog {
   readonly #names: PlantNames;
-  readonly #telling = new Set<string>();
-  #entries: SeenEntry[] = [];
+  readonly #secretPrints = new Set<string>();
+  #entries: MarkedLogEntry[] = [];
   #unsent = 0;
   #reset = false;
 
@@ -20,16 +20,16 @@ export class LiveLog {
     this.#names = names;
   }
 
-  /** Notes the `PRINT`s of a physical variable or a true value, and of any local that may have been given one. */
-  study({ routines }: CheckedProgram): void {
+  /** Finds the `PRINT`s that show a physical variable or a true value, or any local that may have been given one. */
+  findSecretPrints({ routines }: CheckedProgram): void {
     const secrets = routines.map(() => new Set<number>());
-    const tells = (formula: Formula, routine: number): boolean => {
+    const isSecret = (formula: Formula, routine: number): boolean => {
       if (formula.kind === 'local') return secrets[routine]!.has(formula.local);
       if (formula.kind === 'variable')
         return formula.actual || !isVisibleToCrew(this.#names.variables[formula.variable]!);
       return 'operand' in formula
-        ? tells(formula.operand, routine)
-        : 'left' in formula && (tells(formula.left, routine) || tells(formula.right, routine));
+        ? isSecret(formula.operand, routine)
+        : 'left' in formula && (isSecret(formula.left, routine) || isSecret(formula.right, routine));
     };
     let isSpreading = true;
     const spread = (routine: number, local: number) => {
@@ -40,14 +40,14 @@ export class LiveLog {
       for (const statement of action) {
         if (
           statement.kind === 'print' &&
-          statement.items.some((item) => item.kind !== 'text' && tells(item.value, routine))
+          statement.items.some((item) => item.kind !== 'text' && isSecret(item.value, routine))
         )
-          this.#telling.add(placeKey(statement.at));
+          this.#secretPrints.add(placeKey(statement.at));
         if (statement.kind === 'let')
-          for (const { local, value } of statement.sets) if (tells(value, routine)) spread(routine, local);
+          for (const { local, value } of statement.sets) if (isSecret(value, routine)) spread(routine, local);
         if (statement.kind === 'perform')
           for (const [local, value] of statement.args.entries())
-            if (tells(value, routine)) spread(statement.routine, local);
+            if (isSecret(value, routine)) spread(statement.routine, local);
         visit(childrenOf(statement), routine);
       }
     };
@@ -57,23 +57,26 @@ export class LiveLog {
     }
   }
 
-  /** What no statement wrote is a controller's, which may have been sent the truth. */
+  /**
+   * An entry with no statement comes from a controller. It is secret, since the controller may have been sent true
+   * values.
+   */
   add({ time, countdown, text }: LogEntry, at: Location | undefined): void {
-    this.#entries.push({ time, countdown, text, secret: !at || this.#telling.has(placeKey(at)) });
+    this.#entries.push({ time, countdown, text, secret: !at || this.#secretPrints.has(placeKey(at)) });
     this.#unsent++;
     if (this.#entries.length > 2 * LIMITS.logEntries) this.#entries = this.entries;
   }
 
-  get entries(): SeenEntry[] {
+  get entries(): MarkedLogEntry[] {
     return this.#entries.slice(-LIMITS.logEntries);
   }
 
-  restore(entries: readonly SeenEntry[]): void {
+  restore(entries: readonly MarkedLogEntry[]): void {
     this.#entries = [...entries];
     this.#reset = true;
   }
 
-  takeNews(): Update['log'] {
+  takeUnsent(): Update['log'] {
     const reset = this.#reset || this.#unsent > LIMITS.logEntries;
     const entries = reset ? this.entries : this.#entries.slice(this.#entries.length - this.#unsent);
     this.#unsent = 0;

@@ -1,7 +1,9 @@
+// Works out when each cycle of a paced simulation is due by the wall clock.
+
 /** A timer cannot keep a finer schedule, so at a high rate cycles run in small batches and this much delay is not late. */
 const MIN_TOLERANCE_MILLISECONDS = 5;
 
-/** When each cycle is due. All follow from one anchor, so no error adds up. Wall times are in milliseconds. */
+/** Every due time is computed from one anchor, so no error adds up. Wall times are in milliseconds. */
 export class Schedule {
   readonly #wall: number;
   readonly #cycle: number;
@@ -17,12 +19,15 @@ export class Schedule {
     return this.#wall + (cycle - this.#cycle) * this.#period;
   }
 
-  /** The last cycle that is due by then. */
+  /** Gives the last cycle that is due by a wall time. */
   dueBy(wall: number): number {
     return this.#cycle + Math.floor((wall - this.#wall) / this.#period);
   }
 
-  /** How many of the cycles after `from`, up to `to`, were late if they ended at `wall`: when the next was already due. */
+  /**
+   * Counts the cycles after `from`, up to `to`, that were late if they ended at `wall`. A cycle is late if it ends
+   * after the next is due.
+   */
   countLate(from: number, to: number, wall: number): number {
     const lastLate = this.dueBy(wall - Math.max(this.#period, MIN_TOLERANCE_MILLISECONDS));
     return Math.max(0, Math.min(to, lastLate) - from);

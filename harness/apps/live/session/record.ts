@@ -1,4 +1,4 @@
-// A session as a test: its commands at their times, and then a check of every value.
+// Writes a session as a test, with its commands at their times and then a check of every value.
 import { RECORDING_COMMENT } from '../../../goal/check/saved-tests.ts';
 import { toSeconds } from '../../../core/time.ts';
 import { refusal } from '../errors.ts';
@@ -20,7 +20,7 @@ export async function recordOf(session: Session): Promise<string> {
       'Step to the end of the cycle.',
     );
 
-  // A name that two files have cannot be performed from a third, so that program is then copied in.
+  // A program whose name occurs in two files cannot be performed from a third, so it is copied into the record.
   const named = project.goalFiles().flatMap(({ programs }) => programs.map(({ name }) => name));
   const isCopied =
     program !== undefined &&
@@ -52,7 +52,7 @@ function write(session: Session, entries: readonly JournalEntry[], name: string,
     const action = isTask && !isLonePerform(text) ? perform(`COMMAND ${subroutines.length + 1}`, [text]) : text;
     return `MEANWHILE ${timing === 'at' ? 'AT' : 'AFTER'} ${seconds(toSeconds(cycle, timebase))}, ${action}`;
   });
-  const check = lastWord(session, () => perform('VALUES', checksOf(session)));
+  const check = finalCheck(session, () => perform('VALUES', checksOf(session)));
   const main = program ? `PERFORM PROGRAM (${plainName(program.name)});` : `WAIT ${seconds(Math.floor(time) + 1)};`;
   if (isCopied) subroutines.push(copyOf(session));
 
@@ -61,8 +61,11 @@ function write(session: Session, entries: readonly JournalEntry[], name: string,
   return `${[`$ ${summaryOf(session)} $`, test, ...subroutines].join('\n\n')}\n`;
 }
 
-/** The statement that holds the test to the present time and, where a statement can still look, to the present values. */
-function lastWord({ simulation: { time, outcome } }: Session, checkValues: () => string): string[] {
+/**
+ * Gives the statement that ends the test at the present time, and checks the present values if a statement can still
+ * run then.
+ */
+function finalCheck({ simulation: { time, outcome } }: Session, checkValues: () => string): string[] {
   const after = `AFTER ${seconds(time)},`;
   if (outcome && outcome.verdict !== 'go' && outcome.verdict !== 'scrub') return [];
   // With the record's own `EXPECT`, a task that never finished would fail it at its natural end.
@@ -92,7 +95,7 @@ function headerOf({ program, simulation, scrubReason, controllers }: Session): s
   ];
 }
 
-/** As much of a reason as `TEXT(...)` can hold: up to a parenthesis that has no match. */
+/** Cuts a reason at its first unmatched parenthesis, which `TEXT(...)` cannot hold. */
 function quotable(reason: string): string {
   const open: number[] = [];
   for (let index = 0; index < reason.length; index++) {
@@ -110,12 +113,12 @@ function checksOf({ simulation }: Session): string[] {
   );
 }
 
-/** It needs no subroutine around it. */
+/** A single `PERFORM` needs no subroutine around it. */
 function isLonePerform(text: string): boolean {
   return /^PERFORM\b[^;$]*;$/i.test(text);
 }
 
-/** The loaded program's file, with none of its programs a test. */
+/** Copies the loaded program's file, and turns its programs into subroutines so that none of them runs as a test. */
 function copyOf({ project, program }: Session): string {
   const { text, programs } = project.goalFile(program!.at.file)!;
   if (programs[0]!.implicit) return subroutine(plainName(program!.name), [text]);

@@ -1,37 +1,38 @@
+// Advances a session in step with the wall clock, or as fast as it can, and applies commands between cycles.
 import { formatCountdown, toCycles } from '../../../core/time.ts';
 import type { Stop } from '../../../executive/controls.ts';
 import { refusal } from '../errors.ts';
 import type { Destination, Status } from '../protocol.ts';
 import { Checkpoints } from './checkpoints.ts';
-import type { Order } from './orders.ts';
+import type { GoalCommand } from './commands.ts';
 import { Schedule } from './pacing.ts';
 import type { Session } from './session.ts';
-import { Baseline } from './values.ts';
+import { ChangeTracker } from './values.ts';
 
-/** Requests get their turn about this often, however fast it runs. */
+/** The runner yields to requests about this often, however fast it runs. */
 const SLICE_MILLISECONDS = 10;
 const MAX_BUDGET = 2 ** 17;
 const CHECKPOINT_EVERY = { simulatedSeconds: 60, wallMilliseconds: 250 };
 
 interface Waiting {
-  readonly order: Order;
+  readonly command: GoalCommand;
   resolve(time: number): void;
   reject(error: unknown): void;
 }
 
-/** Running as fast as it can: to a time, or to the next statement. */
-type Dash = { readonly to: Destination } | { readonly to: null; readonly arrive: () => void };
+/** The runner is going as fast as it can, either to a time or to the next statement. */
+type FastForward = { readonly to: Destination } | { readonly to: null; readonly arrive: () => void };
 
-/** Moves a session on by the wall clock, in milliseconds. Its caller never has two of its methods under way at once. */
+/** Wall times are in milliseconds. The caller must wait for each method to finish before it calls another. */
 export class Runner {
   readonly checkpoints: Checkpoints;
-  readonly baseline: Baseline;
+  readonly changes: ChangeTracker;
   readonly #session: Session;
   readonly #now: () => number;
   readonly #waiting: Waiting[] = [];
   #rate = 0;
   #schedule: Schedule | undefined;
-  #dash: Dash | undefined;
+  #fastForward: FastForward | undefined;
   #budget = 64;
   #checkpointed = 0;
   #tally = { pacedCycles: 0, lateCycles: 0, lag: 0, rewinds: 0 };
@@ -39,13 +40,13 @@ export class Runner {
   constructor(session: Session, now: () => number = () => performance.now()) {
     this.#session = session;
     this.#now = now;
-    this.baseline = new Baseline(session.simulation);
+    this.changes = new ChangeTracker(session.simulation);
     this.checkpoints = new Checkpoints(session);
     this.checkpoints.takeAutomatic('Loaded');
   }
 
   get isRunning(): boolean {
-    return this.#rate > 0 || this.#dash !== undefined;
+    return this.#rate > 0 || this.#fastForward !== undefined;
   }
 
   get status(): Status {
@@ -59,43 +60,43 @@ export class Runner {
       health: outcome?.verdict ?? (this.isRunning ? 'running' : 'stopped'),
       verdict: outcome?.verdict ?? null,
       reason: outcome ? outcome.reason : scrubReason,
-      runningTo: this.#dash?.to ?? null,
+      runningTo: this.#fastForward?.to ?? null,
       pausedAt,
       ...this.#tally,
     };
   }
 
-  /** How long until `tick` has something to do; undefined while it is stopped. */
+  /** The milliseconds until `tick` has something to do. It is undefined while the simulation is stopped. */
   get delay(): number | undefined {
-    if (this.#dash || (this.isRunning && this.#session.isMidCycle)) return 0;
+    if (this.#fastForward || (this.isRunning && this.#session.isMidCycle)) return 0;
     return this.#schedule && this.#schedule.dueAt(this.#session.simulation.cycle + 1) - this.#now();
   }
 
-  /** Runs what is due, or a slice of it. */
+  /** Runs the cycles that are due, or one slice of them. */
   async tick(): Promise<void> {
     if (!((this.delay ?? 1) <= 0)) return;
-    if (this.#dash?.to !== null && !this.#session.isMidCycle) this.baseline.takeIfWanted();
-    if (this.#dash) await this.#runAhead(this.#dash);
+    if (this.#fastForward?.to !== null && !this.#session.isMidCycle) this.changes.takeIfWanted();
+    if (this.#fastForward) await this.#runAhead(this.#fastForward);
     else if (this.#schedule) await this.#keepPace(this.#schedule);
     this.#checkpointNowAndThen();
   }
 
-  /** Gives the time at which it took effect. */
-  order(order: Order): Promise<number> {
+  /** Applies a command, and gives the simulated time at which it took effect. */
+  apply(command: GoalCommand): Promise<number> {
     this.#session.requireUnfinished();
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ order, resolve, reject });
+      this.#waiting.push({ command, resolve, reject });
       if (!this.isRunning) this.stop();
     });
   }
 
-  /** Orders that waited for the next cycle take effect at once. */
+  /** Commands that were waiting for the next cycle take effect at once. */
   stop(): void {
-    this.#endDash();
+    this.#endFastForward();
     this.#setRate(0);
-    for (const { order, resolve, reject } of this.#waiting.splice(0)) {
+    for (const { command, resolve, reject } of this.#waiting.splice(0)) {
       try {
-        this.#session.obeyNow(order);
+        this.#session.applyNow(command);
         resolve(this.#session.simulation.time);
       } catch (error) {
         reject(error);
@@ -106,12 +107,12 @@ export class Runner {
   resume(rate: number): void {
     this.#session.requireUnfinished();
     // Asking again for the same rate must not move the anchor.
-    if (rate === this.#rate && !this.#dash) return;
-    this.#endDash();
+    if (rate === this.#rate && !this.#fastForward) return;
+    this.#endFastForward();
     this.#setRate(rate);
   }
 
-  /** To the end of the next cycle that has not ended. */
+  /** Runs to the end of the present cycle if that is unfinished, and otherwise runs one whole cycle. */
   async step(): Promise<void> {
     this.#beginStep();
     const { simulation, isMidCycle } = this.#session;
@@ -119,7 +120,7 @@ export class Runner {
     this.#checkpointNowAndThen();
   }
 
-  /** `arrived` settles when it stands before a statement, or something else has stopped it. */
+  /** `arrived` settles when the simulation is paused before a statement, or something else has stopped it. */
   async stepStatement(): Promise<{ arrived: Promise<void> }> {
     const session = this.#session;
     if (!session.program && session.simulation.tasks().length < 2)
@@ -127,7 +128,7 @@ export class Runner {
     this.#beginStep();
     if (session.isMidCycle && (await session.run({ toCycle: session.simulation.cycle, statements: 1 })) !== 'cycle')
       return { arrived: Promise.resolve() };
-    return { arrived: new Promise((arrive) => (this.#dash = { to: null, arrive })) };
+    return { arrived: new Promise((arrive) => (this.#fastForward = { to: null, arrive })) };
   }
 
   runTo(to: Destination): void {
@@ -138,8 +139,8 @@ export class Runner {
     const name = 'time' in to ? `${to.time} s` : formatCountdown(to.countdown);
     if (this.#cyclesTo(to) === 0) throw refusal('refused', `It has already reached ${name}.`, 'Rewind it to go back.');
     this.checkpoints.takeAutomatic(`Before running to ${name}`);
-    this.#endDash();
-    this.#dash = { to };
+    this.#endFastForward();
+    this.#fastForward = { to };
   }
 
   rewind(checkpoint: number): void {
@@ -147,14 +148,14 @@ export class Runner {
     const overtaken = refusal('refused', 'The simulation was rewound before the command took effect.');
     for (const { reject } of this.#waiting.splice(0)) reject(overtaken);
     this.stop();
-    this.baseline.take();
+    this.changes.take();
     this.#tally.rewinds++;
   }
 
   #beginStep(): void {
     this.stop();
     this.#session.requireUnfinished();
-    if (!this.#session.isMidCycle) this.baseline.take();
+    if (!this.#session.isMidCycle) this.changes.take();
   }
 
   async #keepPace(schedule: Schedule): Promise<void> {
@@ -167,19 +168,19 @@ export class Runner {
     this.#tally.lag = Math.max(0, now - schedule.dueAt(to)) / 1000;
   }
 
-  async #runAhead(dash: Dash): Promise<void> {
+  async #runAhead(fastForward: FastForward): Promise<void> {
     const session = this.#session;
     const { simulation, scrubReason } = session;
-    // The count can be started again at any moment, so it is looked at every simulated second.
-    const stride = dash.to && 'countdown' in dash.to ? toCycles(1, simulation.timebase) : Infinity;
-    for (const until = this.#now() + SLICE_MILLISECONDS; this.#dash === dash && this.#now() < until;) {
-      if (!dash.to) await this.#advance(Infinity, 0);
+    // The count can be restarted at any moment, so it is checked every simulated second.
+    const stride = fastForward.to && 'countdown' in fastForward.to ? toCycles(1, simulation.timebase) : Infinity;
+    for (const until = this.#now() + SLICE_MILLISECONDS; this.#fastForward === fastForward && this.#now() < until;) {
+      if (!fastForward.to) await this.#advance(Infinity, 0);
       else {
-        await this.#advance(simulation.cycle + Math.min(stride, this.#cyclesTo(dash.to)));
-        // A scrubbed count will never get there, and its safing is worth watching.
-        const isScrubbed = 'countdown' in dash.to && session.scrubReason !== scrubReason;
-        if (this.#dash !== dash || (this.#cyclesTo(dash.to) > 0 && !isScrubbed)) continue;
-        this.#endDash();
+        await this.#advance(simulation.cycle + Math.min(stride, this.#cyclesTo(fastForward.to)));
+        // A scrubbed count will never reach the destination, and its safing is worth watching at the usual rate.
+        const isScrubbed = 'countdown' in fastForward.to && session.scrubReason !== scrubReason;
+        if (this.#fastForward !== fastForward || (this.#cyclesTo(fastForward.to) > 0 && !isScrubbed)) continue;
+        this.#endFastForward();
         if (this.#rate > 0) this.#setRate(this.#rate);
         else this.stop();
       }
@@ -193,10 +194,10 @@ export class Runner {
     let stop: Stop;
     if (session.isMidCycle) stop = await session.run({ toCycle: cycle, statements });
     else if (this.#waiting.length > 0) {
-      const orders = this.#waiting.splice(0);
-      for (const { order } of orders) session.obeyNext(order);
+      const commands = this.#waiting.splice(0);
+      for (const { command } of commands) session.applyNext(command);
       stop = await session.run({ toCycle: cycle + 1, statements });
-      for (const { resolve } of orders) resolve(session.simulation.time);
+      for (const { resolve } of commands) resolve(session.simulation.time);
     } else stop = await session.run({ toCycle, statements, budget: this.#budget });
 
     // A cycle may cost nanoseconds or milliseconds, so the budget follows the clock.
@@ -206,7 +207,7 @@ export class Runner {
     if (stop !== 'cycle' && stop !== 'budget') this.stop();
   }
 
-  /** The fewest that can bring it there. */
+  /** Gives the fewest cycles in which the destination can be reached. */
   #cyclesTo(to: Destination): number {
     const { cycle, countdown, timebase } = this.#session.simulation;
     if ('time' in to) return Math.max(0, toCycles(to.time, timebase) - cycle);
@@ -220,9 +221,9 @@ export class Runner {
     this.#tally.lag = 0;
   }
 
-  #endDash(): void {
-    if (this.#dash?.to === null) this.#dash.arrive();
-    this.#dash = undefined;
+  #endFastForward(): void {
+    if (this.#fastForward?.to === null) this.#fastForward.arrive();
+    this.#fastForward = undefined;
   }
 
   #checkpointNowAndThen(): void {

@@ -1,15 +1,15 @@
-// The instructor's menu: the failures of the project's tests, to inject into the procedure that they perform.
+// Builds the instructor's menu of failures from the project's tests that perform the loaded procedure.
 import { isTestPath } from '../../../core/location.ts';
 import { quote } from '../../../goal/syntax/quote.ts';
 import { hasTrait } from '../../../goal/syntax/kinds.ts';
 import type { GoalFile, Program, Statement } from '../../../goal/syntax/tree.ts';
 import { SimApiError, type Scenario } from '../protocol.ts';
-import { readOrder, type Order } from './orders.ts';
+import { readGoalCommand, type GoalCommand } from './commands.ts';
 import type { Session } from './session.ts';
 
 export interface Injection {
   readonly scenario: Scenario;
-  readonly order: Order;
+  readonly command: GoalCommand;
 }
 
 export function findInjections({ project, program: loaded, simulation }: Session): Injection[] {
@@ -23,11 +23,11 @@ export function findInjections({ project, program: loaded, simulation }: Session
       const statements = test.body.filter(injects).map((statement) => inGoal(file, statement));
       if (statements.length === 0) return [];
       try {
-        const order = readOrder(statements.join('\n'), project, simulation.names, 'instructor');
+        const command = readGoalCommand(statements.join('\n'), project, simulation.names, 'instructor');
         const scenario = { file: file.file, program: test.name, description: commentOn(file, test), statements };
-        return [{ scenario, order }];
+        return [{ scenario, command }];
       } catch (error) {
-        // It needs the test's own locals, or is for another plant.
+        // The failure is left out, since it needs the test's own locals or is for another plant.
         if (error instanceof SimApiError) return [];
         throw error;
       }
@@ -47,12 +47,18 @@ function changesPlant(statement: Statement): boolean {
   return 'action' in statement && statement.action.some(changesPlant);
 }
 
-/** An unfinished `MEANWHILE` would turn a scrub for some other cause into a nogo. Started by a command, this task outlives a scrub too. */
+/**
+ * `MEANWHILE` becomes `CONCURRENTLY`, because an unfinished `MEANWHILE` would turn a scrub for some other cause into a
+ * nogo. A task that a command starts outlives a scrub anyway.
+ */
 function inGoal(file: GoalFile, { start, fullEnd }: Statement): string {
   return `${quote(file.text, { start, end: fullEnd }).replace(/^MEANWHILE\b/i, 'CONCURRENTLY')};`;
 }
 
-/** The comment just above the test, or else the one that opens a file of tests of one subject. */
+/**
+ * Gives the comment just above the test. In a file with at most two programs, the opening comment serves if there is
+ * none.
+ */
 function commentOn({ text, programs }: GoalFile, test: Program): string {
   const above = text
     .split('\n', test.at.line - 1)

@@ -1,10 +1,11 @@
+// Answers the calls that the server relays to one simulation's thread.
 import { posix } from 'node:path';
 import { loadProject } from '../../../project/load.ts';
 import { kindOf } from '../../../project/source-file.ts';
 import { quoted, refusal } from '../errors.ts';
 import type { Calls, Update, Loaded, Start } from '../messages.ts';
 import type { Place, Result, Role, Value } from '../protocol.ts';
-import { readCommand, type Order } from './orders.ts';
+import { readCommand, type GoalCommand } from './commands.ts';
 import { recordOf } from './record.ts';
 import { Runner } from './runner.ts';
 import { findInjections, type Injection } from './scenarios.ts';
@@ -13,8 +14,8 @@ import { describeVariables, failuresOf, readerOf, readingsOf } from './values.ts
 
 const TASKS_EVERY_MILLISECONDS = 100;
 
-/** An answer that needs more cycles, so that its call must not keep the turn. */
-export class Later<Answer> {
+/** Wraps an answer that needs more cycles, so that the thread can go on with other work while it waits. */
+export class Deferred<Answer> {
   readonly promise: Promise<Answer>;
 
   constructor(promise: Promise<Answer>) {
@@ -22,10 +23,9 @@ export class Later<Answer> {
   }
 }
 
-type Answer<Result> = Result | Later<Result> | Promise<Result | Later<Result>>;
+type Answer<Result> = Result | Deferred<Result> | Promise<Result | Deferred<Result>>;
 type Handlers = { [Name in keyof Calls]: (params: Calls[Name]['params'], role: Role) => Answer<Calls[Name]['result']> };
 
-/** What the server may ask of one simulation. */
 export class Service {
   readonly runner: Runner;
   readonly #session: Session;
@@ -58,21 +58,21 @@ export class Service {
     await this.#conclude();
   }
 
-  /** Unlike the rest, this need not wait its turn. */
+  /** Unlike the other methods, this may be called while another is under way. */
   async killControllers(): Promise<void> {
     await this.#session.links?.close();
   }
 
-  /** A controller's last report can still make the verdict `error`, so no verdict is told before this. */
+  /** A controller's last report can still make the verdict `error`, so no verdict is published before this has run. */
   async #conclude(): Promise<void> {
-    // A command that ends the procedure leaves the aftermath to be run here, if that needs the controllers.
+    // If a command ended the procedure and the aftermath needs the controllers, the aftermath is run here.
     if (this.#session.simulation.isInAftermath) await this.#session.run({});
     if (!this.#session.simulation.outcome) return;
     this.runner.stop();
     await this.#session.links?.finish();
   }
 
-  frame(): Update {
+  update(): Update {
     const { simulation, log, scrubReason } = this.#session;
     const values: [string, Value][] = [];
     for (const [name, watched] of this.#watched) {
@@ -87,7 +87,7 @@ export class Service {
       status: this.runner.status,
       scrubReason,
       values,
-      log: log.takeNews(),
+      log: log.takeUnsent(),
       failures: failuresOf(simulation),
       tasks,
     };
@@ -116,7 +116,7 @@ export class Service {
     }),
     command: async ({ text }, role) => {
       const command = readCommand(text, this.#session.project, this.#session.simulation.names, role);
-      if (command.kind === 'order') return this.#order(command);
+      if (command.kind === 'goal') return this.#apply(command);
       if (command.kind === 'resume') this.runner.resume(command.rate);
       else if (command.kind === 'step') await this.runner.step();
       else this.runner.stop();
@@ -131,7 +131,7 @@ export class Service {
       if (!found) throw refusal('notFound', `${quoted(program)} is not on the menu.`, 'The method scenarios lists it.');
       this.#session.requireUnfinished();
       this.runner.checkpoints.takeAutomatic(`Before ${found.scenario.program}`);
-      return this.#order({ ...found.order, warnings: [] });
+      return this.#apply({ ...found.command, warnings: [] });
     },
     checkpoint: ({ label = 'Checkpoint' }) => this.runner.checkpoints.take(label),
     checkpoints: () => this.runner.checkpoints.list(),
@@ -149,14 +149,14 @@ export class Service {
       if (set) this.#session.breakpoints.places = set;
       return [...this.#session.breakpoints.places];
     },
-    stepStatement: async () => new Later((await this.runner.stepStatement()).arrived.then(() => this.#time)),
+    stepStatement: async () => new Deferred((await this.runner.stepStatement()).arrived.then(() => this.#time)),
     inspect: () => {
       const { simulation } = this.#session;
       return {
         ...this.#time,
         tasks: simulation.tasks(),
         values: simulation.values(),
-        changed: this.runner.baseline.changed(),
+        changed: this.runner.changes.changed(),
         files: this.#files,
       };
     },
@@ -178,11 +178,11 @@ export class Service {
     return (this.#injections ??= findInjections(this.#session));
   }
 
-  #order(order: Order): Answer<Result<'command'>> {
-    const { warnings } = order;
+  #apply(command: GoalCommand): Answer<Result<'command'>> {
+    const { warnings } = command;
     const isRunning = this.runner.isRunning;
-    const done = this.runner.order(order).then((time) => (warnings.length > 0 ? { time, warnings } : { time }));
-    return isRunning ? new Later(done) : done;
+    const done = this.runner.apply(command).then((time) => (warnings.length > 0 ? { time, warnings } : { time }));
+    return isRunning ? new Deferred(done) : done;
   }
 
   #describe(): Loaded {
@@ -210,7 +210,7 @@ export class Service {
     return [...new Set(lines)].sort((a, b) => a - b);
   }
 
-  /** One that is already set may stay, even if a rewind has taken its program away. */
+  /** A breakpoint that is already set may stay, even if a rewind has removed its program. */
   #requireStatementAt({ file, line }: Place): void {
     const { simulation, breakpoints } = this.#session;
     const isThere = (place: Place) => place.file === file && place.line === line;

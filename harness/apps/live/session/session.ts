@@ -1,3 +1,4 @@
+// Holds one live simulation with its journal, log and breakpoints. It does not use the wall clock.
 import type { CheckedProgram } from '../../../goal/check/program.ts';
 import { nearest } from '../../../core/nearest.ts';
 import { didYouMean } from '../../../core/words.ts';
@@ -9,23 +10,22 @@ import { controllersOf } from '../../../links/controller/linked-simulation.ts';
 import type { Prepared } from '../../../project/prepared.ts';
 import type { Project } from '../../../project/project.ts';
 import { invalid, quoted, refusal } from '../errors.ts';
-import type { SeenEntry } from '../messages.ts';
+import type { MarkedLogEntry } from '../messages.ts';
 import type { LoadTarget, Place } from '../protocol.ts';
 import { Breakpoints } from './breakpoints.ts';
 import { Journal, type Timing } from './journal.ts';
 import { LiveLog } from './log.ts';
-import type { Order } from './orders.ts';
+import type { GoalCommand } from './commands.ts';
 
-/** All that a rewind brings back. */
-export interface Saved {
+/** Holds everything that a rewind restores. */
+export interface SessionSnapshot {
   readonly checkpoint: Checkpoint;
   readonly commands: number;
-  readonly log: readonly SeenEntry[];
+  readonly log: readonly MarkedLogEntry[];
   readonly scrubReason: string | null;
   readonly isMidCycle: boolean;
 }
 
-/** One live simulation, and what has been done to it. It knows no wall clock. */
 export class Session {
   readonly project: Project;
   readonly program: CheckedProgram | undefined;
@@ -40,11 +40,11 @@ export class Session {
     this.project = project;
     this.program = prepared.checked;
     this.log = new LiveLog(prepared.names);
-    if (this.program) this.log.study(this.program);
-    this.simulation = prepared.start({ onEvent: (event) => this.#hear(event) });
+    if (this.program) this.log.findSecretPrints(this.program);
+    this.simulation = prepared.start({ onEvent: (event) => this.#onEvent(event) });
   }
 
-  /** It has run cycle 0. */
+  /** The session that is returned has run cycle 0. */
   static async load(project: Project, target: LoadTarget): Promise<Session> {
     const session = new Session(project, prepare(project, target));
     await session.run({ toCycle: 0 });
@@ -59,7 +59,7 @@ export class Session {
     return this.program?.header.links.map(({ name }) => name) ?? [];
   }
 
-  /** The processes of those controllers. */
+  /** The processes of the attached controllers. */
   get links(): Controllers | undefined {
     return controllersOf(this.simulation);
   }
@@ -68,7 +68,7 @@ export class Session {
     return this.#scrubReason;
   }
 
-  /** The statement before which it stands, if that is in the middle of a cycle. */
+  /** The statement that it is paused before, if it is in the middle of a cycle. */
   get pausedAt(): Place | null {
     const at = this.#isMidCycle && this.simulation.tasks().find(({ status }) => status === 'running')?.chain[0]?.at;
     return at ? { file: at.file, line: at.line } : null;
@@ -78,7 +78,7 @@ export class Session {
     return this.#isMidCycle;
   }
 
-  /** Only a breakpoint or a count of statements leaves it in the middle of a cycle; a budget never does. */
+  /** Only a breakpoint or a limit on statements leaves the session in the middle of a cycle. A budget never does. */
   async run(limits: RunLimits): Promise<Stop> {
     const { simulation } = this;
     const breakpoints = this.breakpoints.among(simulation.statements);
@@ -100,18 +100,18 @@ export class Session {
       throw refusal('refused', `The run has ended, with the verdict ${verdict}.`, 'Rewind it, or load it again.');
   }
 
-  /** At once, as a procedure's statements would. */
-  obeyNow(order: Order): void {
-    this.#obey(order, this.#isMidCycle ? 'within' : 'after');
+  /** Applies a command at once, as a procedure's statement would. */
+  applyNow(command: GoalCommand): void {
+    this.#apply(command, this.#isMidCycle ? 'within' : 'after');
     if (this.simulation.outcome) this.#isMidCycle = false;
   }
 
-  /** In step 1 of the next cycle, which the caller must run before anything else is done. */
-  obeyNext(order: Order): void {
-    this.#obey(order, 'at');
+  /** Applies a command in step 1 of the next cycle, which the caller must run before anything else. */
+  applyNext(command: GoalCommand): void {
+    this.#apply(command, 'at');
   }
 
-  save(): Saved {
+  save(): SessionSnapshot {
     if (this.controllers.length > 0)
       throw refusal('refused', 'A run with a controller has no checkpoints, and cannot be rewound.');
     return {
@@ -123,7 +123,7 @@ export class Session {
     };
   }
 
-  restore(saved: Saved): void {
+  restore(saved: SessionSnapshot): void {
     this.simulation.restore(saved.checkpoint);
     this.journal.truncate(saved.commands);
     this.log.restore(saved.log);
@@ -131,12 +131,12 @@ export class Session {
     this.#isMidCycle = saved.isMidCycle;
   }
 
-  #obey({ commands, program, text }: Order, timing: Timing): void {
+  #apply({ commands, program, text }: GoalCommand, timing: Timing): void {
     const { simulation } = this;
     this.requireUnfinished();
-    // Outside step 1, several commands are one turn of a task, so that no monitor sees what lies between them.
+    // Outside step 1, several commands run as one turn of a task, so that no monitor sees the states between them.
     const plain = timing === 'at' || commands?.length === 1 ? commands : undefined;
-    if (!plain) this.log.study(program);
+    if (!plain) this.log.findSecretPrints(program);
     for (const [index, command] of (plain ?? [{ kind: 'perform', program } as const]).entries()) {
       const cycle = simulation.cycle + (timing === 'at' ? 1 : 0);
       if (timing === 'at') simulation.queue(command);
@@ -150,7 +150,7 @@ export class Session {
     }
   }
 
-  #hear(event: RunEvent): void {
+  #onEvent(event: RunEvent): void {
     if (event.kind === 'scrub') this.#scrubReason ??= event.reason;
     if (event.kind === 'log') this.log.add(event, this.simulation.statements[event.statement ?? -1]?.at);
   }
@@ -173,7 +173,7 @@ function findPlant(project: Project, name: string) {
   throw refusal('notFound', `The project has no plant ${quoted(name)}.`, hint);
 }
 
-/** A path is only ever looked up among the project's own; none is opened. */
+/** The path is only looked up among the project's own files, and is never opened. */
 function findFile(project: Project, given: string): string {
   const path = given.replaceAll('\\', '/').replace(/^(\.\/)+/, '');
   const known = project.files.filter((file) => /\.goal$/i.test(file));

@@ -1,13 +1,17 @@
-// The worker thread of one simulation.
+// This is the entry point of one simulation's worker thread. It alternates between the server's calls and the cycles
+// that are due.
 import { parentPort } from 'node:worker_threads';
 import { watchHeap } from '../../../run/heap.ts';
 import { toWire } from '../errors.ts';
 import type { Calls, FromThread, Start, ToThread } from '../messages.ts';
-import { Later, Service } from './service.ts';
+import { Deferred, Service } from './service.ts';
 
 /** `setTimeout` takes no more than 2^31 - 1, and a very slow rate could ask for it. */
 const MAX_SLEEP_MILLISECONDS = 60_000;
-/** A port hands over all its messages before any timer fires, so a flood of calls is broken up for the cycles that are due. */
+/**
+ * A port delivers all its messages before any timer fires, so a flood of calls is interrupted this often to run the
+ * cycles that are due.
+ */
 const CALLS_MILLISECONDS = 4;
 const READS: ReadonlySet<keyof Calls> = new Set(['get', 'record', 'scenarios', 'checkpoints', 'source', 'inspect']);
 
@@ -20,10 +24,10 @@ let service: Service | undefined;
 let queue = Promise.resolve();
 let cancelTick: (() => void) | undefined;
 let serverIsReady = true;
-let hasNews = false;
+let hasChanges = false;
 let lastTick = 0;
 
-/** One piece of work at a time, since a cycle may wait for a controller. A fault here ends the thread, and only it. */
+/** Work is done one piece at a time, since a cycle may wait for a controller. An error here ends only this thread. */
 function inTurn(work: () => Promise<void> | void): void {
   queue = queue.then(work).then(planTick);
 }
@@ -45,19 +49,19 @@ async function tick(): Promise<void> {
   if (!service || (service.runner.delay ?? 1) > 0) return;
   await service.tick();
   lastTick = performance.now();
-  hasNews = true;
+  hasChanges = true;
   if (serverIsReady || !service.runner.isRunning) publish();
 }
 
-/** Frames wait for the server, so a busy one gets the latest values and never slows the simulation. */
+/** Updates wait until the server is ready, so a busy server gets the latest values and never slows the simulation. */
 function publish(): void {
   if (!service) return;
-  serverIsReady = hasNews = false;
-  post({ kind: 'frame', frame: service.frame() });
+  serverIsReady = hasChanges = false;
+  post({ kind: 'update', update: service.update() });
 }
 
 async function answer({ call, method, params, role }: ToThread & { kind: 'call' }): Promise<void> {
-  // What a call changed is published first, so that whoever has the answer has seen that too.
+  // What a call changed is published before its answer, so a client that has the answer has also seen the change.
   const reply = (outcome: { result: unknown } | { error: ReturnType<typeof toWire> }) => {
     if (!READS.has(method)) publish();
     post({ kind: 'answer', call, ...outcome });
@@ -65,8 +69,8 @@ async function answer({ call, method, params, role }: ToThread & { kind: 'call' 
   try {
     if (method === 'load') service = await Service.load(params as Start);
     const result = await service?.call(method, params, role);
-    if (!(result instanceof Later)) return reply({ result });
-    (result as Later<unknown>).promise.then(
+    if (!(result instanceof Deferred)) return reply({ result });
+    (result as Deferred<unknown>).promise.then(
       (late) => inTurn(() => reply({ result: late })),
       (error: unknown) => inTurn(() => reply({ error: toWire(error) })),
     );
@@ -77,12 +81,12 @@ async function answer({ call, method, params, role }: ToThread & { kind: 'call' 
 }
 
 port.on('message', (message: ToThread) => {
-  // The turn may be held by a controller that is silent.
+  // A silent controller may be blocking the queue, so `close` kills the controllers without waiting for its turn.
   if (message.kind === 'call' && message.method === 'close') void service?.killControllers();
   inTurn(async () => {
     if (performance.now() - lastTick > CALLS_MILLISECONDS) await tick();
     if (message.kind === 'call') return answer(message);
     serverIsReady = true;
-    if (hasNews) publish();
+    if (hasChanges) publish();
   });
 });

@@ -1,8 +1,12 @@
+// Reads a simulation's values and failures in the forms that the protocol sends.
 import type { Simulation } from '../../../executive/simulation.ts';
 import { isSettableByCrew } from '../crew.ts';
 import type { Failure, Reading, Value, VariableInfo } from '../protocol.ts';
 
-/** Reading more than this before every cycle is not free, so a larger plant waits until someone inspects it. */
+/**
+ * Copying more values than this before every cycle is costly, so a larger plant is not tracked until someone inspects
+ * it.
+ */
 const MAX_VARIABLES_UNASKED = 2000;
 
 /** `name` is a variable of the plant or a built-in one. */
@@ -48,8 +52,8 @@ export function describeVariables({ names }: Simulation): VariableInfo[] {
   });
 }
 
-/** The values before the latest step, to tell which it changed. */
-export class Baseline {
+/** Remembers the values before the latest step, to tell which of them it changed. */
+export class ChangeTracker {
   readonly #simulation: Simulation;
   readonly #values: Float64Array;
   #isWanted: boolean;

@@ -1,4 +1,5 @@
-/** Parses the address of the Redis server, and keeps its password out of every message. */
+// Parses the address of the Redis server, and keeps its password out of every message.
+
 /** The queue cannot be used. The message never holds a password. */
 export class QueueError extends Error {
   readonly hint: string;

@@ -1,4 +1,4 @@
-// The two ways in to the SimAPI.
+// Adapts a TCP socket or a WebSocket to the transport that a `Peer` uses.
 import type { Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
 import type { WebSocket } from 'ws';
@@ -7,12 +7,15 @@ import { MAX_MESSAGE_BYTES } from '../protocol.ts';
 import type { Master } from './master.ts';
 import { OVERSIZE, Peer } from './peer.ts';
 
-const GOODBYE_MILLISECONDS = 1000;
+const LINGER_MILLISECONDS = 1000;
 
-/** Ends a connection after `last`. One that is closed with input unread is reset, and its client would lose that. */
-export function sayGoodbye(socket: Duplex, last = ''): void {
+/**
+ * Sends `last` and ends the connection. It discards input meanwhile, since a socket that closes with input unread is
+ * reset and its client would lose `last`.
+ */
+export function endGracefully(socket: Duplex, last = ''): void {
   socket.resume().end(last);
-  setTimeout(() => socket.destroy(), GOODBYE_MILLISECONDS).unref();
+  setTimeout(() => socket.destroy(), LINGER_MILLISECONDS).unref();
 }
 
 export function serveLines(socket: Socket, master: Master): void {
@@ -23,17 +26,18 @@ export function serveLines(socket: Socket, master: Master): void {
     send: (message) => void socket.write(`${message}\n`),
     pause: () => void socket.pause(),
     resume: () => void socket.resume(),
-    end: () => sayGoodbye(socket),
+    end: () => endGracefully(socket),
   });
   const split = lineSplitter(
     MAX_MESSAGE_BYTES,
-    // A web page can post to any port, with lines of its own choosing in the body.
+    // An HTTP request is refused, because any web page can post to this port with lines of its own choosing in the
+    // body.
     (line) => (/^[A-Z]+ \S+ HTTP\/\d/.test(line) ? turnAway() : peer.receive(line)),
     () => peer.receive(OVERSIZE),
   );
   const turnAway = () => {
     peer.closed();
-    sayGoodbye(socket, httpRefusal(400, 'Bad Request', 'This is the port of the SimAPI. The console has another.'));
+    endGracefully(socket, httpRefusal(400, 'Bad Request', 'This is the port of the SimAPI. The console has another.'));
   };
   socket.on('data', (chunk: Buffer) => socket.writableEnded || split(chunk));
   socket.on('drain', () => peer.drained());
@@ -54,12 +58,12 @@ export function serveFrames(webSocket: WebSocket, socket: Duplex, master: Master
     resume: () => webSocket.resume(),
     end: () => {
       webSocket.close(1008);
-      sayGoodbye(socket);
+      endGracefully(socket);
     },
   });
   webSocket.on('message', (data: Buffer) => peer.receive(data.length > MAX_MESSAGE_BYTES ? OVERSIZE : data.toString()));
   webSocket.on('close', () => peer.closed());
-  // The library has closed the connection, with the status that says why.
+  // The ws library has already closed the connection, with a status that gives the cause.
   webSocket.on('error', () => {});
   socket.on('drain', () => peer.drained());
 }

@@ -1,4 +1,4 @@
-// From the text of a `command` to what a simulation is to do.
+// Parses and checks the text of a `command` call, and refuses what the caller's role may not do.
 import type { PlantNames } from '../../../model/check/variable.ts';
 import type { Formula } from '../../../goal/check/condition.ts';
 import { kindsWith } from '../../../goal/syntax/kinds.ts';
@@ -14,19 +14,22 @@ import type { Role } from '../protocol.ts';
 
 type PlainCommand = Exclude<OutsideCommand, { kind: 'perform' }>;
 
-export interface Order {
-  readonly kind: 'order';
-  /** As GOAL. */
+export interface GoalCommand {
+  readonly kind: 'goal';
+  /** The command in GOAL's syntax. */
   readonly text: string;
   readonly program: CheckedProgram;
-  /** Set if it is nothing but commands with constant values. */
+  /** This is set if the text holds only commands with constant values. */
   readonly commands: readonly PlainCommand[] | undefined;
   readonly warnings: readonly Diagnostic[];
 }
 
-export type Pace = { readonly kind: 'stop' | 'step' } | { readonly kind: 'resume'; readonly rate: number };
+export type PaceCommand = { readonly kind: 'stop' | 'step' } | { readonly kind: 'resume'; readonly rate: number };
 
-/** What diagnostics call a command. As a test's, its text may read the truth without a warning. */
+/**
+ * Diagnostics show a command under this file name. It is a test's name, so a command may read true values without a
+ * warning.
+ */
 const COMMAND_FILE = '(command).test.goal';
 const NAME = String.raw`[A-Z_][\w:-]*`;
 const SET_OR_FAIL = new RegExp(String.raw`^(set|fail)\s+(${NAME})(?:\s+(\S[^]*))?$`, 'i');
@@ -34,15 +37,15 @@ const RESET_FAIL = new RegExp(String.raw`^reset\s+fail\s+(${NAME})$`, 'i');
 const STATES: ReadonlyMap<string, string> = new Map(Object.entries({ 1: 'ON', 0: 'OFF', TRUE: 'ON', FALSE: 'OFF' }));
 const CREW_STATEMENTS = new Set(kindsWith('allowedToCrew'));
 
-export function readCommand(given: string, project: Project, names: PlantNames, role: Role): Order | Pace {
+export function readCommand(given: string, project: Project, names: PlantNames, role: Role): GoalCommand | PaceCommand {
   const text = given.trim().replace(/;$/, '').trimEnd();
   const pace = readPace(text);
-  if (!pace) return readOrder(inGoal(text, names) ?? given, project, names, role);
+  if (!pace) return readGoalCommand(inGoal(text, names) ?? given, project, names, role);
   if (role === 'crew') throw refusal('forbidden', `Only the instructor may ${pace.kind} the simulation.`);
   return pace;
 }
 
-function readPace(text: string): Pace | undefined {
+function readPace(text: string): PaceCommand | undefined {
   const word = text.toLowerCase();
   if (word === 'stop' || word === 'step') return { kind: word };
   const resume = /^resume(?:\s+([^\s;]+))?$/.exec(word);
@@ -52,7 +55,7 @@ function readPace(text: string): Pace | undefined {
   throw refusal('invalid', `${quoted(text)} has no rate above 0.`, 'resume 1 is real time, and stop stops.');
 }
 
-/** The SGOS paper's commands, as GOAL has them. */
+/** Translates the commands of the SGOS paper into GOAL. */
 function inGoal(text: string, names: PlantNames): string | undefined {
   const reset = RESET_FAIL.exec(text);
   if (reset) return `RESET FAIL <${reset[1]}>;`;
@@ -65,7 +68,7 @@ function inGoal(text: string, names: PlantNames): string | undefined {
   return isDiscrete ? `SET <${name}> TO ${value};` : `APPLY ${value} TO <${name}>;`;
 }
 
-export function readOrder(given: string, project: Project, names: PlantNames, role: Role): Order {
+export function readGoalCommand(given: string, project: Project, names: PlantNames, role: Role): GoalCommand {
   const parse = (text: string) => ({ text, file: parseGoal({ file: COMMAND_FILE, text }) });
   const asGiven = parse(given.trim());
   const { text, file } =
@@ -88,10 +91,10 @@ export function readOrder(given: string, project: Project, names: PlantNames, ro
   const commands = plain.every((command) => command !== undefined) ? plain : undefined;
   if (role === 'crew') requireCrewCommands(commands, names);
   const warnings = diagnostics.filter((warning) => warning.file === COMMAND_FILE);
-  return { kind: 'order', text, program, commands, warnings };
+  return { kind: 'goal', text, program, commands, warnings };
 }
 
-/** Before the checker has its say, since its messages tell of variables and of the project's programs. */
+/** This runs before the checker, whose messages could reveal hidden variables and the project's programs. */
 function screenForCrew(body: tree.Action, text: string, names: PlantNames): void {
   const links = body.flatMap((statement) => (statement.kind === 'chain' ? statement.action : statement));
   if (!links.every(({ kind }) => CREW_STATEMENTS.has(kind)))

@@ -1,4 +1,6 @@
-export interface Run {
+// Splits GOAL text into spans for syntax highlighting. It is only a visual aid, so it does not use the real lexer.
+
+export interface Span {
   readonly kind: 'comment' | 'words' | 'variable' | 'label' | 'plain';
   readonly text: string;
 }
@@ -7,9 +9,9 @@ const KINDS = ['words', 'comment', 'variable', 'label'] as const;
 const TOKEN =
   /(\bTEXT\s*\((?:[^()]|\([^()]*\))*\))|(\$[^$]*\$)|(<\s*[A-Z_][\w:-]*\s*>)|(\([A-Z][\w -]*\)|\[[\w.-]+\])/gi;
 
-/** GOAL text as lines of coloured runs. It only helps the eye, so it need not be the real lexer. */
-export function colour(source: string): Run[][] {
-  const lines: Run[][] = [[]];
+/** Gives the spans of each line. */
+export function highlight(source: string): Span[][] {
+  const lines: Span[][] = [[]];
   // Splitting by four groups gives the text before a token, and then one entry for each group.
   for (const [at, piece] of (source.split(TOKEN) as (string | undefined)[]).entries()) {
     const kind = KINDS[(at % (KINDS.length + 1)) - 1] ?? 'plain';

@@ -1,3 +1,4 @@
+// Shows a virtual list of any length, in which only the visible rows are elements.
 import { el, setAttribute, type Attributes } from './dom.ts';
 import { moved } from './keyboard.ts';
 
@@ -5,8 +6,7 @@ const ROW_PIXELS = 21;
 const SPARE_ROWS = 8;
 let lists = 0;
 
-/** A list of any length, of which only the rows in sight are elements. */
-export class LongList {
+export class VirtualList {
   readonly element: HTMLElement;
   readonly #sheet = el('div', { role: 'presentation' });
   readonly #id = `list-${++lists}`;
@@ -43,7 +43,7 @@ export class LongList {
     this.draw();
   }
 
-  /** Puts the cursor on a row, and brings that into sight. */
+  /** Puts the cursor on a row, and scrolls that row into view. */
   reveal(index: number): void {
     const { scrollTop, clientHeight } = this.element;
     const top = index * ROW_PIXELS;
