@@ -1,3 +1,4 @@
+// Lists the comparisons and the variables of a condition.
 import type { Condition, Test } from '../goal/check/condition.ts';
 import { surveyCondition, type VariableRead } from '../goal/bytecode/survey.ts';
 

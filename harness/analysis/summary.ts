@@ -1,3 +1,4 @@
+// Sums up one test's run as plain data, which can be sent between processes and shown among many others.
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { placeKey, type Location } from '../core/location.ts';
 import { CHECKS, type Outcome, type StatementInfo, type Verdict } from '../executive/record.ts';
@@ -40,7 +41,7 @@ export interface TestSummary {
   readonly program: string;
   readonly at: Location;
   readonly passed: boolean;
-  /** `invalid`: it has errors, and never ran. `stopped`: it ran out of wall time. */
+  /** The verdict is `invalid` if the test has errors and never ran, and `stopped` if it ran out of wall time. */
   readonly verdict: Verdict | 'invalid' | 'stopped';
   /** For a run that did not pass, the failure's first line; else the verdict's reason, if it has one. */
   readonly reason: string | null;
@@ -51,13 +52,13 @@ export interface TestSummary {
   readonly proven: readonly Location[];
   /** The tagged `VERIFY`s that were false, and whose `ELSE` did no more than print. */
   readonly ignored: readonly Location[];
-  /** The thinnest first. */
+  /** The thinnest margin is first. */
   readonly margins: readonly CheckMargin[];
   readonly statements: readonly StatementUse[];
   /** Null if there was no run to its end. */
   readonly timeline: Timeline | null;
   readonly why: readonly Cause[];
-  /** Present if it has controllers. */
+  /** Only a test that has controllers has this. */
   readonly lockstep?: Lockstep;
 }
 
@@ -110,7 +111,7 @@ export function requirementsOf(outcome: Outcome): Pick<TestSummary, 'requirement
     }
   }
   const ignored = outcome.ignored.map((id) => statements[id]!.at);
-  // A subroutine has a statement for each variable that it is given, and one that was true does not excuse another.
+  // A subroutine is compiled once for each variable that it is given, and a copy that was true does not excuse another.
   const spoilt = new Set(ignored.map(placeKey));
   const proven = outcome.proven.map((id) => statements[id]!.at).filter((at) => !spoilt.has(placeKey(at)));
   return { requirements: [...uses.values()], proven, ignored };

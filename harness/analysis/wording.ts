@@ -1,3 +1,4 @@
+// Puts values, times, failures and margins into words, for explanations and reports alike.
 import { FAILURES } from '../core/failures.ts';
 import type { Variable } from '../model/check/variable.ts';
 import { formatClock, formatCountdown } from '../core/time.ts';
@@ -24,7 +25,7 @@ export function formatElapsed(seconds: number): string {
   return seconds < 60 ? `${formatNumber(seconds)} s` : formatClock(seconds);
 }
 
-/** `8:29 (T-0:31)` */
+/** Gives the elapsed time and the countdown time, as in `8:29 (T-0:31)`. */
 export function formatMoment({ time, countdown }: Moment): string {
   return countdown === null ? formatElapsed(time) : `${formatElapsed(time)} (${formatCountdown(countdown)})`;
 }
@@ -38,7 +39,7 @@ export function shorten(text: string, length: number): string {
   return text.length > length ? `${text.slice(0, Math.max(0, length - 1)).trimEnd()}…` : text;
 }
 
-/** `stuck at 24 V` */
+/** Describes a failure, as in `stuck at 24 V`. */
 export function describeFailure({ kind, amount, unit, states }: FailureInForce): string {
   const { words, amount: form } = FAILURES[kind];
   if (amount === null) return words;
@@ -47,7 +48,7 @@ export function describeFailure({ kind, amount, unit, states }: FailureInForce):
   return `${states ? words.replace(/ at$/, '') : words} ${value}${form?.kind === 'rate' ? ' a second' : ''}`;
 }
 
-/** `1.5 V to spare`, `0.2 V beyond the limit` */
+/** Describes a margin, as in `1.5 V to spare` or `0.2 V beyond the limit`. */
 export function describeMargin({ margin, unit }: Pick<Approach, 'margin' | 'unit'>): string {
   if (margin === 0) return 'right at the limit';
   return `${formatValue(Math.abs(margin), { unit: unit ?? undefined })} ${margin > 0 ? 'to spare' : 'beyond the limit'}`;

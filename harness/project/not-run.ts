@@ -1,4 +1,4 @@
-// What looks like a test and is not run. Its author believes that it passes, so each is an error.
+// Finds what looks like a test and is not run. Its author believes that it passes, so each is an error.
 import { basename } from 'node:path/posix';
 import { definitionsIn, isCampaignStatement, isRunnable, isTest, type Definition } from '../goal/check/directory.ts';
 import { actionsOf } from '../goal/syntax/kinds.ts';
@@ -16,7 +16,10 @@ import { contentOf, isInSubproject, subprojectsOf } from './subprojects.ts';
 import { isPassedOver, listingOf } from './listing.ts';
 import { goalTree, requirementsTree } from './trees.ts';
 
-/** `gauge.tests.goal`, `gauge_test.goal`, `test_gauge.goal`, `gauge.test (1).goal`, `gauge.spec.goal`, `tests/gauge.goal`. */
+/**
+ * Matches names such as `gauge.tests.goal`, `gauge_test.goal`, `test_gauge.goal`, `gauge.test (1).goal`,
+ * `gauge.spec.goal` and `tests/gauge.goal`.
+ */
 const LIKE_A_TEST = [
   /(^|[^a-z])(tests?|tset|tets|tst|tesst|testt|specs?)([^a-z/]|copy|goal)*\.goal$/i,
   /\.(tests?|specs?)[^a-z/][^/]*goal$/i,
@@ -25,7 +28,10 @@ const LIKE_A_TEST = [
   /(^|\/)tests?\//i,
 ];
 const isNamedLikeTest = (path: string) => LIKE_A_TEST.some((pattern) => pattern.test(path));
-/** No source at all: `gauge.test.goal.txt`, as Notepad saves it, `gauge.goal.test` or `gauge.test.gaol`. */
+/**
+ * Matches a test whose ending makes it no source, such as `gauge.test.goal.txt`, `gauge.goal.test` or
+ * `gauge.test.gaol`.
+ */
 const WRONG_ENDING =
   /[._-]tests?\.(goal(\.(txt|text|rtf|docx?|skip|off|disabled)|[ .]+)|goals|gaol|gola|gol)$|\.goal\.tests?$/i;
 const LIKE_REQUIREMENTS = /(^|\/)requirements?(\.csv)?\.(csv|xlsx)$/i;
@@ -170,7 +176,7 @@ function requirementsNotRead(project: Project): Diagnostic[] {
     .map(({ path }) => problem.requirementsNotRead(startOf(path)));
 }
 
-/** `gauge.test.goal`, for any of the names that look like it. */
+/** Gives the proper name, such as `gauge.test.goal`, for a file that is named like a test. */
 function nameFor(path: string): string {
   const stem = basename(path)
     .replace(/\..*/, '')

@@ -1,3 +1,4 @@
+// Reads a project's list of requirements, and finds the statements that are tagged with them.
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
 import { remember } from '../core/remember.ts';

@@ -35,7 +35,7 @@ interface Script {
   readonly imports: readonly string[];
 }
 
-/** Those that a night can run, and those that it cannot. */
+/** All such tests, whether or not a night can run them. */
 export const scriptTestsOf = memoize((project: Project): ScriptTest[] => {
   const files = listingOf(project).files.filter(
     (file) => SCRIPT.test(file.path) && (!file.hiddenBy || TEST_NAME.test(file.path)) && !isInSubproject(project, file),
@@ -121,7 +121,7 @@ export function isNamedByScript(project: Project, words: string): boolean {
   return [...paths].some((path) => textOf(join(project.root!, path)).toUpperCase().includes(words));
 }
 
-/** Those that `goal test` and the night run. */
+/** The files that `goal test` and the night run. */
 export function vitestFilesOf(project: Project): ScriptTest[] {
   return scriptTestsOf(project).filter(({ hiddenBy, otherRunner }) => !hiddenBy && !otherRunner);
 }

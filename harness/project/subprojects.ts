@@ -1,5 +1,6 @@
-// A folder with models of its own may be another project, which answers for its own tests. It may as well hold this
-// project's tests and one stray model. So a test belongs to it only if the test could be run there.
+// Finds the folders that are projects of their own. A folder with models may be one, and then answers for its own
+// tests. It may also hold this project's tests and one stray model, so a test belongs to it only if the test could be
+// run there.
 import { join } from 'node:path';
 import { isTestPath } from '../core/location.ts';
 import { memoize, remember } from '../core/remember.ts';
@@ -44,7 +45,7 @@ export function isInSubproject(project: Project, { modelFolders }: ListedFile): 
   return modelFolders.some((folder) => subprojectsOf(project).folders.has(folder));
 }
 
-/** Of any file in the project's folder. */
+/** Reads any file in the project's folder, whether or not it is a source. */
 export function contentOf({ root }: Project, path: string) {
   return readContent({ path, realPath: join(root!, path) });
 }

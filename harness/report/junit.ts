@@ -1,3 +1,4 @@
+// Renders a night as JUnit XML, for CI servers.
 import { describeLocation } from '../core/location.ts';
 import { element, type Markup } from './markup.ts';
 import type { Readiness, Reason, TestRow, WarningRow } from '../analysis/readiness/readiness.ts';
@@ -6,7 +7,7 @@ interface Case {
   readonly suite: string;
   readonly name: string;
   readonly test?: TestRow;
-  /** What stands beside its result: its warnings, or the decision's cautions. */
+  /** The warnings of a test, or the cautions of the decision. */
   readonly remarks: readonly string[];
   /** A skipped test is an `error`: as `skipped`, it would leave a CI server's summary green. */
   readonly problem?: { readonly kind: 'failure' | 'error'; readonly reasons: readonly Reason[] } | undefined;

@@ -1,3 +1,4 @@
+// Builds XML and HTML, and escapes all text that goes into it.
 /** XML or HTML that is safe to write out as it is. A plain string never is: `element` escapes it. */
 export interface Markup {
   readonly markup: string;

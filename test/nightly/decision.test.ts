@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { errorsOfRunner } from '../../harness/apps/nightly/vitest.ts';
 import { formatJUnit } from '../../harness/report/junit.ts';
 import { decide } from '../../harness/analysis/readiness/decide.ts';
-import { NO_MEMORY } from '../../harness/analysis/readiness/memory.ts';
+import { NO_PAST_NIGHTS } from '../../harness/analysis/readiness/past-nights.ts';
 import { codesOf, edited, evidenceOf, ONE_GAUGE, readinessOf, SEED, STAND } from './support.ts';
 
 let green;
@@ -23,7 +23,7 @@ function expectNoGo(readiness, code) {
 }
 
 test('a night with nothing against it is GO, and lists what is accepted', () => {
-  const readiness = decide(green, NO_MEMORY);
+  const readiness = decide(green, NO_PAST_NIGHTS);
   expect(readiness).toMatchObject({ version: 1, decision: 'GO', reasons: [] });
   expect(readiness.acceptedRisks).toMatchObject([
     { variables: ['GAUGE_A', 'GAUGE_B'], tag: 'HAZ-1', reason: 'The gauges share no part', findings: 1 },
@@ -90,7 +90,7 @@ describe('that night is NO-GO if', () => {
       code,
       (evidence) => ({ ...evidence, infrastructureErrors: [{ code, message: 'it did' }] }),
     ]),
-  ])('%s', (_, code, alter) => expectNoGo(decide(alter(green), NO_MEMORY), code));
+  ])('%s', (_, code, alter) => expectNoGo(decide(alter(green), NO_PAST_NIGHTS), code));
 });
 
 describe('a project is NO-GO if', () => {

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { extendHistory, NO_HISTORY, readHistory } from '../../harness/apps/nightly/history.ts';
 import { Workspace } from '../../harness/apps/nightly/workspace.ts';
-import { standingOf } from '../../harness/analysis/readiness/memory.ts';
+import { standingOf } from '../../harness/analysis/readiness/past-nights.ts';
 import { folderOf } from '../support/project.ts';
 import { codesOf, edited, findingsOf, nextNight, ONE_GAUGE, readinessOf, STAND } from './support.ts';
 

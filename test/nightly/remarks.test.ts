@@ -4,7 +4,7 @@ import { RECORDING_COMMENT } from '../../harness/goal/check/saved-tests.ts';
 import { formatJUnit } from '../../harness/report/junit.ts';
 import { escapeMarkup } from '../../harness/report/markup.ts';
 import { decide } from '../../harness/analysis/readiness/decide.ts';
-import { NO_MEMORY } from '../../harness/analysis/readiness/memory.ts';
+import { NO_PAST_NIGHTS } from '../../harness/analysis/readiness/past-nights.ts';
 import { formatPage } from '../../harness/report/readiness/page/page.ts';
 import { edited, evidenceOf, nextNight, readinessOf, STAND } from './support.ts';
 
@@ -73,8 +73,8 @@ test('so does one on fewer runs than a campaign asks for', async () => {
   const reports = evidence.reports.map((each) =>
     each.campaign ? { ...each, campaign: { ...each.campaign, runs: 4 } } : each,
   );
-  expect(decide(evidence, NO_MEMORY).cautions).toEqual([]);
-  expect(decide({ ...evidence, reports }, NO_MEMORY).cautions).toMatchObject([
+  expect(decide(evidence, NO_PAST_NIGHTS).cautions).toEqual([]);
+  expect(decide({ ...evidence, reports }, NO_PAST_NIGHTS).cautions).toMatchObject([
     { code: 'small-budget', message: expect.stringContaining('4 runs, fewer than the 20') },
   ]);
 });

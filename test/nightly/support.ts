@@ -6,7 +6,7 @@ import { hashesOf, planOf, testFilesOf } from '../../harness/apps/nightly/plan.t
 import { recheck } from '../../harness/apps/nightly/findings/recheck.ts';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
 import { decide } from '../../harness/analysis/readiness/decide.ts';
-import { nightOf, NO_MEMORY, standingOf } from '../../harness/analysis/readiness/memory.ts';
+import { nightOf, NO_PAST_NIGHTS, standingOf } from '../../harness/analysis/readiness/past-nights.ts';
 import { projectOf } from '../support/project.ts';
 
 /** A tank that is filled by either of two gauges. It overfills only if both read low, which is accepted. */
@@ -109,7 +109,7 @@ export async function evidenceOf(files, started = '2030-01-01T03:00:00.000Z') {
   };
 }
 
-export const readinessOf = async (files) => decide(await evidenceOf(files), NO_MEMORY);
+export const readinessOf = async (files) => decide(await evidenceOf(files), NO_PAST_NIGHTS);
 
 /** The night after `before`, or after a history. `alter` stands for bad luck, such as a search that misses. */
 export async function nextNight(before, files, alter = (evidence) => evidence) {

@@ -3,7 +3,7 @@ import { toSeconds } from '../../core/time.ts';
 import type { Outcome, StatementInfo } from '../../executive/record.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Replay } from '../../run/replay-types.ts';
-import { decisionBehind } from '../focus.ts';
+import { decisionBehind } from '../decision.ts';
 import type { Margin } from '../recording/margin.ts';
 import type { Decision, Recording } from '../recording/recorder.ts';
 import type { Timeline } from '../recording/timeline.ts';

@@ -1,3 +1,4 @@
+// Turns variables and conditions into signals, and samples those by running the program again.
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { Condition, Formula, Test } from '../../goal/check/condition.ts';
 import { limitsOf, surveyCondition, type VariableRead } from '../../goal/bytecode/survey.ts';
@@ -5,11 +6,11 @@ import { toCycles, type Timebase } from '../../core/time.ts';
 import { compute } from '../../plant/conditions/evaluate.ts';
 import { ON_OFF } from '../../core/words.ts';
 import { testsOf, variablesOf } from '../conditions.ts';
-import { isEventOf } from '../focus.ts';
+import { isEventOf } from '../decision.ts';
 import type { Decision } from '../recording/recorder.ts';
 import type { Span, Timeline } from '../recording/timeline.ts';
 import type { Observer, PlantView, Replay } from '../../run/replay-types.ts';
-import { PLOT_COLUMNS, Thinner, type Point } from '../trace/thinning.ts';
+import { PLOT_COLUMNS, Decimator, type Point } from '../trace/decimator.ts';
 import { measureOf, type Measure } from '../wording.ts';
 
 /** One signal against time, reduced to as many points as a plot can show. */
@@ -63,7 +64,8 @@ export function signalsOfCondition(
     if (test.kind === 'clock' || variablesOf(test).length === 0) continue;
     const { subject, unit, states } = test.wording;
     const reads = variablesOf(test);
-    // Only a check's result has the locals' values. Without them, a test that needs them gives way to its variables.
+    // Only a check's result has the values of the locals. Without them, a comparison that reads one is shown as its
+    // variables.
     if (!locals && surveyCondition(test).readsLocals) {
       for (const signal of reads.flatMap(({ variable }) => signalOfVariable(variable, names)))
         signals.set(signal.title, signal);
@@ -136,13 +138,13 @@ export async function sampleSignals(
   timeline: Timeline,
   decision?: Decision,
 ): Promise<SampledSignal[]> {
-  const curves: { evaluate: Evaluator; thinner: Thinner }[] = [];
+  const curves: { evaluate: Evaluator; decimator: Decimator }[] = [];
   const followed = signals.map((signal) => {
     const { reads, locals } = signal;
     const follow = (formula: Formula, actual?: boolean) => {
-      const thinner = new Thinner(from, to, PLOT_COLUMNS);
-      curves.push({ evaluate: evaluator(formula, actual, locals, replay.timebase), thinner });
-      return thinner;
+      const decimator = new Decimator(from, to, PLOT_COLUMNS);
+      curves.push({ evaluate: evaluator(formula, actual, locals, replay.timebase), decimator });
+      return decimator;
     };
     const failures = timeline.failures.filter(({ name }) =>
       reads.some(({ variable }) => replay.names.ids.get(name) === variable),
@@ -151,7 +153,7 @@ export async function sampleSignals(
     const misread = failures.some(
       ({ name }) => replay.names.variables[replay.names.ids.get(name) ?? -1]?.role !== 'physical',
     );
-    const limits = signal.limits.map(({ formula, forbids }) => ({ thinner: follow(formula), forbids }));
+    const limits = signal.limits.map(({ formula, forbids }) => ({ decimator: follow(formula), forbids }));
     return {
       signal,
       failures,
@@ -165,7 +167,7 @@ export async function sampleSignals(
   let decided = false;
   const sample = (view: PlantView) => {
     const { time } = view;
-    for (const { evaluate, thinner } of curves) thinner.add(time, evaluate(view));
+    for (const { evaluate, decimator } of curves) decimator.add(time, evaluate(view));
     if (decision && !decided && time <= decision.time) marked = subjects.map((subject) => subject(view));
   };
   const onEvent: Observer['onEvent'] = (event, view) => {
@@ -182,7 +184,7 @@ export async function sampleSignals(
     seen: seen.points(),
     marked: marked[index],
     ...(truth && { truth: truth.points() }),
-    limits: limits.map(({ thinner, forbids }) => ({ points: thinner.points(), forbids })),
+    limits: limits.map(({ decimator, forbids }) => ({ points: decimator.points(), forbids })),
     failures,
   }));
 }

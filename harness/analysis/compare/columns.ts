@@ -1,3 +1,4 @@
+// Matches the columns of a recording to variables, and sorts them into commands and measurements.
 import type { PlantNames, Variable, VariableId } from '../../model/check/variable.ts';
 import { badRecording, idleOption, sensorAsCommand, unmatchedColumn } from '../../core/diagnostics/compare.ts';
 import { nearest } from '../../core/nearest.ts';
@@ -15,13 +16,13 @@ export interface ColumnOptions {
 }
 
 export interface Column {
-  /** The variable's, after `ACTUAL` if the column has its true value. */
+  /** The variable's name, with `ACTUAL` before it if the column has its true value. */
   readonly name: string;
   readonly heading: Heading;
   readonly id: VariableId;
   readonly variable: Variable;
   readonly actual: boolean;
-  /** One for each row, in the variable's unit. A gap is NaN. */
+  /** There is one value for each row, in the variable's unit. A gap is NaN. */
   readonly values: Float64Array;
 }
 
@@ -51,7 +52,10 @@ export function fits(
   );
 }
 
-/** Gives each column its variable and its part. None is left out unless the options say so. */
+/**
+ * Gives each column its variable, and decides whether it is a command or a measurement. None is left out unless the
+ * options say so.
+ */
 export function sortColumns(
   recording: Recording,
   names: PlantNames,

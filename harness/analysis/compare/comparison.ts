@@ -1,3 +1,4 @@
+// Compares a model with a recording: it plays the recorded commands, and judges each measured column.
 import type { PlantNames } from '../../model/check/variable.ts';
 import { hasErrors, type Diagnostic } from '../../core/diagnostic.ts';
 import { badTime } from '../../core/diagnostics/compare.ts';
@@ -9,11 +10,11 @@ import { readTimes } from '../../formats/table/times.ts';
 import { Problems } from '../../core/syntax/text/problems.ts';
 import { formatNumber } from '../wording.ts';
 import { sortColumns, variableOf, type Column, type ColumnOptions } from './columns.ts';
-import { judge, timelineOf, type Finding } from './judge.ts';
+import { judge, recordingTimesOf, type ColumnResult } from './judge.ts';
 import { play, type SimulationFactory } from './stand.ts';
 import { applyRules, type Rule } from './tolerances.ts';
 
-/** Longer than any recording that is meant, and within what the shortest cycle can count. */
+/** This is longer than any real recording, and short enough for the shortest cycle to count. */
 export const MAX_HOURS = 400;
 
 export interface CompareOptions extends ColumnOptions {
@@ -31,12 +32,12 @@ export interface Comparison {
   readonly plant: string;
   readonly recording: string;
   readonly passed: boolean;
-  /** Of each row: seconds from the first, and its line in the file. */
+  /** The time of each row, in seconds from the first. `lines` has each row's line in the file. */
   readonly times: Float64Array;
   readonly lines: readonly number[];
   readonly commands: readonly Column[];
   readonly ignored: readonly string[];
-  readonly findings: readonly Finding[];
+  readonly results: readonly ColumnResult[];
   /** How the run ended, if it did before the recording. */
   readonly stopped: Outcome | undefined;
 }
@@ -78,11 +79,11 @@ export function compare(
   if (!times || hasErrors(diagnostics)) return { diagnostics };
 
   const { responses, stopped } = play(stand, { times, commands, measured }, options.start);
-  const timeline = timelineOf(times, commands);
-  const findings = measured.map((column, index) =>
+  const timeline = recordingTimesOf(times, commands);
+  const results = measured.map((column, index) =>
     judge(column, responses[index]!, timeline, cycle, options.outside / 100),
   );
-  const passed = !stopped && findings.every((finding) => finding.passed);
+  const passed = !stopped && results.every((result) => result.passed);
   const lines = recording.rows.map(({ line }) => line);
   return {
     comparison: {
@@ -93,7 +94,7 @@ export function compare(
       lines,
       commands,
       ignored,
-      findings,
+      results,
       stopped,
     },
     diagnostics,

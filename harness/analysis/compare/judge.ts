@@ -1,14 +1,18 @@
-import type { Point } from '../trace/thinning.ts';
+// Judges one measured column of a recording against what the model did.
+import type { Point } from '../trace/decimator.ts';
 import { formatElapsed } from '../wording.ts';
 import type { Column } from './columns.ts';
 import type { Response } from './stand.ts';
-import type { Judged } from './tolerances.ts';
+import type { MeasuredColumn } from './tolerances.ts';
 
 /** A recording's 0.3 against a model's 0.1 + 0.2 is no error. */
 const ROUNDING = 1e-12;
 
-export interface Finding extends Judged, Response {
-  /** For each row that was reached; NaN at a gap. The model less the recording or, for a discrete, seconds early or late. */
+export interface ColumnResult extends MeasuredColumn, Response {
+  /**
+   * The error at each row that the run reached, or NaN at a gap. It is the simulated value less the recorded one or,
+   * for a discrete, the seconds that it was early or late.
+   */
   readonly errors: Float64Array;
   readonly isOutside: (row: number) => boolean;
   readonly samples: number;
@@ -23,26 +27,32 @@ export interface Finding extends Judged, Response {
 }
 
 /** When things happened in the recording, in seconds from its first row. */
-export interface Timeline {
+export interface RecordingTimes {
   readonly times: Float64Array;
   /** When a command first left the model's initial value. Undefined if none did before the last row. */
   readonly firstCommand: number | undefined;
 }
 
-export function timelineOf(times: Float64Array, commands: readonly Column[]): Timeline {
+export function recordingTimesOf(times: Float64Array, commands: readonly Column[]): RecordingTimes {
   const isCommanded = (row: number) =>
     commands.some(({ values, variable }) => !Number.isNaN(values[row]) && values[row] !== variable.initial);
   return { times, firstCommand: times.find((time, row) => time < times.at(-1)! && isCommanded(row)) };
 }
 
-/** `share` of the samples may be outside the tolerance. */
-export function judge(column: Judged, response: Response, timeline: Timeline, cycle: number, share: number): Finding {
+/** `share` is the part of the samples that may be outside the tolerance. */
+export function judge(
+  column: MeasuredColumn,
+  response: Response,
+  timeline: RecordingTimes,
+  cycle: number,
+  share: number,
+): ColumnResult {
   const { times } = timeline;
   const { values, tolerance, variable } = column;
   const { simulated } = response;
   const isDiscrete = variable.type === 'D';
   const errors = isDiscrete
-    ? lags(values, response, times, cycle)
+    ? timingErrors(values, response, times, cycle)
     : simulated.map((value, row) => value - values[row]!);
   const isOutside = (row: number) =>
     Math.abs(errors[row]!) > tolerance + (isDiscrete ? 0 : ROUNDING * Math.abs(values[row]!));
@@ -74,8 +84,8 @@ export function judge(column: Judged, response: Response, timeline: Timeline, cy
 }
 
 function whyTooLittle(
-  { name, heading, values, variable, tolerance }: Judged,
-  { times, firstCommand }: Timeline,
+  { name, heading, values, variable, tolerance }: MeasuredColumn,
+  { times, firstCommand }: RecordingTimes,
 ): string | undefined {
   const isSample = (value: number) => !Number.isNaN(value);
   const [first, last] = [times[values.findIndex(isSample)] ?? 0, times[values.findLastIndex(isSample)] ?? 0];
@@ -96,15 +106,21 @@ function whyTooLittle(
 }
 
 /**
- * Where the two differ: how far in time it is to where the model has the recorded state, or to where the recording may have
- * had the model's, whichever is farther. So neither side can have a pulse that the other lacks.
+ * Gives the timing error of a discrete at each row where the model and the recording differ. It is the greater of two
+ * distances in time: to where the model has the recorded state, and to where the recording may have had the model's. So
+ * neither side can have a pulse that the other lacks.
  */
-function lags(values: Float64Array, { simulated, curve }: Response, times: Float64Array, cycle: number): Float64Array {
+function timingErrors(
+  values: Float64Array,
+  { simulated, curve }: Response,
+  times: Float64Array,
+  cycle: number,
+): Float64Array {
   const errors = simulated.map((value, row) => (Number.isNaN(values[row]) ? NaN : Number(value !== values[row])));
   const rows = [...values.keys()].filter((row) => !Number.isNaN(values[row]));
   let change = 0;
   for (let from = 0, to = 0; from < rows.length; from = ++to) {
-    // One stretch of samples with the same state. The recording may have changed right beside its ends.
+    // Take one stretch of samples with the same state. The recording may have changed right beside its ends.
     while (values[rows[to + 1] ?? -1] === values[rows[from]!]) to++;
     const [since, until] = [times[rows[from]!]!, times[rows[to]!]!];
     for (const row of rows.slice(from, to + 1).filter((row) => errors[row] === 1)) {

@@ -3,9 +3,9 @@ import { toSeconds, type Timebase } from '../../core/time.ts';
 import type { SimulationOptions } from '../../executive/controls.ts';
 import type { Outcome } from '../../executive/record.ts';
 import type { Simulation } from '../../executive/simulation.ts';
-import { PLOT_COLUMNS, Thinner, type Point } from '../trace/thinning.ts';
+import { PLOT_COLUMNS, Decimator, type Point } from '../trace/decimator.ts';
 import type { Column } from './columns.ts';
-import type { Judged } from './tolerances.ts';
+import type { MeasuredColumn } from './tolerances.ts';
 
 export interface SimulationFactory {
   readonly timebase: Timebase;
@@ -37,7 +37,11 @@ export function thenIdle(program: CheckedProgram): CheckedProgram {
 /** Plays the commands, each row in the cycle nearest to it. `stopped` is set if the run ended before the recording. */
 export function play(
   stand: SimulationFactory,
-  { times, commands, measured }: { times: Float64Array; commands: readonly Column[]; measured: readonly Judged[] },
+  {
+    times,
+    commands,
+    measured,
+  }: { times: Float64Array; commands: readonly Column[]; measured: readonly MeasuredColumn[] },
   start: number,
 ): { responses: Response[]; stopped: Outcome | undefined } {
   const cycleOf = (seconds: number) => Math.round((seconds * 1e6) / stand.timebase.cycleMicroseconds);
@@ -46,7 +50,7 @@ export function play(
     column,
     simulated: new Float64Array(times.length),
     changes: [] as Point[],
-    thinner: new Thinner(0, end, PLOT_COLUMNS),
+    thinner: new Decimator(0, end, PLOT_COLUMNS),
   }));
   const read = ({ id, actual }: Column) => (actual ? simulation.readActual(id) : simulation.read(id));
   const simulation: Simulation = stand.start({

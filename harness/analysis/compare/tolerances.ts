@@ -1,3 +1,4 @@
+// Reads the tolerances of `goal compare`, and gives each measured column its own.
 import { idleOption, noTolerance } from '../../core/diagnostics/compare.ts';
 import type { Location } from '../../core/location.ts';
 import { convert, scalingBetween } from '../../core/units/convert.ts';
@@ -6,7 +7,7 @@ import { SECONDS, unitOf } from '../../core/units/unit.ts';
 import type { Problems } from '../../core/syntax/text/problems.ts';
 import { fits, type Column } from './columns.ts';
 
-/** `LEVEL=2 gal`, `T*=1%` or `0.5`. */
+/** One value of `--tolerance` or `--allowance`, such as `LEVEL=2 gal`, `T*=1%` or `0.5`. */
 export interface Rule {
   readonly text: string;
   readonly pattern: string | undefined;
@@ -14,8 +15,8 @@ export interface Rule {
   readonly unit: string | undefined;
 }
 
-export interface Judged extends Column {
-  /** In the variable's unit or, for a discrete, in seconds. */
+export interface MeasuredColumn extends Column {
+  /** It is in the variable's unit or, for a discrete, in seconds. */
   readonly tolerance: number;
 }
 
@@ -31,13 +32,15 @@ export function secondsOf({ amount, unit }: Rule): number | undefined {
   return scaling && convert(amount, scaling);
 }
 
-/** The last rule that names a column counts or, with none, the last bare rule that suits it. */
+/**
+ * The last rule that names a column counts. If none names it, the last rule without a name that suits its unit counts.
+ */
 export function applyRules(
   columns: readonly Column[],
   rules: { readonly tolerance: readonly Rule[]; readonly allowance: readonly Rule[] },
   at: Location,
   problems: Problems,
-): Judged[] {
+): MeasuredColumn[] {
   for (const [option, type, what] of [
     ['tolerance', 'C', 'continuous'],
     ['allowance', 'D', 'discrete'],
@@ -59,7 +62,7 @@ export function applyRules(
   });
 }
 
-/** In the variable's unit, or why the rule does not suit it. */
+/** Gives the rule's amount in the variable's unit, or else the reason why the rule does not suit the variable. */
 function amountFor({ amount, unit }: Rule, { variable, heading }: Column): number | string {
   if (!unit) return amount;
   const { low, high, unit: own = heading.unit } = variable;

@@ -1,3 +1,4 @@
+// Reads the cells of a recording's column as values of its variable.
 import type { Variable } from '../../model/check/variable.ts';
 import { badRecording } from '../../core/diagnostics/compare.ts';
 import { prefixInDoubt } from '../../core/diagnostics/procedures.ts';

@@ -1,3 +1,4 @@
+// Compares two profiles, and says which differences are more than noise.
 import type { Profile } from './profile.ts';
 import { mean, riseOfMean } from './statistics.ts';
 

@@ -1,10 +1,11 @@
+// Suggests what would make a busy segment run less often.
 import type { CheckedPlant, ModelStatement, Segment } from '../../model/check/plant.ts';
 import type { SegmentProfile } from './profile.ts';
 
-/** `period` is its `T` in seconds; `restless` says that it cannot sleep, whatever its values. */
-export interface Habits extends Pick<SegmentProfile, 'runs' | 'wakeUps' | 'wokenBy' | 'neverSleeps'> {
+/** `period` is its `T` in seconds; `alwaysActive` says that it cannot sleep, whatever its values. */
+export interface SegmentActivity extends Pick<SegmentProfile, 'runs' | 'wakeUps' | 'wokenBy' | 'neverSleeps'> {
   readonly period: number;
-  readonly restless: boolean;
+  readonly alwaysActive: boolean;
 }
 
 function integralWithoutDelta({ statements, locals }: Segment, plant: CheckedPlant): string | undefined {
@@ -20,7 +21,7 @@ function integralWithoutDelta({ statements, locals }: Segment, plant: CheckedPla
 export function hintFor(
   segment: Segment,
   plant: CheckedPlant,
-  { runs, wakeUps, wokenBy, neverSleeps, period, restless }: Habits,
+  { runs, wakeUps, wokenBy, neverSleeps, period, alwaysActive }: SegmentActivity,
 ): string | undefined {
   const [busiest] = wokenBy;
   if (busiest && wakeUps > runs * 0.75 && wakeUps > 100)
@@ -28,7 +29,7 @@ export function hintFor(
   if (!neverSleeps) return undefined;
   const longerT = `a T longer than ${period} s`;
   if (segment.oncePerCycle) return `A CMOD marked ",1" cannot sleep. Drop the mark, or give it ${longerT}.`;
-  if (restless)
+  if (alwaysActive)
     return `It cannot sleep while something else assigns one of its arrays or outputs too. Give each one writer, or give it ${longerT}.`;
   const integral = integralWithoutDelta(segment, plant);
   return integral

@@ -1,3 +1,4 @@
+// The format of a profile, which is also that of a saved one.
 import { z } from 'zod';
 
 export const PROFILE_VERSION = 1;
@@ -11,9 +12,12 @@ const line = share.extend({ ...place, text: z.string() });
 const segment = share.extend({
   ...place,
   system: z.string(),
-  /** Such as `CMOD TANK`. */
+  /** The segment's kind and name, such as `CMOD TANK`. */
   name: z.string(),
-  /** In one run. `wakeUps` are the runs that a change of an input caused, and not its `T`. */
+  /**
+   * How often it ran in one run of the program. `wakeUps` counts the times that a change of an input, and not its `T`,
+   * was the cause.
+   */
   runs: z.number(),
   wakeUps: z.number(),
   wokenBy: z.array(z.object({ variable: z.string(), changes: z.number() })),
@@ -32,13 +36,13 @@ export const profileSchema = z.object({
   samples: z.number(),
   /** The wall seconds of one run with no probes, in each round. */
   rounds: z.array(z.number().positive()).min(2),
-  /** The time that is no segment's. */
+  /** The time that was spent outside all segments. */
   executive: z.array(share.extend({ name: z.string() })),
-  /** `rounds` is its share in each round. */
+  /** The time of each system. `rounds` is its share in each round. */
   systems: z.array(share.extend({ name: z.string(), rounds: z.array(z.number()) })),
-  /** Those that were sampled or never sleep. */
+  /** The segments that were sampled or never sleep. */
   segments: z.array(segment),
-  /** Each summed over all the copies of its system. */
+  /** The time of each line, summed over all the copies of its system. */
   lines: z.array(line),
 });
 

@@ -1,3 +1,4 @@
+// Samples a probe in shared memory from another thread, to learn where a run spends its time.
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 
@@ -27,7 +28,7 @@ export class Sampler {
     });
   }
 
-  /** How often it saw each value during the work. */
+  /** Samples while the work runs, and gives how often it saw each value. */
   async during(work: () => Promise<unknown>): Promise<Map<number, number>> {
     Atomics.store(this.#sampling, 0, 1);
     this.#worker.postMessage('start');

@@ -1,3 +1,5 @@
+// Computes the confidence intervals of a profile: Wilson's for a share of samples, and Welch's for a difference of
+// means.
 import type { Share } from './profile.ts';
 
 const Z = 1.959964;
@@ -5,7 +7,7 @@ const Z = 1.959964;
 export const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 export const mean = (values: readonly number[]): number => sum(values) / values.length;
 
-/** With Wilson's interval, which stays honest for a share near 0. */
+/** A share with Wilson's interval, which is also valid for a share near 0. */
 export function shareOf(samples: number, total: number): Share {
   if (total === 0) return { samples, share: 0, low: 0, high: 1 };
   const share = samples / total;

@@ -1,3 +1,4 @@
+// Turns the samples and counts of a measurement into a profile by system, segment and line.
 import type { CheckedPlant, Segment } from '../../model/check/plant.ts';
 import { periodInCycles } from '../../model/check/timing.ts';
 import { ACTIVITY } from '../../model/codegen/memory.ts';
@@ -10,13 +11,13 @@ import { groupBy } from '../../core/collections.ts';
 import { describeLocation, type Location } from '../../core/location.ts';
 import { type Timebase, toCycles, toSeconds } from '../../core/time.ts';
 import type { Outcome } from '../../executive/record.ts';
-import { type Habits, hintFor } from './hints.ts';
+import { type SegmentActivity, hintFor } from './hints.ts';
 import { type LineProfile, type Profile, PROFILE_VERSION, type SegmentProfile, type Share } from './profile.ts';
 import { shareOf, sum } from './statistics.ts';
 
 export interface Measurement {
   readonly outcome: Outcome;
-  /** Of one run, for each segment and for each variable. */
+  /** What each segment did in one run. `changes` says how often each variable changed in it. */
   readonly counts: readonly { readonly runs: number; readonly byClock: number; readonly sleeps: number }[];
   readonly changes: readonly number[];
   /** The wall time of a run with no probes, and the samples of runs with them, by probe or `ACTIVITY`. */
@@ -35,7 +36,11 @@ const SLEEPLESS = 0.9;
 
 const ranked = <Item extends Share>(items: Item[]) => items.sort((left, right) => right.samples - left.samples);
 
-function habitsOf(plant: CheckedPlant, timebase: Timebase, { outcome, counts, changes }: Measurement): Habits[] {
+function activityOf(
+  plant: CheckedPlant,
+  timebase: Timebase,
+  { outcome, counts, changes }: Measurement,
+): SegmentActivity[] {
   const formed = formSegments(asOneSection(plant), timebase);
   return plant.segments.map((segment, index) => {
     const { runs, byClock, sleeps } = at(counts, index);
@@ -54,7 +59,7 @@ function habitsOf(plant: CheckedPlant, timebase: Timebase, { outcome, counts, ch
       wakeUps: Math.max(0, runs - byClock - 1),
       wokenBy,
       neverSleeps,
-      restless: isRestless(at(formed, index)),
+      alwaysActive: isRestless(at(formed, index)),
       period: toSeconds(cycles, timebase),
     };
   });
@@ -81,11 +86,11 @@ export function tabulateProfile(
       })),
     );
 
-  const habits = habitsOf(plant, timebase, measurement);
+  const activity = activityOf(plant, timebase, measurement);
   const listed = plant.segments.flatMap((segment, index) => {
     const own = probesOf(segment, index);
     const sampled = own.filter(({ probe }) => samplesOf(probe) > 0);
-    const { runs, wakeUps, wokenBy, neverSleeps } = at(habits, index);
+    const { runs, wakeUps, wokenBy, neverSleeps } = at(activity, index);
     if (sampled.length === 0 && !neverSleeps) return [];
     const lines = mergeLines(
       sampled.map(({ at, probe }) => ({
@@ -105,7 +110,7 @@ export function tabulateProfile(
       wakeUps,
       wokenBy,
       neverSleeps,
-      hint: hintFor(segment, plant, at(habits, index)),
+      hint: hintFor(segment, plant, at(activity, index)),
       lines,
     };
     return [

@@ -1,7 +1,8 @@
-// What whoever signs must read, though it is no reason for NO-GO: each is a way in which a night became easier to pass.
+// Lists the ways in which a night became easier to pass. Whoever signs must read them, though none is a reason for NO-
+// GO.
 import { countOf } from '../../core/words.ts';
 import { nameIn, type Plan } from './evidence.ts';
-import type { Standing } from './memory.ts';
+import type { Standing } from './past-nights.ts';
 import type { Caution, Readiness } from './readiness.ts';
 
 type Tonight = Pick<Readiness, 'tests' | 'findings' | 'requirements' | 'campaigns'>;

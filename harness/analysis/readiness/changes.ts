@@ -1,13 +1,17 @@
+// Lists what differs from the last night.
 import { countOf } from '../../core/words.ts';
 import { formatValue } from '../wording.ts';
 import { driftOf, MARGINS_SHOWN } from './margins.ts';
-import type { Memory } from './memory.ts';
+import type { PastNights } from './past-nights.ts';
 import type { Change, FindingRow, Readiness } from './readiness.ts';
 
 type Tonight = Pick<Readiness, 'tests' | 'findings' | 'margins' | 'certified'>;
 
-/** What differs from the last night, the bad news first. */
-export function changesOf({ tests, findings, margins, certified }: Tonight, { nights, standing }: Memory): Change[] {
+/** The changes for the worse come first. */
+export function changesOf(
+  { tests, findings, margins, certified }: Tonight,
+  { nights, standing }: PastNights,
+): Change[] {
   if (nights.length === 0) return [];
   const passedBefore = new Map(Object.entries(standing.tests));
   const testsThat = (before: boolean | undefined, now?: boolean) =>

@@ -1,3 +1,4 @@
+// Counts the statements that a night ran, and the contingencies that it took.
 import { placeKey } from '../../core/location.ts';
 import type { Action, Statement } from '../../goal/syntax/tree.ts';
 import { kindsWith } from '../../goal/syntax/kinds.ts';
@@ -20,7 +21,7 @@ function firstOf(action: Action): Statement | undefined {
   )[0];
 }
 
-/** Of the procedures, performed or not; or of the tests, in a project that has nothing else. */
+/** Covers every procedure, whether or not a test performs it. In a project that has only tests, it covers those. */
 export function coverageOf(tests: readonly JudgedTest[], plan: Plan, statements: Statements): FileCoverage[] {
   const reached = new Set<string>();
   for (const { summary, campaign } of tests) {

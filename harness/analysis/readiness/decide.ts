@@ -1,3 +1,4 @@
+// Makes the night's decision, GO or NO-GO, from its evidence and from what earlier nights left open.
 import { NOT_RUN_CODES } from '../../core/diagnostics/project.ts';
 import { cautionsOf } from './cautions.ts';
 import { changesOf } from './changes.ts';
@@ -5,17 +6,20 @@ import { coverageOf } from './coverage.ts';
 import { placeOf, type Evidence, type JudgedTest } from './evidence.ts';
 import { acceptedRisksOf, findingsOf, reasonsOfFindings } from './findings.ts';
 import { marginsOf } from './margins.ts';
-import type { Memory } from './memory.ts';
+import type { PastNights } from './past-nights.ts';
 import { ALLURE_PAGE, reason, type CampaignRow, type Readiness } from './readiness.ts';
 import { judgeRequirements, pollOf } from './requirements.ts';
 import { Statements } from './statements.ts';
 import { judgeTests } from './tests.ts';
 import { warningsOf } from './warnings.ts';
 
-/** GO only if there is no reason against it. `memory` can add a reason, an open finding, and can never take one away. */
-export function decide(evidence: Evidence, memory: Memory): Readiness {
+/**
+ * The decision is GO only if there is no reason against it. Earlier nights can add an open finding as a reason, and can
+ * never take a reason away.
+ */
+export function decide(evidence: Evidence, past: PastNights): Readiness {
   const { plan, certificate: certified } = evidence;
-  const { nights, standing } = memory;
+  const { nights, standing } = past;
   const now = certified.started;
   const statements = new Statements(plan.goalFiles);
   const { tests, unexpected } = judgeTests(evidence, statements);
@@ -62,7 +66,7 @@ export function decide(evidence: Evidence, memory: Memory): Readiness {
     warnings: warningsOf(tests, plan),
     title: evidence.title,
     notes: evidence.notes,
-    changes: changesOf(tonight, memory),
+    changes: changesOf(tonight, past),
     nights: nights.map(({ started, decision }) => ({ started, decision })),
     acceptedRisks: acceptedRisksOf(plan, tests, findings),
     poll: pollOf(requirements.rows),

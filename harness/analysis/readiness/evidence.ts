@@ -1,4 +1,4 @@
-// What a decision is made from. The plan is drawn up from the sources before anything runs.
+// The types of all that a night's decision is made from. The plan is drawn up from the sources before anything runs.
 import type { CampaignResult } from '../../campaign/result.ts';
 import type { TestEntry } from '../../goal/check/check.ts';
 import type { Definition } from '../../goal/check/directory.ts';
@@ -16,11 +16,11 @@ export interface PlannedTest extends TestEntry {
   readonly key: string;
   /** The hash of the sources that it must run on. */
   readonly sourcesHash: string;
-  /** What its header states. Undefined also if it has errors. */
+  /** The `AFTERMATH` and the `RUNS` that its header states. They are also undefined if the test has errors. */
   readonly aftermath: number | undefined;
   readonly runs: number | undefined;
   readonly risks: readonly Risk[];
-  /** Of a campaign: its own program, and all that it performs. */
+  /** For a campaign, its own program and all that it performs. For a plain test it is empty. */
   readonly programs: readonly Definition[];
   readonly isRecording: boolean;
   /** The variables that one of its checks uses as limits. */
@@ -33,7 +33,7 @@ export interface Plan {
   readonly scripts: readonly string[];
   readonly requirements: readonly Requirement[];
   readonly goalFiles: readonly GoalFile[];
-  /** Those of `goal check`. */
+  /** The errors and warnings of `goal check`. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -41,7 +41,7 @@ export interface Plan {
 export interface TestReport {
   readonly file: string;
   readonly name: string;
-  /** Of a test in a Vitest file. */
+  /** The line of a test in a Vitest file. */
   readonly line?: number | undefined;
   readonly state: 'passed' | 'failed' | 'skipped' | 'pending';
   readonly error?: string | undefined;
@@ -80,7 +80,7 @@ export interface Recheck extends Pick<FindingRow, 'accepted' | 'remark'> {
 /** A person's word that a finding no longer applies. */
 export interface Withdrawal {
   readonly id: string;
-  /** In words, for whoever reads the file. */
+  /** A description of the finding, for whoever reads the file. */
   readonly finding: string;
   readonly by: string;
   /** ISO 8601, in UTC. */
@@ -99,11 +99,11 @@ export interface Evidence {
   /** For each test's key, its page in the Allure report. Null if there is no such report. */
   readonly allureIds: ReadonlyMap<string, string> | null;
   readonly mutants: Mutants | null;
-  /** Worth saying, and no cause for NO-GO. */
+  /** Remarks that are shown on the page, and are no cause for NO-GO. */
   readonly notes: readonly string[];
 }
 
-/** It stays the same when lines move, so it also finds a test in the history. */
+/** A test's key stays the same when lines move, so it also finds the test in the history. */
 export function testKey(file: string, name: string): string {
   return `${file}#${name}`;
 }

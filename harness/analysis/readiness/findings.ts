@@ -4,7 +4,10 @@ import { digestOf, WrittenCampaign } from './origin.ts';
 import { isOpen, reason, type AcceptedRisk, type FindingRow, type Reason, type TrackedFinding } from './readiness.ts';
 import type { Statements } from './statements.ts';
 
-/** Each night's search may come upon a finding with other amounts and times. So many of those are replayed, the oldest first. */
+/**
+ * Each night's search may come upon a finding with other amounts and times. At most this many of those variants are
+ * kept, the oldest first.
+ */
 const MAX_VARIANTS = 8;
 
 /** Tonight's findings, and what became of those of earlier nights. */
@@ -14,7 +17,7 @@ export function findingsOf(
   earlier: readonly TrackedFinding[],
   statements: Statements,
 ): FindingRow[] {
-  const unmatched = new Set(earlier.map((finding) => fateOf(finding, evidence)));
+  const unmatched = new Set(earlier.map((finding) => statusTonight(finding, evidence)));
   const found = foundTonight(tests, evidence.plan, statements, evidence.certificate.started).map(
     (finding): FindingRow => {
       // An ACCEPT of tonight's finding must not take in an earlier one whose replay goes on to fail elsewhere.
@@ -75,7 +78,7 @@ function foundTonight(tests: readonly JudgedTest[], plan: Plan, statements: Stat
 }
 
 /** A fresh seed may miss what an earlier one hit, so a finding whose replay was not run is still open. */
-function fateOf(
+function statusTonight(
   finding: TrackedFinding,
   { plan, rechecks, withdrawals }: Pick<Evidence, 'plan' | 'rechecks' | 'withdrawals'>,
 ): FindingRow {

@@ -1,14 +1,15 @@
+// Ranks the checks of a night by how little they had to spare, and follows each margin from night to night.
 import { placeOf, type JudgedTest } from './evidence.ts';
-import type { RememberedNight } from './memory.ts';
+import type { RecordedNight } from './past-nights.ts';
 import type { MarginRow } from './readiness.ts';
 
-/** More than the page shows, so that a margin has a trend by the time that it is among the thinnest. */
+/** More margins are kept than the page shows, so that one has a trend by the time that it is among the thinnest. */
 const KEPT = 50;
 const TREND_NIGHTS = 29;
 const CLOCK = /<(CDT|ELAPSED)>/i;
 
 /** For each check, its thinnest margin in any test. */
-export function marginsOf(tests: readonly JudgedTest[], nights: readonly RememberedNight[]): MarginRow[] {
+export function marginsOf(tests: readonly JudgedTest[], nights: readonly RecordedNight[]): MarginRow[] {
   const thinnest = new Map<string, Omit<MarginRow, 'trend'>>();
   for (const { row, summary } of tests)
     for (const { at, statement, test: condition, tags, of, margin, unit, share, actual } of summary?.margins ?? []) {

@@ -1,4 +1,5 @@
-// What a finding keeps of its check and its campaign, so that a later night can tell a fix from an edit to either.
+// Records the check and the campaign of a finding as they are written, so that a later night can tell a fix from an
+// edit to either.
 import { createHash } from 'node:crypto';
 import type { Definition } from '../../goal/check/directory.ts';
 import { kindsWith, partsOf } from '../../goal/syntax/kinds.ts';
@@ -44,20 +45,26 @@ export class WrittenCampaign {
     };
   }
 
-  /** Its text, and how many like it come before it. Unlike its place, that outlives a move and a renaming. */
+  /**
+   * Identifies a statement by its text, and by how many with that text come before it. Unlike its place, that outlives
+   * a move and a renaming.
+   */
   identify(at: Place): string {
     const own = this.#statements.at(at);
     if (!own) return `line ${at.line}`;
     return `${own.text} #${this.all.filter(({ text }) => text === own.text).indexOf(own) + 1}`;
   }
 
-  /** What `identify` gave that for. */
+  /** Finds the statement that `identify` gave this identity. */
   find(identity: string): WrittenStatement | undefined {
     const [, text, count] = /^(.*) #(\d+)$/.exec(identity) ?? [];
     return this.all.filter((each) => each.text === text)[Number(count) - 1];
   }
 
-  /** Null unless a `VERIFY` or an `ALWAYS` stands there. To edit any other statement is to mend the procedure. */
+  /**
+   * The result is null unless a `VERIFY` or an `ALWAYS` stands there, because to edit any other statement is to mend
+   * the procedure.
+   */
   recordCheck(at: Place, limits: readonly Limit[]): RecordedCheck | null {
     const own = this.#statements.at(at);
     if (own?.statement.kind !== 'verify' && own?.statement.kind !== 'always') return null;
@@ -88,7 +95,10 @@ export class WrittenCampaign {
     };
   }
 
-  /** An `ELSE` that safes the plant is a fix. One that does nothing about the failure has made the check a report. */
+  /**
+   * The words by which two versions of a check are compared. To add an `ELSE` that safes the plant is a fix, so it
+   * leaves them as they were. An `ELSE` that does nothing about the failure changes them.
+   */
   wordingOf(check: WrittenStatement): string {
     if (check.statement.kind !== 'verify' || !check.statement.otherwise) return check.text;
     const responses = new Set(this.all.filter(({ holders }) => holders.includes(check)));
@@ -100,7 +110,10 @@ export class WrittenCampaign {
       : `${check.text} ELSE`;
   }
 
-  /** A digest of all but its own words that decides what a check judges: when it is made, its locals, and what releases it. */
+  /**
+   * A digest of the surroundings that decide what a check judges: when it is made, the values of its locals, and what
+   * releases it.
+   */
   settingOf(check: WrittenStatement): string {
     const { kind } = check.statement;
     const path = new Set([check]);
@@ -125,7 +138,10 @@ export class WrittenCampaign {
     ]);
   }
 
-  /** A `VERIFY` of a procedure is made when the procedure comes to it, so a wait before it is no edit to the check. */
+  /**
+   * Describes when a statement runs. A procedure's `VERIFY` is made whenever the procedure comes to it, so a wait
+   * before it is no edit to the check.
+   */
   #momentOf(own: WrittenStatement, countsWaits: boolean): unknown {
     const inProgram = this.#statements.of(own.program);
     const before = inProgram.slice(0, inProgram.indexOf(own)).filter((each) => !own.holders.includes(each));

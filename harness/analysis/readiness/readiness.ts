@@ -1,4 +1,4 @@
-// `readiness.json`. The page, `junit.xml` and the terminal's summary are all made from it.
+// The format of `readiness.json`. The page, `junit.xml` and the terminal's summary are all rendered from it.
 import type { CampaignCoverage, Finding, VerdictCounts } from '../../campaign/result.ts';
 import type { Location } from '../../core/location.ts';
 import type { Verdict } from '../../executive/record.ts';
@@ -33,12 +33,12 @@ export interface Reason {
   /** How it came about: a chain of causes, or the failures of a finding. */
   readonly details: readonly string[];
   readonly at: Place | null;
-  /** A test's `key`. */
+  /** The `key` of the test that it is about, if any. */
   readonly test: string | null;
   readonly requirements: readonly string[];
 }
 
-/** It stands beside the decision, and is no cause of a NO-GO. */
+/** Something that made the night easier to pass. It is shown beside the decision, and is no cause of a NO-GO. */
 export interface Caution {
   readonly code:
     'check-edited' | 'campaign-edited' | 'withdrawn' | 'test-removed' | 'requirement-removed' | 'small-budget';
@@ -69,7 +69,7 @@ export interface TestRow {
   /** The whole message of its failure. */
   readonly error: string | null;
   readonly seconds: number;
-  /** Its page in the Allure report, from the report's folder. */
+  /** The path of its page in the Allure report, relative to the report's folder. */
   readonly link: string | null;
 }
 
@@ -84,7 +84,7 @@ export interface RequirementRow {
   readonly id: string;
   readonly text: string | null;
   readonly console: string | null;
-  /** `accepted`: it has its evidence, and is violated only under an `ACCEPT`. */
+  /** A requirement is `accepted` if it has its evidence, and is violated only under an `ACCEPT`. */
   readonly status: 'met' | 'accepted' | 'violated' | 'unproven';
   readonly gaps: readonly Gap[];
   /** The keys of tonight's tests: those that gave evidence, those that came to a check, and those that tripped one. */
@@ -115,7 +115,7 @@ export interface MarginRow {
   readonly unit: string | null;
   readonly share: number;
   readonly actual: string;
-  /** On the nights before, the oldest first; null where it is not known. */
+  /** The margin on each earlier night, the oldest first. It is null where it is not known. */
   readonly trend: readonly (number | null)[];
 }
 
@@ -142,11 +142,11 @@ export interface RecordedLimit {
 
 /** The campaign of a finding, as it was when that last failed. */
 export interface RecordedCampaign {
-  /** Its own, which is first, and those of test files that it performs. */
+  /** The campaign's own program, and then the programs of test files that it performs. */
   readonly programs: readonly { readonly name: string; readonly file: string; readonly text: string }[];
   /** A digest of its own statements, which a new name or header does not change. */
   readonly body: string;
-  /** The names of all that it performs. */
+  /** The names of all the programs that it performs. */
   readonly performs: readonly string[];
 }
 
@@ -154,7 +154,7 @@ export interface RecordedCampaign {
 export interface TrackedFinding extends Pick<Finding, 'faults' | 'values'> {
   /** What `goal withdraw` takes. It stays the same until the finding is closed. */
   readonly id: string;
-  /** Its verdict, its check and its failed variables. */
+  /** What tells it from other findings: its verdict, its check and its failed variables. */
   readonly key: string;
   readonly test: string;
   readonly verdict: Verdict;
@@ -168,13 +168,16 @@ export interface TrackedFinding extends Pick<Finding, 'faults' | 'values'> {
   readonly variants: readonly (readonly string[])[];
   readonly firstSeen: string;
   readonly check: RecordedCheck | null;
-  /** These two are null if an earlier release recorded it. The hash is of the sources on which it last failed. */
+  /**
+   * This and `sourcesHash` are null if the first release recorded the finding. The hash is that of the sources on which
+   * it last failed.
+   */
   readonly campaign: RecordedCampaign | null;
   readonly sourcesHash: string | null;
 }
 
 export interface FindingRow extends TrackedFinding {
-  /** `check-edited`: its replay passes, and has not been shown to pass under the check that it had. */
+  /** A finding is `check-edited` if its replay passes, but has not been shown to pass under the check that it had. */
   readonly status: 'new' | 'known' | 'check-edited' | 'fixed' | 'withdrawn';
   /** What its replay showed, or who withdrew it and why. */
   readonly remark: string | null;
@@ -217,9 +220,9 @@ export interface FileCoverage {
 
 export interface Mutants {
   readonly total: number;
-  /** Those that the time allowed, less any that did not compile. */
+  /** How many mutants there was time to try, less any that did not compile. */
   readonly tried: number;
-  /** With those that no run came to. */
+  /** The mutants that no test noticed, including those whose statement no run came to. */
   readonly survivors: readonly { readonly at: Place; readonly change: string; readonly reached: boolean }[];
 }
 
@@ -227,13 +230,13 @@ export interface Certificate {
   /** ISO 8601, in UTC. */
   readonly started: string;
   readonly seconds: number;
-  /** `modified`: the working tree differs from the commit. Null outside git. */
+  /** The commit is `modified` if the working tree differs from it. It is null outside git. */
   readonly commit: { readonly id: string; readonly modified: boolean } | null;
   readonly harness: string;
   readonly runtime: string;
   readonly seed: number;
   readonly budget: string;
-  /** SHA-256, of all the sources and of each. */
+  /** The SHA-256 of all the sources together. `sources` has that of each file. */
   readonly sourcesHash: string;
   readonly sources: Readonly<Record<string, string>>;
 }
@@ -259,20 +262,20 @@ export interface Readiness {
   readonly title: string;
   readonly notes: readonly string[];
   readonly changes: readonly Change[];
-  /** The oldest first, without tonight. */
+  /** The earlier nights, the oldest first. */
   readonly nights: readonly PastNight[];
   readonly acceptedRisks: readonly AcceptedRisk[];
   readonly poll: readonly PollRow[];
   readonly tests: readonly TestRow[];
   readonly requirements: readonly RequirementRow[];
-  /** The thinnest first, but those of clocks and of tests' own untagged checks after all others. */
+  /** The thinnest margin is first, but those of clocks and of the tests' own untagged checks come after all others. */
   readonly margins: readonly MarginRow[];
   readonly findings: readonly FindingRow[];
   readonly campaigns: readonly CampaignRow[];
   readonly coverage: readonly FileCoverage[];
   readonly mutants: Mutants | null;
   readonly certified: Certificate;
-  /** The Allure report, from the report's folder. */
+  /** The path of the Allure report, relative to the report's folder. */
   readonly allure: string | null;
 }
 

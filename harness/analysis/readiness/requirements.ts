@@ -1,4 +1,4 @@
-// A requirement is met by evidence: each check with its tag has done its work in a test that passed.
+// Judges the requirements. One is met only if each check with its tag has done its work in a test that passed.
 import { placeKey } from '../../core/location.ts';
 import { remember } from '../../core/remember.ts';
 import { CHECKS } from '../../executive/record.ts';
@@ -18,7 +18,7 @@ interface Context {
   readonly now: string;
 }
 
-/** What a check lacks, and the cure. */
+/** For each kind of check, the words for the evidence that it lacks, and for the cure. */
 const LACKS: Readonly<Record<string, readonly [lack: string, cure: string]>> = {
   verify: [
     'was never decided true in a test that passed',
@@ -39,7 +39,7 @@ const LACKS: Readonly<Record<string, readonly [lack: string, cure: string]>> = {
   scrub: ['was never made in a test that passed', 'Add a test that leads to it, with EXPECT SCRUB.'],
 };
 
-/** Every requirement that is listed or tagged. */
+/** Judges every requirement that is in the list or is used as a tag. */
 export function judgeRequirements(
   tests: readonly JudgedTest[],
   { plan, statements, failures, findings, trippedBefore, now }: Context,

@@ -1,4 +1,4 @@
-// The tests of Vitest files. Their names are known only once a file has run, so the plan lists the files.
+// Judges the tests of Vitest files. Their names are known only once a file has run, so the plan lists the files.
 import { testKey, type Evidence, type TestReport, type JudgedTest } from './evidence.ts';
 import { linkTo, reason, type Reason, type TestRow } from './readiness.ts';
 

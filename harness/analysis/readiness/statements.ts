@@ -1,3 +1,4 @@
+// Indexes the statements of the sources by their place and their program.
 import { describeLocation } from '../../core/location.ts';
 import { quote } from '../../goal/syntax/quote.ts';
 import { actionsOf, kindsWith } from '../../goal/syntax/kinds.ts';
@@ -10,7 +11,7 @@ export const ASSIGNMENTS = kindsWith('assignment');
 export interface WrittenStatement {
   readonly statement: Statement;
   readonly text: string;
-  /** Its own, and those of the statements that it is in. */
+  /** Its own tags, and those of the statements that it is in. */
   readonly tags: readonly string[];
   /** The statements that it is in, the outermost first. */
   readonly holders: readonly WrittenStatement[];
@@ -38,7 +39,7 @@ export class Statements {
     return onLine.findLast(({ statement }) => statement.at.column === place.column) ?? onLine[0];
   }
 
-  /** However deep, in the order of the text. */
+  /** All the statements of a program, however deeply they are nested, in the order of the text. */
   of(program: Program): readonly WrittenStatement[] {
     return this.#byProgram.get(program) ?? [];
   }

@@ -1,3 +1,4 @@
+// Judges each planned GOAL test by the result that Vitest reported for it.
 import type { CampaignResult } from '../../campaign/result.ts';
 import { placeKey } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
@@ -8,7 +9,7 @@ import { linkTo, reason, type Reason, type ReasonCode, type TestRow } from './re
 import { judgeScriptTests } from './script-tests.ts';
 import type { Statements } from './statements.ts';
 
-/** Goes by the plan, not by the reports, so that a test of which nothing was heard cannot be overlooked. */
+/** It goes through the plan and not the reports, so that a test which left no report cannot be overlooked. */
 export function judgeTests(
   evidence: Pick<Evidence, 'plan' | 'reports' | 'allureIds' | 'certificate'>,
   statements: Statements,

@@ -1,10 +1,11 @@
+// Collects the warnings of a night.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { placeKey } from '../../core/location.ts';
 import { remember } from '../../core/remember.ts';
 import { placeOf, type Plan, type JudgedTest } from './evidence.ts';
 import type { WarningRow } from './readiness.ts';
 
-/** Those of the sources and of every run, each once, with the tests that had it. */
+/** Lists each warning of the sources and of the runs once, with the tests that had it. */
 export function warningsOf(tests: readonly JudgedTest[], plan: Plan): WarningRow[] {
   const rows = new Map<string, Omit<WarningRow, 'tests'> & { tests: Set<string> }>();
   const add = (diagnostics: readonly Diagnostic[], test?: string) => {

@@ -1,12 +1,16 @@
+// Works out how much a check had to spare, in a form that can be ranked across units.
 import type { Approach, CheckResult, StatementInfo } from '../../executive/record.ts';
 import { nearlyEqual } from '../../core/arithmetic.ts';
 import { testsOf } from '../conditions.ts';
 
 /** How much a check had to spare. */
 export interface Margin {
-  /** `time`: the check had to wait, so its value only just got there, and what it had to spare was time. */
+  /**
+   * A margin is of `time` if the check had to wait. Its value then only just reached the limit, and what it had to
+   * spare was time.
+   */
   readonly of: 'value' | 'time';
-  /** In `unit`; negative if the check failed. */
+  /** It is in `unit`, and is negative if the check failed. */
   readonly margin: number;
   readonly unit: string | null;
   /** From -1 to 1, to rank margins of different units: `margin / (|value| + |margin|)`, or the share of the `WITHIN` left. */
@@ -20,7 +24,7 @@ export interface Margin {
 export function marginOfApproach(approach: Approach | null, { condition }: StatementInfo): Margin | null {
   if (!approach || !condition || !Number.isFinite(approach.margin)) return null;
   const { margin, unit, value, test, actual, time } = approach;
-  // An equality that holds has nothing to spare by its nature, which is no news.
+  // An equality that holds never has anything to spare, so it has no margin to report.
   const isEquality = () =>
     testsOf(condition).some(
       ({ test: each }) => each.wording.text === test && each.kind === 'order' && each.operator === '=',

@@ -1,3 +1,4 @@
+// Listens to a run's events, and keeps what reports need of them in bounded memory.
 import type { CheckResult, Outcome, RunEvent, StatementId, StatementInfo, TaskId } from '../../executive/record.ts';
 import { marginOfApproach, marginOfCheck, thinner, type Margin } from './margin.ts';
 import { StepRecorder, type Step } from './steps.ts';
@@ -7,15 +8,15 @@ import { TimelineRecorder, type Timeline } from './timeline.ts';
 export interface Decision {
   readonly statement: StatementId;
   readonly time: number;
-  /** Present for a check. */
+  /** Only a check has a result. */
   readonly result?: CheckResult;
-  /** For the others, the variables of the tests that decided it. */
+  /** For a statement that is no check, the variables of the comparisons that decided it. */
   readonly variables?: readonly string[];
 }
 
 export interface CheckTally {
   margin: Margin | null;
-  /** The run that gave the margin; none for an `ALWAYS` that held. */
+  /** The result that gave the margin. An `ALWAYS` that held has none. */
   result: CheckResult | undefined;
 }
 
@@ -59,7 +60,7 @@ export class Recorder {
   };
 
   readonly wantsCheck = (task: TaskId, statement: StatementId, margin: number): boolean =>
-    this.steps.isNews(task, statement, margin);
+    this.steps.isWorthRecording(task, statement, margin);
 
   finish(outcome: Outcome): Recording {
     for (const { statement, least } of outcome.margins) {

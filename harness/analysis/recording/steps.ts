@@ -1,3 +1,4 @@
+// Records the statements that a run executed, as the tree of steps that a report shows.
 import type { CheckResult, Moment, RunEvent, StatementId, StatementInfo, TaskId } from '../../executive/record.ts';
 import { thinner, type Margin } from './margin.ts';
 
@@ -34,7 +35,7 @@ export class StepRecorder {
   private readonly root = contextIn([]);
   private readonly performed = new Map<Step, Context>();
   private readonly tasks = new Map<TaskId | null, Context[]>([[MAIN_TASK, [this.root]]]);
-  /** Where each statement last ran: what it starts, now or later, belongs there. */
+  /** The context in which each statement last ran. Any task that it starts, now or later, belongs there. */
   private readonly latest: (Context | undefined)[] = [];
   private readonly leastSeen = new Map<Step | StatementId, number>();
   private count = 0;
@@ -77,7 +78,7 @@ export class StepRecorder {
   }
 
   /** Whether a check that passed is its step's first, or has less to spare than any before. */
-  isNews(task: TaskId, statement: StatementId, margin: number): boolean {
+  isWorthRecording(task: TaskId, statement: StatementId, margin: number): boolean {
     const key = this.find(task, { id: statement }) ?? statement;
     const least = this.leastSeen.get(key);
     if (least !== undefined && least <= margin) return false;

@@ -1,3 +1,5 @@
+// Records the course of a run from its events: the countdown, the holds, the failures and the programs that it
+// performed.
 import { formatCountdown } from '../../core/time.ts';
 import type { Moment, RunEvent, StatementId } from '../../executive/record.ts';
 import { describeFailure, shorten } from '../wording.ts';
@@ -23,7 +25,9 @@ export interface FailureSpan extends Span {
 export interface TimelineEntry extends Moment {
   readonly kind: 'log' | 'count' | 'hold' | 'failure' | 'recovery' | 'contingency' | 'trip' | 'scrub' | 'omitted';
   readonly text: string;
-  /** Of a `trip` or a `contingency`, which is listed only the first time: how often it came in all. */
+  /**
+   * How often it happened in all. Only a `trip` or a `contingency` has this, since each is listed only the first time.
+   */
   times?: number;
 }
 
@@ -38,12 +42,12 @@ export interface Timeline {
   readonly entries: readonly TimelineEntry[];
 }
 
-/** Of each list, this many of the first and of the last are kept. */
+/** Each list keeps this many of its first items, and this many of its last. */
 const KEPT = 100;
 const MAX_TEXT = 300;
 
 /** Keeps how a long series began and how it ended. */
-class Ends<Item> {
+class FirstAndLast<Item> {
   private readonly first: Item[] = [];
   private readonly last: Item[] = [];
   private count = 0;
@@ -64,11 +68,11 @@ class Ends<Item> {
 }
 
 export class TimelineRecorder {
-  private readonly entries = new Ends<TimelineEntry>();
-  private readonly clock = new Ends<ClockChange>();
-  private readonly holds = new Ends<Span>();
-  private readonly failures = new Ends<FailureSpan>();
-  private readonly programs = new Ends<Span>();
+  private readonly entries = new FirstAndLast<TimelineEntry>();
+  private readonly clock = new FirstAndLast<ClockChange>();
+  private readonly holds = new FirstAndLast<Span>();
+  private readonly failures = new FirstAndLast<FailureSpan>();
+  private readonly programs = new FirstAndLast<Span>();
   private readonly firsts = new Map<StatementId | null, TimelineEntry>();
   private hold: Omit<Span, 'to'> | undefined;
   private readonly failing = new Map<string, Omit<FailureSpan, 'to'>>();

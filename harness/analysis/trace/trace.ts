@@ -1,3 +1,4 @@
+// Chooses the variables of a trace, and feeds their values to a trace writer by running the program again.
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { CheckedProgram } from '../../goal/check/program.ts';
 import { toCycles } from '../../core/time.ts';
@@ -7,7 +8,7 @@ import type { PlantView, Replay } from '../../run/replay-types.ts';
 import { measureOf } from '../wording.ts';
 import type { Channel, TraceWriter } from '../../formats/trace/channel.ts';
 
-/** Those that a program, or one that it performs, reads, commands or fails, in the order written. */
+/** The variables that a program, or one that it performs, reads, commands or fails, in the order written. */
 export function variablesUsedBy({ routines }: CheckedProgram): VariableId[] {
   const used = new Set<VariableId>();
   const visit = (node: unknown): void => {
@@ -19,12 +20,12 @@ export function variablesUsedBy({ routines }: CheckedProgram): VariableId[] {
   return [...used];
 }
 
-/** By a name in any letter case, in which `*` stands for any characters. */
+/** Finds variables by a name in any letter case, in which `*` stands for any characters. */
 export function variablesMatching(pattern: string, { variables }: PlantNames): VariableId[] {
   return variables.flatMap(({ name }, id) => (matchesPattern(pattern, name) ? [id] : []));
 }
 
-/** `name` is in capitals. */
+/** Whether a name, which must be in capitals, matches a pattern. */
 export function matchesPattern(pattern: string, name: string): boolean {
   const parts = pattern.toUpperCase().split('*');
   const [first = '', last = ''] = [parts[0], parts.at(-1)];

@@ -1,14 +1,15 @@
+// The tree of causes that explains a decision, and the chains that can be read from it.
 import { describeLocation, type Location } from '../../core/location.ts';
 
 /** One link of an explanation: a variable's value, or the command or failure that a chain ends in. Plain data. */
 export interface Cause {
-  /** `initial`: nothing ever set the variable. `untraced`: the search reached its bounds. */
+  /** The kind is `initial` if nothing ever set the variable, and `untraced` if the search reached its bounds. */
   readonly kind: 'value' | 'failure' | 'command' | 'initial' | 'untraced';
   readonly text: string;
   readonly variable: string | null;
   /** The statement of the model or the procedure that is responsible. */
   readonly at: Location | null;
-  /** The likeliest first. */
+  /** The likeliest cause is first. */
   readonly causes: readonly Cause[];
 }
 
@@ -19,7 +20,10 @@ export function chainsOf(causes: readonly Cause[]): Cause[][] {
   );
 }
 
-/** For a short account: once a failure explains the value, the commands that were given as usual are no news. */
+/**
+ * Chooses the chains for a short account. Once a failure explains the value, the commands that were given as usual are
+ * left out.
+ */
 export function likeliestChains(causes: readonly Cause[]): Cause[][] {
   const chains = chainsOf(causes);
   const failures = chains.filter((chain) => chain.at(-1)?.kind === 'failure');
@@ -28,7 +32,10 @@ export function likeliestChains(causes: readonly Cause[]): Cause[][] {
 
 const MAX_CHAIN = 7;
 
-/** `LEVEL stayed at 71 PCT ← FLOW is 0 ← VALVE is SHUT ← failed at T-4:12:07, stuck SHUT (fill.goal:9)` */
+/**
+ * Puts a chain into words, such as `LEVEL stayed at 71 PCT ← VALVE is SHUT ← failed at T-4:12:07, stuck SHUT
+ * (fill.goal:9)`.
+ */
 export function formatChain(chain: readonly Cause[]): string {
   const texts = chain.map(({ text }) => text);
   if (texts.length > MAX_CHAIN) texts.splice(3, texts.length - 6, '…');

@@ -1,9 +1,10 @@
+// Takes one step of an explanation: it finds what gave one variable its value at one cycle.
 import { FAILURES } from '../../core/failures.ts';
 import type { Variable, VariableId } from '../../model/check/variable.ts';
 import type { Location } from '../../core/location.ts';
 import { toCycles, toSeconds, type Timebase } from '../../core/time.ts';
 import type { RunEvent } from '../../executive/record.ts';
-import type { Past } from './past.ts';
+import type { PlantHistory } from './plant-history.ts';
 import { SegmentReading, type Derivation } from './segment.ts';
 
 /** Why did this variable have its value at the end of this cycle? */
@@ -22,7 +23,7 @@ type EventOf<Kind extends RunEvent['kind']> = Extract<RunEvent, { kind: Kind }>;
 export type Origin =
   | { readonly kind: 'failure'; readonly began: EventOf<'failureBegan'>; readonly ended: RunEvent | undefined }
   | { readonly kind: 'command'; readonly event: RunEvent }
-  /** `initial`: nothing ever set it. `untraced`: the explanation's budget ran out here. */
+  /** The kind is `initial` if nothing ever set the variable, and `untraced` if the search's budget ran out here. */
   | { readonly kind: 'initial' | 'untraced' };
 
 export interface Answer {
@@ -32,14 +33,19 @@ export interface Answer {
   readonly change: { readonly cycle: number; readonly from: number } | undefined;
   /** The model's statement that gave the value. */
   readonly at: Location | undefined;
-  /** Seconds of a delay that had yet to run out. */
+  /** The length in seconds of a delay that had yet to run out. */
   readonly pending: number | undefined;
   readonly origins: readonly Origin[];
   readonly further: readonly Question[];
 }
 
-/** One step back. The question's cycle must have been recalled. */
-export async function examine(question: Question, variable: Variable, past: Past, timebase: Timebase): Promise<Answer> {
+/** The question's cycle must have been loaded into the history. */
+export async function examine(
+  question: Question,
+  variable: Variable,
+  past: PlantHistory,
+  timebase: Timebase,
+): Promise<Answer> {
   const { variable: id, cycle, actual } = question;
   const side = actual ? 'actual' : 'seen';
   const [now, before] = past.changes(id, cycle);
@@ -84,7 +90,7 @@ export async function examine(question: Question, variable: Variable, past: Past
   };
   /** What the segments did at an earlier cycle, when the variable still had the value `own`. */
   const earlier = async (at: number, own?: number) => {
-    if (await past.recall([id], at)) return derive(id, at, past, own);
+    if (await past.load([id], at)) return derive(id, at, past, own);
     origins.push({ kind: 'untraced' });
     return [];
   };
@@ -112,7 +118,7 @@ export async function examine(question: Question, variable: Variable, past: Past
   return answer(main?.at, main?.kind === 'relay' && main.value === 1 - trueValue ? main.delay : undefined);
 }
 
-function derive(variable: VariableId, cycle: number, past: Past, own?: number): Derivation[] {
+function derive(variable: VariableId, cycle: number, past: PlantHistory, own?: number): Derivation[] {
   const valueOf = (input: VariableId) =>
     (input === variable ? own : undefined) ?? past.changes(input, cycle)[0]?.seen ?? NaN;
   return past.writersOf(variable).flatMap((writer) => {

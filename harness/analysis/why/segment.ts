@@ -1,3 +1,4 @@
+// Follows the statements of a segment with the values of one cycle, to find the inputs that decided one of its outputs.
 import type { Element, ModelExpression, ModelStatement, Scalar, Segment } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Location } from '../../core/location.ts';
@@ -5,10 +6,13 @@ import { decide, decidedBy, UNKNOWN, type Decided } from './deciders.ts';
 
 /** How a segment, with the values of one cycle, comes to give a variable its value. */
 export interface Derivation extends Decided {
-  /** `skipped`: no statement that assigns it was reached, and `by` is what kept them from running. */
+  /**
+   * The kind is `skipped` if no statement that assigns the variable was reached. `by` is then what kept them from
+   * running.
+   */
   readonly kind: 'assign' | 'relay' | 'integrate' | 'update' | 'propagate' | 'skipped';
   readonly at: Location;
-  /** Seconds, of a relay or a transport delay. */
+  /** The delay of a relay or a transport delay, in seconds. */
   readonly delay: number;
 }
 
@@ -122,7 +126,10 @@ export class SegmentReading {
     }
   }
 
-  /** All that bears on some nodes: the links and known pressures that they reach, and the shut links that bound them. */
+  /**
+   * Collects what decides the pressures of some nodes: the links and the known pressures that they reach, and the shut
+   * links that bound them.
+   */
   private network({ nodes, unknowns, conductances, heads, pressures }: Flow, start: readonly number[]): Decided {
     const reached = new Set(start);
     const parts: Decided[] = [];

@@ -1,15 +1,16 @@
+// Explains a decision, by searching back through the model from its variables to the commands and failures behind them.
 import type { Variable, VariableId } from '../../model/check/variable.ts';
 import type { Location } from '../../core/location.ts';
 import { toCycles, toSeconds } from '../../core/time.ts';
 import type { RunEvent, StatementInfo } from '../../executive/record.ts';
-import { decidingReads } from '../focus.ts';
+import { decidingReads } from '../decision.ts';
 import type { Decision } from '../recording/recorder.ts';
 import { momentAt, type ClockChange } from '../recording/timeline.ts';
 import type { Replay } from '../../run/replay-types.ts';
 import { describeFailure, formatElapsed, formatMomentBriefly, formatValue, measureOf } from '../wording.ts';
 import type { Cause } from './cause.ts';
 import { examine, type Answer, type Origin, type Question } from './examine.ts';
-import { Past } from './past.ts';
+import { PlantHistory } from './plant-history.ts';
 
 interface Node {
   readonly variable: Variable;
@@ -18,7 +19,7 @@ interface Node {
   readonly parent: Node | undefined;
 }
 
-interface Ending {
+interface ChainEnd {
   readonly node: Node;
   readonly origin: Origin | undefined;
 }
@@ -34,7 +35,7 @@ const MAX_CHAINS = 4;
 /** A value that has stood for longer is said to have stayed, not to have moved. */
 const STEADY_SECONDS = 1;
 
-/** Walks the model back from the variables that made a decision to the commands and failures behind them. */
+/** Gives the likeliest chains of causes, as a tree for each variable that made the decision. */
 export async function why(decision: Decision, context: WhyContext): Promise<Cause[]> {
   const { replay, statements } = context;
   const statement = statements[decision.statement];
@@ -68,24 +69,24 @@ export async function why(decision: Decision, context: WhyContext): Promise<Caus
   return roots;
 }
 
-/** Breadth first, so that each origin is reached by its shortest chain. */
-async function search(questions: readonly Question[], decision: Decision, replay: Replay): Promise<Ending[]> {
-  const past = new Past(replay, decision);
-  await past.recall(
+/** The search is breadth first, so that each origin is reached by its shortest chain. */
+async function search(questions: readonly Question[], decision: Decision, replay: Replay): Promise<ChainEnd[]> {
+  const past = new PlantHistory(replay, decision);
+  await past.load(
     questions.map(({ variable }) => variable),
     questions[0]?.cycle ?? 0,
   );
   const queue = questions.map((question): { question: Question; parent?: Node } => ({ question }));
   const seen = new Set<string>();
-  const endings: Ending[] = [];
+  const endings: ChainEnd[] = [];
   for (const { question, parent } of queue) {
     const variable = replay.names.variables[question.variable];
     if (!variable) continue;
-    if (seen.size >= MAX_NODES || !(await past.recall([question.variable], question.cycle))) {
+    if (seen.size >= MAX_NODES || !(await past.load([question.variable], question.cycle))) {
       if (parent) endings.push({ node: parent, origin: { kind: 'untraced' } });
       continue;
     }
-    // One value, however long it stood, has one explanation.
+    // A variable that kept its value has the same explanation at every cycle since it last changed.
     const key = [question.variable, question.actual, past.changes(question.variable, question.cycle)[0]?.cycle].join();
     if (seen.has(key) || isAncestor(question.variable, parent)) continue;
     seen.add(key);
@@ -103,15 +104,18 @@ function isAncestor(variable: VariableId, node: Node | undefined): boolean {
   return node !== undefined && (node.question.variable === variable || isAncestor(variable, node.parent));
 }
 
-/** Failures first, then the latest commands, then commands never given. A constant of the model is seldom the news. */
-function choose(endings: readonly Ending[]): Ending[] {
-  const rank = ({ origin, node }: Ending): number => {
+/**
+ * Chooses the chains to show: failures first, then the latest commands, then commands that were never given. A constant
+ * of the model is seldom the cause.
+ */
+function choose(endings: readonly ChainEnd[]): ChainEnd[] {
+  const rank = ({ origin, node }: ChainEnd): number => {
     if (origin?.kind === 'failure') return origin.ended ? 1 : 0;
     if (origin?.kind === 'command') return 2;
     if (origin?.kind === 'initial') return isSwitch(node.variable) ? 3 : 5;
     return origin ? 4 : 6;
   };
-  const timeOf = ({ origin }: Ending) => (origin?.kind === 'command' ? origin.event.time : 0);
+  const timeOf = ({ origin }: ChainEnd) => (origin?.kind === 'command' ? origin.event.time : 0);
   const ranked = endings.toSorted((a, b) => rank(a) - rank(b) || timeOf(b) - timeOf(a));
   const distinct = ranked.filter(
     (ending, index) =>

@@ -1,3 +1,4 @@
+// `goal-harness/deno`, which registers a project's GOAL tests with Deno's own runner.
 import { fileURLToPath } from 'node:url';
 import type { CampaignSettings } from '../api/campaign-settings.ts';
 import { testFilesOf } from '../nightly/plan.ts';

@@ -1,4 +1,5 @@
-// Changes to the page that Allure writes. They rest on its template, which is why its version is fixed.
+// Edits the page that Allure writes, to make it self-contained and small. The edits rest on its template, which is why
+// Allure's version is fixed.
 import { gzipSync } from 'node:zlib';
 
 const ANALYTICS = /<script async src="https:\/\/www\.googletagmanager\.com[^>]*><\/script>\s*<script>[^]*?<\/script>/;

@@ -1,3 +1,4 @@
+// Runs Allure to make the night's report of steps and plots.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ALLURE_CONFIG } from '../../report/allure/categories.ts';
@@ -60,7 +61,7 @@ export async function generateAllure(
   for (const result of Object.values(point.testResults)) {
     const file = SUITES.flatMap((suite) => result.labels.find(({ name }) => name === suite)?.value ?? []).join('/');
     ids.set(testKey(file, result.name), result.id);
-    // That of a test in a Vitest file is its key, after the name of the package if there is one.
+    // The full name of a test in a Vitest file is its key, after the name of the package if there is one.
     ids.set(result.fullName.replace(/^[^#:]*:/, ''), result.id);
     // A test may have hundreds of requirements, and the trends need none of them.
     result.labels = result.labels.filter(({ name }) => name === 'severity' || SUITES.includes(name));

@@ -1,3 +1,4 @@
+// Works out how many runs, or how much time, each campaign gets.
 import { countOf } from '../../core/words.ts';
 import { formatElapsed } from '../../analysis/wording.ts';
 import type { Settings } from './settings.ts';
@@ -8,7 +9,7 @@ export interface Budget {
   readonly seconds?: number;
 }
 
-/** That of each campaign. They share the `minutes` equally. */
+/** Gives the budget of each campaign. The campaigns share the `minutes` equally. */
 export function budgetOf({ runs, minutes, runsFactor }: Settings, campaigns: number): Budget {
   if (runs === undefined && minutes === undefined) return { runsFactor };
   return { ...(runs && { runs }), ...(minutes && { seconds: (minutes * 60) / Math.max(1, campaigns) }) };

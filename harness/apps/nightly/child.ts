@@ -1,3 +1,4 @@
+// Starts Vitest and Allure as child processes, and reports how they ended.
 import { fork, type ChildProcess, type ForkOptions } from 'node:child_process';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
@@ -7,7 +8,7 @@ export function fileBeside(entry: string, path: string): string {
   return join(dirname(createRequire(import.meta.url).resolve(entry)), path);
 }
 
-export interface Ending {
+export interface ProcessExit {
   /** How the process ended, or undefined if that was with status 0. */
   readonly failure: string | undefined;
   readonly status: number | null;
@@ -22,12 +23,12 @@ export function startScript(
   script: string,
   args: readonly string[],
   options: ForkOptions,
-): { child: ChildProcess; ended: Promise<Ending> } {
+): { child: ChildProcess; ended: Promise<ProcessExit> } {
   const child = fork(script, args, { execArgv: [], ...options });
   let output = '';
   for (const stream of [child.stdout, child.stderr])
     stream?.setEncoding('utf8').on('data', (text: string) => (output = (output + text).slice(-OUTPUT_KEPT)));
-  const ended = new Promise<Ending>((resolve) => {
+  const ended = new Promise<ProcessExit>((resolve) => {
     child.on('error', (error) => resolve({ failure: `could not run (${error.message})`, status: null, output }));
     child.on('close', (status, signal) => {
       const failure = status === 0 ? undefined : signal ? `was killed by ${signal}` : `ended with status ${status}`;

@@ -1,3 +1,4 @@
+// Gathers a night's evidence: it runs the tests, replays earlier findings, tries mutants and makes the Allure report.
 import { basename, join } from 'node:path';
 import { loadProject } from '../../project/load.ts';
 import { packageVersion } from '../../project/package.ts';
@@ -24,7 +25,7 @@ export interface NightOptions extends Settings {
   readonly onReport?: (report: TestReport) => void;
 }
 
-/** Does the night's work. A step that fails is evidence too. `allure` is tonight's point in Allure's history. */
+/** A step that fails becomes part of the evidence. `allure` in the result is tonight's point in Allure's history. */
 export async function gather(
   project: Project,
   options: NightOptions,

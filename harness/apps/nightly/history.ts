@@ -1,21 +1,27 @@
-// `reports/history.json`. Ours and Allure's are one file, so that one rename brings both up to date.
+// Reads and extends `reports/history.json`. It also holds Allure's history, so that one rename brings both up to date.
 import { FAILURE_KINDS } from '../../core/failures.ts';
 import { lstatSync } from 'node:fs';
 import { z } from 'zod';
 import { readTextFile } from '../../formats/text.ts';
-import { nightOf, NO_MEMORY, standingOf, type Memory, type RememberedNight } from '../../analysis/readiness/memory.ts';
+import {
+  nightOf,
+  NO_PAST_NIGHTS,
+  standingOf,
+  type PastNights,
+  type RecordedNight,
+} from '../../analysis/readiness/past-nights.ts';
 import { digestOf } from '../../analysis/readiness/origin.ts';
 import type { Readiness, TrackedFinding } from '../../analysis/readiness/readiness.ts';
 
 const VERSION = 1;
 export const MAX_HISTORY_BYTES = 8 * 1024 * 1024;
 
-export interface History extends Memory {
+export interface History extends PastNights {
   readonly version: typeof VERSION;
-  readonly nights: readonly (RememberedNight & { readonly allure?: unknown })[];
+  readonly nights: readonly (RecordedNight & { readonly allure?: unknown })[];
 }
 
-export const NO_HISTORY: History = { version: VERSION, ...NO_MEMORY };
+export const NO_HISTORY: History = { version: VERSION, ...NO_PAST_NIGHTS };
 
 const texts = z.array(z.string());
 /** A finding as the first release stored it. */
@@ -73,7 +79,8 @@ const FINDING: z.ZodType<TrackedFinding> = z.union([
       .transform(parseJson)
       .pipe(z.tuple([z.string(), z.string(), z.string(), z.string(), texts])),
   }).transform(({ key: [test, verdict, , place, variables], ...finding }) => {
-    // Its key had the name of its campaign and the file of its check. All that is known of that check is its text.
+    // The first release put the campaign's name and the check's file in the key, and kept nothing of the check but its
+    // text.
     const text = place.replace(/ #\d+$/, '');
     const kind = { hazard: 'ALWAYS', nogo: 'VERIFY' }[verdict];
     const key = JSON.stringify([verdict, place, variables]);
@@ -200,6 +207,6 @@ export function extendHistory(
     nights[index] = night;
   }
   while (excess > 0 && nights.length > 0) excess -= sizeOf(nights.shift());
-  if (excess > 0) standing = { ...NO_MEMORY.standing, findings: standing.findings };
+  if (excess > 0) standing = { ...NO_PAST_NIGHTS.standing, findings: standing.findings };
   return { version: VERSION, nights, standing };
 }

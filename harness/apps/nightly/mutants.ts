@@ -1,7 +1,8 @@
+// Tries the night's sample of mutants.
 import type { Project } from '../../project/project.ts';
 import { placeOf, type Evidence } from '../../analysis/readiness/evidence.ts';
 
-/** They measure the tests, not the procedures, so they have no vote. */
+/** Mutants measure the tests and not the procedures, so they do not affect the decision. */
 export async function findMutants(
   project: Project,
   seed: number,

@@ -1,3 +1,4 @@
+// Runs one night from start to end.
 import { join } from 'node:path';
 import { countOf } from '../../core/words.ts';
 import type { Project } from '../../project/project.ts';

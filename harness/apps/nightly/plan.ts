@@ -1,3 +1,4 @@
+// Draws up a night's plan from the sources: the tests that must run, and the files that the decision depends on.
 import { TestFile } from '../api/test-file.ts';
 import { fileDirectory, isRunnable } from '../../goal/check/directory.ts';
 import { isTestPath } from '../../core/location.ts';
@@ -55,7 +56,7 @@ function plannedTestsOf({ project, tests }: TestFile): PlannedTest[] {
   });
 }
 
-/** What lies in the project's folder, and of which the night says nothing. */
+/** Notes on the procedures and the other projects in the folder that the night does not cover. */
 export function notesOfUnplanned(project: Project): string[] {
   const unperformed = unperformedIn(project)
     .filter(({ file, program }) => isRunnable(program) && project.goalFile(file.file))

@@ -1,3 +1,4 @@
+// Finds the commit, the user and the runtime that a report names.
 import { spawnSync } from 'node:child_process';
 import { REPORTS } from '../../project/listing.ts';
 import type { Certificate } from '../../analysis/readiness/readiness.ts';

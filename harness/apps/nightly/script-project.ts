@@ -45,7 +45,10 @@ export async function scriptProject({ root, scripts, plugin, allowOnly }: Vitest
   };
 }
 
-/** Vitest's `extends` would load it as it loads ours, natively, and Node cannot do that for TypeScript. */
+/**
+ * Loads the project's own configuration with Vite. Vitest's `extends` would import it natively, and Node cannot do that
+ * for TypeScript.
+ */
 async function ownConfig(root: string): Promise<ViteUserConfig> {
   const path = CONFIGS.map((name) => join(root, name)).find((each) => existsSync(each));
   if (!path) return {};

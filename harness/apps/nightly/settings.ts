@@ -1,3 +1,4 @@
+// Reads `reports/nightly.json`.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';

@@ -11,8 +11,8 @@ import { literally, scriptProject } from './script-project.ts';
 const options = JSON.parse(process.env.GOAL_VITEST_OPTIONS ?? '') as VitestOptions;
 const { root, ignored, scripts, plugin, relay } = options;
 
-/** To Vitest, a run in which a name filter skipped every test has passed. */
-const insisting: Reporter = {
+/** Fails a run in which a name filter skipped every test, which Vitest itself would pass. */
+const noTestsReporter: Reporter = {
   onTestRunEnd(modules, _, reason) {
     if (reason !== 'passed' || modules.some((module) => !module.children.allTests('passed').next().done)) return;
     console.error('No test was run.');
@@ -20,12 +20,12 @@ const insisting: Reporter = {
   },
 };
 
-/** Added this way, a reporter stays when the command line names others. */
+/** A reporter that a plugin adds stays even when the command line names others. */
 const reporting: Plugin = {
   name: 'goal-harness:reporting',
   configureVitest({ vitest }) {
     const sources = new Sources(root);
-    vitest.config.reporters.push(relay ? relayReporter((moduleId) => sources.pathOf(moduleId)) : insisting);
+    vitest.config.reporters.push(relay ? relayReporter((moduleId) => sources.pathOf(moduleId)) : noTestsReporter);
   },
 };
 

@@ -1,4 +1,5 @@
-// Vitest runs in a process of its own, so that whatever befalls it, there is still someone to say NO-GO.
+// Starts Vitest on a project's tests. It gets a process of its own, so that the night can still say NO-GO if it
+// crashes.
 import type { ForkOptions } from 'node:child_process';
 import { realpathSync } from 'node:fs';
 import { extname } from 'node:path';

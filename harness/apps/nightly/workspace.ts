@@ -1,3 +1,4 @@
+// Keeps a night's files in a hidden folder, and publishes them once all are written.
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { renameWithRetries, writeAtomically } from '../../formats/atomic-write.ts';
@@ -7,7 +8,7 @@ const NAME = /^\.night-(\d+)-/;
 /** A night works in a new folder of its own. Nothing that people read changes until all of it is written. */
 export class Workspace {
   readonly folder: string;
-  /** What will be `latest`. */
+  /** The folder that becomes `latest` when the night is published. */
   readonly report: string;
   readonly latest: string;
   readonly history: string;

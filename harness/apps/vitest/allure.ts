@@ -1,3 +1,4 @@
+// Sets up allure-vitest's reporter for GOAL tests.
 import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import AllureReporter from 'allure-vitest/reporter';
@@ -20,11 +21,12 @@ export function allureReporter(resultsDir: string): Reporter {
   return {
     onInit: (started) => void (vitest = started),
     onTestRunStart() {
-      // Shards share a folder.
+      // Shards share a folder, so none may delete what another has written.
       const stale = existsSync(resultsDir) && !vitest.config.shard ? readdirSync(resultsDir) : [];
       for (const name of stale.filter((each) => RESULT_FILE.test(each)))
         rmSync(join(resultsDir, name), { force: true });
-      // Shown no projects, it adds no setup file and no runner to them. GOAL tests need neither, and both slow every other test.
+      // If it is shown no projects, the reporter adds no setup file and no runner to them. GOAL tests need neither, and
+      // both slow every other test.
       reporter.onInit(Object.create(vitest, { projects: { value: [] } }) as Vitest);
       writeFileSync(join(resultsDir, 'allurerc.json'), JSON.stringify(ALLURE_CONFIG, null, 2));
     },

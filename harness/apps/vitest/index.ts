@@ -1,3 +1,4 @@
+// `goal-harness/vitest`, the plugin that makes GOAL tests run under Vitest.
 import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { configDefaults, type Plugin } from 'vitest/config';
@@ -92,7 +93,7 @@ export function goal(options: GoalPluginOptions = {}): Plugin {
       const file = sources.pathOf(id);
       const { project, tests } = new TestFile(sources.project, file);
       if (isWatching) sources.watch(id);
-      // Compiled here and cached, a plant is not compiled again by each of the workers that start together.
+      // The plant is compiled here and cached, so that the workers, which start together, do not each compile it again.
       if (sources.hasSeveralTestFiles) project.prepare({ file, program: tests[0]?.name });
       // In watch mode a module outlives the sources that it was made with.
       const sourcesHash = isWatching ? undefined : sources.project.hash;

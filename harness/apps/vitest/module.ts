@@ -1,3 +1,4 @@
+// Writes the JavaScript module that Vitest runs in place of a `*.test.goal` file.
 import { extname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { TestEntry } from '../../goal/check/check.ts';
@@ -12,7 +13,7 @@ export function moduleOf(tests: readonly TestEntry[], settings: FileSettings): s
     `import { test } from 'vitest'; import { openTestFile } from ${literal(withSlashes(RUNTIME))}; ` +
       `const run = openTestFile(${literal(settings)}); `,
   ];
-  // Vitest's own limit is off (0), since it cannot stop a run; p-timeout's can.
+  // Vitest's own time limit is turned off with 0, since it cannot stop a run. The runner has a deadline of its own.
   for (const { name, at } of tests)
     lines[at.line - 1] = `${lines[at.line - 1] ?? ''}test(${literal(name)}, run(${literal(name)}, ${at.line}), 0); `;
   return Array.from(lines, (line) => line ?? '').join('\n');

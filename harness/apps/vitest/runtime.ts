@@ -1,4 +1,4 @@
-// What the modules that the plugin makes of `*.test.goal` files call, in Vitest's workers.
+// Runs GOAL tests in Vitest's workers. The module that the plugin makes of each `*.test.goal` file calls this.
 import type { RuntimeMessage } from 'allure-js-commons/sdk';
 import type { TestContext } from 'vitest';
 import type { TestOptions } from '../api/run-test.ts';
@@ -16,7 +16,7 @@ export interface FileSettings extends Omit<TestOptions, 'signal'> {
   readonly root: string;
   readonly file: string;
   readonly allure: boolean;
-  /** That of the project when the run began, unless Vitest is watching it. */
+  /** The hash of the project when the run began. There is none in watch mode. */
   readonly sourcesHash?: string | undefined;
 }
 
@@ -24,9 +24,9 @@ export interface FileSettings extends Omit<TestOptions, 'signal'> {
 export interface GoalMeta {
   /** The hash of the project as the worker read it, with `detail: 'full'`. */
   sourcesHash?: string;
-  /** With `detail: 'full'`, or if the test failed. */
+  /** The summary is there with `detail: 'full'`, or if the test failed or has controllers. */
   goal?: TestSummary;
-  /** If the test is a campaign. */
+  /** Only a campaign has this. */
   campaign?: CampaignResult;
   /** Where allure-vitest's reporter looks for a test's steps, labels and attachments. */
   allureRuntimeMessages?: RuntimeMessage[];

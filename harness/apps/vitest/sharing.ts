@@ -1,3 +1,4 @@
+// Lets GOAL test files share Vitest's workers.
 import type { Reporter, TestProject } from 'vitest/node';
 import { isTestPath } from '../../core/location.ts';
 

@@ -1,3 +1,4 @@
+// Holds the project in Vitest's main process.
 import { isAbsolute, join } from 'node:path';
 import { TestFile } from '../api/test-file.ts';
 import { isTestPath } from '../../core/location.ts';

@@ -1,3 +1,4 @@
+// Reruns tests when a source changes, in Vitest's watch mode.
 import type { Vitest } from 'vitest/node';
 import { withSlashes } from '../../project/paths.ts';
 import type { Sources } from './sources.ts';

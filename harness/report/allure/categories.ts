@@ -1,3 +1,4 @@
+// The categories into which Allure sorts failed tests.
 import { Status } from 'allure-js-commons';
 import type { Category } from 'allure-js-commons/sdk';
 
@@ -9,7 +10,7 @@ const category = (name: string, headline: string, description: string): Category
   matchedStatuses: [Status.FAILED, Status.BROKEN],
 });
 
-/** Told apart by the first word of a failure's message. The gravest come first. */
+/** A category is chosen by the first word of a failure's message. The gravest come first. */
 export const CATEGORIES: readonly Category[] = [
   category('Hazard', 'HAZARD', 'An ALWAYS was violated.'),
   category('No-go', 'NOGO', 'A VERIFY failed.'),

@@ -1,3 +1,4 @@
+// Renders one test's result as Allure's labels, description and attachments.
 import type { Label } from 'allure-js-commons';
 import type { RuntimeMessage } from 'allure-js-commons/sdk';
 import { describeLocation } from '../../core/location.ts';

@@ -1,3 +1,4 @@
+// Renders the statements that a run executed as Allure's steps.
 import { Status } from 'allure-js-commons';
 import type { RuntimeMessage } from 'allure-js-commons/sdk';
 import { describeLocation } from '../../core/location.ts';

@@ -1,13 +1,14 @@
+// Draws a model against a recording, as SVG.
 import { element, type Content } from '../markup.ts';
 import { box, COLOURS, HEADING_HEIGHT, label, line, picture, WIDTH } from '../plot/canvas.ts';
 import { steps, tickText } from '../plot/panel.ts';
 import { linearScale, multiplesWithin, paddedRange, roundStep, type Scale } from '../plot/scale.ts';
 import { border, LEFT, RIGHT, timeAxis, type TimeAxis } from '../plot/time-axis.ts';
-import { Thinner, type Point } from '../../analysis/trace/thinning.ts';
+import { Decimator, type Point } from '../../analysis/trace/decimator.ts';
 import { formatElapsed, formatValue, measureOf } from '../../analysis/wording.ts';
 import type { Column } from '../../analysis/compare/columns.ts';
 import type { Comparison } from '../../analysis/compare/comparison.ts';
-import type { Finding } from '../../analysis/compare/judge.ts';
+import type { ColumnResult } from '../../analysis/compare/judge.ts';
 import { conclusionOf, formatError, formatOutside } from './summary.ts';
 
 const MAX_MEASURED = 40;
@@ -19,14 +20,14 @@ const BAND_OPACITY = 0.18;
 
 /** A panel for each measured column, those that fail first, with its error below it; then the commands. */
 export function drawComparison(comparison: Comparison): string {
-  const { times, findings, commands, passed, plant, recording } = comparison;
+  const { times, results, commands, passed, plant, recording } = comparison;
   const axis = timeAxis(0, times.at(-1)!, []);
   const content: Content[] = [legend(HEADING_HEIGHT + 8)];
   let bottom = HEADING_HEIGHT + 10;
   const take = (gap: number, height: number): Area => [bottom + gap, (bottom += gap + height)];
-  for (const finding of findings.toSorted((a, b) => Number(a.passed) - Number(b.passed)).slice(0, MAX_MEASURED)) {
-    content.push(drawMeasured(finding, times, axis, take(TITLE, HEIGHTS[finding.variable.type])));
-    if (finding.variable.type === 'C') content.push(drawError(finding, times, axis, take(6, HEIGHTS.error)));
+  for (const result of results.toSorted((a, b) => Number(a.passed) - Number(b.passed)).slice(0, MAX_MEASURED)) {
+    content.push(drawMeasured(result, times, axis, take(TITLE, HEIGHTS[result.variable.type])));
+    if (result.variable.type === 'C') content.push(drawError(result, times, axis, take(6, HEIGHTS.error)));
     content.push(axis.draw(bottom));
     bottom += axis.height - 6;
   }
@@ -35,7 +36,7 @@ export function drawComparison(comparison: Comparison): string {
       drawCommand(command, times, axis, take(TITLE, command.variable.type === 'D' ? HEIGHTS.D : HEIGHTS.command)),
     );
   if (commands.length > 0) content.push(axis.draw(take(0, axis.height)[0]));
-  const left = Math.max(0, findings.length - MAX_MEASURED) + Math.max(0, commands.length - MAX_COMMANDS);
+  const left = Math.max(0, results.length - MAX_MEASURED) + Math.max(0, commands.length - MAX_COMMANDS);
   if (left > 0) content.push(label(`Columns not drawn: ${left}.`, LEFT, take(0, 18)[1], { tone: 'muted' }));
   const subtitle = `${passed ? 'MATCH' : 'NO MATCH'}: ${conclusionOf(comparison)}`;
   return picture(
@@ -47,24 +48,24 @@ export function drawComparison(comparison: Comparison): string {
 
 type Area = readonly [top: number, bottom: number];
 
-function drawMeasured(finding: Finding, times: Float64Array, axis: TimeAxis, area: Area): Content {
-  const { variable, tolerance, values, simulated, worst, errors, passed, isOutside } = finding;
+function drawMeasured(result: ColumnResult, times: Float64Array, axis: TimeAxis, area: Area): Content {
+  const { variable, tolerance, values, simulated, worst, errors, passed, isOutside } = result;
   const end = times[simulated.length - 1] ?? 0;
-  const curve = thinned(
-    finding.curve.filter(([time]) => time <= end),
+  const curve = decimated(
+    result.curve.filter(([time]) => time <= end),
     axis,
   );
   const recorded = (wanted: boolean) => pointsOf(times, (row) => (isOutside(row) === wanted ? values[row]! : NaN));
   const [inside, outside] = [recorded(false), recorded(true)];
   const shifted = (by: number) => curve.map(([time, value]): Point => [time, value + by]);
   const edges = variable.type === 'C' ? [shifted(tolerance), shifted(-tolerance)] : [];
-  const { y, grid } = frame(finding, [inside, outside, ...edges].flat(), axis, area);
+  const { y, grid } = frame(result, [inside, outside, ...edges].flat(), axis, area);
   const { x } = axis;
   const error = worst === undefined ? 0 : errors[worst]!;
-  const verdict = `${finding.tooLittle ? 'too little to judge by; ' : ''}${formatOutside(finding)} outside${error ? `; worst ${formatError(error, finding)} at ${formatElapsed(times[worst!]!)}` : ''}`;
+  const verdict = `${result.tooLittle ? 'too little to judge by; ' : ''}${formatOutside(result)} outside${error ? `; worst ${formatError(error, result)} at ${formatElapsed(times[worst!]!)}` : ''}`;
   const allowed = tolerance > 0 ? curve.slice(1) : [];
   return [
-    title(finding, '', area),
+    title(result, '', area),
     label(verdict, RIGHT, area[0] - 6, { anchor: 'end', tone: passed ? 'good' : 'bad', bold: !passed }),
     grid,
     variable.type === 'C'
@@ -73,13 +74,13 @@ function drawMeasured(finding: Finding, times: Float64Array, axis: TimeAxis, are
     dots(inside, x, y, 'ink'),
     element('path', { d: steps(curve, end, x, y), ...MODEL }),
     dots(outside, x, y, 'bad'),
-    variable.type === 'D' && sideNote(tolerance, finding, area),
+    variable.type === 'D' && sideNote(tolerance, result, area),
   ];
 }
 
 /** A tight band is too thin to see beside the signal, so the error has a scale of its own. */
-function drawError(finding: Finding, times: Float64Array, { x, grid }: TimeAxis, [top, bottom]: Area): Content {
-  const { errors, tolerance, worst, isOutside } = finding;
+function drawError(result: ColumnResult, times: Float64Array, { x, grid }: TimeAxis, [top, bottom]: Area): Content {
+  const { errors, tolerance, worst, isOutside } = result;
   const reach = Math.max(tolerance, Math.abs(errors[worst ?? -1] ?? 0)) || 1;
   const y = linearScale(-1.25 * reach, 1.25 * reach, bottom, top);
   const points = (wanted: boolean) =>
@@ -92,12 +93,12 @@ function drawError(finding: Finding, times: Float64Array, { x, grid }: TimeAxis,
     border(top, bottom),
     dots(points(false), x, y, 'ink'),
     dots(points(true), x, y, 'bad'),
-    sideNote(tolerance, finding, [top, bottom]),
+    sideNote(tolerance, result, [top, bottom]),
   ];
 }
 
 function drawCommand(command: Column, times: Float64Array, axis: TimeAxis, area: Area): Content {
-  const curve = thinned(
+  const curve = decimated(
     pointsOf(times, (row) => command.values[row]!),
     axis,
   );
@@ -130,8 +131,8 @@ function title({ name, variable: { unit, description } }: Column, lead: string, 
   });
 }
 
-function sideNote(tolerance: number, finding: Finding, [top, bottom]: Area): Content {
-  return label(`±${formatError(tolerance, finding)}`, RIGHT + 6, (top + bottom) / 2 + 4, {
+function sideNote(tolerance: number, result: ColumnResult, [top, bottom]: Area): Content {
+  return label(`±${formatError(tolerance, result)}`, RIGHT + 6, (top + bottom) / 2 + 4, {
     tone: 'good',
     room: WIDTH - RIGHT - 8,
   });
@@ -150,7 +151,7 @@ function legend(y: number): Content {
   ]);
 }
 
-/** Of the samples in one column of pixels, the lowest and the highest. */
+/** Keeps the lowest, the highest and the last of the samples in each column of pixels. */
 function pointsOf(times: Float64Array, valueAt: (row: number) => number): Point[] {
   const columns = new Map<number, [low: Point, high: Point, last: Point]>();
   for (const [row, time] of times.entries()) {
@@ -163,10 +164,10 @@ function pointsOf(times: Float64Array, valueAt: (row: number) => number): Point[
   return [...columns.values()].flatMap((points) => [...new Set(points)].sort((a, b) => a[0] - b[0]));
 }
 
-function thinned(points: readonly Point[], { x }: TimeAxis): Point[] {
-  const thinner = new Thinner(x.low, x.high, RIGHT - LEFT);
-  for (const [time, value] of points) thinner.add(time, value);
-  return thinner.points();
+function decimated(points: readonly Point[], { x }: TimeAxis): Point[] {
+  const decimator = new Decimator(x.low, x.high, RIGHT - LEFT);
+  for (const [time, value] of points) decimator.add(time, value);
+  return decimator.points();
 }
 
 function dots(points: readonly Point[], x: Scale, y: Scale, tone: 'ink' | 'bad'): Content {

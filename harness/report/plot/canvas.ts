@@ -1,10 +1,11 @@
+// The size, the colours and the SVG shapes that all plots share.
 import { element, type Attributes, type Content, type Markup } from '../markup.ts';
 import { shorten } from '../../analysis/wording.ts';
 
 export const WIDTH = 960;
 export const MARGIN = 20;
 
-/** Told apart by colour-blind eyes too; in print, line styles and labels carry the same meanings. */
+/** Colour-blind readers can tell these apart. In print, line styles and labels carry the same meanings. */
 export const COLOURS = {
   ink: '#1b2430',
   muted: '#5b6675',
@@ -57,7 +58,7 @@ export function line(x1: number, y1: number, x2: number, y2: number, tone: Tone,
   return element('line', { x1, y1, x2, y2, stroke: COLOURS[tone], ...more });
 }
 
-/** Never thinner than a pixel, so that the shortest span still shows. */
+/** A box is never thinner than a pixel, so that the shortest span still shows. */
 export function box(x1: number, y1: number, x2: number, y2: number, tone: Tone, opacity = 1, hover?: string): Markup {
   const size = { width: Math.max(1, x2 - x1), height: Math.max(0, y2 - y1) };
   const paint = { fill: COLOURS[tone], 'fill-opacity': opacity };

@@ -1,3 +1,4 @@
+// Draws a chart, which is a stack of panels above one axis of time.
 import type { ClockChange } from '../../analysis/recording/timeline.ts';
 import { HEADING_HEIGHT, label, picture, textWidth, WIDTH, type Heading } from './canvas.ts';
 import { drawPanel, panelHeight, type Mark, type Panel } from './panel.ts';
@@ -17,7 +18,7 @@ export interface Chart extends Heading {
 
 export function drawChart(chart: Chart): string {
   const { from, to, clock, panels, mark } = chart;
-  // Some air after the end keeps the last cycle, where a check fails, off the frame.
+  // Some padding after the end keeps the last cycle, where a check fails, off the frame.
   const axis = timeAxis(from, to + (to - from) * 0.025, clock);
   const lanes = drawLanes(chart.lanes, axis.x, HEADING_HEIGHT);
   let bottom = HEADING_HEIGHT + lanes.height;

@@ -1,6 +1,7 @@
+// Draws one panel of a chart: a signal, its true value and its limits.
 import { element, type Content } from '../markup.ts';
 import type { SampledSignal } from '../../analysis/charts/signals.ts';
-import type { Point } from '../../analysis/trace/thinning.ts';
+import type { Point } from '../../analysis/trace/decimator.ts';
 import { formatNumber, formatValue } from '../../analysis/wording.ts';
 import { box, COLOURS, label, line, textWidth, WIDTH, type Tone } from './canvas.ts';
 import { linearScale, multiplesWithin, paddedRange, roundStep, type Scale } from './scale.ts';

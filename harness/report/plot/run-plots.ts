@@ -1,3 +1,4 @@
+// Draws the plots of a run, from its timeline and from the signals that analysis/charts has sampled.
 import { describeLocation } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
 import type { Outcome } from '../../executive/record.ts';
@@ -12,9 +13,9 @@ import type { Panel } from './panel.ts';
 import type { Lane } from './spans.ts';
 import { drawTimeline } from './timeline.ts';
 
-export type Ending = Pick<Outcome, 'program' | 'passed' | 'reason'> & { readonly verdict: string };
+export type RunEnding = Pick<Outcome, 'program' | 'passed' | 'reason'> & { readonly verdict: string };
 
-/** Of the whole run: a program that took less would be a sliver. */
+/** A program that took less than this share of the run is not drawn, since its bar would be too thin to see. */
 const MIN_BAR = 0.004;
 
 const TONES: Readonly<Record<TimelineEntry['kind'], Tone>> = {
@@ -29,7 +30,7 @@ const TONES: Readonly<Record<TimelineEntry['kind'], Tone>> = {
   omitted: 'muted',
 };
 
-function headingOf({ program, verdict, passed, reason }: Ending, { end }: Timeline): Heading {
+function headingOf({ program, verdict, passed, reason }: RunEnding, { end }: Timeline): Heading {
   const subtitle = `${verdict.toUpperCase()} at ${formatMoment(end)}${reason ? `: ${reason}` : ''}`;
   return { title: program, subtitle, tone: passed ? 'good' : 'bad' };
 }
@@ -42,7 +43,7 @@ function lanesOf({ holds, failures }: Timeline): Lane[] {
 }
 
 /** The whole run: its programs, holds and failures to scale, and then its events. */
-export function plotTimeline(ending: Ending, timeline: Timeline): string {
+export function plotTimeline(ending: RunEnding, timeline: Timeline): string {
   const heading = headingOf(ending, timeline);
   const programs = timeline.programs.filter(
     ({ from, to, text }) => text !== ending.program && to - from >= timeline.end.time * MIN_BAR,
@@ -64,7 +65,7 @@ export function plotTimeline(ending: Ending, timeline: Timeline): string {
 }
 
 /** Draws some variables over the whole run. */
-export function plotVariables(signals: readonly SampledSignal[], ending: Ending, timeline: Timeline): string {
+export function plotVariables(signals: readonly SampledSignal[], ending: RunEnding, timeline: Timeline): string {
   return drawChart({
     ...headingOf(ending, timeline),
     from: 0,
@@ -76,7 +77,7 @@ export function plotVariables(signals: readonly SampledSignal[], ending: Ending,
 }
 
 /** Draws the check that a run's verdict goes back to. */
-export function plotVerdict(chart: CheckChart, { verdict, reason }: Ending, timeline: Timeline): string {
+export function plotVerdict(chart: CheckChart, { verdict, reason }: RunEnding, timeline: Timeline): string {
   const { result } = chart.decision;
   const event = result?.passed === false ? 'failed' : verdict === 'scrub' ? 'called the scrub' : 'still waiting';
   const account = result ? `expected ${result.subject} ${result.expected}, was ${result.actual}` : (reason ?? '');

@@ -1,3 +1,4 @@
+// Maps values to pixels, and chooses round values for ticks.
 export interface Scale {
   (value: number): number;
   readonly low: number;
@@ -6,7 +7,7 @@ export interface Scale {
 
 /** Maps `low` to `start` and `high` to `end`. What lies outside stays at the edge. */
 export function linearScale(low: number, high: number, start: number, end: number): Scale {
-  // Halved first, because the span of two huge doubles can overflow.
+  // The values are halved first, because the span of two huge doubles can overflow.
   const share = (value: number) => (high > low ? (value / 2 - low / 2) / (high / 2 - low / 2) : 0.5);
   return Object.assign((value: number) => start + Math.min(1, Math.max(0, share(value))) * (end - start), {
     low,
@@ -14,7 +15,7 @@ export function linearScale(low: number, high: number, start: number, end: numbe
   });
 }
 
-/** The range of the values, with some air above and below. */
+/** The range of the values, with some padding above and below. */
 export function paddedRange(values: readonly number[]): [low: number, high: number] {
   if (values.length === 0) return [0, 1];
   const low = values.reduce((least, value) => Math.min(least, value));

@@ -1,3 +1,4 @@
+// Draws spans of time, such as holds and failures, as labelled bars.
 import type { Content } from '../markup.ts';
 import type { Span } from '../../analysis/recording/timeline.ts';
 import { box, label, MARGIN, textWidth, type Tone } from './canvas.ts';
@@ -8,7 +9,10 @@ export interface Lane {
   readonly name: string;
   readonly tone: Tone;
   readonly spans: readonly Span[];
-  /** For spans that never overlap. A label that does not fit in its bar shows only on hovering. */
+  /**
+   * Puts all bars in one row, which suits spans that never overlap. A label that does not fit in its bar shows only on
+   * hovering.
+   */
   readonly oneRow?: boolean;
 }
 
@@ -31,7 +35,7 @@ export function drawLanes(lanes: readonly Lane[], x: Scale, top: number): { cont
       const width = Math.min(textWidth(text, 10) + 8, RIGHT - LEFT);
       const textStart = placeLabel(start, end, width);
       const free = rowEnds.findIndex((rowEnd) => rowEnd <= Math.min(start, textStart));
-      // What finds no room goes unlabelled into one last row.
+      // Bars that find no room go into one last row, without labels.
       const row = oneRow ? 0 : Math.min(free < 0 ? rowEnds.length : free, MAX_ROWS);
       const crowded = oneRow ? width > end - start : row === MAX_ROWS;
       rowEnds[row] = Math.max(end, textStart + width);
@@ -50,7 +54,7 @@ export function drawLanes(lanes: readonly Lane[], x: Scale, top: number): { cont
   return { content, height };
 }
 
-/** Inside the bar if it fits, else after it, else before it. */
+/** A label goes inside its bar if it fits, or else after it, or else before it. */
 function placeLabel(start: number, end: number, width: number): number {
   if (width <= end - start) return start;
   if (end + width <= RIGHT) return end;

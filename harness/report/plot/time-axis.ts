@@ -1,7 +1,8 @@
+// Draws a plot's axis of time.
 import { formatClock, formatCountdown } from '../../core/time.ts';
 import { element, type Content } from '../markup.ts';
 import type { ClockChange } from '../../analysis/recording/timeline.ts';
-import { PLOT_COLUMNS } from '../../analysis/trace/thinning.ts';
+import { PLOT_COLUMNS } from '../../analysis/trace/decimator.ts';
 import { formatNumber } from '../../analysis/wording.ts';
 import { COLOURS, label, line, MARGIN, textWidth } from './canvas.ts';
 import { clockStep, linearScale, multiplesWithin, type Scale } from './scale.ts';

@@ -1,3 +1,4 @@
+// Draws the timeline of a run.
 import { formatCountdown } from '../../core/time.ts';
 import type { Moment } from '../../executive/record.ts';
 import { element, type Content } from '../markup.ts';

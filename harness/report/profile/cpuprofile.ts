@@ -1,3 +1,4 @@
+// Renders a profile as a `.cpuprofile` file.
 import type { Profile } from '../../analysis/profile/profile.ts';
 import { mean, sum } from '../../analysis/profile/statistics.ts';
 import { type CallNode, treeOf } from './tree.ts';

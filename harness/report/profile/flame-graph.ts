@@ -1,3 +1,4 @@
+// Renders a profile as a flame graph in SVG.
 import { describeLocation } from '../../core/location.ts';
 import { element, type Markup } from '../markup.ts';
 import { shorten } from '../../analysis/wording.ts';

@@ -1,3 +1,4 @@
+// Renders a profile, and a comparison of two, for a terminal.
 import { describeLocation } from '../../core/location.ts';
 import { grouped } from '../../core/words.ts';
 import { type Colors, printable } from '../terminal/colors.ts';

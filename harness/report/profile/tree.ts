@@ -1,3 +1,4 @@
+// Arranges the samples of a profile as a call tree.
 import type { Profile } from '../../analysis/profile/profile.ts';
 
 /** The samples as a call tree: program, system, copy, segment, line. */
@@ -6,7 +7,7 @@ export interface CallNode {
   readonly kind: 'program' | 'executive' | 'system' | 'segment' | 'line';
   readonly at?: { readonly file: string; readonly line: number };
   readonly children: Map<string, CallNode>;
-  /** With those of its children. */
+  /** The count includes the samples of its children. */
   samples: number;
 }
 

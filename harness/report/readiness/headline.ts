@@ -1,3 +1,4 @@
+// Puts the grounds of a night's decision into words, for the page and the terminal.
 import { countOf } from '../../core/words.ts';
 import type { Readiness, ReasonCode } from '../../analysis/readiness/readiness.ts';
 

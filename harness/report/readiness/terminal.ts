@@ -1,3 +1,4 @@
+// Renders a night's summary for a terminal.
 import { describeLocation } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
 import { printable, type Colors } from '../terminal/colors.ts';
@@ -6,7 +7,7 @@ import type { Place, Readiness, Reason } from '../../analysis/readiness/readines
 
 const SHOWN = 10;
 
-/** The paragraphs of a night's summary. The decision is last, where a terminal leaves the eye. */
+/** Gives the paragraphs of the summary. The decision is last, so that it stays on the screen. */
 export function formatReadiness(readiness: Readiness, { bold, dim, green, red }: Colors): string[] {
   const { decision, changes, notes, cautions, warnings } = readiness;
   const line = (text: string, at: Place | null) =>

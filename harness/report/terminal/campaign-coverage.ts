@@ -1,4 +1,4 @@
-// What a campaign covered. "No finding" is a claim too, so this says what was not tried as plainly as what was.
+// Renders what a campaign covered. "No finding" is a claim too, so this says what was not tried as plainly as what was.
 import type { CampaignCoverage, CampaignResult, ModeCoverage } from '../../campaign/result.ts';
 import { describeLocation } from '../../core/location.ts';
 import { formatCountdown } from '../../core/time.ts';

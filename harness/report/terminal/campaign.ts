@@ -1,3 +1,4 @@
+// Renders a campaign's findings and its conclusion for a terminal.
 import type { CampaignResult, Finding, VerdictCounts } from '../../campaign/result.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { describeLocation } from '../../core/location.ts';
@@ -33,7 +34,7 @@ export function formatFinding(finding: Finding, colors: Colors = PLAIN): string 
   ].join('\n');
 }
 
-/** Those that fail the campaign come first, and of those the simplest. */
+/** The findings that fail the campaign come first, and among them the simplest. */
 export function inOrderOfConcern({ findings }: CampaignResult): Finding[] {
   const rank = ({ accepted, verdict }: Finding) => (accepted === null ? 0 : 2) + (verdict === 'hazard' ? 0 : 1);
   return findings.toSorted((a, b) => rank(a) - rank(b) || a.faults.length - b.faults.length);
@@ -54,7 +55,7 @@ export function formatVerdictCounts(verdicts: VerdictCounts): string {
     .join(', ');
 }
 
-/** What it claims and did not try. */
+/** The errors that say what a campaign claims and did not try. */
 export function unmetClaimsOf({ diagnostics }: CampaignResult): Diagnostic[] {
   return diagnostics.filter(({ severity }) => severity === 'error');
 }

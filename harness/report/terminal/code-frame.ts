@@ -1,3 +1,4 @@
+// Renders a few lines of source, with one place underlined.
 import type { Location } from '../../core/location.ts';
 import { PLAIN, printable, type Colors } from './colors.ts';
 import { widthOf } from './width.ts';

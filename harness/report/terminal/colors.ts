@@ -1,3 +1,4 @@
+// Provides a terminal's colours, and makes users' text safe to print.
 import picocolors from 'picocolors';
 
 export type Colors = ReturnType<typeof picocolors.createColors>;

@@ -1,3 +1,4 @@
+// Lays out a table for a terminal.
 import { printable } from './colors.ts';
 import { alignLeft, alignRight, widthOf } from './width.ts';
 

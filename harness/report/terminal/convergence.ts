@@ -1,3 +1,4 @@
+// Renders how a run changes when its steps are made shorter.
 import type { Convergence, Ending, Movement } from '../../analysis/convergence/convergence.ts';
 import type { PlantNames } from '../../model/check/variable.ts';
 import { describeLocation } from '../../core/location.ts';

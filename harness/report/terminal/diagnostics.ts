@@ -1,3 +1,4 @@
+// Renders errors and warnings for a terminal.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { tooManyErrors } from '../../core/diagnostics/project.ts';
 import { countOf } from '../../core/words.ts';
@@ -34,7 +35,7 @@ function formatDiagnostic(diagnostic: Diagnostic, lines: Lines, colors: Colors):
     .join('\n');
 }
 
-/** `2 errors, 1 warning` */
+/** Counts them, as in `2 errors, 1 warning`. */
 export function countDiagnostics(diagnostics: readonly Diagnostic[]): string {
   const errors = diagnostics.filter(({ severity }) => severity === 'error').length;
   const cutShort = diagnostics.filter(({ code }) => code === tooManyErrors.code).length;

@@ -1,3 +1,4 @@
+// Renders how a run ended, as a headline and a list of facts.
 import { describeLocation } from '../../core/location.ts';
 import type { CheckResult, Outcome } from '../../executive/record.ts';
 import { likeliestChains, formatChain, type Cause } from '../../analysis/why/cause.ts';

@@ -1,3 +1,4 @@
+// Renders how a run's controllers kept up with it.
 import type { Lockstep } from '../../links/controller/lockstep.ts';
 
 const rounded = (value: number) => Number(value.toPrecision(3));

@@ -1,3 +1,4 @@
+// Renders the result of `goal mutate` for a terminal.
 import type { MutantResult, MutantStatus, MutationResult } from '../../campaign/mutation/result.ts';
 import { describeLocation } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
@@ -8,10 +9,10 @@ import { formatColumns } from './columns.ts';
 
 const UNNOTICED = new Set<MutantStatus>(['survived', 'unreached', 'undecided']);
 
-/** Rounded down, so that only a whole score reads 100%. */
+/** The score is rounded down, so that only a perfect one reads 100%. */
 const percent = (killed: number, judged: number) => `${Math.floor((100 * killed) / judged)}%`;
 
-/** Paragraphs: each mutant that nothing noticed, the score of each file, and the whole. */
+/** Gives a paragraph for each mutant that nothing noticed, then the score of each file, and then the whole score. */
 export function formatMutation(
   result: MutationResult,
   { passed, wall }: { passed: boolean; wall: number },

@@ -1,3 +1,4 @@
+// Renders the log of a run for a terminal.
 import { MAX_LOG_ENTRIES } from '../../core/limits.ts';
 import { formatClock, formatCountdown } from '../../core/time.ts';
 import { countOf } from '../../core/words.ts';
@@ -10,7 +11,7 @@ const HELD = 'count held';
 
 interface Entry extends Moment {
   readonly text: string;
-  /** With none, the procedure printed it. */
+  /** An entry with no tint is a line that the procedure printed. */
   readonly tint?: 'cyan' | 'yellow' | 'red';
 }
 
@@ -21,7 +22,7 @@ export class Timeline {
   #heldAt: number | undefined;
 
   readonly onEvent = (event: RunEvent): void => {
-    // A hold point that is passed at once is no news.
+    // A hold that ends in the cycle in which it began is not shown.
     const last = this.#entries.at(-1);
     if (event.kind === 'countdownResumed' && last?.tint && last.text === HELD && last.time === event.time) {
       this.#entries.pop();
@@ -36,7 +37,7 @@ export class Timeline {
       this.#entries = this.#entries.slice(-MAX_LOG_ENTRIES);
   };
 
-  /** Empty if nothing happened. */
+  /** The text is empty if nothing happened. */
   format(colors: Colors = PLAIN): string {
     const entries = this.#entries.slice(-MAX_LOG_ENTRIES);
     if (entries.length === 0) return '';

@@ -1,3 +1,4 @@
+// Renders the end of `goal run`: why the run did not pass, and its verdict.
 import { describeLocation } from '../../core/location.ts';
 import { formatCountdown } from '../../core/time.ts';
 import type { Outcome } from '../../executive/record.ts';

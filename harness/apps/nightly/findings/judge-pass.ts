@@ -5,13 +5,13 @@ import type { RecordedCampaign, TrackedFinding } from '../../../analysis/readine
 import { Statements } from '../../../analysis/readiness/statements.ts';
 import { SourceFile } from '../../../project/source-file.ts';
 import { goalTree } from '../../../project/trees.ts';
-import { checkOf, type Heir } from './heir.ts';
+import { checkOf, type CampaignMatch } from './match-campaign.ts';
 import { isFailure, presentHeader, replayAll, type Result } from './replay.ts';
 import { headerOf, type Subject } from './subject.ts';
 
-export interface Setting {
-  readonly heir: Heir | undefined;
-  /** Its campaign as it is tonight, and as it was. */
+export interface RecheckContext {
+  readonly match: CampaignMatch | undefined;
+  /** The finding's campaign as it is tonight. `old` is that campaign as it was when the finding last failed. */
   readonly present: Subject | undefined;
   readonly old: Subject | undefined;
   readonly risks: readonly Risk[];
@@ -20,23 +20,23 @@ export interface Setting {
   readonly programs: ReadonlySet<string>;
 }
 
-type Ending = Pick<Recheck, 'status' | 'remark'>;
+type FindingStatus = Pick<Recheck, 'status' | 'remark'>;
 
-export const open = (remark: string | null): Ending => ({ status: 'known', remark });
+export const open = (remark: string | null): FindingStatus => ({ status: 'known', remark });
 
 /** The replay passes on `subject`. What made it pass decides whether that is a fix. */
 export async function judgePass(
   finding: TrackedFinding,
   subject: Subject,
   tonight: Result,
-  { heir, old, risks, sourcesHash, programs }: Setting,
-): Promise<Ending> {
+  { match, old, risks, sourcesHash, programs }: RecheckContext,
+): Promise<FindingStatus> {
   if (sourcesHash === finding.sourcesHash)
     return open('Its replay passed, but on the very sources on which it failed, so nothing has been mended.');
 
-  const asItWas = heir && old && (await replayAll(finding, old, risks));
-  const isTestEdited = heir && asItWas && isFailure(asItWas);
-  if (isTestEdited && !heir.isSure) return open('Its campaign is gone, and as it was it does not pass.');
+  const asItWas = match && old && (await replayAll(finding, old, risks));
+  const isTestEdited = match && asItWas && isFailure(asItWas);
+  if (isTestEdited && !match.isSure) return open('Its campaign is gone, and as it was it does not pass.');
 
   const restored = finding.check ? subject.withCheck(finding.check) : subject;
   const judged = restored ? await replayAll(finding, restored, risks) : undefined;
@@ -48,16 +48,16 @@ export async function judgePass(
     return checkEdited(edit, before, judged);
   }
 
-  const dropped = isTestEdited ? await droppedBy(finding, heir, subject, [asItWas, tonight], programs) : [];
+  const dropped = isTestEdited ? await droppedBy(finding, match, subject, [asItWas, tonight], programs) : [];
   if (dropped.length > 0)
     return open(`Its campaign no longer performs (${dropped.join('), (')}), and as it was it does not pass.`);
 
-  const underOldLimits = heir && (await judgeLimits(finding, restored!, heir, risks));
+  const underOldLimits = match && (await judgeLimits(finding, restored!, match, risks));
   if (underOldLimits) return underOldLimits;
 
   // A finding of the first release has no copy of its campaign, so any STOP AFTER may be new.
   const stop =
-    heir && stopsIn(heir.record.programs).find((each) => !stopsIn(finding.campaign?.programs ?? []).includes(each));
+    match && stopsIn(match.record.programs).find((each) => !stopsIn(finding.campaign?.programs ?? []).includes(each));
   if (stop && (isTestEdited || !old))
     return {
       status: 'check-edited',
@@ -76,14 +76,14 @@ export async function judgePass(
  */
 async function droppedBy(
   finding: TrackedFinding,
-  heir: Heir,
+  match: CampaignMatch,
   subject: Subject,
   [before, now]: readonly [Result, Result],
   existing: ReadonlySet<string>,
 ): Promise<string[]> {
   const { performs } = finding.campaign!;
-  const isReplaced = heir.record.performs.some((name) => !performs.includes(name));
-  const unnamed = performs.filter((name) => !heir.record.performs.includes(name));
+  const isReplaced = match.record.performs.some((name) => !performs.includes(name));
+  const unnamed = performs.filter((name) => !match.record.performs.includes(name));
   // A scrub may now come before a program, so the fault-free run tells whether the campaign still leads to it.
   const unreached = performs.filter((name) => before.programs.includes(name) && !now.programs.includes(name));
   const faultFree = unreached.length > 0 ? await subject.programsRun() : [];
@@ -96,9 +96,9 @@ async function droppedBy(
 async function judgeLimits(
   finding: TrackedFinding,
   subject: Subject,
-  { test, written }: Heir,
+  { test, written }: CampaignMatch,
   risks: readonly Risk[],
-): Promise<Ending | undefined> {
+): Promise<FindingStatus | undefined> {
   const { check } = finding;
   if (!check) return undefined;
   const at = checkOf(finding, written)?.statement.at;
@@ -120,7 +120,7 @@ async function judgeLimits(
 }
 
 /** `judged` is what the replay showed under the check as it was, if it could be put back. */
-function checkEdited(edit: string, before: string | undefined, judged: Result | undefined): Ending {
+function checkEdited(edit: string, before: string | undefined, judged: Result | undefined): FindingStatus {
   const remark =
     judged && !judged.isUnknown
       ? `Its replay passes only because ${edit}. Under ${before} it still fails.`

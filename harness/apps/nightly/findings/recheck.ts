@@ -1,6 +1,6 @@
 // Replays the open findings of earlier nights on tonight's sources, and says what has become of each.
 import { nameIn, placeOf, type Plan, type Recheck } from '../../../analysis/readiness/evidence.ts';
-import type { Standing } from '../../../analysis/readiness/memory.ts';
+import type { Standing } from '../../../analysis/readiness/past-nights.ts';
 import { sourceOf, WrittenCampaign } from '../../../analysis/readiness/origin.ts';
 import type { RecordedCampaign, TrackedFinding } from '../../../analysis/readiness/readiness.ts';
 import { Statements } from '../../../analysis/readiness/statements.ts';
@@ -9,8 +9,8 @@ import { NOT_RUN_CODES } from '../../../core/diagnostics/project.ts';
 import { remember } from '../../../core/remember.ts';
 import type { Project } from '../../../project/project.ts';
 import type { TestFile } from '../../api/test-file.ts';
-import { checkOf, heirOf, isAlike, type Candidate, type Heir } from './heir.ts';
-import { judgePass, open, stopsIn, type Setting } from './judge-pass.ts';
+import { checkOf, matchCampaign, isAlike, type Candidate, type CampaignMatch } from './match-campaign.ts';
+import { judgePass, open, stopsIn, type RecheckContext } from './judge-pass.ts';
 import { isFailure, presentHeader, replayAll } from './replay.ts';
 import { Subject } from './subject.ts';
 
@@ -26,7 +26,7 @@ export async function recheck(
   { project, plan, files }: Sources,
   timeout: number,
 ): Promise<Recheck[]> {
-  // Sources with errors prove nothing, not even that a campaign is gone.
+  // Nothing can be learned from sources with errors, not even that a campaign is gone.
   const ofSources = plan.diagnostics.filter(({ code }) => !NOT_RUN_CODES.includes(code));
   if (hasErrors(ofSources) || standing.findings.length === 0) return [];
   const statements = new Statements(plan.goalFiles);
@@ -44,48 +44,48 @@ export async function recheck(
     remember(subjects, test.key, () => Subject.of(files.get(test.at.file)!.project, record, timeout));
   const rechecks: Recheck[] = [];
   for (const finding of standing.findings) {
-    const heir = heirOf(finding, candidates);
-    const risks = (heir ? [heir] : candidates.filter((each) => isAlike(finding, each)))
+    const match = matchCampaign(finding, candidates);
+    const risks = (match ? [match] : candidates.filter((each) => isAlike(finding, each)))
       .flatMap(({ test }) => test.risks)
       .filter(({ variables }) => variables.every((name) => finding.variables.includes(name)));
     const old = finding.campaign
       ? Subject.of(project, withPresentHelpers(finding.campaign, project), timeout)
       : undefined;
-    const sourcesHash = heir?.test.sourcesHash ?? project.hash;
-    const present = heir && subjectOf(heir);
-    rechecks.push(await recheckOne(finding, { heir, present, old, risks, sourcesHash, programs }));
+    const sourcesHash = match?.test.sourcesHash ?? project.hash;
+    const present = match && subjectOf(match);
+    rechecks.push(await recheckOne(finding, { match, present, old, risks, sourcesHash, programs }));
   }
   return rechecks;
 }
 
-async function recheckOne(tracked: TrackedFinding, setting: Setting): Promise<Recheck> {
-  const { heir, present, old, risks, sourcesHash } = setting;
-  const finding = heir ? inherited(tracked, heir) : tracked;
+async function recheckOne(tracked: TrackedFinding, context: RecheckContext): Promise<Recheck> {
+  const { match, present, old, risks, sourcesHash } = context;
+  const finding = match ? movedTo(tracked, match) : tracked;
   const subject = present ?? old;
   if (!subject) return { finding, accepted: null, ...open('Its campaign is gone, so its replay cannot be run.') };
 
   const tonight = await replayAll(finding, subject, risks, present && (() => presentHeader(finding, present)));
   if (tonight.isUnknown) return { finding, accepted: null, ...open(`Its replay cannot be run: ${tonight.failure}`) };
   if (!isFailure(tonight)) {
-    // A campaign that only looks like its own gets the finding once the finding has failed in it.
+    // A finding moves to a campaign that only resembles its own once it has failed in that campaign too.
     return {
-      finding: heir?.isSure ? finding : tracked,
+      finding: match?.isSure ? finding : tracked,
       accepted: null,
-      ...(await judgePass(finding, subject, tonight, setting)),
+      ...(await judgePass(finding, subject, tonight, context)),
     };
   }
 
   const { failure, risk } = tonight;
   const tags = [...new Set([...finding.tags, ...(risk ? [risk.tag] : [])])];
   return {
-    finding: { ...finding, campaign: heir?.record ?? finding.campaign, tags, sourcesHash },
+    finding: { ...finding, campaign: match?.record ?? finding.campaign, tags, sourcesHash },
     accepted: risk?.reason ?? null,
-    ...open(risk ? null : `Its replay${heir ? '' : ', on its campaign as it was,'} does not pass: ${failure}`),
+    ...open(risk ? null : `Its replay${match ? '' : ', on its campaign as it was,'} does not pass: ${failure}`),
   };
 }
 
 /** The finding under the present name of its campaign, and at the present place of its check. */
-function inherited(finding: TrackedFinding, { test, written }: Heir): TrackedFinding {
+function movedTo(finding: TrackedFinding, { test, written }: CampaignMatch): TrackedFinding {
   const check = checkOf(finding, written);
   const name = nameIn(finding.test);
   return {

@@ -5,10 +5,13 @@ import type { TrackedFinding } from '../../../analysis/readiness/readiness.ts';
 import type { Outcome } from '../../../executive/record.ts';
 import { headerOf, programsRunIn, Unrunnable, type Subject } from './subject.ts';
 
-/** What the replays of one finding showed: why one did not pass or, with no `failure`, the `ACCEPT` that one needed. */
+/**
+ * What the replays of one finding showed. `failure` says why one did not pass. With no failure, `risk` is the `ACCEPT`
+ * that one needed, if any.
+ */
 export interface Result {
   readonly failure?: string | undefined;
-  /** The failure is that they could not be run. */
+  /** Whether the failure is that they could not be run at all. */
   readonly isUnknown?: boolean;
   readonly risk?: Risk | undefined;
   /** The names of the programs that they came to. */
@@ -17,7 +20,10 @@ export interface Result {
 
 export const isFailure = ({ failure, risk }: Result) => failure !== undefined || risk !== undefined;
 
-/** By default under the header that the replay had. Every variant must pass. An `ACCEPT` lets a run go on, so what lies behind an accepted violation is judged too. */
+/**
+ * Replays the finding and each of its variants, by default under the header that it had. An `ACCEPT` lets a run go on,
+ * so what lies behind an accepted violation is judged too.
+ */
 export async function replayAll(
   finding: TrackedFinding,
   subject: Subject,
@@ -52,7 +58,10 @@ function whyNot({ whyNot, reason }: Outcome): string {
   return (whyNot?.cause === 'verdict' && reason) || (whyNot?.message ?? '');
 }
 
-/** To drop `WITHOUT SCRUB` narrows what a campaign claims, and that closes no finding. */
+/**
+ * The header that a replay would get tonight, but with the `EXPECT` that it had. To drop `WITHOUT SCRUB` narrows what a
+ * campaign claims, and must close no finding.
+ */
 export async function presentHeader({ statements, replay }: TrackedFinding, subject: Subject): Promise<string[]> {
   const header = await subject.header(statements.length === 0);
   const expectation = headerOf(replay).filter((line) => line.startsWith('EXPECT'));

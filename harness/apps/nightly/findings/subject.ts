@@ -85,7 +85,10 @@ export class Subject {
     );
   }
 
-  /** Itself if it has the check as it was; else a copy with the check put back, or undefined if that has no place. */
+  /**
+   * Gives this campaign if it still has the check as it was. Otherwise it gives a copy with the check put back, or
+   * undefined if there is no place for it.
+   */
   withCheck(check: RecordedCheck): Subject | undefined {
     const file = goalTree(SourceFile.inMemory(FILE, this.#text));
     const programs = this.#project.performedBy(file.programs.slice(0, 1).map((program) => ({ file, program })));

@@ -1,5 +1,5 @@
-// `withdrawn-findings.json`. It is kept with the sources, not in the history, so that a withdrawal is reviewed as an
-// edit is, and reaches a night that runs on another machine.
+// Reads and writes `withdrawn-findings.json`. It is kept with the sources and not in the history, so that a withdrawal
+// is reviewed as an edit is, and reaches a night that runs on another machine.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';

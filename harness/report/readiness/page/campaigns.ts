@@ -1,3 +1,4 @@
+// Renders the page's sections on findings and on fault tolerance.
 import type { ModeCoverage } from '../../../campaign/result.ts';
 import { countOf } from '../../../core/words.ts';
 import type { Verdict } from '../../../executive/record.ts';
@@ -22,7 +23,7 @@ const STATUSES = ['new', 'known', 'check-edited', 'fixed', 'withdrawn'] as const
 
 const TONES = { new: 'bad', known: 'bad', 'check-edited': 'warn', fixed: 'good', withdrawn: 'plain' } as const;
 
-/** The letters carry the map in black and white. The mildest is first. */
+/** The letters keep the map readable in black and white. The mildest verdict is first. */
 const MARKS: Readonly<Record<Verdict, string>> = {
   go: '·',
   scrub: 's',

@@ -1,3 +1,4 @@
+// Renders the page's table of the thinnest margins, each with its trend.
 import { element, type Content } from '../../markup.ts';
 import { formatValue } from '../../../analysis/wording.ts';
 import { driftOf, MARGINS_SHOWN } from '../../../analysis/readiness/margins.ts';

@@ -1,3 +1,4 @@
+// Renders the readiness page from its sections.
 import { element } from '../../markup.ts';
 import type { Readiness } from '../../../analysis/readiness/readiness.ts';
 import { faultMaps, findings } from './campaigns.ts';
@@ -13,7 +14,7 @@ const HEAD = `<meta charset="utf-8"><meta name="viewport" content="width=device-
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
 <link rel="icon" href="data:,"><style>${STYLE}</style>`;
 
-/** One file, with no script. */
+/** The page is one file, and has no script. */
 export function formatPage(readiness: Readiness): string {
   const { decision, title, certified } = readiness;
   const testLink = testLinker(readiness);

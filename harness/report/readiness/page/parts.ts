@@ -1,3 +1,4 @@
+// The pieces of HTML that the sections of the readiness page share.
 import { describeLocation } from '../../../core/location.ts';
 import { element, type Content, type Markup } from '../../markup.ts';
 import { nameIn } from '../../../analysis/readiness/evidence.ts';

@@ -1,4 +1,4 @@
-// The back pages: coverage, mutants, the tests, and what was certified.
+// Renders the page's last sections: coverage, mutants, the tests, and what was certified.
 import { countOf } from '../../../core/words.ts';
 import { element, type Content } from '../../markup.ts';
 import { formatElapsed } from '../../../analysis/wording.ts';
@@ -19,7 +19,7 @@ import {
   type TestLink,
 } from './parts.ts';
 
-/** Rounded down, so that 100% means all. */
+/** The share is rounded down, so that 100% means all. */
 const percentOf = ({ reached, total }: Tally) => `${Math.floor((100 * reached) / total)}%`;
 
 function meter(tally: Tally): Content {

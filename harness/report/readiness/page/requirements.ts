@@ -1,3 +1,4 @@
+// Renders the page's table of requirements.
 import { countOf } from '../../../core/words.ts';
 import { element, type Content } from '../../markup.ts';
 import type { Readiness, RequirementRow } from '../../../analysis/readiness/readiness.ts';

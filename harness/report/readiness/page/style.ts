@@ -1,3 +1,4 @@
+// The style sheet of the readiness page.
 import { COLOURS } from '../../plot/canvas.ts';
 
 /** Colour is kept for what needs a decision, and no meaning rests on it alone. */

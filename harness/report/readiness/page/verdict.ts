@@ -1,4 +1,4 @@
-// The first screen: the decision, why, what changed, what is accepted, and the poll.
+// Renders the page's first screen: the decision, its reasons, what changed, the accepted risks and the poll.
 import { countOf } from '../../../core/words.ts';
 import { element, type Content } from '../../markup.ts';
 import { shorten } from '../../../analysis/wording.ts';

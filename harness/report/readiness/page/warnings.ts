@@ -1,3 +1,4 @@
+// Renders the page's sections on warnings and on shortened aftermaths.
 import { countOf } from '../../../core/words.ts';
 import type { Content } from '../../markup.ts';
 import { formatElapsed } from '../../../analysis/wording.ts';

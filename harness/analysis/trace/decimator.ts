@@ -1,3 +1,4 @@
+// Reduces a signal to as many points as a plot can show, by keeping the extremes of each column of pixels.
 /** A signal has this value from this time until its next point. */
 export type Point = readonly [time: number, value: number];
 
@@ -13,10 +14,10 @@ interface Column {
 }
 
 /**
- * Thins a signal for drawing as it streams by. Of each column of the picture it keeps the first, the lowest,
- * the highest and the last point, so memory is bounded and a spike of one cycle still shows at its full height.
+ * Decimates a signal as it streams by. Of each column of the picture it keeps the first, the lowest, the highest and
+ * the last point, so memory is bounded and a spike of one cycle still shows at its full height.
  */
-export class Thinner {
+export class Decimator {
   private readonly columns: Column[] = [];
   private readonly from: number;
   private readonly columnsPerSecond: number;

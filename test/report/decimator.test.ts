@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Thinner } from '../../harness/analysis/trace/thinning.ts';
+import { Decimator } from '../../harness/analysis/trace/decimator.ts';
 
 function thin(values, columns) {
-  const thinner = new Thinner(0, values.length, columns);
-  values.forEach((value, time) => thinner.add(time, value));
-  return thinner.points();
+  const decimator = new Decimator(0, values.length, columns);
+  values.forEach((value, time) => decimator.add(time, value));
+  return decimator.points();
 }
 
 test('a spike of one cycle in a million survives, up or down', () => {
@@ -39,11 +39,11 @@ test('every column spans the same values after thinning as before, and ends on t
 });
 
 test('only the last value from before the start counts', () => {
-  const thinner = new Thinner(10, 20, 100);
-  thinner.add(1, 500);
-  thinner.add(2, 3);
-  thinner.add(15, 4);
-  expect(thinner.points()).toEqual([
+  const decimator = new Decimator(10, 20, 100);
+  decimator.add(1, 500);
+  decimator.add(2, 3);
+  decimator.add(15, 4);
+  expect(decimator.points()).toEqual([
     [10, 3],
     [15, 4],
   ]);

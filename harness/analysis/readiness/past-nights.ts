@@ -1,7 +1,7 @@
-// What one night hands on to the next.
+// Describes what one night hands on to the next, and extracts that from a night's report.
 import { isOpen, type PastNight, type Readiness, type TrackedFinding } from './readiness.ts';
 
-export interface RememberedNight extends PastNight {
+export interface RecordedNight extends PastNight {
   readonly commit: string | null;
   readonly seed: number;
   readonly margins: Readonly<Record<string, number>>;
@@ -12,25 +12,25 @@ export interface Standing {
   /** For each test's key, whether it passed. */
   readonly tests: Readonly<Record<string, boolean>>;
   readonly sources: Readonly<Record<string, string>>;
-  /** Those that are open, and those that pass only under an edited check. */
+  /** The findings that are open, and those that pass only under an edited check. */
   readonly findings: readonly TrackedFinding[];
   readonly requirements: readonly string[];
   /** For each requirement, when it last tripped. */
   readonly tripped: Readonly<Record<string, string>>;
 }
 
-export interface Memory {
-  /** The oldest first. */
-  readonly nights: readonly RememberedNight[];
+export interface PastNights {
+  /** The oldest night is first. */
+  readonly nights: readonly RecordedNight[];
   readonly standing: Standing;
 }
 
-export const NO_MEMORY: Memory = {
+export const NO_PAST_NIGHTS: PastNights = {
   nights: [],
   standing: { tests: {}, sources: {}, findings: [], requirements: [], tripped: {} },
 };
 
-export function nightOf({ certified, decision, margins }: Readiness): RememberedNight {
+export function nightOf({ certified, decision, margins }: Readiness): RecordedNight {
   return {
     started: certified.started,
     decision,

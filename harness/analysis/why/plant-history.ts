@@ -1,9 +1,10 @@
+// Looks up what variables were at earlier cycles of a run, by running it again within a budget.
 import type { Segment } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import { remember } from '../../core/remember.ts';
 import { toSeconds } from '../../core/time.ts';
 import type { RunEvent } from '../../executive/record.ts';
-import { isEventOf } from '../focus.ts';
+import { isEventOf } from '../decision.ts';
 import type { Decision } from '../recording/recorder.ts';
 import type { PlantView, Replay } from '../../run/replay-types.ts';
 import { writesArrays } from './segment.ts';
@@ -21,7 +22,7 @@ interface Track {
   readonly until: number;
   readonly changes: Change[];
   readonly events: RunEvent[];
-  /** Until it has been, its true value need not be read. */
+  /** Whether it has failed yet. Until it has, its true value need not be read. */
   hasFailed: boolean;
   /** The first cycle that can still be answered for, once old entries have been let go. */
   from: number;
@@ -32,8 +33,11 @@ const MAX_RERUNS = 8;
 const VARIABLES_A_RERUN = 300;
 const ENTRIES_A_TRACK = 128;
 
-/** What variables were at earlier cycles. It traces those near the ones asked for, and runs again when they do not suffice. */
-export class Past {
+/**
+ * It traces the variables that are asked for and those near them in the model, and runs again when those do not
+ * suffice.
+ */
+export class PlantHistory {
   private readonly tracks = new Map<VariableId, Track[]>();
   private readonly writers = new Map<VariableId, Segment[]>();
   private readonly arrayWriters = new Map<string, Segment[]>();
@@ -41,7 +45,7 @@ export class Past {
   private readonly decision: Decision;
   private reruns = 0;
 
-  /** The past ends at the moment of `decision`. */
+  /** The history ends at the moment of `decision`. */
   constructor(replay: Replay, decision: Decision) {
     this.replay = replay;
     this.decision = decision;
@@ -66,8 +70,11 @@ export class Past {
     );
   }
 
-  /** Makes a variable and its inputs known at a cycle. False if the reruns are used up. */
-  async recall(variables: readonly VariableId[], cycle: number): Promise<boolean> {
+  /**
+   * Traces some variables and their inputs up to a cycle, unless that has been done. It gives false if the reruns are
+   * used up.
+   */
+  async load(variables: readonly VariableId[], cycle: number): Promise<boolean> {
     const needed = variables.flatMap((variable) => [variable, ...this.inputsOf(variable)]);
     if (needed.every((variable) => this.track(variable, cycle))) return true;
     if (this.reruns++ >= MAX_RERUNS) return false;
@@ -85,7 +92,7 @@ export class Past {
     this.reruns = MAX_RERUNS;
   }
 
-  /** The last two changes up to a cycle that has been recalled, the latest first. */
+  /** The last two changes up to a cycle that has been loaded, the latest first. */
   changes(variable: VariableId, cycle: number): Change[] {
     const changes = this.track(variable, cycle)?.changes ?? [];
     const last = changes.findLastIndex((change) => change.cycle <= cycle);

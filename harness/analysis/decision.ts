@@ -1,3 +1,4 @@
+// Finds the condition that a run's verdict goes back to, and the variables that decided that condition.
 import type { PlantNames } from '../model/check/variable.ts';
 import type { VariableRead } from '../goal/bytecode/survey.ts';
 import type { Outcome, RunEvent, StatementId, StatementInfo } from '../executive/record.ts';
@@ -17,7 +18,8 @@ export function decisionBehind(outcome: Outcome, { beforeScrub }: Recording): De
   const enclosing = [statement, ...outcome.chain.map((link) => link.statement)]
     .flatMap(outward)
     .flatMap((id) => beforeScrub.find((decision) => decision.statement === id) ?? []);
-  // A SCRUB that a GO TO leads to stands in nobody's action; then it is the last contingency that led there.
+  // A SCRUB that a GO TO leads to is in no condition's action, so the last check that failed before it is taken as its
+  // cause.
   return enclosing.find(readsPlant) ?? beforeScrub.findLast(({ result }) => result?.passed === false);
 }
 

@@ -1,4 +1,4 @@
-// Which of tonight's campaigns answers for a finding of an earlier night.
+// Finds which of tonight's campaigns a finding of an earlier night belongs to.
 import { nameIn, type PlannedTest } from '../../../analysis/readiness/evidence.ts';
 import type { WrittenCampaign } from '../../../analysis/readiness/origin.ts';
 import type { RecordedCampaign, TrackedFinding } from '../../../analysis/readiness/readiness.ts';
@@ -12,13 +12,19 @@ export interface Candidate {
   readonly isNew: boolean;
 }
 
-export interface Heir extends Candidate {
-  /** It has the campaign's name or its statements. If not, it only looks like the campaign, renamed and edited. */
+export interface CampaignMatch extends Candidate {
+  /**
+   * Whether it has the campaign's name or its statements. If not, it may be the campaign renamed and edited, or another
+   * that is like it.
+   */
   readonly isSure: boolean;
 }
 
-/** The campaign itself, wherever it has moved and whatever it is now called. Undefined if it is gone. */
-export function heirOf(finding: TrackedFinding, candidates: readonly Candidate[]): Heir | undefined {
+/**
+ * Finds the finding's campaign, wherever it has moved and whatever it is now called. The result is undefined if it is
+ * gone.
+ */
+export function matchCampaign(finding: TrackedFinding, candidates: readonly Candidate[]): CampaignMatch | undefined {
   const ordered = candidates.toSorted(
     (a, b) => Number(b.test.key === finding.test) - Number(a.test.key === finding.test),
   );
@@ -28,11 +34,11 @@ export function heirOf(finding: TrackedFinding, candidates: readonly Candidate[]
     ordered.find((each) => isUnchanged(each) && isNamesake(each)) ??
     ordered.find((each) => isUnchanged(each) && each.isNew) ??
     ordered.find(isNamesake);
-  const heir = sure ?? ordered.find((each) => each.isNew && isAlike(finding, each));
-  return heir && { ...heir, isSure: sure !== undefined };
+  const match = sure ?? ordered.find((each) => each.isNew && isAlike(finding, each));
+  return match && { ...match, isSure: sure !== undefined };
 }
 
-/** It makes the finding's check, on all that the finding's campaign performed. */
+/** Whether a campaign makes the finding's check, and performs all that the finding's campaign performed. */
 export function isAlike(finding: TrackedFinding, { written, record }: Candidate): boolean {
   const performs = finding.campaign?.performs ?? [];
   return checkOf(finding, written) !== undefined && performs.every((name) => record.performs.includes(name));
