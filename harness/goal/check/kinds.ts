@@ -116,5 +116,7 @@ export function conditionOf(statement: Statement): Condition | undefined {
     case 'releaseAll':
     case 'scrub':
       return undefined;
+    default:
+      return statement satisfies never;
   }
 }

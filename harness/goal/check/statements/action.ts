@@ -121,6 +121,8 @@ function checkStatement(scope: Scope, node: tree.Statement): StatementBody | und
       return { kind: 'scrub', reason: node.reason?.text };
     case 'unsupported':
       return report(scope, problem.unsupported(node.at, node.name));
+    default:
+      return node satisfies never;
   }
 }
 
