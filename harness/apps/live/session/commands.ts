@@ -184,6 +184,8 @@ function asPlainCommand(statement: Statement): PlainCommand | undefined {
       case 'releaseAll':
       case 'scrub':
         return undefined;
+      default:
+        return statement satisfies never;
     }
   })();
   return isConstant ? command : undefined;

@@ -50,6 +50,8 @@ function checkPart(scope: Scope, node: tree.Formula): Value | undefined {
       ];
       return left && right && checkOperation(scope, node, left, right);
     }
+    default:
+      return node satisfies never;
   }
 }
 
