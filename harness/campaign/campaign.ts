@@ -3,7 +3,8 @@ import type { CheckedPlant } from '../model/check/plant.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import { compileProgram } from '../goal/bytecode/compile.ts';
 import { NEVER, toSeconds, type Timebase } from '../core/time.ts';
-import { unmetClaims } from './claims.ts';
+import type { Diagnostic } from '../core/diagnostic.ts';
+import { hollowClaims, unmetClaims } from './claims.ts';
 import { Coverage, cutSetsOf } from './coverage.ts';
 import { Findings, type RunBatch } from './findings.ts';
 import { stoppedResult } from './observer.ts';
@@ -63,6 +64,7 @@ export async function conductCampaign(
   let findings: Findings | undefined;
   let space = new FailureSpace(header, plant, timebase, 0);
   let coverage = new Coverage(space, statements, stoppedResult(''));
+  let hollow: Diagnostic[] = [];
   let incomplete: CampaignResult['incomplete'] = null;
 
   const batchOf =
@@ -89,6 +91,7 @@ export async function conductCampaign(
     space = new FailureSpace(header, plant, timebase, faultFree.end);
     coverage = new Coverage(space, statements, faultFree);
     coverage.take(FAULT_FREE, faultFree);
+    hollow = hollowClaims({ program, space, influence, faultFree });
     const timeLimit = timeLimitOf(program, timebase, faultFree.end);
     findings = new Findings(program, statements, space, batchOf('extraRuns'), faultFree.passed ? timeLimit : undefined);
     if (!faultFree.passed) await findings.take([{ scenario: FAULT_FREE, result: faultFree, run: 1 }]);
@@ -118,7 +121,8 @@ export async function conductCampaign(
   const isWhole = !incomplete && !findings?.list.some(({ run }) => run === 1);
   const found = findings?.close(isWhole) ?? { findings: [], counted: [], diagnostics: [] };
   const covered = coverage.report();
-  const unmet = isWhole && !(options.untilFinding && findings?.open) ? unmetClaims(space, coverage) : [];
+  const unmet =
+    isWhole && !(options.untilFinding && findings?.open) ? [...hollow, ...unmetClaims(program, space, coverage)] : [];
   return {
     version: 1,
     program: program.name,

@@ -1,11 +1,15 @@
 import type { Diagnostic } from '../core/diagnostic.ts';
 import * as problem from '../core/diagnostics/campaigns.ts';
+import type { CheckedProgram } from '../goal/check/program.ts';
+import type { VariableId } from '../model/check/variable.ts';
 import type { Coverage } from './coverage.ts';
 import { modeText } from './replay.ts';
+import type { Influence } from './search/influence.ts';
 import type { FailureSpace } from './space.ts';
+import type { TrialResult } from './trial.ts';
 
 /** An error for each thing that a campaign's header claims, and that its runs did not try. */
-export function unmetClaims(space: FailureSpace, coverage: Coverage): Diagnostic[] {
+export function unmetClaims(program: CheckedProgram, space: FailureSpace, coverage: Coverage): Diagnostic[] {
   const { tolerate, tolerateAt, dispersions } = space.header;
   const { mostFaults, unjudgedScrub, hasVaried, missed } = coverage;
   const untried = space.modes.filter((mode) => coverage.runsOf(mode) === 0);
@@ -21,8 +25,39 @@ export function unmetClaims(space: FailureSpace, coverage: Coverage): Diagnostic
   if (space.modes.length > 0 && tolerate > 1 && mostFaults < tolerate)
     errors.push(problem.faultsNotTried(tolerateAt, tolerate, mostFaults, space.most, runsNeeded(space)));
   if (dispersions[0] && !hasVaried) errors.push(problem.neverVaried(dispersions[0].at));
+  if (program.header.expected.includes('go') && !coverage.verdicts.go) errors.push(problem.alwaysScrubs(program.at));
   if (unjudgedScrub) errors.push(problem.scrubNotJudged(unjudgedScrub.at));
   return [...errors, ...missed.map(({ at, text }) => problem.neverRanInCampaign(at, text))];
+}
+
+interface Subject {
+  readonly program: CheckedProgram;
+  readonly space: FailureSpace;
+  readonly influence: Influence;
+  readonly faultFree: TrialResult;
+}
+
+/** An error for each thing that would keep the runs from showing anything, however many were made. */
+export function hollowClaims({ program, space, influence, faultFree }: Subject): Diagnostic[] {
+  const { modes, dispersions, judged, hasJudge } = space.header;
+  const { variables } = space.names;
+  const errors = hasJudge ? [] : [problem.nothingJudgedInCampaign(program.at)];
+
+  const sensors = [...new Set(modes.map(({ variable }) => variable))].filter((id) => variables[id]!.role === 'sensor');
+  // A command or a physical variable is the truth, even where a failed sensor has driven it.
+  const isSignal = (id: VariableId) => !variables[id]!.integrated && (variables[id]!.role ?? 'sensor') === 'sensor';
+  for (const sensor of judged.length > 0 ? sensors : []) {
+    const derived = influence.reachedThrough(sensor, isSignal);
+    for (const { variable, at } of judged)
+      if (variable !== sensor && derived.has(variable))
+        errors.push(problem.judgesDerived(at, variables[variable]!.name, variables[sensor]!.name));
+  }
+
+  const setUp = faultFree.trace.filter(({ kind, time }) => kind === 'command' && time === 0);
+  for (const { variable, at } of dispersions)
+    if (setUp.some((event) => event.variables.some(([id]) => id === variable)))
+      errors.push(problem.variedOverwritten(at, variables[variable]!.name));
+  return errors;
 }
 
 /** The fault-free run, one for each mode, and one with as many faults as are tolerated. */

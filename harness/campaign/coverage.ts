@@ -24,7 +24,7 @@ export class Coverage {
   mostFaults = 0;
   /** Whether some run had values of `MAY VARY`. */
   hasVaried = false;
-  /** A `SCRUB` that ended a run in which no `ALWAYS` was armed and no `FINALLY` registered. */
+  /** A `SCRUB` that ended a run in which no `ALWAYS` was in force and no `FINALLY` registered. */
   unjudgedScrub: StatementInfo | undefined;
   readonly #space: FailureSpace;
   readonly #statements: readonly StatementInfo[];
@@ -39,7 +39,6 @@ export class Coverage {
   readonly #proven = new Set<number>();
   readonly #warnings = new Map<string, Diagnostic>();
   readonly #missed: Set<number>;
-  readonly #judges: readonly number[];
 
   constructor(space: FailureSpace, statements: readonly StatementInfo[], faultFree: TrialResult) {
     this.#space = space;
@@ -48,7 +47,6 @@ export class Coverage {
     this.#stretches = stretchesOf(faultFree);
     this.#unreached = new Set(statements.map(({ id }) => id));
     this.#missed = new Set(faultFree.missed);
-    this.#judges = statements.filter(({ kind }) => kind === 'always' || kind === 'finally').map(({ id }) => id);
     const row = () => this.#stretches.map((): Verdict | null => null);
     this.#modes = space.modes.map(() => ({
       runs: 0,
@@ -86,8 +84,7 @@ export class Coverage {
     const begun = this.#space.begun(scenario, result.end);
     this.mostFaults = Math.max(this.mostFaults, begun.length);
     this.hasVaried ||= scenario.values.length > 0;
-    if (scrub && result.passed && this.#judges.every((id) => coverage[id] === '0'))
-      this.unjudgedScrub ??= this.#statements[scrub.statement];
+    if (scrub && result.passed && !result.endJudged) this.unjudgedScrub ??= this.#statements[scrub.statement];
     for (const id of this.#missed) if (coverage[id] === '1' || coverage[id] === '2') this.#missed.delete(id);
     for (const { mode, onset } of begun) {
       const seen = this.#modes[mode]!;

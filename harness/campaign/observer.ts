@@ -1,6 +1,13 @@
 // Turns one run into a trial's result.
 import type { PlantNames, VariableId } from '../model/check/variable.ts';
-import type { Moment, NamedValue, Outcome, RunEvent, StatementInfo } from '../executive/record.ts';
+import {
+  isUntested,
+  type Moment,
+  type NamedValue,
+  type Outcome,
+  type RunEvent,
+  type StatementInfo,
+} from '../executive/record.ts';
 import type { TraceEvent, Trial, TrialEnding, TrialResult } from './trial.ts';
 import { variablesIn } from './walk.ts';
 
@@ -108,7 +115,6 @@ export class Observer {
 export function resultOf(outcome: Outcome, trace: readonly TraceEvent[] = [], isReplay = false): TrialResult {
   const { verdict, passed, time, countdown, reason, location, statement, tags, scrub, whyNot } = outcome;
   const { reached, tripped } = outcome.coverage;
-  const isUntested = whyNot !== null && whyNot.cause !== 'verdict' && whyNot.cause !== 'reason';
   const own: TrialEnding = {
     verdict,
     time,
@@ -116,7 +122,7 @@ export function resultOf(outcome: Outcome, trace: readonly TraceEvent[] = [], is
     statement,
     tags,
     reason: whyNot && (whyNot.cause !== 'verdict' || reason === null) ? whyNot.message : reason,
-    location: isUntested ? whyNot.at : (location ?? whyNot?.at ?? null),
+    location: isUntested(whyNot) ? whyNot.at : (location ?? whyNot?.at ?? null),
     wentOn: false,
   };
   // Only shrinking tells whether an ACCEPT really covers a violation, so each is handed to the campaign as a failure.
@@ -129,6 +135,7 @@ export function resultOf(outcome: Outcome, trace: readonly TraceEvent[] = [], is
     passed: passed && accepted.length === 0,
     others,
     end: outcome.aftermath?.from ?? time,
+    endJudged: outcome.endJudged,
     missed: outcome.missed,
     trace,
     stopped: false,
@@ -166,6 +173,7 @@ export function stoppedResult(reason: string): TrialResult {
     wentOn: false,
     others: [],
     end: 0,
+    endJudged: false,
     missed: [],
   };
 }

@@ -66,6 +66,8 @@ export interface TrialResult extends TrialEnding {
   readonly others: readonly TrialEnding[];
   /** When the procedure ended. No failure begins after that. */
   readonly end: number;
+  /** An `ALWAYS` or a `FINALLY` judged the state in which the procedure left the plant. */
+  readonly endJudged: boolean;
   /** Of the fault-free run: the checks and failures that the campaign states, and that it did not reach. */
   readonly missed: readonly StatementId[];
   readonly scrub: { readonly time: number; readonly statement: StatementId; readonly reason: string } | null;

@@ -45,6 +45,8 @@ export interface SimulationOptions {
   readonly expected?: readonly ExpectedVerdict[] | undefined;
   /** Whether the run must have tested something to pass. By default, whether the program is in a `*.test.goal` file. */
   readonly isTest?: boolean | undefined;
+  /** False lets a test pass that makes no check, because its caller makes them. It must still do all that it states. */
+  readonly needsCheck?: boolean | undefined;
   readonly onEvent?: ((event: RunEvent) => void) | undefined;
   /** Asked of a `VERIFY` that passes at once. On false, its event is `checkRepeated`, and the cost of wording it is saved. */
   readonly wantsCheck?: ((task: TaskId, statement: StatementId, margin: number) => boolean) | undefined;

@@ -114,6 +114,15 @@ export interface Coverage {
   readonly tripped: readonly number[];
 }
 
+/** Whether the verdict was the expected one, and the run still did not pass, because it showed too little. */
+export function isUntested(
+  whyNot: Outcome['whyNot'],
+): whyNot is NonNullable<Outcome['whyNot']> & { readonly cause: Untested } {
+  return whyNot !== null && whyNot.cause !== 'verdict' && whyNot.cause !== 'reason';
+}
+
+type Untested = 'nothing-checked' | 'failure-never-began' | 'never-ran' | 'steps';
+
 /** A check that failed under an `ACCEPT`. The run went on past it. */
 export interface AcceptedViolation extends Moment {
   readonly verdict: Verdict;
@@ -133,7 +142,7 @@ export interface Outcome extends Moment {
   readonly passed: boolean;
   /** Null if it passed. */
   readonly whyNot: {
-    readonly cause: 'verdict' | 'reason' | 'nothing-checked' | 'failure-never-began' | 'never-ran' | 'steps';
+    readonly cause: 'verdict' | 'reason' | Untested;
     readonly message: string;
     /** The deciding statement, the one that never ran, or else the program. */
     readonly at: Location;
@@ -160,6 +169,8 @@ export interface Outcome extends Moment {
    * aftermath `decided` the verdict, the outcome's time is that of the violation, and otherwise the procedure's end.
    */
   readonly aftermath: { readonly from: number; readonly length: number; readonly decided: boolean } | null;
+  /** Whether anything judged the state in which the procedure left the plant: an `ALWAYS` in force, or a `FINALLY`. */
+  readonly endJudged: boolean;
   /** The first of each check, in the order they came. */
   readonly accepted: readonly AcceptedViolation[];
   /** Of a campaign's fault-free run: the checks and failures that it states and that this run never reached. */

@@ -66,7 +66,7 @@ export function signalsOfCondition(
     const reads = variablesOf(test);
     // Only a check's result has the values of the locals. Without them, a comparison that reads one is shown as its
     // variables.
-    if (!locals && surveyCondition(test).readsLocals) {
+    if (!locals && surveyCondition(test).locals.length > 0) {
       for (const signal of reads.flatMap(({ variable }) => signalOfVariable(variable, names)))
         signals.set(signal.title, signal);
       continue;

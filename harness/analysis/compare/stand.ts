@@ -30,7 +30,11 @@ export function thenIdle(program: CheckedProgram): CheckedProgram {
   ] as const;
   return {
     ...program,
-    routines: [{ name: 'THE STAND', at, belongsToTest: false, locals: [], body }, ...routines.slice(1), routines[0]!],
+    routines: [
+      { name: 'THE STAND', at, belongsToTest: false, isTest: false, locals: [], body },
+      ...routines.slice(1),
+      routines[0]!,
+    ],
   };
 }
 

@@ -40,6 +40,9 @@ export const goalChai: Chai.ChaiPlugin = ({ Assertion, AssertionError }, { flag 
       throw new TypeError('`verdict` needs the result of a run. Is an `await` missing?');
     if (!VERDICTS.includes(verdict))
       throw new TypeError(`The verdicts are ${VERDICTS.join(', ')}; ${verdict} is none.`);
+    // A test that showed nothing has its verdict in name only.
+    if (result.explanation.startsWith('NOT TESTED'))
+      throw new AssertionError(`${result.program} was ${result.explanation}`);
     const holds =
       result.verdict === verdict && (result.reason ?? '').toUpperCase().includes(reason?.toUpperCase() ?? '');
     const wanted = reason === undefined ? verdict : `${verdict} because of "${reason}"`;

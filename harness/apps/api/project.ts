@@ -1,5 +1,6 @@
 import { isAbsolute, posix } from 'node:path';
 import type { CheckedProgram } from '../../goal/check/program.ts';
+import type { SimulationOptions } from '../../executive/controls.ts';
 import { hasErrors, type Diagnostic } from '../../core/diagnostic.ts';
 import { MAX_CYCLE, MIN_CYCLE } from '../../core/time.ts';
 import { controllersOf } from '../../links/controller/linked-simulation.ts';
@@ -62,11 +63,15 @@ function faceOf<Plant extends Values<Plant>>(project: Project): GoalProject<Plan
   const pathOf = (file: string) =>
     posix.normalize(isAbsolute(file) ? pathIn(project.root ?? '/', file) : withSlashes(file));
 
-  const run = async (target: ProgramTarget, settings: RunSettings): Promise<RunResult<Plant>> => {
+  const run = async (
+    target: ProgramTarget,
+    settings: RunSettings,
+    judging: SimulationOptions = {},
+  ): Promise<RunResult<Plant>> => {
     const preparation = project.prepare({ ...target, program: settings.program });
     const prepared = valid(preparation, target.text);
     // The TypeScript around a text makes checks of its own, so the text need make none.
-    const options = target.text === undefined ? {} : { isTest: false };
+    const options = target.text === undefined ? {} : { needsCheck: false, ...judging };
     const result = prepared.use(options, async (simulation) => {
       const outcome = await withDeadline(settings, (signal) => runToEnd(simulation, { signal }));
       const { program, verdict, passed, time, countdown, reason, location, log } = outcome;
@@ -106,7 +111,10 @@ function faceOf<Plant extends Values<Plant>>(project: Project): GoalProject<Plan
     async failureSpace(file, settings = {}) {
       const prepared = valid(project.prepare({ file: pathOf(file), program: settings.program }));
       const { failureSpaceOf } = await import('./failure-space.ts');
-      return failureSpaceOf(prepared, settings, (text, each) => run({ text, file: TEXT_FILE }, each));
+      // As in a campaign, a failure may be drawn for a time that its run does not reach.
+      return failureSpaceOf(prepared, settings, (text, each) =>
+        run({ text, file: TEXT_FILE }, each, { isTest: false }),
+      );
     },
     simulate({ plant: name, cycle } = {}) {
       if (cycle !== undefined && !(cycle >= MIN_CYCLE && cycle <= MAX_CYCLE))

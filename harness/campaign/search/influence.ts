@@ -37,6 +37,15 @@ export class Influence {
     return reach;
   }
 
+  /** Lists all that the variable may change, following only the variables that `passes` allows. */
+  reachedThrough(variable: VariableId, passes: (variable: VariableId) => boolean): Set<Node> {
+    const reached = new Set<Node>([variable]);
+    for (const node of reached)
+      for (const reader of this.#readers.get(node) ?? [])
+        if (typeof reader !== 'number' || passes(reader)) reached.add(reader);
+    return reached;
+  }
+
   /** Rates how directly `cause` affects `effect`, from 1 for the same variable to 0 if it cannot change it. */
   bearing(cause: VariableId, effect: VariableId): number {
     return 1 / (1 + (this.downstream(cause).get(effect) ?? Infinity)) ** 2;

@@ -63,3 +63,35 @@ export const neverRanInCampaign = defineError(
     'Add a failure mode that leads to it, allow more runs, or remove it.',
   ],
 );
+
+export const nothingJudgedInCampaign = defineError(
+  'nothing-judged',
+  'A campaign has no ALWAYS, no FINALLY, and no VERIFY of its own that its failures cannot fool.',
+  () => [
+    'Nothing judges the plant in this campaign, so a failure that the procedure does not notice would pass, whatever harm it did',
+    'State what must never happen with ALWAYS, and the safe end state with FINALLY VERIFY.',
+  ],
+);
+
+export const judgesDerived = defineError(
+  'judges-failed-sensor',
+  'ALWAYS or FINALLY reads a signal that the model computes from a sensor which may fail.',
+  (name: string, sensor: string) => [
+    `<${name}> is computed from <${sensor}>, so a failure of that sensor can hide the hazard from this check, with ACTUAL or without`,
+    `Check the physical variable behind it. If <${name}> is itself a part of the plant, give it the role physical. Write SEEN <${name}> if the signal is what you mean.`,
+  ],
+);
+
+export const variedOverwritten = defineError(
+  'varied-overwritten',
+  'A program sets a variable of MAY VARY before any time has passed.',
+  (name: string) => [
+    `The program sets <${name}> at its start, which overwrites each value that is drawn`,
+    `Remove that APPLY, and give <${name}> its usual value in the databank.`,
+  ],
+);
+
+export const alwaysScrubs = defineError('never-goes', 'Every run of a campaign that may end go was scrubbed.', () => [
+  'No run ended go, not even the fault-free one, so the rest of the procedure was never tried',
+  'Mend the cause of the scrub. If the scrub is what the campaign is about, write EXPECT SCRUB.',
+]);

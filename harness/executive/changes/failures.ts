@@ -13,12 +13,14 @@ import type { PendingFailure } from '../run/state.ts';
 /** A `FAIL` without `AT`: it gives way to a failure that the test scheduled. */
 export function failNow(run: Run, order: FailureOrder): void {
   if (!run.state.failures.get(order.variable)?.record.scheduled) begin(run, order, false, run.statement);
+  else if (run.statement !== null) run.state.hindered.set(run.statement, 'masked');
 }
 
 /** A `FAIL ... AT`, by the acting statement or, if there is none, from outside the program. */
 export function scheduleFailure(run: Run, order: ScheduledFailure, at: Location): void {
   const { pending } = run.state;
   const entry: PendingFailure = { order, cycle: run.cycles(order.onset), statement: run.statement, at };
+  if (entry.cycle < run.machine.cycle && entry.statement !== null) run.state.hindered.set(entry.statement, 'late');
   if (entry.cycle <= run.machine.cycle) return begin(run, order, true, entry.statement);
   if (entry.statement !== null && pending.length >= MAX_REGISTERED)
     throw new RuleBroken(`more than ${grouped(MAX_REGISTERED)} failures are scheduled`);
@@ -44,8 +46,14 @@ export function beginDueFailures(run: Run): void {
 
 export function resetFailures(run: Run, variables: readonly VariableId[] | 'all'): void {
   const { failures } = run.state;
-  for (const variable of variables === 'all' ? [...failures.keys()] : variables)
-    if (failures.get(variable)?.record.scheduled === false) end(run, variable, 'reset', run.statement);
+  for (const variable of variables === 'all' ? [...failures.keys()] : variables) {
+    const failure = failures.get(variable)?.record;
+    if (!failure || failure.scheduled) continue;
+    const isByProcedure = run.statement !== null && !run.isInTestFile(run.statement);
+    if (isByProcedure && failure.statement !== null && failure.since === run.time)
+      run.state.hindered.set(failure.statement, 'reset');
+    end(run, variable, 'reset', run.statement);
+  }
 }
 
 export function endDueFailures(run: Run): void {

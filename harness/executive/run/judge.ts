@@ -3,7 +3,7 @@ import type { Outcome, StatementId, StatementInfo } from '../record.ts';
 import { NO_REASON } from './endings.ts';
 import { missedByTest } from './missed.ts';
 import { present, type Run } from './run.ts';
-import type { Ending, PendingFailure } from './state.ts';
+import type { Ending, Hindrance, PendingFailure } from './state.ts';
 
 /** Why the run does not pass, or null if it does. */
 export function judge(run: Run, { verdict, reason, location }: Ending): Outcome['whyNot'] {
@@ -20,13 +20,33 @@ export function judge(run: Run, { verdict, reason, location }: Ending): Outcome[
     return { cause: 'reason', at, message };
   }
   if (!isTest) return null;
-  if (!run.state.checked) {
-    const message = 'The test checked nothing: it made no VERIFY (a branch does not count), no ALWAYS and no SCRUB';
+  if (!run.state.checked && run.setup.needsCheck) {
+    const message =
+      'The test checked nothing: it made no VERIFY, no ALWAYS and no SCRUB. A branch does not count, nor does a failed VERIFY whose ELSE only prints';
     return { cause: 'nothing-checked', at: program.at, message };
   }
   // A recording checks every value at its last moment, which says all that it has to say.
   if (program.header.isRecording) return null;
-  return run.mayGoOrScrub ? judgeReplay(run) : judgePlainTest(run);
+  return (run.mayGoOrScrub ? judgeReplay(run) : judgePlainTest(run)) ?? judgeHindered(run);
+}
+
+const HINDRANCES: Readonly<Record<Hindrance, string>> = {
+  late: 'was reached only after its time, so the run up to then had no such failure. Move it to the top of the test',
+  masked: 'did nothing, because a failure given with AT was in force on that variable. Give this one an AT too',
+  reset: "was ended at once by the procedure's RESET, so it tested nothing. Give it an AT, which no RESET touches",
+  released:
+    "was stopped by the procedure's RELEASE ALL, and checked nothing from then on. Put MEANWHILE before what starts it",
+};
+
+function judgeHindered(run: Run): Outcome['whyNot'] {
+  for (const [statement, hindrance] of run.state.hindered) {
+    const { at, text, routine } = run.info(statement);
+    // A replay's failure takes the place of one that its campaign injects on the same variable.
+    const counts = run.mayGoOrScrub ? routine === run.setup.program.name : run.isInTestFile(statement);
+    if (counts && !(hindrance === 'masked' && run.state.injected.has(statement)))
+      return { cause: 'never-ran', at, message: `${text} ${HINDRANCES[hindrance]}` };
+  }
+  return null;
 }
 
 /** What the fault-free run of a campaign misses may yet be reached under failures, so the campaign judges that. */
@@ -70,13 +90,16 @@ function neverRan(run: Run, statement: StatementInfo): Outcome['whyNot'] {
   };
 }
 
-function cureFor(run: Run, { parent, kind }: StatementInfo): string {
+function cureFor(run: Run, { id, parent, kind }: StatementInfo): string {
   let holder = parent === null ? undefined : run.info(parent);
   while (holder && !(holder.kind === 'whenever' || holder.kind === 'when') && holder.parent !== null)
     holder = run.info(holder.parent);
   if (holder?.kind === 'whenever' || holder?.kind === 'when')
     return `It waited for ${holder.text}: make that come true before the run ends, or remove it`;
+  if (kind === 'always' && run.state.reached[id]) return 'It was released before its cycle had ended: release it later';
   const verdict = run.state.ending?.verdict;
+  if (verdict === 'hazard' || verdict === 'nogo')
+    return `The ${verdict} ends the run at once, with no FINALLY: check this in a test of its own, or remove it`;
   if (verdict === 'scrub' && kind === 'verify')
     return 'The scrub came first: to check what a scrub leaves behind, put FINALLY before it';
   return verdict === 'go'

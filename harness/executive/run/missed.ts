@@ -2,7 +2,6 @@
 // through a scrub or a wait that never ended, but not down a side of a branch that was passed by.
 import { NO_STATEMENT, type Address, type Code, type Instruction } from '../../goal/bytecode/instruction.ts';
 import { instructionsAhead, isCheck, successors } from '../../goal/bytecode/reach.ts';
-import { isTestPath } from '../../core/location.ts';
 import { memoize } from '../../core/remember.ts';
 import type { StatementId, StatementInfo } from '../record.ts';
 import { present, type Run } from './run.ts';
@@ -17,7 +16,7 @@ type Part = 'own' | 'meanwhile' | 'performed';
 export function missedByTest(run: Run, ownOnly: boolean): StatementInfo[] {
   const { state } = run;
   const owed = new Set<StatementId>(
-    ownOnly ? [] : [...state.cutOff, ...state.undecided].filter((id) => isInTestFile(run, id)),
+    ownOnly ? [] : [...state.cutOff, ...state.undecided].filter((id) => run.isInTestFile(id)),
   );
   const visits = new Map<string, readonly [Address, Part]>();
   const visit = (address: Address, part: Part) => visits.set(`${address} ${part}`, [address, part]);
@@ -41,7 +40,7 @@ export function missedByTest(run: Run, ownOnly: boolean): StatementInfo[] {
 export function neverDone(run: Run, statements: readonly StatementId[]): StatementInfo[] {
   const { code, reached, decided, heldUntilReleased } = run.state;
   const isDone = ({ id, kind }: StatementInfo) =>
-    kind === 'verify' ? decided.has(id) || heldUntilReleased.has(id) : present(reached[id]) > 0;
+    kind === 'verify' || kind === 'always' ? decided.has(id) || heldUntilReleased.has(id) : present(reached[id]) > 0;
   const suspects = statements.map((id) => run.info(id)).filter((statement) => !isDone(statement));
   if (suspects.length === 0) return [];
   const place = ({ at, kind }: StatementInfo) => `${kind} ${at.file}:${at.line}:${at.column}`;
@@ -55,7 +54,7 @@ function isOwed(run: Run, instruction: Instruction, part: Part): boolean {
   return (
     part === 'meanwhile' &&
     (isCheck(instruction) || instruction.kind === 'command') &&
-    isInTestFile(run, instruction.statement)
+    run.isInTestFile(instruction.statement)
   );
 }
 
@@ -78,14 +77,11 @@ function partAt(run: Run, from: Address, to: Address, part: Part): Part {
   const instruction = run.instruction(from);
   if (instruction.kind === 'meanwhile' && to !== instruction.next) return 'meanwhile';
   if (instruction.kind !== 'perform' || to === from + 1 || part !== 'own') return part;
-  // A subroutine of a test file that was never performed may hold just the checks that the test is about.
-  const wasSkipped =
-    !run.state.reached[instruction.statement] && run.state.code.routines[instruction.routine]?.belongsToTest;
-  return wasSkipped ? 'own' : 'performed';
-}
-
-function isInTestFile(run: Run, statement: StatementId): boolean {
-  return isTestPath(run.info(statement).at.file);
+  // A subroutine may hold just the checks that the test is about. One that gives commands is a procedure, and a scrub
+  // may well cut its checks off.
+  const { belongsToTest, isHelper } = present(run.state.code.routines[instruction.routine]);
+  const wasSkipped = !run.state.reached[instruction.statement];
+  return (wasSkipped ? belongsToTest || isHelper : belongsToTest && isHelper) ? 'own' : 'performed';
 }
 
 const jumpTargetsOf = memoize(

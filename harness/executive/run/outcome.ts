@@ -36,6 +36,7 @@ export function outcomeOf(run: Run, ending: Ending): Outcome {
     failures: failuresInForce(run),
     safingNotRun: verdict === 'go' ? [] : safingNotRun(run),
     aftermath: state.aftermathRecord,
+    endJudged: state.endJudged,
     accepted: state.accepted,
     missed: setup.isTest && setup.program.header.campaign ? missedByTest(run, false).map(({ id }) => id) : [],
     warnings: warningsOf(run, logDropped),

@@ -3,6 +3,7 @@ import type { ExpectedVerdict } from '../../goal/check/header.ts';
 import type { CheckedProgram } from '../../goal/check/program.ts';
 import { NO_STATEMENT, type Address, type Instruction } from '../../goal/bytecode/instruction.ts';
 import { MAX_LOG_ENTRIES } from '../../core/limits.ts';
+import { isTestPath } from '../../core/location.ts';
 import { toCycles, toSeconds } from '../../core/time.ts';
 import { PlainWatches } from '../../plant/conditions/plain-watches.ts';
 import type { Machine, Watches } from '../../plant/plant.ts';
@@ -18,6 +19,7 @@ export interface Setup {
   readonly expected: readonly ExpectedVerdict[];
   readonly expectedReason: string | undefined;
   readonly isTest: boolean;
+  readonly needsCheck: boolean;
   readonly everyCycle: boolean;
   readonly showsAftermath: boolean;
   readonly stopsAftermathEarly: boolean;
@@ -99,6 +101,10 @@ export class Run {
 
   info(statement: StatementId): StatementInfo {
     return present(this.state.code.statements[statement]);
+  }
+
+  isInTestFile(statement: StatementId | null): boolean {
+    return statement !== null && isTestPath(this.info(statement).at.file);
   }
 
   variable(variable: VariableId): Variable {

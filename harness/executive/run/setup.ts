@@ -24,6 +24,7 @@ export function setupOf({ program: given, names, machine }: SimulationParts, opt
     expected: options.expected ?? header.expected,
     expectedReason: options.expected ? undefined : header.expectedReason,
     isTest: options.isTest ?? isTestPath(program.at.file),
+    needsCheck: options.needsCheck ?? true,
     everyCycle: options.everyCycle ?? false,
     showsAftermath: options.showsAftermath ?? false,
     stopsAftermathEarly: options.stopsAftermathEarly ?? true,
@@ -65,6 +66,7 @@ function idleProgram({ name }: PlantNames): CheckedProgram {
       cycle: undefined,
       timeLimit: Number.MAX_VALUE,
       aftermath: undefined,
+      leastAftermath: 0,
       expected: ['go'],
       expectedReason: undefined,
       links: [],
@@ -72,6 +74,6 @@ function idleProgram({ name }: PlantNames): CheckedProgram {
       isRecording: false,
       campaign: undefined,
     },
-    routines: [{ name, at, belongsToTest: false, locals: [], body: [wait] }],
+    routines: [{ name, at, belongsToTest: false, isTest: false, locals: [], body: [wait] }],
   };
 }

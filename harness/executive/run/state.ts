@@ -151,6 +151,12 @@ export interface Aftermath {
   readonly saved: { readonly machine: MachineCheckpoint; readonly failures: ReadonlyMap<VariableId, ActiveFailure> };
 }
 
+/**
+ * Why a statement of a test ran and yet did not do its work: a `FAIL ... AT` was reached after its time, a `FAIL` gave
+ * way to a scheduled one, or the procedure undid it by `RESET` or stopped it by `RELEASE ALL`.
+ */
+export type Hindrance = 'late' | 'masked' | 'reset' | 'released';
+
 /** Whose turn comes next, so that a run can stop between any two statements. */
 export interface Round {
   lane: 'monitors' | 'tasks' | 'main' | 'done';
@@ -228,17 +234,19 @@ export interface RunState {
   readonly margins: Map<StatementId, Approach | null>;
   /** In cycles: the least that was left of each `ALWAYS`'s `WITHIN`. */
   readonly slack: Map<StatementId, number>;
-  /** Each `VERIFY` and branch that has come to an answer. */
+  /** Each `VERIFY` and branch that has come to an answer, and each `ALWAYS` that has seen a cycle end. */
   readonly decided: Set<StatementId>;
   /** Those of them that were found true. */
   readonly confirmed: Set<StatementId>;
   /** Each `VERIFY ... FOR` that was still holding when a `RELEASE` stopped it. */
   readonly heldUntilReleased: Set<StatementId>;
+  readonly hindered: Map<StatementId, Hindrance>;
   /** Checks that lay ahead of tasks which the wind-down stopped. */
   readonly cutOff: Set<StatementId>;
   /** Each `VERIFY ... WITHIN ... ELSE` that the wind-down stopped the only time that it ran. */
   undecided: readonly StatementId[];
   checked: boolean;
+  endJudged: boolean;
   accepted: readonly AcceptedViolation[];
   scrub: { readonly record: NonNullable<Outcome['scrub']>; readonly chain: readonly StatementId[] } | null;
   ending: Ending | null;

@@ -13,6 +13,7 @@ export function checkAlways(run: Run): void {
   let violated: Monitor[] | undefined;
   run.state.checked ||= run.state.invariants.length > 0;
   for (const invariant of run.state.invariants) {
+    if (invariant.armed === cycle) run.state.decided.add(statementOf(invariant));
     if (!stirs(run, invariant, cycle)) continue;
     run.actAs(null, statementOf(invariant), invariant);
     keepSlack(run, run.state.slack, invariant);

@@ -65,7 +65,8 @@ function conclude(run: Run, task: Task, frame: Frame, decision: Decision, window
   if (role === 'branch') {
     run.emit?.({ kind: 'branch', taken: passed, variables: decidingVariables(run, condition, frame.activation) });
   } else {
-    run.state.checked = true;
+    // A check that failed, and whose ELSE only reports it, has not held the run to anything.
+    run.state.checked ||= passed || !decision.onlyReports;
     if (passed) noteVerified(run, task, statement);
     const fatal = !passed && role === 'assertion';
     if (passed && isDeclined(run, task, frame, decision)) run.emit?.({ kind: 'checkRepeated' });

@@ -32,7 +32,13 @@ export function passFinal({ state }: Run, task: Task): void {
 /** They follow those that were reached, in the order written. */
 export function registerFinalsAhead(run: Run): void {
   const { state } = run;
-  for (const origin of state.finalsAhead) register(run, origin);
+  for (const origin of state.finalsAhead) {
+    // It may read a local whose assignment was skipped with it.
+    for (const address of present(state.code.routines[origin.activation.routine]).assignments)
+      if (address < origin.address && !state.reached[run.instruction(address).statement])
+        register(run, { ...origin, address });
+    register(run, origin);
+  }
   state.finalsAhead = [];
 }
 

@@ -1,4 +1,5 @@
 import type { Instruction } from '../../goal/bytecode/instruction.ts';
+import { instructionsAhead } from '../../goal/bytecode/reach.ts';
 import { holdCountdown } from '../changes/commands.ts';
 import { endingAt, endUnlessAccepted, NO_REASON } from '../run/endings.ts';
 import type { Run } from '../run/run.ts';
@@ -6,7 +7,7 @@ import type { Frame, Origin, Task } from '../run/state.ts';
 import { releaseInvariant } from './always.ts';
 import { forgetTheEnded } from './forget.ts';
 import { releaseMonitor } from './monitors.ts';
-import { finishStatement, stopTask } from './tasks.ts';
+import { awaitsAssertion, finishStatement, stopTask } from './tasks.ts';
 
 export function releaseStep(
   run: Run,
@@ -31,9 +32,23 @@ export function releaseProgram(run: Run, task: Task, program: string): void {
 
 /** Stops the procedure's tasks, `EVERY`s and `WHENEVER`s. The test's go on, and so does the main task. */
 export function releaseAll(run: Run, spared: Task | null): void {
+  if (spared && !run.isInTestFile(run.statement)) noteChecksReleased(run, spared);
   for (const monitor of run.state.monitors) if (!monitor.ofTest) releaseMonitor(run, monitor);
   for (const task of run.state.tasks) if (task !== spared && task.owner === 'procedure') stopTask(run, task);
   forgetTheEnded(run.state);
+}
+
+/** A procedure's `RELEASE ALL` also stops the checks that the test runs beside it, unless they are under `MEANWHILE`. */
+function noteChecksReleased(run: Run, releaser: Task): void {
+  const { monitors, tasks, code, hindered } = run.state;
+  const origins = [
+    ...monitors.filter(({ ofTest, released }) => !ofTest && !released),
+    ...tasks.filter((task) => task !== releaser && task.owner === 'procedure' && awaitsAssertion(run, task)),
+  ].flatMap(({ origin }) => origin ?? []);
+  for (const { address } of origins)
+    for (const instruction of instructionsAhead(code, [address + 1]))
+      if (instruction.kind === 'decide' && instruction.role === 'assertion')
+        hindered.set(instruction.statement, 'released');
 }
 
 export function scrub(

@@ -14,7 +14,7 @@ export function openWatch(
   track?: 'least' | 'greatest',
 ): WatchId {
   const watch = run.watches.open(condition, activation.locals, track);
-  if (surveyCondition(condition).readsLocals) activation.watches.push(watch);
+  if (surveyCondition(condition).locals.length > 0) activation.watches.push(watch);
   return watch;
 }
 

@@ -16,6 +16,7 @@ export function beginWindDown(run: Run): boolean {
   run.actAs(null, null);
   run.emit?.({ kind: 'windDown' });
   registerFinalsAhead(run);
+  state.endJudged = state.finals.length > 0 || state.invariants.length > 0;
   for (const monitor of state.monitors) releaseMonitor(run, monitor);
   for (const task of state.tasks) {
     if (task.owner === 'meanwhile') continue;

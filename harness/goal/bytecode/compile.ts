@@ -1,5 +1,6 @@
 // Compiles a checked program to the flat instructions that the executive runs.
 import type { CheckedProgram, Statement } from '../check/program.ts';
+import { statementsIn } from '../check/walk.ts';
 import { memoize } from '../../core/remember.ts';
 import type { Code } from './instruction.ts';
 import { RoutineWriter } from './routine-writer.ts';
@@ -16,7 +17,10 @@ export function appendProgram(base: Code, program: CheckedProgram): Code {
     const entry = output.instructions.length;
     const addresses = new RoutineWriter(output, routine, program.routines, base.routines.length).write();
     const finals = addresses.filter((_, index) => isFinal(program, routine.body[index]!));
-    return { name: routine.name, entry, locals: routine.locals, belongsToTest: routine.belongsToTest, finals };
+    const assignments = addresses.filter((_, index) => routine.body[index]!.kind === 'let');
+    const { name, locals, belongsToTest, isTest } = routine;
+    const isHelper = !isTest && statementsIn(routine).every(({ kind }) => kind !== 'command');
+    return { name, entry, locals, belongsToTest, isHelper, assignments, finals };
   });
   return { ...output, routines: [...base.routines, ...routines] };
 }

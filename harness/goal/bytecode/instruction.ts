@@ -15,6 +15,8 @@ export interface Decision {
   readonly condition: Condition;
   readonly within: Formula | undefined;
   readonly holdFor: Formula | undefined;
+  /** It has an `ELSE` that does nothing but `PRINT`. */
+  readonly onlyReports?: boolean;
   readonly ifTrue: Address;
   readonly ifFalse: Address;
 }
@@ -47,6 +49,10 @@ export interface RoutineCode {
   readonly entry: Address;
   readonly locals: readonly Local[];
   readonly belongsToTest: boolean;
+  /** It is no test itself and gives no command, so it may be a part of a test that only injects and checks. */
+  readonly isHelper: boolean;
+  /** Its top-level statements that assign locals. */
+  readonly assignments: readonly Address[];
   /** Its top-level `FINALLY`s, and its top-level `PERFORM`s of programs that hold nothing else. */
   readonly finals: readonly Address[];
 }

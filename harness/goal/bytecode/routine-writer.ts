@@ -1,6 +1,7 @@
 // Lays out the statements of one routine as instructions.
 import type { Action, Routine, Statement } from '../check/program.ts';
 import { checkedKindsWith, childrenOf, conditionOf } from '../check/kinds.ts';
+import { onlyPrints } from '../check/walk.ts';
 import { claimMemory } from '../../core/memory.ts';
 import { NO_STATEMENT, type Address, type Instruction, type Operation, type Starter } from './instruction.ts';
 import type { StatementId, StatementInfo } from './statement-table.ts';
@@ -102,7 +103,8 @@ export class RoutineWriter {
         const { condition, within, holdFor, otherwise } = statement;
         this.#action(otherwise ?? [], info, true);
         const [role, ifTrue] = [otherwise ? 'contingency' : 'assertion', this.#here] as const;
-        return () => ({ kind: 'decide', role, condition, within, holdFor, ifTrue, ifFalse: start });
+        const onlyReports = otherwise !== undefined && onlyPrints(otherwise);
+        return () => ({ kind: 'decide', role, condition, within, holdFor, onlyReports, ifTrue, ifFalse: start });
       }
       case 'branch': {
         const { condition, within, holdFor } = statement;

@@ -22,7 +22,7 @@ export interface ConditionSurvey {
   readonly tests: readonly TestSurvey[];
   /** Each variable appears once, in the order written. */
   readonly variables: readonly VariableRead[];
-  readonly readsLocals: boolean;
+  readonly locals: readonly number[];
   readonly readsClocks: boolean;
 }
 
@@ -37,7 +37,7 @@ export const surveyCondition = memoize((condition: Condition): ConditionSurvey =
       limits: limitsOf(test).map(constantValue).filter(Number.isFinite),
     })),
     variables: variablesAmong(leaves),
-    readsLocals: leaves.some(({ kind }) => kind === 'local'),
+    locals: leaves.flatMap((leaf) => (leaf.kind === 'local' ? leaf.local : [])),
     readsClocks: leaves.some(({ kind }) => kind === 'builtin'),
   };
 });

@@ -13,6 +13,8 @@ export interface Header {
   readonly timeLimit: number | undefined;
   /** The length that `AFTERMATH` states. */
   readonly aftermath: number | undefined;
+  /** The longest length that a performed program states, or 0. The usual length is raised to it. */
+  readonly leastAftermath: number;
   /** This is `go` alone if there is no `EXPECT`. */
   readonly expected: readonly ExpectedVerdict[];
   readonly expectedReason: string | undefined;
@@ -59,5 +61,11 @@ export interface CampaignHeader {
   readonly tolerateAt: Location;
   readonly withoutScrub: boolean;
   readonly runs: number;
+  /** Something other than the procedure's own readings can fail a run: an `ALWAYS`, a `FINALLY`, the test's own `VERIFY`, or `WITHOUT SCRUB`. */
+  readonly hasJudge: boolean;
+  /** Where an `ALWAYS` or a `FINALLY` reads a variable as the truth, though its role does not say that it is. */
+  readonly judged: readonly { readonly variable: VariableId; readonly at: Location }[];
+  /** The sensors that may fail, and that no segment and no decision of a program reads. */
+  readonly unreadSensors: readonly VariableId[];
   readonly accepted: readonly AcceptedRisk[];
 }

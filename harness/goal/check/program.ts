@@ -20,6 +20,8 @@ export interface Routine {
   readonly at: Location;
   /** It stands in a test file or is a campaign, so its top-level `FINALLY`s count wherever they stand. */
   readonly belongsToTest: boolean;
+  /** It is a test or a campaign in its own right. */
+  readonly isTest: boolean;
   /** The `(X)` parameters come first, in order. All start at 0; a `DECLARE` with a value is a `let`. */
   readonly locals: readonly Local[];
   readonly body: readonly Statement[];

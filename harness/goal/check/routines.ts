@@ -3,7 +3,7 @@
 import * as problem from '../../core/diagnostics/procedures.ts';
 import { grouped } from '../../core/words.ts';
 import type { Program } from '../syntax/tree.ts';
-import { fileDirectory, isCampaignStatement, isTestFile, type Definition } from './directory.ts';
+import { fileDirectory, isCampaignStatement, isRunnable, isTestFile, type Definition } from './directory.ts';
 import { checkHiding } from './hiding.ts';
 import { checkLabels } from './labels.ts';
 import { outlineOf } from './outline.ts';
@@ -80,6 +80,7 @@ export class Routines implements RoutineRequests {
       locals: new Map(),
       declaredAmounts: new Map(),
       reads: [],
+      statement: program.at,
       undeclared: new Set(),
       tags: [],
     };
@@ -126,7 +127,14 @@ export class Routines implements RoutineRequests {
       unit: unit?.name || undefined,
     }));
     const belongsToTest = isTestFile(request.file) || program.header.some(isCampaignStatement);
-    return { name: program.name, at: program.at, belongsToTest, locals, body };
+    return {
+      name: program.name,
+      at: program.at,
+      belongsToTest,
+      isTest: belongsToTest && isRunnable(program),
+      locals,
+      body,
+    };
   }
 }
 

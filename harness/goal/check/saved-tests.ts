@@ -5,9 +5,9 @@ import { fileDirectory, type Definition } from './directory.ts';
 /** How the file of a recording begins, after its `$`. */
 export const RECORDING_COMMENT = 'A live simulation, recorded at';
 
-/** The first program of a file that begins as a recording does, or one that ends with a recording's check of all values. */
+/** One that ends with a recording's check of all values or, since a hazard leaves none to check, has its name and its comment. */
 export function isRecording({ file, program }: Definition): boolean {
-  if (program === file.programs[0] && file.text.trimStart().startsWith(`$ ${RECORDING_COMMENT}`)) return true;
+  if (program.name.startsWith('RECORD OF ') && file.text.trimStart().startsWith(`$ ${RECORDING_COMMENT}`)) return true;
   return program.body.some((statement) => {
     const [first] = statement.kind === 'meanwhile' && statement.schedule ? statement.action : [];
     const [callee] = (first?.kind === 'perform' && fileDirectory(file).get(first.program.name)) || [];

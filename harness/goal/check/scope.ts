@@ -13,7 +13,8 @@ import type { PlantReference, Reference } from './values/reference.ts';
 export interface VariableRead {
   readonly node: tree.Variable;
   readonly reference: PlantReference;
-  /** These two are copied from the scope of the read. */
+  /** These three are copied from the scope of the read. */
+  readonly statement: Location;
   readonly judging: boolean;
   readonly observing: boolean;
 }
@@ -38,6 +39,8 @@ export interface Scope extends Definition {
   readonly judging: boolean;
   /** True within a test file or a MEANWHILE, which belong to the test and may read true values. */
   readonly observing: boolean;
+  /** Where the statement that is being checked starts. */
+  readonly statement: Location;
   /** The tags of the statements that this one is part of. */
   readonly tags: readonly string[];
 }

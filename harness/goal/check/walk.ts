@@ -23,6 +23,11 @@ export function routinesFrom(
   return [...reached];
 }
 
-function flatten(action: Action): Statement[] {
+export function onlyPrints(action: Action): boolean {
+  return flatten(action).every(({ kind }) => kind === 'print' || kind === 'sequence');
+}
+
+/** The statements of an action, however deep, in the order of the text. */
+export function flatten(action: Action): Statement[] {
   return action.flatMap((statement) => [statement, ...flatten(childrenOf(statement))]);
 }

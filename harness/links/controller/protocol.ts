@@ -35,8 +35,10 @@ export function readAnswer(lines: readonly string[], { name: controller, loops }
     if (word === 'rfast' || word === 'rslow') {
       const loop = loops.find(({ speed }) => word === `r${speed}`);
       for (const pair of pairs) sets.push(readSetting(pair, word, loop, names));
-    } else if (/^r(fast|slow)$/i.test(word ?? '')) {
-      throw new LinkFault(`answered ${word}, which would set nothing. Write ${word?.toLowerCase()}, in small letters`);
+    } else if (/^r[_-]?(fast|slow)\b/i.test(word ?? '')) {
+      throw new LinkFault(
+        `answered ${word}, which would set nothing. Write rfast or rslow in small letters, and then a blank`,
+      );
     } else if (word) notes.push(line);
   }
   return { controller, sets, notes };

@@ -3,6 +3,7 @@ import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { Header } from '../../goal/check/header.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import * as problem from '../../core/diagnostics/links.ts';
+import { bypassesFailure } from '../../core/diagnostics/procedures.ts';
 import { ambiguousFile } from '../../core/diagnostics/project.ts';
 import type { Location } from '../../core/location.ts';
 import { nearest } from '../../core/nearest.ts';
@@ -46,7 +47,21 @@ export function checkLinks(header: Header, names: PlantNames, all: Files, root: 
     const loops = SPEEDS.flatMap((speed) => checkLoop(scope, speed) ?? []);
     links.push({ name, at, path: source.path, root, files, command, timeout, loops, interrupts: interruptsOf(scope) });
   }
-  return { links, diagnostics };
+  return { links, diagnostics: [...diagnostics, ...checkBypass(header, names, links)] };
+}
+
+/** A controller that is sent the truth in place of a sensor survives any failure of that sensor. */
+function checkBypass({ campaign }: Header, { variables }: PlantNames, links: readonly Link[]): Diagnostic[] {
+  const sentTo = ({ loops, interrupts }: Link) => [...loops.flatMap(({ send }) => send), ...interrupts];
+  const sensor = campaign?.unreadSensors.find((id) => !links.some((link) => sentTo(link).includes(id)));
+  if (sensor === undefined) return [];
+  return links.flatMap((link) =>
+    sentTo(link)
+      .flatMap((id) => (typeof id === 'number' && variables[id]!.role === 'physical' ? variables[id]!.name : []))
+      .map((name) =>
+        bypassesFailure(link.at, `the physical variable <${name}> through ${link.path}`, variables[sensor]!.name),
+      ),
+  );
 }
 
 interface Scope {

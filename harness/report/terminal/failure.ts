@@ -1,6 +1,6 @@
 // Renders how a run ended, as a headline and a list of facts.
 import { describeLocation } from '../../core/location.ts';
-import type { CheckResult, Outcome } from '../../executive/record.ts';
+import { isUntested, type CheckResult, type Outcome } from '../../executive/record.ts';
 import { likeliestChains, formatChain, type Cause } from '../../analysis/why/cause.ts';
 import { describeFailure, describeMargin, formatElapsed, formatMoment } from '../../analysis/wording.ts';
 import { PLAIN, printable, type Colors } from './colors.ts';
@@ -11,7 +11,7 @@ const MAX_LINES = 8;
 
 /** One line that starts with the verdict, or with `NOT TESTED` if the run proved nothing. */
 export function headlineOf({ verdict, reason, whyNot }: Outcome): string {
-  if (whyNot && whyNot.cause !== 'verdict' && whyNot.cause !== 'reason') return `NOT TESTED: ${whyNot.message}`;
+  if (isUntested(whyNot)) return `NOT TESTED: ${whyNot.message}`;
   return `${verdict.toUpperCase()}: ${reason ?? whyNot?.message ?? 'the main task ended'}`;
 }
 

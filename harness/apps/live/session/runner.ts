@@ -1,6 +1,7 @@
 // Advances a session in step with the wall clock, or as fast as it can, and applies commands between cycles.
 import { formatCountdown, toCycles } from '../../../core/time.ts';
 import type { Stop } from '../../../executive/controls.ts';
+import { isUntested } from '../../../executive/record.ts';
 import { refusal } from '../errors.ts';
 import type { Destination, Status } from '../protocol.ts';
 import { Checkpoints } from './checkpoints.ts';
@@ -59,7 +60,11 @@ export class Runner {
       rate: this.#rate,
       health: outcome?.verdict ?? (this.isRunning ? 'running' : 'stopped'),
       verdict: outcome?.verdict ?? null,
-      reason: outcome ? outcome.reason : scrubReason,
+      reason: outcome
+        ? isUntested(outcome.whyNot)
+          ? `Not tested: ${outcome.whyNot.message}`
+          : outcome.reason
+        : scrubReason,
       runningTo: this.#fastForward?.to ?? null,
       pausedAt,
       ...this.#tally,

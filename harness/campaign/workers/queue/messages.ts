@@ -81,6 +81,7 @@ const result = z.strictObject({
   passed: z.boolean(),
   others: z.array(ending),
   end: z.number(),
+  endJudged: z.boolean(),
   missed: z.array(index),
   scrub: z.object({ time: z.number(), statement: index, reason: z.string() }).nullable(),
   margins: z.array(z.tuple([index, real, real.nullable()])),

@@ -42,6 +42,24 @@ export const commandComputed = defineWarning(
   ],
 );
 
+export const commandsSensor = defineError(
+  'commands-sensor',
+  'A test sets a sensor that the model computes.',
+  (name: string) => [
+    `The model computes <${name}>, and would overwrite this value as soon as it ran again, so the test would go on with a sound sensor.`,
+    `Write FAIL <${name}> TO that value, or set the physical variable that it measures.`,
+  ],
+);
+
+export const finallyOnlyPrints = defineError(
+  'finally-only-prints',
+  'The ELSE of a VERIFY under FINALLY does nothing but PRINT.',
+  () => [
+    'This check of the end state cannot fail the run, because its ELSE only prints.',
+    'Remove the ELSE: a failed VERIFY reports its values by itself. For a mere note, write IF.',
+  ],
+);
+
 export const sensorJudged = defineWarning(
   'sensor-without-actual',
   'ALWAYS or FINALLY reads a sensor without ACTUAL or SEEN.',
@@ -56,9 +74,11 @@ export const unclearValue = defineError(
   'ALWAYS or FINALLY reads a variable that the test may fail, and does not say which value it means.',
   (name: string, role: string | undefined) => [
     `<${name}> may be failed in this test, and the check would then read the failed value, which can hide the hazard.`,
-    role
-      ? `Write ACTUAL <${name}> for its true value, or check the physical variable behind it. Write SEEN <${name}> if the failed value is what you mean.`
-      : `If it is a part of the plant, give it the role physical in the databank. If it is a sensor, give it that role and write ACTUAL <${name}>. Write SEEN <${name}> if the failed value is what you mean.`,
+    role === 'command'
+      ? `Write SEEN <${name}> for what the plant receives, which is what a stuck command changes. ACTUAL <${name}> is only what the procedure last sent.`
+      : role
+        ? `Write ACTUAL <${name}> for its true value, or check the physical variable behind it. Write SEEN <${name}> if the failed value is what you mean.`
+        : `If it is a part of the plant, give it the role physical in the databank. If it is a sensor, give it that role and write ACTUAL <${name}>. Write SEEN <${name}> if the failed value is what you mean.`,
   ],
 );
 

@@ -13,6 +13,7 @@ import { resolveTarget } from '../values/variables.ts';
 import { statementsIn } from '../walk.ts';
 import { checkRange } from './constants.ts';
 import { isCampaign, type Performed } from './performed.ts';
+import { surveyReads } from './truth.ts';
 import { onlyOne, statementsOf, type HeaderOf } from './statements.ts';
 
 const DEFAULT_RUNS = 200;
@@ -28,12 +29,16 @@ export function checkCampaign(performed: Performed, accepted: readonly AcceptedR
     .flatMap((scope) => checkTolerate(scope, modes.length > 0) ?? [])
     .sort((a, b) => b.count - a.count);
   const runs = scopes.flatMap((scope) => checkRuns(scope) ?? []);
+  const withoutScrub = tolerated.some((each) => each.withoutScrub);
+  const { hasJudge, ...reads } = surveyReads(performed, new Set(modes.map(({ variable }) => variable)));
   return {
+    ...reads,
+    hasJudge: hasJudge || withoutScrub,
     modes,
     dispersions: checkDispersions(scopes),
     tolerate: tolerated[0]?.count ?? 1,
     tolerateAt: tolerated[0]?.at ?? root.program.at,
-    withoutScrub: tolerated.some(({ withoutScrub }) => withoutScrub),
+    withoutScrub,
     runs: runs.length > 0 ? Math.max(...runs) : DEFAULT_RUNS,
     accepted,
   };
@@ -124,11 +129,11 @@ function checkDispersions(scopes: readonly Scope[]): CampaignHeader['dispersions
 
 function checkDispersion(scope: Scope, statement: HeaderOf<'mayVary'>, varied: Failing): Range | undefined {
   const { at } = varied.node;
-  const { name, type, computed, integrated, selfReading } = varied.target.variable;
+  const { name, type, computed, integrated } = varied.target.variable;
   if (type === 'D')
     return report(scope, problem.notANumber(at, `<${name}>`, `Write MAY FAIL <${name}> TO ANY for a discrete.`));
-  // An integral or a counter goes on from the value that it is given, so it is a fair thing to vary.
-  if (computed && !integrated && !selfReading) report(scope, problem.variesComputed(at, name));
+  // An integral goes on from the value that it is given, so it is a fair thing to vary.
+  if (computed && !integrated) report(scope, problem.variesComputed(at, name));
   return checkRange(scope, statement, (end) => checkAmount(scope, varied, end));
 }
 

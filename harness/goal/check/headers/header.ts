@@ -21,6 +21,7 @@ export function checkHeader(performed: Performed): Header {
   onlyOne(scope, 'use', 'USE');
   const cycle = checkCycle(scope);
   const cycleOrDefault = cycle ?? scope.plant.names?.cycle ?? DEFAULT_CYCLE;
+  const aftermathOf = (each: Scope) => checkLength(each, onlyOne(each, 'aftermath', 'AFTERMATH'), cycleOrDefault);
   const expect = onlyOne(scope, 'expect', 'EXPECT');
   warnIfNothingJudged(performed, expect);
   const accepted = checkAccepted(performed);
@@ -28,7 +29,8 @@ export function checkHeader(performed: Performed): Header {
     plant: scope.plant.names?.name ?? '',
     cycle,
     timeLimit: checkLength(scope, onlyOne(scope, 'timeLimit', 'TIME LIMIT'), cycleOrDefault),
-    aftermath: checkLength(scope, onlyOne(scope, 'aftermath', 'AFTERMATH'), cycleOrDefault),
+    aftermath: aftermathOf(scope),
+    leastAftermath: Math.max(0, ...performed.scopes.slice(1).map((each) => aftermathOf(each) ?? 0)),
     expected: [...new Set(expect?.verdicts ?? (['go'] as const))],
     expectedReason: expect?.reason?.text,
     links: linksOf(performed),

@@ -2,28 +2,85 @@
 // way round would let the run pass for the wrong reason.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import type { VariableId } from '../../../model/check/variable.ts';
+import { surveyCondition } from '../../bytecode/survey.ts';
 import { isTestFile } from '../directory.ts';
-import type { Header } from '../header.ts';
+import type { CampaignHeader, Header } from '../header.ts';
+import type { Routine, Statement } from '../program.ts';
 import { report, type Scope, type VariableRead } from '../scope.ts';
-import { statementsIn } from '../walk.ts';
+import { flatten, statementsIn } from '../walk.ts';
 import type { Performed } from './performed.ts';
 
 export function checkTruth({ scopes, routines, root }: Performed, header: Header): void {
   const mayFail = new Set(header.campaign?.modes.map(({ variable }) => variable));
-  const injections = routines.flatMap(statementsIn).filter((statement) => statement.kind === 'fail');
-  const failed = new Set(injections.map(({ variable }) => variable));
+  const statements = routines.flatMap(statementsIn);
+  const failed = new Set(statements.flatMap((statement) => (statement.kind === 'fail' ? statement.variable : [])));
   const expectsSafety = header.expected.every((verdict) => verdict === 'go' || verdict === 'scrub');
   const guardsSensors = isTestFile(root.file) && expectsSafety && !header.isRecording;
-  const ignored = ignoredSensor(scopes, header, mayFail);
+  // A controller may read any sensor, so its link is checked for this instead.
+  const [unread] = header.links.length > 0 ? [] : (header.campaign?.unreadSensors ?? []);
+  const ignored = unread === undefined ? undefined : root.plant.names?.variables[unread]?.name;
 
-  for (const scope of scopes) {
+  scopes.forEach((scope, index) => {
+    const routine = routines[index];
+    const saved = routine ? readsSavedForJudging(routine) : [];
     for (const read of scope.reads) {
       const { id, variable } = read.reference;
+      const isGauge = variable.role === 'sensor' || (!variable.role && variable.computed && !variable.read);
       if (!read.judging) checkProcedureRead(scope, read, mayFail.has(id), ignored);
-      else if (mayFail.has(id) || (failed.has(id) && guardsSensors && variable.role === 'sensor'))
-        checkJudgedRead(scope, read);
+      const isJudged = read.judging || (read.observing && saved.some((statement) => isIn(read, statement)));
+      if (isJudged && (mayFail.has(id) || (failed.has(id) && guardsSensors && isGauge))) checkJudgedRead(scope, read);
     }
-  }
+  });
+}
+
+/** What a campaign needs to know of how its programs read the plant. */
+export function surveyReads(
+  { scopes, routines, root }: Performed,
+  mayFail: ReadonlySet<VariableId>,
+): Pick<CampaignHeader, 'hasJudge' | 'judged' | 'unreadSensors'> {
+  const statements = routines.flatMap(statementsIn);
+  const reads = scopes.flatMap((scope) => scope.reads);
+  const prints = statements.filter(({ kind }) => kind === 'print');
+  const deciding = reads.filter(
+    (read) => mayFail.has(read.reference.id) && !read.judging && !prints.some((each) => isIn(read, each)),
+  );
+  const used = new Set(deciding.map(({ reference }) => reference.id));
+  const variables = root.plant.names?.variables ?? [];
+  const isFooled = (statement: Statement) =>
+    deciding.some((read) => isIn(read, statement) && !read.node.qualifier && read.reference.variable.role === 'sensor');
+  const isOwnCheck = (statement: Statement) =>
+    statement.kind === 'verify' && !statement.otherwise && !isFooled(statement);
+  return {
+    hasJudge:
+      statements.some(({ kind }) => kind === 'always' || kind === 'finally') ||
+      routines
+        .filter(({ belongsToTest }) => belongsToTest)
+        .flatMap(statementsIn)
+        .some(isOwnCheck),
+    judged: reads
+      .filter(
+        ({ judging, node, reference }) =>
+          judging && node.qualifier !== 'SEEN' && reference.variable.role !== 'physical',
+      )
+      .map(({ node, reference }) => ({ variable: reference.id, at: node.at })),
+    unreadSensors: [...mayFail].filter(
+      (id) => variables[id]!.role === 'sensor' && !variables[id]!.read && !used.has(id),
+    ),
+  };
+}
+
+function isIn({ statement }: VariableRead, { at }: Statement): boolean {
+  return statement === at;
+}
+
+/** The statements that give a value to a local which an `ALWAYS` or a `FINALLY` of the same program reads. */
+function readsSavedForJudging(routine: Routine): Statement[] {
+  const statements = statementsIn(routine);
+  const checks = statements.flatMap((each) =>
+    each.kind === 'finally' ? flatten(each.action) : each.kind === 'always' ? each : [],
+  );
+  const judged = new Set(checks.flatMap((each) => ('condition' in each ? surveyCondition(each.condition).locals : [])));
+  return statements.filter((each) => each.kind === 'let' && each.sets.some(({ local }) => judged.has(local)));
 }
 
 function checkJudgedRead(scope: Scope, { node: { at, qualifier }, reference }: VariableRead): void {
@@ -42,15 +99,4 @@ function checkProcedureRead(scope: Scope, read: VariableRead, mayFail: boolean, 
     report(scope, problem.bypassesFailure(at, `ACTUAL <${name}>`, name));
   else if (role === 'physical' && ignored !== undefined)
     report(scope, problem.bypassesFailure(at, `the physical variable <${name}>`, ignored));
-}
-
-/** The name of a sensor that may fail, and that neither the model nor the procedure reads. A controller may read any. */
-function ignoredSensor(scopes: readonly Scope[], header: Header, mayFail: ReadonlySet<VariableId>): string | undefined {
-  if (header.links.length > 0 || mayFail.size === 0) return undefined;
-  const used = new Set(scopes.flatMap(({ reads }) => reads.flatMap((read) => (read.judging ? [] : read.reference.id))));
-  const variables = scopes[0]?.plant.names?.variables ?? [];
-  return [...mayFail]
-    .filter((id) => !used.has(id))
-    .map((id) => variables[id]!)
-    .find(({ role, read }) => role === 'sensor' && !read)?.name;
 }

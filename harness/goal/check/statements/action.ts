@@ -10,6 +10,7 @@ import { checkCondition } from '../values/conditions.ts';
 import { checkDuration, checkElapsed, checkTime } from '../values/time.ts';
 import { constantOf, PLACEHOLDER } from '../values/value.ts';
 import { resolveTarget } from '../values/variables.ts';
+import { onlyPrints } from '../walk.ts';
 import { checkDeclare, checkLet, checkRead } from './assignments.ts';
 import { checkApply, checkSet } from './commands.ts';
 import { checkFail } from './failures.ts';
@@ -24,7 +25,7 @@ export function checkAction(scope: Scope, action: tree.Action): Action {
     claimMemory(node.at, node.end - node.start);
     const own = node.tags.map((tag) => checkTag(scope, tag));
     const tags = own.length > 0 ? [...new Set([...scope.tags, ...own])] : scope.tags;
-    const inner = own.length > 0 ? { ...scope, tags } : scope;
+    const inner = { ...scope, tags, statement: node.at };
     // A chain needs a statement of its own only to carry a label.
     if (node.kind === 'chain' && !node.label) return checkAction(inner, node.action);
     const body = checkStatement(inner, node) ?? NOTHING;
@@ -78,6 +79,8 @@ function checkStatement(scope: Scope, node: tree.Statement): StatementBody | und
       const test = { condition, within: duration(node.within), holdFor: duration(node.holdFor) };
       const then = node.kind === 'branch' ? checkAction(scope, node.action) : undefined;
       const otherwise = node.otherwise && checkAction(scope, node.otherwise);
+      if (!then && scope.judging && otherwise && onlyPrints(otherwise))
+        report(scope, problem.finallyOnlyPrints(node.at));
       return then ? { kind: 'branch', ...test, then, otherwise } : { kind: 'verify', ...test, otherwise };
     }
     case 'always': {

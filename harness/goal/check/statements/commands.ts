@@ -3,6 +3,7 @@ import * as problem from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { ValueType } from '../../../model/check/variable.ts';
 import type { Formula } from '../condition.ts';
+import { isTestFile } from '../directory.ts';
 import type { StatementBody } from '../program.ts';
 import { report, type Scope } from '../scope.ts';
 import { checkAlone } from '../values/comparisons.ts';
@@ -11,7 +12,7 @@ import { checkNumber, continuousValue } from '../values/formula.ts';
 import { checkState, isOpenWhenOn } from '../values/state.ts';
 import { checkDuration } from '../values/time.ts';
 import { constant, PLACEHOLDER } from '../values/value.ts';
-import { resolveTarget } from '../values/variables.ts';
+import { isInRecording, resolveTarget } from '../values/variables.ts';
 import type { PlantReference } from '../values/reference.ts';
 
 interface Commanded {
@@ -60,8 +61,10 @@ function commanded(scope: Scope, verb: string, nodes: readonly tree.Variable[], 
       return [];
     }
     // An integral goes on from the value that it is given, which is how a test sets its starting state.
-    if (target.variable.computed && !target.variable.integrated)
-      report(scope, problem.commandComputed(node.at, target.name));
+    const { computed, integrated, role } = target.variable;
+    const standsForFailure = role === 'sensor' && isTestFile(scope.file) && !isInRecording(scope);
+    if (computed && !integrated)
+      report(scope, (standsForFailure ? problem.commandsSensor : problem.commandComputed)(node.at, target.name));
     return [{ node, target }];
   });
 }

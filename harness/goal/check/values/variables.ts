@@ -32,7 +32,7 @@ export function resolveVariable(scope: Scope, node: tree.Variable): Reference | 
 }
 
 /** A recording checks every built-in, and means no variable of the plant by it. */
-function isInRecording({ file }: Scope): boolean {
+export function isInRecording({ file }: Scope): boolean {
   return file.programs.some((program) => isRecording({ file, program }));
 }
 
@@ -51,7 +51,7 @@ export function readVariable(scope: Scope, node: tree.Variable, reference: Refer
   const { name, role } = reference.variable;
   const { qualifier, at } = node;
   const actual = qualifier === 'ACTUAL';
-  scope.reads.push({ node, reference, judging: scope.judging, observing: scope.observing });
+  scope.reads.push({ node, reference, statement: scope.statement, judging: scope.judging, observing: scope.observing });
   if (scope.judging) {
     if (role === 'sensor' && !qualifier) report(scope, problem.sensorJudged(at, name));
   } else if ((actual || role === 'physical') && !scope.observing) {
