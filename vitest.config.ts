@@ -7,6 +7,8 @@ const SEPARATE_SUITES = ['browser', 'redis', 'deno', 'package'];
 /** These replace modules, methods or globals, so each needs a process of its own. */
 const MOCKING = ['test/project/cache.test.ts', 'test/cli/cli.test.ts', 'test/live/client.test.ts'];
 
+const EXECUTIVE = ['test/executive/!(plants).test.ts', 'test/spec/procedures/*.test.ts'];
+
 /** Vitest's default leaves a core free, which on a small machine is half of it. */
 const maxWorkers = '100%';
 
@@ -29,5 +31,9 @@ export default defineConfig(({ mode }) => {
     test: { name: 'harness', include: ['test/**/*.test.ts'], exclude, testTimeout: 120_000, isolate: false },
   };
   const mocking = { test: { name: 'harness (isolated)', include: MOCKING, testTimeout: 120_000 } };
-  return { test: { projects: [procedures, harness, mocking], maxWorkers } };
+  // The executive must mean the same on any plant, so its tests run again on one with no compiled conditions.
+  const interpreted = {
+    test: { ...harness.test, name: 'executive (interpreted)', include: EXECUTIVE, provide: { plant: 'interpreted' } },
+  };
+  return { test: { projects: [procedures, harness, interpreted, mocking], maxWorkers } };
 });

@@ -16,7 +16,7 @@ export class Checkpoints {
   add(checkpoint: Checkpoint, cost: number): void {
     const kept = this.#kept;
     kept.splice(kept.findLastIndex((each) => each.checkpoint.cycle <= checkpoint.cycle) + 1, 0, { checkpoint, cost });
-    if (kept.length <= Math.max(2, Math.min(MAX_CHECKPOINTS, MAX_BYTES / checkpoint.machine.byteLength))) return;
+    if (kept.length <= Math.max(2, Math.min(MAX_CHECKPOINTS, MAX_BYTES / checkpoint.plant.byteLength))) return;
     const savings = kept.map((each, index) => each.cost - (kept[index - 1]?.cost ?? 0));
     kept.splice(savings.indexOf(Math.min(...savings)), 1);
   }

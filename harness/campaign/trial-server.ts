@@ -1,6 +1,5 @@
 // Makes a campaign's runs in this thread. A worker is one of these behind a queue.
 import { setImmediate } from 'node:timers/promises';
-import pTimeout from 'p-timeout';
 import { Observer, resultOf, stoppedResult } from './observer.ts';
 import { ordersOf } from './space.ts';
 import type { BatchOptions, Trial, TrialResult, TrialRunner, TrialSettings } from './trial.ts';
@@ -9,19 +8,17 @@ import { compileProgram } from '../goal/bytecode/compile.ts';
 import { remember } from '../core/remember.ts';
 import { toCycles } from '../core/time.ts';
 import type { SimulationOptions } from '../executive/controls.ts';
-import type { Simulation } from '../executive/simulation.ts';
 import { Checkpoints } from './checkpoints.ts';
 import type { Prepared } from '../project/prepared.ts';
 import type { Preparation, Project } from '../project/project.ts';
-import { runToEnd } from '../project/run-to-end.ts';
-
-export const DEFAULT_RUN_TIMEOUT = 120_000;
+import { DEFAULT_TIMEOUT } from '../run/deadline.ts';
+import type { Execution } from '../run/execution.ts';
+import { runProgram } from '../run/run.ts';
 
 /** Short runs never yield by themselves, so the batch does, for signals and timers. */
 const YIELD_MILLISECONDS = 25;
 /** A stretch that is run faster than this is not worth a checkpoint. */
 const WORTH_MILLISECONDS = 0.2;
-const LEAD_IN_BUDGET = 20_000;
 /** No file has this path, so a replay is checked as if it were saved anywhere. */
 const REPLAY_FILE = '(replay).test.goal';
 
@@ -43,7 +40,7 @@ export class TrialServer implements TrialRunner {
     const results: TrialResult[] = [];
     for (const trial of trials) {
       await this.#breathe(signal);
-      results.push(await this.#withinWallTime(trial, signal));
+      results.push(await this.#serve(trial, signal));
       onProgress?.(1);
     }
     return results;
@@ -57,31 +54,14 @@ export class TrialServer implements TrialRunner {
     signal?.throwIfAborted();
   }
 
-  async #withinWallTime(trial: Trial, signal: AbortSignal | undefined): Promise<TrialResult> {
-    const { runTimeout: milliseconds = DEFAULT_RUN_TIMEOUT } = this.#settings;
-    // `AbortSignal.any` would leave something of every run on the campaign's signal.
-    const stopper = new AbortController();
-    const stop = () => stopper.abort(signal?.reason);
-    signal?.addEventListener('abort', stop);
-    const running = this.#serve(trial, stopper.signal);
-    try {
-      const result = await pTimeout(running, {
-        milliseconds: milliseconds < 2 ** 31 ? milliseconds : Infinity,
-        message: false,
-      });
-      if (result) return result;
-      stop();
-      await running.catch(() => undefined);
-      return stoppedResult(`A run was stopped after ${milliseconds / 1000} s of wall time.`);
-    } finally {
-      signal?.removeEventListener('abort', stop);
-    }
-  }
-
-  async #serve(trial: Trial, signal: AbortSignal): Promise<TrialResult> {
+  async #serve(trial: Trial, signal: AbortSignal | undefined): Promise<TrialResult> {
     const { program: prepared, diagnostics } = this.#prepare(trial);
     if (!prepared) return stoppedResult(diagnostics.find(({ severity }) => severity === 'error')?.message ?? '');
-    if (trial.replay !== undefined) return resultOf(await prepared.run({ signal }), [], true);
+    const deadline = { timeout: this.#settings.runTimeout ?? DEFAULT_TIMEOUT, signal };
+    if (trial.replay !== undefined) {
+      const replayed = await runProgram(prepared, deadline);
+      return replayed.stopped ? stoppedResult(replayed.reason!) : resultOf(replayed, [], true);
+    }
     const { campaign, links } = prepared.checked.header;
     if (!campaign) return stoppedResult(`${prepared.checked.name} is not a campaign.`);
 
@@ -101,14 +81,15 @@ export class TrialServer implements TrialRunner {
       trial.faults.length > 0 && firstCycle > 0 && trial.values.length === 0 && trial.refinement === undefined;
     // A controller's state is outside the simulation, so no checkpoint holds it.
     const forks = sharesStart && links.length === 0 && this.#settings.checkpoints !== false;
-    return prepared.use(forks ? options : { ...options, ...orders }, async (simulation) => {
+    const onStart = async (execution: Execution, stop: AbortSignal) => {
+      const { simulation } = execution;
       if (observer) observer.view = simulation;
-      if (forks) {
-        await this.#leadIn(simulation, firstCycle - 1, signal);
-        if (!simulation.outcome) simulation.schedule(orders.failures);
-      }
-      return resultOf(await runToEnd(simulation, { signal }), observer?.trace());
-    });
+      if (!forks) return;
+      await this.#leadIn(execution, firstCycle - 1, stop);
+      if (!simulation.outcome) simulation.schedule(orders.failures);
+    };
+    const result = await runProgram(prepared, { ...options, ...(!forks && orders), ...deadline, onStart });
+    return result.stopped ? stoppedResult(result.reason!) : resultOf(result, observer?.trace());
   }
 
   #prepare({ replay, refinement = 1 }: Trial): Preparation {
@@ -118,11 +99,12 @@ export class TrialServer implements TrialRunner {
   }
 
   /** Brings a new simulation to the end of a cycle of the fault-free run, or to that run's end. */
-  async #leadIn(simulation: Simulation, toCycle: number, signal: AbortSignal): Promise<void> {
+  async #leadIn(execution: Execution, toCycle: number, signal: AbortSignal): Promise<void> {
+    const { simulation } = execution;
     const start = this.#checkpoints.latest(toCycle);
     if (start) simulation.restore(start.checkpoint);
     const started = performance.now();
-    while (simulation.run({ toCycle, budget: LEAD_IN_BUDGET }) === 'budget') await this.#breathe(signal);
+    await execution.runTo(toCycle, signal);
     const cost = performance.now() - started;
     if (!simulation.outcome && cost > WORTH_MILLISECONDS && start?.checkpoint.cycle !== toCycle)
       this.#checkpoints.add(simulation.checkpoint(), (start?.cost ?? 0) + cost);

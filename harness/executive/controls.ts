@@ -4,15 +4,15 @@ import type { PlantNames, VariableId } from '../model/check/variable.ts';
 import type { ExpectedVerdict } from '../goal/check/header.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import type { Location } from '../core/location.ts';
-import type { Machine } from '../plant/plant.ts';
+import type { Plant } from '../plant/plant.ts';
 import type { ChainLink, RunEvent, StatementId, TaskId } from './record.ts';
 
 export interface SimulationParts {
   /** With none, the plant just runs until it is told otherwise. */
   readonly program?: CheckedProgram | undefined;
   readonly names: PlantNames;
-  /** Compiled for the program's cycle. A new machine, or one that an earlier simulation used: that one can then no longer run or be read. */
-  readonly machine: Machine;
+  /** It must have the program's cycle. If it has snapshots, an earlier simulation may have used it, which can then no longer run or be read. */
+  readonly plant: Plant;
 }
 
 export interface Setting {
@@ -74,7 +74,8 @@ export interface RunLimits {
   readonly breakpoints?: ReadonlySet<StatementId> | undefined;
 }
 
-export type Stop = 'ended' | 'cycle' | 'budget' | 'statement' | 'breakpoint' | 'exchange';
+/** `exchange`: the controllers must be given their turn. `advancing`: the plant is on its way, and `Simulation.arrival` tells when it is there. */
+export type Stop = 'ended' | 'cycle' | 'budget' | 'statement' | 'breakpoint' | 'exchange' | 'advancing';
 
 /** Why a run has paused for outside controllers. */
 export interface Exchange {

@@ -16,7 +16,8 @@ import type {
   Stop,
   TaskView,
 } from './controls.ts';
-import type { Machine, MachineCheckpoint } from '../plant/plant.ts';
+import type { DriverSnapshot } from '../plant/driver.ts';
+import type { Plant, Snapshot } from '../plant/plant.ts';
 import type { FailureInForce, LogEntry, Outcome, StatementInfo } from './record.ts';
 import { finish, obeyAtOnce, proceed } from './run/cycles.ts';
 import { end } from './run/endings.ts';
@@ -35,23 +36,24 @@ export interface Checkpoint {
   /** The rest is the executive's own. */
   readonly program: CheckedProgram;
   readonly mode: string;
-  readonly machine: MachineCheckpoint;
+  readonly plant: DriverSnapshot;
   readonly state: RunState;
 }
 
-/** Who may use a machine, and what it was like before anyone did. */
+/** Who may use a plant, and what it was like before anyone did. */
 interface Lease {
-  readonly pristine: MachineCheckpoint;
+  readonly pristine: Snapshot | undefined;
   holder: Simulation | null;
 }
 
-const leases = new WeakMap<Machine, Lease>();
+const leases = new WeakMap<Plant, Lease>();
 
-function leaseAfresh(machine: Machine): Lease {
-  const used = leases.get(machine);
-  if (used) machine.restore(used.pristine);
-  const lease = used ?? { pristine: machine.checkpoint(), holder: null };
-  leases.set(machine, lease);
+function leaseAfresh(plant: Plant): Lease {
+  const used = leases.get(plant);
+  if (used?.pristine) plant.snapshots?.restore(used.pristine);
+  else if (used) throw new Error('A plant with no snapshots serves for one simulation');
+  const lease = used ?? { pristine: plant.snapshots?.take(), holder: null };
+  leases.set(plant, lease);
   return lease;
 }
 
@@ -78,9 +80,9 @@ export class Simulation {
     const setup = (this.#setup = setupOf(parts, options));
     const code = compileProgram(setup.program);
     this.names = parts.names;
-    this.timebase = parts.machine.timebase;
-    this.#mode = [this.timebase.cycleMicroseconds, setup.everyCycle, exchanges?.interrupts].join(' ');
-    this.#lease = leaseAfresh(parts.machine);
+    this.timebase = parts.plant.timebase;
+    this.#mode = [this.timebase.cycleMicroseconds, options.everyCycle ?? false, exchanges?.interrupts].join(' ');
+    this.#lease = leaseAfresh(parts.plant);
     this.#lease.holder = this;
     this.#current = new Run(setup, initialState(code, { values, failures }));
     listenForInterrupts(this.#current, exchanges?.interrupts ?? []);
@@ -110,7 +112,7 @@ export class Simulation {
   }
 
   get cycle(): number {
-    return this.#run.machine.cycle;
+    return this.#run.plant.cycle;
   }
 
   get time(): number {
@@ -123,17 +125,17 @@ export class Simulation {
   }
 
   get holding(): boolean {
-    return this.#run.machine.countdownState === 'held';
+    return this.#run.plant.countdownState === 'held';
   }
 
   read(variable: VariableId): number {
     requireVariable(this.names, variable);
-    return this.#run.machine.read(variable);
+    return this.#run.plant.read(variable);
   }
 
   readActual(variable: VariableId): number {
     requireVariable(this.names, variable);
-    return this.#run.machine.readActual(variable);
+    return this.#run.plant.readActual(variable);
   }
 
   /** Every variable as readers see it, with `CDT`, `ELAPSED` and `HOLDING`. */
@@ -187,11 +189,16 @@ export class Simulation {
     this.#drive((run) => {
       const { prologue } = run.state;
       if (prologue) return void (run.state.prologue = { ...prologue, failures: [...prologue.failures, ...failures] });
-      const late = failures.find(({ onset }) => run.cycles(onset) <= run.machine.cycle);
+      const late = failures.find(({ onset }) => run.cycles(onset) <= run.plant.cycle);
       if (late) throw new RangeError(`A failure at ${late.onset} s cannot be scheduled at ${run.time} s`);
       run.actAs(null, null);
       for (const failure of failures) scheduleFailure(run, failure, failure.at ?? run.setup.program.at);
     });
+  }
+
+  /** Set while the run is stopped for `advancing`. It may be run on once this has settled. */
+  get arrival(): Promise<void> | undefined {
+    return this.#current.arrival;
   }
 
   /** Set while the run is stopped for an `exchange`. */
@@ -208,24 +215,32 @@ export class Simulation {
     });
   }
 
-  /** Ends the run with the verdict `error`, which takes the place of any other that it had reached. */
-  abort(reason: string, at: Location = this.#setup.program.at): void {
+  /** Ends the run with the verdict `error`, which takes the place of any other that it had reached. By default it ends where the main task stands. */
+  abort(reason: string, at?: Location): void {
     this.#drive((run) => {
       if (run.state.ending?.verdict === 'error') return;
-      end(run, { verdict: 'error', reason, location: at, statement: null, chain: [], check: null });
+      const chain = at ? [] : run.chainOf(run.state.main);
+      const location = at ?? (chain[0] === undefined ? this.#setup.program : run.info(chain[0])).at;
+      end(run, { verdict: 'error', reason, location, statement: null, chain, check: null });
       this.#outcome = undefined;
       finish(run);
     });
   }
 
+  /** @throws RangeError if the plant has no snapshots, or controllers are attached, whose state is their own. */
   checkpoint(): Checkpoint {
-    return this.#drive(({ machine, state }) => ({
-      cycle: machine.cycle,
-      program: this.#setup.program,
-      mode: this.#mode,
-      machine: machine.checkpoint(),
-      state: copyState(state),
-    }));
+    return this.#drive(({ plant, state, hasControllers }) => {
+      const snapshot = hasControllers ? undefined : plant.snapshot();
+      if (!snapshot)
+        throw new RangeError(`A run ${hasControllers ? 'with a controller' : 'on this plant'} has no checkpoints.`);
+      return {
+        cycle: plant.cycle,
+        program: this.#setup.program,
+        mode: this.#mode,
+        plant: snapshot,
+        state: copyState(state),
+      };
+    });
   }
 
   /** The checkpoint brings its own `values` and `failures`. The other options stay this simulation's. */
@@ -233,14 +248,14 @@ export class Simulation {
     if (checkpoint.mode !== this.#mode || !areAlike(checkpoint.program, this.#setup.program))
       throw new RangeError('The checkpoint is of another program, cycle or mode');
     this.#requireIdle();
-    this.#setup.machine.restore(checkpoint.machine);
+    this.#setup.plant.restore(checkpoint.plant);
     this.#lease.holder = this;
     this.#current = new Run(this.#setup, copyState(checkpoint.state));
     this.#outcome = undefined;
   }
 
   get #run(): Run {
-    if (this.#lease.holder !== this) throw new Error('Another simulation has taken over the machine of this one');
+    if (this.#lease.holder !== this) throw new Error('Another simulation has taken over the plant of this one');
     return this.#current;
   }
 
@@ -250,7 +265,7 @@ export class Simulation {
     this.#busy = true;
     try {
       const result = work(run);
-      // The outcome reads the machine, so it is made while that is still this simulation's.
+      // The outcome reads the plant, so it is made while that is still this simulation's.
       void this.outcome;
       return result;
     } finally {

@@ -6,7 +6,7 @@ import { remember } from '../core/remember.ts';
 import { cached, ifWorthIt, type Cache } from './cache/cache.ts';
 import { structured } from './cache/codecs.ts';
 import { dependenciesOf, outlineOf, plantNamesOf, type Outline } from './outline.ts';
-import { hashPlant, Plant } from './plant.ts';
+import { hashPlant, PlantModel } from './plant-model.ts';
 import { hashFiles, startOf, type SourceFile, type SourceKind } from './source-file.ts';
 import { modelTrees } from './trees.ts';
 
@@ -15,7 +15,7 @@ export class Plants {
   readonly #problems: readonly Diagnostic[];
   readonly #cache: Cache | undefined;
   readonly #original: Plants | undefined;
-  readonly #plants = new Map<string, Plant>();
+  readonly #plants = new Map<string, PlantModel>();
   #outlines: readonly Outline[] | undefined;
   #names: readonly string[] | undefined;
 
@@ -48,7 +48,7 @@ export class Plants {
     return this.outlines().flatMap(({ databank, diagnostics }) => (databank ? [] : diagnostics));
   }
 
-  get(name: string): Plant {
+  get(name: string): PlantModel {
     return remember(this.#plants, name, () => {
       const needs = dependenciesOf(name, this.outlines());
       const models = this.#ofKind('model').filter(({ path }) => needs.paths.has(path));
@@ -61,7 +61,7 @@ export class Plants {
         problems: [...this.#problems, ...problems],
       };
       const before = this.#original?.names().includes(name) ? this.#original.get(name) : undefined;
-      return before?.hash === hashPlant(sources) ? before : new Plant(sources, ifWorthIt(this.#cache, models));
+      return before?.hash === hashPlant(sources) ? before : new PlantModel(sources, ifWorthIt(this.#cache, models));
     });
   }
 

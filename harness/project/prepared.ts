@@ -2,14 +2,12 @@ import type { PlantNames } from '../model/check/variable.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import type { Timebase } from '../core/time.ts';
-import type { Machine } from '../plant/plant.ts';
-import type { Outcome } from '../executive/record.ts';
+import type { Plant } from '../plant/plant.ts';
+import type { SimulationOptions } from '../executive/controls.ts';
 import { Simulation } from '../executive/simulation.ts';
 import type { Link } from '../links/link.ts';
-import { controllersOf, LinkedSimulation, type LinkOptions } from '../links/controller/linked-simulation.ts';
-import type { MachinePool } from './machine-pool.ts';
-import type { Plant } from './plant.ts';
-import { runToEnd, type DriveOptions } from './run-to-end.ts';
+import type { PlantPool } from './plant-pool.ts';
+import type { PlantModel } from './plant-model.ts';
 
 export interface PrepareOptions {
   /** Makes the cycle and every `T` this many times shorter. */
@@ -31,67 +29,55 @@ export interface PlantOptions extends PrepareOptions {
   readonly cycle?: number | undefined;
 }
 
-export interface RunOptions extends LinkOptions, DriveOptions {}
-
 /** A compiled plant and a program to run on it, any number of times. With no program, the plant runs alone. */
 export class Prepared<Program extends CheckedProgram | undefined = CheckedProgram> {
   readonly checked: Program;
-  readonly plant: Plant;
+  readonly plant: PlantModel;
   readonly timebase: Timebase;
   /** The controllers that it attaches. With any, a run has no checkpoints. */
   readonly links: readonly Link[];
-  readonly #pool: MachinePool;
-  readonly #machines = new WeakMap<Simulation, Machine>();
+  readonly #pool: PlantPool;
+  readonly #plants = new WeakMap<Simulation, Plant>();
 
-  constructor(checked: Program, plant: Plant, timebase: Timebase, skipping: boolean, links: readonly Link[]) {
+  constructor(checked: Program, plant: PlantModel, timebase: Timebase, skipping: boolean, links: readonly Link[]) {
     this.links = links;
     this.checked = checked;
     this.plant = plant;
     this.timebase = timebase;
-    this.#pool = plant.machines({ timebase, skipping });
+    this.#pool = plant.instances({ timebase, skipping });
   }
 
   get names(): PlantNames {
     return this.plant.names;
   }
 
-  /** A new simulation, before cycle 0. Any number may be alive at once. */
-  start(options?: LinkOptions): Simulation {
-    const machine = this.#pool.take();
-    const parts = { program: this.checked, names: this.names, machine };
-    const simulation =
-      this.links.length > 0 ? new LinkedSimulation(parts, this.links, options) : new Simulation(parts, options);
-    this.#machines.set(simulation, machine);
+  /**
+   * A new simulation, before cycle 0. Any number may be alive at once.
+   * @throws TypeError if the program has controllers and the options make no exchanges for them; see `Execution`.
+   */
+  start(options: SimulationOptions = {}): Simulation {
+    const [link] = this.links;
+    // Without its controller the plant would be another plant, and a `go` would mean nothing.
+    if (link && !options.exchanges)
+      throw new TypeError(`A step cannot wait for the controller ${link.name}. Use run or runText.`);
+    const plant = this.#pool.take();
+    const simulation = new Simulation({ program: this.checked, names: this.names, plant }, options);
+    this.#plants.set(simulation, plant);
     return simulation;
   }
 
-  /** Lets the next simulation have its machine: its outcome stays good, but it can no longer run or be read. */
+  /** Lets the next simulation have its plant: its outcome stays good, but it can no longer run or be read. */
   release(simulation: Simulation): void {
-    void controllersOf(simulation)?.close();
-    const machine = this.#machines.get(simulation);
-    if (machine && this.#machines.delete(simulation)) this.#pool.giveBack(machine);
-  }
-
-  /** Starts a simulation for `work`, and releases it afterward. */
-  async use<Result>(options: LinkOptions, work: (simulation: Simulation) => Promise<Result> | Result): Promise<Result> {
-    const simulation = this.start(options);
-    try {
-      return await work(simulation);
-    } finally {
-      this.release(simulation);
-    }
-  }
-
-  /** One whole run. To read the plant at its end, call `runToEnd` within `use`. */
-  run(options: RunOptions = {}): Promise<Outcome> {
-    return this.use(options, (simulation) => runToEnd(simulation, options));
+    const plant = this.#plants.get(simulation);
+    // A plant that was still advancing when its run was stopped is in no known state.
+    if (plant && this.#plants.delete(simulation) && !simulation.arrival) this.#pool.giveBack(plant);
   }
 }
 
 /** `found` is what checking the program and the plant gave, with the timing of the cycle as it is written. */
 export function prepare<Program extends CheckedProgram | undefined>(
   program: Program,
-  plant: Plant,
+  plant: PlantModel,
   found: readonly Diagnostic[],
   { cycle, refinement = 1, keepsCycle = false, skipping = true }: PlantOptions,
   links: readonly Link[] = [],

@@ -25,7 +25,7 @@ import { tidyDiagnostics } from './diagnostics.ts';
 import { checkLinkFile, checkLinks } from './links/check.ts';
 import { filesOfLink } from './links/link-file.ts';
 import { isShipped, shippedParts } from './package.ts';
-import type { Plant } from './plant.ts';
+import type { PlantModel } from './plant-model.ts';
 import { Plants } from './plants.ts';
 import { prepare, type PlantOptions, type Preparation, type PrepareOptions } from './prepared.ts';
 import { readRequirements, REQUIREMENTS } from './requirements.ts';
@@ -197,7 +197,7 @@ export class Project {
   }
 
   /** Finds a plant by its name, in any letter case. With no name, it gives the project's only plant. */
-  plant(name?: string): Plant | undefined {
+  plant(name?: string): PlantModel | undefined {
     const names = this.plantNames().filter((known) => name === undefined || known === name.toUpperCase());
     return names.length === 1 ? this.#plants.get(names[0]!) : undefined;
   }
@@ -250,7 +250,7 @@ export class Project {
   }
 
   /** Compiles a plant to be run with no program. */
-  preparePlant(plant: Plant, options: PlantOptions = {}): Preparation<undefined> {
+  preparePlant(plant: PlantModel, options: PlantOptions = {}): Preparation<undefined> {
     const diagnostics = tidyDiagnostics([...plant.diagnostics, ...plant.timing(plant.timebase(options.cycle))]);
     return prepare(undefined, plant, diagnostics, options);
   }

@@ -18,7 +18,11 @@ export async function withDeadline<Result>(
 ): Promise<Result> {
   if (!(timeout > 0)) throw new RangeError(`The timeout must be a positive number of milliseconds, not ${timeout}.`);
   const stop = new AbortController();
-  const working = work(signal ? AbortSignal.any([signal, stop.signal]) : stop.signal);
+  // `AbortSignal.any` would leave something of every run on a campaign's signal.
+  const passOn = () => stop.abort(signal?.reason);
+  signal?.throwIfAborted();
+  signal?.addEventListener('abort', passOn);
+  const working = work(stop.signal);
   try {
     return await pTimeout(working, {
       milliseconds: timeout > MAX_TIMER ? Infinity : timeout,
@@ -28,5 +32,7 @@ export async function withDeadline<Result>(
     stop.abort(error);
     await working.catch(() => undefined);
     throw error;
+  } finally {
+    signal?.removeEventListener('abort', passOn);
   }
 }

@@ -1,19 +1,17 @@
 import { toSeconds } from '../core/time.ts';
 import type { RunEvent } from '../executive/record.ts';
 import type { Simulation } from '../executive/simulation.ts';
+import type { Prepared } from '../project/prepared.ts';
 import type { Observer, Replay } from './replay-types.ts';
-import { controllersOf } from '../links/controller/linked-simulation.ts';
-import type { Prepared, RunOptions } from '../project/prepared.ts';
-import { runToEnd } from '../project/run-to-end.ts';
+import { runProgram, type RunOptions, type RunResult } from './run.ts';
 
 /**
- * The means to make again, for a report, the run that `prepared.run(options)` made. Given that `original`, its
+ * The means to make again, for a report, the run that `runProgram(prepared, options)` made. Given that `original`, its
  * controllers' answers are played back, and a run that was stopped from outside goes no further than it did.
  */
-export function replayOf(prepared: Prepared, options: RunOptions = {}, original?: Simulation): Replay {
-  const tape = original && controllersOf(original)?.tape;
-  const lastCycle = original?.outcome?.verdict === 'error' ? original.outcome.cycle : Infinity;
-  const aftermath = original?.outcome?.aftermath;
+export function replayOf(prepared: Prepared, options: RunOptions = {}, original?: RunResult): Replay {
+  const { tape, aftermath } = original ?? {};
+  const lastCycle = original?.verdict === 'error' ? original.cycle : Infinity;
   const { names, timebase } = prepared;
   return {
     names,
@@ -37,24 +35,20 @@ export function replayOf(prepared: Prepared, options: RunOptions = {}, original?
         else enough.abort();
       };
       const listen = (event: RunEvent) => (event.time <= lastTime ? onEvent?.(event, view) : enough.abort());
-      await prepared.use(
-        {
+      try {
+        await runProgram(prepared, {
           ...options,
           tape,
+          signal,
           showsAftermath,
           onEvent: onEvent && listen,
           onCycle: onCycle || lastCycle < Infinity ? observe : undefined,
-        },
-        async (simulation) => {
-          view = simulation;
-          try {
-            await runToEnd(simulation, { ...options, signal });
-            observe();
-          } catch (error) {
-            if (error !== enough.signal.reason) throw error;
-          }
-        },
-      );
+          onStart: ({ simulation }) => void (view = simulation),
+          onEnd: observe,
+        });
+      } catch (error) {
+        if (error !== enough.signal.reason) throw error;
+      }
     },
   };
 }

@@ -21,7 +21,10 @@ describe('a project', () => {
 
   test('stops a run at its timeout or signal', async () => {
     const endless = 'EVERY 50 MSEC CONCURRENTLY VERIFY <FILL> IS OFF; WAIT 99 HRS;';
-    await expect(project.runText(endless, { timeout: 20 })).rejects.toThrow('stopped after 20 ms');
+    await expect(project.runText(endless, { timeout: 20 })).rejects.toMatchObject({
+      name: 'TimeoutError',
+      message: 'The run was stopped after 0.02 s of wall time.',
+    });
     await expect(project.runText(endless, { signal: AbortSignal.abort(new Error('enough')) })).rejects.toThrow(
       'enough',
     );

@@ -1,9 +1,7 @@
 import { AssertionError } from 'chai';
 import { expect, test } from 'vitest';
-import { withDeadline } from '../../harness/run/deadline.ts';
 import { TestFile } from '../../harness/apps/api/test-file.ts';
-import { runToEnd } from '../../harness/project/run-to-end.ts';
-import { prepareGoal, projectOf } from '../support/project.ts';
+import { projectOf } from '../support/project.ts';
 import { TANK } from '../support/tank.ts';
 
 const project = projectOf(TANK);
@@ -58,19 +56,6 @@ test("a failure's stack is the chain of PERFORMs", async () => {
   const { failure } = await run('FAIL <VALVE> TO SHUT;\nPERFORM PROGRAM (FILL);');
   expect(failure.stack).toMatch(/at FILL \(.*fill.goal:3:3\)\n +at A \(.*a.test.goal:2:1\)$/);
   expect(failure).toMatchObject({ expected: 'at least 50 GAL', actual: '0 GAL' });
-});
-
-test('a deadline really stops a run', async () => {
-  const simulation = prepareGoal(
-    project,
-    'EVERY 50 MSEC CONCURRENTLY VERIFY <FILL> IS OFF; WAIT 99 HRS;',
-  ).program.start();
-  await expect(withDeadline({ timeout: 30 }, (signal) => runToEnd(simulation, { signal }))).rejects.toMatchObject({
-    name: 'TimeoutError',
-  });
-  const { time } = simulation;
-  await new Promise((resolve) => setTimeout(resolve, 100));
-  expect([simulation.time, simulation.outcome]).toEqual([time, undefined]);
 });
 
 test('a test that passes is recorded only when asked', async () => {

@@ -19,6 +19,7 @@ test.each([
   ['a test that states its cycle', `CYCLE 50 MSEC; ${QUICK};`],
   ['a verdict that is allowed either way', `EXPECT GO OR SCRUB; ${QUICK} ELSE SCRUB;`],
   ["a campaign's fault-free run", `MAY FAIL <LATE> TO 1; ${QUICK};`],
+  ['a test that only has the comment of a recording', `$ A live simulation, recorded at 1 s. $ ${QUICK};`],
   ['a test that only has the name of a recording', `BEGIN PROGRAM (RECORD OF IT); ${QUICK}; END PROGRAM;`],
 ])('%s fails if it hangs on the step', async (_, text) => {
   expect(await run(text)).toMatch(/^NOT TESTED: It ends go .* not with steps 4 times shorter/);
@@ -27,7 +28,7 @@ test.each([
 test.each([
   ['a check with room', 'TURN ON <VENT>; VERIFY <P> < 15 WITHIN 1 SEC;'],
   ['a test of its own cycle', 'CYCLE 50 MSEC; WAIT 1 MSEC; VERIFY <ELAPSED> = 50 MSEC;'],
-  ['a recording', `$ A live simulation, recorded at 1 s. $ ${QUICK};`],
+  ['a recording', `$ A live simulation, recorded at 1 s. $ BEGIN PROGRAM (RECORD OF IT); ${QUICK}; END PROGRAM;`],
 ])('%s passes', async (_, text) => {
   expect(await run(text)).toBeUndefined();
 });

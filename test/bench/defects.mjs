@@ -8,6 +8,7 @@ import { pathToFileURL } from 'node:url';
 import { parseArgs } from 'node:util';
 import { runCampaign } from '../../dist/campaign/run-campaign.js';
 import { Project } from '../../dist/project/project.js';
+import { runProgram } from '../../dist/run/run.js';
 
 const text = { type: 'string' };
 const { values: args, positionals } = parseArgs({
@@ -37,7 +38,7 @@ async function find(sound, broken, { faults }, options) {
   if (findings.length > 0 && !findings.some(isIt)) ({ findings } = await campaign(broken, options));
   const finding = findings.find(isIt);
   if (!finding?.replayed) return undefined;
-  const fixed = await prepare(sound, { text: finding.replay, file: 'replay.test.goal' }).run();
+  const fixed = await runProgram(prepare(sound, { text: finding.replay, file: 'replay.test.goal' }));
   return fixed.passed ? finding.run : undefined;
 }
 

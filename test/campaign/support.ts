@@ -1,5 +1,6 @@
 import { runCampaign } from '../../harness/campaign/run-campaign.ts';
 import { Project } from '../../harness/project/project.ts';
+import { runProgram } from '../../harness/run/run.ts';
 import { prepareGoal } from '../support/project.ts';
 
 export const FILE = 'case.test.goal';
@@ -35,7 +36,8 @@ export function prepareCampaign(header, { body = 'PERFORM PROGRAM (FILL);', on =
 export async function campaign(header, options = {}) {
   const { project, prepared } = prepareCampaign(header, options);
   const result = await runCampaign(project, prepared, options);
-  const replay = (text, sources = project) => prepareGoal(sources, text, { file: 'any/where.test.goal' }).program.run();
+  const replay = (text, sources = project) =>
+    runProgram(prepareGoal(sources, text, { file: 'any/where.test.goal' }).program);
   return { ...result, project, replay };
 }
 

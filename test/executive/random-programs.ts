@@ -104,7 +104,7 @@ const CALLS = ['PERFORM PROGRAM (SUB) WITH (N) + 1;', 'PERFORM PROGRAM (SUB) WIT
 const armed = (calls: string[]) => text`S 1 WHENEVER ${condition} ${lasting}, ${statement(0, calls)}`;
 
 /** Its second line is empty, for statements that must stand first. */
-export const programs = text`BEGIN PROGRAM (MAIN); TIME LIMIT 20 SEC; ${maybe(pick('EXPECT GO OR SCRUB;'))}
+export const programs = text`BEGIN PROGRAM (MAIN); TIME LIMIT 20 SEC; AFTERMATH 10 SEC; ${maybe(pick('EXPECT GO OR SCRUB;'))}
 
 DECLARE NUMBER (N);
 ${armed(CALLS)}

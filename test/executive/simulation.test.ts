@@ -1,13 +1,14 @@
 import { describe, expect, test, vi } from 'vitest';
 import { Simulation } from '../../harness/executive/simulation.ts';
 import { rig } from '../spec/procedures/rig.ts';
+import { compiledTest, onPlantUnderTest } from '../support/plants.ts';
 import { prepareGoal } from '../support/project.ts';
 
 const prepare = (text) => prepareGoal(rig, text).program;
 const start = (text, options = {}) => prepare(text).start(options);
 const id = (name) => prepare('WAIT 1 SEC;').names.ids.get(name);
 const set = (name, value, pulse?) => ({ kind: 'set', sets: [{ variable: id(name), value }], pulse });
-const idle = (options = {}) => rig.preparePlant(rig.plant('RIG')).program.start(options);
+const idle = (options = {}) => onPlantUnderTest(rig.preparePlant(rig.plant('RIG')).program).start(options);
 const logOf = (simulation) => simulation.log().map(({ time, text }) => `${time} ${text}`);
 
 describe('running', () => {
@@ -44,13 +45,13 @@ describe('running', () => {
     expect([simulation.run({ breakpoints }), simulation.time]).toEqual(['breakpoint', 2]);
   });
 
-  test('JavaScript is entered only when something moves', () => {
+  compiledTest('JavaScript is entered only when something moves', () => {
     const { checked, names, plant, timebase } = prepare(
       'AFTERMATH 0 SEC; TURN ON <PUMP>; ALWAYS <LEVEL> .LT. 5000; WAIT UNTIL <GAUGE> .GE. 3600;',
     );
-    const machine = plant.machines({ timebase, skipping: true }).take();
-    const advance = vi.spyOn(machine, 'advance');
-    const counted = new Simulation({ program: checked, names, machine });
+    const compiled = plant.instances({ timebase, skipping: true }).take();
+    const advance = vi.spyOn(compiled, 'advance');
+    const counted = new Simulation({ program: checked, names, plant: compiled });
     counted.run();
     expect([counted.time, advance.mock.calls.length]).toEqual([3600, 1]);
   });
@@ -72,8 +73,8 @@ describe('running', () => {
   });
 });
 
-describe('machines and checkpoints', () => {
-  test('a used machine starts afresh, and its last simulation keeps only its outcome', () => {
+describe('plants and checkpoints', () => {
+  test('a used plant starts afresh, and its last simulation keeps only its outcome', () => {
     const program = prepare(
       'VERIFY <A> IS OFF; FAIL <A> TO ON; START COUNTDOWN AT T-0:05; ALWAYS <P> .GT. 0; WAIT 1 SEC;',
     );
@@ -113,22 +114,22 @@ describe('machines and checkpoints', () => {
     expect(() => simulation.schedule([{ variable: id('A'), failure: 'frozen', onset: 1 }])).toThrow(RangeError);
   });
 
-  test('nothing in a checkpoint grows with simulated time', () => {
+  compiledTest('nothing in a checkpoint grows with simulated time', () => {
     const simulation = start(`WHENEVER <LATE> IS ON, FAIL <P> BY 1 FOR 1 SEC AND VERIFY <P> .GT. 0 FOR 1 SEC;
       EVERY 4 SEC CONCURRENTLY BEGIN SEQUENCE; S 1 ALWAYS <P> .LT. 50; TURN ON <A> FOR 2 SEC; WAIT 3 SEC; RELEASE STEP 1; END SEQUENCE;
       WAIT 9 HRS;`);
     const sizeAt = (toCycle) => {
       simulation.run({ toCycle });
-      const { machine, state } = simulation.checkpoint();
+      const { plant, state } = simulation.checkpoint();
       const spread = (_, value) => (value instanceof Map || value instanceof Set ? [...value] : value);
-      return [machine.byteLength, JSON.stringify(state, spread).replace(/[\d.]+/g, '0').length];
+      return [plant.byteLength, JSON.stringify(state, spread).replace(/[\d.]+/g, '0').length];
     };
     expect(sizeAt(830)).toEqual(sizeAt(80_030));
   });
 });
 
 describe('outside commands', () => {
-  test('with no procedure the plant runs until it is told otherwise', () => {
+  compiledTest('with no procedure the plant runs until it is told otherwise', () => {
     const simulation = idle();
     simulation.command(set('PUMP', 1, 5));
     expect(simulation.run({ toCycle: 20 * 3600 * 200 })).toBe('cycle');

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { Project } from '../../harness/project/project.ts';
+import { Execution } from '../../harness/run/execution.ts';
 import { prepareGoal, runGoal } from '../support/project.ts';
 import { LINK, program, rover, script, TRIP } from './rig.ts';
 
@@ -73,10 +74,13 @@ describe('a controller in lockstep', () => {
     expect(existsSync(run.log[0].text)).toBe(false);
   });
 
-  it('cannot be skipped by whoever drives the simulation, nor be copied', () => {
-    const simulation = prepareGoal(rover(), program('WAIT 1 SEC;')).program.start();
+  it('cannot be skipped by whoever drives the simulation, nor be copied', async () => {
+    const prepared = prepareGoal(rover(), program('WAIT 1 SEC;')).program;
+    expect(() => prepared.start()).toThrow('cannot wait for the controller DRIVE');
+    const execution = new Execution(prepared);
+    const { simulation } = execution;
     expect(() => simulation.checkpoint()).toThrow('no checkpoints');
-    expect([simulation.run(), simulation.run()]).toEqual(['exchange', 'ended']);
-    expect(simulation.outcome).toMatchObject({ verdict: 'error', reason: expect.stringContaining('DRIVE') });
+    expect([simulation.run(), await execution.run()]).toEqual(['exchange', 'ended']);
+    expect(simulation.outcome).toMatchObject({ verdict: 'error', reason: 'The run went on without its controllers.' });
   });
 });

@@ -54,7 +54,7 @@ describe('goal run', () => {
     const files = { ...rover('if (time > 0.5) for (;;);', { timeout: 600 }), 'long.goal': program('WAIT 20 HR;') };
     const folder = folderOf(files);
     const run = await goalJson(folder, 'run', 'long.goal', '--timeout', '2', '--trace', 'out.csv', '--vars', 'PWM');
-    expect([run.verdict, run.reason]).toEqual(['error', expect.stringContaining('--timeout')]);
+    expect([run.verdict, run.reason]).toEqual(['error', 'The run was stopped after 2 s of wall time.']);
     const last = readFileSync(join(folder, 'out.csv'), 'utf8').trim().split('\n').at(-1);
     expect(parseFloat(last) || 0).toBeLessThanOrEqual(run.time);
     await expectAllGone(folder, 1);

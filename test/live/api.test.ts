@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { loadProject } from '../../harness/project/load.ts';
+import { runProgram } from '../../harness/run/run.ts';
 import { eventually, rawClient, refusedAs, started, TANK } from './support.ts';
 
 const FILL = { file: 'fill.goal' };
@@ -121,7 +122,7 @@ test('an injected failure scrubs the count, the crew sees it, and the saved test
   expect(readFileSync(join(root, file), 'utf8')).toBe((await instructor.call('record', { id })).text);
   const project = loadProject(root, { cache: false });
   expect(project.check().filter((found) => found.file.startsWith('recordings'))).toEqual([]);
-  expect(await project.prepare({ file }).program.run()).toMatchObject({
+  expect(await runProgram(project.prepare({ file }).program)).toMatchObject({
     verdict: 'scrub',
     passed: true,
     time: seen.status.time,
@@ -234,6 +235,8 @@ test('the STS-68 failure, injected into the running countdown, is repeated by th
   );
   await tracker.command('stop');
   const { text } = await instructor.call('record', { id });
-  const replay = await loadProject(root, { cache: false }).prepare({ text, file: 'saved.test.goal' }).program.run();
+  const replay = await runProgram(
+    loadProject(root, { cache: false }).prepare({ text, file: 'saved.test.goal' }).program,
+  );
   expect(replay).toMatchObject({ verdict: 'scrub', passed: true, time: status.time, countdown: status.countdown });
 });

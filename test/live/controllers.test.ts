@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { loadProject } from '../../harness/project/load.ts';
+import { runProgram } from '../../harness/run/run.ts';
 import { eventually, refusedAs, started, TANK } from './support.ts';
 
 /** It pumps while the gauge is low. A flow of 7 makes it hang, 8 crash, and 9 spoil its next report. */
@@ -51,7 +52,7 @@ test('a controller runs in lockstep, cannot be rewound, and is in the record', a
   await expectGone();
   const { text } = await instructor.call('record', { id });
   const { program } = loadProject(root, { cache: false }).prepare({ text, file: 'saved.test.goal' });
-  expect(await program.run()).toMatchObject({ verdict: 'go', passed: true, time });
+  expect(await runProgram(program)).toMatchObject({ verdict: 'go', passed: true, time });
 });
 
 test.each([

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runToEnd } from '../../harness/project/run-to-end.ts';
+import { Execution } from '../../harness/run/execution.ts';
 import { COUNTDOWN, prepared } from './support.ts';
 
 const STORED = { LH2: 850_000, LO2: 900_000 };
@@ -9,8 +9,11 @@ const FLIGHT_LOAD = { LH2: 390_000, LO2: 145_000 };
 async function milestones(file) {
   const program = prepared(file);
   const samples = [];
-  const simulation = program.start({ onEvent: ({ kind }) => kind === 'log' && samples.push(simulation.values()) });
-  expect((await runToEnd(simulation, {})).passed).toBe(true);
+  const execution = new Execution(program, {
+    onEvent: ({ kind }) => kind === 'log' && samples.push(simulation.values()),
+  });
+  const { simulation } = execution;
+  expect((await execution.runToEnd()).passed).toBe(true);
   return [...samples, simulation.values()];
 }
 

@@ -4,6 +4,7 @@ import { planOf } from '../../harness/apps/nightly/plan.ts';
 import { placeKey } from '../../harness/core/location.ts';
 import { CHECKS } from '../../harness/executive/record.ts';
 import { Statements } from '../../harness/analysis/readiness/statements.ts';
+import { runProgram } from '../../harness/run/run.ts';
 import { prepared, project } from './support.ts';
 
 const written = new Statements(project.goalFiles()).all;
@@ -16,7 +17,7 @@ const [tripped, proven] = [new Set(), new Set()];
 beforeAll(async () => {
   const plain = planOf(project).tests.filter(({ runs }) => runs === undefined);
   for (const { at, name } of plain) {
-    const outcome = await prepared(at.file, { program: name }).run();
+    const outcome = await runProgram(prepared(at.file, { program: name }));
     expect(outcome.whyNot, name).toBeNull();
     for (const { id, at } of outcome.statements) if (outcome.coverage.tripped[id]) tripped.add(placeKey(at));
     for (const id of outcome.proven) proven.add(placeKey(outcome.statements[id].at));

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { runProgram } from '../../harness/run/run.ts';
 import { historyFiles, prepared, project } from './support.ts';
 
 /** The project without the one statement that carries a tag. */
@@ -21,16 +22,16 @@ test('all 21 events are replayed, and three of them launch', () => {
 });
 
 test.each(replays)('$name goes red without $tag', async ({ file, name, tag }) => {
-  const outcome = await prepared(file, { program: name }, without(tag)).run();
+  const outcome = await runProgram(prepared(file, { program: name }, without(tag)));
   expect(outcome.passed).toBe(false);
   expect(outcome.verdict).not.toBe('error');
 });
 
 test('taking out a criterion that has no part in an event leaves its replay green', async () => {
-  expect((await prepared('procedures/history/sts-68.test.goal', {}, without('WX-10')).run()).passed).toBe(true);
+  expect((await runProgram(prepared('procedures/history/sts-68.test.goal', {}, without('WX-10')))).passed).toBe(true);
 });
 
 test('without its redline, STS-68 lights the boosters over an overheating engine', async () => {
-  const outcome = await prepared('procedures/history/sts-68.test.goal', {}, without('ENG-04')).run();
+  const outcome = await runProgram(prepared('procedures/history/sts-68.test.goal', {}, without('ENG-04')));
   expect(outcome).toMatchObject({ verdict: 'hazard', tags: ['HAZ-16'] });
 });

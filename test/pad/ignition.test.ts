@@ -1,5 +1,6 @@
 // The model ends at ignition, so the hazards are judged in that cycle and in no later one.
 import { expect, test } from 'vitest';
+import { runProgram } from '../../harness/run/run.ts';
 import { runGoal } from '../support/project.ts';
 import { prepared, project, TERMINAL_COUNT } from './support.ts';
 
@@ -32,10 +33,14 @@ test.each([
 
 test('a fire at T-0 ends go, and would give a false HAZ-11 if the hazards were not released', async () => {
   const options = { program: 'THE HAZARDS END AT IGNITION' };
-  expect(await prepared(TERMINAL_COUNT, options).run()).toMatchObject({ verdict: 'go', passed: true, countdown: 0 });
+  expect(await runProgram(prepared(TERMINAL_COUNT, options))).toMatchObject({
+    verdict: 'go',
+    passed: true,
+    countdown: 0,
+  });
 
   const unreleased = project.with({ [HAZARDS]: project.source(HAZARDS).replace(/MEANWHILE WHENEVER.*/, '') });
-  const outcome = await prepared(TERMINAL_COUNT, options, unreleased).run();
+  const outcome = await runProgram(prepared(TERMINAL_COUNT, options, unreleased));
   expect(outcome).toMatchObject({ verdict: 'hazard', tags: ['HAZ-11'] });
   expect(outcome.countdown).toBeGreaterThan(10);
 });

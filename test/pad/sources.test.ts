@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { runProgram } from '../../harness/run/run.ts';
 import { briefly } from '../support/project.ts';
 import { COUNTDOWN, historyFiles, prepared, project } from './support.ts';
 
@@ -20,7 +21,7 @@ test('every variable has a role, a console and a description, and every measurem
 test('the example on the page about the pad passes', async () => {
   const file = 'procedures/example.test.goal';
   const [, example] = /```goal\n([^]*?)```/.exec(page('pad'));
-  expect((await prepared(file, {}, project.with({ [file]: example })).run()).whyNot).toBeNull();
+  expect((await runProgram(prepared(file, {}, project.with({ [file]: example })))).whyNot).toBeNull();
 });
 
 test('the table of history has a row for each replay, with the criterion that catches it', () => {

@@ -6,7 +6,7 @@ import { compilePlant } from '../../harness/model/compile.ts';
 import { HEADER } from '../../harness/model/codegen/memory.ts';
 import { timebaseOf } from '../../harness/core/time.ts';
 import { Instance } from '../../harness/plant/wasm/instance.ts';
-import { WasmMachine } from '../../harness/plant/wasm/machine.ts';
+import { WasmPlant } from '../../harness/plant/wasm/wasm-plant.ts';
 import { compareProfiles } from '../../harness/analysis/profile/compare.ts';
 import { riseOfMean, shareOf } from '../../harness/analysis/profile/statistics.ts';
 import { goal, goalJson } from '../support/cli.ts';
@@ -79,7 +79,7 @@ describe('goal profile', () => {
       const instance = new Instance(
         compilePlant(asOneSection(plant), { timebase: timebaseOf(0.05), skipping: true, profiling }),
       );
-      new WasmMachine(instance, plant).advance(100);
+      new WasmPlant(instance, plant).advance(100);
       return instance.memory.integer(HEADER.probe);
     };
     expect([probeAfterRun(false), probeAfterRun(true)]).toEqual([0, -1]);

@@ -1,7 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { loadProject } from '../../harness/project/load.ts';
 import { Project } from '../../harness/project/project.ts';
-import { runToEnd } from '../../harness/project/run-to-end.ts';
+import { Execution } from '../../harness/run/execution.ts';
+import { runProgram } from '../../harness/run/run.ts';
 import { briefly, check, folderOf, prepareGoal, projectOf, runGoal } from '../support/project.ts';
 
 const tank = (rate = 1) =>
@@ -117,9 +118,12 @@ describe('a snapshot', () => {
 describe('a prepared program', () => {
   const project = projectOf(FILES);
 
-  test('starts afresh on a used machine, and runs beside itself', async () => {
+  test('starts afresh on a used plant, and runs beside itself', async () => {
     const { program } = project.prepare({ text: `${FILL} PRINT <LEVEL>; FAIL <PUMP> TO OFF;` });
-    const outcomes = [await program.run(), ...(await Promise.all([program.run(), program.run(), program.run()]))];
+    const outcomes = [
+      await runProgram(program),
+      ...(await Promise.all([runProgram(program), runProgram(program), runProgram(program)])),
+    ];
     expect(outcomes.map(({ log }) => log[0].text)).toEqual(['10', '10', '10', '10']);
   });
 
@@ -138,10 +142,11 @@ describe('a prepared program', () => {
     ['statements', 'S 1 WAIT 50 MSEC; GO TO S 1;'],
     ['cycles', 'TURN ON <PUMP>; WAIT 9000 HRS;'],
   ])('is stopped by a signal in a long run of %s, and can go on', async (_, body) => {
-    const simulation = prepareGoal(project, `USE (RIG); TIME LIMIT 10000 HRS; ${body}`).program.start();
+    const execution = new Execution(prepareGoal(project, `USE (RIG); TIME LIMIT 10000 HRS; ${body}`).program);
+    const { simulation } = execution;
     const times = [0];
     for (const turn of [0, 1]) {
-      await expect(runToEnd(simulation, { signal: AbortSignal.timeout(10) })).rejects.toThrow(/timeout/);
+      await expect(execution.runToEnd(AbortSignal.timeout(10))).rejects.toThrow(/timeout/);
       expect(simulation.time).toBeGreaterThan(times[turn]);
       times.push(simulation.time);
     }

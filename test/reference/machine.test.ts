@@ -85,7 +85,7 @@ describe('on random plants', { timeout: 0 }, () => {
         const newMachine = machinesOf(trial.plant);
         const machine = newMachine();
         if (!follow(machine, trial, { to: from })) return;
-        const checkpoint = machine.checkpoint();
+        const checkpoint = machine.snapshot();
         follow(machine, trial, { from });
         for (const heir of [machine, newMachine(), machine]) {
           heir.restore(checkpoint);

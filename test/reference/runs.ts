@@ -4,8 +4,9 @@ import { checkPlant } from '../../harness/model/check/check.ts';
 import { compilePlant } from '../../harness/model/compile.ts';
 import { describeLocation } from '../../harness/core/location.ts';
 import { timebaseOf } from '../../harness/core/time.ts';
-import { createMachine } from '../../harness/plant/wasm/machine.ts';
-import { ModelError, type Machine } from '../../harness/plant/plant.ts';
+import { createWasmPlant } from '../../harness/plant/wasm/wasm-plant.ts';
+import { PlantDriver } from '../../harness/plant/driver.ts';
+import { PlantError } from '../../harness/plant/plant.ts';
 import { parseModel } from '../../harness/model/syntax/parse.ts';
 import { ReferencePlant } from './interpreter/plant.ts';
 import { bind, describeSteps, makeChanges, type BoundStep, type Step } from './random/scripts.ts';
@@ -21,9 +22,9 @@ export function checked(files: readonly string[]): CheckedPlant {
 }
 
 /** Compiles the plant once, and gives a function that makes machines of it. */
-export function machinesOf(plant: CheckedPlant, skipping = true): () => Machine {
+export function machinesOf(plant: CheckedPlant, skipping = true): () => PlantDriver {
   const compiled = compilePlant(asOneSection(plant), { timebase: timebaseOf(plant.cycle), skipping });
-  return () => createMachine(compiled, plant);
+  return () => new PlantDriver(createWasmPlant(compiled, plant), plant);
 }
 
 export interface Values {
@@ -31,7 +32,7 @@ export interface Values {
   readonly actual: number[];
 }
 
-export function valuesOf(running: Pick<Machine, 'read' | 'readActual'>, plant: CheckedPlant): Values {
+export function valuesOf(running: Pick<PlantDriver, 'read' | 'readActual'>, plant: CheckedPlant): Values {
   return {
     seen: plant.variables.map((_, id) => running.read(id)),
     actual: plant.variables.map((_, id) => running.readActual(id)),
@@ -61,7 +62,7 @@ export function runReference(plant: CheckedPlant, script: readonly BoundStep[]):
       expected.afterStep.push(valuesOf(reference, plant));
     }
   } catch (error) {
-    if (!(error instanceof ModelError)) throw error;
+    if (!(error instanceof PlantError)) throw error;
     const { running, segments, cycle } = reference;
     const others = segments.filter((other) => other !== running && other.level === running!.level);
     const alike = [...others, ...(error.message.includes('settle') ? [running!] : [])];
@@ -95,7 +96,11 @@ function assertStill({ plant, expected }: Trial, left: number, reached: number):
 }
 
 /** Takes a machine through some of the steps, and throws where it parts from the reference. False after an error. */
-export function follow(machine: Machine, trial: Trial, { from = 0, to = Infinity, eachChange = false } = {}): boolean {
+export function follow(
+  machine: PlantDriver,
+  trial: Trial,
+  { from = 0, to = Infinity, eachChange = false } = {},
+): boolean {
   const { plant, script, expected } = trial;
   const { error } = expected;
   const compare = (values: Values | undefined, when: string) => {
@@ -114,7 +119,7 @@ export function follow(machine: Machine, trial: Trial, { from = 0, to = Infinity
       makeChanges(machine, script[step]);
       machine.settle();
     } catch (thrown) {
-      if (!(thrown instanceof ModelError)) throw thrown;
+      if (!(thrown instanceof PlantError)) throw thrown;
       const place = describeLocation(thrown.at);
       if (error?.step === step && error.cycle === machine.cycle && error.places.includes(place)) return false;
       const wanted = error ? `in cycle ${error.cycle} ${error.reason} at ${error.places[0]}` : 'there is none';

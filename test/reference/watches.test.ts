@@ -3,7 +3,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { Condition } from '../../harness/goal/check/condition.ts';
 import { toSeconds } from '../../harness/core/time.ts';
-import type { Extreme, Machine } from '../../harness/plant/plant.ts';
+import type { PlantDriver } from '../../harness/plant/driver.ts';
+import type { Extreme } from '../../harness/plant/watches.ts';
 import { runs } from './effort.ts';
 import { judge, marginOf, stateOf, testsOf, type Moment } from './interpreter/conditions.ts';
 import { conditions, fitted } from './random/conditions.ts';
@@ -83,16 +84,16 @@ function watch({ plant, script, expected }: Trial, plan: Plan): void {
     machine.settle();
     const event = plan.events[step];
     if (event === 'start') {
-      machine.startCountdown(-2);
+      machine.setCountdown('running', -2);
       [countdownState, countdownCycles] = ['running', -2 / plant.cycle];
-    } else if (event === 'hold' || event === 'resume') {
-      machine[`${event}Countdown`]();
-      if (countdownState !== 'unstarted') countdownState = event === 'hold' ? 'held' : 'running';
+    } else if ((event === 'hold' || event === 'resume') && countdownState !== 'unstarted') {
+      countdownState = event === 'hold' ? 'held' : 'running';
+      machine.setCountdown(countdownState);
     } else if (event === 'rebind') {
       locals = [locals[1] - 1, step];
       for (const { id } of open) machine.watches.rebind(id, locals);
     } else if (event === 'move') {
-      const checkpoint = machine.checkpoint();
+      const checkpoint = machine.snapshot();
       machine = newMachine();
       machine.restore(checkpoint);
     }
@@ -116,7 +117,7 @@ function watch({ plant, script, expected }: Trial, plan: Plan): void {
 
 const show = (condition: Condition) => JSON.stringify(condition, (key, part) => (key === 'wording' ? undefined : part));
 
-function compareStates(machine: Machine, open: Watched[], moment: Moment): void {
+function compareStates(machine: PlantDriver, open: Watched[], moment: Moment): void {
   for (const watched of open) {
     watched.state = stateOf(watched.condition, moment);
     const found = machine.watches.state(watched.id);

@@ -4,10 +4,10 @@ import { dirname, join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import type { Diagnostic } from '../../harness/core/diagnostic.ts';
 import type { RunEvent } from '../../harness/executive/record.ts';
-import type { RunOptions } from '../../harness/project/prepared.ts';
 import { Project, type PrepareOptions } from '../../harness/project/project.ts';
-import { runToEnd } from '../../harness/project/run-to-end.ts';
+import { runProgram, type RunOptions } from '../../harness/run/run.ts';
 import { formatDiagnostics } from '../../harness/report/terminal/diagnostics.ts';
+import { onPlantUnderTest } from './plants.ts';
 
 export type Files = Record<string, string | Uint8Array>;
 
@@ -38,17 +38,20 @@ export function prepareGoal(files: Files | Project, text?: string, options: Goal
   const project = text === undefined ? projectOf(files) : projectOf(files).with({ [file]: text });
   const { program, diagnostics } = project.prepare({ file, program: name }, options);
   if (!program) throw new Error(formatDiagnostics(diagnostics, (path) => project.source(path)));
-  return { program, diagnostics };
+  return { program: onPlantUnderTest(program), diagnostics };
 }
 
 /** The outcome of a run, with the final `values`, the `events`, and the checker's and the run's warnings as `diagnostics`. */
 export async function runGoal(files: Files | Project, text?: string, options: GoalOptions = {}) {
   const { program, diagnostics } = prepareGoal(files, text, options);
   const events: RunEvent[] = [];
-  return program.use({ onEvent: (event) => events.push(event), ...options }, async (simulation) => {
-    const outcome = await runToEnd(simulation, options);
-    return { ...outcome, values: simulation.values(), events, diagnostics: [...diagnostics, ...outcome.warnings] };
+  let values;
+  const result = await runProgram(program, {
+    onEvent: (event) => events.push(event),
+    onEnd: (simulation) => (values = simulation.values()),
+    ...options,
   });
+  return { ...result, values, events, diagnostics: [...diagnostics, ...result.warnings] };
 }
 
 /** Writes the files to a scratch folder, which is removed when the test ends. */

@@ -17,7 +17,7 @@ interface Milestone extends Moment {
   readonly values: Float64Array;
 }
 
-export interface Trial {
+export interface SampledRun {
   readonly outcome: Outcome;
   /** By statement, and by how often that has printed before. */
   readonly milestones: ReadonlyMap<string, Milestone>;
@@ -70,7 +70,7 @@ export class Sampler {
   }
 
   /** Call it once the run has ended. */
-  finish(simulation: Simulation): Trial {
+  finish(simulation: Simulation): SampledRun {
     const outcome = simulation.outcome!;
     this.#sample('end', 'the end', outcome, simulation);
     return { outcome, milestones: this.#milestones, printed: this.#printed };
@@ -83,10 +83,10 @@ export class Sampler {
 }
 
 /** Compares two runs of one program, the second with shorter steps. */
-export function compareTrials(
+export function compareRuns(
   names: PlantNames,
-  coarse: Trial,
-  fine: Trial,
+  coarse: SampledRun,
+  fine: SampledRun,
   tolerance = DEFAULT_TOLERANCE,
 ): Convergence {
   const pairs = [...coarse.milestones].flatMap(([key, a]) => {

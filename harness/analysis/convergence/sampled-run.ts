@@ -1,22 +1,18 @@
-import { Sampler, type Trial } from './convergence.ts';
-import type { Outcome, RunEvent } from '../../executive/record.ts';
 import type { Simulation } from '../../executive/simulation.ts';
-import type { Prepared, RunOptions } from '../../project/prepared.ts';
-import { runToEnd } from '../../project/run-to-end.ts';
+import type { Runnable } from '../../run/execution.ts';
+import { runProgram, type RunOptions } from '../../run/run.ts';
+import { Sampler, type SampledRun } from './convergence.ts';
 
-/** One run with the plant's values at its milestones, for `compareTrials`. `drive` takes the simulation to its end. */
-export async function runTrial(
-  program: Prepared,
-  options: RunOptions = {},
-  drive: (simulation: Simulation) => Promise<Outcome> = (simulation) => runToEnd(simulation, options),
-): Promise<Trial> {
+/** One run with the plant's values at its milestones, for `compareRuns`. */
+export async function runSampled(program: Runnable, options: RunOptions = {}): Promise<SampledRun> {
   const sampler = new Sampler();
-  const onEvent = (event: RunEvent) => sampler.note(event, simulation);
-  const simulation = program.start({ ...options, onEvent });
-  try {
-    await drive(simulation);
-    return sampler.finish(simulation);
-  } finally {
-    program.release(simulation);
-  }
+  let view: Simulation;
+  let sampled: SampledRun;
+  await runProgram(program, {
+    ...options,
+    onStart: ({ simulation }) => void (view = simulation),
+    onEvent: (event) => sampler.note(event, view),
+    onEnd: (simulation) => void (sampled = sampler.finish(simulation)),
+  });
+  return sampled!;
 }

@@ -3,10 +3,11 @@ import { asOneSection } from '../../model/check/wired.ts';
 import { compilePlant } from '../../model/compile.ts';
 import { ACTIVITY } from '../../model/codegen/memory.ts';
 import { firstProbes } from '../../model/schedule/probes.ts';
-import { ProbedMachine } from '../../plant/wasm/probed.ts';
+import { ProbedPlant } from '../../plant/wasm/probed.ts';
 import { Simulation } from '../../executive/simulation.ts';
 import type { Prepared } from '../../project/prepared.ts';
-import { runToEnd } from '../../project/run-to-end.ts';
+import type { Runnable } from '../../run/execution.ts';
+import { runProgram } from '../../run/run.ts';
 import type { Measurement } from './tabulate.ts';
 import { Sampler } from './sampler.ts';
 
@@ -23,41 +24,48 @@ async function repeatFor(milliseconds: number, run: () => Promise<number>): Prom
   return total / runs;
 }
 
-async function secondsOf(simulation: Simulation): Promise<number> {
-  const started = performance.now();
-  await runToEnd(simulation);
-  return (performance.now() - started) / 1000;
+/** Setting a run up and putting it away are not the run's time, so `mark` is told when the run itself starts and ends. */
+async function secondsOf(runnable: Runnable, mark?: (activity: number) => void): Promise<number> {
+  let [started, ended] = [0, 0];
+  await runProgram(runnable, {
+    onStart() {
+      mark?.(ACTIVITY.procedures);
+      started = performance.now();
+    },
+    onEnd() {
+      ended = performance.now();
+      mark?.(ACTIVITY.idle);
+    },
+  });
+  return (ended - started) / 1000;
 }
 
 /** Takes turns at timing the program on the ordinary plant and sampling it on one with probes, for about `seconds` in all. */
 export async function measure(program: Prepared, plant: CheckedPlant, seconds: number): Promise<Measurement> {
-  const machine = new ProbedMachine(
+  const probed = new ProbedPlant(
     compilePlant(asOneSection(plant), { timebase: program.timebase, skipping: true, profiling: true }),
     plant,
   );
-  // Setting a run up and putting it away are not the run's time.
-  machine.mark(ACTIVITY.idle);
-  const start = () => new Simulation({ program: program.checked, names: plant, machine });
-  const probedRun = async () => {
-    const simulation = start();
-    machine.mark(ACTIVITY.procedures);
-    const taken = await secondsOf(simulation);
-    machine.mark(ACTIVITY.idle);
-    return taken;
+  probed.mark(ACTIVITY.idle);
+  const onProbed: Runnable = {
+    links: program.links,
+    start: (options) => new Simulation({ program: program.checked, names: plant, plant: probed }, options),
+    release: () => undefined,
   };
-  const plainRun = () => program.use({}, secondsOf);
+  const probedRun = () => secondsOf(onProbed, (activity) => probed.mark(activity));
+  const plainRun = () => secondsOf(program);
 
-  const outcome = await runToEnd(start());
+  const outcome = await runProgram(onProbed);
   const counts = firstProbes(plant)
     .slice(0, -1)
-    .map((probe) => machine.counts(probe));
-  const changes = plant.variables.map((_, variable) => machine.changes(variable));
+    .map((probe) => probed.counts(probe));
+  const changes = plant.variables.map((_, variable) => probed.changes(variable));
 
   const turn = (seconds * 1000) / (2 * ROUNDS);
   // The engine optimises code only once it has run for a while.
   for (const run of [plainRun, probedRun]) await repeatFor(turn, run);
 
-  const sampler = new Sampler(machine.probe);
+  const sampler = new Sampler(probed.probe);
   const deadline = performance.now() + seconds * 1000;
   const rounds = [];
   try {

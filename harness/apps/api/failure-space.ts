@@ -4,7 +4,7 @@ import { timeLimitOf } from '../../campaign/campaign.ts';
 import { describeScenario, replayName, replayText } from '../../campaign/replay.ts';
 import { FailureSpace as Space } from '../../campaign/space.ts';
 import type { Prepared } from '../../project/prepared.ts';
-import { withDeadline } from '../../run/deadline.ts';
+import { runInTime } from '../../run/run.ts';
 import type { FailureSpace, RunResult, RunSettings, Scenario, Values } from './types.ts';
 
 export async function failureSpaceOf<Plant extends Values<Plant>>(
@@ -15,7 +15,7 @@ export async function failureSpaceOf<Plant extends Values<Plant>>(
   const { checked: program, names, timebase } = prepared;
   const { campaign } = program.header;
   if (!campaign) throw new RangeError(`${program.name} is not a campaign: it has no MAY FAIL and no MAY VARY.`);
-  const { time } = await withDeadline(settings, (signal) => prepared.run({ signal }));
+  const { time } = await runInTime(prepared, { timeout: settings.timeout, signal: settings.signal });
   const space = new Space(campaign, names, timebase, time);
   const name = replayName(program, { faults: [], values: [] });
   return {

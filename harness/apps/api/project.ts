@@ -1,16 +1,16 @@
 import { isAbsolute, posix } from 'node:path';
 import type { CheckedProgram } from '../../goal/check/program.ts';
 import type { SimulationOptions } from '../../executive/controls.ts';
+import type { Simulation } from '../../executive/simulation.ts';
 import { hasErrors, type Diagnostic } from '../../core/diagnostic.ts';
 import { MAX_CYCLE, MIN_CYCLE } from '../../core/time.ts';
-import { controllersOf } from '../../links/controller/linked-simulation.ts';
 import { loadProject as loadSources } from '../../project/load.ts';
 import { checkProject } from '../../project/not-run.ts';
 import { pathIn, withSlashes } from '../../project/paths.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import { Project, type Preparation, type ProgramTarget } from '../../project/project.ts';
 import { replayOf } from '../../run/replay.ts';
-import { runToEnd } from '../../project/run-to-end.ts';
+import { runInTime } from '../../run/run.ts';
 import { recordAgain, whyVerdict } from '../../analysis/investigation.ts';
 import { explainFailure } from '../../report/terminal/failure.ts';
 import { chainsOf, formatChain } from '../../analysis/why/cause.ts';
@@ -72,30 +72,7 @@ function faceOf<Plant extends Values<Plant>>(project: Project): GoalProject<Plan
     const prepared = valid(preparation, target.text);
     // The TypeScript around a text makes checks of its own, so the text need make none.
     const options = target.text === undefined ? {} : { needsCheck: false, ...judging };
-    const result = prepared.use(options, async (simulation) => {
-      const outcome = await withDeadline(settings, (signal) => runToEnd(simulation, { signal }));
-      const { program, verdict, passed, time, countdown, reason, location, log } = outcome;
-      return {
-        program,
-        verdict,
-        passed,
-        time,
-        countdown,
-        reason,
-        location,
-        log,
-        explanation: explainFailure(outcome),
-        values: simulation.values() as Plant,
-        warnings: [...preparation.diagnostics, ...outcome.warnings],
-        lockstep: controllersOf(simulation)?.lockstep,
-        why: () =>
-          withDeadline(settings, async (signal) => {
-            const replay = replayOf(prepared, { ...options, signal }, simulation);
-            return chainsOf(await whyVerdict(outcome, await recordAgain(outcome, replay), replay)).map(formatChain);
-          }),
-      };
-    });
-    return announced(result);
+    return announced(runFor<Plant>(prepared, preparation.diagnostics, settings, options));
   };
 
   return {
@@ -104,8 +81,6 @@ function faceOf<Plant extends Values<Plant>>(project: Project): GoalProject<Plan
     runText: (text, settings = {}) => run({ text, file: TEXT_FILE }, settings),
     start(file, { program } = {}) {
       const prepared = valid(project.prepare({ file: pathOf(file), program }));
-      const [link] = prepared.links;
-      if (link) throw new TypeError(`A step cannot wait for the controller ${link.name}. Use run or runText.`);
       return steppable(prepared.start());
     },
     async failureSpace(file, settings = {}) {
@@ -128,5 +103,37 @@ function faceOf<Plant extends Values<Plant>>(project: Project): GoalProject<Plan
         `${name === undefined ? 'Say which plant to simulate' : `There is no plant ${name}`}: the project has ${known.join(', ') || 'none'}.`,
       );
     },
+  };
+}
+
+/** Makes the run, and gives what the API shows of it. */
+async function runFor<Plant extends Values<Plant>>(
+  prepared: Prepared,
+  diagnostics: readonly Diagnostic[],
+  { timeout, signal }: RunSettings,
+  options: SimulationOptions,
+): Promise<RunResult<Plant>> {
+  let values: Plant;
+  const onEnd = (simulation: Simulation) => void (values = simulation.values() as Plant);
+  const result = await runInTime(prepared, { ...options, timeout, signal, onEnd });
+  const { program, verdict, passed, time, countdown, reason, location, log, lockstep } = result;
+  return {
+    program,
+    verdict,
+    passed,
+    time,
+    countdown,
+    reason,
+    location,
+    log,
+    explanation: explainFailure(result),
+    values: values!,
+    warnings: [...diagnostics, ...result.warnings],
+    lockstep,
+    why: () =>
+      withDeadline({ timeout, signal }, async (stop) => {
+        const replay = replayOf(prepared, { ...options, signal: stop }, result);
+        return chainsOf(await whyVerdict(result, await recordAgain(result, replay), replay)).map(formatChain);
+      }),
   };
 }

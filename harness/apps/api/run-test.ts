@@ -5,12 +5,11 @@ import type { Diagnostic } from '../../core/diagnostic.ts';
 import { describeLocation } from '../../core/location.ts';
 import type { SimulationOptions } from '../../executive/controls.ts';
 import type { Outcome } from '../../executive/record.ts';
-import type { Simulation } from '../../executive/simulation.ts';
-import { controllersOf } from '../../links/controller/linked-simulation.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
 import { replayOf } from '../../run/replay.ts';
-import { runToEnd } from '../../project/run-to-end.ts';
+import type { Execution } from '../../run/execution.ts';
+import { runProgram } from '../../run/run.ts';
 import type { Attachment, Evidence } from '../../report/allure/messages.ts';
 import { chartThinnestMargins, chartVerdict } from '../../analysis/charts/charts.ts';
 import { recordAgain, whyVerdict } from '../../analysis/investigation.ts';
@@ -75,24 +74,23 @@ async function runProgramTest(ready: ReadyTest, options: TestOptions): Promise<T
     onEvent: (event) => recorder?.take(event),
     wantsCheck: (task, statement, margin) => recorder?.wantsCheck(task, statement, margin) ?? true,
   };
-  const simulation = prepared.start({ isTest: true, ...(isFull && listening) });
-  if (isFull) recorder = new Recorder(simulation.statements);
-  let outcome: Outcome;
-  try {
-    outcome = await withDeadline(options, (signal) => runToEnd(simulation, { signal }));
-  } catch (error) {
-    if (!(error instanceof TimeoutError)) throw error;
-    return unfinished(test, 'stopped', failureOfWallTime(simulation, ready, options), ready.diagnostics);
-  } finally {
-    prepared.release(simulation);
-  }
+  const { timeout = DEFAULT_TIMEOUT, signal } = options;
+  const onStart = ({ simulation }: Execution) => void (recorder = new Recorder(simulation.statements));
+  const result = await runProgram(prepared, {
+    isTest: true,
+    timeout,
+    signal,
+    ...(isFull && { ...listening, onStart }),
+  });
+  if (result.stopped) return unfinished(test, 'stopped', failureOfWallTime(result, ready, timeout), ready.diagnostics);
 
+  let outcome: Outcome = result;
   try {
     const doubt = outcome.passed && (await checkShorterSteps(ready, outcome, options));
     if (doubt) outcome = { ...outcome, passed: false, whyNot: { cause: 'steps', ...doubt } };
   } catch (error) {
     if (!(error instanceof TimeoutError)) throw error;
-    const message = `STOPPED: the second run, with shorter steps, timed out after ${options.timeout ?? DEFAULT_TIMEOUT} ms of wall time. Give the test a longer timeout.`;
+    const message = `STOPPED: the second run, with shorter steps, timed out after ${timeout} ms of wall time. Give the test a longer timeout.`;
     return unfinished(
       test,
       'stopped',
@@ -101,9 +99,9 @@ async function runProgramTest(ready: ReadyTest, options: TestOptions): Promise<T
     );
   }
 
-  const replay = (signal: AbortSignal) => replayOf(prepared, { isTest: true, signal }, simulation);
+  const replay = (stop: AbortSignal) => replayOf(prepared, { isTest: true, signal: stop }, result);
   const { recording, why, attachments } = await lookInto(outcome, recorder?.finish(outcome), replay, options);
-  const lockstep = controllersOf(simulation)?.lockstep;
+  const { lockstep } = result;
   if (lockstep) attachments.push({ name: 'Controllers', type: 'text/plain', text: formatLockstep(lockstep) });
   const failure = outcome.passed ? undefined : failureOfRun(outcome, why, project);
   const summary: TestSummary = {
@@ -155,14 +153,10 @@ async function lookInto(
   return found;
 }
 
-function failureOfWallTime(
-  simulation: Simulation,
-  { project, test }: ReadyTest,
-  { timeout = DEFAULT_TIMEOUT }: Deadline,
-): TestFailure {
-  const chain = simulation.tasks().find(({ id }) => id === 0)?.chain ?? [];
+function failureOfWallTime(stopped: Outcome, { project, test }: ReadyTest, timeout: number): TestFailure {
+  const { chain } = stopped;
   const facts = formatFacts([
-    ['when', [formatMoment(simulation)]],
+    ['when', [formatMoment(stopped)]],
     ['within', chain.map(({ program, at, text }) => `${program} (${describeLocation(at)}): ${text}`)],
     ['hint', ['Give the test a TIME LIMIT if it should have ended by then, or else a longer timeout.']],
   ]);

@@ -3,7 +3,8 @@
 import { describeLocation, type Location } from '../../core/location.ts';
 import type { Outcome } from '../../executive/record.ts';
 import { headlineOf } from '../../report/terminal/failure.ts';
-import { withDeadline, type Deadline } from '../../run/deadline.ts';
+import type { Deadline } from '../../run/deadline.ts';
+import { runInTime } from '../../run/run.ts';
 import type { ReadyTest } from './run-test.ts';
 
 const REFINEMENT = 4;
@@ -14,7 +15,7 @@ const CURE = "Shorten the T of the model's CMODs, or the CYCLE, until the two ru
 export async function checkShorterSteps(
   { project, test, prepared }: ReadyTest,
   passed: Outcome,
-  deadline: Deadline,
+  { timeout, signal }: Deadline,
 ): Promise<{ message: string; at: Location } | undefined> {
   const { isRecording, cycle } = prepared.checked.header;
   if (isRecording) return undefined;
@@ -25,7 +26,7 @@ export async function checkShorterSteps(
     const message = `It could not be run again with steps ${REFINEMENT} times shorter, so its pass may hang on them. ${describeLocation(error)}: ${error.message} State the test's CYCLE, which the second run keeps`;
     return { message, at: test.at };
   }
-  const fine = await withDeadline(deadline, (signal) => program.run({ isTest: true, signal }));
+  const fine = await runInTime(program, { isTest: true, timeout, signal });
   if (fine.passed && fine.verdict === passed.verdict) return undefined;
   const message = `It ends ${passed.verdict} with the model's own steps, but not with steps ${REFINEMENT} times shorter, so its pass shows only the error of integration. That run gave ${headlineOf(fine)}. ${CURE}`;
   return { message, at: fine.whyNot?.at ?? fine.location ?? test.at };

@@ -4,11 +4,12 @@ import type { Command } from 'commander';
 import type { VariableId } from '../../model/check/variable.ts';
 import { nearest } from '../../core/nearest.ts';
 import { didYouMean } from '../../core/words.ts';
-import type { Outcome, RunEvent } from '../../executive/record.ts';
+import type { RunEvent } from '../../executive/record.ts';
 import type { Simulation } from '../../executive/simulation.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
 import { replayOf } from '../../run/replay.ts';
+import type { RunResult } from '../../run/run.ts';
 import { UsageError } from '../../core/usage-error.ts';
 import { chartVariables, chartVerdict, MAX_PANELS } from '../../analysis/charts/charts.ts';
 import { whyVerdict } from '../../analysis/investigation.ts';
@@ -87,11 +88,11 @@ export class RunEvidence {
   readonly onEvent = (event: RunEvent): void => this.#recorder?.take(event);
 
   /** Writes the files, and gives the causes behind a run that did not pass. */
-  async finish(outcome: Outcome, simulation: Simulation): Promise<Cause[]> {
+  async finish(outcome: RunResult): Promise<Cause[]> {
     if (!this.#recorder) return [];
     const { trace, plot, timeline, vars } = this.#options;
     const recording = this.#recorder.finish(outcome);
-    const replay = replayOf(this.#prepared, {}, simulation);
+    const replay = replayOf(this.#prepared, {}, outcome);
     const save = (file: string, text: string) => writeWhole(this.#context.resolve(file), (write) => write(text));
     const why = outcome.passed && plot === undefined ? [] : await whyVerdict(outcome, recording, replay);
 

@@ -9,6 +9,7 @@ import { placeKey } from '../../core/location.ts';
 import { runCampaign, trialSettingsOf } from '../run-campaign.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
+import { runProgram } from '../../run/run.ts';
 import { TrialServer } from '../trial-server.ts';
 
 interface Limits {
@@ -79,23 +80,10 @@ function prepareTest(project: Project, { file, program }: TestName): Prepared | 
 }
 
 async function runAsTest({ prepared, runTimeout, signal, onRun }: TestContext): Promise<Ending> {
-  const stopper = new AbortController();
-  const stop = () => stopper.abort();
-  const timer = setTimeout(stop, runTimeout);
-  signal.throwIfAborted();
-  signal.addEventListener('abort', stop);
-  try {
-    const outcome = await prepared.run({ signal: stopper.signal });
-    onRun?.(resultOf(outcome));
-    return outcome.whyNot ? { kind: 'failed', reason: outcome.whyNot.message } : { kind: 'passed' };
-  } catch (error) {
-    signal.throwIfAborted();
-    if (!stopper.signal.aborted) throw error;
-    return { kind: 'stopped', reason: `A run was stopped after ${runTimeout / 1000} s of wall time.` };
-  } finally {
-    clearTimeout(timer);
-    signal.removeEventListener('abort', stop);
-  }
+  const result = await runProgram(prepared, { timeout: runTimeout, signal });
+  if (result.stopped) return { kind: 'stopped', reason: result.reason! };
+  onRun?.(resultOf(result));
+  return result.whyNot ? { kind: 'failed', reason: result.whyNot.message } : { kind: 'passed' };
 }
 
 /** The campaign runs with the seed and the budget that it has as a test. */

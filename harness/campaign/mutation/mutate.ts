@@ -7,7 +7,7 @@ import { tally, type Judgement, type MutantKind, type MutationResult, type TestN
 import { isTestPath } from '../../core/location.ts';
 import { hashData } from '../../project/hash.ts';
 import type { Project } from '../../project/project.ts';
-import { DEFAULT_RUN_TIMEOUT } from '../trial-server.ts';
+import { DEFAULT_TIMEOUT } from '../../run/deadline.ts';
 import { MutationRunner } from './mutation-runner.ts';
 
 export interface MutationProgress {
@@ -41,7 +41,7 @@ export interface MutationOptions {
 const unjudged = (status: 'unreached' | 'untried'): Judgement => ({ status, killedBy: null, reason: null, tried: 0 });
 
 export async function mutateProject(project: Project, options: MutationOptions = {}): Promise<MutationResult> {
-  const { seed = 1, maxMutants, seconds = Infinity, runTimeout = DEFAULT_RUN_TIMEOUT, onProgress } = options;
+  const { seed = 1, maxMutants, seconds = Infinity, runTimeout = DEFAULT_TIMEOUT, onProgress } = options;
   const { signal = new AbortController().signal, workers } = options;
   const diagnostics = project.check().filter(({ severity }) => severity === 'error');
   const mutants = diagnostics.length > 0 ? [] : listMutants(project, options);

@@ -1,7 +1,7 @@
 import type { Condition, Formula } from '../../goal/check/condition.ts';
 import { surveyCondition } from '../../goal/bytecode/survey.ts';
 import { clockRuns, readBuiltin } from '../../plant/conditions/evaluate.ts';
-import type { Readings } from '../../plant/plant.ts';
+import type { Readings } from '../../plant/watches.ts';
 
 /** The condition with `<CDT>`, `<ELAPSED>` and `<HOLDING>` replaced by their present values. Its tests keep their order. */
 export function withClocksStopped(condition: Condition, now: Readings): Condition {

@@ -1,115 +1,130 @@
-// Decides whether an ALWAYS could still be violated: at all, and within a day at the present rates.
-import type { VariableId } from '../../model/check/variable.ts';
-import type { Condition, Test } from '../../goal/check/condition.ts';
+// Decides whether an ALWAYS could still be violated: at all, and within a day as things are going.
+import { FAILURES } from '../../core/failures.ts';
 import { limitsOf, subjectOf, surveyCondition } from '../../goal/bytecode/survey.ts';
+import type { Condition, Test } from '../../goal/check/condition.ts';
+import type { VariableId } from '../../model/check/variable.ts';
 import { compute, holds, quorumOf, RuleBroken, type Locals } from '../../plant/conditions/evaluate.ts';
-import { ModelError, type Readings } from '../../plant/plant.ts';
+import type { Agenda } from '../../plant/plant.ts';
+import type { Readings } from '../../plant/watches.ts';
 import { present, type Run } from '../run/run.ts';
-import type { Monitor, Sample } from '../run/state.ts';
+import type { Aftermath, Monitor, Sample } from '../run/state.ts';
+import { trendOf, type Trend } from './trends.ts';
+import { dependenceOn } from './upstream.ts';
 
-/** How long a trial of the future runs, so that delays can run out and integrals begin to move. */
-const TRIAL_SECONDS = 60;
+/** A variable has levelled off when its present rate would add less than this share to the way that it has come. */
+const LEVELLED_OFF = 0.01;
 
-/** Whether no ALWAYS can ever be violated, because all that keeps each true has come to rest. */
-export function isSettled(run: Run): boolean {
+/** Whether no ALWAYS can ever be violated, because all that keeps each one true has come to rest. */
+export function isSettled(run: Run, agenda: Agenda | undefined): boolean {
   const { pulses, failures, invariants } = run.state;
-  const awaitsChange = pulses.size > 0 || [...failures.values()].some(({ record }) => record.until !== null);
-  if (awaitsChange || run.hasControllers) return invariants.length === 0;
-  const isAtRest = run.machine.rest();
-  const mayChange = (test: Test) => !variablesOf(test).every(isAtRest);
-  return !invariants.some((invariant) => mayBeViolated(run, invariant, mayChange));
+  if (!agenda || run.hasControllers) return invariants.length === 0;
+  const mayMove = dependenceOn(run, (variable) => {
+    const failure = failures.get(variable)?.record;
+    const isFailureChanging = failure && (failure.until !== null || FAILURES[failure.kind].changesWithTime);
+    return isFailureChanging || pulses.has(variable) || agenda.isDue(variable);
+  });
+  return !invariants.some((invariant) => mayBeViolated(run, invariant, (test) => variablesOf(test).some(mayMove)));
 }
 
-export function takeSample(run: Run): Sample {
-  const { machine, state, watches, setup } = run;
-  const values = new Map<VariableId, readonly [number, number]>();
-  const keep = (variable: VariableId) => values.set(variable, [machine.read(variable), machine.readActual(variable)]);
-  for (const { condition } of state.invariants) variablesOf(present(condition)).forEach(keep);
-  setup.names.variables.forEach(({ integrated }, variable) => integrated && keep(variable));
-  const leastMargins = new Map(state.invariants.map(({ watch }) => [watch, watches.extreme(watch)?.margin ?? NaN]));
-  return { cycle: machine.cycle, values, leastMargins };
+export function takeSample(
+  { plant, state, watches }: Run,
+  variables: readonly VariableId[],
+  agenda: Agenda | undefined,
+): Sample {
+  const seen = new Float64Array(variables.length);
+  variables.forEach((variable, index) => (seen[index] = plant.read(variable)));
+  return {
+    cycle: plant.cycle,
+    seen,
+    actual: state.failures.size === 0 ? seen : seen.map((_, index) => plant.readActual(variables[index]!)),
+    leastMargins: new Map(state.invariants.map(({ watch }) => [watch, watches.extreme(watch)?.margin ?? NaN])),
+    timers: agenda?.timers ?? new Map(),
+  };
 }
 
-/**
- * Whether some margin shrinks at a rate that would use it up by the cycle `horizon`. Rates are taken since each of the
- * samples: an early one shows a slow creep, and a late one a trend that has only just begun.
- */
-export function isHeadingForViolation(run: Run, samples: readonly Sample[], horizon: number): boolean {
-  const [earliest] = samples;
-  if (!earliest) return false;
-  const { invariants } = run.state;
-  const forecasts = samples.map((sample) => extrapolate(run, sample, horizon));
-  const crosses = (test: Test, locals: Locals) =>
-    forecasts.some((future) => sidesOf(test, locals, future) !== sidesOf(test, locals, run.machine));
-  return (
-    invariants.some(
-      (invariant) => mayBeViolated(run, invariant, crosses) || peaksGrow(run, invariant, earliest, horizon),
-    ) ||
-    (!run.hasControllers && isViolatedInTrial(run, earliest, horizon))
-  );
-}
+/** What is expected of the plant when an aftermath's time is up. Horizons are cycles. */
+export class Outlook {
+  readonly #run: Run;
+  readonly #aftermath: Aftermath;
+  readonly #places: ReadonlyMap<VariableId, number>;
+  /** Rates are taken over the second half of the aftermath, when what the last commands began has died away. */
+  readonly #halfway: number;
 
-/** An oscillation that grows may be on its way back at each look, but its least margin keeps falling. */
-function peaksGrow(run: Run, { watch }: Monitor, { cycle, leastMargins }: Sample, horizon: number): boolean {
-  const [then, now] = [leastMargins.get(watch) ?? NaN, run.watches.extreme(watch)?.margin ?? NaN];
-  const left = (horizon - run.machine.cycle) / (run.machine.cycle - cycle);
-  return Number.isFinite(then) && now < then && now + (now - then) * left <= 0;
-}
-
-/**
- * A margin may lie inside the model, as when `ALWAYS <SPILL> IS OFF` reads a level switch. So the integrals are set to
- * where their rates would take them, and the model says what follows. The plant is then put back.
- */
-function isViolatedInTrial(run: Run, sample: Sample, horizon: number): boolean {
-  const { machine, setup, state } = run;
-  const future = extrapolate(run, sample, horizon);
-  const integrals = [...sample.values.keys()].filter((variable) => setup.names.variables[variable]!.integrated);
-  const moves = integrals
-    .map((variable) => [variable, future.readActual(variable)] as const)
-    .filter(([variable, value]) => Number.isFinite(value) && value !== machine.readActual(variable));
-  if (moves.length === 0) return false;
-
-  const now = takeSample(run);
-  const saved = machine.checkpoint();
-  let trial: Sample;
-  try {
-    for (const [variable, value] of moves) machine.command(variable, value);
-    machine.settle();
-    const end = Math.min(horizon, machine.cycle + run.cycles(TRIAL_SECONDS));
-    while (machine.advance(end));
-    trial = takeSample(run);
-  } catch (error) {
-    // Values that the model cannot take say nothing, so the real plant has to show what happens.
-    if (error instanceof ModelError) return true;
-    throw error;
-  } finally {
-    machine.restore(saved);
+  constructor(run: Run, aftermath: Aftermath) {
+    this.#run = run;
+    this.#aftermath = aftermath;
+    this.#places = new Map(aftermath.variables.map((variable, index) => [variable, index]));
+    this.#halfway = Math.ceil((aftermath.from + aftermath.until) / 2);
   }
 
-  const readings = readingsOf(run, (variable, side) => present(trial.values.get(variable))[side]);
-  const same = (one: Sample, variable: VariableId) => `${one.values.get(variable)}` === `${now.values.get(variable)}`;
-  const startsToMove = (variable: VariableId) => same(sample, variable) && !same(trial, variable);
-  const changes = (test: Test, locals: Locals) =>
-    sidesOf(test, locals, readings) !== sidesOf(test, locals, machine) || variablesOf(test).some(startsToMove);
-  return state.invariants.some((invariant) => mayBeViolated(run, invariant, changes));
-}
+  /** Whether some margin shrinks at a rate that would use it up by the horizon. */
+  usesUpMargin(horizon: number): boolean {
+    const { plant, state } = this.#run;
+    const { cycle, timebase, countdownTime, countdownState } = plant;
+    const change = (variable: VariableId, side: 'seen' | 'actual') =>
+      this.#trend(variable, side).rate * (horizon - cycle);
+    const future: Readings = {
+      cycle,
+      timebase,
+      countdownTime,
+      countdownState,
+      read: (variable) => plant.read(variable) + change(variable, 'seen'),
+      readActual: (variable) => plant.readActual(variable) + change(variable, 'actual'),
+    };
+    const crosses = (test: Test, locals: Locals) => sidesOf(test, locals, future) !== sidesOf(test, locals, plant);
+    return state.invariants.some((each) => mayBeViolated(this.#run, each, crosses) || this.#peaksGrow(each, horizon));
+  }
 
-/** The values that the plant would have at `horizon` if each kept the rate that it has had since the sample. */
-function extrapolate(run: Run, { cycle, values }: Sample, horizon: number): Readings {
-  const { machine, setup } = run;
-  const stretch = (horizon - machine.cycle) / (machine.cycle - cycle);
-  return readingsOf(run, (variable, side) => {
-    const now = side === 0 ? machine.read(variable) : machine.readActual(variable);
-    if (setup.names.variables[variable]!.type === 'D') return now;
-    return now + (now - present(values.get(variable))[side]) * stretch;
-  });
-}
+  /**
+   * Whether something that an ALWAYS depends on is still under way. Its margin may lie inside the model: a level creeps
+   * toward a switch, the cooling water runs low, or a timer has yet to run out.
+   */
+  isUnderWay(horizon: number): boolean {
+    const run = this.#run;
+    const mayChange = dependenceOn(
+      run,
+      (variable) => this.#awaitsChange(variable, horizon) || this.#creeps(variable, horizon),
+    );
+    return run.state.invariants.some((each) => mayBeViolated(run, each, (test) => variablesOf(test).some(mayChange)));
+  }
 
-/** `side` is 0 for the value that readers see, and 1 for the true one. */
-function readingsOf({ machine }: Run, valueOf: (variable: VariableId, side: 0 | 1) => number): Readings {
-  const { cycle, timebase, countdownTime, countdownState } = machine;
-  const [read, readActual] = [(id: VariableId) => valueOf(id, 0), (id: VariableId) => valueOf(id, 1)];
-  return { cycle, timebase, countdownTime, countdownState, read, readActual };
+  #creeps(variable: VariableId, horizon: number): boolean {
+    return (['seen', 'actual'] as const).some((side) => {
+      const { rate, distance } = this.#trend(variable, side);
+      return Math.abs(rate) * (horizon - this.#run.plant.cycle) > LEVELLED_OFF * distance;
+    });
+  }
+
+  #awaitsChange(variable: VariableId, horizon: number): boolean {
+    const { pulses, failures } = this.#run.state;
+    const [before, now] = this.#aftermath.samples.slice(-2);
+    const due = now?.timers.get(variable) ?? Infinity;
+    // A timer that runs out between one sample and the next, as a blinker's does, would be waited for without end.
+    const isLong = before && now && (before.timers.get(variable) === due || due - now.cycle > now.cycle - before.cycle);
+    return (
+      Math.min(
+        isLong ? due : Infinity,
+        pulses.get(variable)?.ends ?? Infinity,
+        failures.get(variable)?.ends ?? Infinity,
+      ) < horizon
+    );
+  }
+
+  /** An oscillation that grows may be on its way back at each look, but its least margin keeps falling. */
+  #peaksGrow({ watch }: Monitor, horizon: number): boolean {
+    const { samples } = this.#aftermath;
+    const [then, now] = [samples.findLast(({ cycle }) => cycle <= this.#halfway), samples.at(-1)];
+    if (!then || !now || then === now) return false;
+    const [before, least] = [then.leastMargins.get(watch) ?? NaN, now.leastMargins.get(watch) ?? NaN];
+    const stretch = (horizon - now.cycle) / (now.cycle - then.cycle);
+    return Number.isFinite(before) && least < before && least + (least - before) * stretch <= 0;
+  }
+
+  #trend(variable: VariableId, side: 'seen' | 'actual'): Trend {
+    const place = this.#places.get(variable);
+    if (place === undefined || this.#run.variable(variable).type === 'D') return { rate: 0, distance: 0 };
+    return trendOf(this.#aftermath.samples, (sample) => sample[side][place]!, this.#halfway);
+  }
 }
 
 /** On which side of each of its limits the subject lies. Unlike the test's truth, this changes when a band is passed through. */
@@ -126,7 +141,7 @@ function sidesOf(test: Test, locals: Locals, readings: Readings): string {
 function mayBeViolated(run: Run, invariant: Monitor, mayChange: (test: Test, locals: Locals) => boolean): boolean {
   const { locals } = invariant.origin.activation;
   const mayBe = (part: Condition, wanted: boolean): boolean => {
-    if ('wording' in part) return mayChange(part, locals) || truthOf(part, locals, run.machine) !== !wanted;
+    if ('wording' in part) return mayChange(part, locals) || truthOf(part, locals, run.plant) !== !wanted;
     if (part.kind === 'not') return mayBe(part.operand, !wanted);
     const needed = wanted ? quorumOf(part) : part.operands.length - quorumOf(part) + 1;
     return part.operands.filter((operand) => mayBe(operand, wanted)).length >= needed;
@@ -144,6 +159,6 @@ function truthOf(test: Test, locals: Locals, readings: Readings): boolean | unde
   }
 }
 
-function variablesOf(condition: Condition): VariableId[] {
+export function variablesOf(condition: Condition): VariableId[] {
   return surveyCondition(condition).variables.map(({ variable }) => variable);
 }

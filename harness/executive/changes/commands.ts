@@ -5,19 +5,19 @@ import type { Run } from '../run/run.ts';
 import { noteInterrupts } from './exchanges.ts';
 
 export function settle(run: Run): void {
-  run.machine.settle();
+  run.plant.settle();
   noteInterrupts(run);
 }
 
 /** Like every change to the plant, this leaves the settling to its caller. `pulse` is in seconds. */
 export function setVariables(run: Run, sets: readonly Setting[], pulse?: number, controller?: string): void {
-  const { machine, state } = run;
+  const { plant, state } = run;
   const length = pulse === undefined ? null : Math.max(1, run.cycles(pulse));
   for (const { variable, value } of sets) {
-    machine.command(variable, value);
+    plant.write(variable, value);
     state.pulses.delete(variable);
     if (length !== null)
-      state.pulses.set(variable, { ends: machine.cycle + length, value: 1 - value, statement: run.statement });
+      state.pulses.set(variable, { ends: plant.cycle + length, value: 1 - value, statement: run.statement });
   }
   run.emit?.({
     kind: 'command',
@@ -29,9 +29,9 @@ export function setVariables(run: Run, sets: readonly Setting[], pulse?: number,
 
 export function endDuePulses(run: Run): void {
   for (const [variable, { ends, value, statement }] of run.state.pulses) {
-    if (ends > run.machine.cycle) continue;
+    if (ends > run.plant.cycle) continue;
     run.state.pulses.delete(variable);
-    run.machine.command(variable, value);
+    run.plant.write(variable, value);
     run.emit?.({ kind: 'pulseEnded', name: run.variable(variable).name, value }, statement);
   }
 }
@@ -46,18 +46,18 @@ export function startCountdown(run: Run, seconds: number): void {
   // The clock counts whole microseconds, and past this it would lose some.
   if (!Number.isSafeInteger(toMicroseconds(seconds)))
     throw new RuleBroken(`a countdown cannot start at ${seconds} SEC`);
-  run.machine.startCountdown(seconds);
+  run.plant.setCountdown('running', seconds);
   run.emit?.({ kind: 'countdownStarted' });
 }
 
 export function holdCountdown(run: Run): void {
-  if (run.machine.countdownState !== 'running') return;
-  run.machine.holdCountdown();
+  if (run.plant.countdownState !== 'running') return;
+  run.plant.setCountdown('held');
   run.emit?.({ kind: 'countdownHeld' });
 }
 
 export function resumeCountdown(run: Run): void {
-  if (run.machine.countdownState !== 'held') return;
-  run.machine.resumeCountdown();
+  if (run.plant.countdownState !== 'held') return;
+  run.plant.setCountdown('running');
   run.emit?.({ kind: 'countdownResumed' });
 }

@@ -3,19 +3,19 @@ import { NEVER } from '../../core/time.ts';
 import type { Exchange } from '../controls.ts';
 import type { Run } from '../run/run.ts';
 
-/** The watches are never read: they are there so that the machine stops when one of the discretes changes. */
+/** The watches are never read: they are there so that the plant stops when one of the discretes changes. */
 export function listenForInterrupts(run: Run, variables: readonly VariableId[]): void {
   for (const variable of new Set(variables)) {
     const { name } = run.variable(variable);
     const wording = { text: `<${name}> IS ON`, subject: `<${name}>`, unit: undefined };
     run.watches.open({ kind: 'state', subject: { kind: 'variable', variable, actual: false }, on: true, wording }, []);
-    run.state.interrupts.push({ variable, on: run.machine.read(variable) !== 0, raised: false });
+    run.state.interrupts.push({ variable, on: run.plant.read(variable) !== 0, raised: false });
   }
 }
 
 export function noteInterrupts(run: Run): void {
   for (const interrupt of run.state.interrupts) {
-    const on = run.machine.read(interrupt.variable) !== 0;
+    const on = run.plant.read(interrupt.variable) !== 0;
     interrupt.raised ||= on && !interrupt.on;
     interrupt.on = on;
   }
@@ -26,23 +26,23 @@ export function takeExchange(run: Run): Exchange | null {
   const periods = run.setup.exchangePeriods;
   if (periods.length === 0 && run.state.interrupts.length === 0) return null;
   noteInterrupts(run);
-  const due = periods.flatMap((period, index) => (run.machine.cycle % period === 0 ? index : []));
+  const due = periods.flatMap((period, index) => (run.plant.cycle % period === 0 ? index : []));
   const raised = run.state.interrupts.filter((interrupt) => interrupt.raised);
   for (const interrupt of raised) interrupt.raised = false;
   return due.length > 0 || raised.length > 0 ? { due, interrupts: raised.map(({ variable }) => variable) } : null;
 }
 
 /** The cycle by which every loop has been sent what the procedure last commanded; the present one if all have. */
-export function nextExchangeAfterCommands({ state, machine, setup }: Run): number {
+export function nextExchangeAfterCommands({ state, plant, setup }: Run): number {
   const { lastCommand, interrupts } = state;
   const dues =
     lastCommand === null ? [] : setup.exchangePeriods.map((period) => lastCommand - (lastCommand % period) + period);
   const isInterrupted = interrupts.some(({ raised }) => raised);
-  return Math.max(machine.cycle + Number(isInterrupted), ...dues.filter((due) => due < NEVER));
+  return Math.max(plant.cycle + Number(isInterrupted), ...dues.filter((due) => due < NEVER));
 }
 
 export function nextExchange(run: Run): number {
-  const { cycle } = run.machine;
+  const { cycle } = run.plant;
   for (const { raised } of run.state.interrupts) if (raised) return cycle + 1;
   let next = NEVER;
   for (const period of run.setup.exchangePeriods) next = Math.min(next, cycle - (cycle % period) + period);

@@ -20,8 +20,8 @@ export function failNow(run: Run, order: FailureOrder): void {
 export function scheduleFailure(run: Run, order: ScheduledFailure, at: Location): void {
   const { pending } = run.state;
   const entry: PendingFailure = { order, cycle: run.cycles(order.onset), statement: run.statement, at };
-  if (entry.cycle < run.machine.cycle && entry.statement !== null) run.state.hindered.set(entry.statement, 'late');
-  if (entry.cycle <= run.machine.cycle) return begin(run, order, true, entry.statement);
+  if (entry.cycle < run.plant.cycle && entry.statement !== null) run.state.hindered.set(entry.statement, 'late');
+  if (entry.cycle <= run.plant.cycle) return begin(run, order, true, entry.statement);
   if (entry.statement !== null && pending.length >= MAX_REGISTERED)
     throw new RuleBroken(`more than ${grouped(MAX_REGISTERED)} failures are scheduled`);
   // Those from outside stand first in the program, however late they are handed in.
@@ -38,7 +38,7 @@ export function scheduleFailure(run: Run, order: ScheduledFailure, at: Location)
 
 export function beginDueFailures(run: Run): void {
   const { pending } = run.state;
-  for (let next = pending[0]; next && next.cycle <= run.machine.cycle; next = pending[0]) {
+  for (let next = pending[0]; next && next.cycle <= run.plant.cycle; next = pending[0]) {
     pending.shift();
     begin(run, next.order, true, next.statement);
   }
@@ -58,7 +58,7 @@ export function resetFailures(run: Run, variables: readonly VariableId[] | 'all'
 
 export function endDueFailures(run: Run): void {
   for (const [variable, { ends, record }] of run.state.failures)
-    if (ends <= run.machine.cycle) end(run, variable, 'expired', record.statement);
+    if (ends <= run.plant.cycle) end(run, variable, 'expired', record.statement);
 }
 
 export function nextFailureEnd(run: Run): number {
@@ -75,7 +75,7 @@ export function failuresInForce(run: Run): FailureInForce[] {
 function begin(run: Run, order: FailureOrder, scheduled: boolean, statement: StatementId | null): void {
   const { variable, failure: kind, amount = 0, duration } = order;
   const { name, type, unit, states } = run.variable(variable);
-  const ends = duration === undefined ? null : run.machine.cycle + Math.max(1, run.cycles(duration));
+  const ends = duration === undefined ? null : run.plant.cycle + Math.max(1, run.cycles(duration));
   const record: FailureInForce = {
     name,
     kind,
@@ -91,12 +91,12 @@ function begin(run: Run, order: FailureOrder, scheduled: boolean, statement: Sta
   run.state.failures.set(variable, { record, ends: ends ?? NEVER });
   run.state.everFailed.add(variable);
   if (statement !== null) run.state.injected.add(statement);
-  run.machine.fail(variable, kind, amount);
+  run.plant.fail(variable, kind, amount);
   run.emit?.({ kind: 'failureBegan', failure: record }, statement);
 }
 
 function end(run: Run, variable: VariableId, cause: 'expired' | 'reset', statement: StatementId | null): void {
   run.state.failures.delete(variable);
-  run.machine.endFailure(variable);
+  run.plant.endFailure(variable);
   run.emit?.({ kind: 'failureEnded', name: run.variable(variable).name, cause }, statement);
 }

@@ -11,7 +11,7 @@ import { failNow, resetFailures, scheduleFailure } from './failures.ts';
 /** Makes the change and leaves the settling to the caller. A task that it starts has not had its first turn. */
 export function obey(run: Run, command: OutsideCommand): void {
   run.actAs(null, null);
-  if (command.kind !== 'set' || command.controller === undefined) run.state.lastCommand = run.machine.cycle;
+  if (command.kind !== 'set' || command.controller === undefined) run.state.lastCommand = run.plant.cycle;
   switch (command.kind) {
     case 'set':
       return setVariables(run, command.sets, command.pulse, command.controller);

@@ -15,15 +15,15 @@ export function isChange(instruction: Instruction): instruction is Change {
 
 /** Leaves the settling to its caller. */
 export function makeChange(run: Run, instruction: Change, locals: Locals): void {
-  const { machine } = run;
-  run.state.lastCommand = machine.cycle;
+  const { plant } = run;
+  run.state.lastCommand = plant.cycle;
   switch (instruction.kind) {
     case 'command': {
       const sets = instruction.sets.map(({ variable, value }) => ({
         variable,
-        value: valueOf(value, locals, machine),
+        value: valueOf(value, locals, plant),
       }));
-      setVariables(run, sets, instruction.pulse && durationOf(instruction.pulse, locals, machine));
+      setVariables(run, sets, instruction.pulse && durationOf(instruction.pulse, locals, plant));
       break;
     }
     case 'fail':
@@ -33,7 +33,7 @@ export function makeChange(run: Run, instruction: Change, locals: Locals): void 
       resetFailures(run, instruction.variables);
       break;
     case 'startCountdown':
-      startCountdown(run, valueOf(instruction.time, locals, machine));
+      startCountdown(run, valueOf(instruction.time, locals, plant));
       break;
     case 'holdCountdown':
       holdCountdown(run);
@@ -45,14 +45,14 @@ export function makeChange(run: Run, instruction: Change, locals: Locals): void 
 }
 
 function fail(run: Run, instruction: Instruction & { kind: 'fail' }, locals: Locals): void {
-  const { machine } = run;
+  const { plant } = run;
   const { variable, failure, amount, onset, duration, statement } = instruction;
   const order = {
     variable,
     failure,
-    amount: amount && valueOf(amount, locals, machine),
-    duration: duration && durationOf(duration, locals, machine),
+    amount: amount && valueOf(amount, locals, plant),
+    duration: duration && durationOf(duration, locals, plant),
   };
-  if (onset) scheduleFailure(run, { ...order, onset: valueOf(onset, locals, machine) }, run.info(statement).at);
+  if (onset) scheduleFailure(run, { ...order, onset: valueOf(onset, locals, plant) }, run.info(statement).at);
   else failNow(run, order);
 }

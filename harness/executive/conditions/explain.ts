@@ -3,7 +3,7 @@ import type { Condition, Test } from '../../goal/check/condition.ts';
 import { limitsOf, subjectOf, surveyCondition } from '../../goal/bytecode/survey.ts';
 import { nearlyEqual } from '../../core/arithmetic.ts';
 import { formatCountdown, toSeconds, type Timebase } from '../../core/time.ts';
-import type { Extreme, Machine } from '../../plant/plant.ts';
+import type { Extreme, Readings } from '../../plant/watches.ts';
 import type { Approach, Reading } from '../record.ts';
 import { clockRuns, compute, holds, quorumOf, type Locals } from '../../plant/conditions/evaluate.ts';
 import { digitsToTellApart, formatQuantity, formatState } from '../../core/format.ts';
@@ -21,12 +21,12 @@ export interface Explanation {
   readonly deciding: readonly TestRead[];
 }
 
-export function explain(condition: Condition, locals: Locals, machine: Machine): Explanation {
+export function explain(condition: Condition, locals: Locals, plant: Readings): Explanation {
   const read: TestRead[] = [];
 
   function decide(part: Condition, negated: boolean): { truth: boolean; deciding: TestRead[] } {
     if ('wording' in part) {
-      const entry = { test: part, negated, truth: holds(part, locals, machine) };
+      const entry = { test: part, negated, truth: holds(part, locals, plant) };
       read.push(entry);
       return { truth: entry.truth, deciding: [entry] };
     }
@@ -57,18 +57,18 @@ const ORDER_WORDS: Record<Comparison, readonly [plain: string, negated: string]>
   '>': ['more than', 'at most'],
 };
 
-export function readingOf({ test, negated, truth }: TestRead, locals: Locals, machine: Machine): Reading {
-  const value = compute(subjectOf(test), locals, machine) + 0;
-  const limits = limitsOf(test).map((limit) => compute(limit, locals, machine) + 0);
+export function readingOf({ test, negated, truth }: TestRead, locals: Locals, plant: Readings): Reading {
+  const value = compute(subjectOf(test), locals, plant) + 0;
+  const limits = limitsOf(test).map((limit) => compute(limit, locals, plant) + 0);
   const missed = limits.filter((limit) => !nearlyEqual(limit, value));
   const digits = digitsToTellApart(value, missed);
   const show = (number: number) => describeValue(test, number, digits);
-  const stands = test.kind === 'clock' && !clockRuns(test.clock, machine);
+  const stands = test.kind === 'clock' && !clockRuns(test.clock, plant);
   return {
     test: test.wording.text,
     subject: test.wording.subject,
     expected: describeExpected(test, negated, limits.map(show)),
-    actual: stands ? (machine.countdownState === 'held' ? `held at ${show(value)}` : 'not started') : show(value),
+    actual: stands ? (plant.countdownState === 'held' ? `held at ${show(value)}` : 'not started') : show(value),
     value,
     limits,
     unit: test.wording.unit ?? null,

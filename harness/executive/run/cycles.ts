@@ -1,9 +1,8 @@
-import { closeAftermath, nextLook, reviewAftermath } from '../aftermath/aftermath.ts';
+import { closeAftermath, nextLook, restartIfIsolated, reviewAftermath } from '../aftermath/aftermath.ts';
 import { endDuePulses, nextPulseEnd, settle } from '../changes/commands.ts';
 import { nextExchange, takeExchange } from '../changes/exchanges.ts';
 import { beginDueFailures, endDueFailures, nextFailureEnd } from '../changes/failures.ts';
 import { obey, runPrologue } from '../changes/outside.ts';
-import { PlainWatches } from '../../plant/conditions/plain-watches.ts';
 import type { OutsideCommand, Stop } from '../controls.ts';
 import { checkAlways } from '../turns/always.ts';
 import { endIfStopped, startActionAfter, startActionsAt } from '../turns/scheduled.ts';
@@ -15,16 +14,21 @@ import { present, type Run } from './run.ts';
 
 /** Runs until the verdict, or until the allowance is used up. */
 export function proceed(run: Run, allowance: Allowance): Stop {
-  try {
-    for (;;) {
+  if (run.arrival) return run.state.phase === 'over' ? 'ended' : 'advancing';
+  for (;;) {
+    try {
       const stop = takePhase(run, allowance);
       if (stop) return stop;
+    } catch (error) {
+      breakOff(run, error);
     }
-  } catch (error) {
-    endInError(run, error);
-    finish(run);
-    return 'ended';
   }
+}
+
+/** Ends the run at a rule that the plant or the procedure broke. Any other error is thrown on. */
+function breakOff(run: Run, error: unknown): void {
+  endInError(run, error);
+  if (!restartIfIsolated(run)) finish(run);
 }
 
 /** Makes an outside command take effect now, as a procedure's would. */
@@ -34,8 +38,7 @@ export function obeyAtOnce(run: Run, command: OutsideCommand): void {
     obey(run, command);
     settle(run);
   } catch (error) {
-    endInError(run, error);
-    return finish(run);
+    return breakOff(run, error);
   }
   state.round.moved = true;
   if (state.phase !== 'rest') return;
@@ -43,7 +46,7 @@ export function obeyAtOnce(run: Run, command: OutsideCommand): void {
   state.phase = 'turns';
   state.statementsThisCycle = 0;
   const unlimited = { budget: Infinity, statements: Infinity, breakpoints: undefined };
-  proceed(run, { ...unlimited, toCycle: run.machine.cycle, defersAftermath: run.hasControllers });
+  proceed(run, { ...unlimited, toCycle: run.plant.cycle, defersAftermath: run.hasControllers });
 }
 
 /** Closes a run that has its ending. */
@@ -55,7 +58,7 @@ export function finish(run: Run): void {
   if (state.aftermath) closeAftermath(run, state.aftermath);
   // The last cycle is never left, so nothing else counts it. An error cuts it short, with the plant maybe unsettled.
   if (ending.verdict !== 'error') for (const { watch } of state.invariants) run.watches.sample(watch);
-  run.setup.onCycle?.(run.machine.cycle);
+  run.setup.onCycle?.(run.plant.cycle);
   const { verdict, reason, statement } = ending;
   run.emit?.({ kind: 'verdict', verdict, passed: judge(run, ending) === null, reason }, statement, null);
 }
@@ -80,7 +83,7 @@ function takePhase(run: Run, allowance: Allowance): Stop | undefined {
       runPrologue(run);
       return takeTurns(run, allowance) ?? endCycle(run);
     case 'rest':
-      if (state.aftermath ? allowance.defersAftermath : run.machine.cycle >= allowance.toCycle) return 'cycle';
+      if (state.aftermath ? allowance.defersAftermath : run.plant.cycle >= allowance.toCycle) return 'cycle';
       return allowance.budget <= 0 ? 'budget' : advance(run, allowance);
     case 'over':
       return 'ended';
@@ -106,6 +109,7 @@ function endCycle(run: Run): undefined {
   const { isShown } = run;
   checkAlways(run);
   if (state.aftermath) {
+    if (restartIfIsolated(run)) return;
     if (!state.ending) reviewAftermath(run, state.aftermath);
   } else {
     if (!state.ending && startActionAfter(run)) return;
@@ -114,21 +118,37 @@ function endCycle(run: Run): undefined {
   }
   if (state.ending) return void finish(run);
   state.phase = 'rest';
-  if (isShown) run.setup.onCycle?.(run.machine.cycle);
+  if (isShown) run.setup.onCycle?.(run.plant.cycle);
 }
 
-/** Lets the machine run by itself, up to the next cycle in which there is something to do here. */
-function advance(run: Run, allowance: Allowance): undefined {
-  const { machine, state, watches } = run;
-  const from = machine.cycle;
+/** Lets the plant run by itself, up to the next cycle in which there is something to do here. */
+function advance(run: Run, allowance: Allowance): Stop | undefined {
+  const { plant, state } = run;
+  const from = plant.cycle;
   const toCycle = state.aftermath ? Infinity : allowance.toCycle;
-  let until = from + 1;
-  if (watches instanceof PlainWatches) watches.sampleAll();
-  else until = Math.max(until, Math.floor(Math.min(nextDue(run), toCycle, from + allowance.budget)));
+  const until = Math.max(from + 1, Math.floor(Math.min(nextDue(run), toCycle, from + allowance.budget)));
   run.actAs(null, null);
   state.statementsThisCycle = 0;
-  state.phase = machine.advance(until, run.setup.onCycle !== undefined && run.isShown) ? 'settled' : 'timed';
-  allowance.budget -= machine.cycle - from;
+  const hasSettled = plant.advance(until, run.setup.onCycle !== undefined && run.isShown);
+  if (typeof hasSettled !== 'boolean') {
+    run.arrival = awaitArrival(run, hasSettled);
+    return 'advancing';
+  }
+  state.phase = hasSettled ? 'settled' : 'timed';
+  allowance.budget -= plant.cycle - from;
+  return undefined;
+}
+
+async function awaitArrival(run: Run, hasSettled: Promise<boolean>): Promise<void> {
+  try {
+    const phase = (await hasSettled) ? 'settled' : 'timed';
+    // The run may have been aborted meanwhile.
+    if (run.state.phase === 'rest') run.state.phase = phase;
+  } catch (error) {
+    if (run.state.phase === 'rest') breakOff(run, error);
+  } finally {
+    run.arrival = undefined;
+  }
 }
 
 function nextDue(run: Run): number {
@@ -136,7 +156,7 @@ function nextDue(run: Run): number {
   let next = Math.min(nextFailureEnd(run), nextPulseEnd(run), nextExchange(run));
   for (const { due } of invariants) if (due < next) next = due;
   if (aftermath) return Math.min(next, nextLook(run, aftermath));
-  if (queued.length > 0) return run.machine.cycle + 1;
+  if (queued.length > 0) return run.plant.cycle + 1;
   next = Math.min(next, run.setup.lastCycle, pending[0]?.cycle ?? Infinity);
   if (scheduled[0] && scheduled[0].cycle < next) next = scheduled[0].cycle;
   if (main.wait && main.wait.due < next) next = main.wait.due;

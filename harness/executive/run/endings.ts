@@ -1,6 +1,6 @@
 import { RuleBroken } from '../../plant/conditions/evaluate.ts';
 import { formatQuantity } from '../../core/format.ts';
-import { ModelError } from '../../plant/plant.ts';
+import { PlantError } from '../../plant/plant.ts';
 import type { CheckResult, StatementId, Verdict } from '../record.ts';
 import { present, type Run } from './run.ts';
 import type { Ending } from './state.ts';
@@ -59,7 +59,7 @@ export function endUnlessAccepted(run: Run, ending: Ending): boolean {
 function placed(run: Run, ending: Ending): Ending {
   const { aftermath } = run.state;
   if (!aftermath || ending === aftermath.ending) return ending;
-  const delay = formatQuantity(run.seconds(run.machine.cycle - aftermath.from), 'SEC', 12);
+  const delay = formatQuantity(run.seconds(run.plant.cycle - aftermath.from), 'SEC', 12);
   const cure =
     ending.verdict === 'hazard'
       ? 'Leave the plant safe or, if the condition should hold only for a while, RELEASE it or state an AFTERMATH'
@@ -76,7 +76,7 @@ export function endInError(run: Run, error: unknown): void {
   const { task, monitor, statement } = run;
   const chain = statement === null ? [] : task ? run.chainOf(task) : (monitor?.origin.chain ?? []);
   const ending = { verdict: 'error', statement: null, chain, check: null } as const;
-  if (error instanceof ModelError) return end(run, { ...ending, reason: error.message, location: error.at });
+  if (error instanceof PlantError) return end(run, { ...ending, reason: error.message, location: error.at });
   if (!(error instanceof RuleBroken)) throw error;
   const cause = error.message.charAt(0).toUpperCase() + error.message.slice(1);
   if (statement === null) end(run, { ...ending, reason: cause, location: run.setup.program.at });

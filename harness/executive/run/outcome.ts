@@ -25,7 +25,7 @@ export function outcomeOf(run: Run, ending: Ending): Outcome {
     passed: whyNot === null,
     whyNot,
     ...run.moment,
-    cycle: run.machine.cycle,
+    cycle: run.plant.cycle,
     reason,
     location,
     statement,
@@ -77,7 +77,7 @@ function warningsOf(run: Run, logDropped: number): Diagnostic[] {
   const time = (cycle: number) => formatQuantity(run.seconds(cycle), 'SEC', 12);
   const warnings = [
     ...pending.map(({ at, order, cycle }) =>
-      failureNeverBegan(at, run.variable(order.variable).name, time(cycle), time(run.machine.cycle)),
+      failureNeverBegan(at, run.variable(order.variable).name, time(cycle), time(run.plant.cycle)),
     ),
     ...neverDone(
       run,

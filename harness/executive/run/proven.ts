@@ -69,8 +69,8 @@ export function noteVerified(run: Run, task: Task, statement: StatementId): void
 }
 
 /** An `ALWAYS` is judged when a cycle ends, so one that is released in the cycle that armed it was never judged. */
-export function noteReleased({ state, machine }: Run, { kind, armed, seen, origin }: Monitor): void {
-  if (kind === 'always' && seen === 'true' && machine.cycle > armed) state.proven.add(origin.chain[0]!);
+export function noteReleased({ state, plant }: Run, { kind, armed, seen, origin }: Monitor): void {
+  if (kind === 'always' && seen === 'true' && plant.cycle > armed) state.proven.add(origin.chain[0]!);
 }
 
 /** The aftermath has ended, and this `ALWAYS` was not violated in it. */

@@ -5,8 +5,8 @@ import { NO_STATEMENT, type Address, type Instruction } from '../../goal/bytecod
 import { MAX_LOG_ENTRIES } from '../../core/limits.ts';
 import { isTestPath } from '../../core/location.ts';
 import { toCycles, toSeconds } from '../../core/time.ts';
-import { PlainWatches } from '../../plant/conditions/plain-watches.ts';
-import type { Machine, Watches } from '../../plant/plant.ts';
+import type { PlantDriver } from '../../plant/driver.ts';
+import type { Watches } from '../../plant/watches.ts';
 import type { EventBody, LogEntry, Moment, RunEvent, StatementId, StatementInfo, TaskId } from '../record.ts';
 import type { Monitor, RunState, Task } from './state.ts';
 
@@ -14,13 +14,12 @@ import type { Monitor, RunState, Task } from './state.ts';
 export interface Setup {
   readonly program: CheckedProgram;
   readonly names: PlantNames;
-  readonly machine: Machine;
+  readonly plant: PlantDriver;
   readonly lastCycle: number;
   readonly expected: readonly ExpectedVerdict[];
   readonly expectedReason: string | undefined;
   readonly isTest: boolean;
   readonly needsCheck: boolean;
-  readonly everyCycle: boolean;
   readonly showsAftermath: boolean;
   readonly stopsAftermathEarly: boolean;
   /** In cycles. */
@@ -34,10 +33,13 @@ export interface Setup {
 export class Run {
   readonly setup: Setup;
   readonly state: RunState;
-  readonly machine: Machine;
+  readonly plant: PlantDriver;
   readonly watches: Watches;
   /** Undefined if nobody listens, so `emit?.(...)` then builds nothing. By default an event is the actor's. */
   readonly emit: ((body: EventBody, statement?: StatementId | null, task?: TaskId | null) => void) | undefined;
+
+  /** Settles when the plant has advanced. It is set only while that is awaited. */
+  arrival: Promise<void> | undefined;
 
   /** Who is acting, for events and for the place of an error. */
   task: Task | null = null;
@@ -45,11 +47,11 @@ export class Run {
   statement: StatementId | null = null;
 
   constructor(setup: Setup, state: RunState) {
-    const { machine, onEvent } = setup;
+    const { plant, onEvent } = setup;
     this.setup = setup;
     this.state = state;
-    this.machine = machine;
-    this.watches = setup.everyCycle ? new PlainWatches(machine, state.plainWatches) : machine.watches;
+    this.plant = plant;
+    this.watches = plant.watches;
     this.emit =
       onEvent &&
       ((body, statement = this.statement, task = this.task?.id ?? null) => {
@@ -76,11 +78,11 @@ export class Run {
   }
 
   get time(): number {
-    return this.seconds(this.machine.cycle);
+    return this.seconds(this.plant.cycle);
   }
 
   get countdown(): number | null {
-    return this.machine.countdownState === 'unstarted' ? null : this.machine.countdownTime + 0;
+    return this.plant.countdownState === 'unstarted' ? null : this.plant.countdownTime + 0;
   }
 
   get moment(): Moment {
@@ -88,11 +90,11 @@ export class Run {
   }
 
   seconds(cycles: number): number {
-    return toSeconds(cycles, this.machine.timebase);
+    return toSeconds(cycles, this.plant.timebase);
   }
 
   cycles(seconds: number): number {
-    return toCycles(seconds, this.machine.timebase);
+    return toCycles(seconds, this.plant.timebase);
   }
 
   instruction(address: Address): Instruction {

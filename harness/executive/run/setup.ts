@@ -2,6 +2,7 @@ import type { PlantNames } from '../../model/check/variable.ts';
 import type { CheckedProgram } from '../../goal/check/program.ts';
 import { isTestPath } from '../../core/location.ts';
 import { NEVER, toCycles } from '../../core/time.ts';
+import { PlantDriver } from '../../plant/driver.ts';
 import { requireSeconds, requireVariable, validateScheduled, validateSetting } from '../changes/validate.ts';
 import type { SimulationOptions, SimulationParts } from '../controls.ts';
 import type { Setup } from './run.ts';
@@ -9,23 +10,22 @@ import type { Setup } from './run.ts';
 const DEFAULT_TIME_LIMIT = 100 * 3600;
 
 /** @throws RangeError */
-export function setupOf({ program: given, names, machine }: SimulationParts, options: SimulationOptions): Setup {
+export function setupOf({ program: given, names, plant }: SimulationParts, options: SimulationOptions): Setup {
   const program = given ?? idleProgram(names);
   const { header } = program;
   if (header.plant !== names.name)
     throw new RangeError(`${program.name} is for the plant ${header.plant}, not ${names.name}`);
   validateOptions(names, options);
-  const cycles = (seconds: number) => toCycles(seconds, machine.timebase);
+  const cycles = (seconds: number) => toCycles(seconds, plant.timebase);
   return {
     program,
     names,
-    machine,
+    plant: new PlantDriver(plant, names, options.everyCycle),
     lastCycle: Math.min(NEVER - 1, cycles(options.timeLimit ?? header.timeLimit ?? DEFAULT_TIME_LIMIT)),
     expected: options.expected ?? header.expected,
     expectedReason: options.expected ? undefined : header.expectedReason,
     isTest: options.isTest ?? isTestPath(program.at.file),
     needsCheck: options.needsCheck ?? true,
-    everyCycle: options.everyCycle ?? false,
     showsAftermath: options.showsAftermath ?? false,
     stopsAftermathEarly: options.stopsAftermathEarly ?? true,
     exchangePeriods: options.exchanges?.periods.map((period) => Math.max(1, cycles(period))) ?? [],

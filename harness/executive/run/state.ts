@@ -1,12 +1,12 @@
-// All that a run knows beside its machine. It is plain data: what is `readonly` throughout is shared between checkpoints.
+// All that a run knows beside its plant. It is plain data: what is `readonly` throughout is shared between checkpoints.
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Condition } from '../../goal/check/condition.ts';
 import type { ActionSchedule } from '../../goal/check/program.ts';
 import type { Address, Code } from '../../goal/bytecode/instruction.ts';
 import type { Location } from '../../core/location.ts';
-import type { PlainWatch } from '../../plant/conditions/plain-watches.ts';
 import type { Exchange, FailureOrder, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
-import type { MachineCheckpoint, WatchId, WatchState } from '../../plant/plant.ts';
+import type { Bookmark } from '../../plant/driver.ts';
+import type { WatchId, WatchState } from '../../plant/watches.ts';
 import type {
   AcceptedViolation,
   Approach,
@@ -126,12 +126,14 @@ export interface Ending {
   readonly check: CheckResult | null;
 }
 
-/** The plant at one moment of an aftermath, from which rates are measured. */
+/** The plant at one moment of an aftermath, from which trends are measured. */
 export interface Sample {
   readonly cycle: number;
-  /** Of the integrals, and of what the `ALWAYS` statements read. */
-  readonly values: ReadonlyMap<VariableId, readonly [seen: number, actual: number]>;
+  /** What readers see of each of the aftermath's `variables`, and its true value. */
+  readonly seen: Float64Array;
+  readonly actual: Float64Array;
   readonly leastMargins: ReadonlyMap<WatchId, number>;
+  readonly timers: ReadonlyMap<VariableId, number>;
 }
 
 /** An aftermath that is under way. Its times are cycles. */
@@ -142,13 +144,16 @@ export interface Aftermath {
   readonly until: number;
   /** By then the controllers have been sent the last commands. */
   readonly lastCommands: number;
-  /** The header states its length. */
-  readonly isFixed: boolean;
   /** Its time is up, and it only waits for an `ALWAYS ... WITHIN` that was false then. */
   readonly isOvertime: boolean;
-  /** The last two. */
+  /** Those that the `ALWAYS` statements read, and all that those depend on. */
+  readonly variables: readonly VariableId[];
   readonly samples: readonly Sample[];
-  readonly saved: { readonly machine: MachineCheckpoint; readonly failures: ReadonlyMap<VariableId, ActiveFailure> };
+  /** The plant and its failures when the procedure ended. */
+  readonly bookmark: Bookmark;
+  readonly failures: ReadonlyMap<VariableId, ActiveFailure>;
+  /** Set while only `variables` are simulated: the run's state at the start, from which to simulate the whole plant. */
+  readonly restart: RunState | null;
 }
 
 /**
@@ -220,7 +225,6 @@ export interface RunState {
   readonly queued: OutsideCommand[];
   readonly interrupts: Interrupt[];
   exchange: Exchange | null;
-  readonly plainWatches: Map<WatchId, PlainWatch>;
 
   readonly log: LogEntry[];
   logged: number;

@@ -28,13 +28,13 @@ export function taskViews(run: Run): TaskView[] {
   });
 }
 
-export function valuesOf({ machine, setup }: Run): Record<string, number | boolean> {
+export function valuesOf({ plant, setup }: Run): Record<string, number | boolean> {
   const values: Record<string, number | boolean> = {};
   setup.names.variables.forEach(({ name, type }, variable) => {
-    values[name] = type === 'D' ? machine.read(variable) !== 0 : machine.read(variable);
+    values[name] = type === 'D' ? plant.read(variable) !== 0 : plant.read(variable);
   });
-  values.CDT = readBuiltin('CDT', machine) + 0;
-  values.ELAPSED = readBuiltin('ELAPSED', machine);
-  values.HOLDING = readBuiltin('HOLDING', machine) !== 0;
+  values.CDT = readBuiltin('CDT', plant) + 0;
+  values.ELAPSED = readBuiltin('ELAPSED', plant);
+  values.HOLDING = readBuiltin('HOLDING', plant) !== 0;
   return values;
 }

@@ -9,7 +9,7 @@ import { stirs } from './watching.ts';
 
 /** Step 4 of a cycle. Of several that are violated, the one armed first gives the verdict. */
 export function checkAlways(run: Run): void {
-  const { cycle } = run.machine;
+  const { cycle } = run.plant;
   let violated: Monitor[] | undefined;
   run.state.checked ||= run.state.invariants.length > 0;
   for (const invariant of run.state.invariants) {
@@ -55,7 +55,7 @@ export function releaseInvariant(run: Run, invariant: Monitor): void {
 export function keepSlack(run: Run, slack: Map<StatementId, number>, invariant: Monitor): void {
   if (invariant.span === 0) return;
   const statement = statementOf(invariant);
-  const left = Math.min(invariant.span, Math.max(0, invariant.due - run.machine.cycle));
+  const left = Math.min(invariant.span, Math.max(0, invariant.due - run.plant.cycle));
   slack.set(statement, Math.min(left, slack.get(statement) ?? left));
 }
 
@@ -63,6 +63,6 @@ export function keepSlack(run: Run, slack: Map<StatementId, number>, invariant: 
 export function keepMargin(run: Run, margins: Map<StatementId, Approach | null>, invariant: Monitor): void {
   const statement = statementOf(invariant);
   const kept = margins.get(statement) ?? null;
-  const own = approachOf(present(invariant.condition), run.watches.extreme(invariant.watch), run.machine.timebase);
+  const own = approachOf(present(invariant.condition), run.watches.extreme(invariant.watch), run.plant.timebase);
   margins.set(statement, own && (!kept || own.margin < kept.margin) ? own : kept);
 }

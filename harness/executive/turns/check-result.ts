@@ -1,7 +1,7 @@
 import type { Condition } from '../../goal/check/condition.ts';
 import type { Locals } from '../../plant/conditions/evaluate.ts';
 import { approachOf, explain, readingOf } from '../conditions/explain.ts';
-import type { Extreme } from '../../plant/plant.ts';
+import type { Extreme } from '../../plant/watches.ts';
 import type { CheckResult } from '../record.ts';
 import type { Run } from '../run/run.ts';
 import type { Window } from '../run/state.ts';
@@ -14,9 +14,9 @@ export function checkResult(
   window: Window,
   extreme: Extreme | undefined,
 ): CheckResult {
-  const { machine } = run;
-  const { read, deciding } = explain(condition, locals, machine);
-  const readings = read.map((test) => readingOf(test, locals, machine));
+  const { plant } = run;
+  const { read, deciding } = explain(condition, locals, plant);
+  const readings = read.map((test) => readingOf(test, locals, plant));
   const decider = readings[read.findIndex((test) => test === deciding[0])];
   const seconds = (cycles: number | null) => cycles && run.seconds(cycles);
   return {
@@ -26,7 +26,7 @@ export function checkResult(
     actual: decider?.actual ?? '',
     readings,
     locals: Array.from(locals, (value) => value + 0),
-    closest: approachOf(condition, extreme, machine.timebase),
+    closest: approachOf(condition, extreme, plant.timebase),
     window: { from: run.seconds(window.from), to: run.time },
     within: seconds(window.within),
     holdFor: seconds(window.holdFor),

@@ -16,17 +16,16 @@ import { cutOff } from './wind-down.ts';
 type Decision = Instruction & { kind: 'decide' };
 
 export function beginDecision(run: Run, task: Task, frame: Frame, decision: Decision): void {
-  const { machine } = run;
+  const { plant } = run;
   const { locals } = frame.activation;
-  const cycles = (duration: Formula | undefined) =>
-    duration ? run.cycles(durationOf(duration, locals, machine)) : null;
+  const cycles = (duration: Formula | undefined) => (duration ? run.cycles(durationOf(duration, locals, plant)) : null);
   const window = {
-    from: machine.cycle,
+    from: plant.cycle,
     within: cycles(decision.within),
     holdFor: cycles(decision.holdFor),
     heldFrom: null,
   };
-  if (holds(decision.condition, locals, machine)) return becameTrue(run, task, frame, decision, window);
+  if (holds(decision.condition, locals, plant)) return becameTrue(run, task, frame, decision, window);
   if (!window.within) return conclude(run, task, frame, decision, window, false);
   const watch = openWatch(
     run,
@@ -34,7 +33,7 @@ export function beginDecision(run: Run, task: Task, frame: Frame, decision: Deci
     frame.activation,
     decision.role === 'branch' ? undefined : 'greatest',
   );
-  task.wait = { watch, seen: 'false', due: machine.cycle + window.within, window };
+  task.wait = { watch, seen: 'false', due: plant.cycle + window.within, window };
 }
 
 /** Its condition has changed, or its time has run out. */
@@ -49,7 +48,7 @@ export function resumeDecision(run: Run, task: Task, frame: Frame, decision: Dec
 
 function becameTrue(run: Run, task: Task, frame: Frame, decision: Decision, window: Window): void {
   if (!window.holdFor) return conclude(run, task, frame, decision, window, true);
-  const { cycle } = run.machine;
+  const { cycle } = run.plant;
   const isCheck = decision.role !== 'branch';
   const watch = openWatch(run, decision.condition, frame.activation, isCheck ? 'least' : undefined);
   task.wait = { watch, seen: 'true', due: cycle + window.holdFor, window: { ...window, heldFrom: cycle } };
@@ -87,7 +86,7 @@ function conclude(run: Run, task: Task, frame: Frame, decision: Decision, window
 function isDeclined(run: Run, task: Task, frame: Frame, { condition, statement }: Decision): boolean {
   const { wantsCheck } = run.setup;
   if (!wantsCheck || task.wait) return false;
-  return !wantsCheck(task.id, statement, marginOf(condition, frame.activation.locals, run.machine)?.margin ?? Infinity);
+  return !wantsCheck(task.id, statement, marginOf(condition, frame.activation.locals, run.plant)?.margin ?? Infinity);
 }
 
 function resultOf(
@@ -100,6 +99,6 @@ function resultOf(
 ): CheckResult {
   const { locals } = frame.activation;
   if (wait) run.watches.sample(wait.watch);
-  const extreme = wait ? run.watches.extreme(wait.watch) : marginOf(condition, locals, run.machine);
+  const extreme = wait ? run.watches.extreme(wait.watch) : marginOf(condition, locals, run.plant);
   return checkResult(run, condition, locals, passed, window, extreme);
 }

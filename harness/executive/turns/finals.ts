@@ -43,16 +43,16 @@ export function registerFinalsAhead(run: Run): void {
 }
 
 function register(run: Run, origin: Origin): void {
-  const { state, machine } = run;
+  const { state, plant } = run;
   const instruction = run.instruction(origin.address);
   const { locals } = origin.activation;
   run.actAs(null, instruction.statement);
   state.reached[instruction.statement]!++;
   if (instruction.kind === 'finally') state.finals.push(origin);
   else if (instruction.kind === 'let')
-    for (const { local, value } of instruction.sets) locals[local] = valueOf(value, locals, machine);
+    for (const { local, value } of instruction.sets) locals[local] = valueOf(value, locals, plant);
   else if (instruction.kind === 'perform') {
-    const args = instruction.args.map((argument) => valueOf(argument, locals, machine));
+    const args = instruction.args.map((argument) => valueOf(argument, locals, plant));
     const { address: entry, activation } = frameOfRoutine(state.code, instruction.routine, args);
     for (let address = entry, next; (next = run.instruction(address)).kind !== 'return';) {
       register(run, { address, activation, chain: [next.statement, ...origin.chain] });

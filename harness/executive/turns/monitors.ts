@@ -13,12 +13,12 @@ import { closeWatch, decidingVariables, openWatch, readWatch } from './watching.
 type Arming = Instruction & { kind: 'every' | 'whenever' | 'always' };
 
 export function arm(run: Run, task: Task, instruction: Arming): void {
-  const { state, machine } = run;
+  const { state, plant } = run;
   const { kind } = instruction;
   const origin = originAt(run, task);
   const duration =
     kind === 'every' ? instruction.period : kind === 'whenever' ? instruction.holdFor : instruction.within;
-  const span = duration ? run.cycles(durationOf(duration, origin.activation.locals, machine)) : 0;
+  const span = duration ? run.cycles(durationOf(duration, origin.activation.locals, plant)) : 0;
   if (kind === 'every' && span === 0) throw new RuleBroken('the period of an EVERY is 0');
   if (state.liveMonitors >= MAX_MONITORS)
     throw new RuleBroken(`more than ${grouped(MAX_MONITORS)} EVERY, WHENEVER and ALWAYS statements are live`);
@@ -29,10 +29,10 @@ export function arm(run: Run, task: Task, instruction: Arming): void {
     condition,
     ofTest: task.owner !== 'procedure',
     span,
-    armed: machine.cycle,
+    armed: plant.cycle,
     watch: condition ? openWatch(run, condition, origin.activation, kind === 'always' ? 'least' : undefined) : NO_WATCH,
     seen: kind === 'always' ? 'true' : 'false',
-    due: kind === 'every' ? machine.cycle : NEVER,
+    due: kind === 'every' ? plant.cycle : NEVER,
     released: false,
   };
   state.liveMonitors++;
@@ -47,7 +47,7 @@ export function statementOf({ origin }: Monitor): number {
 
 /** Whether it started a task. */
 export function takeMonitorTurn(run: Run, monitor: Monitor): boolean {
-  const { cycle } = run.machine;
+  const { cycle } = run.plant;
   const { condition, origin } = monitor;
   if (condition) lookAt(run, monitor, 'true');
   if (monitor.due > cycle) return false;
@@ -73,7 +73,7 @@ export function lookAt(run: Run, monitor: Monitor, alarming: 'true' | 'false'): 
   const now = readWatch(run, monitor.watch, present(monitor.condition), monitor.origin.activation) ? 'true' : 'false';
   if (now === monitor.seen) return;
   monitor.seen = now;
-  monitor.due = now === alarming ? run.machine.cycle + monitor.span : NEVER;
+  monitor.due = now === alarming ? run.plant.cycle + monitor.span : NEVER;
 }
 
 export function trip(run: Run, monitor: Monitor): void {

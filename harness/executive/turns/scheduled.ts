@@ -19,9 +19,9 @@ function compare(one: ScheduledAction, other: ScheduledAction): number {
 }
 
 export function scheduleAction(run: Run, origin: Origin, { moment, time }: ActionSchedule): void {
-  const { machine, state } = run;
-  const cycle = Math.max(machine.cycle, run.cycles(durationOf(time, origin.activation.locals, machine)));
-  if (moment === 'at' && cycle === machine.cycle) return startTask(run, origin, 'meanwhile');
+  const { plant, state } = run;
+  const cycle = Math.max(plant.cycle, run.cycles(durationOf(time, origin.activation.locals, plant)));
+  if (moment === 'at' && cycle === plant.cycle) return startTask(run, origin, 'meanwhile');
   if (state.scheduled.length >= MAX_REGISTERED)
     throw new RuleBroken(`more than ${grouped(MAX_REGISTERED)} actions wait for their time`);
   const action = { moment, cycle, origin };
@@ -31,7 +31,7 @@ export function scheduleAction(run: Run, origin: Origin, { moment, time }: Actio
 /** In step 1, a lone command is made. Any other action takes its first turn in step 3, among the tasks. */
 export function startActionsAt(run: Run): void {
   const { scheduled, reached } = run.state;
-  while (scheduled[0]?.moment === 'at' && scheduled[0].cycle <= run.machine.cycle) {
+  while (scheduled[0]?.moment === 'at' && scheduled[0].cycle <= run.plant.cycle) {
     const { origin } = present(scheduled.shift());
     const first = run.instruction(origin.address + 1);
     if (isChange(first) && run.instruction(origin.address + 2).kind === 'return') {
@@ -50,7 +50,7 @@ export function startActionsAt(run: Run): void {
 export function startActionAfter(run: Run): boolean {
   const { state } = run;
   const [action] = state.scheduled;
-  if (!action || action.cycle > run.machine.cycle || state.stopping) return false;
+  if (!action || action.cycle > run.plant.cycle || state.stopping) return false;
   state.scheduled.shift();
   run.actAs(null, present(action.origin.chain[0]));
   startTask(run, action.origin, 'meanwhile');

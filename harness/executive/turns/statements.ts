@@ -21,7 +21,7 @@ export type StatementInstruction = Exclude<Instruction, { kind: 'skip' | 'return
 
 /** Starts a statement. It either finishes, moving the frame on, or leaves the task waiting, or ends the run. */
 export function execute(run: Run, task: Task, frame: Frame, instruction: StatementInstruction): void {
-  const { machine, state } = run;
+  const { plant, state } = run;
   const { locals } = frame.activation;
   switch (instruction.kind) {
     case 'wait':
@@ -33,7 +33,7 @@ export function execute(run: Run, task: Task, frame: Frame, instruction: Stateme
     case 'scrub':
       return scrub(run, task, frame, instruction);
     case 'perform': {
-      const args = instruction.args.map((argument) => valueOf(argument, locals, machine));
+      const args = instruction.args.map((argument) => valueOf(argument, locals, plant));
       passFinal(run, task);
       task.frames.push(frameOfRoutine(state.code, instruction.routine, args));
       expectFinals(run, task);
@@ -104,12 +104,12 @@ function register(actions: Origin[], origin: Origin): void {
 }
 
 function assign(run: Run, { sets }: Instruction & { kind: 'let' }, { locals, watches }: Activation): void {
-  for (const { local, value } of sets) locals[local] = valueOf(value, locals, run.machine);
+  for (const { local, value } of sets) locals[local] = valueOf(value, locals, run.plant);
   for (const watch of watches) run.watches.rebind(watch, locals);
 }
 
 function printed(run: Run, item: PrintItem, locals: Locals): string {
   if (item.kind === 'text') return item.text;
-  const value = valueOf(item.value, locals, run.machine);
+  const value = valueOf(item.value, locals, run.plant);
   return item.kind === 'state' ? formatState(value, item.states) : formatQuantity(value, item.unit);
 }

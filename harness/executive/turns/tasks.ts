@@ -74,7 +74,7 @@ function noteIfReleasedWhileHolding(run: Run, task: Task): void {
   if (heldFrom === null || run.statement === null || !run.info(run.statement).kind.startsWith('release')) return;
   const { statement } = run.instruction(frameOf(task).address);
   run.state.heldUntilReleased.add(statement);
-  if (run.machine.cycle > heldFrom && run.info(statement).kind === 'verify') noteVerified(run, task, statement);
+  if (run.plant.cycle > heldFrom && run.info(statement).kind === 'verify') noteVerified(run, task, statement);
 }
 
 export function endWait(run: Run, task: Task): void {

@@ -118,7 +118,7 @@ function giveNextTurn(run: Run): boolean {
 
 function findInRound(run: Run): boolean {
   const { round, monitors, tasks, main } = run.state;
-  const { cycle } = run.machine;
+  const { cycle } = run.plant;
   if (round.lane === 'monitors') {
     for (let index = round.index, monitor; (monitor = monitors[index++]);) {
       if (monitor.released || !stirs(run, monitor, cycle)) continue;

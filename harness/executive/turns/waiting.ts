@@ -9,14 +9,14 @@ import { decidingVariables, openWatch, readWatch } from './watching.ts';
 type WaitInstruction = Instruction & { kind: 'wait' };
 
 export function beginWait(run: Run, task: Task, frame: Frame, instruction: WaitInstruction): void {
-  const { machine } = run;
+  const { plant } = run;
   const { duration, until } = instruction;
   const { activation } = frame;
-  const cycles = duration ? run.cycles(durationOf(duration, activation.locals, machine)) : NEVER;
-  const met = until !== undefined && holds(until, activation.locals, machine);
+  const cycles = duration ? run.cycles(durationOf(duration, activation.locals, plant)) : NEVER;
+  const met = until !== undefined && holds(until, activation.locals, plant);
   if (met || cycles === 0) return finishWait(run, frame, instruction, met);
   const watch = until ? openWatch(run, until, activation) : NO_WATCH;
-  task.wait = { watch, seen: 'false', due: machine.cycle + cycles, window: null };
+  task.wait = { watch, seen: 'false', due: plant.cycle + cycles, window: null };
 }
 
 /** Its condition has changed, or its time has run out. */

@@ -2,7 +2,7 @@ import type { Condition } from '../../goal/check/condition.ts';
 import { surveyCondition } from '../../goal/bytecode/survey.ts';
 import { holds, RuleBroken } from '../../plant/conditions/evaluate.ts';
 import { explain } from '../conditions/explain.ts';
-import type { WatchId } from '../../plant/plant.ts';
+import type { WatchId } from '../../plant/watches.ts';
 import type { NamedValue } from '../record.ts';
 import type { Run } from '../run/run.ts';
 import { NO_WATCH, type Activation, type Sleep } from '../run/state.ts';
@@ -29,8 +29,8 @@ export function closeWatch(run: Run, watch: WatchId, { watches }: Activation): v
 export function readWatch(run: Run, watch: WatchId, condition: Condition, { locals }: Activation): boolean {
   const state = run.watches.state(watch);
   if (state !== 'broken') return state === 'true';
-  // The machine says only that it is broken. Reading it here throws the cause.
-  holds(condition, locals, run.machine);
+  // The plant says only that it is broken. Reading it here throws the cause.
+  holds(condition, locals, run.plant);
   throw new RuleBroken('a formula is not finite');
 }
 
@@ -40,10 +40,10 @@ export function stirs(run: Run, { watch, seen, due }: Sleep, cycle: number): boo
 }
 
 export function decidingVariables(run: Run, condition: Condition, { locals }: Activation): NamedValue[] {
-  const { machine } = run;
-  const reads = explain(condition, locals, machine).deciding.flatMap(({ test }) => surveyCondition(test).variables);
+  const { plant } = run;
+  const reads = explain(condition, locals, plant).deciding.flatMap(({ test }) => surveyCondition(test).variables);
   return Array.from(new Map(reads.map(({ variable, actual }) => [variable, actual])), ([variable, actual]) => ({
     name: run.variable(variable).name,
-    value: (actual ? machine.readActual(variable) : machine.read(variable)) + 0,
+    value: (actual ? plant.readActual(variable) : plant.read(variable)) + 0,
   }));
 }

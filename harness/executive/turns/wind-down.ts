@@ -57,7 +57,7 @@ function awaited(run: Run): readonly number[] | undefined {
 
 /** At the end of a cycle: ends the run if the wind-down is through, or the time is up. */
 export function endIfThrough(run: Run): void {
-  const timeIsUp = run.machine.cycle >= run.setup.lastCycle;
+  const timeIsUp = run.plant.cycle >= run.setup.lastCycle;
   if (!timeIsUp && (run.state.stage !== 'windDown' || isLive(run.state.main))) return;
   const chain = awaited(run);
   if (!chain) return endWindDown(run);

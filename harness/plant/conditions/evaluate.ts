@@ -2,7 +2,7 @@ import type { Comparison } from '../../model/check/plant.ts';
 import type { Condition, Formula, Test } from '../../goal/check/condition.ts';
 import { calculate, nearlyEqual } from '../../core/arithmetic.ts';
 import { toSeconds } from '../../core/time.ts';
-import type { Readings } from '../plant.ts';
+import type { Readings } from '../watches.ts';
 import { formatNumber } from '../../core/format.ts';
 
 export type Locals = ArrayLike<number>;
@@ -17,62 +17,58 @@ export function compare(operator: Comparison, a: number, b: number): boolean {
 }
 
 /** May be NaN or infinite. */
-export function compute(formula: Formula, locals: Locals, machine: Readings): number {
+export function compute(formula: Formula, locals: Locals, plant: Readings): number {
   switch (formula.kind) {
     case 'number':
       return formula.value;
     case 'variable':
-      return formula.actual ? machine.readActual(formula.variable) : machine.read(formula.variable);
+      return formula.actual ? plant.readActual(formula.variable) : plant.read(formula.variable);
     case 'local':
       return locals[formula.local] ?? NaN;
     case 'builtin':
-      return readBuiltin(formula.name, machine);
+      return readBuiltin(formula.name, plant);
     case 'negate':
-      return -compute(formula.operand, locals, machine);
+      return -compute(formula.operand, locals, plant);
     case 'abs':
-      return Math.abs(compute(formula.operand, locals, machine));
+      return Math.abs(compute(formula.operand, locals, plant));
     case 'arithmetic':
-      return calculate(
-        formula.operator,
-        compute(formula.left, locals, machine),
-        compute(formula.right, locals, machine),
-      );
+      return calculate(formula.operator, compute(formula.left, locals, plant), compute(formula.right, locals, plant));
   }
 }
 
-export function readBuiltin(name: 'CDT' | 'ELAPSED' | 'HOLDING', machine: Readings): number {
-  if (name === 'HOLDING') return machine.countdownState === 'held' ? 1 : 0;
-  return name === 'CDT' ? machine.countdownTime : toSeconds(machine.cycle, machine.timebase);
+export function readBuiltin(name: 'CDT' | 'ELAPSED' | 'HOLDING', plant: Readings): number {
+  if (name === 'HOLDING') return plant.countdownState === 'held' ? 1 : 0;
+  return name === 'CDT' ? plant.countdownTime : toSeconds(plant.cycle, plant.timebase);
 }
 
 /** @throws RuleBroken */
-export function valueOf(formula: Formula, locals: Locals, machine: Readings): number {
-  const value = compute(formula, locals, machine);
+export function valueOf(formula: Formula, locals: Locals, plant: Readings): number {
+  const value = compute(formula, locals, plant);
   if (Number.isFinite(value)) return value;
   throw new RuleBroken(`a formula is not finite (it came to ${Number.isNaN(value) ? 'NaN' : value})`);
 }
 
 /** In seconds. @throws RuleBroken */
-export function durationOf(formula: Formula, locals: Locals, machine: Readings): number {
-  const seconds = valueOf(formula, locals, machine);
+export function durationOf(formula: Formula, locals: Locals, plant: Readings): number {
+  const seconds = valueOf(formula, locals, plant);
   if (nearlyEqual(seconds, 0)) return 0;
   if (seconds < 0) throw new RuleBroken(`a duration is negative (${formatNumber(seconds)} SEC)`);
   return seconds;
 }
 
-export function clockRuns(clock: 'CDT' | 'ELAPSED', machine: Readings): boolean {
-  return clock === 'ELAPSED' || machine.countdownState === 'running';
+export function clockRuns(clock: 'CDT' | 'ELAPSED', plant: Readings): boolean {
+  return clock === 'ELAPSED' || plant.countdownState === 'running';
 }
 
 /** Reads from the left, only until it is decided. @throws RuleBroken */
-export function holds(condition: Condition, locals: Locals, machine: Readings): boolean {
-  if ('wording' in condition) return passes(condition, locals, machine);
-  if (condition.kind === 'not') return !holds(condition.operand, locals, machine);
+export function holds(condition: Condition, locals: Locals, plant: Readings): boolean {
+  if ('wording' in condition) return passes(condition, locals, plant);
+  if (condition.kind === 'not') return !holds(condition.operand, locals, plant);
   let needed = quorumOf(condition);
   let spare = condition.operands.length - needed;
   for (const operand of condition.operands) {
     if (needed <= 0 || spare < 0) break;
-    if (holds(operand, locals, machine)) needed--;
+    if (holds(operand, locals, plant)) needed--;
     else spare--;
   }
   return needed <= 0;
@@ -84,23 +80,23 @@ export function quorumOf(condition: Condition & { kind: 'and' | 'or' | 'atLeast'
   return condition.kind === 'and' ? condition.operands.length : 1;
 }
 
-function passes(test: Test, locals: Locals, machine: Readings): boolean {
+function passes(test: Test, locals: Locals, plant: Readings): boolean {
   switch (test.kind) {
     case 'state':
-      return (valueOf(test.subject, locals, machine) !== 0) === test.on;
+      return (valueOf(test.subject, locals, plant) !== 0) === test.on;
     case 'order':
-      return compare(test.operator, valueOf(test.subject, locals, machine), valueOf(test.limit, locals, machine));
+      return compare(test.operator, valueOf(test.subject, locals, plant), valueOf(test.limit, locals, plant));
     case 'range': {
-      const value = valueOf(test.subject, locals, machine);
-      const low = valueOf(test.low, locals, machine);
-      const high = valueOf(test.high, locals, machine);
+      const value = valueOf(test.subject, locals, plant);
+      const low = valueOf(test.low, locals, plant);
+      const high = valueOf(test.high, locals, plant);
       if (compare('>', low, high))
         throw new RuleBroken(`the range from ${formatNumber(low)} to ${formatNumber(high)} is empty`);
       return compare('>=', value, low) && compare('<=', value, high);
     }
     case 'clock': {
-      const time = valueOf(test.time, locals, machine);
-      return clockRuns(test.clock, machine) && compare('>=', readBuiltin(test.clock, machine), time);
+      const time = valueOf(test.time, locals, plant);
+      return clockRuns(test.clock, plant) && compare('>=', readBuiltin(test.clock, plant), time);
     }
   }
 }

@@ -2,10 +2,10 @@ import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { CompiledPlant } from '../../model/codegen/compiled.ts';
 import { ACTIVITY, COUNTS, HEADER, VARIABLE } from '../../model/codegen/memory.ts';
 import { Instance } from './instance.ts';
-import { WasmMachine } from './machine.ts';
+import { WasmPlant } from './wasm-plant.ts';
 
 /** A machine of a plant that was compiled for profiling. Its counts add up over all its runs. */
-export class ProbedMachine extends WasmMachine {
+export class ProbedPlant extends WasmPlant {
   readonly #instance: Instance;
 
   constructor(compiled: CompiledPlant, names: PlantNames) {

@@ -5,7 +5,7 @@ import { TRAP, HEADER } from '../../model/codegen/memory.ts';
 import { at } from '../../core/at.ts';
 import { MAX_RUNS_PER_SETTLING } from '../../core/limits.ts';
 import type { Instance } from './instance.ts';
-import { ModelError } from '../plant.ts';
+import { PlantError } from '../plant.ts';
 import type { Values } from './values.ts';
 
 const LAPS_WATCHED = 8;
@@ -44,7 +44,7 @@ function listed(names: readonly string[]): string {
 }
 
 /** The rule that the module noted as broken before it trapped, if it noted one. */
-export function explainTrap(instance: Instance, values: Values, names: PlantNames): ModelError | undefined {
+export function explainTrap(instance: Instance, values: Values, names: PlantNames): PlantError | undefined {
   const { memory, compiled } = instance;
   const kind = memory.integer(HEADER.trapKind);
   if (kind === TRAP.none) return undefined;
@@ -77,7 +77,7 @@ export function explainTrap(instance: Instance, values: Values, names: PlantName
         return `the plant does not settle: a segment ran ${MAX_RUNS_PER_SETTLING} times, and these keep changing: ${listed(changingVariables(instance, values, names, site(SITE.loop)))}. Break the loop with a delay, or mark a segment ",1"`;
     }
   }
-  return new ModelError(describe(), {
+  return new PlantError(describe(), {
     file: at(texts, site(SITE.file)),
     line: site(SITE.line),
     column: site(SITE.column),

@@ -38,10 +38,6 @@ export class Values {
     return this.#field(variable, VARIABLE.discrete) === 1;
   }
 
-  isDrifting(variable: VariableId): boolean {
-    return this.#failures.get(variable)?.drift !== undefined;
-  }
-
   read(variable: VariableId): number {
     const { memory } = this.#instance;
     return this.isDiscrete(variable)

@@ -1,10 +1,12 @@
 import type { Condition } from '../../goal/check/condition.ts';
 import { type CompiledPlant, WRITER } from '../../model/codegen/compiled.ts';
-import { HEADER, WATCH } from '../../model/codegen/memory.ts';
+import { COUNTDOWN, HEADER, WATCH } from '../../model/codegen/memory.ts';
 import { MARGIN, type Tracking } from './watch/lower.ts';
 import { at } from '../../core/at.ts';
 import type { Instance } from './instance.ts';
-import type { Extreme, Watches, WatchId, WatchState } from '../plant.ts';
+import type { Countdown } from '../countdown.ts';
+import type { CompiledConditions } from '../plant.ts';
+import type { Extreme, WatchId, WatchState } from '../watches.ts';
 import type { Values } from './values.ts';
 import { type WatchKernel, WatchKernels } from './watch-kernels.ts';
 
@@ -20,7 +22,7 @@ export interface SavedWatches {
 const kernelsOfPlants = new WeakMap<CompiledPlant, WatchKernels>();
 
 /** A watch's id is the address of its record. The open ones are in two linked lists, which the module walks. */
-export class MachineWatches implements Watches {
+export class CompiledWatches implements CompiledConditions {
   /** Whether a value or a clock has changed since the watches were last evaluated. */
   stale = false;
   readonly #instance: Instance;
@@ -100,6 +102,14 @@ export class MachineWatches implements Watches {
       test: memory.integer(record + MARGIN.test),
       value: memory.double(record + MARGIN.value) + 0,
     };
+  }
+
+  setCountdown({ state, microseconds, since }: Countdown): void {
+    const { memory } = this.#instance;
+    memory.setDouble(HEADER.countdownBase, microseconds);
+    memory.setInteger(HEADER.countdownSince, since);
+    memory.setInteger(HEADER.countdownState, COUNTDOWN[state]);
+    this.stale = true;
   }
 
   refresh(): void {

@@ -2,7 +2,7 @@ import { describe, expect, test } from 'vitest';
 import { check, checked, PAD, places, plantOf, reportsNothing, reportsOnly } from './support.ts';
 
 const JUDGED = 'ALWAYS SEEN <A> IS OFF;';
-const DEFAULTS = { plant: 'PAD', expected: ['go'], links: [], accepted: [], isRecording: false };
+const DEFAULTS = { plant: 'PAD', expected: ['go'], links: [], accepted: [], isRecording: false, leastAftermath: 0 };
 const id = (name) => PAD.ids.get(name);
 
 describe('headers', () => {

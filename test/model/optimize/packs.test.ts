@@ -16,7 +16,7 @@ function started(plant, skipping = true, cycleOf = (_copy: number) => 0) {
   const machine = machinesOf(plant, skipping)();
   for (let copy = 0; copy < 12; copy++) {
     if (cycleOf(copy) > machine.cycle) machine.advance(cycleOf(copy));
-    machine.command(plant.ids.get(`K${copy}:GO`), 1);
+    machine.write(plant.ids.get(`K${copy}:GO`), 1);
     machine.settle();
   }
   return machine;
@@ -38,10 +38,10 @@ describe('a watch on a packed unit', () => {
   test('does so too in a machine that was given it by a checkpoint', () => {
     const newMachine = machinesOf(plant);
     const [first, heir] = [newMachine(), newMachine()];
-    for (let copy = 0; copy < 12; copy++) first.command(plant.ids.get(`K${copy}:GO`), 1);
+    for (let copy = 0; copy < 12; copy++) first.write(plant.ids.get(`K${copy}:GO`), 1);
     first.settle();
     first.watches.open(below, []);
-    heir.restore(first.checkpoint());
+    heir.restore(first.snapshot());
     expect([heir.advance(1000), heir.cycle]).toEqual([true, 404]);
   });
 });

@@ -1,7 +1,7 @@
 import type { FailureKind } from '../../../harness/core/failures.ts';
 import type { CheckedPlant } from '../../../harness/model/check/plant.ts';
 import { toSeconds, type Timebase } from '../../../harness/core/time.ts';
-import { ModelError } from '../../../harness/plant/plant.ts';
+import { PlantError } from '../../../harness/plant/plant.ts';
 import { inQueueOrder } from './order.ts';
 import { ReferenceSegment } from './segment.ts';
 
@@ -15,7 +15,7 @@ interface Failure {
 
 /**
  * The executive of docs/models.md, sentence by sentence, as plainly as it can be written. It visits every cycle and
- * makes every run. It shares no code with the compiler or the machine but the FLOW solver, which has its own oracle.
+ * makes every run. It shares no code with the compiler or the compiled plant but the FLOW solver, which has its own oracle.
  */
 export class ReferencePlant {
   cycle = 0;
@@ -65,7 +65,7 @@ export class ReferencePlant {
   }
 
   /** A command, a timed change or an assignment. */
-  command(id: number, value: number): void {
+  write(id: number, value: number): void {
     if (!this.standsStill(id)) this.#change(id, () => (this.#truth[id] = value));
   }
 
@@ -94,7 +94,7 @@ export class ReferencePlant {
     while ((this.running = this.segments.find((segment) => segment.isReady()))) {
       const segment = this.running;
       runs.set(segment, (runs.get(segment) ?? 0) + 1);
-      if (runs.get(segment) === 1000) throw new ModelError('the plant does not settle', segment.source.at);
+      if (runs.get(segment) === 1000) throw new PlantError('the plant does not settle', segment.source.at);
       segment.run();
       for (const [id, before] of this.#beforeRun) if (this.read(id) !== before) this.#announce(id);
       this.#beforeRun.clear();

@@ -1,7 +1,7 @@
 import type { Element, ModelExpression, ModelStatement, Scalar, Segment } from '../../../harness/model/check/plant.ts';
 import { toCycles } from '../../../harness/core/time.ts';
 import { solveFlow } from '../../../harness/plant/solvers/flow/solve.ts';
-import { ModelError } from '../../../harness/plant/plant.ts';
+import { PlantError } from '../../../harness/plant/plant.ts';
 import { evaluate } from './evaluate.ts';
 import { inputsOf } from './order.ts';
 import type { ReferencePlant } from './plant.ts';
@@ -87,7 +87,7 @@ export class ReferenceSegment {
 
   store(place: Scalar | Element, value: number): void {
     this.finite(value);
-    if (place.kind === 'variable') this.plant.command(place.variable, value);
+    if (place.kind === 'variable') this.plant.write(place.variable, value);
     else if (place.kind === 'local') this.#locals[place.local] = value;
     else this.plant.cells[this.#cellOf(place)] = value;
   }
@@ -97,7 +97,7 @@ export class ReferenceSegment {
   }
 
   refuse(reason: string): never {
-    throw new ModelError(reason, this.#statement!.at);
+    throw new PlantError(reason, this.#statement!.at);
   }
 
   /** Returns the label to jump to, if any. */

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import type { PlantNames } from '../../../harness/model/check/variable.ts';
-import type { Machine } from '../../../harness/plant/plant.ts';
+import type { PlantDriver } from '../../../harness/plant/driver.ts';
 import { pick, weighted } from './expressions.ts';
 
 /** A variable by name, or, if the plant has none of that name, by number. */
@@ -71,9 +71,9 @@ export function bind(script: readonly Step[], names: PlantNames): BoundStep[] {
   return fromCycleZero.map(({ wait, changes }) => ({ cycle: (cycle += wait), changes: changes.map(bindChange) }));
 }
 
-export function makeChanges(plant: Pick<Machine, 'command' | 'fail' | 'endFailure'>, { changes }: BoundStep): void {
+export function makeChanges(plant: Pick<PlantDriver, 'write' | 'fail' | 'endFailure'>, { changes }: BoundStep): void {
   for (const { kind, id, amount } of changes) {
-    if (kind === 'command') plant.command(id, amount);
+    if (kind === 'command') plant.write(id, amount);
     else if (kind === 'end') plant.endFailure(id);
     else plant.fail(id, kind, amount);
   }

@@ -89,7 +89,7 @@ describe('a test fails as not tested if it never came to', () => {
     'nor the checks of a procedure that scrubbed',
     [
       'BEGIN PROGRAM (T); EXPECT SCRUB; PERFORM PROGRAM (FILL); END PROGRAM;',
-      `BEGIN SUBROUTINE (FILL); SCRUB; ${ok} END SUBROUTINE;`,
+      `BEGIN SUBROUTINE (FILL); TURN ON <B>; SCRUB; ${ok} END SUBROUTINE;`,
     ],
     'scrub',
   );
@@ -163,7 +163,10 @@ test.each([
   ['VERIFY <BREAKER> = <VENT>;', 'opposite-states'],
   ['SET <A> TO <VENT>;', undefined],
   ['ALWAYS <HOLDING> IS OFF;', 'hidden-by-built-in'],
-  ['$ A live simulation, recorded at 0 s. $ VERIFY <HOLDING> IS OFF;', undefined],
+  [
+    '$ A live simulation, recorded at 0 s. $ BEGIN PROGRAM (RECORD OF RIG); VERIFY <HOLDING> IS OFF; END PROGRAM;',
+    undefined,
+  ],
 ])('%s gets the error %s', (text, code) => {
   const more = 'DATABANK RIG; :SYS MORE; :INIT D BREAKER /OFF/ CLOSED/OPEN; :INIT D HOLDING /ON/; :SYSEND;';
   const diagnostics = check(rig.with({ 'more.model': more, 'a.goal': text }));

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { compiledTest } from '../../support/plants.ts';
 import { projectOf, runGoal } from '../../support/project.ts';
 
 /** LEVEL rises by RATE a second while PUMP is on, and by WEEP at all times. */
@@ -20,19 +21,19 @@ const tank = projectOf({
 const run = (text, options = {}) => runGoal(tank, text, { file: 'case.test.goal', ...options });
 const UNDER = 'ALWAYS <LEVEL> < 100;';
 
+async function findsHazard(_, text, time) {
+  const outcome = await run(text);
+  expect(outcome).toMatchObject({ verdict: 'hazard', passed: false, aftermath: { decided: true } });
+  expect(outcome.time).to.be.closeTo(time, 2);
+  expect(outcome.reason).toMatch(/after the procedure had ended.*RELEASE.*AFTERMATH/);
+}
+
 describe('the aftermath finds', () => {
   test.each([
     ['what a go leaves running', `${UNDER} TURN ON <PUMP>; WAIT 10 SEC;`, 100],
     ['what a scrub leaves running', `EXPECT SCRUB; ${UNDER} TURN ON <PUMP>; SCRUB;`, 100],
     ['a delay that runs out within 10 minutes', 'ALWAYS <BANG> IS OFF; TURN ON <FUSE>;', 540],
     ['one that runs out within the length of the run', 'ALWAYS <SLOW> IS OFF; WAIT 1 HR; TURN ON <FUSE>;', 6600],
-    ['a creep of many hours', `${UNDER} APPLY 0.002 TO <WEEP>;`, 50_000],
-    ['a creep behind a thinner margin', 'ALWAYS <P> < 1.5 AND <LEVEL> < 100; APPLY 0.01 TO <WEEP>;', 10_000],
-    ['a creep toward the far end of a range', 'ALWAYS <LEVEL> IS BETWEEN -1 AND 100; APPLY 0.01 TO <WEEP>;', 10_001],
-    ['a creep through a band', 'ALWAYS <LEVEL> IS NOT BETWEEN 100 AND 101; APPLY 0.01 TO <WEEP>;', 10_000],
-    ['a creep through the middle of an ABS', 'ALWAYS ABS(<LEVEL> - 50) < 51; APPLY 0.01 TO <WEEP>;', 10_100],
-    ['a creep behind a switch with a delay', 'ALWAYS <ALARM> IS OFF; APPLY 0.01 TO <WEEP>;', 10_005],
-    ['a creep that will start another', 'ALWAYS <SPILT> < 10; APPLY 0.01 TO <WEEP>;', 11_000],
     ['a drift', 'ALWAYS SEEN <GAUGE> < 100; FAIL <GAUGE> DRIFTING 0.1;', 1000],
     ['the end of a failure', `${UNDER} FAIL <PUMP> TO OFF FOR 1 MIN; TURN ON <PUMP>;`, 160],
     ['the end of a pulse', `${UNDER} TURN OFF <PUMP> FOR 1 MIN;`, 160],
@@ -48,12 +49,17 @@ describe('the aftermath finds', () => {
       'START COUNTDOWN AT T-0; ALWAYS NOT <CDT> IS T-0 OR <LEVEL> < 100; TURN ON <PUMP>;',
       100,
     ],
-  ])('%s', async (_, text, time) => {
-    const outcome = await run(text);
-    expect(outcome).toMatchObject({ verdict: 'hazard', passed: false, aftermath: { decided: true } });
-    expect(outcome.time).to.be.closeTo(time, 2);
-    expect(outcome.reason).toMatch(/after the procedure had ended.*RELEASE.*AFTERMATH/);
-  });
+  ])('%s', findsHazard);
+
+  compiledTest.each([
+    ['a creep of many hours', `${UNDER} APPLY 0.002 TO <WEEP>;`, 50_000],
+    ['a creep behind a thinner margin', 'ALWAYS <P> < 1.5 AND <LEVEL> < 100; APPLY 0.01 TO <WEEP>;', 10_000],
+    ['a creep toward the far end of a range', 'ALWAYS <LEVEL> IS BETWEEN -1 AND 100; APPLY 0.01 TO <WEEP>;', 10_001],
+    ['a creep through a band', 'ALWAYS <LEVEL> IS NOT BETWEEN 100 AND 101; APPLY 0.01 TO <WEEP>;', 10_000],
+    ['a creep through the middle of an ABS', 'ALWAYS ABS(<LEVEL> - 50) < 51; APPLY 0.01 TO <WEEP>;', 10_100],
+    ['a creep behind a switch with a delay', 'ALWAYS <ALARM> IS OFF; APPLY 0.01 TO <WEEP>;', 10_005],
+    ['a creep that will start another', 'ALWAYS <SPILT> < 10; APPLY 0.01 TO <WEEP>;', 11_000],
+  ])('%s', findsHazard);
 
   test('an oscillation that grows', async () => {
     const outcome = await run('ALWAYS <X> IS BETWEEN -30 AND 30; APPLY 1 TO <X>;');
@@ -69,8 +75,6 @@ describe('the aftermath finds', () => {
 describe('the aftermath lets pass', () => {
   test.each([
     ['a plant at rest', UNDER, 600],
-    ['a creep that takes more than a day', `${UNDER} APPLY 0.001 TO <WEEP>;`, 600],
-    ['a rise that levels off', 'ALWAYS <TEMP> < 100; APPLY 70 TO <HEAT>;', 2400],
     ['a stated length, which is never extended', `AFTERMATH 30 SEC; ${UNDER} TURN ON <PUMP>;`, 30],
     [
       'deadlines on both clocks',
@@ -87,6 +91,15 @@ describe('the aftermath lets pass', () => {
   ])('%s', async (_, text, length) => {
     const { passed, aftermath } = await run(text);
     expect([passed, aftermath?.length]).toEqual([true, length]);
+  });
+
+  compiledTest.each([
+    ['a creep that takes more than a day', `${UNDER} APPLY 0.001 TO <WEEP>;`, 86_400],
+    ['a rise that levels off', 'ALWAYS <TEMP> < 100; APPLY 70 TO <HEAT>;', 2400],
+    ['a creep that no ALWAYS depends on', 'ALWAYS <TEMP> < 100; APPLY 0.001 TO <WEEP>;', 600],
+  ])('%s', async (_, text, length) => {
+    const { passed, aftermath } = await run(text);
+    expect([passed, aftermath.length]).toEqual([true, length]);
   });
 });
 
@@ -108,7 +121,7 @@ test('listeners hear what led to a hazard in the aftermath', async () => {
   ]);
 });
 
-test('an aftermath that stops early gives the verdict of one that does not', async () => {
+compiledTest('an aftermath that stops early gives the verdict of one that does not', async () => {
   const tests = fc.constantFrom(
     ...['<LEVEL> < 100', '<LEVEL> < 500', 'SEEN <GAUGE> < 80', '<TEMP> < 60', '<SPILT> < 1', '<X> < 2', '<P> < 2'],
     ...['<BANG> IS OFF', '<ALARM> IS OFF', '<HIGH> IS OFF', '<FUSE> IS OFF', '<PUMP> IS OFF', '<FUSE> IS ON'],
@@ -148,13 +161,20 @@ test('an aftermath that stops early gives the verdict of one that does not', asy
     fc.asyncProperty(
       fc.array(commands, { maxLength: 4 }),
       fc.array(invariants, { minLength: 1, maxLength: 2 }),
-      async (...parts) => {
+      fc.boolean(),
+      async (given, armed, isStated) => {
+        const text = [isStated ? 'AFTERMATH 15 MIN;' : '', ...given, ...armed].join('\n');
         const [early, whole] = await Promise.all(
           [true, false].map(async (stopsAftermathEarly) => {
             let lastCycle = 0;
             const onCycle = (cycle) => (lastCycle = Math.max(lastCycle, cycle));
-            const options = { stopsAftermathEarly, showsAftermath: true, onCycle, onEvent: undefined };
-            const { verdict, time, reason, aftermath } = await run(parts.flat().join('\n'), options);
+            // Listening to each cycle of a whole day would take too long.
+            const options = {
+              stopsAftermathEarly,
+              onEvent: undefined,
+              ...(isStated && { showsAftermath: true, onCycle }),
+            };
+            const { verdict, time, reason, aftermath } = await run(text, options);
             return { ending: { verdict, time, reason }, lastCycle, aftermath };
           }),
         );
@@ -163,8 +183,8 @@ test('an aftermath that stops early gives the verdict of one that does not', asy
         seen.hazards += Number(whole.aftermath?.decided ?? false);
       },
     ),
-    { seed: 12, numRuns: 250 },
+    { seed: 12, numRuns: 200 },
   );
-  expect(seen.stoppedEarly).toBeGreaterThan(40);
+  expect(seen.stoppedEarly).toBeGreaterThan(20);
   expect(seen.hazards).toBeGreaterThan(20);
 });

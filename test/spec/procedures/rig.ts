@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { compiledTest } from '../../support/plants.ts';
 import { projectOf, runGoal, type GoalOptions } from '../../support/project.ts';
 
 /** LEVEL rises by 1 GAL a second while PUMP is on, and GAUGE reads it. LAMP follows A at once, and LATE one second later. */
@@ -55,7 +56,8 @@ interface Expected {
 
 /** Tests one sentence of docs/procedures.md on one program. */
 export function rule(sentence: string, lines: string | string[], expected: Expected, options: GoalOptions = {}) {
-  test(sentence, async () => {
+  // The interpreter visits every cycle, so it is spared the runs that last for hours.
+  (expected.time > 10_000 ? compiledTest : test)(sentence, async () => {
     const outcome = await run(lines, options);
     const { reason, ...rest } = expected;
     expect({

@@ -157,7 +157,8 @@ describe('a test must have tested something', () => {
   rule('nor an ALWAYS released before it was looked at', 'S 1 ALWAYS <A> IS ON; RELEASE STEP 1;', nothing, AS_TEST);
   rule('whatever it expects', 'EXPECT GO OR SCRUB; WAIT 1 SEC;', nothing, AS_TEST);
   rule('a VERIFY is one', 'VERIFY <A> IS OFF;', { passed: true }, AS_TEST);
-  rule('with an ELSE too', 'VERIFY <A> IS ON ELSE PRINT TEXT(X);', { passed: true }, AS_TEST);
+  rule('with an ELSE too', 'VERIFY <A> IS ON ELSE TURN ON <B>;', { passed: true }, AS_TEST);
+  rule('unless it fails, and the ELSE only prints', 'VERIFY <A> IS ON ELSE PRINT TEXT(X);', nothing, AS_TEST);
   rule('an ALWAYS is one', 'ALWAYS <A> IS OFF;', { passed: true }, AS_TEST);
   rule('a SCRUB is one', 'EXPECT SCRUB; SCRUB;', { verdict: 'scrub', passed: true }, AS_TEST);
   rule('a program outside a test file needs none', 'WAIT 1 SEC;', { passed: true });

@@ -1,11 +1,11 @@
 // `goal run` runs one program against its plant, and prints its timeline and verdict.
 import { Option, type Command } from 'commander';
-import { compareTrials, DEFAULT_TOLERANCE, type Convergence } from '../../../analysis/convergence/convergence.ts';
+import { compareRuns, DEFAULT_TOLERANCE, type Convergence } from '../../../analysis/convergence/convergence.ts';
 import { countOf } from '../../../core/words.ts';
 import type { Outcome, RunEvent } from '../../../executive/record.ts';
-import { controllersOf } from '../../../links/controller/linked-simulation.ts';
 import type { Prepared } from '../../../project/prepared.ts';
-import { runTrial } from '../../../analysis/convergence/sampled-run.ts';
+import { runProgram } from '../../../run/run.ts';
+import { runSampled } from '../../../analysis/convergence/sampled-run.ts';
 import { formatLockstep } from '../../../report/terminal/lockstep.ts';
 import { formatConvergence } from '../../../report/terminal/convergence.ts';
 import { Timeline } from '../../../report/terminal/timeline.ts';
@@ -15,7 +15,6 @@ import { EXIT, type Context } from '../context.ts';
 import { diagnosticsAsJson, diagnosticsAsText, refuse } from '../diagnostics.ts';
 import { openFile } from '../open.ts';
 import { defineEvidenceOptions, RunEvidence, type EvidenceOptions } from '../run-evidence.ts';
-import { runWithin } from '../wall-limit.ts';
 
 interface Options extends EvidenceOptions {
   readonly program?: string;
@@ -61,14 +60,21 @@ async function run(context: Context, given: string, options: Options): Promise<v
     timeline?.onEvent(event);
     evidence.onEvent(event);
   };
-  const simulation = program.start({ onEvent: evidence.isWanted ? onEvent : undefined });
-  evidence.listenTo(simulation);
-  const ready = performance.now();
-  const outcome = await runWithin(simulation, options.timeout);
+  let ready = started;
+  let values = {};
+  const outcome = await runProgram(program, {
+    timeout: millisecondsOf(options),
+    onEvent: evidence.isWanted ? onEvent : undefined,
+    onStart({ simulation }) {
+      evidence.listenTo(simulation);
+      ready = performance.now();
+    },
+    onEnd: (simulation) => void (values = simulation.values()),
+  });
   const wall = { load: (ready - started) / 1000, run: (performance.now() - ready) / 1000 };
 
-  const causes = await evidence.finish(outcome, simulation);
-  const lockstep = controllersOf(simulation)?.lockstep;
+  const causes = await evidence.finish(outcome);
+  const { lockstep } = outcome;
   const convergence = refined?.program && (await converge(program, refined.program, options));
   const holds = !convergence || (options.tolerance === undefined ? !convergence.verdictMoved : convergence.converged);
   const passed = outcome.passed && holds;
@@ -91,7 +97,7 @@ async function run(context: Context, given: string, options: Options): Promise<v
     context.printJson({
       ...outcomeAsJson(outcome),
       passed,
-      values: simulation.values(),
+      values,
       wall,
       lockstep,
       diagnostics: diagnosticsAsJson(diagnostics),
@@ -101,10 +107,14 @@ async function run(context: Context, given: string, options: Options): Promise<v
   context.status = passed ? EXIT.passed : EXIT.failed;
 }
 
-async function converge(coarse: Prepared, fine: Prepared, { timeout, tolerance }: Options): Promise<Convergence> {
-  const trial = (program: Prepared) => runTrial(program, {}, (simulation) => runWithin(simulation, timeout));
-  const share = tolerance === undefined ? DEFAULT_TOLERANCE : tolerance / 100;
-  return compareTrials(coarse.names, await trial(coarse), await trial(fine), share);
+function millisecondsOf({ timeout = Infinity }: Options): number {
+  return timeout * 1000;
+}
+
+async function converge(coarse: Prepared, fine: Prepared, options: Options): Promise<Convergence> {
+  const sample = (program: Prepared) => runSampled(program, { timeout: millisecondsOf(options) });
+  const share = options.tolerance === undefined ? DEFAULT_TOLERANCE : options.tolerance / 100;
+  return compareRuns(coarse.names, await sample(coarse), await sample(fine), share);
 }
 
 function outcomeAsJson({

@@ -1,6 +1,7 @@
 // Writes a session as a test, with its commands at their times and then a check of every value.
 import { RECORDING_COMMENT } from '../../../goal/check/saved-tests.ts';
 import { toSeconds } from '../../../core/time.ts';
+import { runProgram } from '../../../run/run.ts';
 import { refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { JournalEntry } from './journal.ts';
@@ -28,7 +29,8 @@ export async function recordOf(session: Session): Promise<string> {
   const text = write(session, entries, unusedName(`RECORD OF ${plainName(session.name)}`, new Set(named)), isCopied);
 
   if (entries.some(({ timing }) => timing === 'within')) {
-    const replayed = await project.prepare({ text, file: RECORD_FILE }).program?.run();
+    const { program: record } = project.prepare({ text, file: RECORD_FILE });
+    const replayed = record && (await runProgram(record));
     const { outcome, time } = simulation;
     if (replayed?.time !== time || !(replayed.passed || replayed.reason === outcome?.reason))
       throw refusal(

@@ -6,9 +6,9 @@ import type { RunLimits, Stop } from '../../../executive/controls.ts';
 import type { RunEvent } from '../../../executive/record.ts';
 import type { Checkpoint, Simulation } from '../../../executive/simulation.ts';
 import type { Controllers } from '../../../links/controller/controllers.ts';
-import { controllersOf } from '../../../links/controller/linked-simulation.ts';
 import type { Prepared } from '../../../project/prepared.ts';
 import type { Project } from '../../../project/project.ts';
+import { Execution } from '../../../run/execution.ts';
 import { invalid, quoted, refusal } from '../errors.ts';
 import type { MarkedLogEntry } from '../messages.ts';
 import type { LoadTarget, Place } from '../protocol.ts';
@@ -33,6 +33,7 @@ export class Session {
   readonly journal = new Journal();
   readonly breakpoints = new Breakpoints();
   readonly log: LiveLog;
+  readonly #execution: Execution;
   #scrubReason: string | null = null;
   #isMidCycle = false;
 
@@ -41,7 +42,8 @@ export class Session {
     this.program = prepared.checked;
     this.log = new LiveLog(prepared.names);
     if (this.program) this.log.findSecretPrints(this.program);
-    this.simulation = prepared.start({ onEvent: (event) => this.#onEvent(event) });
+    this.#execution = new Execution(prepared, { onEvent: (event) => this.#onEvent(event) });
+    this.simulation = this.#execution.simulation;
   }
 
   /** The session that is returned has run cycle 0. */
@@ -61,7 +63,7 @@ export class Session {
 
   /** The processes of the attached controllers. */
   get links(): Controllers | undefined {
-    return controllersOf(this.simulation);
+    return this.#execution.controllers;
   }
 
   get scrubReason(): string | null {
@@ -82,13 +84,13 @@ export class Session {
   async run(limits: RunLimits): Promise<Stop> {
     const { simulation } = this;
     const breakpoints = this.breakpoints.among(simulation.statements);
-    let stop = simulation.run({ ...limits, breakpoints });
-    const cut = stop === 'budget' || stop === 'exchange';
-    while (stop === 'budget' || stop === 'exchange') {
-      if (stop === 'exchange') await this.links?.answer();
+    const isCut = (stop: Stop) => stop === 'budget' || stop === 'exchange' || stop === 'advancing';
+    let stop = await this.#execution.run({ ...limits, breakpoints });
+    const cut = isCut(stop);
+    while (isCut(stop)) {
       // Any statement that was allowed has started by now.
       const statements = limits.statements === undefined ? undefined : 0;
-      stop = simulation.run({ toCycle: simulation.cycle, statements, breakpoints });
+      stop = await this.#execution.run({ toCycle: simulation.cycle, statements, breakpoints });
     }
     this.#isMidCycle = stop === 'breakpoint' || stop === 'statement';
     return cut && stop === 'cycle' ? 'budget' : stop;

@@ -1,6 +1,6 @@
 // A campaign, as it is or as it was, made ready to replay findings on tonight's procedures and models.
 import { closest } from 'fastest-levenshtein';
-import { withDeadline } from '../../../run/deadline.ts';
+import { runInTime } from '../../../run/run.ts';
 import { timeLimitOf } from '../../../campaign/campaign.ts';
 import { replayText } from '../../../campaign/replay.ts';
 import type { Outcome } from '../../../executive/record.ts';
@@ -131,7 +131,6 @@ export class Subject {
   }
 
   async #run(text: string): Promise<Outcome> {
-    const prepared = this.#prepare(text);
-    return withDeadline({ timeout: this.#timeout }, (signal) => prepared.run({ isTest: true, signal }));
+    return runInTime(this.#prepare(text), { isTest: true, timeout: this.#timeout });
   }
 }

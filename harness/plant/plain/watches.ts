@@ -1,7 +1,7 @@
 import type { Condition } from '../../goal/check/condition.ts';
-import type { Extreme, Machine, Watches, WatchId, WatchState } from '../plant.ts';
-import { holds, RuleBroken, type Locals } from './evaluate.ts';
-import { marginOf } from './margin.ts';
+import type { Extreme, Readings, Watches, WatchId, WatchState } from '../watches.ts';
+import { holds, RuleBroken, type Locals } from '../conditions/evaluate.ts';
+import { marginOf } from '../conditions/margin.ts';
 
 export interface PlainWatch {
   readonly condition: Condition;
@@ -10,15 +10,25 @@ export interface PlainWatch {
   readonly extreme: Extreme | undefined;
 }
 
-/** Watches that are evaluated in JavaScript each time they are asked: the plain meaning, to hold the machine's against. */
+/** Watches for any plant. Each is evaluated whenever it is asked for, which is also the meaning that compiled ones must match. */
 export class PlainWatches implements Watches {
-  readonly #machine: Machine;
-  readonly #open: Map<WatchId, PlainWatch>;
+  readonly #readings: Readings;
+  #open = new Map<WatchId, PlainWatch>();
 
-  /** `open` is part of the run's state, so that a checkpoint holds it. */
-  constructor(machine: Machine, open: Map<WatchId, PlainWatch>) {
-    this.#machine = machine;
-    this.#open = open;
+  constructor(readings: Readings) {
+    this.#readings = readings;
+  }
+
+  get areOpen(): boolean {
+    return this.#open.size > 0;
+  }
+
+  save(): ReadonlyMap<WatchId, PlainWatch> {
+    return new Map(this.#open);
+  }
+
+  restore(saved: ReadonlyMap<WatchId, PlainWatch> | undefined): void {
+    this.#open = new Map(saved);
   }
 
   open(condition: Condition, locals: Locals, track?: 'least' | 'greatest'): WatchId {
@@ -39,7 +49,7 @@ export class PlainWatches implements Watches {
   state(watch: WatchId): WatchState {
     const { condition, locals } = this.#get(watch);
     try {
-      return holds(condition, locals, this.#machine) ? 'true' : 'false';
+      return holds(condition, locals, this.#readings) ? 'true' : 'false';
     } catch (error) {
       if (error instanceof RuleBroken) return 'broken';
       throw error;
@@ -48,7 +58,7 @@ export class PlainWatches implements Watches {
 
   sample(watch: WatchId): void {
     const entry = this.#get(watch);
-    const now = entry.track && marginOf(entry.condition, entry.locals, this.#machine);
+    const now = entry.track && marginOf(entry.condition, entry.locals, this.#readings);
     if (!now) return;
     const best = entry.extreme?.margin;
     if (best === undefined || (entry.track === 'least' ? now.margin < best : now.margin > best))

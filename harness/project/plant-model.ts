@@ -10,14 +10,14 @@ import type { CompileOptions } from '../model/codegen/options.ts';
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import { once, remember } from '../core/remember.ts';
 import { timebaseOf, type Timebase } from '../core/time.ts';
-import { createMachine } from '../plant/wasm/machine.ts';
+import { createWasmPlant } from '../plant/wasm/wasm-plant.ts';
 import { cached, type Cache } from './cache/cache.ts';
 import { structured } from './cache/codecs.ts';
 import { sectionStore } from './cache/section-store.ts';
 import { namesCodec, type PlantSummary } from './cache/names-codec.ts';
 import { PLANT_COMPILED } from './channels.ts';
 import { hashData } from './hash.ts';
-import { MachinePool } from './machine-pool.ts';
+import { PlantPool } from './plant-pool.ts';
 import { hashFiles, type SourceFile } from './source-file.ts';
 import { databankTree, modelTrees } from './trees.ts';
 
@@ -35,12 +35,12 @@ export function hashPlant({ name, models, parts, databank, problems }: PlantSour
 }
 
 /** One version of one plant. Each step toward running it is taken when first needed, once, or comes from the cache. */
-export class Plant {
+export class PlantModel {
   readonly hash: string;
   readonly #sources: PlantSources;
   readonly #cache: Cache | undefined;
   readonly #timings = new Map<string, readonly Diagnostic[]>();
-  readonly #pools = new Map<string, MachinePool>();
+  readonly #pools = new Map<string, PlantPool>();
   #summary: PlantSummary | undefined;
 
   constructor(sources: PlantSources, cache: Cache | undefined) {
@@ -83,12 +83,12 @@ export class Plant {
   }
 
   /** The plant must have no errors, including those of `timing`. */
-  machines(options: CompileOptions): MachinePool {
+  instances(options: CompileOptions): PlantPool {
     return remember(this.#pools, JSON.stringify(options), () => {
       const compile = () => compilePlant(this.#wired().plant!, options);
       const compiled = cached(this.#cache, ['compiled', this.hash, options], structured<CompiledPlant>(), compile);
       channel(PLANT_COMPILED).publish(compiled);
-      return new MachinePool(() => createMachine(compiled, this.names));
+      return new PlantPool(() => createWasmPlant(compiled, this.names));
     });
   }
 

@@ -1,0 +1,31 @@
+import type { VariableId } from '../../model/check/variable.ts';
+import type { Run } from '../run/run.ts';
+
+/** The variables, and all that they depend on. If the plant does not tell, that may be every one. */
+export function upstreamOf({ plant: { structure }, setup }: Run, variables: readonly VariableId[]): Set<VariableId> {
+  if (!structure) return new Set(variables.length > 0 ? setup.names.variables.keys() : []);
+  const upstream = new Set(variables);
+  // A set's iterator also visits what is added on the way.
+  for (const variable of upstream) for (const input of structure.inputsOf(variable)) upstream.add(input);
+  return upstream;
+}
+
+/** Gives a test of whether a variable, or any that it depends on, is one that `isSource` picks. */
+export function dependenceOn(run: Run, isSource: (variable: VariableId) => boolean): (variable: VariableId) => boolean {
+  const { structure } = run.plant;
+  if (!structure) {
+    const hasSource = run.setup.names.variables.some((_, variable) => isSource(variable));
+    return () => hasSource;
+  }
+  const independent = new Set<VariableId>();
+  return (start) => {
+    const upstream = new Set([start]);
+    for (const variable of upstream) {
+      if (independent.has(variable)) continue;
+      if (isSource(variable)) return true;
+      for (const input of structure.inputsOf(variable)) upstream.add(input);
+    }
+    for (const variable of upstream) independent.add(variable);
+    return false;
+  };
+}

@@ -1,0 +1,148 @@
+// The executive's side of a plant. It keeps the countdown clock, and stands in for the failures and the watches of a
+// plant that has none, so the executive is the same on every plant.
+import type { FailureKind } from '../core/failures.ts';
+import { toMicroseconds, type Timebase } from '../core/time.ts';
+import type { PlantNames, VariableId } from '../model/check/variable.ts';
+import { microsecondsAt, UNSTARTED, type Countdown } from './countdown.ts';
+import { PlainFailures, type PlainFailure } from './plain/failures.ts';
+import { PlainWatches, type PlainWatch } from './plain/watches.ts';
+import type { Failures, Plant, Snapshot, Structure } from './plant.ts';
+import type { Readings, Watches, WatchId } from './watches.ts';
+
+/** A plant's snapshot, with what the driver keeps beside the plant. */
+export interface DriverSnapshot extends Snapshot {
+  readonly plant: Snapshot;
+  readonly countdown: Countdown;
+  readonly failures: ReadonlyMap<VariableId, PlainFailure> | undefined;
+  readonly watches: ReadonlyMap<WatchId, PlainWatch> | undefined;
+}
+
+/** The values of one moment, of a plant that cannot go back to it. */
+interface Values {
+  readonly cycle: number;
+  readonly seen: Float64Array;
+  readonly actual: Float64Array;
+}
+
+/** A moment whose values can be shown again. */
+export type Bookmark = DriverSnapshot | Values;
+
+export class PlantDriver implements Readings {
+  readonly timebase: Timebase;
+  readonly watches: Watches;
+  readonly structure: Structure | undefined;
+  readonly #plant: Plant;
+  readonly #names: PlantNames;
+  readonly #failures: Failures;
+  readonly #plainFailures: PlainFailures | undefined;
+  readonly #plainWatches: PlainWatches | undefined;
+  /** Reads and writes go through the plain failures, if they are used. */
+  readonly #values: Pick<Plant, 'read' | 'write'>;
+  readonly #everyCycle: boolean;
+  #countdown = UNSTARTED;
+  #shown: Values | undefined;
+
+  /** `everyCycle` visits every cycle and leaves compiled conditions unused, to check the usual way against. */
+  constructor(plant: Plant, names: PlantNames, everyCycle = false) {
+    this.timebase = plant.timebase;
+    this.structure = plant.structure;
+    this.#plant = plant;
+    this.#names = names;
+    this.#everyCycle = everyCycle;
+    this.#failures = plant.failures ?? (this.#plainFailures = new PlainFailures(plant, names));
+    this.#values = this.#plainFailures ?? plant;
+    this.watches = plant.conditions && !everyCycle ? plant.conditions : (this.#plainWatches = new PlainWatches(this));
+  }
+
+  get cycle(): number {
+    return (this.#shown ?? this.#plant).cycle;
+  }
+
+  read(variable: VariableId): number {
+    return this.#shown ? this.#shown.seen[variable]! : this.#values.read(variable);
+  }
+
+  readActual(variable: VariableId): number {
+    return this.#shown ? this.#shown.actual[variable]! : this.#failures.readActual(variable);
+  }
+
+  write(variable: VariableId, value: number): void {
+    this.#values.write(variable, value);
+  }
+
+  fail(variable: VariableId, kind: FailureKind, amount: number): void {
+    this.#failures.begin(variable, kind, amount);
+  }
+
+  endFailure(variable: VariableId): void {
+    this.#failures.end(variable);
+  }
+
+  settle(): void {
+    this.#plainFailures?.writeInputs();
+    this.#plant.settle();
+  }
+
+  /** As `Plant.advance`, but it may also give false at the start of the next cycle. */
+  advance(until: number, eachChange: boolean): boolean | Promise<boolean> {
+    this.#plainWatches?.sampleAll();
+    const needsEachCycle = this.#everyCycle || this.#plainWatches?.areOpen || this.#plainFailures?.changeWithTime;
+    return this.#plant.advance(needsEachCycle ? this.cycle + 1 : until, eachChange);
+  }
+
+  get countdownTime(): number {
+    return microsecondsAt(this.#countdown, this.cycle, this.timebase) / 1e6;
+  }
+
+  get countdownState(): Countdown['state'] {
+    return this.#countdown.state;
+  }
+
+  /** Sets the clock running from `seconds` or, with none, running or held where it stands. */
+  setCountdown(state: 'running' | 'held', seconds?: number): void {
+    const since = this.cycle;
+    const microseconds =
+      seconds === undefined ? microsecondsAt(this.#countdown, since, this.timebase) : toMicroseconds(seconds);
+    this.#countdown = { state, microseconds, since };
+    this.#plant.conditions?.setCountdown(this.#countdown);
+  }
+
+  /** Undefined if the plant has no snapshots. */
+  snapshot(): DriverSnapshot | undefined {
+    const plant = this.#plant.snapshots?.take();
+    return (
+      plant && {
+        plant,
+        byteLength: plant.byteLength,
+        countdown: this.#countdown,
+        failures: this.#plainFailures && new Map(this.#plainFailures.inForce),
+        watches: this.#plainWatches?.save(),
+      }
+    );
+  }
+
+  restore({ plant, countdown, failures, watches }: DriverSnapshot): void {
+    this.#plant.snapshots?.restore(plant);
+    this.#countdown = countdown;
+    if (this.#plainFailures) this.#plainFailures.inForce = new Map(failures);
+    this.#plainWatches?.restore(watches);
+  }
+
+  bookmark(): Bookmark {
+    const all = (read: (variable: VariableId) => number) =>
+      Float64Array.from(this.#names.variables, (_, id) => read(id));
+    return (
+      this.snapshot() ?? {
+        cycle: this.cycle,
+        seen: all((id) => this.read(id)),
+        actual: all((id) => this.readActual(id)),
+      }
+    );
+  }
+
+  /** Shows the values of an earlier moment. Only a plant with snapshots can run on from there. */
+  returnTo(bookmark: Bookmark): void {
+    if ('plant' in bookmark) this.restore(bookmark);
+    else this.#shown = bookmark;
+  }
+}

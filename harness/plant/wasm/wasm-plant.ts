@@ -1,0 +1,133 @@
+// A compiled model as a `Plant`, with every capability. All its state is in the module's memory, so a snapshot is a copy.
+import type { Timebase } from '../../core/time.ts';
+import type { PlantNames, VariableId } from '../../model/check/variable.ts';
+import type { CompiledPlant } from '../../model/codegen/compiled.ts';
+import { HEADER } from '../../model/codegen/memory.ts';
+import { ADVANCE_RESULT } from '../../model/codegen/runtime/cycles.ts';
+import type { Failures, Plant, Snapshot, Snapshots } from '../plant.ts';
+import { Instance } from './instance.ts';
+import { allowSoaLoops, emptySoaLoops, emptySoaLoopsAfterTrap } from './soa-loops.ts';
+import { WasmStructure } from './structure.ts';
+import { explainTrap } from './traps.ts';
+import { type SavedFailures, Values } from './values.ts';
+import { CompiledWatches, type SavedWatches } from './watches.ts';
+
+interface WasmSnapshot extends Snapshot {
+  readonly compiled: CompiledPlant;
+  readonly state: Uint8Array;
+  readonly inStepOne: boolean;
+  readonly failures: SavedFailures;
+  readonly watches: SavedWatches;
+}
+
+export class WasmPlant implements Plant {
+  readonly timebase: Timebase;
+  readonly conditions: CompiledWatches;
+  readonly structure: WasmStructure;
+  readonly #instance: Instance;
+  readonly #values: Values;
+  readonly #names: PlantNames;
+  /** The present cycle's timed changes are still to be made. */
+  #inStepOne = true;
+
+  readonly failures: Failures = {
+    begin: (variable, kind, amount) => {
+      this.conditions.stale = true;
+      this.#values.fail(variable, kind, amount);
+    },
+    end: (variable) => {
+      this.conditions.stale = true;
+      this.#values.endFailure(variable);
+    },
+    readActual: (variable) => this.#values.readActual(variable),
+  };
+
+  readonly snapshots: Snapshots = {
+    take: () => this.#takeSnapshot(),
+    restore: (snapshot) => this.#restore(snapshot as WasmSnapshot),
+  };
+
+  constructor(instance: Instance, names: PlantNames) {
+    this.timebase = instance.compiled.timebase;
+    this.#names = names;
+    this.#instance = instance;
+    this.#values = new Values(instance, names);
+    this.conditions = new CompiledWatches(instance, this.#values);
+    this.structure = new WasmStructure(instance);
+  }
+
+  get cycle(): number {
+    return this.#instance.memory.integer(HEADER.cycle);
+  }
+
+  read(variable: VariableId): number {
+    return this.#values.read(variable);
+  }
+
+  write(variable: VariableId, value: number): void {
+    this.conditions.stale = true;
+    this.#values.command(variable, value, this.cycle + Number(!this.#inStepOne));
+  }
+
+  settle(): void {
+    const { exports } = this.#instance;
+    this.conditions.stale = true;
+    try {
+      if (this.#inStepOne) exports.makeTimedChanges();
+      this.#inStepOne = false;
+      exports.settle();
+    } catch (error) {
+      throw this.#haltAt(error);
+    }
+  }
+
+  advance(until: number, eachChange = false): boolean {
+    if (until <= this.cycle) throw new RangeError(`Cannot advance from cycle ${this.cycle} to ${until}`);
+    if (this.#inStepOne) this.settle();
+    this.conditions.refresh();
+    const { exports } = this.#instance;
+    const mayFormLoops = !eachChange && allowSoaLoops(this.#instance, until);
+    let result: number = ADVANCE_RESULT.paused;
+    try {
+      while (result === ADVANCE_RESULT.paused) result = exports.advance(until, Number(eachChange));
+    } catch (error) {
+      throw this.#haltAt(error);
+    }
+    if (mayFormLoops) emptySoaLoops(this.#instance);
+    this.conditions.stale = this.#inStepOne = result === ADVANCE_RESULT.arrived;
+    return result === ADVANCE_RESULT.stopped;
+  }
+
+  #takeSnapshot(): WasmSnapshot {
+    const { memory, compiled } = this.#instance;
+    const state = memory.bytes.slice(0, compiled.regions.stateSize);
+    const watches = this.conditions.save();
+    return {
+      compiled,
+      state,
+      watches,
+      failures: this.#values.saveFailures(),
+      inStepOne: this.#inStepOne,
+      byteLength: state.length + watches.records.length,
+    };
+  }
+
+  #restore({ compiled, state, watches, failures, inStepOne }: WasmSnapshot): void {
+    if (compiled !== this.#instance.compiled) throw new Error('The snapshot is of another plant');
+    this.#instance.memory.bytes.set(state);
+    this.#values.restoreFailures(failures);
+    this.conditions.restore(watches);
+    this.#inStepOne = inStepOne;
+  }
+
+  /** Leaves the plant's values where they can be read, and gives the error to throw. */
+  #haltAt(error: unknown): unknown {
+    emptySoaLoopsAfterTrap(this.#instance);
+    this.conditions.stale = true;
+    return explainTrap(this.#instance, this.#values, this.#names) ?? error;
+  }
+}
+
+export function createWasmPlant(compiled: CompiledPlant, names: PlantNames): WasmPlant {
+  return new WasmPlant(new Instance(compiled), names);
+}
