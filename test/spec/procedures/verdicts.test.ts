@@ -117,7 +117,12 @@ describe('error', () => {
   rule('1,024 live tasks are allowed, the main task among them', loop(1023, 'CONCURRENTLY WAIT 1 SEC;'), {}, QUIET);
   rule('1,025 are not', loop(1024, 'CONCURRENTLY WAIT 1 SEC;'), { verdict: 'error', reason: '1,024' }, QUIET);
   rule('tasks that have ended do not count', loop(5000, 'CONCURRENTLY TURN ON <A>;'), {}, QUIET);
-  rule('10,000 live monitors are allowed', loop(5000, 'ALWAYS <A> IS OFF; WHENEVER <A> IS ON, SCRUB;'), {}, QUIET);
+  rule(
+    '10,000 live monitors are allowed',
+    `AFTERMATH 1 SEC; ${loop(5000, 'ALWAYS <A> IS OFF; WHENEVER <A> IS ON, SCRUB;')}`,
+    {},
+    QUIET,
+  );
   rule('10,001 are not', loop(10_001, 'ALWAYS <A> IS OFF;'), { verdict: 'error', reason: '10,000' }, QUIET);
   rule('released ones do not count', loop(11_000, 'S 2 ALWAYS <A> IS OFF; RELEASE STEP 2;'), {}, QUIET);
   rule(
