@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashesOf, planOf, testFilesOf } from '../../harness/apps/nightly/plan.ts';
 import { recheck } from '../../harness/apps/nightly/findings/recheck.ts';
+import { remember } from '../../harness/core/remember.ts';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
 import { decide } from '../../harness/analysis/readiness/decide.ts';
 import { nightOf, NO_PAST_NIGHTS, standingOf } from '../../harness/analysis/readiness/past-nights.ts';
@@ -63,8 +64,11 @@ export const ONE_GAUGE = edited(STAND, 'procedures/fill.goal', ' OR <GAUGE_B> >=
 
 export const SEED = 7;
 
-/** A night's evidence from real runs in this process, with no Vitest and no disk. */
-export async function evidenceOf(files, started = '2030-01-01T03:00:00.000Z') {
+/** The same files always give the same runs, and many tests need the same nights. */
+const runs = new Map();
+const runsOf = (files) => remember(runs, JSON.stringify(files), () => runAll(files));
+
+async function runAll(files) {
   const project = projectOf(files);
   const testFiles = testFilesOf(project);
   const reports = [];
@@ -83,6 +87,12 @@ export async function evidenceOf(files, started = '2030-01-01T03:00:00.000Z') {
         campaign,
       });
     }
+  return { project, testFiles, reports };
+}
+
+/** A night's evidence from real runs in this process, with no Vitest and no disk. */
+export async function evidenceOf(files, started = '2030-01-01T03:00:00.000Z') {
+  const { project, reports } = await runsOf(files);
   const certificate = {
     started,
     seconds: 1,
@@ -116,12 +126,8 @@ export async function nextNight(before, files, alter = (evidence) => evidence) {
   const memory = before.standing ? before : { nights: [nightOf(before)], standing: standingOf(before) };
   const started = new Date(Date.parse(memory.nights.at(-1).started) + 86_400_000).toISOString();
   const evidence = alter(await evidenceOf(files, started));
-  const project = projectOf(files);
-  const rechecks = await recheck(
-    memory.standing,
-    { project, plan: evidence.plan, files: testFilesOf(project) },
-    60_000,
-  );
+  const { project, testFiles } = await runsOf(files);
+  const rechecks = await recheck(memory.standing, { project, plan: evidence.plan, files: testFiles }, 60_000);
   return decide({ ...evidence, rechecks }, memory);
 }
 
