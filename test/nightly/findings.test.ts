@@ -283,6 +283,12 @@ describe('a replay that passes only by an edit is not fixed, and the page says s
     expect([summaryOf(third), summaryOf(fourth)]).toEqual(['GO, GAUGE_A check-edited', 'GO, GAUGE_A fixed']);
   });
 
+  test('also if the limit is raised over two nights', async () => {
+    const second = await nextNight(await readinessOf(projectWith(initial(58))), projectWith(initial(59)));
+    const [finding] = (await nextNight(second, projectWith(initial(65)))).findings;
+    expect([summaryOf(second), finding.remark]).toEqual(['NO-GO, GAUGE_A known', expect.stringMatching(UNDER_LIMIT)]);
+  });
+
   test('but a wider limit in a variable does not hide a fix', async () => {
     const night = await nextNight(
       await readinessOf(projectWith(initial(58))),

@@ -33,7 +33,10 @@ export function findingsOf(
       const variants = (same.status === 'fixed' ? [] : [...same.variants, same.statements])
         .filter((each) => each.join() !== finding.statements.join())
         .slice(0, MAX_VARIANTS);
-      return { ...finding, id: same.id, firstSeen: same.firstSeen, status: 'known', variants };
+      // A limit that is raised in steps, with the finding open in between, must still be compared with the first.
+      const limits = same.status === 'fixed' ? undefined : same.check?.limits;
+      const check = finding.check && limits?.length ? { ...finding.check, limits } : finding.check;
+      return { ...finding, check, id: same.id, firstSeen: same.firstSeen, status: 'known', variants };
     },
   );
   return [...found, ...unmatched];

@@ -11,6 +11,7 @@ const VERDICT_FIELDS = ['verdict', 'passed', 'reason', 'location', 'explanation'
 
 /** The id of the test that is running. A hook or the top level of the file has none. */
 let current: string | undefined;
+const names = new Map<string | undefined, string>();
 const warnings = new Map<string, ApiRunsMeta['warnings'][number]>();
 const unread = new Map<object, ApiRunsMeta['unread'][number]>();
 /** The simulations whose verdict has been read. One that is restored may end many times. */
@@ -57,7 +58,10 @@ function noteEnd(handle: object, { verdict, passed, reason, warnings: own }: End
 }
 
 RUNS.subscribe(listen);
-beforeEach(({ task }) => void (current = task.id));
+beforeEach(({ task }) => {
+  current = task.id;
+  names.set(task.id, task.name);
+});
 afterEach(() => void (current = undefined));
 
 // One test may read what a hook or another test has run, so nothing is judged before the end of the file.
@@ -66,7 +70,9 @@ afterAll(({}, file) => {
   RUNS.unsubscribe(listen);
   const apiRuns: ApiRunsMeta = { warnings: [...warnings.values()], unread: [...unread.values()] };
   Object.assign(file.meta, { apiRuns });
-  const messages = new Set(apiRuns.unread.map(({ message }) => message));
+  const messages = new Set(
+    apiRuns.unread.map(({ test, message }) => `${names.get(test) ?? 'outside the tests'}: ${message}`),
+  );
   if (messages.size > 0)
     throw Object.assign(new Error([...messages].join('\n')), { name: UNREAD_VERDICT, stack: undefined });
 });

@@ -6,6 +6,7 @@ import { fileURLToPath, pathToFileURL } from 'node:url';
 import { mergeConfig, type Plugin, type ViteUserConfig } from 'vitest/config';
 import { DEFAULT_TIMEOUT } from '../../run/deadline.ts';
 import { CODE_FOLDER, PACKAGE_FOLDER } from '../../project/package.ts';
+import { BUILT_HARNESS } from '../vitest/external.ts';
 import { fileBeside } from './child.ts';
 import type { VitestOptions } from './messages.ts';
 
@@ -20,7 +21,10 @@ export const literally = (path: string) => path.replace(/[()[\]{}*?!+@|\\]/g, '\
 
 /** The tests may need the aliases, plugins and setup files of the project's own configuration. It has no say in which are run. */
 export async function scriptProject({ root, scripts, plugin, allowOnly }: VitestOptions): Promise<ViteUserConfig> {
-  const own = mergeConfig(await ownConfig(root), { resolve: { alias: aliases() } }) as ViteUserConfig;
+  const own = mergeConfig(await ownConfig(root), {
+    resolve: { alias: aliases() },
+    test: { server: { deps: { external: BUILT_HARNESS } } },
+  }) as ViteUserConfig;
   const isGoal = (each: unknown) => (each as Plugin | undefined)?.name === 'goal-harness';
   return {
     ...own,

@@ -5,9 +5,9 @@ import { configDefaults, type Plugin } from 'vitest/config';
 import type { CampaignSettings } from '../api/campaign-settings.ts';
 import { TestFile } from '../api/test-file.ts';
 import { isTestPath } from '../../core/location.ts';
-import { CODE_FOLDER } from '../../project/package.ts';
 import { withSlashes } from '../../project/paths.ts';
 import { allureReporter, hasAllureReporter } from './allure.ts';
+import { BUILT_HARNESS } from './external.ts';
 import { moduleOf } from './module.ts';
 import type { FileSettings } from './runtime.ts';
 import { workerSharing } from './sharing.ts';
@@ -54,11 +54,7 @@ export function goal(options: GoalPluginOptions = {}): Plugin {
       const namesGoalFiles = test?.include?.some((pattern) => /\.goal\b/i.test(pattern));
       const pattern = withSlashes(join(options.project ?? '.', TEST_FILES));
       const include = [...(test?.include ? [] : configDefaults.include), ...(namesGoalFiles ? [] : [pattern])];
-      // The built harness runs faster as Node's own modules, even from a linked folder.
-      const external = import.meta.url.endsWith('.js')
-        ? [new RegExp(withSlashes(CODE_FOLDER).replace(/\W/g, '\\$&') + '/')]
-        : [];
-      return { test: { include, server: { deps: { external } } } };
+      return { test: { include, server: { deps: { external: BUILT_HARNESS } } } };
     },
 
     configureVitest({ vitest, project }) {
