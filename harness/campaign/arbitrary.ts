@@ -1,18 +1,23 @@
+// Gives fast-check arbitraries that draw faults and whole scenarios from a failure space.
 import fc from 'fast-check';
 import type { Range } from '../goal/check/header.ts';
-import { axesOf, LEVELS_OF_ROUNDNESS, moved, rounder, valueOn } from './numbers.ts';
+import { axesOf, LEVELS_OF_ROUNDNESS, moved, rounder, valueOn } from './axes.ts';
 import type { FailureSpace } from './space.ts';
 import type { Fault, Scenario } from './trial.ts';
 
 const STEPS = 1_000_000;
-/** Safing and contingencies may outlast the fault-free run, so a second failure may begin this much later than its end. */
+/**
+ * Safing and contingencies may outlast the fault-free run, so a second failure may begin up to this multiple of its
+ * length.
+ */
 const OVERRUN = 1.25;
 
-/** `fc.double` is uniform over the doubles, which nearly all lie next to 0. */
+/** Draws evenly from a range. `fc.double` would not do, because most doubles lie next to 0. */
 function uniform({ low, high }: Range): fc.Arbitrary<number> {
   return fc.integer({ min: 0, max: STEPS }).map((step) => low * (1 - step / STEPS) + high * (step / STEPS));
 }
 
+/** Draws a fault of one mode that begins no later than `end`. */
 export function anyFault(space: FailureSpace, mode: number, end = space.horizon): fc.Arbitrary<Fault> {
   const { duration } = space.mode(mode);
   return fc
@@ -24,6 +29,7 @@ export function anyFault(space: FailureSpace, mode: number, end = space.horizon)
     .map(([amount, onset, duration]) => ({ mode, amount, onset, duration }));
 }
 
+/** Draws a value for each `MAY VARY`. */
 export function anyValues(space: FailureSpace): fc.Arbitrary<number[]> {
   return fc.tuple(...space.header.dispersions.map(({ range }) => uniform(range)));
 }
@@ -36,9 +42,9 @@ export class AnyScenario extends fc.Arbitrary<Scenario> {
   constructor(space: FailureSpace) {
     super();
     this.#space = space;
-    const fewest = space.header.dispersions.length > 0 ? 0 : 1;
+    const minFaults = space.header.dispersions.length > 0 ? 0 : 1;
     const faults = fc
-      .shuffledSubarray([...space.modes], { minLength: fewest, maxLength: space.most })
+      .shuffledSubarray([...space.modes], { minLength: minFaults, maxLength: space.maxFaults })
       .chain((modes) =>
         fc.tuple(...modes.map((mode, index) => anyFault(space, mode, space.horizon * (index > 0 ? OVERRUN : 1)))),
       );
@@ -64,13 +70,15 @@ export class AnyScenario extends fc.Arbitrary<Scenario> {
       yield { ...scenario, faults: scenario.faults.filter((fault) => fault !== dropped) };
     for (const axis of axesOf(space, scenario)) {
       const value = valueOn(axis, scenario);
-      const ladder = Array.from({ length: LEVELS_OF_ROUNDNESS }, (_, level) =>
+      const candidates = Array.from({ length: LEVELS_OF_ROUNDNESS }, (_, level) =>
         rounder(space, axis, value, level),
       ).flat();
-      // Only what is plainer than the value itself, and needs no fitting, so that shrinking comes to an end.
-      for (const plainer of new Set(ladder.includes(value) ? ladder.slice(0, ladder.indexOf(value)) : ladder)) {
-        const simpler = space.fit(moved(scenario, axis, plainer));
-        if (valueOn(axis, simpler) === plainer) yield simpler;
+      // Shrinking must end, so it offers only values that are rounder than this one and that `fit` leaves unchanged.
+      for (const candidate of new Set(
+        candidates.includes(value) ? candidates.slice(0, candidates.indexOf(value)) : candidates,
+      )) {
+        const simpler = space.fit(moved(scenario, axis, candidate));
+        if (valueOn(axis, simpler) === candidate) yield simpler;
       }
     }
   }

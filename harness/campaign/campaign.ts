@@ -1,10 +1,11 @@
-// A campaign from start to end. What it runs depends on the sources, the seed and the results, and on nothing else.
+// Runs a campaign from start to end: the fault-free run, the search, the shrinking of findings and the verdict. Which
+// runs are made depends only on the sources, the seed and the results so far, so a campaign is repeatable.
 import type { CheckedPlant } from '../model/check/plant.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import { compileProgram } from '../goal/bytecode/compile.ts';
 import { NEVER, toSeconds, type Timebase } from '../core/time.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
-import { hollowClaims, unmetClaims } from './claims.ts';
+import { vacuousClaims, unmetClaims } from './claims.ts';
 import { Coverage, cutSetsOf } from './coverage.ts';
 import { Findings, type RunBatch } from './findings.ts';
 import { stoppedResult } from './observer.ts';
@@ -17,11 +18,15 @@ import type { Trial, TrialResult, TrialRunner } from './trial.ts';
 
 export const DEFAULT_SEED = 1;
 
-/** Small batches let the search learn often; large ones keep many workers busy. They grow with what is known, and with what there is to try. */
-const BATCH = { least: 16, most: 128, shareOfRunsMade: 1 / 48, shareOfModes: 1 / 5 };
+/**
+ * Small batches let the search learn often, and large ones keep many workers busy. So a batch grows with the number of
+ * runs made and with the number of modes.
+ */
+const BATCH = { min: 16, max: 128, shareOfRunsMade: 1 / 48, shareOfModes: 1 / 5 };
 
+/** The program that a campaign runs, with its plant. */
 export interface CampaignSubject {
-  /** It must have a campaign header. */
+  /** The program must have a campaign header. */
   readonly program: CheckedProgram;
   readonly plant: CheckedPlant;
   readonly timebase: Timebase;
@@ -30,18 +35,18 @@ export interface CampaignSubject {
 export interface Progress {
   readonly runs: number;
   readonly extraRuns: number;
-  /** Those that fail the campaign. */
+  /** This counts only the findings that fail the campaign. */
   readonly findings: number;
 }
 
 export interface CampaignOptions {
-  /** By default, the header's. It may be Infinity. */
+  /** The budget of runs. The default is the header's, and it may be Infinity. */
   readonly runs?: number | undefined;
-  /** A budget of wall time. It is looked at between batches, once each mode has had its run. */
+  /** The budget of wall time. It is checked between batches, and only after each mode has had one run. */
   readonly seconds?: number | undefined;
   readonly seed?: number | undefined;
   readonly strategy?: Strategy | undefined;
-  /** Ends the search with the batch that gives a finding that is not accepted. */
+  /** Ends the search after the first batch that gives a finding that is not accepted. */
   readonly untilFinding?: boolean | undefined;
   /** Ends the campaign with a partial result, which does not pass. */
   readonly signal?: AbortSignal | undefined;
@@ -50,6 +55,7 @@ export interface CampaignOptions {
 
 class LostRun extends Error {}
 
+/** Runs a campaign, and has `runner` make each batch of runs. */
 export async function conductCampaign(
   { program, plant, timebase }: CampaignSubject,
   runner: TrialRunner,
@@ -64,7 +70,7 @@ export async function conductCampaign(
   let findings: Findings | undefined;
   let space = new FailureSpace(header, plant, timebase, 0);
   let coverage = new Coverage(space, statements, stoppedResult(''));
-  let hollow: Diagnostic[] = [];
+  let vacuous: Diagnostic[] = [];
   let incomplete: CampaignResult['incomplete'] = null;
 
   const batchOf =
@@ -79,7 +85,7 @@ export async function conductCampaign(
       const results = await runner.run(trials, { signal, onProgress }).catch((error: unknown) => {
         throw new LostRun(error instanceof Error ? error.message : String(error));
       });
-      requireWhole(space, trials, results);
+      requireAllResults(space, trials, results);
       onProgress(trials.length);
       return results;
     };
@@ -91,7 +97,7 @@ export async function conductCampaign(
     space = new FailureSpace(header, plant, timebase, faultFree.end);
     coverage = new Coverage(space, statements, faultFree);
     coverage.take(FAULT_FREE, faultFree);
-    hollow = hollowClaims({ program, space, influence, faultFree });
+    vacuous = vacuousClaims({ program, space, influence, faultFree });
     const timeLimit = timeLimitOf(program, timebase, faultFree.end);
     findings = new Findings(program, statements, space, batchOf('extraRuns'), faultFree.passed ? timeLimit : undefined);
     if (!faultFree.passed) await findings.take([{ scenario: FAULT_FREE, result: faultFree, run: 1 }]);
@@ -101,7 +107,7 @@ export async function conductCampaign(
       while (coverage.runs < budget && hasTime() && !(options.untilFinding && findings.open > 0)) {
         const first = coverage.runs + 1;
         const grown = Math.max(first * BATCH.shareOfRunsMade, header.modes.length * BATCH.shareOfModes);
-        const size = Math.min(BATCH.most, Math.max(BATCH.least, Math.floor(grown)));
+        const size = Math.min(BATCH.max, Math.max(BATCH.min, Math.floor(grown)));
         const trials = search.propose(size, budget - coverage.runs).map((trial) => ({ ...trial, timeLimit }));
         const results = await batchOf('runs')(trials);
         const runs = results.map((result, index) => ({ scenario: trials[index]!, result, run: first + index }));
@@ -118,11 +124,13 @@ export async function conductCampaign(
       : { cause: 'lost', message: error.message };
   }
 
-  const isWhole = !incomplete && !findings?.list.some(({ run }) => run === 1);
-  const found = findings?.close(isWhole) ?? { findings: [], counted: [], diagnostics: [] };
+  const isComplete = !incomplete && !findings?.list.some(({ run }) => run === 1);
+  const found = findings?.close(isComplete) ?? { findings: [], counted: [], diagnostics: [] };
   const covered = coverage.report();
   const unmet =
-    isWhole && !(options.untilFinding && findings?.open) ? [...hollow, ...unmetClaims(program, space, coverage)] : [];
+    isComplete && !(options.untilFinding && findings?.open)
+      ? [...vacuous, ...unmetClaims(program, space, coverage)]
+      : [];
   return {
     version: 1,
     program: program.name,
@@ -143,13 +151,16 @@ export async function conductCampaign(
   };
 }
 
-/** The stated limit, or 10 times the fault-free run and an hour more. */
+/** Gives a run's limit in simulated seconds: the stated one, or else 10 times the fault-free run plus an hour. */
 export function timeLimitOf({ header }: CheckedProgram, timebase: Timebase, faultFreeTime: number): number {
   return header.timeLimit ?? Math.min(Math.ceil(10 * faultFreeTime + 3600), Math.floor(toSeconds(NEVER - 1, timebase)));
 }
 
-/** A replay or a refined run that was stopped only leaves its finding unconfirmed. Any other might have been a finding. */
-function requireWhole(
+/**
+ * Throws if a run was lost or stopped, since it might have been a finding. Replays and refined runs are exempt, because
+ * stopping one only leaves its finding unconfirmed.
+ */
+function requireAllResults(
   space: FailureSpace,
   trials: readonly Trial[],
   results: readonly (TrialResult | undefined)[],

@@ -1,14 +1,17 @@
+// Keeps checkpoints of a campaign's fault-free run, so that a run with failures can start just before its first one.
 import type { Checkpoint } from '../executive/simulation.ts';
 
 const MAX_BYTES = 64 * 2 ** 20;
 const MAX_CHECKPOINTS = 256;
 
-/** Checkpoints of one fault-free run, gathered as they are passed. Which are kept changes the speed, never a result. */
+/** Checkpoints are added as runs pass them. Which ones are kept changes the speed, but never a result. */
 export class Checkpoints {
-  /** In the order of their cycles. */
+  /** They are sorted by cycle. */
   readonly #kept: { readonly checkpoint: Checkpoint; readonly cost: number }[] = [];
 
-  /** The last one at or before a cycle, with the wall time that it takes to get there from cycle 0. */
+  /**
+   * Gives the last checkpoint at or before a cycle. Its `cost` is the wall time that it takes to reach it from cycle 0.
+   */
   latest(cycle: number): { readonly checkpoint: Checkpoint; readonly cost: number } | undefined {
     return this.#kept.findLast(({ checkpoint }) => checkpoint.cycle <= cycle);
   }

@@ -1,3 +1,4 @@
+// Keeps a campaign from passing when it has not shown what its header claims.
 import type { Diagnostic } from '../core/diagnostic.ts';
 import * as problem from '../core/diagnostics/campaigns.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
@@ -8,12 +9,12 @@ import type { Influence } from './search/influence.ts';
 import type { FailureSpace } from './space.ts';
 import type { TrialResult } from './trial.ts';
 
-/** An error for each thing that a campaign's header claims, and that its runs did not try. */
+/** Gives an error for each thing that a campaign's header claims, and that its runs did not try. */
 export function unmetClaims(program: CheckedProgram, space: FailureSpace, coverage: Coverage): Diagnostic[] {
   const { tolerate, tolerateAt, dispersions } = space.header;
-  const { mostFaults, unjudgedScrub, hasVaried, missed } = coverage;
+  const { maxFaultsBegun: mostFaults, unjudgedScrub, hasVaried, missed } = coverage;
   const untried = space.modes.filter((mode) => coverage.runsOf(mode) === 0);
-  // A mode that cannot begin is the likelier cause, and has another cure than more runs.
+  // A mode that begins after the run's end is reported first, because more runs would not help it.
   const first = untried.find((mode) => space.onsets(mode).low > space.horizon) ?? untried[0];
   const errors: Diagnostic[] = [];
   if (first !== undefined) {
@@ -23,28 +24,28 @@ export function unmetClaims(program: CheckedProgram, space: FailureSpace, covera
     );
   }
   if (space.modes.length > 0 && tolerate > 1 && mostFaults < tolerate)
-    errors.push(problem.faultsNotTried(tolerateAt, tolerate, mostFaults, space.most, runsNeeded(space)));
+    errors.push(problem.faultsNotTried(tolerateAt, tolerate, mostFaults, space.maxFaults, runsNeeded(space)));
   if (dispersions[0] && !hasVaried) errors.push(problem.neverVaried(dispersions[0].at));
   if (program.header.expected.includes('go') && !coverage.verdicts.go) errors.push(problem.alwaysScrubs(program.at));
   if (unjudgedScrub) errors.push(problem.scrubNotJudged(unjudgedScrub.at));
   return [...errors, ...missed.map(({ at, text }) => problem.neverRanInCampaign(at, text))];
 }
 
-interface Subject {
+interface ClaimContext {
   readonly program: CheckedProgram;
   readonly space: FailureSpace;
   readonly influence: Influence;
   readonly faultFree: TrialResult;
 }
 
-/** An error for each thing that would keep the runs from showing anything, however many were made. */
-export function hollowClaims({ program, space, influence, faultFree }: Subject): Diagnostic[] {
+/** Gives an error for each thing that would keep the runs from showing anything, however many were made. */
+export function vacuousClaims({ program, space, influence, faultFree }: ClaimContext): Diagnostic[] {
   const { modes, dispersions, judged, hasJudge } = space.header;
   const { variables } = space.names;
   const errors = hasJudge ? [] : [problem.nothingJudgedInCampaign(program.at)];
 
   const sensors = [...new Set(modes.map(({ variable }) => variable))].filter((id) => variables[id]!.role === 'sensor');
-  // A command or a physical variable is the truth, even where a failed sensor has driven it.
+  // Commands and physical variables are true values even when a failed sensor has driven them, so they may be judged.
   const isSignal = (id: VariableId) => !variables[id]!.integrated && (variables[id]!.role ?? 'sensor') === 'sensor';
   for (const sensor of judged.length > 0 ? sensors : []) {
     const derived = influence.reachedThrough(sensor, isSignal);
@@ -60,7 +61,7 @@ export function hollowClaims({ program, space, influence, faultFree }: Subject):
   return errors;
 }
 
-/** The fault-free run, one for each mode, and one with as many faults as are tolerated. */
+/** Counts the smallest useful budget: the fault-free run, one run for each mode, and one with all tolerated faults. */
 export function runsNeeded({ header }: Pick<FailureSpace, 'header'>): number {
   return 1 + Math.max(1, header.modes.length) + Number(header.tolerate > 1);
 }

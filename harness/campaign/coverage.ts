@@ -1,4 +1,4 @@
-// What the runs reached. Its size depends on the program and the modes, never on the number of runs.
+// Tallies what a campaign's runs reached. Its memory depends on the program and the modes, never on the number of runs.
 import { groupBy } from '../core/collections.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { failureNeverBegan } from '../core/diagnostics/run.ts';
@@ -14,14 +14,15 @@ import type { Scenario, TrialResult } from './trial.ts';
 const BEST_TO_WORST: readonly Verdict[] = ['go', 'scrub', 'timeout', 'nogo', 'error', 'hazard'];
 const MAX_UNTRIED_PAIRS = 1000;
 
-const traceOf = ({ verdict, time, margins, coverage }: TrialResult) =>
+const signatureOf = ({ verdict, time, margins, coverage }: TrialResult) =>
   `${verdict} ${time} ${margins.join()} ${coverage}`;
 
+/** The running tally, from which `report` makes the coverage of a campaign's result. */
 export class Coverage {
   runs = 0;
   readonly verdicts: VerdictCounts = {};
-  /** The most failures that began in one run. */
-  mostFaults = 0;
+  /** The largest number of failures that began in one run. */
+  maxFaultsBegun = 0;
   /** Whether some run had values of `MAY VARY`. */
   hasVaried = false;
   /** A `SCRUB` that ended a run in which no `ALWAYS` was in force and no `FINALLY` registered. */
@@ -82,7 +83,7 @@ export class Coverage {
     this.runs++;
     tally(this.verdicts);
     const begun = this.#space.begun(scenario, result.end);
-    this.mostFaults = Math.max(this.mostFaults, begun.length);
+    this.maxFaultsBegun = Math.max(this.maxFaultsBegun, begun.length);
     this.hasVaried ||= scenario.values.length > 0;
     if (scrub && result.passed && !result.endJudged) this.unjudgedScrub ??= this.#statements[scrub.statement];
     for (const id of this.#missed) if (coverage[id] === '1' || coverage[id] === '2') this.#missed.delete(id);
@@ -90,7 +91,7 @@ export class Coverage {
       const seen = this.#modes[mode]!;
       seen.runs++;
       tally(seen.verdicts);
-      if (begun.length === 1) seen.changed ||= traceOf(result) !== traceOf(this.#faultFree);
+      if (begun.length === 1) seen.changed ||= signatureOf(result) !== signatureOf(this.#faultFree);
       const row = begun.length === 1 ? seen.alone : seen.combined;
       const column = this.#stretches.findLastIndex(({ from }) => from <= onset);
       if (BEST_TO_WORST.indexOf(verdict) >= BEST_TO_WORST.indexOf(row[column] ?? 'go')) row[column] = verdict;
@@ -117,7 +118,7 @@ export class Coverage {
 
   report(): CampaignCoverage {
     const space = this.#space;
-    // A statement of the sources counts as reached if any way of performing it was.
+    // A statement is compiled once for each way of performing its program. It counts as reached if any copy was.
     const reached = new Set(
       this.#statements.filter(({ id }) => !this.#unreached.has(id)).map(({ at }) => placeKey(at)),
     );
@@ -131,7 +132,7 @@ export class Coverage {
         changedNothing: !changed && seen.alone.some(Boolean),
         ...seen,
       })),
-      pairs: space.most > 1 ? this.#reportPairs() : null,
+      pairs: space.maxFaults > 1 ? this.#reportPairs() : null,
       stretches: this.#stretches,
       scrubs: [...this.#scrubs.values()].sort((a, b) => b.runs - a.runs),
       unreached: this.#reportUnreached(reached),
@@ -150,7 +151,10 @@ export class Coverage {
     };
   }
 
-  /** The search may draw an onset that its run does not reach. The coverage of the modes accounts for those. */
+  /**
+   * Drops the warning that a `MAY FAIL` never began. The search may draw an onset after its run's end, and the coverage
+   * of the modes already accounts for that.
+   */
   #keepWarning(warning: Diagnostic): void {
     const place = placeKey(warning);
     if (warning.code === failureNeverBegan.code && this.#space.header.modes.some(({ at }) => placeKey(at) === place))
@@ -192,7 +196,7 @@ export class Coverage {
   }
 }
 
-/** Those in the action of an `ON SCRUB`, and in the programs that such an action performs. */
+/** Finds the statements in the action of an `ON SCRUB`, and in the programs that such an action performs. */
 function safingStatements(statements: readonly StatementInfo[]): Set<number> {
   const found = new Set<number>();
   const programs = new Set<string>();
@@ -208,6 +212,9 @@ function safingStatements(statements: readonly StatementInfo[]): Set<number> {
   return found;
 }
 
+/**
+ * Groups the minimal findings by the line where they end, and drops each set of variables that contains a smaller one.
+ */
 export function cutSetsOf(findings: readonly Finding[], statements: readonly StatementInfo[]): CutSets[] {
   const byLine = groupBy(
     findings.filter(({ minimal, faults }) => minimal && faults.length > 0),

@@ -1,4 +1,4 @@
-// Failing runs become findings here: shrunk, told apart, replayed, and matched with the ACCEPTs.
+// Turns failing runs into findings. It shrinks them, removes duplicates, replays them, and matches them with `ACCEPT`s.
 import type { AcceptedRisk } from '../goal/check/header.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
@@ -6,23 +6,26 @@ import { acceptUnused, replayDiffers } from '../core/diagnostics/campaigns.ts';
 import { CHECKS, type StatementInfo } from '../executive/record.ts';
 import { acceptsFor, describeScenario, modeText, replayName, replayText } from './replay.ts';
 import type { CampaignResult, Finding } from './result.ts';
-import { endingOf, endsAlike, Shrinker, type Steps } from './shrink.ts';
+import { endingOf, endsAlike, Shrinker, type ShrinkSteps } from './shrink.ts';
 import type { FailureSpace } from './space.ts';
-import { failingsOf, type Scenario, type Trial, type TrialResult } from './trial.ts';
+import { splitEndings, type Scenario, type Trial, type TrialResult } from './trial.ts';
 
 const MAX_FINDINGS_AT_A_LINE = 10;
 const REFINEMENT = 4;
-/** After so many runs with a finding's very variables have needed them all, more are taken to, unless it is accepted. */
+/**
+ * Once this many runs have shrunk to a finding's variables, further runs with just those variables are counted without
+ * shrinking. Accepted findings are always examined.
+ */
 const REPEATS_EXAMINED = 8;
 
 export interface FailingRun {
   readonly scenario: Scenario;
   readonly result: TrialResult;
-  /** Counted from 1. */
+  /** The run's number, counted from 1. */
   readonly run: number;
 }
 
-interface Known {
+interface KnownFinding {
   readonly ending: string;
   readonly variables: ReadonlySet<number>;
   readonly risk: AcceptedRisk | undefined;
@@ -33,9 +36,13 @@ interface Suspect extends FailingRun {
   readonly shrinker: Shrinker;
 }
 
+/** Makes a batch of runs, and gives their results in order. */
 export type RunBatch = (trials: readonly Trial[]) => Promise<TrialResult[]>;
 
-/** An `ACCEPT` is for a check that fails: not for an error in it, nor for a wait that has its tag. */
+/**
+ * Gives the tags by which an `ACCEPT` may cover a run's ending. Only a failed check can be accepted. An error in the
+ * check, or a wait with the same tag, cannot.
+ */
 export function acceptableTags(
   { verdict, statement, tags }: TrialResult,
   statements: readonly StatementInfo[],
@@ -44,17 +51,18 @@ export function acceptableTags(
 }
 
 function eachFailing(run: FailingRun): FailingRun[] {
-  return failingsOf(run.result).map((result) => ({ ...run, result }));
+  return splitEndings(run.result).map((result) => ({ ...run, result }));
 }
 
+/** Collects the findings of one campaign. */
 export class Findings {
   readonly #program: CheckedProgram;
   readonly #statements: readonly StatementInfo[];
   readonly #space: FailureSpace;
   readonly #run: RunBatch;
-  /** Undefined if the fault-free run has failed. */
+  /** It is undefined if the fault-free run has failed. */
   readonly #timeLimit: number | undefined;
-  readonly #known = new Map<string, Known>();
+  readonly #known = new Map<string, KnownFinding>();
   readonly #counted = new Map<string, CampaignResult['counted'][number]>();
   /** Failing runs that are not yet accounted for. */
   #waiting: FailingRun[] = [];
@@ -77,22 +85,23 @@ export class Findings {
     return Array.from(this.#known.values(), ({ finding }) => finding);
   }
 
-  /** How many fail the campaign. */
+  /** The number of findings that are not accepted, and so fail the campaign. */
   get open(): number {
     return [...this.#known.values()].filter(({ risk }) => !risk).length;
   }
 
-  /** Those that passed are ignored. */
+  /** Shrinks and records the runs that failed. Runs that passed are ignored. */
   async take(runs: readonly FailingRun[]): Promise<void> {
     this.#waiting.push(...runs.flatMap(eachFailing));
     for (let wave = this.#nextWave(); wave.length > 0; wave = this.#nextWave()) {
-      await this.#together(wave, (suspect) => this.#reduce(suspect.shrinker));
+      await this.#shrinkInBatches(wave, (suspect) => this.#reduce(suspect.shrinker));
       const firsts = new Map(wave.toReversed().map((suspect) => [this.#keyOf(suspect.shrinker), suspect]));
       const fresh = [...firsts].filter(([key]) => !this.#known.has(key)).map(([, suspect]) => suspect);
       fresh.sort((a, b) => a.run - b.run);
-      await this.#together(fresh, ({ shrinker }) => shrinker.polish());
+      await this.#shrinkInBatches(fresh, ({ shrinker }) => shrinker.simplify());
       await this.#record(fresh);
-      // One that has no finding yet had a twin, which lost a failure in polishing. It gets a turn of its own.
+      // A suspect may still have no finding, if it duplicated one that then lost a failure in simplifying. It stays in
+      // the queue for the next wave.
       const done = wave.filter(({ shrinker }) => this.#known.has(this.#keyOf(shrinker)));
       for (const { shrinker } of done) {
         const known = this.#known.get(this.#keyOf(shrinker))!;
@@ -101,12 +110,15 @@ export class Findings {
         known.finding = { ...known.finding, count: count + 1, modes: [...new Set([...earlier, ...modes])] };
       }
       this.#waiting = this.#waiting.filter(({ result }) => !done.some((suspect) => suspect.result === result));
-      await this.#lookBehindAccepted(done);
+      await this.#retryWithoutAccepted(done);
     }
   }
 
-  /** A run that shrank to an accepted risk may have failed without it too. */
-  async #lookBehindAccepted(suspects: readonly Suspect[]): Promise<void> {
+  /**
+   * A run that shrank to an accepted risk may also fail without that risk, so it is run again without each of its
+   * variables.
+   */
+  async #retryWithoutAccepted(suspects: readonly Suspect[]): Promise<void> {
     const others = suspects.flatMap(({ scenario: { faults, values }, shrinker, run }) => {
       const accepted = this.#known.get(this.#keyOf(shrinker))!.risk?.variables ?? [];
       const without = (variable: number) => faults.filter(({ mode }) => this.#space.mode(mode).variable !== variable);
@@ -119,20 +131,20 @@ export class Findings {
     this.#waiting.push(...runs.flatMap(eachFailing));
   }
 
-  /** Whatever still waits was cut short, and is only counted. */
-  close(isWhole: boolean): Pick<CampaignResult, 'findings' | 'counted' | 'diagnostics'> {
+  /** Gives the findings. Runs that are still queued, because the campaign was cut short, are only counted. */
+  close(isComplete: boolean): Pick<CampaignResult, 'findings' | 'counted' | 'diagnostics'> {
     for (const failing of this.#waiting.splice(0)) this.#count(failing);
     const used = new Set(Array.from(this.#known.values(), ({ risk }) => risk));
     const diagnostics: Diagnostic[] = [
       ...this.#space.header.accepted
-        .filter((risk) => isWhole && !used.has(risk))
+        .filter((risk) => isComplete && !used.has(risk))
         .map(({ at, tag }) => acceptUnused(at, tag)),
       ...this.list.filter(({ replayed }) => !replayed).map(({ name }) => replayDiffers(this.#program.at, name)),
     ];
     return { findings: this.list, counted: [...this.#counted.values()], diagnostics };
   }
 
-  /** As many as could each be a finding without overfilling a line. */
+  /** Takes as many queued runs as could each become a finding without passing the limit of findings at a line. */
   #nextWave(): Suspect[] {
     const lineOf = ({ location }: Pick<TrialResult, 'location'>) => `${location?.file}:${location?.line}`;
     const open = new Map<string, number>();
@@ -140,13 +152,13 @@ export class Findings {
     for (const { finding, risk } of this.#known.values()) if (!risk) add(open, lineOf(finding));
     const isFull = (counts: Map<string, number>, line: string) => (counts.get(line) ?? 0) >= MAX_FINDINGS_AT_A_LINE;
 
-    const promised = new Map(open);
+    const reserved = new Map(open);
     const wave: Suspect[] = [];
     this.#waiting = this.#waiting.filter((failing) => {
       const line = lineOf(failing.result);
       if (isFull(open, line)) return void this.#count(failing);
-      if (isFull(promised, line)) return true;
-      add(promised, line);
+      if (isFull(reserved, line)) return true;
+      add(reserved, line);
       return wave.push({ ...failing, shrinker: new Shrinker(this.#space, failing.scenario, failing.result) });
     });
     return wave;
@@ -161,8 +173,10 @@ export class Findings {
     });
   }
 
-  /** Most failing runs repeat a finding, which one run can show. */
-  *#reduce(shrinker: Shrinker): Steps {
+  /**
+   * Drops needless failures. Most failing runs repeat a known finding, so that is tried first, at the cost of one run.
+   */
+  *#reduce(shrinker: Shrinker): ShrinkSteps {
     const ending = endingOf(shrinker.result);
     for (const known of this.#known.values()) {
       const { faults } = shrinker.scenario;
@@ -175,24 +189,25 @@ export class Findings {
     yield* shrinker.dropFailures();
   }
 
-  async #together(suspects: readonly Suspect[], work: (suspect: Suspect) => Steps): Promise<void> {
+  async #shrinkInBatches(suspects: readonly Suspect[], work: (suspect: Suspect) => ShrinkSteps): Promise<void> {
     let turns = suspects.map(work).map((steps) => ({ steps, next: steps.next() }));
     while ((turns = turns.filter(({ next }) => !next.done)).length > 0) {
       const scenarios = turns.map(({ next }) => next.value as Scenario);
       const results = await this.#run(scenarios.map((scenario) => ({ ...scenario, timeLimit: this.#timeLimit })));
       turns.forEach((turn, index) => (turn.next = turn.steps.next(results[index]!)));
       const runs = results.map((result, index) => ({ scenario: scenarios[index]!, result, run: suspects[0]!.run }));
-      for (const failing of runs.flatMap(eachFailing)) this.#notice(failing);
+      for (const failing of runs.flatMap(eachFailing)) this.#queueIfNew(failing);
     }
   }
 
-  /** A run made in shrinking may fail in a way that the search has not met, and must not be lost. */
-  #notice(failing: FailingRun): void {
+  /** Queues a run that was made in shrinking, if it fails in a way that the search has not met. */
+  #queueIfNew(failing: FailingRun): void {
     if (this.#known.has(this.#keyOf(failing))) return;
     const ending = endingOf(failing.result);
     if (this.#counted.has(ending) || [...this.#known.values()].some((known) => known.ending === ending && !known.risk))
       return;
-    // Where one finding may be accepted, another at the same line is not covered by it.
+    // An `ACCEPT` covers only its own variables, so at such a line a queued run stands for this one only if it has them
+    // all.
     const mayBeAccepted = this.#risksAt(failing.result).length > 0;
     const variables = this.#variablesOf(failing.scenario);
     const covers = ({ scenario, result }: FailingRun) =>
@@ -228,9 +243,9 @@ export class Findings {
       const variables = new Set(this.#variablesOf(shrinker.scenario));
       const isCovered = (risk: AcceptedRisk) =>
         risk.variables.length === variables.size && risk.variables.every((id) => variables.has(id));
-      // A run that an ACCEPT would cut short has not shown that nothing worse follows.
-      const isWhole = shrinker.result.wentOn || verdict === 'scrub';
-      const risk = shrinker.minimal && isWhole ? this.#risksAt(shrinker.result).find(isCovered) : undefined;
+      // If the run stopped at the violation, it has not shown that nothing worse follows, so it cannot be accepted.
+      const isComplete = shrinker.result.wentOn || verdict === 'scrub';
+      const risk = shrinker.minimal && isComplete ? this.#risksAt(shrinker.result).find(isCovered) : undefined;
       const finding: Finding = {
         verdict,
         time,
@@ -257,7 +272,10 @@ export class Findings {
     return faults.map(({ mode }) => this.#space.mode(mode).variable).sort((a, b) => a - b);
   }
 
-  /** One line may hold two checks with different tags, of which only one is accepted. */
+  /**
+   * Identifies a finding. The accepted tags are included, because one line may hold two checks of which only one is
+   * accepted.
+   */
   #keyOf({ scenario, result }: Pick<FailingRun, 'scenario' | 'result'>): string {
     const accepted = this.#risksAt(result).map(({ tag }) => tag);
     return `${endingOf(result)} ${this.#variablesOf(scenario).join()} ${accepted.join()}`;

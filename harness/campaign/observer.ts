@@ -1,4 +1,4 @@
-// Turns one run into a trial's result.
+// Turns one run's events and outcome into a trial's result.
 import type { PlantNames, VariableId } from '../model/check/variable.ts';
 import {
   isUntested,
@@ -12,22 +12,23 @@ import type { TraceEvent, Trial, TrialEnding, TrialResult } from './trial.ts';
 import { variablesIn } from './walk.ts';
 
 const MAX_VARIABLES = 12;
-/** Of each statement or variable, the first few events are kept, then ever fewer, and the last. */
+/** Of each statement or variable, this many events are kept. After that, only the 8th, 16th, … and the last are. */
 const ALWAYS_KEPT = 4;
 const MAX_EVENTS = { underFailures: 120, faultFree: 4000 };
-/** Watching stops after this many readings, which take some tenths of a second. */
+/** Watching stops after this many readings, which take a few tenths of a second. */
 const MAX_READINGS = 2e7;
 
 const variablesRead = new WeakMap<StatementInfo, VariableId[]>();
 
-export interface View extends Moment {
+/** What the observer may read of a running simulation. */
+export interface SimulationView extends Moment {
   read(variable: VariableId): number;
 }
 
-/** Gathers a run's events. */
+/** Gathers a run's events into a trace of bounded size. */
 export class Observer {
-  /** The simulation, once it has started. */
-  view: View | undefined;
+  /** It is set once the simulation has started. */
+  view: SimulationView | undefined;
   readonly #names: PlantNames;
   readonly #statements: readonly StatementInfo[];
   readonly #from: number;
@@ -35,7 +36,7 @@ export class Observer {
   readonly #states: number[];
   readonly #trace: TraceEvent[] = [];
   readonly #sources = new Map<number, { count: number; last: TraceEvent | undefined }>();
-  readonly #most: number;
+  readonly #maxEvents: number;
   #readings = 0;
 
   constructor(names: PlantNames, statements: readonly StatementInfo[], { faults, values, watch = [] }: Trial) {
@@ -44,7 +45,7 @@ export class Observer {
     this.#from = values.length > 0 ? 0 : (faults[0]?.onset ?? 0);
     this.#watch = watch;
     this.#states = watch.map((variable) => names.variables[variable]!.initial);
-    this.#most = faults.length + values.length > 0 ? MAX_EVENTS.underFailures : MAX_EVENTS.faultFree;
+    this.#maxEvents = faults.length + values.length > 0 ? MAX_EVENTS.underFailures : MAX_EVENTS.faultFree;
   }
 
   readonly onEvent = (event: RunEvent): void => {
@@ -84,11 +85,13 @@ export class Observer {
     }
   };
 
-  /** If there are too many, those are kept that come soon after the failure, and those that end the run. */
+  /**
+   * Gives the events in order. If there are too many, it keeps those soon after the failure and those that end the run.
+   */
   trace(): TraceEvent[] {
     const lasts = [...this.#sources.values()].flatMap(({ last }) => last ?? []);
     const all = [...this.#trace, ...lasts].sort((a, b) => a.time - b.time);
-    return all.length > this.#most ? all.toSpliced(this.#most / 3, all.length - this.#most) : all;
+    return all.length > this.#maxEvents ? all.toSpliced(this.#maxEvents / 3, all.length - this.#maxEvents) : all;
   }
 
   #add(key: number, traced: TraceEvent): void {
@@ -112,6 +115,7 @@ export class Observer {
   }
 }
 
+/** Reduces a run's outcome to the plain JSON that a campaign needs. */
 export function resultOf(outcome: Outcome, trace: readonly TraceEvent[] = [], isReplay = false): TrialResult {
   const { verdict, passed, time, countdown, reason, location, statement, tags, scrub, whyNot } = outcome;
   const { reached, tripped } = outcome.coverage;
@@ -125,7 +129,8 @@ export function resultOf(outcome: Outcome, trace: readonly TraceEvent[] = [], is
     location: isUntested(whyNot) ? whyNot.at : (location ?? whyNot?.at ?? null),
     wentOn: false,
   };
-  // Only shrinking tells whether an ACCEPT really covers a violation, so each is handed to the campaign as a failure.
+  // Only shrinking can tell whether an `ACCEPT` really covers a violation, so each one goes to the campaign as a
+  // failure.
   const accepted = isReplay
     ? []
     : outcome.accepted.map(({ risk: _, ...violation }) => ({ ...violation, wentOn: true }));
@@ -153,6 +158,7 @@ export function resultOf(outcome: Outcome, trace: readonly TraceEvent[] = [], is
   };
 }
 
+/** The result of a run that could not start, or that ran out of wall time. */
 export function stoppedResult(reason: string): TrialResult {
   return {
     verdict: 'error',

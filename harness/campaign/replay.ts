@@ -1,4 +1,4 @@
-// Scenarios as GOAL text. Every number is written in full, so the text means exactly the scenario.
+// Writes scenarios as GOAL text. Every number is written in full, so the text means exactly the scenario.
 import { amountKindOf, FAILURES, type FailureKind } from '../core/failures.ts';
 import type { Variable } from '../model/check/variable.ts';
 import type { Range } from '../goal/check/header.ts';
@@ -16,14 +16,14 @@ const secondsText = (seconds: number) => `${numberText(seconds)} SEC`;
 
 function amountText({ type, states, unit }: Variable, failure: FailureKind, amount: number): string {
   if (type === 'D') return (states?.every((word) => /^[A-Z]+$/.test(word)) ? states : ON_OFF)[amount ? 0 : 1]!;
-  // A number with no unit is taken as it is, so a unit that might not read back the same is left out.
+  // A number with no unit is read in the variable's own unit, so a unit that might be parsed differently is left out.
   const isRate = amountKindOf(failure) === 'rate';
-  const form = isRate ? /^[A-Z]+$/ : /^[A-Z]+(\/[A-Z]+)?$/;
-  if (!unit || !form.test(unit) || !unitOf(unit).known) return numberText(amount);
+  const pattern = isRate ? /^[A-Z]+$/ : /^[A-Z]+(\/[A-Z]+)?$/;
+  if (!unit || !pattern.test(unit) || !unitOf(unit).known) return numberText(amount);
   return `${numberText(amount)} ${unit}${isRate ? '/SEC' : ''}`;
 }
 
-/** A mode as `MAY FAIL` has it. */
+/** Writes a mode as it would stand in `MAY FAIL`. */
 export function modeText(space: FailureSpace, mode: number): string {
   const { failure, amount, onset, duration } = space.mode(mode);
   const variable = space.variable(mode);
@@ -37,6 +37,7 @@ export function modeText(space: FailureSpace, mode: number): string {
   return `<${variable.name}>${how}${span('AT', onset, secondsText)}${span('FOR', duration, secondsText)}`;
 }
 
+/** Describes a scenario for a finding, both as data and as the `APPLY` and `FAIL` statements that reproduce it. */
 export function describeScenario(
   space: FailureSpace,
   scenario: Scenario,
@@ -65,7 +66,10 @@ export function describeScenario(
   };
 }
 
-/** The `ACCEPT`s that let a scenario's run go on past other checks than the one with these tags. */
+/**
+ * Writes the `ACCEPT`s that let a scenario's run continue past other violations, until it reaches the check with these
+ * tags.
+ */
 export function acceptsFor(space: FailureSpace, { faults }: Scenario, tags: readonly string[]): string[] {
   const failed = faults.map(({ mode }) => space.mode(mode).variable);
   return space.header.accepted
@@ -76,14 +80,17 @@ export function acceptsFor(space: FailureSpace, { faults }: Scenario, tags: read
     });
 }
 
-/** `FILL SURVIVES TWO FAULTS WITH LA AND MAIN FAILED` */
+/** Names a replay's program, such as `FILL SURVIVES TWO FAULTS WITH LA AND MAIN FAILED`. */
 export function replayName({ name }: CheckedProgram, { faults, values }: Pick<Finding, 'faults' | 'values'>): string {
   if (faults.length === 0) return `${name} WITH ${values.length > 0 ? 'VALUES VARIED' : 'NOTHING FAILED'}`;
   const names = faults.map((fault) => fault.name).sort();
   return `${name} WITH ${names.length > NAMES_IN_A_TITLE ? `${names.length} VARIABLES` : names.join(' AND ')} FAILED`;
 }
 
-/** With no `timeLimit` it is the replay of the fault-free run, which keeps the campaign's own limit and `EXPECT`. */
+/**
+ * Writes a replay's whole file. With no `timeLimit` it replays the fault-free run, which keeps the campaign's own limit
+ * and `EXPECT`.
+ */
 export function replayText(
   program: CheckedProgram,
   name: string,

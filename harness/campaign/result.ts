@@ -1,4 +1,4 @@
-// What a campaign leaves behind. All of it is plain JSON. Times are in seconds.
+// Declares the result of a campaign. All of it is plain JSON, and times are in seconds.
 import type { FailureKind } from '../core/failures.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
@@ -8,23 +8,27 @@ export type Strategy = 'guided' | 'random';
 
 export type VerdictCounts = Partial<Record<Verdict, number>>;
 
+/** One failure of a finding. */
 export interface NamedFault {
   readonly name: string;
   readonly kind: FailureKind;
-  /** The value (a discrete's is true or false), the offset or the rate per second; null if frozen. */
+  /**
+   * The value (true or false for a discrete), the offset or the rate per second. It is null for a kind with no number.
+   */
   readonly value: number | boolean | null;
   readonly at: number;
-  /** Null if it lasts. */
+  /** The duration, or null if the failure is permanent. */
   readonly for: number | null;
 }
 
+/** A scenario that fails the campaign's program, shrunk to the failures that it needs. */
 export interface Finding extends Moment {
   readonly verdict: Verdict;
   readonly reason: string;
   readonly location: Location;
   readonly tags: readonly string[];
   readonly faults: readonly NamedFault[];
-  /** Each failure mode that was seen to cause it, as `MAY FAIL` has it. An `ACCEPT` absorbs them all. */
+  /** Each failure mode that was seen to cause it, written as in `MAY FAIL`. One `ACCEPT` covers them all. */
   readonly modes: readonly string[];
   /** The `MAY VARY` values that it needs. */
   readonly values: readonly { readonly name: string; readonly value: number }[];
@@ -35,9 +39,9 @@ export interface Finding extends Moment {
   readonly name: string;
   /** The replay was run, and ended with the same verdict at the same time. */
   readonly replayed: boolean;
-  /** It was seen that no one failure can be dropped. False if shrinking was cut short. */
+  /** Dropping any one failure was seen to change the ending. It is false if shrinking was cut short. */
   readonly minimal: boolean;
-  /** The same failures at shorter steps; null if that was not run. `vanished`: that run was no finding. */
+  /** The same failures run with shorter steps, or null if that run was stopped. `vanished` means that it passed. */
   readonly refined: { readonly refinement: number; readonly verdict: Verdict; readonly vanished: boolean } | null;
   /** The reason of the `ACCEPT` that covers it, or null if it fails the campaign. */
   readonly accepted: string | null;
@@ -46,20 +50,24 @@ export interface Finding extends Moment {
   readonly count: number;
 }
 
+/** What was tried of one failure mode. */
 export interface ModeCoverage {
   readonly name: string;
   readonly kind: FailureKind;
-  /** `<LEVEL1> TO 0 THRU 100 PCT` */
+  /** The mode as text, such as `<LEVEL1> TO 0 THRU 100 PCT`. */
   readonly text: string;
   readonly at: Location;
-  /** The runs in which it began, and their verdicts. With none, it was not tried. */
+  /** The number of runs in which it began, and their verdicts. With no runs, it was not tried. */
   readonly runs: number;
   readonly verdicts: VerdictCounts;
   /** It was tried alone, and no such run differed from the fault-free one in its statements, its end or its margins. */
   readonly changedNothing: boolean;
-  /** Its row of the fault-tolerance map: for each stretch, the worst verdict seen when it began there, alone. */
+  /**
+   * Its row of the fault-tolerance map: for each stretch of time, the worst verdict when it began there as the only
+   * failure.
+   */
   readonly alone: readonly (Verdict | null)[];
-  /** The same, with other failures. */
+  /** The same row for runs that also had other failures. */
   readonly combined: readonly (Verdict | null)[];
 }
 
@@ -71,13 +79,19 @@ export interface StatementNote {
 /** What the runs of the search reached. It is a sample: it says nothing of what was not run. */
 export interface CampaignCoverage {
   readonly modes: readonly ModeCoverage[];
-  /** Pairs of modes that began in one run; null if only one fault is tolerated. `untried` are the first 1,000, as indices into `modes`. */
+  /**
+   * Pairs of modes that began in one run, or null if only one fault is tolerated. `untried` lists the first 1,000 pairs
+   * that did not, as indices into `modes`.
+   */
   readonly pairs: {
     readonly possible: number;
     readonly tried: number;
     readonly untried: readonly (readonly [number, number])[];
   } | null;
-  /** The columns of the map. `countdown` is the fault-free run's at `from`. The last also holds any later onset. */
+  /**
+   * The columns of the fault-tolerance map. `countdown` is that of the fault-free run at `from`. The last column also
+   * holds any later onset.
+   */
   readonly stretches: readonly { readonly from: number; readonly to: number; readonly countdown: number | null }[];
   readonly scrubs: readonly { readonly at: Location; readonly reason: string; readonly runs: number }[];
   readonly unreached: readonly (StatementNote & { readonly kind: 'contingency' | 'safing' })[];
@@ -87,7 +101,7 @@ export interface CampaignCoverage {
   readonly requirements: readonly { readonly id: string; readonly checked: number; readonly tripped: number }[];
   /** The tagged checks that gave evidence in a run that passed. */
   readonly proven: readonly Location[];
-  /** The first of each warning that a run had. */
+  /** Each distinct warning, as it first occurred. */
   readonly warnings: readonly Diagnostic[];
   /** The least margin of each `ALWAYS` in any run. */
   readonly margins: readonly (StatementNote & { readonly least: number; readonly faultFree: number | null })[];
@@ -115,10 +129,13 @@ export interface CampaignResult {
   /** The runs of the search, the fault-free one included, and their verdicts. */
   readonly runs: number;
   readonly verdicts: VerdictCounts;
-  /** Those made beside them: to shrink, to replay, and at shorter steps. */
+  /** The other runs, which shrink findings, replay them and repeat them with shorter steps. */
   readonly extraRuns: number;
   readonly findings: readonly Finding[];
-  /** Failing runs that were only counted, since their line had findings enough or the campaign was cut short. */
+  /**
+   * Failing runs that were only counted, because their line already had the most findings allowed or the campaign was
+   * cut short.
+   */
   readonly counted: readonly { readonly verdict: Verdict; readonly location: Location; readonly runs: number }[];
   readonly cutSets: readonly CutSets[];
   readonly coverage: CampaignCoverage;

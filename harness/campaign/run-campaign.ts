@@ -1,3 +1,4 @@
+// Starts a campaign of a loaded project.
 import { conductCampaign, type CampaignOptions } from './campaign.ts';
 import type { CampaignResult } from './result.ts';
 import type { TrialRunner, TrialSettings } from './trial.ts';
@@ -10,6 +11,7 @@ export interface RunCampaignOptions extends CampaignOptions, Pick<TrialSettings,
   readonly runner?: TrialRunner | undefined;
 }
 
+/** Gives what a worker needs in order to find and run the campaign's program. */
 export function trialSettingsOf(
   { checked }: Prepared,
   { runTimeout, checkpoints }: RunCampaignOptions = {},
@@ -17,7 +19,7 @@ export function trialSettingsOf(
   return { file: checked.at.file, program: checked.name, runTimeout, checkpoints };
 }
 
-/** `prepared` is a campaign of `project`. */
+/** Runs `prepared`, which must be a campaign of `project`. */
 export function runCampaign(
   project: Project,
   prepared: Prepared,

@@ -1,33 +1,36 @@
-// A shrinker yields the scenarios that it wants run, and is told how each ended. So many can share one batch.
+// Shrinks a failing scenario to fewer failures and rounder numbers. A shrinker is a generator that yields the scenarios
+// it wants run and receives their results, so that many shrinkers can share one batch.
 import fc from 'fast-check';
-import { axesOf, LEVELS_OF_ROUNDNESS, moved, rounder, valueOn, type Axis } from './numbers.ts';
+import { axesOf, LEVELS_OF_ROUNDNESS, moved, rounder, valueOn, type Axis } from './axes.ts';
 import type { FailureSpace } from './space.ts';
-import { failingsOf, type Fault, type Scenario, type TrialResult } from './trial.ts';
+import { splitEndings, type Fault, type Scenario, type TrialResult } from './trial.ts';
 
 const MAX_SHRINKING_RUNS = 200;
 /** With more numbers than this, it pays to try rounding them all in one run. */
 const MANY_NUMBERS = 6;
 
-export type Steps<Result = void> = Generator<Scenario, Result, TrialResult>;
+/** A stage of shrinking. It yields scenarios to run, and receives the result of each. */
+export type ShrinkSteps<Result = void> = Generator<Scenario, Result, TrialResult>;
 
-/** What makes two runs the same failure: the verdict and the line. */
+/** Two runs count as the same failure if they have the same verdict at the same line. This gives that pair as a key. */
 export function endingOf({ verdict, location }: Pick<TrialResult, 'verdict' | 'location'>): string {
   return `${verdict} ${location?.file}:${location?.line}`;
 }
 
-/** One line may hold two checks, of which only one is accepted. */
+/** Also compares the tags, because one line may hold two checks of which only one is accepted. */
 export function endsAlike(one: TrialResult, other: TrialResult): boolean {
   return !one.passed && !other.passed && endingOf(one) === endingOf(other) && one.tags.join() === other.tags.join();
 }
 
+/** Holds the smallest scenario so far that fails as the original did. */
 export class Shrinker {
   scenario: Scenario;
   result: TrialResult;
-  /** No one failure of `scenario` can be dropped. */
+  /** It is true once no single failure of `scenario` can be dropped. */
   minimal = false;
   readonly #space: FailureSpace;
-  readonly #refused = new Set<string>();
-  #left = MAX_SHRINKING_RUNS;
+  readonly #rejected = new Set<string>();
+  #runsLeft = MAX_SHRINKING_RUNS;
 
   constructor(space: FailureSpace, scenario: Scenario, result: TrialResult) {
     this.#space = space;
@@ -35,40 +38,40 @@ export class Shrinker {
     this.result = result;
   }
 
-  /** Whether these failures alone end the run in the same way. If so, only they are kept. */
-  *keepOnly(faults: readonly Fault[]): Steps<boolean> {
+  /** Tries these failures alone. If they end the run in the same way, it keeps only them and gives true. */
+  *keepOnly(faults: readonly Fault[]): ShrinkSteps<boolean> {
     return yield* this.#attempt({ faults, values: this.scenario.values });
   }
 
-  *dropFailures(): Steps {
+  *dropFailures(): ShrinkSteps {
     for (let size = this.scenario.faults.length >> 1; size > 1; size >>= 1) {
-      for (let end = this.scenario.faults.length; end > 0 && this.#left > MAX_SHRINKING_RUNS * 0.75; end -= size)
+      for (let end = this.scenario.faults.length; end > 0 && this.#runsLeft > MAX_SHRINKING_RUNS * 0.75; end -= size)
         yield* this.keepOnly(this.scenario.faults.filter((_, index) => index < end - size || index >= end));
     }
     yield* this.#dropEach();
   }
 
-  /** Toward round values and short durations. */
-  *polish(): Steps {
+  /** Moves a minimal scenario toward round values and short durations. */
+  *simplify(): ShrinkSteps {
     if (!this.minimal) return;
     const before = { scenario: this.scenario, result: this.result };
-    // Other numbers may make a failure needless, so runs are kept back to look again.
-    const reserve = Math.min(this.#left, 2 * this.scenario.faults.length);
-    this.#left -= reserve;
+    // Changing the numbers may make a failure needless, so some runs are reserved to check that afterwards.
+    const reserve = Math.min(this.#runsLeft, 2 * this.scenario.faults.length);
+    this.#runsLeft -= reserve;
     const axes = axesOf(this.#space, this.scenario, this.result.end);
     const durations = axes.filter(({ kind }) => kind === 'duration');
     yield* this.#round(axes.filter(({ kind }) => kind !== 'duration'));
     for (const axis of durations) yield* this.#shorten(axis);
-    this.#left += reserve;
+    this.#runsLeft += reserve;
     yield* this.#dropEach();
     if (!this.minimal) Object.assign(this, before, { minimal: true });
   }
 
-  /** Goes round until each failure has been found needed since the last one was dropped. */
-  *#dropEach(): Steps {
+  /** Tries dropping each failure in turn, until all have been found necessary since the last drop. */
+  *#dropEach(): ShrinkSteps {
     this.minimal = false;
     for (let needed = 0, place = 0; needed < this.scenario.faults.length;) {
-      if (this.#left === 0) return;
+      if (this.#runsLeft === 0) return;
       const { faults } = this.scenario;
       const dropped = faults.length - 1 - (place % faults.length);
       if (yield* this.keepOnly(faults.toSpliced(dropped, 1))) needed = 0;
@@ -77,8 +80,8 @@ export class Shrinker {
     this.minimal = true;
   }
 
-  /** A digit at a time across all the numbers, so that a short budget is shared among them. */
-  *#round(axes: readonly Axis[]): Steps {
+  /** Allows one more digit at a time across all the numbers, so that a small budget is shared among them. */
+  *#round(axes: readonly Axis[]): ShrinkSteps {
     const open = new Set(axes);
     for (let level = 0; level < LEVELS_OF_ROUNDNESS; level++) {
       const choices = (axis: Axis) => rounder(this.#space, axis, valueOn(axis, this.scenario), level);
@@ -90,7 +93,8 @@ export class Shrinker {
       }
       for (const axis of open) {
         const value = valueOn(axis, this.scenario);
-        // Each of many failures was just found needed, and its plainest value is most likely the same as none.
+        // With many failures, the first choice is skipped to save runs. It is the same as no failure, and each was just
+        // found necessary.
         const worthTrying = level === 0 && axes.length > 3 * MANY_NUMBERS ? choices(axis).slice(-1) : choices(axis);
         for (const choice of worthTrying) {
           if (!Number.isNaN(value) && choice !== value && !(yield* this.#attempt(moved(this.scenario, axis, choice))))
@@ -102,8 +106,8 @@ export class Shrinker {
     }
   }
 
-  /** fast-check halves its way down to the fewest cycles; a round length just above that reads better. */
-  *#shorten(axis: Axis): Steps {
+  /** fast-check bisects down to the fewest cycles. A round length just above that is then tried, as it reads better. */
+  *#shorten(axis: Axis): ShrinkSteps {
     const { cycle } = this.#space;
     const [fewest, now] = [axis.range.low, valueOn(axis, this.scenario)].map((seconds) => Math.round(seconds / cycle));
     if (!(fewest! < now!)) return;
@@ -119,33 +123,36 @@ export class Shrinker {
     if (round !== undefined && shortest > axis.range.low) yield* this.#attempt(moved(this.scenario, axis, round));
   }
 
-  /** Failures that were each found needed must not be rounded until an accepted few of them do the harm alone. */
-  *#needsOnlyAccepted({ faults, values }: Scenario): Steps<boolean> {
+  /**
+   * Tells whether an accepted subset of the failures causes the same ending alone. Rounding must not turn a new finding
+   * into an accepted one.
+   */
+  *#needsOnlyAccepted({ faults, values }: Scenario): ShrinkSteps<boolean> {
     for (const { tag, variables } of this.#space.header.accepted) {
       const part = faults.filter(({ mode }) => variables.includes(this.#space.mode(mode).variable));
       if (!this.result.tags.includes(tag) || part.length < variables.length || part.length === faults.length) continue;
-      if (this.#left === 0) return true;
-      this.#left--;
+      if (this.#runsLeft === 0) return true;
+      this.#runsLeft--;
       if (this.#alikeIn(yield { faults: part, values })) return true;
     }
     return false;
   }
 
   #alikeIn(result: TrialResult): TrialResult | undefined {
-    return failingsOf(result).find((failing) => endsAlike(failing, this.result));
+    return splitEndings(result).find((failing) => endsAlike(failing, this.result));
   }
 
-  *#attempt(wanted: Scenario): Steps<boolean> {
+  *#attempt(wanted: Scenario): ShrinkSteps<boolean> {
     const scenario = this.#space.fit(wanted);
     const key = JSON.stringify(scenario);
     if (key === JSON.stringify(this.scenario)) return true;
-    // The fault-free run is known to pass.
-    if (this.#left === 0 || this.#refused.has(key) || scenario.faults.length + scenario.values.length === 0)
+    // An empty scenario is the fault-free run, which is known to pass.
+    if (this.#runsLeft === 0 || this.#rejected.has(key) || scenario.faults.length + scenario.values.length === 0)
       return false;
-    this.#left--;
+    this.#runsLeft--;
     const result = this.#alikeIn(yield scenario);
     if (!result || (this.minimal && (yield* this.#needsOnlyAccepted(scenario)))) {
-      this.#refused.add(key);
+      this.#rejected.add(key);
       return false;
     }
     this.scenario = { faults: this.#space.begun(scenario, result.end), values: scenario.values };

@@ -1,3 +1,4 @@
+// Describes the failure space of a campaign, which is every scenario that its `MAY FAIL` and `MAY VARY` allow.
 import type { PlantNames, Variable } from '../model/check/variable.ts';
 import type { CampaignHeader, FailureMode, Range } from '../goal/check/header.ts';
 import { toCycles, toSeconds, type Timebase } from '../core/time.ts';
@@ -13,19 +14,19 @@ export function clamp(value: number, { low, high }: Range): number {
   return Math.min(high, Math.max(low, value)) + 0;
 }
 
-/** All that a campaign's header allows. */
+/** Gives the ranges of the header's modes, and fits scenarios into them. */
 export class FailureSpace {
   readonly header: CampaignHeader;
   readonly names: PlantNames;
   readonly timebase: Timebase;
-  /** In seconds. */
+  /** The length of a cycle, in seconds. */
   readonly cycle: number;
-  /** When the fault-free run ends. */
+  /** The time at which the fault-free run ends. */
   readonly horizon: number;
   /** The indices of the modes. */
   readonly modes: readonly number[];
-  /** The most failures that one run can have. */
-  readonly most: number;
+  /** The largest number of failures that one run can have. */
+  readonly maxFaults: number;
 
   constructor(header: CampaignHeader, names: PlantNames, timebase: Timebase, horizon: number) {
     this.header = header;
@@ -34,7 +35,7 @@ export class FailureSpace {
     this.cycle = toSeconds(1, timebase);
     this.horizon = horizon;
     this.modes = header.modes.map((_, index) => index);
-    this.most = Math.min(header.tolerate, new Set(header.modes.map(({ variable }) => variable)).size);
+    this.maxFaults = Math.min(header.tolerate, new Set(header.modes.map(({ variable }) => variable)).size);
   }
 
   mode(mode: number): FailureMode {
@@ -60,7 +61,7 @@ export class FailureSpace {
     return this.header.dispersions.map(({ variable, range }) => clamp(this.names.variables[variable]!.initial, range));
   }
 
-  /** When the executive acts on a time. */
+  /** Rounds a time to the cycle in which the executive would act on it. */
   onCycle(seconds: number): number {
     return toSeconds(toCycles(seconds, this.timebase), this.timebase);
   }
@@ -70,18 +71,22 @@ export class FailureSpace {
     return faults.filter(({ onset }) => this.onCycle(onset) <= end);
   }
 
-  /** The nearest scenario that the header allows. Of rival faults, and of too many, the last ones stay. */
+  /**
+   * Gives the nearest scenario that the header allows. If two faults share a variable, or there are too many, the last
+   * ones are kept.
+   */
   fit({ faults, values }: Scenario): Scenario {
     const byVariable = new Map<number, Fault>();
     for (const fault of faults.toReversed()) {
       const { variable } = this.mode(fault.mode);
-      if (byVariable.size < this.most && !byVariable.has(variable)) byVariable.set(variable, this.#fitFault(fault));
+      if (byVariable.size < this.maxFaults && !byVariable.has(variable))
+        byVariable.set(variable, this.#fitFault(fault));
     }
     return {
       faults: [...byVariable.values()].sort((a, b) => a.onset - b.onset || a.mode - b.mode),
       values: values.map((value, index) => {
         const { range } = this.header.dispersions[index]!;
-        return clamp(tidy(value, range), range);
+        return clamp(roundDigits(value, range), range);
       }),
     };
   }
@@ -92,7 +97,7 @@ export class FailureSpace {
     return {
       mode,
       amount: clamp(
-        this.variable(mode).type === 'D' ? Math.round(amount) : tidy(amount, this.amounts(mode)),
+        this.variable(mode).type === 'D' ? Math.round(amount) : roundDigits(amount, this.amounts(mode)),
         this.amounts(mode),
       ),
       onset: clamp(whole(onset), this.onsets(mode, Infinity)),
@@ -101,13 +106,13 @@ export class FailureSpace {
   }
 }
 
-/** A whole number and an end of the range stay exact. */
-function tidy(value: number, { low, high }: Range): number {
+/** Rounds to `DIGITS` digits. Whole numbers and the ends of the range stay exact. */
+function roundDigits(value: number, { low, high }: Range): number {
   return Number.isInteger(value) || value <= low || value >= high ? value : Number(value.toPrecision(DIGITS));
 }
 
-/** A scenario as the options of a simulation. */
-export function ordersOf(
+/** Converts a scenario to the options of a simulation. */
+export function injectionsOf(
   { modes, dispersions }: CampaignHeader,
   { faults, values }: Scenario,
 ): { failures: ScheduledFailure[]; values: Setting[] } {

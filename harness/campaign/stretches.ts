@@ -1,3 +1,4 @@
+// Divides a campaign's time into the stretches that form the columns of its fault-tolerance map.
 import type { CampaignCoverage } from './result.ts';
 import type { TrialResult } from './trial.ts';
 

@@ -1,7 +1,7 @@
-// Makes a campaign's runs in this thread. A worker is one of these behind a queue.
+// Makes a campaign's runs in this thread. Each worker has one of these servers behind its queue.
 import { setImmediate } from 'node:timers/promises';
 import { Observer, resultOf, stoppedResult } from './observer.ts';
-import { ordersOf } from './space.ts';
+import { injectionsOf } from './space.ts';
 import type { BatchOptions, Trial, TrialResult, TrialRunner, TrialSettings } from './trial.ts';
 import type { CampaignHeader } from '../goal/check/header.ts';
 import { compileProgram } from '../goal/bytecode/compile.ts';
@@ -15,10 +15,10 @@ import { DEFAULT_TIMEOUT } from '../run/deadline.ts';
 import type { Execution } from '../run/execution.ts';
 import { runProgram } from '../run/run.ts';
 
-/** Short runs never yield by themselves, so the batch does, for signals and timers. */
+/** Short runs never yield to the event loop, so the batch yields this often, to let signals and timers through. */
 const YIELD_MILLISECONDS = 25;
-/** A stretch that is run faster than this is not worth a checkpoint. */
-const WORTH_MILLISECONDS = 0.2;
+/** A part of a run that takes less wall time than this is not worth a checkpoint. */
+const MIN_CHECKPOINT_MILLISECONDS = 0.2;
 /** No file has this path, so a replay is checked as if it were saved anywhere. */
 const REPLAY_FILE = '(replay).test.goal';
 
@@ -29,7 +29,7 @@ export class TrialServer implements TrialRunner {
   readonly #checkpoints = new Checkpoints();
   #yielded = performance.now();
 
-  /** `prepared` saves checking the program again. */
+  /** Passing `prepared` saves checking the program again. */
   constructor(project: Project, settings: TrialSettings, prepared?: Prepared) {
     this.#project = project;
     this.#settings = settings;
@@ -39,14 +39,14 @@ export class TrialServer implements TrialRunner {
   async run(trials: readonly Trial[], { signal, onProgress }: BatchOptions = {}): Promise<TrialResult[]> {
     const results: TrialResult[] = [];
     for (const trial of trials) {
-      await this.#breathe(signal);
+      await this.#yieldIfDue(signal);
       results.push(await this.#serve(trial, signal));
       onProgress?.(1);
     }
     return results;
   }
 
-  async #breathe(signal: AbortSignal | undefined): Promise<void> {
+  async #yieldIfDue(signal: AbortSignal | undefined): Promise<void> {
     if (performance.now() - this.#yielded > YIELD_MILLISECONDS) {
       await setImmediate();
       this.#yielded = performance.now();
@@ -65,7 +65,7 @@ export class TrialServer implements TrialRunner {
     const { campaign, links } = prepared.checked.header;
     if (!campaign) return stoppedResult(`${prepared.checked.name} is not a campaign.`);
 
-    const orders = ordersOf(campaign, trial);
+    const injections = injectionsOf(campaign, trial);
     const observer = trial.observe
       ? new Observer(prepared.names, compileProgram(prepared.checked).statements, trial)
       : undefined;
@@ -85,10 +85,10 @@ export class TrialServer implements TrialRunner {
       const { simulation } = execution;
       if (observer) observer.view = simulation;
       if (!forks) return;
-      await this.#leadIn(execution, firstCycle - 1, stop);
-      if (!simulation.outcome) simulation.schedule(orders.failures);
+      await this.#fastForward(execution, firstCycle - 1, stop);
+      if (!simulation.outcome) simulation.schedule(injections.failures);
     };
-    const result = await runProgram(prepared, { ...options, ...(!forks && orders), ...deadline, onStart });
+    const result = await runProgram(prepared, { ...options, ...(!forks && injections), ...deadline, onStart });
     return result.stopped ? stoppedResult(result.reason!) : resultOf(result, observer?.trace());
   }
 
@@ -98,20 +98,20 @@ export class TrialServer implements TrialRunner {
     return remember(this.#preparations, refinement, () => this.#project.prepare({ file, program }, { refinement }));
   }
 
-  /** Brings a new simulation to the end of a cycle of the fault-free run, or to that run's end. */
-  async #leadIn(execution: Execution, toCycle: number, signal: AbortSignal): Promise<void> {
+  /** Brings a new simulation to the end of a cycle of the fault-free run, or to that run's end, using checkpoints. */
+  async #fastForward(execution: Execution, toCycle: number, signal: AbortSignal): Promise<void> {
     const { simulation } = execution;
     const start = this.#checkpoints.latest(toCycle);
     if (start) simulation.restore(start.checkpoint);
     const started = performance.now();
     await execution.runTo(toCycle, signal);
     const cost = performance.now() - started;
-    if (!simulation.outcome && cost > WORTH_MILLISECONDS && start?.checkpoint.cycle !== toCycle)
+    if (!simulation.outcome && cost > MIN_CHECKPOINT_MILLISECONDS && start?.checkpoint.cycle !== toCycle)
       this.#checkpoints.add(simulation.checkpoint(), (start?.cost ?? 0) + cost);
   }
 }
 
-/** How a trial's run is to be judged. */
+/** Gives the options that say how a trial's run is judged. */
 function judgingOf(
   { withoutScrub }: CampaignHeader,
   { asTest, timeLimit }: Pick<Trial, 'asTest' | 'timeLimit'>,

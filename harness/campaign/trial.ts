@@ -1,41 +1,42 @@
-// How a campaign has its runs made. A trial and its result are small plain JSON, and a result is a pure function of
-// the sources and the trial, so it does not matter who makes a run, when, or how often.
+// Declares a trial, which is a campaign's request for one run, and its result. Both are small plain JSON. A result is a
+// pure function of the sources and the trial, so it does not matter which worker makes a run, when, or how often.
 import type { VariableId } from '../model/check/variable.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
 import type { Moment, StatementId, Verdict } from '../executive/record.ts';
 
-/** Times are in seconds, and amounts in the variable's unit. */
+/** One failure of a scenario. Times are in seconds, and amounts are in the variable's unit. */
 export interface Fault {
   /** An index into the campaign's `modes`. */
   readonly mode: number;
-  /** The value, the offset or the rate per second; 0 for a frozen variable. */
+  /** The value, the offset or the rate per second. It is 0 for a kind with no number. */
   readonly amount: number;
   readonly onset: number;
-  /** Null if it lasts. */
+  /** It is null if the failure is permanent. */
   readonly duration: number | null;
 }
 
 /** One point of a failure space. */
 export interface Scenario {
-  /** Each on another variable. */
+  /** No two faults are on the same variable. */
   readonly faults: readonly Fault[];
-  /** One for each `MAY VARY`, or none at all, as in the fault-free run. */
+  /** There is one value for each `MAY VARY`, or none at all, as in the fault-free run. */
   readonly values: readonly number[];
 }
 
+/** A scenario, and how to run it. */
 export interface Trial extends Scenario {
-  /** In simulated seconds. With none, the program's own. */
+  /** The limit in simulated seconds. The default is the program's own. */
   readonly timeLimit?: number | undefined;
   /** Makes the steps this many times shorter. */
   readonly refinement?: number | undefined;
   /** The text of a test, to be run in place of the campaign's program. */
   readonly replay?: string | undefined;
-  /** Asks for the result's `trace`, which cost a little time. */
+  /** Asks for the result's `trace`, which costs a little time. */
   readonly observe?: boolean | undefined;
-  /** Discretes whose changes are to be among the events. That costs much time, so only the fault-free run has any. */
+  /** The discretes whose changes are to be traced. That is slow, so only the fault-free run has any. */
   readonly watch?: readonly VariableId[] | undefined;
-  /** Judges it as a test, by the program's own `EXPECT`. */
+  /** Judges the run as a test, by the program's own `EXPECT`. */
   readonly asTest?: boolean | undefined;
 }
 
@@ -58,17 +59,17 @@ export interface TrialEnding extends Moment {
   readonly wentOn: boolean;
 }
 
-/** A run that went on past a violation, and then ended well, has that violation as its ending. */
+/** The result of one trial. If the run went on past a violation and then ended well, that violation is its ending. */
 export interface TrialResult extends TrialEnding {
-  /** Whether it is no finding. The fault-free run and a replay are judged as tests. */
+  /** It is true if the run gives no finding. The fault-free run and a replay are judged as tests. */
   readonly passed: boolean;
   /** The other violations that it went on past. */
   readonly others: readonly TrialEnding[];
-  /** When the procedure ended. No failure begins after that. */
+  /** The time at which the procedure ended. No failure begins after that. */
   readonly end: number;
   /** An `ALWAYS` or a `FINALLY` judged the state in which the procedure left the plant. */
   readonly endJudged: boolean;
-  /** Of the fault-free run: the checks and failures that the campaign states, and that it did not reach. */
+  /** For the fault-free run, the checks and failures that the campaign states and that the run did not reach. */
   readonly missed: readonly StatementId[];
   readonly scrub: { readonly time: number; readonly statement: StatementId; readonly reason: string } | null;
   /**
@@ -81,16 +82,18 @@ export interface TrialResult extends TrialEnding {
   /** The tagged checks that gave evidence. */
   readonly proven: readonly StatementId[];
   readonly warnings: readonly Diagnostic[];
-  /** From the first failure on, and bounded in number. Empty unless the trial asked. */
+  /** A bounded number of events from the first failure on. It is empty unless the trial set `observe`. */
   readonly trace: readonly TraceEvent[];
-  /** It has no verdict of its own, only `error`: it took too much wall time, or could not be started. */
+  /**
+   * The run took too much wall time or could not be started, so its verdict of `error` says nothing of the procedure.
+   */
   readonly stopped: boolean;
 }
 
 export interface BatchOptions {
   /** Once it is aborted, the batch rejects with its reason, soon. */
   readonly signal?: AbortSignal | undefined;
-  /** For a progress bar: so many more trials are done. */
+  /** Reports that this many more trials are done, for a progress bar. */
   readonly onProgress?: ((trials: number) => void) | undefined;
 }
 
@@ -103,17 +106,17 @@ export interface TrialRunner {
   run(trials: readonly Trial[], options?: BatchOptions): Promise<TrialResult[]>;
 }
 
-/** Beside a snapshot of the project, all that a worker needs in order to serve trials. */
+/** All that a worker needs in order to run trials, besides a snapshot of the project. */
 export interface TrialSettings {
   readonly file: string;
   readonly program: string;
-  /** Milliseconds of wall time for one run. */
+  /** The limit on one run's wall time, in milliseconds. */
   readonly runTimeout?: number | undefined;
-  /** False starts every run from cycle 0. */
+  /** If it is false, every run starts from cycle 0. */
   readonly checkpoints?: boolean | undefined;
 }
 
-/** The run once for each way in which it failed. */
-export function failingsOf(result: TrialResult): TrialResult[] {
+/** Splits a result into one result for each way in which the run failed. */
+export function splitEndings(result: TrialResult): TrialResult[] {
   return result.passed ? [] : [result, ...result.others.map((other) => ({ ...result, ...other, others: [] }))];
 }

@@ -1,6 +1,7 @@
+// Searches the checked tree of a plant or a program.
 import type { VariableId } from '../model/check/variable.ts';
 
-/** Every node with a `kind` in a checked tree, of a plant or of a program, outermost first. */
+/** Lists every node that has a `kind`, outermost first. */
 export function nodesIn<Node extends { readonly kind: string }>(tree: unknown): Node[] {
   const nodes: Node[] = [];
   const stack = [tree];
@@ -13,6 +14,7 @@ export function nodesIn<Node extends { readonly kind: string }>(tree: unknown): 
   return nodes;
 }
 
+/** Lists the variables that a tree reads, each once. */
 export function variablesIn(tree: unknown): VariableId[] {
   const nodes = nodesIn<{ kind: string; variable: VariableId }>(tree);
   return [...new Set(nodes.filter(({ kind }) => kind === 'variable').map(({ variable }) => variable))];

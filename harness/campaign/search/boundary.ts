@@ -1,6 +1,6 @@
 // Bisects between two runs that took different paths through the procedure. Between two behaviours there may be a
 // narrow band in which the procedure has neither.
-import { axesOf, moved, valueOn, type Axis } from '../numbers.ts';
+import { axesOf, moved, valueOn, type Axis } from '../axes.ts';
 import type { Scenario } from '../trial.ts';
 import { Memory, pathOf } from './corpus.ts';
 import type { Proposal, Tactic, SearchContext } from './tactic.ts';
@@ -49,7 +49,7 @@ export function boundaries({ space, rng, guide, corpus }: SearchContext): Tactic
   });
 
   const probe = (): Proposal | undefined => {
-    const entry = corpus.pick(space.most, (mode) => guide.weight(mode) ** 2);
+    const entry = corpus.pick(space.maxFaults, (mode) => guide.weight(mode) ** 2);
     if (!entry) return undefined;
     const { scenario } = entry;
     const axes = axesOf(space, scenario, entry.end);

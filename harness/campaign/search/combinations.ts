@@ -22,7 +22,7 @@ export function commonCause(context: SearchContext): Proposal | undefined {
   if (mode === undefined) return undefined;
   const first = guide.fault(mode);
   const faults = [first];
-  const count = rng.chance(0.7) ? space.most : rng.whole(2, space.most);
+  const count = rng.chance(0.7) ? space.maxFaults : rng.integer(2, space.maxFaults);
   const { failure, at } = space.mode(mode);
   const alike = (other: number) =>
     space.mode(other).failure === failure && space.variable(other).type === space.variable(mode).type;
@@ -44,7 +44,7 @@ export function commonCause(context: SearchContext): Proposal | undefined {
  */
 export function companion(context: SearchContext): Proposal | undefined {
   const { space, rng, guide, corpus, coverage } = context;
-  const parent = corpus.pick(space.most - 1, (mode) => guide.weight(mode));
+  const parent = corpus.pick(space.maxFaults - 1, (mode) => guide.weight(mode));
   const first = parent?.scenario.faults[0];
   if (!parent || !first) return undefined;
   const { faults, values } = parent.scenario;
@@ -67,7 +67,7 @@ export function companion(context: SearchContext): Proposal | undefined {
  */
 export function late(context: SearchContext): Proposal | undefined {
   const { space, rng, guide, corpus } = context;
-  const parent = corpus.pick(space.most, (mode) => guide.weight(mode));
+  const parent = corpus.pick(space.maxFaults, (mode) => guide.weight(mode));
   const mode = anyMode(context);
   if (!parent || mode === undefined || parent.end <= space.horizon) return undefined;
   const { faults, values } = parent.scenario;

@@ -103,10 +103,11 @@ export class Guide {
     const rng = this.#rng;
     const { cycle, horizon } = this.#known.space;
     const duration = this.duration(mode);
-    const way = rng.share();
-    let offset = rng.whole(-1, 1) * cycle;
-    if (way < 0.45) offset = -(duration === null ? rng.scale(cycle, time) : rng.between(0, duration));
-    else if (way < 0.6) offset = rng.scale(cycle, rng.chance(0.6) ? Math.min(200 * cycle, horizon) : horizon - time);
+    const way = rng.fraction();
+    let offset = rng.integer(-1, 1) * cycle;
+    if (way < 0.45) offset = -(duration === null ? rng.logUniform(cycle, time) : rng.between(0, duration));
+    else if (way < 0.6)
+      offset = rng.logUniform(cycle, rng.chance(0.6) ? Math.min(200 * cycle, horizon) : horizon - time);
     return { mode, amount: this.amount(mode), onset: time + offset, duration };
   }
 
@@ -114,11 +115,11 @@ export class Guide {
     const rng = this.#rng;
     const { space } = this.#known;
     const range = space.amounts(mode);
-    if (space.variable(mode).type === 'D') return rng.whole(range.low, range.high);
+    if (space.variable(mode).type === 'D') return rng.integer(range.low, range.high);
     if (rng.chance(0.8)) return this.#choose(this.#amountsOf(mode))!;
     // Small offsets and slow drifts are favoured, since those are the ones that go undetected.
     const isSmall = amountKindOf(space.mode(mode).failure) !== 'value' && rng.chance(0.5);
-    return rng.between(range.low, range.high) * (isSmall ? rng.scale(0.01, 1) : 1);
+    return rng.between(range.low, range.high) * (isSmall ? rng.logUniform(0.01, 1) : 1);
   }
 
   /**
@@ -153,11 +154,11 @@ export class Guide {
     const { space } = this.#known;
     const range = space.mode(mode).duration;
     if (!range) return null;
-    const way = this.#rng.share();
+    const way = this.#rng.fraction();
     if (way < 0.6) return way < 0.5 ? range.high : range.low;
     return way < 0.8
       ? this.#rng.between(range.low, range.high)
-      : this.#rng.scale(Math.max(range.low, space.cycle), range.high);
+      : this.#rng.logUniform(Math.max(range.low, space.cycle), range.high);
   }
 
   /** Draws a value for each `MAY VARY`. */

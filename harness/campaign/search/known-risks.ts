@@ -14,7 +14,7 @@ export function knownRisks({ space, rng, guide }: SearchContext): Tactic {
       modes: variables.map((variable) => space.modes.filter((mode) => space.mode(mode).variable === variable)),
       tries: 0,
     }))
-    .filter(({ modes }) => modes.length <= space.most && modes.every(({ length }) => length > 0));
+    .filter(({ modes }) => modes.length <= space.maxFaults && modes.every(({ length }) => length > 0));
 
   /**
    * Makes a fault that lasts from the start of the run. Its amount is `inward` boundary values away from one end of its

@@ -1,7 +1,7 @@
 // Holds the optimiser's operators, which draw a starting scenario or derive a new one by mutation and crossover.
 import { amountKindOf } from '../../core/failures.ts';
 import { groupBy } from '../../core/collections.ts';
-import { axesOf, moved, valueOn } from '../numbers.ts';
+import { axesOf, moved, valueOn } from '../axes.ts';
 import type { FailureSpace } from '../space.ts';
 import type { Fault, Scenario } from '../trial.ts';
 import { anyMode } from './combinations.ts';
@@ -47,7 +47,7 @@ export class Moves {
       onBest((best) => this.#exchange(best)),
       (elite) => this.#goOn(elite[0]!),
       (elite) => this.#merge(elite),
-      ...(context.space.most > 2
+      ...(context.space.maxFaults > 2
         ? [
             onBest((best) => this.#nudge(best, Infinity)),
             onBest((best) => this.#fillStretch(best, false)),
@@ -64,17 +64,17 @@ export class Moves {
    */
   start(): Scenario {
     const { space, rng, guide } = this.#context;
-    if (space.most * 2 < space.modes.length || space.most <= 2) {
-      const faults = Array.from({ length: space.most }, () => guide.fault(anyMode(this.#context)!));
+    if (space.maxFaults * 2 < space.modes.length || space.maxFaults <= 2) {
+      const faults = Array.from({ length: space.maxFaults }, () => guide.fault(anyMode(this.#context)!));
       return { faults, values: guide.values() };
     }
-    const style = rng.share();
-    const period = rng.scale(1, Math.max(...this.#series.map(({ length }) => length)));
-    const phase = rng.share();
+    const style = rng.fraction();
+    const period = rng.logUniform(1, Math.max(...this.#series.map(({ length }) => length)));
+    const phase = rng.fraction();
     const faults = this.#series.flatMap((series) => {
       let level = this.#level();
       const isWave = style > 0.75 && rng.chance(0.8);
-      const flip = rng.whole(0, 1);
+      const flip = rng.integer(0, 1);
       return series.map((mode, index) => {
         if (style > 0.25 && rng.chance(1 / period)) level = this.#level();
         return this.#faultAt(mode, isWave ? (Math.floor(index / period + phase) + flip) % 2 : level);
@@ -86,7 +86,7 @@ export class Moves {
   /** Draws a position in a range, from 0 to 1. It is most often one of the ends. */
   #level(): number {
     const { rng } = this.#context;
-    return rng.chance(0.65) ? rng.whole(0, 1) : rng.share();
+    return rng.chance(0.65) ? rng.integer(0, 1) : rng.fraction();
   }
 
   #faultAt(mode: number, level: number, scenario?: Scenario): Fault {
@@ -118,11 +118,12 @@ export class Moves {
 
   #nudge(best: Scenario, count: number): Scenario {
     const { rng } = this.#context;
-    const size = count === Infinity ? rng.scale(0.01, 0.3) : rng.scale(best.faults.length > 4 ? 0.03 : 0.003, 0.7);
+    const size =
+      count === Infinity ? rng.logUniform(0.01, 0.3) : rng.logUniform(best.faults.length > 4 ? 0.03 : 0.003, 0.7);
     return this.#someAxes(best, count).reduce((next, axis) => {
       const { low, high } = axis.range;
       const value = valueOn(axis, best);
-      const step = rng.bell() * size * (high - low);
+      const step = rng.normal() * size * (high - low);
       const isOutward = (value <= low && step < 0) || (value >= high && step > 0);
       return moved(next, axis, value + (isOutward && count !== Infinity ? -step : step));
     }, best);
@@ -130,7 +131,7 @@ export class Moves {
 
   #toEnds(best: Scenario): Scenario {
     const { rng } = this.#context;
-    return this.#someAxes(best, rng.whole(1, 2)).reduce((next, axis) => {
+    return this.#someAxes(best, rng.integer(1, 2)).reduce((next, axis) => {
       const ends = [axis.range.low, axis.range.high].filter((end) => end !== valueOn(axis, best));
       return moved(next, axis, rng.pick(ends));
     }, best);
@@ -145,7 +146,7 @@ export class Moves {
     if (best.faults.length === 0) return undefined;
     const { rng, guide, space } = this.#context;
     const fault = rng.pick(best.faults);
-    const shift = rng.sign() * rng.scale(space.cycle, space.horizon / 4);
+    const shift = rng.sign() * rng.logUniform(space.cycle, space.horizon / 4);
     if (rng.chance(0.5)) return this.#with(best, [{ ...fault, onset: guide.fault(fault.mode).onset }]);
     return { ...best, faults: best.faults.map((each) => ({ ...each, onset: each.onset + shift })) };
   }
@@ -153,7 +154,7 @@ export class Moves {
   /** Extrapolates in the direction of the last improvement. */
   #goOn({ scenario, from }: Step): Scenario | undefined {
     if (!from) return undefined;
-    const factor = this.#context.rng.scale(0.3, 4);
+    const factor = this.#context.rng.logUniform(0.3, 4);
     return axesOf(this.#context.space, scenario).reduce((next, axis) => {
       const value = valueOn(axis, scenario);
       return moved(next, axis, value + factor * (value - valueOn(axis, from) || 0));
@@ -176,8 +177,8 @@ export class Moves {
   #stretch(ofAll: boolean): (readonly number[])[] {
     const { rng } = this.#context;
     const chosen = rng.weighted(this.#series, ({ length }) => length)!;
-    const length = Math.round(rng.scale(1, chosen.length + 0.49));
-    const start = rng.whole(1 - length, chosen.length - 1);
+    const length = Math.round(rng.logUniform(1, chosen.length + 0.49));
+    const start = rng.integer(1 - length, chosen.length - 1);
     const series = ofAll ? this.#series.filter((each) => each.length === chosen.length) : [chosen];
     return series.map((each) => each.slice(Math.max(0, start), start + length));
   }
@@ -192,7 +193,7 @@ export class Moves {
 
   #liftStretch(best: Scenario): Scenario {
     const { rng } = this.#context;
-    const lift = rng.sign() * rng.scale(0.02, 0.6);
+    const lift = rng.sign() * rng.logUniform(0.02, 0.6);
     return this.#with(
       best,
       this.#stretch(false)[0]!.map((mode) => this.#faultAt(mode, this.#levelOf(mode, best) + lift, best)),

@@ -40,7 +40,7 @@ export class Optimiser {
     this.#context = context;
     this.#moves = new Moves(context);
     this.#pay = new Map(this.#moves.all.map((move) => [move, 0.2]));
-    this.#patience = 40 + 3 * (context.space.most + context.space.header.dispersions.length);
+    this.#patience = 40 + 3 * (context.space.maxFaults + context.space.header.dispersions.length);
     this.take({ faults: [], values: context.space.nominal }, context.faultFree);
   }
 

@@ -38,7 +38,7 @@ export class Responses {
   take(scenario: Scenario, result: TrialResult): void {
     const { space, faultFree, guide, rng } = this.#context;
     const faults = space.begun(scenario, result.end);
-    if (!result.passed || result.trace.length === 0 || faults.length >= space.most) return;
+    if (!result.passed || result.trace.length === 0 || faults.length >= space.maxFaults) return;
     const parent = { faults, values: scenario.values };
     const taken = new Set(faults.map(({ mode }) => space.mode(mode).variable));
     // The stage identifies how far the procedure came, whatever stopped it.
@@ -84,7 +84,7 @@ export class Responses {
     lead.family.uses++;
     let fault = guide.faultAround(mode, event.time);
     const first = parent.faults.at(-1)?.onset ?? 0;
-    const way = isPlain ? 0 : rng.share();
+    const way = isPlain ? 0 : rng.fraction();
     if (way < 0.3) fault = { ...fault, onset: event.time - space.cycle };
     else if (way < 0.6 && fault.duration === null)
       fault = { ...fault, onset: way < 0.45 ? first : rng.between(first, event.time) };

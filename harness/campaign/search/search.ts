@@ -53,7 +53,7 @@ export class Search {
     const context = { ...known, rng, guide: new Guide(known, rng), corpus: new Corpus(space, rng, faultFree) };
     const optimiser = new Optimiser(context);
     const responses = new Responses(context);
-    const combined = space.most > 1 ? 1 : 0;
+    const combined = space.maxFaults > 1 ? 1 : 0;
     const shares: [Tactic, number][] = [
       [this.#random, 8],
       [() => single(context), 32],
@@ -63,7 +63,8 @@ export class Search {
       [() => commonCause(context), 8 * combined],
       [
         () => optimiser.propose(),
-        (space.most + space.header.dispersions.length > MANY ? 250 : 12) * (faultFree.margins.length > 0 ? 1 : 0.2),
+        (space.maxFaults + space.header.dispersions.length > MANY ? 250 : 12) *
+          (faultFree.margins.length > 0 ? 1 : 0.2),
       ],
     ];
     if (space.header.accepted.length > 0) shares.push([knownRisks(context), 60]);
@@ -75,7 +76,7 @@ export class Search {
   /** True while some mode has not been tried, or no run has had as many faults as are tolerated. */
   get isSweeping(): boolean {
     const { space, coverage } = this.#known;
-    if (coverage.runs === 1 || (!this.#hasCombined && coverage.mostFaults < space.most)) return true;
+    if (coverage.runs === 1 || (!this.#hasCombined && coverage.maxFaultsBegun < space.maxFaults)) return true;
     return this.#unswept.some((mode) => coverage.runsOf(mode) === 0);
   }
 
@@ -86,10 +87,11 @@ export class Search {
     this.#batch = [];
     // The tactics usually reach the tolerated number of faults by themselves. It is forced only after they have had a
     // batch, or when the budget is ending.
-    let needsMost = space.most > 1 && coverage.mostFaults < space.most && (this.#hasSearched || left <= size);
+    let needsMost =
+      space.maxFaults > 1 && coverage.maxFaultsBegun < space.maxFaults && (this.#hasSearched || left <= size);
     while (this.#batch.length < Math.min(size, left)) {
       const spare = left - this.#batch.length - this.#unswept.length;
-      const packs = this.#guided && space.most > MANY && coverage.runs === 1 && spare > size;
+      const packs = this.#guided && space.maxFaults > MANY && coverage.runs === 1 && spare > size;
       // A run with many failures tries many modes at once. Any that do not begin are swept in the next batch.
       if (packs) this.#batch.push(this.#fitted(this.#guided.optimiser.propose() ?? this.#random()));
       else if (this.#unswept.length > 0)
@@ -103,9 +105,9 @@ export class Search {
       }
     }
     const mayBeBuiltOn = ({ faults }: Scenario) =>
-      this.#guided !== undefined && faults.length < Math.min(space.most, MANY);
+      this.#guided !== undefined && faults.length < Math.min(space.maxFaults, MANY);
     return this.#batch.map(({ scenario }) =>
-      space.most > 1 && mayBeBuiltOn(scenario) ? { ...scenario, observe: true } : scenario,
+      space.maxFaults > 1 && mayBeBuiltOn(scenario) ? { ...scenario, observe: true } : scenario,
     );
   }
 

@@ -1,13 +1,14 @@
-// The numbers of a scenario, one by one, for those who move them: the shrinker and the search.
+// Treats each number of a scenario as an axis, so that the shrinker and the search can change one number at a time.
 import type { Range } from '../goal/check/header.ts';
 import { clamp, type FailureSpace } from './space.ts';
 import type { Scenario } from './trial.ts';
 
+/** One number of a scenario: a fault's amount, onset or duration, or the value of a `MAY VARY`. */
 export type Axis =
   | { readonly kind: 'amount' | 'onset' | 'duration'; readonly mode: number; readonly range: Range }
   | { readonly kind: 'value'; readonly index: number; readonly range: Range };
 
-/** Those that have room to move, in a run that lasts until `end`. */
+/** Lists the axes whose range holds more than one value, in a run that lasts until `end`. */
 export function axesOf(space: FailureSpace, { faults, values }: Scenario, end = space.horizon): Axis[] {
   const axes = faults.flatMap(({ mode, onset }): Axis[] => [
     { kind: 'amount', mode, range: space.amounts(mode) },
@@ -18,13 +19,14 @@ export function axesOf(space: FailureSpace, { faults, values }: Scenario, end = 
   return axes.filter(({ range }) => range.low < range.high);
 }
 
-/** NaN if the scenario does not have that fault. */
+/** Gives the scenario's number on an axis, or NaN if the scenario does not have that fault. */
 export function valueOn(axis: Axis, { faults, values }: Scenario): number {
   return (
     (axis.kind === 'value' ? values[axis.index] : faults.find(({ mode }) => mode === axis.mode)?.[axis.kind]) ?? NaN
   );
 }
 
+/** Copies a scenario with another value on one axis. */
 export function moved(scenario: Scenario, axis: Axis, value: number): Scenario {
   const { faults, values } = scenario;
   if (axis.kind === 'value') return { faults, values: values.with(axis.index, value) };
@@ -34,15 +36,15 @@ export function moved(scenario: Scenario, axis: Axis, value: number): Scenario {
 export const LEVELS_OF_ROUNDNESS = 8;
 
 /**
- * The values to try in place of `value`, the best first. At level 0 they are the plainest that the axis has; at each
- * level after it they have one more digit. If `value` is among them, it is round enough, and none after it is better.
+ * Lists rounder values to try in place of `value`, the best first. Level 0 gives the simplest values of the axis, and
+ * each later level allows one more digit. If `value` itself is listed, it is already round enough.
  */
 export function rounder(space: FailureSpace, axis: Axis, value: number, level: number): number[] {
   const { low, high } = axis.range;
   if (level === 0) {
     if (axis.kind === 'value') return [space.nominal[axis.index]!];
-    const plainest = clamp(0, axis.range);
-    return axis.kind === 'amount' ? [...new Set([plainest, value - low < high - value ? low : high])] : [plainest];
+    const simplest = clamp(0, axis.range);
+    return axis.kind === 'amount' ? [...new Set([simplest, value - low < high - value ? low : high])] : [simplest];
   }
   const step = 10 ** (Math.floor(Math.log10(Math.abs(value) || 1)) + 1 - level);
   const near = [Math.floor, Math.ceil].map((round) => Number((round(value / step) * step).toPrecision(12)));
