@@ -6,7 +6,7 @@ import type { CompiledPlant } from '../model/codegen/compiled.ts';
 import { PLANT_COMPILED } from '../project/channels.ts';
 
 export function setV8Flags(): void {
-  // This lets the heap's gauge tell garbage from live data.
+  // This gives the heap's gauge a quick way to tell garbage from live data.
   setFlagsFromString('--expose-gc');
   if ('Deno' in globalThis) return;
 

@@ -1,4 +1,4 @@
-// Tells `claimMemory` when the JavaScript heap is nearly full. It only reads the heap's statistics, and sets no V8 flag.
+// Tells `claimMemory` when the JavaScript heap is nearly full. It sets no V8 flag, so the library may use it in any process.
 import { getHeapStatistics } from 'node:v8';
 import { runInNewContext } from 'node:vm';
 import { watchMemoryWith } from '../core/memory.ts';
@@ -18,39 +18,30 @@ export function watchHeap(): void {
 
 const limit = once(() => Math.min(getHeapStatistics().heap_size_limit - YOUNG_BYTES, limitOfFlags()));
 
-/** The collector is there only under `--expose-gc`, which the `goal` executable sets for itself and its threads. */
-const collector = once(() => runInNewContext('globalThis.gc') as (() => void) | undefined);
-
-/** The least share of the heap that was in use since the last refusal, or since it was last within the usable share. */
-let lowShare = 0;
+/** The share of the heap that was live at the last collection, or less if it has since been seen lower. */
+let liveShare = 0;
 
 function gauge(): number | undefined {
   const used = usedShare();
-  if (used < USABLE_SHARE) {
-    lowShare = 0;
-    return undefined;
+  liveShare = Math.min(liveShare, used);
+  if (used < Math.max(USABLE_SHARE, liveShare + SHARE_BETWEEN_COLLECTIONS)) return undefined;
+  // Much of it may be garbage, and nothing must be refused for that.
+  collector()();
+  const live = usedShare();
+  liveShare = live < USABLE_SHARE ? live : 0;
+  return live < USABLE_SHARE ? undefined : Math.round(limit() / 2 ** 20);
+}
+
+/** `gc` is there only under `--expose-gc`, which the `goal` executable sets for itself and its threads. */
+const collector = once(() => (runInNewContext('globalThis.gc') as (() => void) | undefined) ?? collectWithoutFlag);
+
+/** V8 collects all garbage before it gives up on an allocation, and no machine can give a petabyte. This is slower than `gc`. */
+function collectWithoutFlag(): void {
+  try {
+    new ArrayBuffer(2 ** 50);
+  } catch {
+    // The allocation is meant to fail.
   }
-  // Much of what is in use may be garbage, and nothing must be refused for that.
-  const collect = collector();
-  if (!(collect ? isFullAfter(collect, used) : hasOutlivedCollection(used))) return undefined;
-  lowShare = 0;
-  return Math.round(limit() / 2 ** 20);
-}
-
-function isFullAfter(collect: () => void, used: number): boolean {
-  if (used < lowShare + SHARE_BETWEEN_COLLECTIONS) return false;
-  collect();
-  lowShare = usedShare();
-  return lowShare >= USABLE_SHARE;
-}
-
-/**
- * V8 collects by itself before the heap has grown halfway from what was live to its limit. A heap that has grown further
- * than that, and never fell back within the usable share, is therefore full of live data.
- */
-function hasOutlivedCollection(used: number): boolean {
-  lowShare = Math.min(lowShare || used, used);
-  return used > (lowShare + 1) / 2;
 }
 
 function usedShare(): number {
