@@ -128,6 +128,8 @@ export class Coverage {
         name: space.variable(mode).name,
         kind: space.mode(mode).failure,
         text: modeText(space, mode),
+        words: space.mode(mode).words ?? null,
+        likelihood: space.mode(mode).likelihood ?? null,
         at: space.mode(mode).at,
         changedNothing: !changed && seen.alone.some(Boolean),
         ...seen,

@@ -1,5 +1,5 @@
 // Declares the result of a campaign. All of it is plain JSON, and times are in seconds.
-import type { FailureKind } from '../core/failures.ts';
+import type { FailureKind, Likelihood } from '../core/failures.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
 import type { Moment, Verdict } from '../executive/record.ts';
@@ -56,6 +56,9 @@ export interface ModeCoverage {
   readonly kind: FailureKind;
   /** The mode as text, such as `<LEVEL1> TO 0 THRU 100 PCT`. */
   readonly text: string;
+  /** What a part or the databank calls it, such as "seized", or null. */
+  readonly words: string | null;
+  readonly likelihood: Likelihood | null;
   readonly at: Location;
   /** The number of runs in which it began, and their verdicts. With no runs, it was not tried. */
   readonly runs: number;

@@ -4,6 +4,9 @@
 /** What the number of a failure is: a value of the variable, a difference of two values, or such a difference each second. */
 export type AmountKind = 'value' | 'offset' | 'rate';
 
+/** How likely a failure mode is: its chance in one run of a procedure, or its rate for each hour. */
+export type Likelihood = { readonly probability: number } | { readonly perHour: number };
+
 /** What readers of a failed variable are shown. */
 export interface FailureInputs {
   readonly amount: number;

@@ -1,5 +1,5 @@
 // Defines the checked header of a program, which says how it is run and what is expected of it.
-import type { FailureKind } from '../../core/failures.ts';
+import type { FailureKind, Likelihood } from '../../core/failures.ts';
 import type { Location } from '../../core/location.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 
@@ -42,6 +42,9 @@ export interface FailureMode {
   readonly amount: Range | undefined;
   readonly onset: Range | undefined;
   readonly duration: Range | undefined;
+  /** What a part or the databank calls it, such as "seized". */
+  readonly words: string | undefined;
+  readonly likelihood: Likelihood | undefined;
   readonly at: Location;
 }
 

@@ -94,7 +94,9 @@ function checkModes(scope: Scope, statement: HeaderOf<'mayFail'>): FailureMode[]
     const failing = checkFailing(scope, node, failure);
     if (!failing) return [];
     const amount = statement.amount && checkAmounts(scope, failing, statement.amount);
-    return [{ variable: failing.target.id, failure, amount, onset, duration, at }];
+    return [
+      { variable: failing.target.id, failure, amount, onset, duration, words: undefined, likelihood: undefined, at },
+    ];
   });
 }
 
