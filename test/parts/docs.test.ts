@@ -51,7 +51,7 @@ describe.each(parts)('the entry of $name', ({ name, sheet, parameters, declared,
     new RegExp(`^ +(?:Parameters|Variables)? +(?:\\w+, )*${word}\\b.*`, 'm').exec(sheet)?.[0];
   const names = parameters.split(/,\s*/);
 
-  test('lists every parameter and variable, and the part has a test against a known answer', () => {
+  test("lists every parameter and variable, and the part is in the page's overview", () => {
     const variables = body.match(/(?<=:INIT [CD] )\w+/g) ?? [];
     expect([...names, ...variables].filter((word) => !rowOf(word))).toEqual([]);
     expect(guide).toContain(`\`${name}\``);

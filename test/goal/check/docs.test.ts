@@ -3,7 +3,9 @@ import { expect, test } from 'vitest';
 import { QUANTITIES } from '../../../harness/core/units/table.ts';
 import { check, projectOf, runGoal } from '../../support/project.ts';
 
-const page = readFileSync(new URL('../../../docs/procedures.md', import.meta.url), 'utf8');
+const page = ['procedures', 'units']
+  .map((name) => readFileSync(new URL(`../../../docs/${name}.md`, import.meta.url), 'utf8'))
+  .join('\n');
 const blocks = [...page.matchAll(/^```(\w+) ?(\S*)\n(.*?)^```$/gms)].map(([, kind, file, text]) => ({
   kind,
   file,
