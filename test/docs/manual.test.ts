@@ -39,9 +39,11 @@ test.each(pages)('the links of %s lead to files and headings', (page) => {
   expect(broken).toEqual([]);
 });
 
-test('the README leads to every page', () => {
-  expect(docs).toContain('docs/tutorial.md');
-  expect(docs.filter((page) => !linksOf('README.md').includes(page))).toEqual([]);
+test('the README leads to the index, and the index to every other page', () => {
+  const index = 'docs/README.md';
+  expect(linksOf('README.md')).toContain(index);
+  const listed = linksOf(index).map((link) => `docs/${link}`);
+  expect(docs.filter((page) => !listed.includes(page))).toEqual([index]);
 });
 
 test('the page about the command line lists every command, with a link', () => {
