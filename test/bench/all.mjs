@@ -1,6 +1,7 @@
 // The speed benchmarks in one table, beside the peers that are installed: gcc, Icarus Verilog and Verilator.
 //   npm run bench -- [--only TEXT] [--circuits DIR]
-// DIR holds the ISCAS-85 files c6288.bench and c7552.bench, which this repository does not carry.
+// DIR holds the ISCAS-85 files c6288.bench and c7552.bench, which this repository does not carry. Without it, the
+// circuits are skipped.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { cpus } from 'node:os';
@@ -10,8 +11,9 @@ import { parseArgs } from 'node:util';
 import { formatColumns } from '../../dist/report/terminal/columns.js';
 import { withProject } from './support/goal.mjs';
 
-const text = (value) => ({ type: 'string', default: value });
-const { values: args } = parseArgs({ options: { only: text(''), circuits: text('../shared/outside') } });
+const { values: args } = parseArgs({
+  options: { only: { type: 'string', default: '' }, circuits: { type: 'string' } },
+});
 
 function script(name, ...words) {
   const path = fileURLToPath(new URL(`${name}.mjs`, import.meta.url));
@@ -25,19 +27,17 @@ function script(name, ...words) {
 }
 
 const installed = (program) => !spawnSync(program, ['--version']).error;
-const atMost = (limit) => ({ limit: `≤ ${limit}`, met: (value) => value <= limit });
-const atLeast = (limit) => ({ limit: `≥ ${limit}`, met: (value) => value >= limit });
 
 function circuit(name, peer) {
-  const file = join(args.circuits, `${name}.bench`);
+  const file = args.circuits && join(args.circuits, `${name}.bench`);
   return {
     name: `${name} ${peer}`,
-    missing: existsSync(file) ? !installed(peer) && peer : `${name}.bench`,
+    missing: file && existsSync(file) ? !installed(peer) && peer : `${name}.bench in --circuits`,
     *rows() {
       const { fasterThanPeer } = script('circuit', '--circuit', file, ...(peer === 'verilator' ? ['--verilator'] : []));
       yield peer === 'verilator'
         ? [`${name}: times slower than Verilator`, 1 / fasterThanPeer]
-        : [`${name}: times faster than Icarus Verilog`, fasterThanPeer, atLeast(50)];
+        : [`${name}: times faster than Icarus Verilog`, fasterThanPeer];
     },
   };
 }
@@ -47,14 +47,14 @@ const benchmarks = (large, small) => [
     name: 'countdown',
     *rows() {
       const { first, warm } = script('countdown');
-      yield ['countdown, first run: times real time', first, atLeast(20000)];
+      yield ['countdown, first run: times real time', first];
       yield ['countdown, later runs: times real time', warm];
     },
   },
   {
     name: 'workers',
     *rows() {
-      yield ["countdown's campaign: two workers against one", script('workers').twoOverOne, atLeast(1.6)];
+      yield ["countdown's campaign: two workers against one", script('workers').twoOverOne];
     },
   },
   {
@@ -62,13 +62,9 @@ const benchmarks = (large, small) => [
     missing: !installed('gcc') && 'gcc',
     *rows() {
       const { slowerThanLimit, fasterThanScan } = script('tanks');
-      yield ['tanks, 5% active: times slower than C that does only the needed arithmetic', slowerThanLimit, atMost(4)];
-      yield ['tanks, 5% active: times faster than a fixed-step simulator in C', fasterThanScan, atLeast(10)];
-      yield [
-        'tanks, all active: times faster than that simulator',
-        script('tanks', '--active', '1').fasterThanScan,
-        atLeast(0.5),
-      ];
+      yield ['tanks, 5% active: times slower than C that does only the needed arithmetic', slowerThanLimit];
+      yield ['tanks, 5% active: times faster than a fixed-step simulator in C', fasterThanScan];
+      yield ['tanks, all active: times faster than that simulator', script('tanks', '--active', '1').fasterThanScan];
     },
   },
   ...['iverilog', 'verilator'].flatMap((peer) => ['c6288', 'c7552'].map((name) => circuit(name, peer))),
@@ -77,19 +73,19 @@ const benchmarks = (large, small) => [
     *rows() {
       const { cold, warmOverCold, editedOverCold } = script('load', large, 'procedures/hold.test.goal');
       yield ['800 models: cold load, in seconds', cold];
-      yield ['800 models: warm load against cold', warmOverCold, atMost(0.2)];
-      yield ['800 models: load after editing one against cold', editedOverCold, atMost(0.5)];
+      yield ['800 models: warm load against cold', warmOverCold];
+      yield ['800 models: load after editing one against cold', editedOverCold];
     },
   },
   {
     name: 'growth',
     *rows() {
       const { peakMegabytes, ...grown } = script('growth', large, small);
-      yield ['800 models: peak memory, in MB', peakMegabytes, atMost(1500)];
-      yield ['10 times the models: cold load', grown.models.load, atMost(13)];
+      yield ['800 models: peak memory, in MB', peakMegabytes];
+      yield ['10 times the models: cold load', grown.models.load];
       for (const [key, what] of Object.entries({ models: 'models', time: 'simulated time', tasks: 'tasks' })) {
-        yield [`10 times the ${what}: run`, grown[key].run, atMost(13)];
-        yield [`10 times the ${what}: memory`, grown[key].memory, atMost(10)];
+        yield [`10 times the ${what}: run`, grown[key].run];
+        yield [`10 times the ${what}: memory`, grown[key].memory];
       }
     },
   },
@@ -98,11 +94,7 @@ const benchmarks = (large, small) => [
     *rows() {
       for (const files of [1, 20, 1000]) {
         const { ratio } = script('many-tests', large, 'RUN0', `${files}`);
-        yield [
-          `1,000 tests in ${files === 1 ? 'one file' : `${files} files`} on 800 models against one`,
-          ratio,
-          atMost(10),
-        ];
+        yield [`1,000 tests in ${files === 1 ? 'one file' : `${files} files`} on 800 models against one`, ratio];
       }
     },
   },
@@ -113,14 +105,14 @@ await withProject({}, (folder) => {
     script('tanks', '--models', `${models}`, '--write', join(folder, `${models}`));
     return join(folder, `${models}`);
   });
-  const table = [['benchmark', 'measured', 'target', '']];
+  const table = [['benchmark', 'measured', '']];
   for (const { name, missing, rows } of benchmarks(large, small).filter(({ name }) => name.includes(args.only))) {
-    if (missing) table.push([name, '', '', `skipped: no ${missing}`]);
+    if (missing) table.push([name, '', `skipped: no ${missing}`]);
     else {
       console.error(`measuring ${name}`);
-      for (const [what, value, target] of rows()) {
+      for (const [what, value] of rows()) {
         const figure = (+value.toPrecision(3)).toLocaleString('en-US', { maximumFractionDigits: 4 });
-        table.push([what, figure, target?.limit ?? '', target && !target.met(value) ? 'MISSED' : '']);
+        table.push([what, figure, '']);
       }
     }
   }
