@@ -2,7 +2,7 @@
 import { subscribe } from 'node:diagnostics_channel';
 import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
-import type { CompiledPlant } from '../model/codegen/compiled.ts';
+import type { CompiledPlant } from '../model/compiled.ts';
 import { PLANT_COMPILED } from '../project/channels.ts';
 
 export function setV8Flags(): void {

@@ -1,4 +1,5 @@
 import type { PlantNames } from '../model/check/variable.ts';
+import type { CompileOptions } from '../model/compile.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import type { Timebase } from '../core/time.ts';
@@ -14,8 +15,8 @@ export interface PrepareOptions {
   readonly refinement?: number | undefined;
   /** Leaves the cycle as it is, so that the refinement only shortens each `T`, down to one cycle. */
   readonly keepsCycle?: boolean | undefined;
-  /** False runs every CMOD at every `T`, to show that skipping changes nothing. */
-  readonly skipping?: boolean | undefined;
+  /** Optimisations to switch off, to show that they change nothing and to measure what they gain. */
+  readonly without?: CompileOptions['without'];
 }
 
 export interface Preparation<Program extends CheckedProgram | undefined = CheckedProgram> {
@@ -39,12 +40,18 @@ export class Prepared<Program extends CheckedProgram | undefined = CheckedProgra
   readonly #pool: PlantPool;
   readonly #plants = new WeakMap<Simulation, Plant>();
 
-  constructor(checked: Program, plant: PlantModel, timebase: Timebase, skipping: boolean, links: readonly Link[]) {
+  constructor(
+    checked: Program,
+    plant: PlantModel,
+    timebase: Timebase,
+    without: CompileOptions['without'],
+    links: readonly Link[],
+  ) {
     this.links = links;
     this.checked = checked;
     this.plant = plant;
     this.timebase = timebase;
-    this.#pool = plant.instances({ timebase, skipping });
+    this.#pool = plant.instances({ timebase, without });
   }
 
   get names(): PlantNames {
@@ -79,7 +86,7 @@ export function prepare<Program extends CheckedProgram | undefined>(
   program: Program,
   plant: PlantModel,
   found: readonly Diagnostic[],
-  { cycle, refinement = 1, keepsCycle = false, skipping = true }: PlantOptions,
+  { cycle, refinement = 1, keepsCycle = false, without }: PlantOptions,
   links: readonly Link[] = [],
 ): Preparation<Program> {
   const timebase = keepsCycle ? { ...plant.timebase(cycle), refinement } : plant.timebase(cycle, refinement);
@@ -87,7 +94,7 @@ export function prepare<Program extends CheckedProgram | undefined>(
   const refused = refinement === 1 ? [] : plant.timing(timebase).filter(({ severity }) => severity === 'error');
   const diagnostics = [...found, ...refused];
   return {
-    program: hasErrors(diagnostics) ? undefined : new Prepared(program, plant, timebase, skipping, links),
+    program: hasErrors(diagnostics) ? undefined : new Prepared(program, plant, timebase, without, links),
     diagnostics,
   };
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { OPTIMIZATIONS } from '../../harness/model/optimize/optimizations.ts';
 import type { RunEvent } from '../../harness/executive/record.ts';
 import { rig } from '../spec/procedures/rig.ts';
 import { prepareGoal } from '../support/project.ts';
@@ -21,11 +22,11 @@ function start(program, options = {}) {
   return { simulation, events, finish };
 }
 
-test('skipping and not skipping give the same record', () => {
+test('a run with no optimisation that skips no cycle gives the same record', () => {
   const verdicts = new Set();
   fc.assert(
     fc.property(programs, (text) => {
-      const plain = start(prepare(text, { skipping: false }), { everyCycle: true }).finish();
+      const plain = start(prepare(text, { without: OPTIMIZATIONS }), { everyCycle: true }).finish();
       const program = prepare(text);
       expect(start(program).finish()).toEqual(plain);
       expect(start(program, { onEvent: undefined }).finish().outcome).toEqual(plain.outcome);

@@ -49,7 +49,7 @@ describe('running', () => {
     const { checked, names, plant, timebase } = prepare(
       'AFTERMATH 0 SEC; TURN ON <PUMP>; ALWAYS <LEVEL> .LT. 5000; WAIT UNTIL <GAUGE> .GE. 3600;',
     );
-    const compiled = plant.instances({ timebase, skipping: true }).take();
+    const compiled = plant.instances({ timebase }).take();
     const advance = vi.spyOn(compiled, 'advance');
     const counted = new Simulation({ program: checked, names, plant: compiled });
     counted.run();

@@ -76,9 +76,7 @@ describe('goal profile', () => {
   test('leaves no probe in an ordinary plant', () => {
     const plant = projectOf(files).plant().checked();
     const probeAfterRun = (profiling) => {
-      const instance = new Instance(
-        compilePlant(asOneSection(plant), { timebase: timebaseOf(0.05), skipping: true, profiling }),
-      );
+      const instance = new Instance(compilePlant(asOneSection(plant), { timebase: timebaseOf(0.05), profiling }));
       new WasmPlant(instance, plant).advance(100);
       return instance.memory.integer(HEADER.probe);
     };

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { beforeEach, describe, expect, test, vi } from 'vitest';
 import { wirePlant } from '../../harness/model/check/check.ts';
 import { checkSegments } from '../../harness/model/check/segments.ts';
-import { formSection } from '../../harness/model/lower/section.ts';
+import { lowerSection } from '../../harness/model/lower/section.ts';
 import { compilePlant } from '../../harness/model/compile.ts';
 import { buildId } from '../../harness/project/cache/build-id.ts';
 import { DiskCache } from '../../harness/project/cache/disk-cache.ts';
@@ -87,11 +87,11 @@ describe('in a plant of many files', () => {
   test('an edit costs the check and the forms of one section, even if it renumbers every variable', async () => {
     const folder = folderOf(many);
     await runGoal(loadProject(folder));
-    expect(formSection.mock.calls.length).toBeGreaterThan(3);
+    expect(lowerSection.mock.calls.length).toBeGreaterThan(3);
     vi.clearAllMocks();
     writeFileSync(join(folder, 's7.model'), stage(7, 'A + X99', ':INIT C A /2/;'));
     const { values } = await runGoal(loadProject(folder));
-    expect([parseModel, checkSegments, formSection].map((step) => step.mock.calls.length)).toEqual([1, 1, 1]);
+    expect([parseModel, checkSegments, lowerSection].map((step) => step.mock.calls.length)).toEqual([1, 1, 1]);
     expect(values.X7).toBeCloseTo(20 + 49.5);
     expect(values).toEqual((await runGoal(loadProject(folder, { cache: false }))).values);
   });
@@ -166,7 +166,7 @@ describe('nothing stale is used after', () => {
 
   test('a change of options, or of the harness', async () => {
     const folder = folderOf(FILES);
-    for (const options of [{}, { refinement: 2 }, { skipping: false }, {}]) await run(folder, options);
+    for (const options of [{}, { refinement: 2 }, { without: ['sleep'] }, {}]) await run(folder, options);
     expect(compilePlant).toHaveBeenCalledTimes(3);
     await buildId.withImplementation(
       () => 'another build',

@@ -1,22 +1,21 @@
 import fc from 'fast-check';
-import { asOneSection } from '../../harness/model/check/wired.ts';
 import { describe, expect, test } from 'vitest';
-import { compilePlant } from '../../harness/model/compile.ts';
-import { timebaseOf } from '../../harness/core/time.ts';
+import { OPTIMIZATIONS } from '../../harness/model/optimize/optimizations.ts';
 import { runs } from './effort.ts';
 import { inputsOf, inQueueOrder } from './interpreter/order.ts';
+import { switchedOff } from './random/optimizations.ts';
 import {
   anyPlant,
   filesOf,
   gatePlants,
   loopPlants,
-  packPlants,
+  soaLoopPlants,
   plants,
   registerPlants,
-  troopPlants,
+  batchPlants,
 } from './random/plants.ts';
 import { bind, scripts } from './random/scripts.ts';
-import { checked, follow, machinesOf, runReference, tryOut, valuesOf } from './runs.ts';
+import { checked, compiledOf, follow, machinesOf, runReference, tryOut, valuesOf } from './runs.ts';
 
 describe('on random plants', { timeout: 0 }, () => {
   test('the checker finds the inputs, the levels and the order that docs/models.md defines', () => {
@@ -45,44 +44,63 @@ describe('on random plants', { timeout: 0 }, () => {
 
   const large = fc.oneof(...[false, true].map((feedback) => plants({ feedback, shares: true, large: true })));
 
-  test.each([
-    { kind: 'plants of every kind', random: anyPlant, skipping: true, count: 150 },
-    { kind: 'plants of every kind', random: anyPlant, skipping: false, count: 50 },
-    { kind: 'process loops', random: loopPlants, skipping: true, count: 100 },
-    { kind: 'many copies side by side', random: troopPlants, skipping: true, count: 60 },
-    { kind: 'copies that are packed', random: fc.noBias(packPlants), skipping: true, count: 60 },
-    { kind: 'nets of gates', random: fc.noBias(gatePlants), skipping: true, count: 30 },
-    { kind: 'clocked relays', random: fc.noBias(registerPlants), skipping: true, count: 20 },
-    { kind: 'hundreds of segments', random: fc.noBias(large), skipping: true, count: 4 },
-  ])(
-    'the machine agrees with the reference on every value: $kind, skipping $skipping',
-    ({ random, skipping, count }) => {
-      const property = fc.property(random, scripts, fc.boolean(), (pieces, steps, eachChange) =>
-        tryOut(filesOf(pieces), steps, (trial) => follow(machinesOf(trial.plant, skipping)(), trial, { eachChange })),
-      );
-      fc.assert(property, runs(count));
-    },
-  );
+  const agreeWithReference = (random, without, count) => {
+    const property = fc.property(random, scripts, fc.boolean(), (pieces, steps, eachChange) =>
+      tryOut(filesOf(pieces), steps, (trial) => follow(machinesOf(trial.plant, without)(), trial, { eachChange })),
+    );
+    fc.assert(property, runs(count));
+  };
 
-  test('the plants that are meant for the quicker ways do take them', () => {
-    const compiled = (random) =>
-      fc.sample(random, { seed: 1, numRuns: 10 }).map((pieces) => {
-        const plant = checked(filesOf(pieces));
-        return compilePlant(asOneSection(plant), { timebase: timebaseOf(plant.cycle), skipping: true });
-      });
-    const having = (plants, name) => plants.filter(({ code }) => Buffer.from(code).includes(name)).length;
-    expect(having(compiled(troopPlants), 'Course')).toBeGreaterThan(2);
-    expect(having(compiled(fc.noBias(packPlants)), 'Join')).toBeGreaterThan(4);
-    expect(having(compiled(loopPlants), 'Foreseen')).toBeGreaterThan(2);
-    expect(having(compiled(fc.noBias(gatePlants)), 'bank0')).toBeGreaterThan(1);
-    expect(having(compiled(fc.noBias(registerPlants)), 'bank0Fire')).toBeGreaterThan(4);
+  test.each([
+    { kind: 'plants of every kind', random: anyPlant, count: 150 },
+    { kind: 'process loops', random: loopPlants, count: 100 },
+    { kind: 'many copies side by side', random: batchPlants, count: 60 },
+    { kind: 'copies in structure-of-arrays loops', random: fc.noBias(soaLoopPlants), count: 60 },
+    { kind: 'nets of gates', random: fc.noBias(gatePlants), count: 30 },
+    { kind: 'clocked relays', random: fc.noBias(registerPlants), count: 20 },
+    { kind: 'hundreds of segments', random: fc.noBias(large), count: 4 },
+  ])('the machine agrees with the reference on every value: $kind', ({ random, count }) => {
+    agreeWithReference(random, [], count);
+  });
+
+  test('it agrees with every optimisation off', () => agreeWithReference(anyPlant, OPTIMIZATIONS, 50));
+
+  /** The plants that are meant for each optimisation, and the counts of its report that they must make. */
+  const SUBJECTS = {
+    sleep: { random: anyPlant, counts: ['cmods', 'taps'] },
+    fusedLoops: { random: loopPlants, counts: ['loops'] },
+    sharedKernels: { random: soaLoopPlants, counts: ['kernels'] },
+    constantOperands: { random: soaLoopPlants, counts: ['operands'] },
+    speculation: { random: loopPlants, counts: ['fastPaths'] },
+    simdBatches: { random: batchPlants, counts: ['groups'] },
+    soaLoops: { random: soaLoopPlants, counts: ['loops'] },
+    gateBlocks: { random: fc.oneof(gatePlants, registerPlants), counts: ['gates', 'relays'] },
+  };
+
+  describe.each(OPTIMIZATIONS)('%s', (optimization) => {
+    const random = fc.noBias(SUBJECTS[optimization].random);
+
+    test('is applied to the plants that are meant for it, unless it is switched off', () => {
+      const sample = fc.sample(random, { seed: 1, numRuns: 12 }).map((pieces) => checked(filesOf(pieces)));
+      const applied = sample.map((plant) => ({ plant, report: compiledOf(plant).optimizations[optimization] }));
+      for (const count of SUBJECTS[optimization].counts) {
+        const having = applied.filter(({ report }) => report[count] > 0);
+        expect(having.length, count).toBeGreaterThan(1);
+        const whenOff = compiledOf(having[0].plant, [optimization]).optimizations[optimization];
+        expect(new Set(Object.values(whenOff))).toEqual(new Set([0]));
+      }
+    });
+
+    test('can be switched off, and the machine still agrees with the reference', () => {
+      agreeWithReference(random, [optimization], 15);
+    });
   });
 
   test('a checkpoint goes on as the unbroken run does, in the same machine or another, time after time', () => {
-    const property = fc.property(anyPlant, scripts, fc.nat(20), (random, steps, cut) =>
+    const property = fc.property(anyPlant, scripts, fc.nat(20), switchedOff, (random, steps, cut, without) =>
       tryOut(filesOf(random), steps, (trial) => {
         const from = cut % trial.script.length;
-        const newMachine = machinesOf(trial.plant);
+        const newMachine = machinesOf(trial.plant, without);
         const machine = newMachine();
         if (!follow(machine, trial, { to: from })) return;
         const checkpoint = machine.snapshot();
@@ -98,7 +116,7 @@ describe('on random plants', { timeout: 0 }, () => {
 
   test('how a run is sliced changes no value, not even those that a broken rule leaves behind', () => {
     let broken = 0;
-    const property = fc.property(fc.noBias(packPlants), fc.constantFrom(1, 7, 23), (random, slice) => {
+    const property = fc.property(fc.noBias(soaLoopPlants), fc.constantFrom(1, 7, 23), (random, slice) => {
       const plant = checked(filesOf(random));
       const newMachine = machinesOf(plant);
       const endOf = (cycles: number) => {

@@ -2,6 +2,8 @@ import type { CheckedPlant } from '../../harness/model/check/plant.ts';
 import { asOneSection } from '../../harness/model/check/wired.ts';
 import { checkPlant } from '../../harness/model/check/check.ts';
 import { compilePlant } from '../../harness/model/compile.ts';
+import type { CompiledPlant } from '../../harness/model/compiled.ts';
+import type { Optimization } from '../../harness/model/optimize/optimizations.ts';
 import { describeLocation } from '../../harness/core/location.ts';
 import { timebaseOf } from '../../harness/core/time.ts';
 import { createWasmPlant } from '../../harness/plant/wasm/wasm-plant.ts';
@@ -21,9 +23,14 @@ export function checked(files: readonly string[]): CheckedPlant {
   return plant;
 }
 
+/** Compiles the plant for its own cycle, with some optimisations switched off. */
+export function compiledOf(plant: CheckedPlant, without: readonly Optimization[] = []): CompiledPlant {
+  return compilePlant(asOneSection(plant), { timebase: timebaseOf(plant.cycle), without });
+}
+
 /** Compiles the plant once, and gives a function that makes machines of it. */
-export function machinesOf(plant: CheckedPlant, skipping = true): () => PlantDriver {
-  const compiled = compilePlant(asOneSection(plant), { timebase: timebaseOf(plant.cycle), skipping });
+export function machinesOf(plant: CheckedPlant, without: readonly Optimization[] = []): () => PlantDriver {
+  const compiled = compiledOf(plant, without);
   return () => new PlantDriver(createWasmPlant(compiled, plant), plant);
 }
 

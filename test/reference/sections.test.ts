@@ -34,7 +34,7 @@ function newStore() {
 function resultOf({ plant, names, diagnostics }, refinement = 1) {
   if (!plant) return { names, diagnostics };
   const timebase = timebaseOf(plant.cycle, refinement);
-  const { code, image, sites, writers, ...rest } = compilePlant(plant, { timebase, skipping: true });
+  const { code, image, sites, writers, ...rest } = compilePlant(plant, { timebase });
   const hex = ({ buffer, byteOffset, byteLength }) => Buffer.from(buffer, byteOffset, byteLength).toString('hex');
   const text = (number) => sites.texts[number];
   return {

@@ -2,19 +2,20 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runs } from './effort.ts';
-import { anyPlant, filesOf, gatePlants, loopPlants, packPlants, registerPlants } from './random/plants.ts';
+import { switchedOff } from './random/optimizations.ts';
+import { anyPlant, filesOf, gatePlants, loopPlants, soaLoopPlants, registerPlants } from './random/plants.ts';
 import { scripts } from './random/scripts.ts';
 import { follow, machinesOf, tryOut } from './runs.ts';
 
 const LONGER_THAN_ANY_DELAY = 300;
 
-const random = fc.oneof({ weight: 4, arbitrary: anyPlant }, loopPlants, packPlants, gatePlants, registerPlants);
+const random = fc.oneof({ weight: 4, arbitrary: anyPlant }, loopPlants, soaLoopPlants, gatePlants, registerPlants);
 
 /** Takes random plants through random scripts, and gives each to `check` before a last, long wait. */
 function beforeLongWait(count, check) {
-  const property = fc.property(random, scripts, fc.nat(), (pieces, steps, choice) =>
+  const property = fc.property(random, scripts, fc.nat(), switchedOff, (pieces, steps, choice, without) =>
     tryOut(filesOf(pieces), [...steps, { wait: LONGER_THAN_ANY_DELAY, changes: [] }], (trial) => {
-      const plant = machinesOf(trial.plant)();
+      const plant = machinesOf(trial.plant, without)();
       if (follow(plant, trial, { to: trial.script.length - 1 })) check(plant, trial, choice);
     }),
   );

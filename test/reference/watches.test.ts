@@ -8,7 +8,8 @@ import type { Extreme } from '../../harness/plant/watches.ts';
 import { runs } from './effort.ts';
 import { judge, marginOf, stateOf, testsOf, type Moment } from './interpreter/conditions.ts';
 import { conditions, fitted } from './random/conditions.ts';
-import { anyPlant, filesOf, packPlants } from './random/plants.ts';
+import { switchedOff } from './random/optimizations.ts';
+import { anyPlant, filesOf, soaLoopPlants } from './random/plants.ts';
 import { makeChanges, scripts } from './random/scripts.ts';
 import { machinesOf, tryOut, type Trial, type Values } from './runs.ts';
 
@@ -42,20 +43,20 @@ type Plan = typeof plans extends fc.Arbitrary<infer Value> ? Value : never;
 
 test.each([
   { kind: 'plants of every kind', random: anyPlant, count: 80 },
-  { kind: 'copies that are packed', random: fc.noBias(packPlants), count: 30 },
+  { kind: 'copies in structure-of-arrays loops', random: fc.noBias(soaLoopPlants), count: 30 },
 ])(
   'watches agree with a direct evaluation in every cycle, margins included: $kind',
   { timeout: 0 },
   ({ random, count }) => {
-    const property = fc.property(random, scripts, plans, (pieces, steps, plan) =>
-      tryOut(filesOf(pieces), steps, (trial) => watch(trial, plan)),
+    const property = fc.property(random, scripts, plans, switchedOff, (pieces, steps, plan, without) =>
+      tryOut(filesOf(pieces), steps, (trial) => watch(trial, plan, without)),
     );
     fc.assert(property, runs(count));
   },
 );
 
-function watch({ plant, script, expected }: Trial, plan: Plan): void {
-  const newMachine = machinesOf(plant);
+function watch({ plant, script, expected }: Trial, plan: Plan, without): void {
+  const newMachine = machinesOf(plant, without);
   let machine = newMachine();
   let open: Watched[] = [];
   let locals = [1, 2.5];

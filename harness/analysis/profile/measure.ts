@@ -43,7 +43,7 @@ async function secondsOf(runnable: Runnable, mark?: (activity: number) => void):
 /** Takes turns at timing the program on the ordinary plant and sampling it on one with probes, for about `seconds` in all. */
 export async function measure(program: Prepared, plant: CheckedPlant, seconds: number): Promise<Measurement> {
   const probed = new ProbedPlant(
-    compilePlant(asOneSection(plant), { timebase: program.timebase, skipping: true, profiling: true }),
+    compilePlant(asOneSection(plant), { timebase: program.timebase, profiling: true }),
     plant,
   );
   probed.mark(ACTIVITY.idle);

@@ -4,7 +4,7 @@ import { periodInCycles } from '../../model/check/timing.ts';
 import { ACTIVITY } from '../../model/codegen/memory.ts';
 import { asOneSection } from '../../model/check/wired.ts';
 import { firstProbes } from '../../model/schedule/probes.ts';
-import { formSegments, isRestless } from '../../model/schedule/segments.ts';
+import { lowerPlant } from '../../model/lower/lower.ts';
 import { usageOf } from '../../model/lower/usage.ts';
 import { at } from '../../core/at.ts';
 import { groupBy } from '../../core/collections.ts';
@@ -41,7 +41,7 @@ function activityOf(
   timebase: Timebase,
   { outcome, counts, changes }: Measurement,
 ): SegmentActivity[] {
-  const formed = formSegments(asOneSection(plant), timebase);
+  const lowered = lowerPlant(asOneSection(plant), timebase);
   return plant.segments.map((segment, index) => {
     const { runs, byClock, sleeps } = at(counts, index);
     const cycles = periodInCycles(segment, timebase);
@@ -59,7 +59,7 @@ function activityOf(
       wakeUps: Math.max(0, runs - byClock - 1),
       wokenBy,
       neverSleeps,
-      alwaysActive: isRestless(at(formed, index)),
+      alwaysActive: at(lowered, index).alwaysActive,
       period: toSeconds(cycles, timebase),
     };
   });

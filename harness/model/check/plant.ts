@@ -166,3 +166,6 @@ export type ModelStatement = { readonly at: Location } & (
   | { readonly kind: 'if'; readonly test: ModelExpression; readonly then: ModelStatement }
   | { readonly kind: 'jump' | 'label'; readonly label: number }
 );
+
+/** The statements of one kind. */
+export type StatementOf<Kind extends ModelStatement['kind']> = Extract<ModelStatement, { kind: Kind }>;

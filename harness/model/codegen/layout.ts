@@ -1,143 +1,137 @@
+// Gives everything in a plant its address.
 import { at } from '../../core/at.ts';
+import type { BuildOptions } from '../options.ts';
+import type { NodeOperandKind } from '../schedule/kernel.ts';
+import type { Schedule } from '../schedule/schedule.ts';
 import {
-  BATCH,
   COUNTS,
   DRIFT,
   ENTRY,
   FAILURE,
   HEADER,
   LINE,
+  NODE,
   READER,
   type Regions,
   SPOKES,
   TIMER,
-  NODE,
   VARIABLE,
 } from './memory.ts';
-import type { PackedFamily } from '../optimize/packs/plan.ts';
-import { MAX_COURSES } from '../schedule/courses.ts';
-import type { ShapedNode } from '../schedule/families.ts';
-import type { Inventory } from '../schedule/inventory.ts';
-import type { OperandKind, Shape } from '../schedule/shape.ts';
-import type { Troops } from '../schedule/troops.ts';
-import { isLong } from '../schedule/nodes.ts';
+import { scratchSizeOf } from './pieces.ts';
 
-/** The address of everything. */
+/** A block of memory for an extension. A checkpoint copies `state`. The image holds `state` and `constant`. */
+export interface MemoryRequest {
+  readonly kind: 'state' | 'constant' | 'scratch';
+  readonly bytes: number;
+}
+
+/** The addresses in one plant. */
 export interface Layout {
   readonly regions: Regions;
+  /** By node. */
   readonly frames: readonly number[];
+  /** By the id of a variable or a timed local. */
   readonly values: Int32Array;
+  /** By delay line. */
   readonly lines: readonly number[];
   readonly arrays: number;
   readonly tables: number;
   readonly readers: number;
-  /** For each node in a troop, the address of the troop's mask for its own word of the queue; and the masks. */
-  readonly troops: number;
-  readonly troopMasks: number;
-  /** One to gather nodes in, and one for each course. */
-  readonly batches: number;
-  /** For each packed node, its address in its pack; and the packs. */
-  readonly members: number;
-  readonly packs: number;
   readonly imageSize: number;
+  /** The address of a block that an extension asked for. */
+  addressOf(request: MemoryRequest): number;
 }
 
-/** Three doubles for each cell, two for each integral, and a few for the run itself. */
-function scratchSize({ segments }: Shape): number {
-  return segments
-    .filter(isLong)
-    .reduce((size, { cells, statements }) => size + (cells.length * 3 + statements.length * 2 + 32) * 8, 0);
-}
+const CACHE_LINE = 64;
+const VECTOR = 16;
 
-export function layOut(
-  nodes: readonly ShapedNode[],
-  inventory: Inventory,
-  { masks }: Troops,
-  packed: readonly PackedFamily[],
-): Layout {
+/** Lays out the plant and the requested blocks. */
+export function layOut(schedule: Schedule, { profiling }: BuildOptions, requests: readonly MemoryRequest[]): Layout {
+  const { plant, kernels, instances, resources } = schedule;
   let end: number = HEADER.size;
   const take = (bytes: number, alignment = 8) => {
     const start = Math.ceil(end / alignment) * alignment;
     end = start + bytes;
     return start;
   };
-  const nodeWords = Math.ceil(nodes.length / 128) * 2;
-  const timerWords = Math.ceil(inventory.timers.length / 64);
+  const granted = new Map<MemoryRequest, number>();
+  const grant = (kind: MemoryRequest['kind']) => {
+    for (const request of requests) if (request.kind === kind) granted.set(request, take(request.bytes, CACHE_LINE));
+  };
+  const nodeWords = Math.ceil(instances.length / 128) * 2;
+  const timerWords = Math.ceil(resources.timers.length / 64);
 
-  const frames = nodes.map(({ family }) => take(family.frameSize, family.courses.length > 0 ? 16 : 8));
-  const together = new Map([...inventory.together].map((variable) => [variable, take(8)]));
-  const { homes, timedLocals } = inventory;
-  const values = new Int32Array(homes.nodes.length + timedLocals.length);
-  homes.nodes.forEach((node, id) => {
-    values[id] = node < 0 ? (together.get(id) ?? take(8)) : frames[node]! + homes.offsets[id]!;
+  const frames = instances.map(({ kernel: { frameSize } }) => take(frameSize, frameSize > 2 * VECTOR ? VECTOR : 8));
+  const adjacent = new Map([...resources.adjacent].map((variable) => [variable, take(8)]));
+  const { owners, timedLocals } = resources;
+  const values = new Int32Array(owners.nodes.length + timedLocals.length);
+  owners.nodes.forEach((node, id) => {
+    values[id] = node < 0 ? (adjacent.get(id) ?? take(8)) : frames[node]! + owners.offsets[id]!;
   });
   values.set(
     timedLocals.map(({ node, offset }) => at(frames, node) + offset),
-    homes.nodes.length,
+    owners.nodes.length,
   );
   const valuesEnd = end;
   const state = {
-    queue: take(nodeWords * 8, 64),
+    queue: take(nodeWords * 8, CACHE_LINE),
     nodeWheel: take(SPOKES * nodeWords * 8),
     timerWheel: take(SPOKES * timerWords * 8),
-    nodes: take(nodes.length * NODE.size, 64),
-    timers: take(inventory.timers.length * TIMER.size),
-    watchedNodes: take(nodes.length),
+    nodes: take(instances.length * NODE.size, CACHE_LINE),
+    timers: take(resources.timers.length * TIMER.size),
+    watchedNodes: take(instances.length),
   };
-  const lines = inventory.lines.map(({ capacity }) => take(LINE.entries + capacity * ENTRY.size));
-  const arrays = take(at(inventory.arrayStarts, inventory.plant.arrays.length) * 8);
+  const lines = resources.lines.map(({ capacity }) => take(LINE.entries + capacity * ENTRY.size));
+  const arrays = take(at(resources.arrayStarts, plant.arrays.length) * 8);
+  grant('state');
   const stateSize = end;
 
   const variables = take(values.length * VARIABLE.size);
-  const readers = take(inventory.readers.nodes.length * READER.size);
-  const tables = take(inventory.tables.length * 8);
-  const troops = take(masks.length > 0 ? nodes.length * 4 : 0);
-  const troopMasks = take(masks.length * 4);
+  const readers = take(schedule.readers.nodes.length * READER.size);
+  const tables = take(resources.tables.length * 8);
+  grant('constant');
   const imageSize = end;
 
-  // These pages are never touched unless something fails, so they cost no real memory.
+  // These pages are not written unless something fails, so they cost no real memory.
   const failures = take(valuesEnd * FAILURE.spread);
   const drifts = take(values.length * DRIFT.size);
-  const scratch = take(nodes.reduce((most, { family }) => Math.max(most, scratchSize(family.shape)), 0));
-  const batches = take((1 + MAX_COURSES) * BATCH.capacity * 4);
-  const members = take(packed.length > 0 ? nodes.length * 4 : 0);
-  const packs = take(
-    packed.flatMap((family) => family.packs).reduce((sum, { size }) => sum + 2 * size, 0),
-    64,
-  );
-  const counts = take(inventory.probeCount * COUNTS.size);
-  const changes = take(inventory.options.profiling ? valuesEnd : 0);
-  const regions = {
-    nodeWords,
-    timerWords,
-    ...state,
-    stateSize,
-    variables,
-    failures,
-    drifts,
-    scratch,
-    counts,
-    changes,
-    watches: take(0, 64),
-  };
+  const scratchSizes = kernels.map(({ segments }) => segments.reduce((sum, each) => sum + scratchSizeOf(each), 0));
+  const scratch = take(scratchSizes.reduce((most, size) => Math.max(most, size), 0));
+  grant('scratch');
+  const counts = take(resources.probeCount * COUNTS.size);
+  const changes = take(profiling ? valuesEnd : 0);
+  const watches = take(0, CACHE_LINE);
   return {
-    regions,
+    regions: {
+      nodeWords,
+      timerWords,
+      ...state,
+      stateSize,
+      variables,
+      failures,
+      drifts,
+      scratch,
+      counts,
+      changes,
+      watches,
+    },
     frames,
     values,
     lines,
     arrays,
     tables,
     readers,
-    troops,
-    troopMasks,
-    batches,
-    members,
-    packs,
     imageSize,
+    addressOf(request) {
+      const address = granted.get(request);
+      if (address === undefined) throw new Error('this memory was not requested');
+      return address;
+    },
   };
 }
 
-export function resolveOperand(layout: Layout, kind: OperandKind, value: number): number {
+/** The value of an operand as the code uses it: an id becomes an address. */
+export function resolveOperand(layout: Layout, kind: NodeOperandKind, value: number): number {
   switch (kind) {
     case 'variable':
       return at(layout.values, value);
@@ -147,7 +141,8 @@ export function resolveOperand(layout: Layout, kind: OperandKind, value: number)
       return layout.tables + value * 8;
     case 'line':
       return at(layout.lines, value);
-    default:
+    case 'number':
+    case 'count':
       return value;
   }
 }

@@ -1,45 +1,72 @@
+// Makes the tables that only the host reads: who assigns each variable, where each statement stands, and which nodes
+// share arrays. They are flat arrays, which are quick to read back from the cache.
 import { at } from '../../core/at.ts';
 import { memoize, remember } from '../../core/remember.ts';
-import { type SharedArray, SITE, type Sites, WRITER, type Writers } from './compiled.ts';
-import type { Layout } from './layout.ts';
-import type { ShapedNode } from '../schedule/families.ts';
-import { type FormedSection, operandOf } from '../schedule/segments.ts';
-import type { ShapedSegment } from '../schedule/shape.ts';
+import { type LoweredSection, operandOf } from '../lower/lower.ts';
+import { type SharedArray, SITE } from '../lower/section-ir.ts';
 import type { Node } from '../schedule/nodes.ts';
+import type { Schedule } from '../schedule/schedule.ts';
+import type { Layout } from './layout.ts';
 
-/** By the place of an integral's held rate, that of its last value if that is kept. */
-const lastValuesOf = memoize(
-  ({ statements }: ShapedSegment) =>
-    new Map(statements.flatMap((step) => (step.kind === 'integrate' ? [[step.heldRate, step.lastValue]] : []))),
-);
+/** The segments that assign each variable, which are those that a command or a failure disturbs. */
+export interface Writers {
+  /** Variable `v` has the rows from `starts[v]` to before `starts[v + 1]`. */
+  readonly starts: Int32Array;
+  readonly rows: Int32Array;
+}
 
-export function tabulateWriters(
-  nodes: readonly Node[],
-  shaped: readonly ShapedNode[],
-  { frames }: Layout,
-  variables: number,
-): Writers {
+/** The fields of a row of `Writers`. */
+export const WRITER = {
+  node: 0,
+  /** The bits that queue the segment. */
+  bits: 1,
+  /** A CMOD's `T` in cycles, or else 0. */
+  period: 2,
+  /** The address of the segment's clock, or else 0. */
+  clock: 3,
+  /** The address of the held rate if the segment integrates the variable, or else 0. */
+  rate: 4,
+  /** The timer of a tap that assigns the variable, or else -1. */
+  tap: 5,
+  /** The segment's feedback loop, or else -1. */
+  loop: 6,
+  /** 1 if the variable is the `X` of one of the segment's `INTGRL` or `UPDATE` calls. */
+  keepsState: 7,
+  /** The address of an integral's value at the end of the last run if that is kept, or else 0. */
+  lastValue: 8,
+  size: 9,
+} as const;
+
+/** A `SITE` for each statement, for saying where a rule was broken. */
+export interface Sites {
+  /** The first row of each node. */
+  readonly starts: Int32Array;
+  readonly rows: Int32Array;
+  readonly texts: readonly string[];
+}
+
+/** Makes a row for each output of each segment. */
+export function tabulateWriters({ plant, nodes, instances }: Schedule, { frames }: Layout): Writers {
+  const variables = plant.variables.length;
   const starts = new Int32Array(variables + 1);
-  for (const { members } of nodes)
-    for (const { wired } of members) for (const variable of wired.outputs) starts[variable]!++;
+  for (const { outputs } of plant.segments) for (const variable of outputs) starts[variable]!++;
   for (let variable = 1; variable <= variables; variable++) starts[variable]! += starts[variable - 1]!;
 
   const rows = new Int32Array(at(starts, variables) * WRITER.size);
   nodes.forEach(({ members }, node) => {
-    const { family, firstTimers } = at(shaped, node);
-    const inFrame = (offset: number | undefined) => (offset === undefined ? 0 : at(frames, node) + offset);
-    members.forEach((member, index) => {
-      const { wired, form, bit, stirBit } = member;
-      const segment = at(family.shape.segments, index);
-      form.outputs.forEach(({ rate, tap, keepsState }, output) => {
+    const { kernel, firstTimers } = at(instances, node);
+    members.forEach(({ segment, bit, inputBit }, index) => {
+      const { wired, ir } = segment;
+      const state = at(frames, node) + at(kernel.segments, index).firstState;
+      const addressOf = (offset: number | undefined) => (offset === undefined ? 0 : state + offset);
+      ir.outputs.forEach(({ rate, lastValue, tap, keepsState }, output) => {
         const row = --starts[wired.outputs[output]!]! * WRITER.size;
-        const heldRate = rate === undefined ? undefined : segment.firstState + rate;
         rows[row + WRITER.node] = node;
-        rows[row + WRITER.bits] = bit | stirBit;
-        rows[row + WRITER.period] = form.period ? operandOf(member, form.period.cycles) : 0;
-        rows[row + WRITER.clock] = inFrame(segment.clock);
-        rows[row + WRITER.rate] = inFrame(heldRate);
-        rows[row + WRITER.lastValue] = heldRate === undefined ? 0 : inFrame(lastValuesOf(segment).get(heldRate));
+        rows[row + WRITER.bits] = bit | inputBit;
+        rows[row + WRITER.period] = ir.period ? operandOf(segment, ir.period.cycles) : 0;
+        rows[row + WRITER.clock] = addressOf(ir.clock);
+        rows[row + WRITER.rate] = addressOf(rate);
+        rows[row + WRITER.lastValue] = addressOf(lastValue);
         rows[row + WRITER.tap] = tap === undefined ? -1 : at(firstTimers, index) + tap;
         rows[row + WRITER.loop] = wired.loop ?? -1;
         rows[row + WRITER.keepsState] = Number(keepsState === true);
@@ -49,23 +76,25 @@ export function tabulateWriters(
   return { starts, rows };
 }
 
+/** Joins the sites of all the sections, in the order of the nodes and with the plant's numbers for variables. */
 export function tabulateSites(nodes: readonly Node[]): Sites {
   const texts = new Map<string, number>();
-  const textsOf = memoize((section: FormedSection) =>
+  const textsOf = memoize((section: LoweredSection) =>
     section.texts.map((text) => texts.get(text) ?? texts.set(text, texts.size).size - 1),
   );
   let statements = 0;
   const starts = Int32Array.from(nodes, ({ members }) => {
     const start = statements;
-    for (const { form } of members) statements += form.statements.length;
+    for (const { segment } of members) statements += segment.ir.statements.length;
     return start;
   });
   const rows = new Int32Array(statements * SITE.size);
   let row = 0;
   for (const { members } of nodes)
-    for (const { wired, form, section, firstSite } of members) {
+    for (const { segment } of members) {
+      const { wired, ir, section, firstSite } = segment;
       const [{ sites, variables }, numbers] = [section, textsOf(section)];
-      const end = (firstSite + form.statements.length) * SITE.size;
+      const end = (firstSite + ir.statements.length) * SITE.size;
       for (let site = firstSite * SITE.size; site < end; site += SITE.size, row += SITE.size) {
         const target = sites[site + SITE.target]!;
         rows[row + SITE.file] = numbers[sites[site + SITE.file]!]!;
@@ -78,18 +107,13 @@ export function tabulateSites(nodes: readonly Node[]): Sites {
   return { starts, rows, texts: [...texts.keys()] };
 }
 
-export function tabulateLevels(nodes: readonly Node[]): Int32Array {
-  const ends: number[] = [];
-  nodes.forEach(({ members }, node) => (ends[at(members, 0).wired.level] = node + 1));
-  return new Int32Array(ends);
-}
-
-/** Gives the shared arrays of all the sections, with the plant's numbers for arrays and with nodes in place of segments. */
+/** Joins the shared arrays of all the sections, with the plant's numbers for arrays and with nodes in place of segments. */
 export function tabulateSharedArrays(nodes: readonly Node[]): SharedArray[] {
-  const nodesOf = new Map<FormedSection, number[]>();
+  const nodesOf = new Map<LoweredSection, number[]>();
   nodes.forEach(({ members }, node) => {
-    for (const { section, wired } of members)
-      if (section.sharedArrays.length > 0) remember(nodesOf, section, () => [])[wired.index] = node;
+    for (const { segment } of members)
+      if (segment.section.sharedArrays.length > 0)
+        remember(nodesOf, segment.section, () => [])[segment.wired.index] = node;
   });
   const shared = [...nodesOf].flatMap(([{ sharedArrays, firstArray }, nodeOf]) =>
     sharedArrays.map(({ array, readers, writers }) => ({

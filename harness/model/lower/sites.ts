@@ -1,20 +1,27 @@
+// Notes where each statement stands in the source and what it assigns, for the message of a trap.
+import { at } from '../../core/at.ts';
+import { effectsOf } from '../check/effects.ts';
 import type { ModelStatement } from '../check/plant.ts';
 import type { SectionBody, SectionSegment } from '../check/wired.ts';
-import { at } from '../../core/at.ts';
-import { SITE } from '../codegen/compiled.ts';
-import type { SectionForms } from './form.ts';
+import { type SectionIR, SITE } from './section-ir.ts';
 
-/** The variable that a statement assigns, or else a name for what it assigns. */
+/** The first variable that a statement assigns, or else the name of its local or array, or else an empty text. */
 function targetOf(statement: ModelStatement, segment: SectionSegment, body: SectionBody): number | string {
-  if (statement.kind === 'if') return targetOf(statement.then, segment, body);
-  const target =
-    statement.kind === 'propagate' ? statement.taps[0]?.target : 'target' in statement ? statement.target : undefined;
-  if (!target) return '';
-  if (target.kind === 'variable') return target.variable;
-  return target.kind === 'local' ? at(segment.locals, target.local).name : at(body.arrays, target.array).name;
+  const target = effectsOf(statement).writes[0]?.target;
+  switch (target?.kind) {
+    case 'variable':
+      return target.variable;
+    case 'local':
+      return at(segment.locals, target.local).name;
+    case 'element':
+      return at(body.arrays, target.array).name;
+    case undefined:
+      return '';
+  }
 }
 
-export function sitesOf(body: SectionBody, statements: number): Pick<SectionForms, 'sites' | 'texts'> {
+/** `statements` is how many the section has in all. */
+export function sitesOf(body: SectionBody, statements: number): Pick<SectionIR, 'sites' | 'texts'> {
   const texts = new Map<string, number>();
   const numberOf = (text: string) => texts.get(text) ?? texts.set(text, texts.size).size - 1;
   const sites = new Int32Array(statements * SITE.size);

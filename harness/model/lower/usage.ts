@@ -1,99 +1,86 @@
+// Works out which values a segment reads before it assigns them, and which it surely assigns. That decides what a run
+// must load, and what must be kept for the next run.
+import { effectsOf, type Write } from '../check/effects.ts';
 import type { ModelExpression, ModelStatement, Scalar, Segment } from '../check/plant.ts';
-import { operandsOf } from '../check/walk.ts';
+import { forEachRead, unguarded } from '../check/walk.ts';
 
 /** A variable's id or, if negative, the complement of the index of one of the segment's `XX` locals. */
-export type CellKey = number;
+export type ScalarKey = number;
 
-export const keyOf = (scalar: Scalar): CellKey => (scalar.kind === 'variable' ? scalar.variable : ~scalar.local);
+/** One number for each variable and each local of a segment. */
+export const keyOf = (scalar: Scalar): ScalarKey => (scalar.kind === 'variable' ? scalar.variable : ~scalar.local);
 
-/** What one segment does with values, as far as the text shows. */
+/** What one segment does with values, as far as its text shows. */
 export interface Usage {
-  /** Read before the run has surely assigned them, so that one run can bear on the next. */
-  readonly readFirst: ReadonlySet<CellKey>;
-  /** Assigned during a run. */
-  readonly assigned: ReadonlySet<CellKey>;
-  /** Surely assigned by the end of any run. */
-  readonly certain: ReadonlySet<CellKey>;
-  /** The targets of relays and taps, with a repeat for each further statement that assigns one. */
-  readonly delayed: readonly CellKey[];
+  /** These are read before the run has surely assigned them, so one run can affect the next. */
+  readonly readFirst: ReadonlySet<ScalarKey>;
+  /** These may be assigned during a run. */
+  readonly assigned: ReadonlySet<ScalarKey>;
+  /** These may be assigned during a run by a statement other than `INTGRL` and `UPDATE`. */
+  readonly plainlyAssigned: ReadonlySet<ScalarKey>;
+  /** These are surely assigned by the end of any run. */
+  readonly certain: ReadonlySet<ScalarKey>;
+  /** The targets of relays and taps. One is repeated for each of those that assigns it. */
+  readonly delayed: readonly ScalarKey[];
   readonly arraysRead: readonly number[];
   readonly arraysWritten: readonly number[];
 }
 
 class UsageWalk implements Usage {
-  readonly readFirst = new Set<CellKey>();
-  readonly assigned = new Set<CellKey>();
-  readonly certain = new Set<CellKey>();
-  readonly delayed: CellKey[] = [];
+  readonly readFirst = new Set<ScalarKey>();
+  readonly assigned = new Set<ScalarKey>();
+  readonly plainlyAssigned = new Set<ScalarKey>();
+  readonly certain = new Set<ScalarKey>();
+  readonly delayed: ScalarKey[] = [];
   readonly arraysRead: number[] = [];
   readonly arraysWritten: number[] = [];
-  /** For each label ahead, how many of `certain` (which keeps its order) hold on every jump to it. */
+  /** For each label ahead, how many members of `certain` are assigned on every jump to it. A set keeps its order. */
   #jumps: Map<number, number> | undefined;
 
-  read(root: ModelExpression | undefined): void {
-    const pending = root ? [root] : [];
-    for (let node = pending.pop(); node; node = pending.pop()) {
-      if (node.kind === 'variable' || node.kind === 'local') {
-        if (!this.certain.has(keyOf(node))) this.readFirst.add(keyOf(node));
-      } else {
-        if (node.kind === 'element') this.arraysRead.push(node.array);
-        for (const operand of operandsOf(node)) pending.push(operand);
-      }
+  add(statement: ModelStatement): void {
+    const { reads, writes, arraysRead, arraysWritten } = effectsOf(statement);
+    const inner = unguarded(statement);
+    for (const expression of reads) this.#read(expression);
+    for (const write of writes) this.#write(write, inner === statement);
+    for (const array of arraysRead) this.arraysRead.push(array);
+    for (const array of arraysWritten) this.arraysWritten.push(array);
+    if (inner.kind === 'jump') this.#jumpTo(inner.label);
+    if (inner.kind === 'label') this.#arriveAt(inner.label);
+  }
+
+  #read(expression: ModelExpression): void {
+    forEachRead(expression, (read) => {
+      if (read.kind === 'element') this.arraysRead.push(read.array);
+      else if (!this.certain.has(keyOf(read))) this.readFirst.add(keyOf(read));
+    });
+  }
+
+  #write({ target, timing }: Write, surely: boolean): void {
+    if (target.kind === 'element') {
+      for (const index of target.indices) this.#read(index);
+      this.arraysWritten.push(target.array);
+      return;
+    }
+    const key = keyOf(target);
+    switch (timing) {
+      case 'now':
+        this.assigned.add(key);
+        this.plainlyAssigned.add(key);
+        if (surely) this.certain.add(key);
+        return;
+      case 'state':
+        this.readFirst.add(key);
+        this.assigned.add(key);
+        return;
+      case 'later':
+      case 'nowOrLater':
+        this.delayed.push(key);
     }
   }
 
-  statement(statement: ModelStatement, surely: boolean): void {
-    switch (statement.kind) {
-      case 'assign':
-        this.read(statement.value);
-        if (statement.target.kind === 'element') {
-          this.read(statement.target);
-          this.arraysWritten.push(statement.target.array);
-        } else {
-          this.assigned.add(keyOf(statement.target));
-          if (surely) this.certain.add(keyOf(statement.target));
-        }
-        return;
-      case 'relay':
-        this.read(statement.value);
-        this.delayed.push(keyOf(statement.target));
-        return;
-      case 'integrate':
-        for (const part of [statement.rate, statement.delta, statement.low, statement.high]) this.read(part);
-        this.#keepsState(statement.target);
-        return;
-      case 'update':
-        for (const part of [statement.value, statement.tolerance]) this.read(part);
-        this.#keepsState(statement.target);
-        return;
-      case 'propagate':
-        this.read(statement.value);
-        for (const { target } of statement.taps) this.delayed.push(keyOf(target));
-        return;
-      case 'sort':
-        this.arraysRead.push(statement.values);
-        this.arraysWritten.push(statement.order);
-        return;
-      case 'flow':
-        this.arraysRead.push(statement.conductances, statement.heads);
-        this.arraysWritten.push(statement.pressures, statement.flows);
-        return;
-      case 'if':
-        this.read(statement.test);
-        this.statement(statement.then, false);
-        return;
-      case 'jump':
-        this.#jumps ??= new Map();
-        if (!this.#jumps.has(statement.label)) this.#jumps.set(statement.label, this.certain.size);
-        return;
-      case 'label':
-        this.#arriveAt(statement.label);
-    }
-  }
-
-  #keepsState(target: Scalar): void {
-    this.readFirst.add(keyOf(target));
-    this.assigned.add(keyOf(target));
+  #jumpTo(label: number): void {
+    this.#jumps ??= new Map();
+    if (!this.#jumps.has(label)) this.#jumps.set(label, this.certain.size);
   }
 
   #arriveAt(label: number): void {
@@ -105,12 +92,13 @@ class UsageWalk implements Usage {
   }
 }
 
+/** Follows the statements in order. */
 export function usageOf(segment: Pick<Segment, 'statements'>): Usage {
   const walk = new UsageWalk();
-  for (const statement of segment.statements) walk.statement(statement, true);
+  for (const statement of segment.statements) walk.add(statement);
   return walk;
 }
 
-/** For the target of a relay or a tap: whether another statement of the segment assigns it too. */
-export const isAssignedTwice = ({ assigned, delayed }: Usage, key: CellKey): boolean =>
+/** For the target of a relay or a tap, says whether another statement of the segment assigns it too. */
+export const isAssignedTwice = ({ assigned, delayed }: Usage, key: ScalarKey): boolean =>
   assigned.has(key) || delayed.indexOf(key) !== delayed.lastIndexOf(key);

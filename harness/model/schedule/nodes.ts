@@ -1,52 +1,61 @@
-import type { CompileOptions } from '../codegen/options.ts';
-import type { FormedSegment } from './segments.ts';
+// Groups segments into nodes. A node is what the queue holds, and what one call of a function runs.
+import { remember } from '../../core/remember.ts';
+import type { LoweredSegment } from '../lower/lower.ts';
 
 /**
- * What the queue holds.
  * - `single`: one segment that is in no feedback loop.
- * - `loop`: a whole feedback loop, which settles inside one function without going back to the queue.
- * - `strand`: one segment of a loop that is too large for that, or whose order among other segments matters.
+ * - `loopMember`: one segment of a feedback loop. It can queue nodes that stand before it.
+ * - `wholeLoop`: all the segments of a feedback loop, which settle without going back to the queue.
  */
-export interface Node {
-  readonly kind: 'single' | 'loop' | 'strand';
-  readonly members: readonly FormedSegment[];
+export type NodeKind = 'single' | 'loopMember' | 'wholeLoop';
+
+/** A segment in its node. Each node has a mask, whose bits say which of its segments are queued. */
+export interface Member {
+  readonly segment: LoweredSegment;
+  /** The bit of the mask that queues it. */
+  readonly bit: number;
+  /** For a segment with an `UPDATE`, a second bit, which says that an input has changed. Otherwise 0. */
+  readonly inputBit: number;
 }
 
-/** Each takes up to two bits of a mask. */
-export const LARGEST_LOOP = 15;
+/** One entry of the queue. */
+export interface Node {
+  readonly kind: NodeKind;
+  readonly members: readonly Member[];
+}
 
-/** An engine takes time with the square of a function's size, and refuses one past a limit. So a longer segment is compiled in pieces. */
-export const MAX_PIECE = 200;
-export const isLong = ({ statements }: { readonly statements: readonly unknown[] }): boolean =>
-  statements.length > MAX_PIECE;
+/** Each takes up to two bits of the mask, which leaves the highest two bits free. */
+export const MAX_MEMBERS = 15;
 
-function nodeOf(kind: Node['kind'], members: readonly FormedSegment[]): Node {
+/** The choice that grouping leaves to its caller. */
+export interface GroupingPolicy {
+  /** Whether the segments of a feedback loop become one node. The plain answer is no. */
+  isOneNode(loop: readonly LoweredSegment[]): boolean;
+}
+
+function nodeOf(kind: NodeKind, segments: readonly LoweredSegment[]): Node {
   let used = 0;
-  for (const member of members) {
-    member.bit = 1 << used++;
-    member.stirBit = member.form.stirs ? 1 << used++ : 0;
-  }
+  const members = segments.map((segment) => ({
+    segment,
+    bit: 1 << used++,
+    inputBit: segment.ir.updates.length > 0 ? 1 << used++ : 0,
+  }));
   return { kind, members };
 }
 
-/**
- * The nodes, in the order of the queue. Segments of one level that are not in one loop and not entangled cannot affect
- * each other, so a loop may be gathered at the place of its first segment and nothing that can be seen changes.
- */
-export function groupIntoNodes(segments: readonly FormedSegment[], { skipping }: CompileOptions): Node[] {
-  const loops = new Map<number, FormedSegment[]>();
-  for (const segment of segments) {
-    const { loop } = segment.wired;
-    if (loop === undefined) continue;
-    if (!loops.get(loop)?.push(segment)) loops.set(loop, [segment]);
-  }
+/** Gives the nodes in the order of the queue. A whole loop stands in the place of its first segment. */
+export function groupIntoNodes(segments: readonly LoweredSegment[], policy: GroupingPolicy): Node[] {
+  const loops = new Map<number, LoweredSegment[]>();
+  for (const segment of segments)
+    if (segment.wired.loop !== undefined) remember(loops, segment.wired.loop, () => []).push(segment);
+  const whole = new Map([...loops].filter(([, loop]) => policy.isOneNode(loop)));
+
   const nodes: Node[] = [];
   for (const segment of segments) {
-    const loop = segment.wired.loop === undefined ? undefined : loops.get(segment.wired.loop);
-    if (!loop) nodes.push(nodeOf('single', [segment]));
-    else if (!skipping || loop.length > LARGEST_LOOP || loop.some(({ entangled, form }) => entangled || isLong(form)))
-      nodes.push(nodeOf('strand', [segment]));
-    else if (loop[0] === segment) nodes.push(nodeOf('loop', loop));
+    const { loop } = segment.wired;
+    const members = loop === undefined ? undefined : whole.get(loop);
+    if (!members) nodes.push(nodeOf(loop === undefined ? 'single' : 'loopMember', [segment]));
+    else if (members[0] === segment) nodes.push(nodeOf('wholeLoop', members));
   }
   return nodes;
 }

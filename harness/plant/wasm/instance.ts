@@ -1,6 +1,5 @@
-import type { CompiledPlant } from '../../model/codegen/compiled.ts';
+import type { CompiledPlant, PlantExports } from '../../model/compiled.ts';
 import { FLOW_RESULT, type HostName } from '../../model/codegen/runtime/host.ts';
-import type { RuntimeExports } from '../../model/codegen/runtime/runtime.ts';
 import { HOST } from '../../model/codegen/wasm/module.ts';
 import { HOST_MATH } from '../../core/arithmetic.ts';
 import { at } from '../../core/at.ts';
@@ -27,7 +26,7 @@ export class Instance {
   readonly compiled: CompiledPlant;
   readonly memory: Memory;
   readonly table: WebAssembly.Table;
-  readonly exports: RuntimeExports;
+  readonly exports: PlantExports;
   /** Why the last `FLOW` failed. */
   flowProblem = '';
   readonly #imports: WebAssembly.Imports;
@@ -41,7 +40,7 @@ export class Instance {
 
     const module = modules.get(compiled) ?? new WebAssembly.Module(compiled.code);
     modules.set(compiled, module);
-    this.exports = this.link(module) as unknown as RuntimeExports;
+    this.exports = this.link(module) as unknown as PlantExports;
   }
 
   link(module: WebAssembly.Module): WebAssembly.Exports {

@@ -1,5 +1,5 @@
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
-import type { CompiledPlant } from '../../model/codegen/compiled.ts';
+import type { CompiledPlant } from '../../model/compiled.ts';
 import { ACTIVITY, COUNTS, HEADER, VARIABLE } from '../../model/codegen/memory.ts';
 import { Instance } from './instance.ts';
 import { WasmPlant } from './wasm-plant.ts';
@@ -38,7 +38,7 @@ export class ProbedPlant extends WasmPlant {
   counts(firstProbe: number): { runs: number; byClock: number; sleeps: number } {
     const { memory, compiled } = this.#instance;
     const read = (field: number) => memory.double(compiled.regions.counts + firstProbe * COUNTS.size + field);
-    return { runs: read(COUNTS.runs), byClock: read(COUNTS.byClock), sleeps: read(COUNTS.sleeps) };
+    return { runs: read(COUNTS.runs), byClock: read(COUNTS.byClock), sleeps: read(COUNTS.inactive) };
   }
 
   /** Exact for a variable that some segment reads. */

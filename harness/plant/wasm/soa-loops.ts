@@ -7,19 +7,24 @@ import type { Instance } from './instance.ts';
 const CYCLES_BEFORE_FORMING = 8;
 
 /** Lets loops form on the way to the cycle `until`. If this returns true, `emptySoaLoops` must follow the run. */
-export function allowSoaLoops({ memory }: Instance, until: number): boolean {
+export function allowSoaLoops({ memory, compiled }: Instance, until: number): boolean {
   const cycle = memory.integer(HEADER.cycle);
   if (until - cycle <= 2 * CYCLES_BEFORE_FORMING) return false;
-  memory.setInteger(HEADER.packFrom, cycle + CYCLES_BEFORE_FORMING);
+  memory.setInteger(compiled.soaLoops.formFrom, cycle + CYCLES_BEFORE_FORMING);
   return true;
 }
 
 /** Brings the frames of all nodes up to date. */
 export function emptySoaLoops({ exports }: Instance): void {
-  exports.breakUpPacks(0);
+  exports.emptySoaLoops(0);
 }
 
 /** Brings the frames up to date after a trap, with values that do not depend on which nodes were in a loop. */
 export function emptySoaLoopsAfterTrap({ memory, exports, compiled }: Instance): void {
-  exports.breakUpPacks(compiled.levelEnds.find((end) => end > memory.integer(HEADER.trapNode)) ?? 0);
+  exports.emptySoaLoops(compiled.soaLoops.levelEnds.find((end) => end > memory.integer(HEADER.trapNode)) ?? 0);
+}
+
+/** How many steps nodes have taken in loops since the instance was made. */
+export function stepsInSoaLoops({ memory, compiled }: Instance): number {
+  return memory.double(compiled.soaLoops.steps);
 }

@@ -2,7 +2,7 @@
 import { memoize, remember } from '../../core/remember.ts';
 import { NEVER } from '../../core/time.ts';
 import type { VariableId } from '../../model/check/variable.ts';
-import { type CompiledPlant, WRITER } from '../../model/codegen/compiled.ts';
+import { type CompiledPlant, WRITER } from '../../model/compiled.ts';
 import { READER, SPOKES, TIMER, VARIABLE } from '../../model/codegen/memory.ts';
 import type { Agenda, Structure } from '../plant.ts';
 import type { Instance } from './instance.ts';

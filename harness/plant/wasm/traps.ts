@@ -1,5 +1,5 @@
 import type { PlantNames } from '../../model/check/variable.ts';
-import { SITE, WRITER } from '../../model/codegen/compiled.ts';
+import { SITE, WRITER } from '../../model/compiled.ts';
 import { HIGHEST_BIT } from '../../model/codegen/emit/value.ts';
 import { TRAP, HEADER } from '../../model/codegen/memory.ts';
 import { at } from '../../core/at.ts';

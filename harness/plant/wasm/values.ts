@@ -1,6 +1,6 @@
 import { FAILURES, type FailureKind } from '../../core/failures.ts';
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
-import { WRITER } from '../../model/codegen/compiled.ts';
+import { WRITER } from '../../model/compiled.ts';
 import { CLOCK, DRIFT, FAILURE, FAILURE_MODE, HEADER, TIMER, VARIABLE } from '../../model/codegen/memory.ts';
 import { at } from '../../core/at.ts';
 import type { Instance } from './instance.ts';

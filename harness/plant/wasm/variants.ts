@@ -1,5 +1,5 @@
-import type { PlacedGateBlock } from '../../model/codegen/compiled.ts';
-import { HEADER, NODE, VARIANT } from '../../model/codegen/memory.ts';
+import type { PlacedGateBlock } from '../../model/compiled.ts';
+import { NODE, VARIANT } from '../../model/codegen/memory.ts';
 import type { Instance } from './instance.ts';
 
 /** Picks the quickest function that is right for each node: its gate block's, its own nominal one, or its faulted one. */
@@ -12,7 +12,7 @@ export class Variants {
 
   /** `changed` are the nodes of a variable whose failure has begun or ended, and `failed` all that have a failed output. */
   adapt(changed: readonly number[], failed: readonly number[]): void {
-    const blocksInUse = this.#instance.memory.integer(HEADER.gateOverridden) === 0;
+    const blocksInUse = this.#instance.memory.integer(this.#instance.compiled.gateOverridden) === 0;
     for (const node of changed) {
       const block = blocksInUse ? this.#blockOf(node) : undefined;
       if (block) for (let gate = block.first; gate < block.end; gate++) this.#use(gate, block.code);
@@ -25,7 +25,7 @@ export class Variants {
   /** A command has replaced one of the node's outputs. If that is the output of a gate in a block, no gate may now run without cause. */
   noteOverride(node: number): void {
     if (!this.#blockOf(node)) return;
-    this.#instance.memory.setInteger(HEADER.gateOverridden, 1);
+    this.#instance.memory.setInteger(this.#instance.compiled.gateOverridden, 1);
     for (const block of this.#instance.compiled.gateBlocks) this.#splitUp(block);
   }
 

@@ -1,7 +1,7 @@
 // A compiled model as a `Plant`, with every capability. All its state is in the module's memory, so a snapshot is a copy.
 import type { Timebase } from '../../core/time.ts';
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
-import type { CompiledPlant } from '../../model/codegen/compiled.ts';
+import type { CompiledPlant } from '../../model/compiled.ts';
 import { HEADER } from '../../model/codegen/memory.ts';
 import { ADVANCE_RESULT } from '../../model/codegen/runtime/cycles.ts';
 import type { Failures, Plant, Snapshot, Snapshots } from '../plant.ts';

@@ -1,5 +1,5 @@
 import type { Condition } from '../../goal/check/condition.ts';
-import type { CompiledPlant } from '../../model/codegen/compiled.ts';
+import type { CompiledPlant } from '../../model/compiled.ts';
 import { compileWatch } from './watch/compile.ts';
 import { lowerCondition, type Tracking, type WatchOperands, type WatchIR } from './watch/lower.ts';
 import type { Values } from './values.ts';

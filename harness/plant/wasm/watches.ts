@@ -1,5 +1,5 @@
 import type { Condition } from '../../goal/check/condition.ts';
-import { type CompiledPlant, WRITER } from '../../model/codegen/compiled.ts';
+import { type CompiledPlant, WRITER } from '../../model/compiled.ts';
 import { COUNTDOWN, HEADER, WATCH } from '../../model/codegen/memory.ts';
 import { MARGIN, type Tracking } from './watch/lower.ts';
 import { at } from '../../core/at.ts';

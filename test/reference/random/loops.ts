@@ -62,7 +62,7 @@ const lagExtra = fc.oneof(
 );
 const second = fc.oneof(fc.constant(''), text`\nCALL INTGRL(A8, ${oneOf('A7', '-A8', 'LFS(SWITCH, 1, 0)')}${limits});`);
 
-/** One segment that integrates, with all that a foreseen course can compute. */
+/** One segment that integrates, with all that a fast path can compute. */
 export const lags = text`${header}\n${oneOf('', 'B8 = A7;')}
 CALL INTGRL(A7, ${oneOf('LEVEL - A7', '(GAIN - A7) / 4', 'LFS(SWITCH, 1, -0.5)')}${limits});${lagExtra}${second}${lagExtra}`;
 

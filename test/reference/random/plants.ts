@@ -89,15 +89,15 @@ export const anyPlant = fc.oneof(
   plants({ feedback: true, shares: true }),
 );
 
-/** The compiler has a quicker way for each of these kinds, so they also get trials with nothing else in the plant. */
+/** Each of the following kinds is meant for one optimisation, which a plant of every kind would seldom get. */
 export const loopPlants: fc.Arbitrary<RandomPlant> = fc.record({
   ...start,
   segments: fc.constant([]),
   part: fc.record({ segments: processLoops, copies: fc.array(copy, { minLength: 1, maxLength: 5 }) }),
 });
 
-/** Copies that are side by side take their courses together, and the more so if they have one `T`. */
-export const troopPlants: fc.Arbitrary<RandomPlant> = fc.record({
+/** Copies that are side by side take their fast paths in SIMD batches, and the more so if they have one `T`. */
+export const batchPlants: fc.Arbitrary<RandomPlant> = fc.record({
   ...start,
   segments: fc.constant([]),
   part: fc.record({
@@ -121,8 +121,8 @@ export const troopPlants: fc.Arbitrary<RandomPlant> = fc.record({
   }),
 });
 
-/** Enough copies of one `T` to be packed, beside a segment that changes their inputs now and then, and may break a rule. */
-export const packPlants: fc.Arbitrary<RandomPlant> = fc.record({
+/** Enough copies of one `T` for a structure-of-arrays loop. Another segment changes their inputs, and may break a rule. */
+export const soaLoopPlants: fc.Arbitrary<RandomPlant> = fc.record({
   ...start,
   segments: fc.tuple(
     fc.record({

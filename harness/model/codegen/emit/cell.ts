@@ -1,26 +1,31 @@
-import { choose, type Code, when } from '../wasm/code.ts';
-import { f64, i32, setBits, type Slot } from '../wasm/instructions.ts';
+// Writes the code that loads, assigns and stores a cell. What a run assigns stays in locals until the run ends. Only then
+// is a real change stored, and its readers queued.
+import { hasOuterReaders, type LinkedCell, type Output, type Storage } from '../../schedule/kernel.ts';
 import { FAILURE_MODE } from '../memory.ts';
-import { type Cell, isReadOutside, type Output } from '../../schedule/shape.ts';
 import { countChange, enqueue, failureOf } from '../runtime/places.ts';
+import { choose, type Code, select, when } from '../wasm/code.ts';
+import { f64, i32, setBits, type Slot } from '../wasm/instructions.ts';
 import { pinValue } from './probes.ts';
 import type { NodeScope } from './scope.ts';
 
-/** One cell during one run. What a run assigns stays in locals until its end, when only real changes are stored. */
-export interface LiveCell {
-  readonly discrete: boolean;
+/** The code for one cell during one run. */
+export interface CellCode {
+  /** Goes at the start of the run. */
   readonly begin: Code;
+  /** The value that readers see, which a failure may distort. */
   readonly seen: Code;
+  /** The value under any failure. */
   readonly truth: Code;
   assign(value: Code): Code;
-  /** Stores the value if it has changed, queues its readers, and then runs `onChange`. */
+  /** Goes at the end of the run. If the value has changed, it stores it, queues its readers and runs `onChange`. */
   finish(onChange?: Code): Code;
 }
 
-export function wakeOutside(scope: NodeScope, { outside }: Output): Code {
+/** Queues the other nodes that read an output. */
+export function queueOuterReaders(scope: NodeScope, { outerReaders }: Output): Code {
   const { layout, runtime } = scope.target;
-  if ('variable' in outside) return runtime.wakeReaders(scope.operand(outside.variable), scope.node);
-  return outside.map(({ node, bits }) =>
+  if ('variable' in outerReaders) return runtime.queueReaders(scope.operand(outerReaders.variable), scope.node);
+  return outerReaders.map(({ node, bits }) =>
     scope.locals.borrow('i32', (reader) => [
       reader.set(scope.operand(node)),
       enqueue(layout.regions, reader.get, scope.operand(bits)),
@@ -28,64 +33,54 @@ export function wakeOutside(scope: NodeScope, { outside }: Output): Code {
   );
 }
 
-function commit(
-  scope: NodeScope,
-  { discrete, home, output }: Cell,
-  value: Code,
-  stored: Slot,
-  onChange: Code | undefined,
-): Code {
-  if (!output || !home) return [];
-  const unread = output.inside === 0 && !isReadOutside(output);
-  if (unread && onChange === undefined) return stored.set(value);
+function commit(scope: NodeScope, { discrete, storage, output }: LinkedCell, value: Code, onChange?: Code): Code {
+  if (!output || !storage) return [];
+  const stored = scope.stored(discrete ? 'i32' : 'f64', storage);
+  const isUnread = output.innerReaders === 0 && !hasOuterReaders(output);
+  if (isUnread && onChange === undefined) return stored.set(value);
   return when((discrete ? i32 : f64).ne(value, stored.get), [
     stored.set(value),
-    countChange(scope.target.options, scope.target.layout.regions, scope.addressOf(home)),
-    output.inside === 0 ? [] : setBits(scope.mask, i32.of(output.inside)),
-    wakeOutside(scope, output),
+    countChange(scope.target.options, scope.target.layout.regions, scope.addressOf(storage)),
+    output.innerReaders === 0 ? [] : setBits(scope.mask, i32.of(output.innerReaders)),
+    queueOuterReaders(scope, output),
     onChange ?? [],
   ]);
 }
 
-function allowForFailure(scope: NodeScope, cell: LiveCell, home: NonNullable<Cell['home']>): LiveCell {
-  const type = cell.discrete ? 'i32' : 'f64';
-  const record = failureOf(scope.target.layout.regions.failures, scope.addressOf(home));
-  const [mode, truth] = [scope.variable('i32'), scope.variable(type)];
-  const fromDouble = (value: Code) => (cell.discrete ? i32.truncate(value) : value);
+/** While the variable is failed, an assignment goes to its true value, and readers see what the failure makes of that. */
+function allowForFailure(scope: NodeScope, cell: CellCode, discrete: boolean, storage: Storage): CellCode {
+  const type = discrete ? 'i32' : 'f64';
+  const { mode, truth, amount } = failureOf(scope.target.layout.regions.failures, scope.addressOf(storage));
+  const fromDouble = (value: Code) => (discrete ? i32.truncate(value) : value);
   const isMode = (wanted: number) => i32.eq(mode.get, i32.of(wanted));
-  const amount = fromDouble(record.amount.get);
-  const failed = cell.discrete
-    ? amount
-    : choose('f64', isMode(FAILURE_MODE.offset), f64.add(truth.get, amount), amount);
+  const distort = (value: Slot) => [
+    truth.set(select(isMode(FAILURE_MODE.held), amount.get, discrete ? f64.fromSigned(value.get) : value.get)),
+    value.set(fromDouble(select(isMode(FAILURE_MODE.offset), f64.add(truth.get, amount.get), amount.get))),
+  ];
   return {
-    discrete: cell.discrete,
-    begin: [cell.begin, truth.set(choose(type, mode.tee(record.mode.get), fromDouble(record.truth.get), cell.seen))],
-    seen: cell.seen,
-    truth: truth.get,
-    assign: (value) => [
-      truth.set(value),
-      when(isMode(FAILURE_MODE.held), truth.set(amount)),
-      cell.assign(choose(type, mode.get, failed, truth.get)),
-    ],
-    finish: (onChange) => [
-      when(mode.get, record.truth.set(cell.discrete ? f64.fromSigned(truth.get) : truth.get)),
-      cell.finish(onChange),
-    ],
+    ...cell,
+    truth: choose(type, mode.get, fromDouble(truth.get), cell.seen),
+    assign: (assigned) =>
+      scope.locals.borrow(type, (value) => [
+        value.set(assigned),
+        when(mode.get, distort(value)),
+        cell.assign(value.get),
+      ]),
   };
 }
 
-export function liveCell(scope: NodeScope, shaped: Cell): LiveCell {
-  const { discrete, home, output } = shaped;
+/** A cell that the run cannot assign is read straight from memory. */
+export function cellCodeOf(scope: NodeScope, linked: LinkedCell): CellCode {
+  const { discrete, storage, output } = linked;
   const type = discrete ? 'i32' : 'f64';
-  const stored = home && scope.stored(type, home);
-  const value = stored && !output ? stored : scope.variable(type);
-  const cell: LiveCell = {
-    discrete,
-    begin: stored && output?.kept ? value.set(stored.get) : [],
+  const stored = storage && scope.stored(type, storage);
+  const value = stored && !output ? stored : scope.temporary(type);
+  const cell: CellCode = {
+    begin: stored && output?.needsOld ? value.set(stored.get) : [],
     seen: value.get,
     truth: value.get,
     assign: (assigned) => [value.set(assigned), pinValue(scope, value.get, discrete)],
-    finish: (onChange) => (stored ? commit(scope, shaped, value.get, stored, onChange) : []),
+    finish: (onChange) => commit(scope, linked, value.get, onChange),
   };
-  return scope.faulted && home && output?.canFail ? allowForFailure(scope, cell, home) : cell;
+  return storage && output?.canFail ? allowForFailure(scope, cell, discrete, storage) : cell;
 }

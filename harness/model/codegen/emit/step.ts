@@ -1,18 +1,20 @@
+// Writes the code for each kind of step of the IR.
 import { NEVER } from '../../../core/time.ts';
-import { branch, type Code, type Label, select, when } from '../wasm/code.ts';
-import { f64, i32, setBits } from '../wasm/instructions.ts';
-import { TRAP, TIMER } from '../memory.ts';
-import type { Integral, Relay, Step, Update } from '../../schedule/shape.ts';
+import type { Relay, Step, Update } from '../../lower/ir.ts';
+import { TIMER, TRAP } from '../memory.ts';
 import { FLOW_RESULT } from '../runtime/host.ts';
 import { timerField } from '../runtime/timers.ts';
+import { branch, type Code, type Label, select, when } from '../wasm/code.ts';
+import { f64, i32, setBits } from '../wasm/instructions.ts';
 import type { Run } from './run.ts';
 import { emitAddress, emitValue } from './value.ts';
 
+/** A relay that has its value cancels its timer. Otherwise it starts the timer, unless that is running for this value. */
 function emitRelay(run: Run, relay: Relay): Code {
   const { scope } = run;
   const { layout, runtime } = scope.target;
   const cell = run.cell(relay.cell);
-  const timer = scope.operand(relay.timer);
+  const timer = run.operand(relay.timer);
   const [due, pending] = [timerField(layout.regions, timer, TIMER.due), timerField(layout.regions, timer, TIMER.value)];
   const cancel = due.set(i32.of(NEVER));
   const start = (state: Code, delay: Code) =>
@@ -21,7 +23,7 @@ function emitRelay(run: Run, relay: Relay): Code {
       runtime.setTimer(timer, i32.add(scope.now, delay)),
     ]);
   const [onDelay, offDelay] = [relay.onDelay, relay.offDelay].map((delay) =>
-    delay === undefined ? undefined : scope.operand(delay),
+    delay === undefined ? undefined : run.operand(delay),
   );
   const moveTo = (state: Code, delay: Code | undefined) =>
     delay === undefined ? [cancel, cell.assign(state)] : start(state, delay);
@@ -34,15 +36,15 @@ function emitRelay(run: Run, relay: Relay): Code {
   });
 }
 
+/** An `UPDATE` assigns once in each `T`, until its value changes by no more than its tolerance. */
 function emitUpdate(run: Run, update: Update): Code {
   const { scope } = run;
   const cell = run.cell(update.cell);
-  run.unchecked.forget(update.cell);
-  const [active, allowed] = [scope.state('i32', update.active), scope.state('i32', update.allowed)];
+  const [active, allowed] = [run.state('i32', update.active), run.state('i32', update.allowed)];
   return scope.locals.borrow('f64', (before) =>
     when(i32.and(active.get, i32.ge(scope.now, allowed.get)), [
       before.set(cell.truth),
-      run.stayAwake,
+      run.stayActive,
       cell.assign(run.finite(emitValue(run, update.value))),
       allowed.set(i32.add(scope.now, run.period('cycles'))),
       when(f64.le(f64.abs(f64.sub(cell.truth, before.get)), emitValue(run, update.tolerance)), active.set(i32.of(0))),
@@ -50,29 +52,21 @@ function emitUpdate(run: Run, update: Update): Code {
   );
 }
 
-export function emitStep(
-  run: Run,
-  step: Exclude<Step, Integral>,
-  labels: ReadonlyMap<number, Label>,
-  conditional = false,
-): Code {
+/** `labels` has the block that each label ends. The caller makes those blocks. */
+export function emitStep(run: Run, step: Step, labels?: ReadonlyMap<number, Label>): Code {
   const { scope } = run;
   const { runtime } = scope.target;
   switch (step.kind) {
     case 'assign': {
       const value = emitValue(run, step.value);
-      const cell = run.cell(step.cell);
-      if (step.risky && !conditional)
-        return cell.assign(run.unchecked.later(step.value, value, TRAP.notFinite, run.site, step.cell));
-      run.unchecked.forget(step.cell);
-      return cell.assign(step.risky ? run.finite(value) : value);
+      return run.cell(step.cell).assign(step.trap ? run.finite(value, TRAP[step.trap]) : value);
     }
     case 'store':
       return scope.locals.borrow('f64', (value) =>
         scope.locals.borrow('i32', (address) => [
-          value.set(step.risky ? run.finite(emitValue(run, step.value)) : emitValue(run, step.value)),
+          value.set(step.surelyFinite ? emitValue(run, step.value) : run.finite(emitValue(run, step.value))),
           address.set(emitAddress(run, step.target)),
-          when(f64.ne(f64.at(address.get).get, value.get), [f64.at(address.get).set(value.get), run.stayAwake]),
+          when(f64.ne(f64.at(address.get).get, value.get), [f64.at(address.get).set(value.get), run.stayActive]),
         ]),
       );
     case 'relay':
@@ -81,26 +75,31 @@ export function emitStep(
       return emitUpdate(run, step);
     case 'propagate': {
       const value = emitValue(run, step.value);
-      return runtime.feedLine(scope.operand(step.line), step.discrete ? f64.fromSigned(value) : run.finite(value));
+      return runtime.feedLine(run.operand(step.line), step.discrete ? f64.fromSigned(value) : run.finite(value));
     }
     case 'sort':
       return setBits(
-        run.awake,
-        runtime.host.sort(scope.operand(step.order), scope.operand(step.values), scope.operand(step.count)),
+        run.active,
+        runtime.host.sort(run.operand(step.order), run.operand(step.values), run.operand(step.count)),
       );
     case 'flow':
       return scope.locals.borrow('i32', (result) => [
         when(
-          i32.eq(result.tee(runtime.host.flow(scope.operand(step.network))), i32.of(FLOW_RESULT.failed)),
-          run.fault(TRAP.flow),
+          i32.eq(result.tee(runtime.host.flow(run.operand(step.network))), i32.of(FLOW_RESULT.failed)),
+          run.trap(TRAP.flow),
         ),
-        setBits(run.awake, result.get),
+        setBits(run.active, result.get),
       ]);
+    case 'stayActive':
+      return run.stayActive;
+    case 'trap':
+      return run.trap(TRAP[step.trap], emitValue(run, step.value));
+    case 'sequence':
+      return step.steps.map((each) => emitStep(run, each, labels));
     case 'if':
-      if (step.then.kind === 'integrate') throw new Error('the checker let an INTGRL stand under DIF');
-      return when(emitValue(run, step.test), emitStep(run, step.then, labels, true));
+      return when(emitValue(run, step.test), emitStep(run, step.then, labels));
     case 'jump': {
-      const label = labels.get(step.label);
+      const label = labels?.get(step.label);
       if (!label) throw new Error('the checker let a jump go backward');
       return branch(label);
     }

@@ -1,54 +1,53 @@
+// Writes the loop over cycles. In each cycle it makes the timed changes, lets the plant settle, and evaluates the watches.
+// It returns to JavaScript only when a watch changes or the time is up.
 import { NEVER } from '../../../core/time.ts';
+import type { BuildOptions } from '../../options.ts';
+import { ACTIVITY, DRIFT, HEADER, KEY, type Regions, VARIABLE, WATCH } from '../memory.ts';
 import { block, branch, branchIf, type Code, leaveWith, loop, repeatWhile, trap, when } from '../wasm/code.ts';
 import { f64, i32, i64, increase, plus, setBits, times, v128 } from '../wasm/instructions.ts';
-import type { Locals } from '../wasm/locals.ts';
-import type { Callable, Declared, ModuleBuilder, Signature } from '../wasm/module.ts';
-import { ACTIVITY, DRIFT, HEADER, KEY, type Regions, SPOKES, VARIABLE, WATCH } from '../memory.ts';
-import type { CompileOptions } from '../options.ts';
+import type { Local, Locals } from '../wasm/locals.ts';
+import type { Callable, ModuleBuilder, Signature } from '../wasm/module.ts';
 import {
   cycle,
   failureOf,
   header,
   markActivity,
+  nodeWheel,
   secondsOf,
   spokeOf,
   timerWheel,
-  nodeWheel,
   type Wheel,
 } from './places.ts';
 import { anyIn, lowestMember, withoutLowest } from './queue.ts';
+import type { Runtime } from './runtime.ts';
 
-/** `(watch)`: evaluates it, and says whether its state changed. */
+/** A watch's function takes its record, evaluates it, and says whether its state changed. */
 export const WATCH_SIGNATURE: Signature = { params: ['i32'], result: 'i32' };
 
+/** `advance` has reached its last cycle, or has stopped for a change, or must simply be called again. */
 export const ADVANCE_RESULT = { arrived: 0, stopped: 1, paused: 2 } as const;
 
 /** `advance` returns this often, because an engine can only swap in optimised code between calls. */
 const CYCLES_PER_CALL = 4096;
 
-/** For a plant that has packs. */
-export interface PackHooks {
-  readonly step: Declared;
-  readonly show: Declared;
-}
-
-export interface CycleParts {
-  readonly settle: Callable;
-  readonly assign: Callable;
-  readonly visitTimer: Callable;
-  /** Each deals with the timers of one bank of relays. */
-  readonly fireBanks: readonly Callable[];
-  readonly packs: PackHooks | undefined;
+/** Code that an extension adds to each cycle. */
+export interface CycleHooks {
+  /** `(until)`: gives the next cycle to run, which is `until` at the latest. With none, every cycle runs and counts as busy. */
+  readonly nextCycle: Callable | undefined;
+  /** Runs before the timers of a cycle fire. */
+  readonly beforeTimers: Code;
+  /** These two run within `advance` only, in each cycle in which something is due. */
+  readonly beforeSettling: Code;
+  readonly afterSettling: Code;
 }
 
 const busy = header(HEADER.busy);
 const drifts = header(HEADER.drifts);
-const flagsOf = (cycleNumber: Code) => times(spokeOf(cycleNumber), 2);
 
-/** Empties this cycle's spoke of the wheel, if anything is on it, giving `take` each stretch of `step` bytes and its offset. */
+/** If anything is on this cycle's spoke, gives `take` each stretch of `step` bytes and its offset. `take` must clear it. */
 function clearSpoke(locals: Locals, wheel: Wheel, step: number, take: (stretch: Code, offset: Code) => Code): Code {
   const [spoke, offset] = [locals.add('i32'), locals.add('i32')];
-  const flag = i32.byteAt(flagsOf(cycle.get), wheel.flags);
+  const flag = i32.byteAt(times(spokeOf(cycle.get), 2), wheel.flags);
   return when(flag.get, [
     flag.set(i32.of(0)),
     busy.set(i32.of(1)),
@@ -96,53 +95,36 @@ function updateDrifts(locals: Locals, regions: Regions, assign: Callable, cycleM
   ]);
 }
 
-function whenKeyChanged(locals: Locals, watch: Code, action: Code): Code {
-  return locals.borrow('i32', (key) => [
-    key.set(plus(watch, WATCH.key)),
-    loop((again) =>
-      when(
-        i64.ne(i64.at(i32.at(key.get, KEY.address).get).get, i64.at(key.get, KEY.value).get),
-        action,
-        branchIf(again, key.tee(i32.at(key.get, KEY.next).get)),
-      ),
-    ),
-  ]);
-}
-
-/** The first cycle before `latest` that has something on a wheel, or else `latest`. It looks at four spokes at a time. */
-function nextOccupied(locals: Locals, latest: Code): Code {
-  const [next, flags] = [locals.add('i32'), locals.add('i64')];
-  const fourSpokes = i64.at(flagsOf(i32.and(next.get, i32.of(~3))), HEADER.occupied).get;
-  const spokesAhead = i32.shiftRight(i32.wrap(i64.trailingZeros(flags.get)), i32.of(4));
-  return [
-    next.set(cycle.get),
-    block((nothingSooner) =>
-      loop((again) => [
-        increase(next),
-        branchIf(nothingSooner, i32.ge(next.get, latest)),
-        // A shift counts modulo 64, so this drops the spokes of the four that come before `next`.
-        when(anyIn(flags.tee(i64.shiftRight(fourSpokes, i64.extend(times(next.get, 16))))), [
-          next.set(i32.add(next.get, spokesAhead)),
-          leaveWith(i32.min(next.get, latest)),
-        ]),
-        setBits(next, i32.of(3)),
-        branchIf(again, i32.lt(next.get, plus(cycle.get, SPOKES))),
+/** Moves `watch` along its list until it is one with a key that has changed, or is 0. The loop holds no call, so it is tight. */
+function findChanged(locals: Locals, watch: Local): Code {
+  const differs = (key: Code, offset = 0) =>
+    i64.ne(i64.at(i32.at(key, offset + KEY.address).get).get, i64.at(key, offset + KEY.value).get);
+  return locals.borrow('i32', (key) =>
+    block((found) =>
+      repeatWhile(watch.get, [
+        branchIf(found, differs(watch.get, WATCH.key)),
+        when(
+          key.tee(i32.at(watch.get, WATCH.key + KEY.next).get),
+          loop((again) => [branchIf(found, differs(key.get)), branchIf(again, key.tee(i32.at(key.get, KEY.next).get))]),
+        ),
+        watch.set(i32.at(watch.get, WATCH.next).get),
       ]),
     ),
-    latest,
-  ];
+  );
 }
 
+/** Exports `makeTimedChanges`, `reviewWatches` and `advance`. */
 export function defineCycles(
   module: ModuleBuilder,
   regions: Regions,
-  options: CompileOptions,
-  parts: CycleParts,
+  options: BuildOptions,
+  runtime: Runtime,
+  hooks: CycleHooks,
 ): void {
   const makeTimedChanges = module.export('makeTimedChanges', { params: [] }, (locals) => [
-    updateDrifts(locals, regions, parts.assign, options.timebase.cycleMicroseconds),
-    parts.fireBanks.map((fire) => fire()),
-    visitTimers(locals, regions, parts.visitTimer),
+    updateDrifts(locals, regions, runtime.assign, options.timebase.cycleMicroseconds),
+    hooks.beforeTimers,
+    visitTimers(locals, regions, runtime.visitTimer),
     queueDueNodes(locals, regions),
   ]);
 
@@ -151,14 +133,13 @@ export function defineCycles(
     const [watch, changed] = [locals.add('i32'), locals.add('i32')];
     const review = (list: number) => [
       watch.set(header(list).get),
-      repeatWhile(watch.get, [
-        whenKeyChanged(
-          locals,
-          watch.get,
+      repeatWhile(
+        [findChanged(locals, watch), watch.get],
+        [
           setBits(changed, module.callTabulated(WATCH_SIGNATURE, i32.at(watch.get, WATCH.code).get, watch.get)),
-        ),
-        watch.set(i32.at(watch.get, WATCH.next).get),
-      ]),
+          watch.set(i32.at(watch.get, WATCH.next).get),
+        ],
+      ),
     ];
     return [
       markActivity(options, ACTIVITY.watches),
@@ -170,27 +151,17 @@ export function defineCycles(
     ];
   });
 
-  const nextCycle = module.define('nextCycle', { params: ['i32'], result: 'i32' }, (locals) => {
-    const latest = locals.parameter(0);
-    if (!options.skipping) return plus(cycle.get, 1);
-    return [
-      when(drifts.get, leaveWith(plus(cycle.get, 1))),
-      latest.set(i32.min(latest.get, header(HEADER.watchesDue).get)),
-      nextOccupied(locals, latest.get),
-    ];
-  });
-
   module.export('advance', { params: ['i32', 'i32'], result: 'i32' }, (locals) => {
     const [until, eachChange] = [locals.parameter(0), locals.parameter(1)];
     const cycles = locals.add('i32');
     return [
       loop((again) => [
         markActivity(options, ACTIVITY.queue),
-        cycle.set(nextCycle(until.get)),
+        cycle.set(hooks.nextCycle?.(until.get) ?? plus(cycle.get, 1)),
         when(i32.ge(cycle.get, until.get), leaveWith(i32.of(ADVANCE_RESULT.arrived))),
-        busy.set(i32.of(Number(!options.skipping))),
+        busy.set(i32.of(Number(!hooks.nextCycle))),
         makeTimedChanges(),
-        when(busy.get, [parts.packs?.step() ?? [], parts.settle(), parts.packs?.show() ?? []]),
+        when(busy.get, [hooks.beforeSettling, runtime.settle(), hooks.afterSettling]),
         when(
           i32.or(reviewWatches(busy.get), i32.and(eachChange.get, busy.get)),
           leaveWith(i32.of(ADVANCE_RESULT.stopped)),

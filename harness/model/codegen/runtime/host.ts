@@ -1,9 +1,10 @@
+// Declares the functions that a module imports from JavaScript. They are those for which WebAssembly has no instruction,
+// and the two statements that are whole algorithms.
 import type { Callable, ModuleBuilder, Signature } from '../wasm/module.ts';
 
 const UNARY: Signature = { params: ['f64'], result: 'f64' };
 const BINARY: Signature = { params: ['f64', 'f64'], result: 'f64' };
 
-/** What WebAssembly has no instruction for, and the two statements that are whole algorithms. */
 const HOST_SIGNATURES = {
   EXP: UNARY,
   LOG: UNARY,
@@ -23,11 +24,17 @@ const HOST_SIGNATURES = {
   flow: { params: ['i32'], result: 'i32' },
 } satisfies Record<string, Signature>;
 
+/** What the host's `flow` returns. */
 export const FLOW_RESULT = { unchanged: 0, changed: 1, failed: 2 } as const;
 
+/** The name of an imported function. */
 export type HostName = keyof typeof HOST_SIGNATURES;
 
+/** Imports them all, whether or not the plant uses them. */
 export function importHost(module: ModuleBuilder): Record<HostName, Callable> {
   const imports = Object.entries(HOST_SIGNATURES).map(([name, signature]) => [name, module.import(name, signature)]);
   return Object.fromEntries(imports) as Record<HostName, Callable>;
 }
+
+/** Says whether a function of the model language is imported. */
+export const isHostFunction = (name: string): name is HostName => name in HOST_SIGNATURES;

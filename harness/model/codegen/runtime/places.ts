@@ -1,18 +1,23 @@
-import { type Code } from '../wasm/code.ts';
+// Writes the code that reaches the records of `../memory.ts`: the header, a failure, the queue and the timing wheels.
+import type { Code } from '../wasm/code.ts';
 import { f64, i32, i64, plus, setBits, type Slot, times } from '../wasm/instructions.ts';
 import type { Locals } from '../wasm/locals.ts';
 import { FAILURE, HEADER, type Regions, SPOKES, NODE } from '../memory.ts';
-import type { CompileOptions } from '../options.ts';
+import type { BuildOptions } from '../../options.ts';
 
+/** An integer of the header. */
 export const header = (field: number): Slot => i32.at({ address: field });
+/** A double of the header. */
 export const headerDouble = (field: number): Slot => f64.at({ address: field });
+/** The present cycle. */
 export const cycle = header(HEADER.cycle);
 
-/** Exact for any number of cycles, which a product with the cycle in seconds is not. */
+/** Turns cycles into seconds. A product with the length of a cycle in seconds would not be exact. */
 export function secondsOf(cycles: Code, cycleMicroseconds: number): Code {
   return f64.div(f64.mul(f64.fromSigned(cycles), f64.of(cycleMicroseconds)), f64.of(1e6));
 }
 
+/** The failure record of the value at an address. */
 export function failureOf(failures: number, address: Code): { truth: Slot; amount: Slot; mode: Slot } {
   const record = times(address, FAILURE.spread);
   return {
@@ -29,31 +34,36 @@ function include(member: Code, start: number, base?: Code): Code {
   return word.set(i64.or(word.get, i64.shiftLeft(i64.of(1), i64.extend(member))));
 }
 
+/** Queues a node, and sets these bits of its mask. */
 export function enqueue(regions: Regions, node: Code, bits: Code): Code {
-  return [setBits(i32.at(times(node, NODE.size), regions.nodes + NODE.mask), bits), include(node, regions.queue)];
+  return [setBits(nodeField(regions, node, NODE.mask), bits), include(node, regions.queue)];
 }
 
+/** Where a timing wheel lies, and how many 64-bit words each of its spokes has. */
 export interface Wheel {
   readonly start: number;
   readonly words: number;
-  /** The address of its first spoke's flag. */
+  /** The address of the flag that says whether anything is on its first spoke. */
   readonly flags: number;
 }
 
+/** The wheel of the nodes whose clocks will be due. */
 export const nodeWheel = (regions: Regions): Wheel => ({
   start: regions.nodeWheel,
   words: regions.nodeWords,
   flags: HEADER.occupied,
 });
+/** The wheel of the timers that are running. */
 export const timerWheel = (regions: Regions): Wheel => ({
   start: regions.timerWheel,
   words: regions.timerWords,
   flags: HEADER.occupied + 1,
 });
 
+/** The number of the spoke that stands for a cycle. */
 export const spokeOf = (cycleNumber: Code): Code => i32.and(cycleNumber, i32.of(SPOKES - 1));
 
-/** Has the member looked at in the cycle `due`, or sooner if that is beyond the wheel. */
+/** Has the member visited in the cycle `due`, or sooner if that is beyond the wheel. */
 export function putOnWheel(locals: Locals, wheel: Wheel, member: Code, due: Code, now: Code): Code {
   return locals.borrow('i32', (spoke) => [
     spoke.set(spokeOf(i32.min(due, plus(now, SPOKES - 1)))),
@@ -62,7 +72,7 @@ export function putOnWheel(locals: Locals, wheel: Wheel, member: Code, due: Code
   ]);
 }
 
-/** The cycle must be within the wheel. The spoke's flag stays. */
+/** Takes a member off the spoke of a cycle, which must be within the wheel. The spoke's flag stays set. */
 export function takeOffWheel(wheel: Wheel, member: Code, due: Code): Code {
   const offset = i32.add(times(spokeOf(due), wheel.words * 8), i32.shiftRight(member, i32.of(3)));
   const byte = i32.byteAt(offset, wheel.start);
@@ -70,11 +80,22 @@ export function takeOffWheel(wheel: Wheel, member: Code, due: Code): Code {
   return byte.set(i32.and(byte.get, i32.xor(bit, i32.of(-1))));
 }
 
+/** Adds to a counter, which is a double so that it cannot overflow. */
 export const tally = (counter: Slot, howMany: Code = i32.of(1)): Code =>
   counter.set(f64.add(counter.get, f64.fromSigned(howMany)));
 
-export const markActivity = ({ profiling }: CompileOptions, activity: number): Code =>
+/** When profiling, says which `ACTIVITY` the time now goes to. */
+export const markActivity = ({ profiling }: BuildOptions, activity: number): Code =>
   profiling ? header(HEADER.probe).set(i32.of(activity)) : [];
 
-export const countChange = ({ profiling }: CompileOptions, regions: Regions, address: Code): Code =>
+/** When profiling, counts a change of the value at an address. */
+export const countChange = ({ profiling }: BuildOptions, regions: Regions, address: Code): Code =>
   profiling ? tally(f64.at(address, regions.changes)) : [];
+
+/** Sets the flag that says that something is on the spoke of a cycle. */
+export const markOccupied = (wheel: Wheel, cycleNumber: Code): Code =>
+  i32.byteAt(times(spokeOf(cycleNumber), 2), wheel.flags).set(i32.of(1));
+
+/** One field of a node's record. */
+export const nodeField = (regions: Regions, node: Code, field: number): Slot =>
+  i32.at(times(node, NODE.size), regions.nodes + field);

@@ -1,3 +1,4 @@
+// Writes the functions that run the timers of relays and the delay lines of `PROP`.
 import { NEVER } from '../../../core/time.ts';
 import { choose, type Code, leaveWith, repeatWhile, when } from '../wasm/code.ts';
 import { f64, i32, increase, plus, type Slot, times } from '../wasm/instructions.ts';
@@ -5,15 +6,17 @@ import type { Callable, ModuleBuilder } from '../wasm/module.ts';
 import { ENTRY, LINE, type Regions, TIMER } from '../memory.ts';
 import { cycle, putOnWheel, timerWheel } from './places.ts';
 
+/** The runtime's functions for timers. */
 export interface TimerFunctions {
-  /** `(timer, due)` */
+  /** `(timer, due)`: puts the timer on the wheel, unless it is `NEVER` due. */
   readonly setTimer: Callable;
   /** `(timer)`: makes its assignment if it is due, and puts it back on the wheel if there is more to come. */
   readonly visitTimer: Callable;
-  /** `(line, value)`: the value of a `PROP` in this cycle. */
+  /** `(line, value)`: gives a `PROP` its value of this cycle. */
   readonly feedLine: Callable;
 }
 
+/** One field of a timer's record. */
 export function timerField(regions: Regions, timer: Code, field: number): Slot {
   return i32.at(times(timer, TIMER.size), regions.timers + field);
 }
@@ -23,6 +26,7 @@ function entryOf(line: Code, index: Code): { value: Slot; cycle: Slot } {
   return { value: f64.at(entry, LINE.entries + ENTRY.value), cycle: i32.at(entry, LINE.entries + ENTRY.cycle) };
 }
 
+/** A timer changes its variable by calling `assign`. */
 export function defineTimerFunctions(module: ModuleBuilder, regions: Regions, assign: Callable): TimerFunctions {
   const setTimer = module.export('setTimer', { params: ['i32', 'i32'] }, (locals) => {
     const [timer, due] = [locals.parameter(0), locals.parameter(1)];
@@ -51,7 +55,7 @@ export function defineTimerFunctions(module: ModuleBuilder, regions: Regions, as
       ]),
       repeatWhile(i32.le(nextArrival, cycle.get), increase(cursor)),
       when(cursor.get, assign(field(TIMER.variable).get, entryOf(line.get, plus(cursor.get, -1)).value.get)),
-      setTimer(timer.get, choose('i32', field(TIMER.insistent).get, plus(cycle.get, 1), nextArrival)),
+      setTimer(timer.get, choose('i32', field(TIMER.everyCycle).get, plus(cycle.get, 1), nextArrival)),
     ];
   });
 

@@ -1,22 +1,25 @@
+// Writes the functions that change a variable from outside its segments, and the function behind `LOOKUP`.
 import { block, branchIf, choose, type Code, leaveWith, loop, repeatWhile, when } from '../wasm/code.ts';
 import { f64, i32, increase, plus, times } from '../wasm/instructions.ts';
 import type { Callable, ModuleBuilder } from '../wasm/module.ts';
 import { FAILURE_MODE, READER, type Regions, VARIABLE } from '../memory.ts';
-import type { CompileOptions } from '../options.ts';
+import type { BuildOptions } from '../../options.ts';
 import { countChange, enqueue, failureOf } from './places.ts';
 
+/** The runtime's functions for variables. */
 export interface ValueFunctions {
   /** `(variable, node)`: queues the variable's readers in every other node. */
-  readonly wakeReaders: Callable;
-  /** `(variable, value)`: a change that belongs to no segment. It goes to the true value, and shows as any failure lets it. */
+  readonly queueReaders: Callable;
+  /** `(variable, value)`: sets the true value. Readers see what any failure makes of it, and are queued. */
   readonly assign: Callable;
 }
 
-export function defineValueFunctions(module: ModuleBuilder, regions: Regions, options: CompileOptions): ValueFunctions {
+/** Of these, `assign` is exported too. */
+export function defineValueFunctions(module: ModuleBuilder, regions: Regions, options: BuildOptions): ValueFunctions {
   const field = (variable: Code, offset: number) =>
     i32.at(times(variable, VARIABLE.size), regions.variables + offset).get;
 
-  const wakeReaders = module.define('wakeReaders', { params: ['i32', 'i32'] }, (locals) => {
+  const queueReaders = module.define('queueReaders', { params: ['i32', 'i32'] }, (locals) => {
     const [variable, except] = [locals.parameter(0), locals.parameter(1)];
     const [reader, node] = [locals.add('i32'), locals.add('i32')];
     return [
@@ -53,14 +56,14 @@ export function defineValueFunctions(module: ModuleBuilder, regions: Regions, op
       when(f64.eq(seen, value.get), leaveWith()),
       when(discrete, i32.at(address.get).set(i32.truncate(value.get)), f64.at(address.get).set(value.get)),
       countChange(options, regions, address.get),
-      wakeReaders(variable.get, i32.of(-1)),
+      queueReaders(variable.get, i32.of(-1)),
     ];
   });
 
-  return { wakeReaders, assign };
+  return { queueReaders, assign };
 }
 
-/** `(x, table)`: `LOOKUP`. NaN gives NaN. */
+/** The function interpolates in a table, and is level beyond its ends. For NaN it gives NaN. */
 export function defineLookup(module: ModuleBuilder): Callable {
   return module.define('lookup', { params: ['f64', 'i32'], result: 'f64' }, (locals) => {
     const [x, table] = [locals.parameter(0), locals.parameter(1)];

@@ -1,3 +1,4 @@
+// WebAssembly's scalar instructions, by type. Each takes the code of its operands and gives the code of its result.
 import { type Code, select, signed, unsigned, type WasmType } from './code.ts';
 
 /** Something that holds a value: a local of a function, or a place in memory. */
@@ -13,7 +14,7 @@ const binary =
   (opcode: Code) =>
   (left: Code, right: Code): Code => [left, right, opcode];
 
-/** `base` may be a fixed address. */
+/** Makes the function that gives a place in memory, at an offset from a computed or a fixed address. */
 const place =
   (load: Code, store: Code, alignment: number) =>
   (base: Code | Address, offset = 0): Slot => {
@@ -22,12 +23,14 @@ const place =
     return { get: [pointer, load, alignment, access], set: (value) => [pointer, value, store, alignment, access] };
   };
 
+/** A fixed address. */
 export interface Address {
   readonly address: number;
 }
 
 const ZERO: Code = [0x41, 0];
 
+/** 32-bit integers. Comparisons are signed, and `shiftRight` and `remainder` are unsigned. */
 export const i32 = {
   of: (value: number): Code => [0x41, signed(value | 0)],
   at: place(0x28, 0x36, 2),
@@ -54,6 +57,7 @@ export const i32 = {
   min: (left: Code, right: Code): Code => select([left, right, 0x48], left, right),
 };
 
+/** 64-bit integers, which are the words of bit sets. Its `shiftRight` is signed. */
 export const i64 = {
   of: (value: number): Code => [0x42, signed(value)],
   at: place(0x29, 0x37, 3),
@@ -70,18 +74,18 @@ export const i64 = {
   truncate: unary([0xfc, 0x06]),
 };
 
+/** 128 bits at a time. `./pairs.ts` has the arithmetic. */
 export const v128 = {
   zero: [0xfd, 0x0c, new Array<number>(16).fill(0)] as Code,
   at: place([0xfd, 0x00], [0xfd, 0x0b], 3),
   or: binary([0xfd, 0x50]),
-  isZero: (bits: Code): Code => i32.isZero([bits, 0xfd, 0x53]),
 };
 
 const scratch = new DataView(new ArrayBuffer(8));
 
 const splat = unary([0xfd, 0x14]);
 
-/** The scalar instructions branch to order NaN and -0. The vector ones do not: they give the first operand if either is NaN. */
+/** The scalar `min` and `max` branch to order NaN and -0. `pmin` and `pmax` do not: for NaN they give the first operand. */
 const viaVectors =
   (opcode: number) =>
   (first: Code, ...others: Code[]): Code => [
@@ -92,6 +96,7 @@ const viaVectors =
     0,
   ];
 
+/** Doubles. */
 export const f64 = {
   of: (value: number): Code => {
     scratch.setFloat64(0, value, true);
@@ -115,8 +120,8 @@ export const f64 = {
   div: binary(0xa3),
   min: binary(0xa4),
   max: binary(0xa5),
-  quickMin: viaVectors(0xf6),
-  quickMax: viaVectors(0xf7),
+  pseudoMin: viaVectors(0xf6),
+  pseudoMax: viaVectors(0xf7),
   toBits: unary(0xbd),
   fromBits: unary(0xbf),
   fromSigned: unary(0xb7),
@@ -124,9 +129,14 @@ export const f64 = {
   isFinite: (value: Code): Code => f64.lt(f64.abs(value), f64.of(Infinity)),
 };
 
+/** The way to reach memory for each type. */
 export const memoryOf = { i32: i32.at, i64: i64.at, f64: f64.at, v128: v128.at } satisfies Record<WasmType, unknown>;
 
+/** Adds a constant to an `i32`. */
 export const plus = (left: Code, right: number): Code => (right === 0 ? left : i32.add(left, i32.of(right)));
+/** Multiplies an `i32` by a constant. */
 export const times = (left: Code, right: number): Code => i32.mul(left, i32.of(right));
+/** Adds a constant to the `i32` in a slot. */
 export const increase = (slot: Slot, step = 1): Code => slot.set(plus(slot.get, step));
+/** Sets bits of the `i32` in a slot. */
 export const setBits = (slot: Slot, bits: Code): Code => slot.set(i32.or(slot.get, bits));

@@ -1,6 +1,8 @@
+// Numbers the locals of a WebAssembly function.
 import { type Code, TYPE_CODES, unsigned, type WasmType } from './code.ts';
 import type { Slot } from './instructions.ts';
 
+/** A parameter or a local. */
 export interface Local extends Slot {
   /** Sets it and leaves the value on the stack. */
   tee(value: Code): Code;

@@ -1,16 +1,20 @@
+// Writes the bytes of a WebAssembly module directly, which is some twenty times as quick as going through an assembler.
 import { assemble, type Code, signed, TYPE_CODES, unsigned, type WasmType } from './code.ts';
 import { Locals } from './locals.ts';
 
+/** The type of a function. */
 export interface Signature {
   readonly params: readonly WasmType[];
   readonly result?: WasmType;
 }
 
+/** A function of the module. Given the code of its arguments, it gives the code of a call. */
 export interface Callable {
   (...args: Code[]): Code;
   readonly index: number;
 }
 
+/** A function whose body is still to be given. */
 export interface Declared extends Callable {
   define(body: (locals: Locals) => Code): void;
 }
@@ -18,7 +22,9 @@ export interface Declared extends Callable {
 /** Every module imports its memory, its table and its functions from this one name space. */
 export const HOST = 'host';
 
+/** The bytes in a page of memory. */
 export const PAGE = 65536;
+/** The pages that 32-bit addresses can reach. */
 export const MAX_PAGES = 65536;
 
 interface MemoryImport {
@@ -37,7 +43,7 @@ function sized(code: Code): number[][] {
   return [unsigned(bytes.length), bytes];
 }
 
-/** Writes the bytes of a module directly, which is some twenty times as quick as going through an assembler. */
+/** One module, which imports its memory and its table. */
 export class ModuleBuilder {
   readonly #types = new Map<string, { index: number; code: Code }>();
   readonly #imports: Code[];
@@ -91,11 +97,18 @@ export class ModuleBuilder {
     return callable;
   }
 
-  /** Returns the function's place in the table. */
-  tabulate({ index }: Callable): number {
-    return this.#table.push(unsigned(index)) - 1;
+  /** Keeps the next places in the table free. Each must be filled before `finish`. */
+  reserveTable(places: number): void {
+    this.#table.length += places;
   }
 
+  /** Puts the function into the table, by default at its end, and returns its place. */
+  tabulate({ index }: Callable, place = this.#table.length): number {
+    this.#table[place] = unsigned(index);
+    return place;
+  }
+
+  /** Calls the function that is at a computed place in the table. */
   callTabulated(signature: Signature, place: Code, ...args: Code[]): Code {
     return [args, place, 0x11, unsigned(this.#typeOf(signature)), 0x00];
   }

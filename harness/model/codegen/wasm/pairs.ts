@@ -1,3 +1,4 @@
+// WebAssembly's SIMD instructions for two doubles at a time.
 import { type Code, unsigned } from './code.ts';
 import { f64 } from './instructions.ts';
 
@@ -53,6 +54,6 @@ export const PAIRWISE = {
   MIN: operation(0xf4),
   MAX: operation(0xf5),
   /** These give the first operand if either is NaN. */
-  quickMin: operation(0xf6),
-  quickMax: operation(0xf7),
+  pseudoMin: operation(0xf6),
+  pseudoMax: operation(0xf7),
 };

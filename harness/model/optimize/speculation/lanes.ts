@@ -1,21 +1,21 @@
+// Writes the code of terms. It always uses vector instructions, which compute a state as a mask and so need no branch.
 import { at } from '../../../core/at.ts';
+import type { NodeScope } from '../../codegen/emit/scope.ts';
 import type { Code } from '../../codegen/wasm/code.ts';
 import { i32, v128 } from '../../codegen/wasm/instructions.ts';
 import type { Local } from '../../codegen/wasm/locals.ts';
 import { pair, PAIRWISE } from '../../codegen/wasm/pairs.ts';
-import type { NodeScope } from '../../codegen/emit/scope.ts';
-import type { Family } from '../../schedule/families.ts';
-import type { Forecast } from './forecast.ts';
-import { type Home, isConstant, type Term } from './terms.ts';
+import { constantOf, type Storage } from '../../schedule/kernel.ts';
+import { isConstant, type Term } from './terms.ts';
+import type { Trace } from './trace.ts';
 
 /** Fields of a frame are read and written two neighbours at a time, which halves the loads and stores. */
 const SLOT = 16;
 const slotOf = (offset: number) => offset - (offset % SLOT);
 
-/** Writes the code of terms for one node, or for two side by side. The two may be the same one. */
+/** The code for one node, or for two side by side, each in a lane. The two may be the same node. */
 export class Lanes {
   readonly scopes: readonly NodeScope[];
-  readonly #family: Family;
   readonly #first: NodeScope;
   /** One computation is over before the next begins, so they all use the same locals. */
   readonly #pool: Local[] = [];
@@ -23,12 +23,11 @@ export class Lanes {
   readonly #codes = new Map<Term, Code>();
   /** For each slot that has been loaded, its contents in each node's frame. */
   readonly #slots = new Map<number, Local[]>();
-  readonly #packed: ((home: Home) => Code | undefined) | undefined;
+  readonly #loadBoth: ((storage: Storage) => Code | undefined) | undefined;
 
-  /** `packed` loads both lanes of a value from a pack, in place of the nodes' frames. */
-  constructor(family: Family, scopes: readonly NodeScope[], packed?: (home: Home) => Code | undefined) {
-    this.#packed = packed;
-    this.#family = family;
+  /** If `loadBoth` is given, it loads both lanes of a value from elsewhere than the frames. */
+  constructor(scopes: readonly NodeScope[], loadBoth?: (storage: Storage) => Code | undefined) {
+    this.#loadBoth = loadBoth;
     this.scopes = scopes;
     this.#first = at(scopes, 0);
   }
@@ -53,24 +52,25 @@ export class Lanes {
     });
   }
 
-  /** One of the results of the last computation. */
+  /** Gives one of the results of the last computation. */
   get(term: Term): Code {
     const code = this.#codes.get(term);
     if (code === undefined) throw new Error('a term is used before it is computed');
     return code;
   }
 
+  /** An `i32` that is not 0 if a result is ON in this lane. */
   isOn(term: Term, lane: number): Code {
     if (term.kind === 'state') return i32.of(Number(term.on));
     return i32.and(pair.toBits(this.get(term)), i32.of(1 << lane));
   }
 
-  /** Stores one lane of the results. They are listed by `keyOfHome`. */
-  store(stores: Forecast['stores'], lane: number): Code {
+  /** Stores one lane of the results. They are listed by `keyOfStorage`. */
+  store(stores: Trace['stores'], lane: number): Code {
     const scope = at(this.scopes, lane);
-    return [...stores].map(([key, { home, value }]) => {
-      const neighbour = 'frame' in home && this.scopes.length > 1 ? stores.get(key ^ 8) : undefined;
-      if (!neighbour) return scope.stored('f64', home).set(pair.lane(this.get(value), lane));
+    return [...stores].map(([key, { storage, value }]) => {
+      const neighbour = 'frame' in storage && this.scopes.length > 1 ? stores.get(key ^ 8) : undefined;
+      if (!neighbour) return scope.stored('f64', storage).set(pair.lane(this.get(value), lane));
       if (key !== slotOf(key)) return [];
       return v128.at(scope.frame, key).set(pair.zip(lane, this.get(value), this.get(neighbour.value)));
     });
@@ -81,27 +81,27 @@ export class Lanes {
   }
 
   #fetch(term: Term): Code {
-    if (term.kind !== 'load' || !('frame' in term.home) || this.scopes.length === 1 || this.#packed) return [];
-    const slot = slotOf(term.home.frame);
+    if (term.kind !== 'load' || !('frame' in term.storage) || this.scopes.length === 1 || this.#loadBoth) return [];
+    const slot = slotOf(term.storage.frame);
     if (this.#slots.has(slot)) return [];
     const locals = this.scopes.map(() => this.#local());
     this.#slots.set(slot, locals);
     return this.scopes.map(({ frame }, lane) => at(locals, lane).set(v128.at(frame, slot).get));
   }
 
-  #load(home: Home): Code {
-    const packed = this.#packed?.(home);
-    if (packed) return packed;
+  #load(storage: Storage): Code {
+    const both = this.#loadBoth?.(storage);
+    if (both) return both;
     const [first, second] = [this.#first, this.scopes[1]];
-    if ('frame' in home) {
-      const [one, other] = this.#slots.get(slotOf(home.frame)) ?? [];
+    if ('frame' in storage) {
+      const [one, other] = this.#slots.get(slotOf(storage.frame)) ?? [];
       return one && other
-        ? pair.zip((home.frame % SLOT) / 8, one.get, other.get)
-        : pair.loadBoth(first.frame, home.frame);
+        ? pair.zip((storage.frame % SLOT) / 8, one.get, other.get)
+        : pair.loadBoth(first.frame, storage.frame);
     }
-    const one = pair.loadBoth(first.operand(home.address));
-    const isShared = !second || this.#family.places[home.address] === undefined;
-    return isShared ? one : pair.zip(0, one, pair.loadBoth(second.operand(home.address)));
+    const one = pair.loadBoth(first.operand(storage.address));
+    const isShared = !second || constantOf(first.kernel, storage.address) !== undefined;
+    return isShared ? one : pair.zip(0, one, pair.loadBoth(second.operand(storage.address)));
   }
 
   #make(term: Term): Code {
@@ -115,7 +115,7 @@ export class Lanes {
       case 'operation':
         return PAIRWISE[term.operator](...args);
       case 'load':
-        return term.discrete ? pair.toMask(this.#load(term.home)) : this.#load(term.home);
+        return term.discrete ? pair.toMask(this.#load(term.storage)) : this.#load(term.storage);
       case 'scalar': {
         const inLane = (lane: NodeScope, index: number) =>
           term.emit(

@@ -1,4 +1,4 @@
-import type { CompiledPlant } from '../../../model/codegen/compiled.ts';
+import type { CompiledPlant } from '../../../model/compiled.ts';
 import { WATCH, WATCH_STATE } from '../../../model/codegen/memory.ts';
 import { WATCH_SIGNATURE } from '../../../model/codegen/runtime/cycles.ts';
 import { cycle } from '../../../model/codegen/runtime/places.ts';
