@@ -1,4 +1,5 @@
-// What a caller may ask of a simulation. Times are in seconds, values are in the variable's unit, and a discrete is 1 or 0.
+// Declares what a caller may ask of a simulation. Times are in seconds, values are in the variable's unit, and a
+// discrete is 1 or 0.
 import type { FailureKind } from '../core/failures.ts';
 import type { PlantNames, VariableId } from '../model/check/variable.ts';
 import type { ExpectedVerdict } from '../goal/check/header.ts';
@@ -8,57 +9,79 @@ import type { Plant } from '../plant/plant.ts';
 import type { ChainLink, RunEvent, StatementId, TaskId } from './record.ts';
 
 export interface SimulationParts {
-  /** With none, the plant just runs until it is told otherwise. */
+  /** With no program, the plant runs until the caller stops it. */
   readonly program?: CheckedProgram | undefined;
   readonly names: PlantNames;
-  /** It must have the program's cycle. If it has snapshots, an earlier simulation may have used it, which can then no longer run or be read. */
+  /**
+   * It must have the program's cycle. A plant with snapshots may be reused, and the earlier simulation can then no
+   * longer be run or read.
+   */
   readonly plant: Plant;
 }
 
+/** A value to give to a variable. */
 export interface Setting {
   readonly variable: VariableId;
   readonly value: number;
 }
 
-export interface FailureOrder {
+/** A failure to inject. */
+export interface FailureRequest {
   readonly variable: VariableId;
   readonly failure: FailureKind;
-  /** The value, the offset or the rate per second; a frozen variable needs none. */
+  /** The value, the offset or the rate per second. A kind with no number needs none. */
   readonly amount?: number | undefined;
-  /** With none, it lasts. */
+  /** With no duration, the failure is permanent. */
   readonly duration?: number | undefined;
 }
 
-export interface ScheduledFailure extends FailureOrder {
+export interface ScheduledFailure extends FailureRequest {
   readonly onset: number;
-  /** Where a warning points if it never begins; by default, at the program. */
+  /** The place of the warning that is given if the failure never begins. The default is the program. */
   readonly at?: Location | undefined;
 }
 
 export interface SimulationOptions {
-  /** Applied as if an `APPLY` for each stood first in the program, before `failures`. */
+  /** They are applied as if an `APPLY` for each stood first in the program, before `failures`. */
   readonly values?: readonly Setting[] | undefined;
-  /** Scheduled as if `FAIL ... AT` statements stood first in the program, in this order. */
+  /** They are scheduled as if `FAIL ... AT` statements stood first in the program, in this order. */
   readonly failures?: readonly ScheduledFailure[] | undefined;
   readonly timeLimit?: number | undefined;
   /** Takes the place of the program's `EXPECT`, its text included. */
   readonly expected?: readonly ExpectedVerdict[] | undefined;
   /** Whether the run must have tested something to pass. By default, whether the program is in a `*.test.goal` file. */
   readonly isTest?: boolean | undefined;
-  /** False lets a test pass that makes no check, because its caller makes them. It must still do all that it states. */
+  /**
+   * If it is false, a test may pass with no check of its own, because its caller checks. It must still do all that it
+   * states.
+   */
   readonly needsCheck?: boolean | undefined;
   readonly onEvent?: ((event: RunEvent) => void) | undefined;
-  /** Asked of a `VERIFY` that passes at once. On false, its event is `checkRepeated`, and the cost of wording it is saved. */
+  /**
+   * It is asked when a `VERIFY` passes at once. If it gives false, the event is `checkRepeated`, which saves describing
+   * the check.
+   */
   readonly wantsCheck?: ((task: TaskId, statement: StatementId, margin: number) => boolean) | undefined;
-  /** Called at the end of every cycle in which anything may have changed. It may read the simulation. */
+  /** It is called at the end of every cycle in which anything may have changed. It may read the simulation. */
   readonly onCycle?: ((cycle: number) => void) | undefined;
-  /** Visits every cycle and evaluates conditions in JavaScript. It is slow, and is there to check the usual way against. */
+  /**
+   * Visits every cycle and evaluates conditions in JavaScript. This slow mode is a reference for testing the usual one.
+   */
   readonly everyCycle?: boolean | undefined;
-  /** Tells `onEvent` and `onCycle` of the aftermath as it goes. By default they hear only its events, and only if it changes the verdict. */
+  /**
+   * Reports the aftermath to `onEvent` and `onCycle` as it runs. By default only its events are reported, and only if
+   * it changes the verdict.
+   */
   readonly showsAftermath?: boolean | undefined;
-  /** False runs the aftermath to its end even when nothing can change. It is there to check the usual way against. */
+  /**
+   * If it is false, the aftermath runs to its end even when nothing can change. This is a reference for testing the
+   * early stop.
+   */
   readonly stopsAftermathEarly?: boolean | undefined;
-  /** Pauses between steps 2 and 3: in cycle 0 and once in each of `periods`, and when one of `interrupts` has gone ON. */
+  /**
+   * Pauses for controllers after the plant has settled and before the tasks' turns. It does so in cycle 0, once in each
+   * of `periods`, and when one of `interrupts` has gone ON.
+   */
   readonly exchanges?: { readonly periods: readonly number[]; readonly interrupts: readonly VariableId[] } | undefined;
 }
 
@@ -70,11 +93,14 @@ export interface RunLimits {
   readonly budget?: number | undefined;
   /** Let this many statements start, and stop before the next. */
   readonly statements?: number | undefined;
-  /** Stop before any of these starts. The next run goes past it. */
+  /** Stop before any of these statements starts. The next call to `run` goes past it. */
   readonly breakpoints?: ReadonlySet<StatementId> | undefined;
 }
 
-/** `exchange`: the controllers must be given their turn. `advancing`: the plant is on its way, and `Simulation.arrival` tells when it is there. */
+/**
+ * Why `Simulation.run` returned. With `exchange`, the controllers must be given their turn. With `advancing`, the plant
+ * is advancing asynchronously, and the caller must await `Simulation.pendingAdvance`.
+ */
 export type Stop = 'ended' | 'cycle' | 'budget' | 'statement' | 'breakpoint' | 'exchange' | 'advancing';
 
 /** Why a run has paused for outside controllers. */
@@ -84,6 +110,7 @@ export interface Exchange {
   readonly interrupts: readonly VariableId[];
 }
 
+/** A command that comes from outside the program, such as from the console, the API or a controller. */
 export type OutsideCommand =
   | {
       readonly kind: 'set';
@@ -91,19 +118,20 @@ export type OutsideCommand =
       readonly pulse?: number | undefined;
       readonly controller?: string;
     }
-  | ({ readonly kind: 'fail' } & FailureOrder)
+  | ({ readonly kind: 'fail' } & FailureRequest)
   | { readonly kind: 'reset'; readonly variables: readonly VariableId[] | 'all' }
   | { readonly kind: 'startCountdown'; readonly time: number }
   | { readonly kind: 'holdCountdown' | 'resumeCountdown' }
   /** Starts a program, checked against the same plant, as `MEANWHILE` would. Its statements join the end of the table. */
   | { readonly kind: 'perform'; readonly program: CheckedProgram };
 
+/** A task as a debugger shows it. */
 export interface TaskView {
   readonly id: TaskId;
-  /** `running`: it is in its turn, and its statement is the next to start. */
+  /** A `running` task has the turn, and its statement is the next to start. */
   readonly status: 'running' | 'ready' | 'waiting';
-  /** From its own statement outward. */
+  /** The chain of `PERFORM`s, from the task's own statement outward. */
   readonly chain: readonly ChainLink[];
-  /** Those of the program that it is in. */
+  /** The locals of the program that the task is in. */
   readonly locals: readonly { readonly name: string; readonly value: number; readonly unit: string | null }[];
 }

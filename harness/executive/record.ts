@@ -1,4 +1,5 @@
-// What a run leaves behind. All of it is plain JSON. Times are in seconds, and a discrete's value is 1 or 0.
+// Declares a run's events and its outcome. All of it is plain JSON. Times are in seconds, and a discrete's value is 1
+// or 0.
 import type { FailureKind } from '../core/failures.ts';
 import type { ExpectedVerdict } from '../goal/check/header.ts';
 import { checkedKindsWith } from '../goal/check/kinds.ts';
@@ -24,32 +25,32 @@ export interface LogEntry extends Moment {
 export interface FailureInForce {
   readonly name: string;
   readonly kind: FailureKind;
-  /** The value, the offset or the rate per second; null if frozen. */
+  /** The value, the offset or the rate per second. It is null for a kind with no number. */
   readonly amount: number | null;
   readonly unit: string | null;
-  /** A discrete's words for ON and OFF; null for a continuous variable. */
+  /** A discrete's words for ON and OFF, or null for a continuous variable. */
   readonly states: readonly [on: string, off: string] | null;
   readonly since: number;
-  /** Null if it lasts. */
+  /** It is null if the failure is permanent. */
   readonly until: number | null;
   /** It was given with `AT`, and so belongs to the test. */
   readonly scheduled: boolean;
-  /** Null if it came from a campaign or from outside. */
+  /** It is null if the failure came from a campaign or from outside the program. */
   readonly statement: StatementId | null;
 }
 
-/** One test of a condition, with the values that it met. */
+/** One test of a condition, with the values that it read. */
 export interface Reading {
-  /** As written: `<LEVEL> .GT. 5 GAL`. */
+  /** The test as written, such as `<LEVEL> .GT. 5 GAL`. */
   readonly test: string;
-  /** As written: `<LEVEL>`. */
+  /** The subject as written, such as `<LEVEL>`. */
   readonly subject: string;
   /** What the condition asks of the subject, with the limits worked out and any `NOT` applied: `more than 5 GAL`, `OPEN`. */
   readonly expected: string;
-  /** `4.2 GAL`, `CLOSED`. */
+  /** The subject's value as text, such as `4.2 GAL` or `CLOSED`. */
   readonly actual: string;
   readonly value: number;
-  /** One limit, or the two ends of a range; none for a state. */
+  /** One limit, or the two ends of a range. A test of a state has none. */
   readonly limits: readonly number[];
   readonly unit: string | null;
   /** Whether the subject is as expected. */
@@ -58,7 +59,7 @@ export interface Reading {
 
 /** How near a condition came to changing. Only tests of numbers have a margin. */
 export interface Approach {
-  /** In `unit`: positive while the condition was true, negative while it was false. */
+  /** The margin in `unit`. It is positive if the condition was true, and negative if it was false. */
   readonly margin: number;
   readonly unit: string | null;
   readonly test: string;
@@ -73,21 +74,23 @@ export interface Approach {
 /** How a `VERIFY` was decided, or an `ALWAYS` violated. */
 export interface CheckResult {
   readonly passed: boolean;
-  /** Of the first test that decided it. */
+  /** `subject`, `expected` and `actual` are those of the first test that decided the check. */
   readonly subject: string;
   readonly expected: string;
   readonly actual: string;
   /** Every test that was read, in the order written. */
   readonly readings: readonly Reading[];
-  /** The values of its program's locals, to evaluate its condition with. */
+  /** The values of the program's locals, with which the condition can be evaluated again. */
   readonly locals: readonly number[];
   /** The best margin of a `WITHIN` that ran out, the least during a `FOR` or an `ALWAYS`, and otherwise the present one. */
   readonly closest: Approach | null;
-  /** From the statement's start (for an `ALWAYS`, from when it became false) to the decision. */
+  /**
+   * The time from the statement's start to the decision. For an `ALWAYS`, it starts when the condition became false.
+   */
   readonly window: { readonly from: number; readonly to: number };
   readonly within: number | null;
   readonly holdFor: number | null;
-  /** When the condition became true and the `FOR` began; null if it never did, or there is no `FOR`. */
+  /** When the condition became true and the `FOR` began. It is null if it never did, or there is no `FOR`. */
   readonly heldFrom: number | null;
 }
 
@@ -101,13 +104,13 @@ export interface ChainLink {
 
 export interface AlwaysMargin {
   readonly statement: StatementId;
-  /** The least over every time that the statement was armed; null if it tests only states. */
+  /** The least margin over every time that the statement was armed, or null if it tests only states. */
   readonly least: Approach | null;
-  /** If it has a `WITHIN`: the least that was ever left of it. */
+  /** If the statement has a `WITHIN`, the fewest seconds that were ever left of it. */
   readonly slack?: number;
 }
 
-/** Indexed by statement id. */
+/** Counts how often each statement was reached and tripped. Both arrays are indexed by statement id. */
 export interface Coverage {
   readonly reached: readonly number[];
   /** A `VERIFY` failed, an `ALWAYS` was violated, a `WHENEVER` fired, a branch was not taken, or a `WAIT ... OR UNTIL` ran out. */
@@ -130,17 +133,17 @@ export interface AcceptedViolation extends Moment {
   readonly location: Location;
   readonly statement: StatementId;
   readonly tags: readonly string[];
-  /** An index into the header's `accepted`. */
+  /** The `ACCEPT`, as an index into the header's `accepted`. */
   readonly risk: number;
 }
 
-/** The plant's values are not here, since there may be very many: ask the simulation. */
+/** How a run ended. The plant's values are left out, since there may be very many. The simulation can give them. */
 export interface Outcome extends Moment {
   readonly program: string;
   readonly verdict: Verdict;
   readonly expected: readonly ExpectedVerdict[];
   readonly passed: boolean;
-  /** Null if it passed. */
+  /** Why the run did not pass, or null if it did. */
   readonly whyNot: {
     readonly cause: 'verdict' | 'reason' | Untested;
     readonly message: string;
@@ -152,32 +155,34 @@ export interface Outcome extends Moment {
   readonly reason: string | null;
   readonly location: Location | null;
   readonly statement: StatementId | null;
-  /** The deciding statement's. */
+  /** The tags of the deciding statement. */
   readonly tags: readonly string[];
-  /** From the deciding statement outward. */
+  /** The chain of `PERFORM`s, from the deciding statement outward. */
   readonly chain: readonly ChainLink[];
   /** The `VERIFY` or `ALWAYS` that ended the run. */
   readonly check: CheckResult | null;
   /** The first `SCRUB`, even if a worse verdict followed. */
   readonly scrub: (Moment & { readonly reason: string; readonly statement: StatementId; readonly at: Location }) | null;
-  /** In force at the end. */
+  /** The failures that were in force at the end. */
   readonly failures: readonly FailureInForce[];
-  /** The `ON SCRUB` statements whose actions did not run to their end, in the order they were due. Empty for `go`. */
+  /**
+   * The `ON SCRUB` statements whose actions did not finish, in the order in which they were due. It is empty for `go`.
+   */
   readonly safingNotRun: readonly StatementInfo[];
   /**
-   * When the procedure ended, and how long the plant was then judged for; null if there was no aftermath. If the
+   * When the procedure ended, and how long the plant was then judged for. It is null if there was no aftermath. If the
    * aftermath `decided` the verdict, the outcome's time is that of the violation, and otherwise the procedure's end.
    */
   readonly aftermath: { readonly from: number; readonly length: number; readonly decided: boolean } | null;
   /** Whether anything judged the state in which the procedure left the plant: an `ALWAYS` in force, or a `FINALLY`. */
   readonly endJudged: boolean;
-  /** The first of each check, in the order they came. */
+  /** The first accepted violation of each check, in the order in which they occurred. */
   readonly accepted: readonly AcceptedViolation[];
-  /** Of a campaign's fault-free run: the checks and failures that it states and that this run never reached. */
+  /** For a campaign's fault-free run, the checks and failures that it states and that this run never reached. */
   readonly missed: readonly StatementId[];
   readonly warnings: readonly Diagnostic[];
   readonly log: readonly LogEntry[];
-  /** How many earlier entries the log has let go. A warning says so too. */
+  /** How many earlier entries were dropped from the log. A warning says so too. */
   readonly logDropped: number;
   readonly margins: readonly AlwaysMargin[];
   readonly coverage: Coverage;
@@ -203,12 +208,12 @@ export type MonitorKind = 'always' | 'whenever' | 'every';
  */
 export type EventBody =
   | { readonly kind: 'taskStarted'; readonly parent: TaskId | null }
-  /** `stopped`: by a `RELEASE`, a `SCRUB` or the wind-down. */
+  /** A task is `stopped` if a `RELEASE`, a `SCRUB` or the wind-down ended it. */
   | { readonly kind: 'taskEnded'; readonly stopped: boolean }
   | { readonly kind: 'programEntered' | 'programLeft'; readonly program: string }
   | { readonly kind: 'statementStarted' }
   | { readonly kind: 'statementEnded'; readonly stopped: boolean }
-  /** `controller`: the link whose answer it was. */
+  /** `controller` names the link that gave the command, if one did. */
   | {
       readonly kind: 'command';
       readonly sets: readonly NamedValue[];
@@ -216,7 +221,7 @@ export type EventBody =
       readonly controller?: string;
     }
   | { readonly kind: 'pulseEnded'; readonly name: string; readonly value: number }
-  /** `contingency`: it failed, and its `ELSE` runs. A violated `ALWAYS` is a check too. */
+  /** `contingency` is true if the check failed and its `ELSE` runs. A violated `ALWAYS` is a check too. */
   | { readonly kind: 'check'; readonly result: CheckResult; readonly contingency: boolean }
   /** A check that passed, and that `wantsCheck` declined. */
   | { readonly kind: 'checkRepeated' }

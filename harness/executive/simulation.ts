@@ -1,3 +1,5 @@
+// Gives the executive's public interface. A `Simulation` runs one program on one plant, and can pause, take commands
+// and be copied.
 import type { PlantNames, VariableId } from '../model/check/variable.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import { compileProgram } from '../goal/bytecode/compile.ts';
@@ -19,7 +21,7 @@ import type {
 import type { DriverSnapshot } from '../plant/driver.ts';
 import type { Plant, Snapshot } from '../plant/plant.ts';
 import type { FailureInForce, LogEntry, Outcome, StatementInfo } from './record.ts';
-import { finish, obeyAtOnce, proceed } from './run/cycles.ts';
+import { finish, applyCommandNow, proceed } from './run/cycles.ts';
 import { end } from './run/endings.ts';
 import { copyState, initialState } from './run/new-state.ts';
 import { outcomeOf } from './run/outcome.ts';
@@ -33,14 +35,14 @@ export type { SimulationParts };
 /** A copy of a run where it stopped. It can be restored any number of times, into any simulation of the same program and plant. */
 export interface Checkpoint {
   readonly cycle: number;
-  /** The rest is the executive's own. */
+  /** The remaining fields are private to the executive. */
   readonly program: CheckedProgram;
   readonly mode: string;
   readonly plant: DriverSnapshot;
   readonly state: RunState;
 }
 
-/** Who may use a plant, and what it was like before anyone did. */
+/** Records which simulation may use a plant, and the plant's state before its first use. */
 interface Lease {
   readonly pristine: Snapshot | undefined;
   holder: Simulation | null;
@@ -48,7 +50,7 @@ interface Lease {
 
 const leases = new WeakMap<Plant, Lease>();
 
-function leaseAfresh(plant: Plant): Lease {
+function resetAndLease(plant: Plant): Lease {
   const used = leases.get(plant);
   if (used?.pristine) plant.snapshots?.restore(used.pristine);
   else if (used) throw new Error('A plant with no snapshots serves for one simulation');
@@ -62,13 +64,16 @@ function areAlike(one: CheckedProgram, other: CheckedProgram): boolean {
   return one === other || JSON.stringify(one) === JSON.stringify(other);
 }
 
-/** One run of a program on a plant. A new one stands before cycle 0. Its listeners may read it, but not run or command it. */
+/**
+ * One run of a program on a plant. A new one has not yet begun cycle 0. Its listeners may read it, but not run or
+ * command it.
+ */
 export class Simulation {
   readonly names: PlantNames;
   readonly timebase: Timebase;
   readonly #setup: Setup;
   readonly #lease: Lease;
-  /** What a checkpoint must have in common with this simulation, beside the program. */
+  /** The settings that a checkpoint must share with this simulation, besides the program. */
   readonly #mode: string;
   #current: Run;
   #outcome: Outcome | undefined;
@@ -82,7 +87,7 @@ export class Simulation {
     this.names = parts.names;
     this.timebase = parts.plant.timebase;
     this.#mode = [this.timebase.cycleMicroseconds, options.everyCycle ?? false, exchanges?.interrupts].join(' ');
-    this.#lease = leaseAfresh(parts.plant);
+    this.#lease = resetAndLease(parts.plant);
     this.#lease.holder = this;
     this.#current = new Run(setup, initialState(code, { values, failures }));
     listenForInterrupts(this.#current, exchanges?.interrupts ?? []);
@@ -92,7 +97,10 @@ export class Simulation {
     return this.#current.state.code.statements;
   }
 
-  /** In slices: `while (simulation.run({ budget: 5000 }) === 'budget') signal.throwIfAborted();` */
+  /**
+   * Runs until the verdict or a limit. To run in slices, write `while (simulation.run({ budget: 5000 }) === 'budget')
+   * signal.throwIfAborted();`
+   */
   run({ toCycle = Infinity, budget = Infinity, statements = Infinity, breakpoints }: RunLimits = {}): Stop {
     if (Number.isNaN(toCycle + Math.max(0, budget) + Math.max(0, statements)))
       throw new RangeError('A limit of a run is not a number');
@@ -104,7 +112,7 @@ export class Simulation {
     return this.run({ toCycle: this.cycle + (this.#run.state.phase === 'rest' ? 1 : 0) });
   }
 
-  /** Undefined until the run has ended. */
+  /** It is undefined until the run has ended. */
   get outcome(): Outcome | undefined {
     const { phase, ending } = this.#current.state;
     if (phase === 'over' && ending) this.#outcome ??= outcomeOf(this.#run, ending);
@@ -119,7 +127,7 @@ export class Simulation {
     return this.#run.time;
   }
 
-  /** Null before the count has started. */
+  /** It is null before the countdown has started. */
   get countdown(): number | null {
     return this.#run.countdown;
   }
@@ -138,7 +146,7 @@ export class Simulation {
     return this.#run.plant.readActual(variable);
   }
 
-  /** Every variable as readers see it, with `CDT`, `ELAPSED` and `HOLDING`. */
+  /** Gives every variable as readers see it, with `CDT`, `ELAPSED` and `HOLDING`. */
   values(): Record<string, number | boolean> {
     return valuesOf(this.#run);
   }
@@ -172,10 +180,13 @@ export class Simulation {
   command(command: OutsideCommand): void {
     this.#requireUnfinished();
     validateCommand(this.names, command);
-    this.#drive((run) => obeyAtOnce(run, command));
+    this.#drive((run) => applyCommandNow(run, command));
   }
 
-  /** Takes effect in step 1 of the next cycle. A program takes its first turn in step 3, among the tasks. */
+  /**
+   * Applies a command at the start of the next cycle. A program then takes its first turn in order with the other
+   * tasks.
+   */
   queue(command: OutsideCommand): void {
     this.#requireUnfinished();
     validateCommand(this.names, command);
@@ -196,12 +207,12 @@ export class Simulation {
     });
   }
 
-  /** Set while the run is stopped for `advancing`. It may be run on once this has settled. */
-  get arrival(): Promise<void> | undefined {
-    return this.#current.arrival;
+  /** It is set after `run` returns `advancing`. The run can continue once it has resolved. */
+  get pendingAdvance(): Promise<void> | undefined {
+    return this.#current.pendingAdvance;
   }
 
-  /** Set while the run is stopped for an `exchange`. */
+  /** It is set after `run` returns `exchange`. */
   get exchange(): Exchange | undefined {
     return this.#current.state.exchange ?? undefined;
   }
@@ -215,7 +226,10 @@ export class Simulation {
     });
   }
 
-  /** Ends the run with the verdict `error`, which takes the place of any other that it had reached. By default it ends where the main task stands. */
+  /**
+   * Ends the run with the verdict `error`, in place of any other that it had reached. The default location is the main
+   * task's statement.
+   */
   abort(reason: string, at?: Location): void {
     this.#drive((run) => {
       if (run.state.ending?.verdict === 'error') return;
@@ -265,7 +279,7 @@ export class Simulation {
     this.#busy = true;
     try {
       const result = work(run);
-      // The outcome reads the plant, so it is made while that is still this simulation's.
+      // The outcome reads the plant, so it is built before another simulation can take the plant over.
       void this.outcome;
       return result;
     } finally {

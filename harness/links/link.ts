@@ -1,16 +1,18 @@
+// Declares a link, which describes an outside controller and the values that it exchanges with the plant.
 import type { VariableId } from '../model/check/variable.ts';
 import type { Location } from '../core/location.ts';
 
-/** In the order in which a controller is sent them. */
+/** When both loops are due, they are sent in this order. */
 export const SPEEDS = ['slow', 'fast'] as const;
 export type Speed = (typeof SPEEDS)[number];
 
 export const CLOCKS = ['CDT', 'ELAPSED', 'HOLDING'] as const;
 export type Clock = (typeof CLOCKS)[number];
 
+/** A periodic exchange with a controller. */
 export interface Loop {
   readonly speed: Speed;
-  /** Seconds, rounded up to whole cycles. */
+  /** The period in seconds, rounded up to whole cycles. */
   readonly every: number;
   readonly send: readonly (VariableId | Clock)[];
   readonly receive: ReadonlyMap<string, VariableId>;
@@ -23,7 +25,7 @@ export interface Link {
   readonly at: Location;
   /** The link file's path in the project. */
   readonly path: string;
-  /** The project's folder. With none, the controller runs among copies of its `files`. */
+  /** The project's folder. With none, the controller runs in a temporary folder that holds copies of its `files`. */
   readonly root: string | undefined;
   readonly files: ReadonlyMap<string, Uint8Array>;
   readonly command: readonly [string, ...string[]];
@@ -33,5 +35,5 @@ export interface Link {
   readonly interrupts: readonly VariableId[];
 }
 
-/** What a controller did wrong, in words that follow its name. */
+/** A controller failed or broke the protocol. The message is worded to follow the controller's name. */
 export class LinkFault extends Error {}

@@ -1,6 +1,7 @@
+// Keeps the countdown clock, which procedures read as `<CDT>`.
 import type { Timebase } from '../core/time.ts';
 
-/** The countdown clock. It is kept in whole microseconds, so that it reads exactly after any number of cycles. */
+/** The clock is kept in whole microseconds, so that it reads exactly after any number of cycles. */
 export interface Countdown {
   readonly state: 'unstarted' | 'running' | 'held';
   /** Its reading in the cycle `since`. */

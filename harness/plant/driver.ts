@@ -1,5 +1,5 @@
-// The executive's side of a plant. It keeps the countdown clock, and stands in for the failures and the watches of a
-// plant that has none, so the executive is the same on every plant.
+// Wraps a plant for the executive. It keeps the countdown clock, and supplies failures and watches if the plant lacks
+// them, so that the executive is the same on every plant.
 import type { FailureKind } from '../core/failures.ts';
 import { toMicroseconds, type Timebase } from '../core/time.ts';
 import type { PlantNames, VariableId } from '../model/check/variable.ts';
@@ -17,15 +17,15 @@ export interface DriverSnapshot extends Snapshot {
   readonly watches: ReadonlyMap<WatchId, PlainWatch> | undefined;
 }
 
-/** The values of one moment, of a plant that cannot go back to it. */
-interface Values {
+/** The values at one moment, saved for a plant that has no snapshots. */
+interface SavedValues {
   readonly cycle: number;
   readonly seen: Float64Array;
   readonly actual: Float64Array;
 }
 
-/** A moment whose values can be shown again. */
-export type Bookmark = DriverSnapshot | Values;
+/** A moment whose values can be shown again, even on a plant that has no snapshots. */
+export type RestorePoint = DriverSnapshot | SavedValues;
 
 export class PlantDriver implements Readings {
   readonly timebase: Timebase;
@@ -40,9 +40,9 @@ export class PlantDriver implements Readings {
   readonly #values: Pick<Plant, 'read' | 'write'>;
   readonly #everyCycle: boolean;
   #countdown = UNSTARTED;
-  #shown: Values | undefined;
+  #shown: SavedValues | undefined;
 
-  /** `everyCycle` visits every cycle and leaves compiled conditions unused, to check the usual way against. */
+  /** `everyCycle` visits every cycle and ignores compiled conditions. It is a reference for testing the usual mode. */
   constructor(plant: Plant, names: PlantNames, everyCycle = false) {
     this.timebase = plant.timebase;
     this.structure = plant.structure;
@@ -83,7 +83,7 @@ export class PlantDriver implements Readings {
     this.#plant.settle();
   }
 
-  /** As `Plant.advance`, but it may also give false at the start of the next cycle. */
+  /** Works as `Plant.advance` does, but it may also stop at the start of the next cycle and give false. */
   advance(until: number, eachChange: boolean): boolean | Promise<boolean> {
     this.#plainWatches?.sampleAll();
     const needsEachCycle = this.#everyCycle || this.#plainWatches?.areOpen || this.#plainFailures?.changeWithTime;
@@ -98,7 +98,7 @@ export class PlantDriver implements Readings {
     return this.#countdown.state;
   }
 
-  /** Sets the clock running from `seconds` or, with none, running or held where it stands. */
+  /** Sets the clock running or held, at `seconds` or else at its present reading. */
   setCountdown(state: 'running' | 'held', seconds?: number): void {
     const since = this.cycle;
     const microseconds =
@@ -107,7 +107,7 @@ export class PlantDriver implements Readings {
     this.#plant.conditions?.setCountdown(this.#countdown);
   }
 
-  /** Undefined if the plant has no snapshots. */
+  /** Gives undefined if the plant has no snapshots. */
   snapshot(): DriverSnapshot | undefined {
     const plant = this.#plant.snapshots?.take();
     return (
@@ -128,7 +128,7 @@ export class PlantDriver implements Readings {
     this.#plainWatches?.restore(watches);
   }
 
-  bookmark(): Bookmark {
+  restorePoint(): RestorePoint {
     const all = (read: (variable: VariableId) => number) =>
       Float64Array.from(this.#names.variables, (_, id) => read(id));
     return (
@@ -141,8 +141,8 @@ export class PlantDriver implements Readings {
   }
 
   /** Shows the values of an earlier moment. Only a plant with snapshots can run on from there. */
-  returnTo(bookmark: Bookmark): void {
-    if ('plant' in bookmark) this.restore(bookmark);
-    else this.#shown = bookmark;
+  returnTo(restorePoint: RestorePoint): void {
+    if ('plant' in restorePoint) this.restore(restorePoint);
+    else this.#shown = restorePoint;
   }
 }

@@ -1,5 +1,5 @@
-// What the executive needs from whatever it runs a procedure against: a compiled model, an interpreter or a device.
-// A plant can be read, written and advanced. All else is a capability that it may lack; `PlantDriver` makes up for that.
+// Declares the `Plant` interface, which a compiled model, an interpreter or a device implements. A plant can be read,
+// written and advanced. All else is a capability that it may lack, and `PlantDriver` makes up for that.
 import type { FailureKind } from '../core/failures.ts';
 import type { Location } from '../core/location.ts';
 import type { Timebase } from '../core/time.ts';
@@ -7,15 +7,15 @@ import type { VariableId } from '../model/check/variable.ts';
 import type { Countdown } from './countdown.ts';
 import type { Watches } from './watches.ts';
 
-/** A new plant stands at the start of cycle 0. */
+/** What a procedure runs against. A new plant is at the start of cycle 0. */
 export interface Plant {
   readonly timebase: Timebase;
   /** The present cycle. */
   readonly cycle: number;
 
-  /** What readers see. A discrete is 1 or 0. */
+  /** Gives the value that readers see, which a failure may have changed. A discrete is 1 or 0. */
   read(variable: VariableId): number;
-  /** Sets a variable. What follows from it happens at the next `settle`. */
+  /** Sets a variable. The change propagates at the next `settle`. */
   write(variable: VariableId, value: number): void;
   /**
    * Works out what follows from the changes so far, without letting time pass. The first call in a cycle also makes the
@@ -42,6 +42,7 @@ export interface Plant {
   readonly structure?: Structure | undefined;
 }
 
+/** Injects failures inside the plant, so that its own equations see them. */
 export interface Failures {
   /** Replaces any failure of the variable. `amount` is the value, the offset or the rate per second. */
   begin(variable: VariableId, kind: FailureKind, amount: number): void;
@@ -62,7 +63,7 @@ export interface Snapshot {
 
 export interface Snapshots {
   take(): Snapshot;
-  /** It may come from any plant of the same model, and may be restored any number of times. */
+  /** The snapshot may come from any plant of the same model, and may be restored any number of times. */
   restore(snapshot: Snapshot): void;
 }
 
@@ -70,7 +71,7 @@ export interface Snapshots {
 export interface Structure {
   /** The variables whose change may change this one directly. */
   inputsOf(variable: VariableId): readonly VariableId[];
-  /** What the plant will do by itself, as of the present cycle once it has settled. */
+  /** Tells what the plant will do by itself after the present cycle, which must have settled. */
   agenda(): Agenda;
   /**
    * Stops the work that these variables do not need, if that saves much, and says whether it did. The set must hold the
@@ -79,8 +80,9 @@ export interface Structure {
   isolate(variables: ReadonlySet<VariableId>): boolean;
 }
 
+/** The work that a plant has scheduled for itself. */
 export interface Agenda {
-  /** Whether the variable will be worked out again even if none of its inputs changes. */
+  /** Tells whether the variable will be recomputed even if none of its inputs changes. */
   isDue(variable: VariableId): boolean;
   /** The cycle at which each delayed assignment is due. */
   readonly timers: ReadonlyMap<VariableId, number>;

@@ -77,7 +77,7 @@ export class Prepared<Program extends CheckedProgram | undefined = CheckedProgra
   release(simulation: Simulation): void {
     const plant = this.#plants.get(simulation);
     // A plant that was still advancing when its run was stopped is in no known state.
-    if (plant && this.#plants.delete(simulation) && !simulation.arrival) this.#pool.giveBack(plant);
+    if (plant && this.#plants.delete(simulation) && !simulation.pendingAdvance) this.#pool.giveBack(plant);
   }
 }
 

@@ -1,14 +1,15 @@
+// Limits the wall time of a run.
 import pTimeout from 'p-timeout';
 
 export interface Deadline {
-  /** Milliseconds of wall time. */
+  /** The limit in milliseconds of wall time. */
   readonly timeout?: number | undefined;
   readonly signal?: AbortSignal | undefined;
 }
 
 export const DEFAULT_TIMEOUT = 120_000;
 
-/** A timer cannot be set for longer. */
+/** Node's timers cannot be set for longer than this. */
 const MAX_TIMER = 2 ** 31 - 1;
 
 /** Rejects with p-timeout's TimeoutError when the time is up, but only once `work` has heeded its signal and stopped. */
@@ -18,10 +19,10 @@ export async function withDeadline<Result>(
 ): Promise<Result> {
   if (!(timeout > 0)) throw new RangeError(`The timeout must be a positive number of milliseconds, not ${timeout}.`);
   const stop = new AbortController();
-  // `AbortSignal.any` would leave something of every run on a campaign's signal.
-  const passOn = () => stop.abort(signal?.reason);
+  // `AbortSignal.any` is avoided, because it would leak a little memory for each run on a campaign's long-lived signal.
+  const forward = () => stop.abort(signal?.reason);
   signal?.throwIfAborted();
-  signal?.addEventListener('abort', passOn);
+  signal?.addEventListener('abort', forward);
   const working = work(stop.signal);
   try {
     return await pTimeout(working, {
@@ -33,6 +34,6 @@ export async function withDeadline<Result>(
     await working.catch(() => undefined);
     throw error;
   } finally {
-    signal?.removeEventListener('abort', passOn);
+    signal?.removeEventListener('abort', forward);
   }
 }

@@ -1,4 +1,5 @@
-// A simulation together with all that it may have to wait for: its controllers, and a plant that advances in its own time.
+// Runs a simulation asynchronously. It waits for controllers and for a plant that advances in real time, and yields to
+// the event loop.
 import { setImmediate } from 'node:timers/promises';
 import pTimeout from 'p-timeout';
 import type { RunLimits, SimulationOptions, Stop } from '../executive/controls.ts';
@@ -8,7 +9,7 @@ import { Controllers, exchangesOf } from '../links/controller/controllers.ts';
 import type { Tape } from '../links/controller/tape.ts';
 import type { Prepared } from '../project/prepared.ts';
 
-/** Timers, and with them time limits, get their turn about this often. */
+/** The run yields about this often, so that timers and time limits can fire. */
 const SLICE_MILLISECONDS = 25;
 const FIRST_BUDGET = 200;
 const MAX_BUDGET = 2 ** 17;
@@ -17,10 +18,11 @@ const MAX_BUDGET = 2 ** 17;
 export type Runnable = Pick<Prepared, 'links' | 'start' | 'release'>;
 
 export interface ExecutionOptions extends SimulationOptions {
-  /** That of an earlier run with the same options. It answers in place of the controllers. */
+  /** The tape of an earlier run with the same options. It answers in place of the controllers. */
   readonly tape?: Tape | undefined;
 }
 
+/** A simulation with its controllers. It must be released after use. */
 export class Execution {
   readonly simulation: Simulation;
   readonly controllers: Controllers | undefined;
@@ -33,15 +35,15 @@ export class Execution {
     this.controllers = links.length > 0 ? new Controllers(this.simulation, links, options.tape) : undefined;
   }
 
-  /** As `Simulation.run`, and then waits for whatever that stopped for, so that it can be called again. */
+  /** Calls `Simulation.run`, and then waits for any exchange or advance that it paused for. */
   async run(limits?: RunLimits, signal?: AbortSignal): Promise<Stop> {
     const { simulation, controllers } = this;
     // Controllers that were closed have left an exchange unanswered, and the run must not go on without them.
     if (controllers?.areAwaited) simulation.abort('The run went on without its controllers.');
     const stop = simulation.run(limits);
     if (stop === 'exchange') await controllers?.answer();
-    if (simulation.arrival && stop === 'advancing')
-      await pTimeout(simulation.arrival, { milliseconds: Infinity, ...(signal && { signal }) });
+    if (simulation.pendingAdvance && stop === 'advancing')
+      await pTimeout(simulation.pendingAdvance, { milliseconds: Infinity, ...(signal && { signal }) });
     return stop;
   }
 
@@ -59,7 +61,7 @@ export class Execution {
       if (stop === 'ended' || stop === 'cycle') return;
       const now = performance.now();
 
-      // A cycle may cost nanoseconds or milliseconds, so the budget follows the clock.
+      // A cycle may cost nanoseconds or milliseconds, so the budget is adjusted to the wall time that a slice took.
       if (now - started > SLICE_MILLISECONDS) budget = Math.ceil(budget / 2);
       else if (stop === 'budget' && now - started < SLICE_MILLISECONDS / 4) budget = Math.min(budget * 2, MAX_BUDGET);
 
@@ -70,7 +72,7 @@ export class Execution {
     }
   }
 
-  /** Runs to the verdict, takes the controllers' last reports and lets them go. */
+  /** Runs to the verdict, takes the controllers' last reports and shuts them down. */
   async runToEnd(signal?: AbortSignal): Promise<Outcome> {
     const close = () => void this.controllers?.close();
     signal?.addEventListener('abort', close);
@@ -87,7 +89,7 @@ export class Execution {
     }
   }
 
-  /** Its outcome stays good, but it can no longer run or be read. */
+  /** Frees the plant for reuse. The outcome stays valid, but the simulation can no longer be run or read. */
   release(): void {
     void this.controllers?.close();
     this.#runnable.release(this.simulation);

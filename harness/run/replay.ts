@@ -1,15 +1,16 @@
+// Runs a program again, so that an analysis can observe it.
 import { toSeconds } from '../core/time.ts';
 import type { RunEvent } from '../executive/record.ts';
 import type { Simulation } from '../executive/simulation.ts';
 import type { Prepared } from '../project/prepared.ts';
-import type { Observer, Replay } from './replay-types.ts';
-import { runProgram, type RunOptions, type RunResult } from './run.ts';
+import type { ReplayObserver, Replay } from './replay-types.ts';
+import { runProgram, type RunOptions, type FinishedRun } from './run.ts';
 
 /**
- * The means to make again, for a report, the run that `runProgram(prepared, options)` made. Given that `original`, its
- * controllers' answers are played back, and a run that was stopped from outside goes no further than it did.
+ * Makes a replay of the run that `runProgram(prepared, options)` made. If that `original` is given, its controllers'
+ * answers are played back, and a run that was stopped from outside goes no further than it did.
  */
-export function replayOf(prepared: Prepared, options: RunOptions = {}, original?: RunResult): Replay {
+export function replayOf(prepared: Prepared, options: RunOptions = {}, original?: FinishedRun): Replay {
   const { tape, aftermath } = original ?? {};
   const lastCycle = original?.verdict === 'error' ? original.cycle : Infinity;
   const { names, timebase } = prepared;
@@ -17,10 +18,10 @@ export function replayOf(prepared: Prepared, options: RunOptions = {}, original?
     names,
     timebase,
     plant: () => prepared.plant.checked()!,
-    async play({ onEvent, onCycle, toCycle: asked = Infinity }: Observer) {
+    async play({ onEvent, onCycle, toCycle: asked = Infinity }: ReplayObserver) {
       const toCycle = Math.min(asked, lastCycle);
-      const enough = new AbortController();
-      const signal = AbortSignal.any([enough.signal, ...(options.signal ? [options.signal] : [])]);
+      const stopEarly = new AbortController();
+      const signal = AbortSignal.any([stopEarly.signal, ...(options.signal ? [options.signal] : [])]);
       const lastTime = toSeconds(toCycle, timebase);
       const showsAftermath =
         aftermath?.decided || (asked < Infinity && toSeconds(asked, timebase) > (aftermath?.from ?? Infinity));
@@ -32,9 +33,9 @@ export function replayOf(prepared: Prepared, options: RunOptions = {}, original?
         if (view.cycle < latest) return;
         latest = view.cycle;
         if (latest <= toCycle) onCycle?.(view);
-        else enough.abort();
+        else stopEarly.abort();
       };
-      const listen = (event: RunEvent) => (event.time <= lastTime ? onEvent?.(event, view) : enough.abort());
+      const listen = (event: RunEvent) => (event.time <= lastTime ? onEvent?.(event, view) : stopEarly.abort());
       try {
         await runProgram(prepared, {
           ...options,
@@ -47,7 +48,7 @@ export function replayOf(prepared: Prepared, options: RunOptions = {}, original?
           onEnd: observe,
         });
       } catch (error) {
-        if (error !== enough.signal.reason) throw error;
+        if (error !== stopEarly.signal.reason) throw error;
       }
     },
   };

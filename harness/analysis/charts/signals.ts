@@ -9,7 +9,7 @@ import { testsOf, variablesOf } from '../conditions.ts';
 import { isEventOf } from '../decision.ts';
 import type { Decision } from '../recording/recorder.ts';
 import type { Span, Timeline } from '../recording/timeline.ts';
-import type { Observer, PlantView, Replay } from '../../run/replay-types.ts';
+import type { ReplayObserver, PlantView, Replay } from '../../run/replay-types.ts';
 import { PLOT_COLUMNS, Decimator, type Point } from '../trace/decimator.ts';
 import { measureOf, type Measure } from '../wording.ts';
 
@@ -170,7 +170,7 @@ export async function sampleSignals(
     for (const { evaluate, decimator } of curves) decimator.add(time, evaluate(view));
     if (decision && !decided && time <= decision.time) marked = subjects.map((subject) => subject(view));
   };
-  const onEvent: Observer['onEvent'] = (event, view) => {
+  const onEvent: ReplayObserver['onEvent'] = (event, view) => {
     if (!decision || !isEventOf(decision, event)) return;
     sample(view);
     decided = true;

@@ -15,7 +15,10 @@ export function announce(announcement: Announcement): void {
   RUNS.publish(announcement);
 }
 
-/** The caller gets a promise of its own, so that a rejection which it ignores is still unhandled. */
+/**
+ * Announces a run. The caller gets a promise of its own, so that a rejection which it ignores is still reported as
+ * unhandled.
+ */
 export async function announced<Result>(result: Promise<Result>): Promise<Result> {
   announce({ kind: 'run', result: result as Promise<RunResult> });
   return await result;

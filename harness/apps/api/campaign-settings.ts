@@ -1,14 +1,15 @@
-// A file of its own, so that the public types need none of Allure's or Node's.
+// Declares the settings of campaigns that run as tests. It stands alone, so that the public types need none of Allure's
+// or Node's.
 
-/** Takes the place of what each campaign's header says. With any of these, every mode gets a run. */
+/** Overrides each campaign's header. However small the budget, every mode still gets a run. */
 export interface CampaignSettings {
-  /** By default 1, so that a test does the same every time. */
+  /** The default is 1, so that a test does the same every time. */
   readonly seed?: number | undefined;
   readonly runs?: number | undefined;
   /** Multiplies each campaign's own `RUNS`. */
   readonly runsFactor?: number | undefined;
   /** A budget of wall time for each campaign. By itself, it lifts the limit on runs. */
   readonly seconds?: number | undefined;
-  /** Threads for each campaign. By default, one for each core once it has shown itself long enough. */
+  /** The number of threads for each campaign. By default, a campaign that proves long enough gets one for each core. */
   readonly workers?: number | undefined;
 }

@@ -1,4 +1,4 @@
-// A campaign as one test.
+// Runs a campaign as one test.
 import { runsNeeded } from '../../campaign/claims.ts';
 import type { CampaignResult, Finding } from '../../campaign/result.ts';
 import { describeLocation } from '../../core/location.ts';
@@ -14,8 +14,8 @@ import {
 } from '../../report/terminal/campaign.ts';
 import { ThreadRunner } from '../../campaign/workers/thread-runner.ts';
 import type { CampaignSettings } from './campaign-settings.ts';
-import { failureAt } from './failure.ts';
-import type { ReadyTest, TestOptions, TestResult } from './run-test.ts';
+import { failureAt } from './test-failure.ts';
+import type { ReadyTest, TestOptions, TestResult } from './test-types.ts';
 
 const FINDINGS_SHOWN = 10;
 
@@ -37,9 +37,10 @@ export async function runCampaignTest(
   const findings = inOrderOfConcern(campaign);
   const worst = findings.find(({ accepted }) => accepted === null);
   const place = worst?.location ?? unmetClaimsOf(campaign)[0];
-  const frames = [...(place ? [{ program: test.name, at: place }] : []), { program: test.name, at: test.at }];
+  const stackEntries = [...(place ? [{ program: test.name, at: place }] : []), { program: test.name, at: test.at }];
   const failure =
-    faultFree.failure ?? (campaign.passed ? undefined : failureAt(explain(campaign, findings, worst), frames, project));
+    faultFree.failure ??
+    (campaign.passed ? undefined : failureAt(explain(campaign, findings, worst), stackEntries, project));
   const text = (name: string, content: string): Attachment => ({ name, type: 'text/plain', text: content });
   return {
     ...faultFree,
@@ -73,7 +74,7 @@ function budgetOf({ prepared }: ReadyTest, settings: CampaignSettings | undefine
   return Math.max(runsNeeded({ header }), runs ?? (runsFactor === undefined ? unstated : Math.ceil(own * runsFactor)));
 }
 
-/** Its first word is what Allure sorts failures by. */
+/** Writes the failure's message. Allure sorts failures by its first word. */
 function explain(campaign: CampaignResult, findings: readonly Finding[], worst: Finding | undefined): string {
   const { at, program, runs, seed } = campaign;
   const unmet = unmetClaimsOf(campaign);

@@ -1,4 +1,5 @@
 /// <reference types="chai" preserve="true" />
+// Adds chai assertions on verdicts and on simulations.
 import type { Verdict } from '../../executive/record.ts';
 import { formatElapsed, formatMoment } from '../../analysis/wording.ts';
 import type { PlantSimulation, RunResult } from './types.ts';
@@ -22,9 +23,9 @@ declare global {
 
 const VERDICTS: readonly string[] = ['go', 'scrub', 'nogo', 'hazard', 'timeout', 'error'] satisfies Verdict[];
 
-/** For `chai.use`. Misuse throws a TypeError, so that it cannot pass under a `not`. */
+/** The plugin for `chai.use`. Misuse throws a TypeError, so that it cannot pass under a `not`. */
 export const goalChai: Chai.ChaiPlugin = ({ Assertion, AssertionError }, { flag }) => {
-  /** Not chai's `assert`, which would take `#{this}` in a user's text for a placeholder. */
+  /** chai's own `assert` is avoided, because it would take `#{this}` in a user's text for a placeholder. */
   const judge = (assertion: Chai.AssertionStatic, holds: boolean, claim: (to: string) => string, values = {}) => {
     const negated = Boolean(flag(assertion, 'negate'));
     if (holds !== negated) return;
@@ -40,7 +41,7 @@ export const goalChai: Chai.ChaiPlugin = ({ Assertion, AssertionError }, { flag 
       throw new TypeError('`verdict` needs the result of a run. Is an `await` missing?');
     if (!VERDICTS.includes(verdict))
       throw new TypeError(`The verdicts are ${VERDICTS.join(', ')}; ${verdict} is none.`);
-    // A test that showed nothing has its verdict in name only.
+    // A test that showed nothing fails whatever its verdict is, and even under a `not`.
     if (result.explanation.startsWith('NOT TESTED'))
       throw new AssertionError(`${result.program} was ${result.explanation}`);
     const holds =

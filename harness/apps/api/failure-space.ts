@@ -1,3 +1,4 @@
+// Offers a campaign's failure space as a fast-check arbitrary, for users' own properties.
 import fc from 'fast-check';
 import { AnyScenario } from '../../campaign/arbitrary.ts';
 import { timeLimitOf } from '../../campaign/campaign.ts';

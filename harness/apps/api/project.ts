@@ -1,3 +1,4 @@
+// Gives the public API its entry points, which load a project and run its programs.
 import { isAbsolute, posix } from 'node:path';
 import type { CheckedProgram } from '../../goal/check/program.ts';
 import type { SimulationOptions } from '../../executive/controls.ts';
@@ -17,11 +18,11 @@ import { chainsOf, formatChain } from '../../analysis/why/cause.ts';
 import { withDeadline } from '../../run/deadline.ts';
 import { watchHeap } from '../../run/heap.ts';
 import { announced } from './announce.ts';
-import { describeErrors } from './failure.ts';
+import { describeErrors } from './test-failure.ts';
 import { steppable } from './simulation.ts';
 import type { AnyPlant, GoalProject, RunResult, RunSettings, Values } from './types.ts';
 
-/** What was to be run has errors. The message shows them as `goal check` does. */
+/** The sources that were to be run have errors. The message shows them as `goal check` does. */
 export class InvalidSourceError extends Error {
   override readonly name = 'InvalidSourceError';
   readonly diagnostics: readonly Diagnostic[];
@@ -32,24 +33,24 @@ export class InvalidSourceError extends Error {
   }
 }
 
-/** The project in a folder. Each file is read once: to see edits, load it again. */
+/** Loads the project in a folder. Each file is read once, so load it again to see edits. */
 export function loadProject<Plant extends Values<Plant> = AnyPlant>(folder = '.'): GoalProject<Plant> {
   watchHeap();
-  return faceOf(loadSources(folder));
+  return publicProject(loadSources(folder));
 }
 
-/** A project in memory, from paths and their contents. */
+/** Makes a project in memory, from paths and their contents. */
 export function createProject<Plant extends Values<Plant> = AnyPlant>(
   files: Readonly<Record<string, string | Uint8Array>>,
 ): GoalProject<Plant> {
   watchHeap();
-  return faceOf(Project.fromFiles(files));
+  return publicProject(Project.fromFiles(files));
 }
 
-/** Text is a test's own, so it may read the truth as a test file may. */
+/** Text is treated as a test file, so that it may read true values with `ACTUAL`. */
 const TEXT_FILE = 'text.test.goal';
 
-function faceOf<Plant extends Values<Plant>>(project: Project): GoalProject<Plant> {
+function publicProject<Plant extends Values<Plant>>(project: Project): GoalProject<Plant> {
   const valid = <Program extends CheckedProgram | undefined>(
     { program, diagnostics }: Preparation<Program>,
     text?: string,
@@ -70,9 +71,9 @@ function faceOf<Plant extends Values<Plant>>(project: Project): GoalProject<Plan
   ): Promise<RunResult<Plant>> => {
     const preparation = project.prepare({ ...target, program: settings.program });
     const prepared = valid(preparation, target.text);
-    // The TypeScript around a text makes checks of its own, so the text need make none.
+    // The calling TypeScript makes checks of its own, so the text need make none.
     const options = target.text === undefined ? {} : { needsCheck: false, ...judging };
-    return announced(runFor<Plant>(prepared, preparation.diagnostics, settings, options));
+    return announced(runForResult<Plant>(prepared, preparation.diagnostics, settings, options));
   };
 
   return {
@@ -106,8 +107,8 @@ function faceOf<Plant extends Values<Plant>>(project: Project): GoalProject<Plan
   };
 }
 
-/** Makes the run, and gives what the API shows of it. */
-async function runFor<Plant extends Values<Plant>>(
+/** Runs a program, and gives the public form of its result. */
+async function runForResult<Plant extends Values<Plant>>(
   prepared: Prepared,
   diagnostics: readonly Diagnostic[],
   { timeout, signal }: RunSettings,

@@ -1,16 +1,15 @@
+// Runs one GOAL test, judges it and gathers its evidence, for any test runner.
 import { TimeoutError } from 'p-timeout';
-import type { CampaignResult } from '../../campaign/result.ts';
 import type { TestEntry } from '../../goal/check/check.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { describeLocation } from '../../core/location.ts';
 import type { SimulationOptions } from '../../executive/controls.ts';
 import type { Outcome } from '../../executive/record.ts';
-import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
 import { replayOf } from '../../run/replay.ts';
 import type { Execution } from '../../run/execution.ts';
 import { runProgram } from '../../run/run.ts';
-import type { Attachment, Evidence } from '../../report/allure/messages.ts';
+import type { Attachment } from '../../report/allure/messages.ts';
 import { chartThinnestMargins, chartVerdict } from '../../analysis/charts/charts.ts';
 import { recordAgain, whyVerdict } from '../../analysis/investigation.ts';
 import { formatLockstep } from '../../report/terminal/lockstep.ts';
@@ -21,27 +20,12 @@ import { findingsOf, NO_FINDINGS, requirementsOf, type TestSummary } from '../..
 import { formatFacts } from '../../report/terminal/failure.ts';
 import type { Cause } from '../../analysis/why/cause.ts';
 import { formatMoment } from '../../analysis/wording.ts';
-import type { CampaignSettings } from './campaign-settings.ts';
-import { DEFAULT_TIMEOUT, withDeadline, type Deadline } from '../../run/deadline.ts';
-import { failureAt, failureOfRun, failureOfSources, type TestFailure } from './failure.ts';
+import { DEFAULT_TIMEOUT, withDeadline } from '../../run/deadline.ts';
+import { failureAt, failureOfRun, failureOfSources, type TestFailure } from './test-failure.ts';
 import { checkShorterSteps } from './shorter-steps.ts';
+import type { ReadyTest, TestOptions, TestResult } from './test-types.ts';
 
-export interface TestOptions extends Deadline {
-  /** `brief` records only the tests that fail, by running them again. `full` records every test. */
-  readonly detail?: 'brief' | 'full' | undefined;
-  /** With `full`, how many of each test's thinnest margins to plot. Each costs a rerun. */
-  readonly marginPlots?: number | undefined;
-  readonly campaigns?: CampaignSettings | undefined;
-}
-
-export interface TestResult extends Evidence {
-  /** For the test runner to throw. Undefined if the test passed. */
-  readonly failure: TestFailure | undefined;
-  /** If the test is a campaign. */
-  readonly campaign?: CampaignResult;
-}
-
-/** Runs one GOAL test and judges it. It knows no test runner, and rejects only if `signal` stops it. */
+/** Rejects only if `signal` stops the test. Any other failure is in the result. */
 export async function runTest(project: Project, test: TestEntry, options: TestOptions = {}): Promise<TestResult> {
   const { program: prepared, diagnostics } = project.prepare({ file: test.at.file, program: test.name });
   if (!prepared)
@@ -54,16 +38,8 @@ export async function runTest(project: Project, test: TestEntry, options: TestOp
   const ready = { project, test, prepared, diagnostics };
   const result = await runProgramTest(ready, options);
   if (!prepared.checked.header.campaign) return result;
-  // Loaded only now, since fast-check takes longer to load than most tests take to run.
+  // This is loaded only now, since fast-check takes longer to load than most tests take to run.
   return (await import('./campaign-test.ts')).runCampaignTest(ready, options, result);
-}
-
-export interface ReadyTest {
-  readonly project: Project;
-  readonly test: TestEntry;
-  readonly prepared: Prepared;
-  /** The checker's warnings. */
-  readonly diagnostics: readonly Diagnostic[];
 }
 
 async function runProgramTest(ready: ReadyTest, options: TestOptions): Promise<TestResult> {
@@ -86,8 +62,8 @@ async function runProgramTest(ready: ReadyTest, options: TestOptions): Promise<T
 
   let outcome: Outcome = result;
   try {
-    const doubt = outcome.passed && (await checkShorterSteps(ready, outcome, options));
-    if (doubt) outcome = { ...outcome, passed: false, whyNot: { cause: 'steps', ...doubt } };
+    const stepProblem = outcome.passed && (await checkShorterSteps(ready, outcome, options));
+    if (stepProblem) outcome = { ...outcome, passed: false, whyNot: { cause: 'steps', ...stepProblem } };
   } catch (error) {
     if (!(error instanceof TimeoutError)) throw error;
     const message = `STOPPED: the second run, with shorter steps, timed out after ${timeout} ms of wall time. Give the test a longer timeout.`;
@@ -100,7 +76,7 @@ async function runProgramTest(ready: ReadyTest, options: TestOptions): Promise<T
   }
 
   const replay = (stop: AbortSignal) => replayOf(prepared, { isTest: true, signal: stop }, result);
-  const { recording, why, attachments } = await lookInto(outcome, recorder?.finish(outcome), replay, options);
+  const { recording, why, attachments } = await gatherEvidence(outcome, recorder?.finish(outcome), replay, options);
   const { lockstep } = result;
   if (lockstep) attachments.push({ name: 'Controllers', type: 'text/plain', text: formatLockstep(lockstep) });
   const failure = outcome.passed ? undefined : failureOfRun(outcome, why, project);
@@ -120,8 +96,11 @@ async function runProgramTest(ready: ReadyTest, options: TestOptions): Promise<T
   return { summary, outcome, recording, attachments, failure };
 }
 
-/** The reruns share a time limit of their own. What they have found when it comes is kept, and the verdict stands. */
-async function lookInto(
+/**
+ * Reruns the test for its causes and plots. The reruns share their own time limit, and running out of it never changes
+ * the verdict.
+ */
+async function gatherEvidence(
   outcome: Outcome,
   recorded: Recording | undefined,
   replayWithin: (signal: AbortSignal) => Replay,
@@ -160,11 +139,11 @@ function failureOfWallTime(stopped: Outcome, { project, test }: ReadyTest, timeo
     ['within', chain.map(({ program, at, text }) => `${program} (${describeLocation(at)}): ${text}`)],
     ['hint', ['Give the test a TIME LIMIT if it should have ended by then, or else a longer timeout.']],
   ]);
-  const frames = chain.length > 0 ? chain : [{ program: test.name, at: test.at }];
-  return failureAt(`STOPPED: the run timed out after ${timeout} ms of wall time\n${facts}`, frames, project);
+  const stackEntries = chain.length > 0 ? chain : [{ program: test.name, at: test.at }];
+  return failureAt(`STOPPED: the run timed out after ${timeout} ms of wall time\n${facts}`, stackEntries, project);
 }
 
-/** The result of a test that has no outcome. */
+/** Makes the result of a test that has no outcome. */
 export function unfinished(
   test: TestEntry,
   verdict: 'invalid' | 'stopped',

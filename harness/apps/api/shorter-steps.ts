@@ -1,17 +1,20 @@
-// Forward Euler can empty a tank in one step that a real vent takes seconds to. So a test that passes is run again with
-// shorter steps, and its pass stands only if the verdict does.
+// Runs a passing test again with shorter steps, and keeps the pass only if the verdict is the same. Forward Euler can
+// empty a tank in one step where a real vent takes seconds, so a pass may be an artefact of the step.
 import { describeLocation, type Location } from '../../core/location.ts';
 import type { Outcome } from '../../executive/record.ts';
 import { headlineOf } from '../../report/terminal/failure.ts';
 import type { Deadline } from '../../run/deadline.ts';
 import { runInTime } from '../../run/run.ts';
-import type { ReadyTest } from './run-test.ts';
+import type { ReadyTest } from './test-types.ts';
 
 const REFINEMENT = 4;
 
-const CURE = "Shorten the T of the model's CMODs, or the CYCLE, until the two runs agree; or give the check more room";
+const HINT = "Shorten the T of the model's CMODs, or the CYCLE, until the two runs agree; or give the check more room";
 
-/** Why the pass hangs on the length of the steps, or undefined if it does not. Rejects with a TimeoutError. */
+/**
+ * Tells why the pass depends on the length of the steps, or gives undefined if it does not. It may reject with a
+ * TimeoutError.
+ */
 export async function checkShorterSteps(
   { project, test, prepared }: ReadyTest,
   passed: Outcome,
@@ -28,6 +31,6 @@ export async function checkShorterSteps(
   }
   const fine = await runInTime(program, { isTest: true, timeout, signal });
   if (fine.passed && fine.verdict === passed.verdict) return undefined;
-  const message = `It ends ${passed.verdict} with the model's own steps, but not with steps ${REFINEMENT} times shorter, so its pass shows only the error of integration. That run gave ${headlineOf(fine)}. ${CURE}`;
+  const message = `It ends ${passed.verdict} with the model's own steps, but not with steps ${REFINEMENT} times shorter, so its pass shows only the error of integration. That run gave ${headlineOf(fine)}. ${HINT}`;
   return { message, at: fine.whyNot?.at ?? fine.location ?? test.at };
 }

@@ -1,8 +1,9 @@
+// Gives the public API its simulation, which a caller advances step by step.
 import { FAILURE_KINDS, FAILURES } from '../../core/failures.ts';
 import type { Variable, VariableId } from '../../model/check/variable.ts';
 import { nearest } from '../../core/nearest.ts';
 import { NEVER, toCycles, toSeconds } from '../../core/time.ts';
-import type { FailureOrder, OutsideCommand } from '../../executive/controls.ts';
+import type { FailureRequest, OutsideCommand } from '../../executive/controls.ts';
 import type { Checkpoint, Simulation } from '../../executive/simulation.ts';
 import { explainFailure } from '../../report/terminal/failure.ts';
 import { announce } from './announce.ts';
@@ -16,7 +17,10 @@ const BUILT_IN: Readonly<Record<string, (simulation: Simulation) => Value>> = {
 
 const OPTIONS = FAILURE_KINDS.flatMap((kind) => FAILURES[kind].amount?.option ?? []);
 
-/** The public face of a simulation: names for ids, booleans for discretes, and errors for what would pass in silence. */
+/**
+ * Wraps a simulation so that it takes names for ids and booleans for discretes, and throws on misuse or an `error`
+ * verdict.
+ */
 export function steppable<Plant extends Values<Plant>>(simulation: Simulation): PlantSimulation<Plant> {
   const checkpoints = new WeakMap<SimulationCheckpoint, Checkpoint>();
 
@@ -42,9 +46,9 @@ export function steppable<Plant extends Values<Plant>>(simulation: Simulation): 
     if (before) throw new Error(`The run has ended, with the verdict ${before.verdict}, at ${before.time} s.`);
     act();
     throwIfBroken(simulation);
-    if (simulation.outcome) announce({ kind: 'stepped', simulation: face, outcome: simulation.outcome });
+    if (simulation.outcome) announce({ kind: 'stepped', simulation: wrapper, outcome: simulation.outcome });
   };
-  const order = (command: OutsideCommand) =>
+  const sendCommand = (command: OutsideCommand) =>
     proceed(() => {
       simulation.command(command);
       simulation.run({ toCycle: simulation.cycle });
@@ -56,7 +60,7 @@ export function steppable<Plant extends Values<Plant>>(simulation: Simulation): 
     return cycle;
   };
 
-  const face: PlantSimulation<Plant> = {
+  const wrapper: PlantSimulation<Plant> = {
     cycle: toSeconds(1, simulation.timebase),
     get time() {
       return simulation.time;
@@ -77,20 +81,20 @@ export function steppable<Plant extends Values<Plant>>(simulation: Simulation): 
       const pulse = options.for === undefined ? undefined : duration(options.for);
       if (pulse !== undefined && variable.type === 'C')
         throw new TypeError(`${variable.name} is continuous, and only a discrete can be pulsed.`);
-      order({ kind: 'set', sets: [{ variable: variable.id, value: numberFor(variable, value) }], pulse });
+      sendCommand({ kind: 'set', sets: [{ variable: variable.id, value: numberFor(variable, value) }], pulse });
     },
-    fail: (name, failure = {}) => order({ kind: 'fail', ...failureOrder(find(name), failure) }),
-    reset: (name) => order({ kind: 'reset', variables: name === undefined ? 'all' : [find(name).id] }),
+    fail: (name, failure = {}) => sendCommand({ kind: 'fail', ...failureRequest(find(name), failure) }),
+    reset: (name) => sendCommand({ kind: 'reset', variables: name === undefined ? 'all' : [find(name).id] }),
     step: () => proceed(() => simulation.step()),
     advance: (seconds) => proceed(() => simulation.run({ toCycle: cycleAfter(seconds) })),
     advanceUntil(condition, seconds) {
       const last = cycleAfter(seconds);
       for (;;) {
-        const holds: unknown = condition(face);
+        const holds: unknown = condition(wrapper);
         if (typeof holds !== 'boolean')
           throw new TypeError(`A condition must give true or false, not ${String(holds)}.`);
         if (holds || simulation.cycle >= last) return holds;
-        face.step();
+        wrapper.step();
       }
     },
     checkpoint() {
@@ -104,8 +108,8 @@ export function steppable<Plant extends Values<Plant>>(simulation: Simulation): 
       simulation.restore(checkpoint);
     },
   };
-  face.step();
-  return face;
+  wrapper.step();
+  return wrapper;
 }
 
 function throwIfBroken({ outcome }: Simulation): void {
@@ -126,7 +130,7 @@ function numberFor({ name, type }: Variable, value: unknown): number {
   );
 }
 
-function failureOrder(variable: Variable & { id: VariableId }, asked: Failure): FailureOrder {
+function failureRequest(variable: Variable & { id: VariableId }, asked: Failure): FailureRequest {
   const given = Object.entries(asked).filter(
     ([key, value]) => key !== 'for' && (value !== undefined || !OPTIONS.includes(key)),
   );

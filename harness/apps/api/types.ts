@@ -1,4 +1,5 @@
-// The public types. Times are in seconds, numbers are in their variable's own unit, and a discrete is a boolean.
+// Declares the public types. Times are in seconds, numbers are in their variable's own unit, and a discrete is a
+// boolean.
 import type { FailureOption } from '../../core/failures.ts';
 import type { Arbitrary } from 'fast-check';
 import type { NamedFault } from '../../campaign/result.ts';
@@ -29,13 +30,18 @@ export interface GoalProject<Plant extends Values<Plant> = AnyPlant> {
   check(): Diagnostic[];
   /** Runs a program of one of the project's files to its verdict. Rejects with an `InvalidSourceError` if it has errors. */
   run(file: string, settings?: RunSettings): Promise<RunResult<Plant>>;
-  /** The same for GOAL text, which may perform the project's programs. */
+  /** Runs GOAL text in the same way. It may perform the project's programs. */
   runText(text: string, settings?: RunSettings): Promise<RunResult<Plant>>;
-  /** A plant with no program, at the end of cycle 0. `plant` is needed only if the project has several. */
+  /**
+   * Starts a plant with no program, and stops at the end of cycle 0. `plant` is needed only if the project has several.
+   */
   simulate(settings?: { readonly plant?: string; readonly cycle?: number }): PlantSimulation<Plant>;
-  /** A program and its plant, at the end of cycle 0. One with an `ATTACH` can only be run. */
+  /** Starts a program, and stops at the end of cycle 0. A program with an `ATTACH` must use `run` instead. */
   start(file: string, settings?: Pick<RunSettings, 'program'>): PlantSimulation<Plant>;
-  /** What a campaign's header allows, for properties of your own. It makes the fault-free run, to learn how long that is. */
+  /**
+   * Gives the failures that a campaign's header allows, for your own properties. It makes the fault-free run, to learn
+   * its length.
+   */
   failureSpace(file: string, settings?: RunSettings): Promise<FailureSpace<Plant>>;
 }
 
@@ -43,14 +49,17 @@ export interface GoalProject<Plant extends Values<Plant> = AnyPlant> {
 export interface Scenario {
   readonly faults: readonly NamedFault[];
   readonly values: readonly { readonly name: string; readonly value: number }[];
-  /** The same as `APPLY` and `FAIL` statements. */
+  /** The same scenario, written as `APPLY` and `FAIL` statements. */
   readonly statements: readonly string[];
 }
 
 export interface FailureSpace<Plant extends Values<Plant> = AnyPlant> {
   /** Draws evenly, and shrinks to fewer failures and then to rounder numbers. */
   readonly arbitrary: Arbitrary<Scenario>;
-  /** Runs the campaign's program under a scenario. It has `passed` if it is no finding. */
+  /**
+   * Runs the campaign's program under a scenario. The result has `passed` if the campaign would not count it as a
+   * finding.
+   */
   run(scenario: Pick<Scenario, 'statements'>, settings?: Omit<RunSettings, 'program'>): Promise<RunResult<Plant>>;
 }
 
@@ -65,15 +74,18 @@ export interface RunResult<Plant extends Values<Plant> = AnyPlant> {
   /** Both are null for `go`. */
   readonly reason: string | null;
   readonly location: Location | null;
-  /** How the run ended, as a failed test puts it. */
+  /** How the run ended, in the words of a failed test's message. */
   readonly explanation: string;
   readonly log: readonly LogEntry[];
-  /** What readers see at the end. */
+  /** Each variable's value at the end, as readers see it. */
   readonly values: Readonly<Plant>;
   readonly warnings: readonly Diagnostic[];
   /** How its controllers kept up, if it attaches any. */
   readonly lockstep: Lockstep | undefined;
-  /** The chains of causes behind a failed check, a scrub or an endless wait, the likeliest first. It runs the program again. */
+  /**
+   * Runs the program again to find the chains of causes behind a failed check, a scrub or an endless wait. The
+   * likeliest comes first.
+   */
   why(): Promise<string[]>;
 }
 
@@ -88,7 +100,10 @@ export interface SimulationCheckpoint {
   readonly time: number;
 }
 
-/** Whatever moves it throws if a model breaks a rule, or if its program has already ended. */
+/**
+ * A simulation that the caller advances. A method that changes it throws if a model breaks a rule, or if the program
+ * has ended.
+ */
 export interface PlantSimulation<Plant extends Values<Plant> = AnyPlant> {
   /** The length of a cycle. */
   readonly cycle: number;
@@ -98,9 +113,9 @@ export interface PlantSimulation<Plant extends Values<Plant> = AnyPlant> {
   readonly verdict: Verdict | undefined;
   readonly log: readonly LogEntry[];
 
-  /** What readers see. */
+  /** Gives the value that readers see, which a failure may have changed. */
   read<Name extends NameOf<Plant>>(name: Name): Plant[Name];
-  /** The true value under a failure. */
+  /** Gives the true value, whatever failure is in force. */
   readActual<Name extends NameOf<Plant>>(name: Name): Plant[Name];
   /** Takes effect at once, and the plant settles. `for` makes a pulse of a discrete. */
   set<Name extends NameOf<Plant>>(name: Name, value: Plant[Name], options?: { readonly for?: number }): void;
@@ -112,7 +127,7 @@ export interface PlantSimulation<Plant extends Values<Plant> = AnyPlant> {
   step(): void;
   /** Runs for this long, rounded up to whole cycles, or until its program ends. */
   advance(seconds: number): void;
-  /** Runs until the condition is true, now or at the end of a cycle. False if `seconds` pass first. */
+  /** Runs until the condition is true, now or at the end of a cycle. It gives false if `seconds` pass first. */
   advanceUntil(condition: (simulation: PlantSimulation<Plant>) => boolean, seconds: number): boolean;
 
   checkpoint(): SimulationCheckpoint;

@@ -9,7 +9,7 @@ import type { Simulation } from '../../executive/simulation.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
 import { replayOf } from '../../run/replay.ts';
-import type { RunResult } from '../../run/run.ts';
+import type { FinishedRun } from '../../run/run.ts';
 import { UsageError } from '../../core/usage-error.ts';
 import { chartVariables, chartVerdict, MAX_PANELS } from '../../analysis/charts/charts.ts';
 import { whyVerdict } from '../../analysis/investigation.ts';
@@ -88,7 +88,7 @@ export class RunEvidence {
   readonly onEvent = (event: RunEvent): void => this.#recorder?.take(event);
 
   /** Writes the files, and gives the causes behind a run that did not pass. */
-  async finish(outcome: RunResult): Promise<Cause[]> {
+  async finish(outcome: FinishedRun): Promise<Cause[]> {
     if (!this.#recorder) return [];
     const { trace, plot, timeline, vars } = this.#options;
     const recording = this.#recorder.finish(outcome);

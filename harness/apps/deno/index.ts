@@ -1,4 +1,4 @@
-// `goal-harness/deno`, which registers a project's GOAL tests with Deno's own runner.
+// This is `goal-harness/deno`, which registers a project's GOAL tests with Deno's own runner.
 import { fileURLToPath } from 'node:url';
 import type { CampaignSettings } from '../api/campaign-settings.ts';
 import { testFilesOf } from '../nightly/plan.ts';
@@ -24,7 +24,7 @@ export function registerGoalTests({ project: folder = '.', timeout, campaigns }:
   watchHeap();
   const project = loadProject(typeof folder === 'string' ? folder : fileURLToPath(folder));
   const files = testFilesOf(project);
-  // To Deno, a run with no tests has passed.
+  // Deno passes a run that has no tests, so a failing one is registered.
   if (files.size === 0)
     Deno.test('GOAL tests', () => {
       throw new Error(`NOT TESTED: there is no *.test.goal file in ${project.root}.`);

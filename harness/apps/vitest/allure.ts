@@ -14,7 +14,7 @@ export function hasAllureReporter({ config }: Vitest): boolean {
   );
 }
 
-/** allure-vitest's reporter, writing the results of the latest run alone. */
+/** Makes allure-vitest's reporter, and has it keep only the results of the latest run. */
 export function allureReporter(resultsDir: string): Reporter {
   const reporter = new AllureReporter({ resultsDir, categories: [...CATEGORIES] });
   let vitest: Vitest;

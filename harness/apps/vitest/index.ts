@@ -1,4 +1,4 @@
-// `goal-harness/vitest`, the plugin that makes GOAL tests run under Vitest.
+// This is `goal-harness/vitest`, the plugin that makes GOAL tests run under Vitest.
 import { realpathSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { configDefaults, type Plugin } from 'vitest/config';
@@ -91,7 +91,7 @@ export function goal(options: GoalPluginOptions = {}): Plugin {
       if (isWatching) sources.watch(id);
       // The plant is compiled here and cached, so that the workers, which start together, do not each compile it again.
       if (sources.hasSeveralTestFiles) project.prepare({ file, program: tests[0]?.name });
-      // In watch mode a module outlives the sources that it was made with.
+      // In watch mode a module outlives the sources that it was made with, so it carries no hash of them.
       const sourcesHash = isWatching ? undefined : sources.project.hash;
       return { code: moduleOf(tests, { ...settings, file, sourcesHash }), map: null, moduleType: 'js' };
     },

@@ -7,7 +7,10 @@ import type { FileSettings } from './runtime.ts';
 
 const RUNTIME = fileURLToPath(new URL(`runtime${extname(import.meta.url)}`, import.meta.url));
 
-/** A `test()` for each program, on the program's own line, so that `vitest FILE:LINE` and editors find it with no source map. */
+/**
+ * Puts each program's `test()` on the program's own line, so that `vitest FILE:LINE` and editors find it with no source
+ * map.
+ */
 export function moduleOf(tests: readonly TestEntry[], settings: FileSettings): string {
   const lines = [
     `import { test } from 'vitest'; import { openTestFile } from ${literal(withSlashes(RUNTIME))}; ` +
@@ -19,7 +22,10 @@ export function moduleOf(tests: readonly TestEntry[], settings: FileSettings): s
   return Array.from(lines, (line) => line ?? '').join('\n');
 }
 
-/** Vite and Vitest search a module's text for `vi.mock(`, `import.meta` and the like, so no punctuation of a name is left bare. */
+/**
+ * Vite and Vitest search a module's text for `vi.mock(`, `import.meta` and the like, so such punctuation in a name is
+ * escaped.
+ */
 function literal(value: string | FileSettings): string {
   const escape = (character: string) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return JSON.stringify(value).replace(typeof value === 'string' ? /[.(@#\u2028\u2029]/g : /[\u2028\u2029]/g, escape);

@@ -1,7 +1,7 @@
 // Runs GOAL tests in Vitest's workers. The module that the plugin makes of each `*.test.goal` file calls this.
 import type { RuntimeMessage } from 'allure-js-commons/sdk';
 import type { TestContext } from 'vitest';
-import type { TestOptions } from '../api/run-test.ts';
+import type { TestOptions } from '../api/test-types.ts';
 import { TestFile } from '../api/test-file.ts';
 import type { CampaignResult } from '../../campaign/result.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
@@ -37,8 +37,8 @@ const WARNINGS_SHOWN = 20;
 let latest: Project | undefined;
 
 /**
- * The sources are read anew for each file, so no test meets a stale plant, unless the worker has the very ones that the run
- * began with. If none has changed, it keeps what it has compiled.
+ * Reads the sources again for each file, so that no test gets a stale plant. That is skipped if the worker already has
+ * the sources that the run began with. If none has changed, what was compiled is kept.
  */
 function projectFor({ root, sourcesHash }: FileSettings): Project {
   if (latest?.root === root && latest.hash === sourcesHash) return latest;

@@ -3,8 +3,8 @@ import type { Reporter, TestProject } from 'vitest/node';
 import { isTestPath } from '../../core/location.ts';
 
 /**
- * Lets the files of a run share workers, which then load the harness and the plant once, if all of the project's are GOAL
- * files. Those leave nothing behind for the next, so a process for each would only cost time.
+ * Turns off Vitest's isolation if all of a project's files are GOAL tests, so that each worker loads the harness and
+ * the plant once. GOAL tests leave no state behind, so a process for each would only cost time.
  */
 export function workerSharing(project: TestProject): Reporter {
   return {

@@ -71,7 +71,7 @@ export class Sources {
     this.#fingerprints.delete(absolute);
   }
 
-  /** The watched test files whose programs, plant or diagnostics are no longer what they were. */
+  /** Lists the watched test files whose programs, plant or diagnostics have changed. */
   affected(): string[] {
     return [...this.#fingerprints].flatMap(([file, before]) => {
       this.watch(file);

@@ -1,9 +1,10 @@
+// Stops the clocks in a condition, so that time passing in the aftermath cannot violate an ALWAYS by itself.
 import type { Condition, Formula } from '../../goal/check/condition.ts';
 import { surveyCondition } from '../../goal/bytecode/survey.ts';
 import { clockRuns, readBuiltin } from '../../plant/conditions/evaluate.ts';
 import type { Readings } from '../../plant/watches.ts';
 
-/** The condition with `<CDT>`, `<ELAPSED>` and `<HOLDING>` replaced by their present values. Its tests keep their order. */
+/** Replaces `<CDT>`, `<ELAPSED>` and `<HOLDING>` with their present values. The condition's tests keep their order. */
 export function withClocksStopped(condition: Condition, now: Readings): Condition {
   const formula = (node: Formula): Formula => {
     if (node.kind === 'builtin') return { kind: 'number', value: readBuiltin(node.name, now) };
@@ -27,7 +28,7 @@ export function withClocksStopped(condition: Condition, now: Readings): Conditio
         return { ...part, subject: formula(part.subject), low: formula(part.low), high: formula(part.high) };
       case 'clock': {
         const { clock, time, wording } = part;
-        // A clock that is held stays so, and the test stays false.
+        // A held clock stays held in the aftermath, so the test stays false.
         if (!clockRuns(clock, now)) return { ...part, time: formula(time) };
         const subject = formula({ kind: 'builtin', name: clock });
         return { kind: 'order', operator: '>=', subject, limit: formula(time), wording };

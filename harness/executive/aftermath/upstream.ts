@@ -1,16 +1,17 @@
+// Follows the plant's dependencies backward, to find what can affect a variable.
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Run } from '../run/run.ts';
 
-/** The variables, and all that they depend on. If the plant does not tell, that may be every one. */
+/** Gives the variables and all that they depend on. If the plant's structure is unknown, that is every variable. */
 export function upstreamOf({ plant: { structure }, setup }: Run, variables: readonly VariableId[]): Set<VariableId> {
   if (!structure) return new Set(variables.length > 0 ? setup.names.variables.keys() : []);
   const upstream = new Set(variables);
-  // A set's iterator also visits what is added on the way.
+  // A set's iterator also visits the items that are added during the loop.
   for (const variable of upstream) for (const input of structure.inputsOf(variable)) upstream.add(input);
   return upstream;
 }
 
-/** Gives a test of whether a variable, or any that it depends on, is one that `isSource` picks. */
+/** Makes a function that tells whether a variable, or any that it depends on, satisfies `isSource`. */
 export function dependenceOn(run: Run, isSource: (variable: VariableId) => boolean): (variable: VariableId) => boolean {
   const { structure } = run.plant;
   if (!structure) {

@@ -1,15 +1,20 @@
+// Carries out commands: it sets and pulses variables, and starts, holds and resumes the countdown.
 import { NEVER, toMicroseconds } from '../../core/time.ts';
 import { RuleBroken } from '../../plant/conditions/evaluate.ts';
 import type { Setting } from '../controls.ts';
 import type { Run } from '../run/run.ts';
 import { noteInterrupts } from './exchanges.ts';
 
+/** Propagates the latest changes through the plant, and notes any interrupt that they raise. */
 export function settle(run: Run): void {
   run.plant.settle();
   noteInterrupts(run);
 }
 
-/** Like every change to the plant, this leaves the settling to its caller. `pulse` is in seconds. */
+/**
+ * Sets variables, or pulses them for `pulse` seconds. As with every change, the caller must settle the plant
+ * afterwards.
+ */
 export function setVariables(run: Run, sets: readonly Setting[], pulse?: number, controller?: string): void {
   const { plant, state } = run;
   const length = pulse === undefined ? null : Math.max(1, run.cycles(pulse));
@@ -36,6 +41,7 @@ export function endDuePulses(run: Run): void {
   }
 }
 
+/** Gives the cycle in which the next pulse ends, or `NEVER`. */
 export function nextPulseEnd(run: Run): number {
   let next = NEVER;
   for (const { ends } of run.state.pulses.values()) next = Math.min(next, ends);
@@ -43,7 +49,7 @@ export function nextPulseEnd(run: Run): number {
 }
 
 export function startCountdown(run: Run, seconds: number): void {
-  // The clock counts whole microseconds, and past this it would lose some.
+  // The clock counts whole microseconds, and a larger time could not be held exactly.
   if (!Number.isSafeInteger(toMicroseconds(seconds)))
     throw new RuleBroken(`a countdown cannot start at ${seconds} SEC`);
   run.plant.setCountdown('running', seconds);

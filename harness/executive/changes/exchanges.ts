@@ -1,9 +1,12 @@
+// Decides when a run pauses to exchange values with outside controllers: at each period, and at each interrupt.
 import type { VariableId } from '../../model/check/variable.ts';
 import { NEVER } from '../../core/time.ts';
 import type { Exchange } from '../controls.ts';
 import type { Run } from '../run/run.ts';
 
-/** The watches are never read: they are there so that the plant stops when one of the discretes changes. */
+/**
+ * Opens a watch on each interrupt's discrete. The watches are never read. They only make the plant stop at each change.
+ */
 export function listenForInterrupts(run: Run, variables: readonly VariableId[]): void {
   for (const variable of new Set(variables)) {
     const { name } = run.variable(variable);
@@ -13,6 +16,7 @@ export function listenForInterrupts(run: Run, variables: readonly VariableId[]):
   }
 }
 
+/** Raises each interrupt whose discrete has just gone ON. */
 export function noteInterrupts(run: Run): void {
   for (const interrupt of run.state.interrupts) {
     const on = run.plant.read(interrupt.variable) !== 0;
@@ -21,7 +25,7 @@ export function noteInterrupts(run: Run): void {
   }
 }
 
-/** What the present cycle has for outside controllers, if anything. */
+/** Gives the exchange that is due in this cycle, or null, and clears the interrupts that it reports. */
 export function takeExchange(run: Run): Exchange | null {
   const periods = run.setup.exchangePeriods;
   if (periods.length === 0 && run.state.interrupts.length === 0) return null;
@@ -32,7 +36,7 @@ export function takeExchange(run: Run): Exchange | null {
   return due.length > 0 || raised.length > 0 ? { due, interrupts: raised.map(({ variable }) => variable) } : null;
 }
 
-/** The cycle by which every loop has been sent what the procedure last commanded; the present one if all have. */
+/** Gives the cycle by which every controller will have seen the last command. It is the present one if all have. */
 export function nextExchangeAfterCommands({ state, plant, setup }: Run): number {
   const { lastCommand, interrupts } = state;
   const dues =
@@ -41,6 +45,7 @@ export function nextExchangeAfterCommands({ state, plant, setup }: Run): number 
   return Math.max(plant.cycle + Number(isInterrupted), ...dues.filter((due) => due < NEVER));
 }
 
+/** Gives the cycle of the next exchange, or `NEVER`. */
 export function nextExchange(run: Run): number {
   const { cycle } = run.plant;
   for (const { raised } of run.state.interrupts) if (raised) return cycle + 1;

@@ -1,3 +1,4 @@
+// Begins, schedules and ends the failures that are injected into a run.
 import { amountKindOf } from '../../core/failures.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import { MAX_REGISTERED } from '../../core/limits.ts';
@@ -5,26 +6,26 @@ import type { Location } from '../../core/location.ts';
 import { NEVER } from '../../core/time.ts';
 import { grouped, ON_OFF } from '../../core/words.ts';
 import { RuleBroken } from '../../plant/conditions/evaluate.ts';
-import type { FailureOrder, ScheduledFailure } from '../controls.ts';
+import type { FailureRequest, ScheduledFailure } from '../controls.ts';
 import type { FailureInForce, StatementId } from '../record.ts';
 import { present, type Run } from '../run/run.ts';
 import type { PendingFailure } from '../run/state.ts';
 
-/** A `FAIL` without `AT`: it gives way to a failure that the test scheduled. */
-export function failNow(run: Run, order: FailureOrder): void {
-  if (!run.state.failures.get(order.variable)?.record.scheduled) begin(run, order, false, run.statement);
-  else if (run.statement !== null) run.state.hindered.set(run.statement, 'masked');
+/** Carries out a `FAIL` without `AT`. It does nothing if a scheduled failure is in force on the variable. */
+export function failNow(run: Run, request: FailureRequest): void {
+  if (!run.state.failures.get(request.variable)?.record.scheduled) begin(run, request, false, run.statement);
+  else if (run.statement !== null) run.state.ineffective.set(run.statement, 'masked');
 }
 
-/** A `FAIL ... AT`, by the acting statement or, if there is none, from outside the program. */
-export function scheduleFailure(run: Run, order: ScheduledFailure, at: Location): void {
+/** Carries out a `FAIL ... AT`. If no statement is running, the failure comes from outside the program. */
+export function scheduleFailure(run: Run, request: ScheduledFailure, at: Location): void {
   const { pending } = run.state;
-  const entry: PendingFailure = { order, cycle: run.cycles(order.onset), statement: run.statement, at };
-  if (entry.cycle < run.plant.cycle && entry.statement !== null) run.state.hindered.set(entry.statement, 'late');
-  if (entry.cycle <= run.plant.cycle) return begin(run, order, true, entry.statement);
+  const entry: PendingFailure = { request, cycle: run.cycles(request.onset), statement: run.statement, at };
+  if (entry.cycle < run.plant.cycle && entry.statement !== null) run.state.ineffective.set(entry.statement, 'late');
+  if (entry.cycle <= run.plant.cycle) return begin(run, request, true, entry.statement);
   if (entry.statement !== null && pending.length >= MAX_REGISTERED)
     throw new RuleBroken(`more than ${grouped(MAX_REGISTERED)} failures are scheduled`);
-  // Those from outside stand first in the program, however late they are handed in.
+  // Failures from outside act as if they stood first in the program, however late they are scheduled.
   const comesFirst = ({ cycle, statement }: PendingFailure) =>
     cycle < entry.cycle || (cycle === entry.cycle && (statement === null || entry.statement !== null));
   let [low, high] = [0, pending.length];
@@ -40,10 +41,11 @@ export function beginDueFailures(run: Run): void {
   const { pending } = run.state;
   for (let next = pending[0]; next && next.cycle <= run.plant.cycle; next = pending[0]) {
     pending.shift();
-    begin(run, next.order, true, next.statement);
+    begin(run, next.request, true, next.statement);
   }
 }
 
+/** Carries out a `RESET`. A failure given with `AT` belongs to the test, so it is not reset. */
 export function resetFailures(run: Run, variables: readonly VariableId[] | 'all'): void {
   const { failures } = run.state;
   for (const variable of variables === 'all' ? [...failures.keys()] : variables) {
@@ -51,7 +53,7 @@ export function resetFailures(run: Run, variables: readonly VariableId[] | 'all'
     if (!failure || failure.scheduled) continue;
     const isByProcedure = run.statement !== null && !run.isInTestFile(run.statement);
     if (isByProcedure && failure.statement !== null && failure.since === run.time)
-      run.state.hindered.set(failure.statement, 'reset');
+      run.state.ineffective.set(failure.statement, 'reset');
     end(run, variable, 'reset', run.statement);
   }
 }
@@ -61,19 +63,20 @@ export function endDueFailures(run: Run): void {
     if (ends <= run.plant.cycle) end(run, variable, 'expired', record.statement);
 }
 
+/** Gives the cycle in which the next failure expires, or `NEVER`. */
 export function nextFailureEnd(run: Run): number {
   let next = NEVER;
   for (const { ends } of run.state.failures.values()) next = Math.min(next, ends);
   return next;
 }
 
-/** In the order they began. */
+/** Lists the failures in the order in which they began. */
 export function failuresInForce(run: Run): FailureInForce[] {
   return Array.from(run.state.failures.values(), ({ record }) => record);
 }
 
-function begin(run: Run, order: FailureOrder, scheduled: boolean, statement: StatementId | null): void {
-  const { variable, failure: kind, amount = 0, duration } = order;
+function begin(run: Run, request: FailureRequest, scheduled: boolean, statement: StatementId | null): void {
+  const { variable, failure: kind, amount = 0, duration } = request;
   const { name, type, unit, states } = run.variable(variable);
   const ends = duration === undefined ? null : run.plant.cycle + Math.max(1, run.cycles(duration));
   const record: FailureInForce = {

@@ -1,3 +1,5 @@
+// Applies what comes from outside the program: live commands, controllers' answers, and a run's initial values and
+// failures.
 import type { CheckedProgram } from '../../goal/check/program.ts';
 import { appendProgram } from '../../goal/bytecode/compile.ts';
 import type { OutsideCommand } from '../controls.ts';
@@ -8,8 +10,8 @@ import { addTask } from '../turns/tasks.ts';
 import { holdCountdown, resumeCountdown, setVariables, settle, startCountdown } from './commands.ts';
 import { failNow, resetFailures, scheduleFailure } from './failures.ts';
 
-/** Makes the change and leaves the settling to the caller. A task that it starts has not had its first turn. */
-export function obey(run: Run, command: OutsideCommand): void {
+/** Applies a command. The caller must settle the plant, and a task that this starts has not yet had a turn. */
+export function applyCommand(run: Run, command: OutsideCommand): void {
   run.actAs(null, null);
   if (command.kind !== 'set' || command.controller === undefined) run.state.lastCommand = run.plant.cycle;
   switch (command.kind) {
@@ -27,6 +29,8 @@ export function obey(run: Run, command: OutsideCommand): void {
       return resumeCountdown(run);
     case 'perform':
       return startProgram(run, command.program);
+    default:
+      return command satisfies never;
   }
 }
 
@@ -38,11 +42,11 @@ function startProgram(run: Run, program: CheckedProgram): void {
     while (counts.length < state.code.statements.length) counts.push(0);
   const task = addTask(run, frameOfRoutine(state.code, routine), null, 'meanwhile');
   run.emit?.({ kind: 'programEntered', program: program.name }, null, task.id);
-  // In step 3 it takes its first turn at once; before that, it takes it among the tasks.
+  // If the cycle has reached its turns, the task goes first. Otherwise it takes its turn in order with the others.
   if (state.phase === 'turns' || state.phase === 'rest') state.running.push(task);
 }
 
-/** Does what the statements that stand first in the program would do. */
+/** Applies the run's `values` and `failures`, as if their statements stood first in the program. */
 export function runPrologue(run: Run): void {
   const { prologue } = run.state;
   if (!prologue) return;

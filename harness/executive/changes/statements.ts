@@ -1,3 +1,4 @@
+// Executes the statements that change the plant or the countdown.
 import type { Instruction } from '../../goal/bytecode/instruction.ts';
 import { durationOf, valueOf, type Locals } from '../../plant/conditions/evaluate.ts';
 import type { Run } from '../run/run.ts';
@@ -6,14 +7,14 @@ import { failNow, resetFailures, scheduleFailure } from './failures.ts';
 
 const CHANGES = ['command', 'fail', 'reset', 'startCountdown', 'holdCountdown', 'resumeCountdown'] as const;
 
-/** A statement that changes the plant or the count. */
+/** A statement that changes the plant or the countdown. */
 type Change = Extract<Instruction, { kind: (typeof CHANGES)[number] }>;
 
 export function isChange(instruction: Instruction): instruction is Change {
   return CHANGES.some((kind) => kind === instruction.kind);
 }
 
-/** Leaves the settling to its caller. */
+/** The caller must settle the plant afterwards. */
 export function makeChange(run: Run, instruction: Change, locals: Locals): void {
   const { plant } = run;
   run.state.lastCommand = plant.cycle;
@@ -41,18 +42,20 @@ export function makeChange(run: Run, instruction: Change, locals: Locals): void 
     case 'resumeCountdown':
       resumeCountdown(run);
       break;
+    default:
+      instruction satisfies never;
   }
 }
 
 function fail(run: Run, instruction: Instruction & { kind: 'fail' }, locals: Locals): void {
   const { plant } = run;
   const { variable, failure, amount, onset, duration, statement } = instruction;
-  const order = {
+  const request = {
     variable,
     failure,
     amount: amount && valueOf(amount, locals, plant),
     duration: duration && durationOf(duration, locals, plant),
   };
-  if (onset) scheduleFailure(run, { ...order, onset: valueOf(onset, locals, plant) }, run.info(statement).at);
-  else failNow(run, order);
+  if (onset) scheduleFailure(run, { ...request, onset: valueOf(onset, locals, plant) }, run.info(statement).at);
+  else failNow(run, request);
 }

@@ -1,7 +1,8 @@
-// What comes from outside has not been through the checker. A NaN here could make every comparison false, so it is refused.
+// Validates the values and commands that come from outside the program, since the checker has not seen them. A NaN
+// could make every comparison false, so it is refused. Each function throws a RangeError.
 import { amountKindOf, FAILURES } from '../../core/failures.ts';
 import type { PlantNames, Variable, VariableId } from '../../model/check/variable.ts';
-import type { FailureOrder, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
+import type { FailureRequest, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
 
 export function requireVariable(names: PlantNames, id: VariableId): Variable {
   const variable = names.variables[id];
@@ -21,7 +22,7 @@ export function validateSetting(names: PlantNames, { variable, value }: Setting)
     throw new RangeError(`<${name}> is ON or OFF, and cannot be ${value}`);
 }
 
-function validateFailure(names: PlantNames, { variable, failure, amount = NaN, duration }: FailureOrder): void {
+function validateFailure(names: PlantNames, { variable, failure, amount = NaN, duration }: FailureRequest): void {
   const { name, type, integrated, selfReading } = requireVariable(names, variable);
   if (FAILURES[failure].followsTruth && (type === 'D' || integrated || selfReading))
     throw new RangeError(`<${name}> can only be stuck or frozen: it cannot have a ${failure}`);
@@ -57,6 +58,12 @@ export function validateCommand(names: PlantNames, command: OutsideCommand): voi
       const { name, header } = command.program;
       if (header.plant !== names.name)
         throw new RangeError(`${name} is for the plant ${header.plant}, not ${names.name}`);
+      return;
     }
+    case 'holdCountdown':
+    case 'resumeCountdown':
+      return;
+    default:
+      command satisfies never;
   }
 }

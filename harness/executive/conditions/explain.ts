@@ -1,3 +1,4 @@
+// Explains why a condition is true or false, in the words that reports and messages show.
 import type { Comparison } from '../../model/check/plant.ts';
 import type { Condition, Test } from '../../goal/check/condition.ts';
 import { limitsOf, subjectOf, surveyCondition } from '../../goal/bytecode/survey.ts';
@@ -8,6 +9,7 @@ import type { Approach, Reading } from '../record.ts';
 import { clockRuns, compute, holds, quorumOf, type Locals } from '../../plant/conditions/evaluate.ts';
 import { digitsToTellApart, formatQuantity, formatState } from '../../core/format.ts';
 
+/** One test of a condition as it was evaluated. It is `negated` if it isStopped under an odd number of `NOT`s. */
 export interface TestRead {
   readonly test: Test;
   readonly negated: boolean;
@@ -17,10 +19,11 @@ export interface TestRead {
 export interface Explanation {
   /** Every test that was read. */
   readonly read: readonly TestRead[];
-  /** Those that made the condition what it is. */
+  /** The tests that decided the condition's value. */
   readonly deciding: readonly TestRead[];
 }
 
+/** Evaluates a condition with the usual short-circuiting, and records which tests were read. */
 export function explain(condition: Condition, locals: Locals, plant: Readings): Explanation {
   const read: TestRead[] = [];
 
@@ -35,14 +38,14 @@ export function explain(condition: Condition, locals: Locals, plant: Readings): 
       return { truth: !truth, deciding };
     }
     const quorum = quorumOf(part);
-    const [ayes, noes]: [TestRead[][], TestRead[][]] = [[], []];
+    const [trues, falses]: [TestRead[][], TestRead[][]] = [[], []];
     for (const operand of part.operands) {
-      if (ayes.length >= quorum || noes.length > part.operands.length - quorum) break;
+      if (trues.length >= quorum || falses.length > part.operands.length - quorum) break;
       const { truth, deciding } = decide(operand, negated);
-      (truth ? ayes : noes).push(deciding);
+      (truth ? trues : falses).push(deciding);
     }
-    const truth = ayes.length >= quorum;
-    return { truth, deciding: (truth ? ayes : noes).flat() };
+    const truth = trues.length >= quorum;
+    return { truth, deciding: (truth ? trues : falses).flat() };
   }
 
   return { read, deciding: decide(condition, false).deciding };
@@ -57,18 +60,19 @@ const ORDER_WORDS: Record<Comparison, readonly [plain: string, negated: string]>
   '>': ['more than', 'at most'],
 };
 
+/** Describes one test with its actual and expected values. */
 export function readingOf({ test, negated, truth }: TestRead, locals: Locals, plant: Readings): Reading {
   const value = compute(subjectOf(test), locals, plant) + 0;
   const limits = limitsOf(test).map((limit) => compute(limit, locals, plant) + 0);
   const missed = limits.filter((limit) => !nearlyEqual(limit, value));
   const digits = digitsToTellApart(value, missed);
   const show = (number: number) => describeValue(test, number, digits);
-  const stands = test.kind === 'clock' && !clockRuns(test.clock, plant);
+  const isStopped = test.kind === 'clock' && !clockRuns(test.clock, plant);
   return {
     test: test.wording.text,
     subject: test.wording.subject,
     expected: describeExpected(test, negated, limits.map(show)),
-    actual: stands ? (plant.countdownState === 'held' ? `held at ${show(value)}` : 'not started') : show(value),
+    actual: isStopped ? (plant.countdownState === 'held' ? `held at ${show(value)}` : 'not started') : show(value),
     value,
     limits,
     unit: test.wording.unit ?? null,
@@ -95,6 +99,7 @@ function describeValue(test: Test, value: number, digits?: number): string {
   return formatQuantity(value, test.wording.unit, digits);
 }
 
+/** Describes a condition's extreme margin, or gives null if it has no margin. */
 export function approachOf(condition: Condition, extreme: Extreme | undefined, timebase: Timebase): Approach | null {
   if (!extreme || !Number.isFinite(extreme.margin)) return null;
   const test = surveyCondition(condition).tests[extreme.test]?.test;

@@ -1,48 +1,50 @@
-import { closeAftermath, nextLook, restartIfIsolated, reviewAftermath } from '../aftermath/aftermath.ts';
+// Drives a run from cycle to cycle. Each cycle has four steps: (1) timed changes are made, (2) the plant settles, (3)
+// the tasks and monitors take turns, and (4) every ALWAYS is checked. Cycles with nothing due are left to the plant.
+import { closeAftermath, nextReview, restartIfIsolated, reviewAftermath } from '../aftermath/aftermath.ts';
 import { endDuePulses, nextPulseEnd, settle } from '../changes/commands.ts';
 import { nextExchange, takeExchange } from '../changes/exchanges.ts';
 import { beginDueFailures, endDueFailures, nextFailureEnd } from '../changes/failures.ts';
-import { obey, runPrologue } from '../changes/outside.ts';
+import { applyCommand, runPrologue } from '../changes/outside.ts';
 import type { OutsideCommand, Stop } from '../controls.ts';
 import { checkAlways } from '../turns/always.ts';
 import { endIfStopped, startActionAfter, startActionsAt } from '../turns/scheduled.ts';
-import { takeTurns, type Allowance } from '../turns/turns.ts';
-import { endIfThrough } from '../turns/wind-down.ts';
+import { takeTurns, type RemainingLimits } from '../turns/turns.ts';
+import { endIfWoundDown } from '../turns/wind-down.ts';
 import { endInError } from './endings.ts';
 import { judge } from './judge.ts';
 import { present, type Run } from './run.ts';
 
-/** Runs until the verdict, or until the allowance is used up. */
-export function proceed(run: Run, allowance: Allowance): Stop {
-  if (run.arrival) return run.state.phase === 'over' ? 'ended' : 'advancing';
+/** Runs until the verdict, or until one of the caller's limits is reached. */
+export function proceed(run: Run, limits: RemainingLimits): Stop {
+  if (run.pendingAdvance) return run.state.phase === 'over' ? 'ended' : 'advancing';
   for (;;) {
     try {
-      const stop = takePhase(run, allowance);
+      const stop = takePhase(run, limits);
       if (stop) return stop;
     } catch (error) {
-      breakOff(run, error);
+      failRun(run, error);
     }
   }
 }
 
-/** Ends the run at a rule that the plant or the procedure broke. Any other error is thrown on. */
-function breakOff(run: Run, error: unknown): void {
+/** Ends the run in error because the plant or the procedure broke a rule. Any other error is rethrown. */
+function failRun(run: Run, error: unknown): void {
   endInError(run, error);
   if (!restartIfIsolated(run)) finish(run);
 }
 
 /** Makes an outside command take effect now, as a procedure's would. */
-export function obeyAtOnce(run: Run, command: OutsideCommand): void {
+export function applyCommandNow(run: Run, command: OutsideCommand): void {
   const { state } = run;
   try {
-    obey(run, command);
+    applyCommand(run, command);
     settle(run);
   } catch (error) {
-    return breakOff(run, error);
+    return failRun(run, error);
   }
   state.round.moved = true;
   if (state.phase !== 'rest') return;
-  // The cycle had ended. It is opened again, so that the procedures and `ALWAYS` see the command at its own time.
+  // The cycle had ended, so it is reopened. The procedures and `ALWAYS` then see the command at the time it was given.
   state.phase = 'turns';
   state.statementsThisCycle = 0;
   const unlimited = { budget: Infinity, statements: Infinity, breakpoints: undefined };
@@ -56,14 +58,15 @@ export function finish(run: Run): void {
   state.phase = 'over';
   state.exchange = null;
   if (state.aftermath) closeAftermath(run, state.aftermath);
-  // The last cycle is never left, so nothing else counts it. An error cuts it short, with the plant maybe unsettled.
+  // Margins are sampled as the plant leaves a cycle, so the last cycle must be sampled here. After an error it is not,
+  // since the plant may be unsettled.
   if (ending.verdict !== 'error') for (const { watch } of state.invariants) run.watches.sample(watch);
   run.setup.onCycle?.(run.plant.cycle);
   const { verdict, reason, statement } = ending;
   run.emit?.({ kind: 'verdict', verdict, passed: judge(run, ending) === null, reason }, statement, null);
 }
 
-function takePhase(run: Run, allowance: Allowance): Stop | undefined {
+function takePhase(run: Run, limits: RemainingLimits): Stop | undefined {
   const { state } = run;
   switch (state.phase) {
     case 'timed':
@@ -81,16 +84,16 @@ function takePhase(run: Run, allowance: Allowance): Stop | undefined {
     case 'turns':
       if (state.aftermath) return endCycle(run);
       runPrologue(run);
-      return takeTurns(run, allowance) ?? endCycle(run);
+      return takeTurns(run, limits) ?? endCycle(run);
     case 'rest':
-      if (state.aftermath ? allowance.defersAftermath : run.plant.cycle >= allowance.toCycle) return 'cycle';
-      return allowance.budget <= 0 ? 'budget' : advance(run, allowance);
+      if (state.aftermath ? limits.defersAftermath : run.plant.cycle >= limits.toCycle) return 'cycle';
+      return limits.budget <= 0 ? 'budget' : advance(run, limits);
     case 'over':
       return 'ended';
   }
 }
 
-/** Steps 1 and 2. */
+/** Steps 1 and 2 of a cycle: makes the changes that are due, and settles the plant. */
 function makeTimedChanges(run: Run): void {
   const { failures, pulses, scheduled, queued, aftermath } = run.state;
   run.actAs(null, null);
@@ -99,11 +102,11 @@ function makeTimedChanges(run: Run): void {
   if (aftermath) return settle(run);
   beginDueFailures(run);
   if (scheduled.length > 0) startActionsAt(run);
-  if (queued.length > 0) for (const command of queued.splice(0)) obey(run, command);
+  if (queued.length > 0) for (const command of queued.splice(0)) applyCommand(run, command);
   settle(run);
 }
 
-/** Step 4. */
+/** Step 4 of a cycle: checks every ALWAYS, and sees whether the run has ended. */
 function endCycle(run: Run): undefined {
   const { state } = run;
   const { isShown } = run;
@@ -114,40 +117,40 @@ function endCycle(run: Run): undefined {
   } else {
     if (!state.ending && startActionAfter(run)) return;
     if (!state.ending) endIfStopped(run);
-    if (!state.ending) endIfThrough(run);
+    if (!state.ending) endIfWoundDown(run);
   }
   if (state.ending) return void finish(run);
   state.phase = 'rest';
   if (isShown) run.setup.onCycle?.(run.plant.cycle);
 }
 
-/** Lets the plant run by itself, up to the next cycle in which there is something to do here. */
-function advance(run: Run, allowance: Allowance): Stop | undefined {
+/** Lets the plant run by itself, up to the next cycle in which the executive has something to do. */
+function advance(run: Run, limits: RemainingLimits): Stop | undefined {
   const { plant, state } = run;
   const from = plant.cycle;
-  const toCycle = state.aftermath ? Infinity : allowance.toCycle;
-  const until = Math.max(from + 1, Math.floor(Math.min(nextDue(run), toCycle, from + allowance.budget)));
+  const toCycle = state.aftermath ? Infinity : limits.toCycle;
+  const until = Math.max(from + 1, Math.floor(Math.min(nextDue(run), toCycle, from + limits.budget)));
   run.actAs(null, null);
   state.statementsThisCycle = 0;
   const hasSettled = plant.advance(until, run.setup.onCycle !== undefined && run.isShown);
   if (typeof hasSettled !== 'boolean') {
-    run.arrival = awaitArrival(run, hasSettled);
+    run.pendingAdvance = awaitAdvance(run, hasSettled);
     return 'advancing';
   }
   state.phase = hasSettled ? 'settled' : 'timed';
-  allowance.budget -= plant.cycle - from;
+  limits.budget -= plant.cycle - from;
   return undefined;
 }
 
-async function awaitArrival(run: Run, hasSettled: Promise<boolean>): Promise<void> {
+async function awaitAdvance(run: Run, hasSettled: Promise<boolean>): Promise<void> {
   try {
     const phase = (await hasSettled) ? 'settled' : 'timed';
     // The run may have been aborted meanwhile.
     if (run.state.phase === 'rest') run.state.phase = phase;
   } catch (error) {
-    if (run.state.phase === 'rest') breakOff(run, error);
+    if (run.state.phase === 'rest') failRun(run, error);
   } finally {
-    run.arrival = undefined;
+    run.pendingAdvance = undefined;
   }
 }
 
@@ -155,7 +158,7 @@ function nextDue(run: Run): number {
   const { main, tasks, monitors, invariants, scheduled, queued, pending, aftermath } = run.state;
   let next = Math.min(nextFailureEnd(run), nextPulseEnd(run), nextExchange(run));
   for (const { due } of invariants) if (due < next) next = due;
-  if (aftermath) return Math.min(next, nextLook(run, aftermath));
+  if (aftermath) return Math.min(next, nextReview(run, aftermath));
   if (queued.length > 0) return run.plant.cycle + 1;
   next = Math.min(next, run.setup.lastCycle, pending[0]?.cycle ?? Infinity);
   if (scheduled[0] && scheduled[0].cycle < next) next = scheduled[0].cycle;

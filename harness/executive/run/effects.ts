@@ -1,11 +1,12 @@
-// Works out what each statement of a program can affect, so that an action which only reports is known as such.
+// Works out what each statement of a program can affect, so that an action which only reports does not count as a
+// response.
 import type { Code } from '../../goal/bytecode/instruction.ts';
 import { memoize } from '../../core/remember.ts';
 import type { StatementId, StatementInfo } from '../record.ts';
 
 /**
- * How far a statement's effect reaches. A `LET` is felt only in its own `program`, a wait in its own `task`, and a
- * jump in the `action` that is both. So a subroutine that sets a local of its own has done nothing for its caller.
+ * How far a statement's effect reaches. A `LET` affects only its own `program`, a wait only its own `task`, and a jump
+ * only its own `action`. So a subroutine that sets a local of its own has done nothing for its caller.
  */
 export type Reach = 'none' | 'action' | 'program' | 'task' | 'run';
 
@@ -40,7 +41,7 @@ const REACH: Readonly<Record<StatementInfo['kind'], Reach>> = {
   releaseAll: 'run',
 };
 
-/** The reach of each statement, by its id. A `LET` or a `READ` whose value is only ever printed has none. */
+/** Gives the reach of each statement, by its id. A `LET` or a `READ` whose value is only ever printed has none. */
 export const reachesIn = memoize((code: Code): readonly Reach[] => {
   const useful = usefulStatementsIn(code);
   return code.statements.map(({ id, kind }) => (kind === 'let' && !useful.has(id) ? 'none' : REACH[kind]));

@@ -1,3 +1,4 @@
+// Records how a run ends: its verdict, the reason and the deciding statement.
 import { RuleBroken } from '../../plant/conditions/evaluate.ts';
 import { formatQuantity } from '../../core/format.ts';
 import { PlantError } from '../../plant/plant.ts';
@@ -5,17 +6,19 @@ import type { CheckResult, StatementId, Verdict } from '../record.ts';
 import { present, type Run } from './run.ts';
 import type { Ending } from './state.ts';
 
+/** The reason of a `SCRUB` that has no text. */
 export const NO_REASON = 'No reason was given';
 
-const RANK: Record<Verdict, number> = { go: 0, scrub: 0, nogo: 0, timeout: 0, hazard: 1, error: 2 };
+const SEVERITY: Record<Verdict, number> = { go: 0, scrub: 0, nogo: 0, timeout: 0, hazard: 1, error: 2 };
 
-/** The first ending stands, unless a later one outranks it. */
+/** Ends the run. The first ending is kept, unless a later one is more severe. */
 export function end(run: Run, ending: Ending): void {
   const { state } = run;
-  if (!state.ending || RANK[ending.verdict] > RANK[state.ending.verdict]) state.ending = placed(run, ending);
+  if (!state.ending || SEVERITY[ending.verdict] > SEVERITY[state.ending.verdict])
+    state.ending = withAftermathNote(run, ending);
 }
 
-/** An ending at the first statement of `chain`. */
+/** Makes an ending at the first statement of `chain`. */
 export function endingAt(
   run: Run,
   verdict: Verdict,
@@ -47,7 +50,7 @@ export function endUnlessAccepted(run: Run, ending: Ending): boolean {
     return true;
   }
   if (state.accepted.some((earlier) => earlier.statement === statement)) return false;
-  const { verdict, reason } = placed(run, ending);
+  const { verdict, reason } = withAftermathNote(run, ending);
   state.accepted = [
     ...state.accepted,
     { ...run.moment, verdict, reason: reason ?? '', location, statement, tags, risk },
@@ -55,23 +58,26 @@ export function endUnlessAccepted(run: Run, ending: Ending): boolean {
   return false;
 }
 
-/** What happens in the aftermath says so, since its time lies beyond the procedure's. */
-function placed(run: Run, ending: Ending): Ending {
+/** Adds to the reason that the ending came in the aftermath, since its time lies beyond the procedure's. */
+function withAftermathNote(run: Run, ending: Ending): Ending {
   const { aftermath } = run.state;
   if (!aftermath || ending === aftermath.ending) return ending;
   const delay = formatQuantity(run.seconds(run.plant.cycle - aftermath.from), 'SEC', 12);
-  const cure =
+  const hint =
     ending.verdict === 'hazard'
       ? 'Leave the plant safe or, if the condition should hold only for a while, RELEASE it or state an AFTERMATH'
       : 'If the plant is not meant to run on for so long, state an AFTERMATH';
   const cause = (ending.reason ?? '').replace(/\.$/, '');
   return {
     ...ending,
-    reason: `${cause}. This came ${delay} after the procedure had ended ${aftermath.ending.verdict}. ${cure}`,
+    reason: `${cause}. This came ${delay} after the procedure had ended ${aftermath.ending.verdict}. ${hint}`,
   };
 }
 
-/** Turns a rule that the model or the actor broke into the verdict. Anything else is thrown on. */
+/**
+ * Ends the run with the verdict `error` if the model or the running statement broke a rule. Any other error is
+ * rethrown.
+ */
 export function endInError(run: Run, error: unknown): void {
   const { task, monitor, statement } = run;
   const chain = statement === null ? [] : task ? run.chainOf(task) : (monitor?.origin.chain ?? []);

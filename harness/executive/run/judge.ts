@@ -1,11 +1,12 @@
+// Decides whether a run passes. It must end as expected, and a test must also have done all that it states.
 import { formatQuantity } from '../../core/format.ts';
 import type { Outcome, StatementId, StatementInfo } from '../record.ts';
 import { NO_REASON } from './endings.ts';
 import { missedByTest } from './missed.ts';
 import { present, type Run } from './run.ts';
-import type { Ending, Hindrance, PendingFailure } from './state.ts';
+import type { Ending, NoEffectCause, PendingFailure } from './state.ts';
 
-/** Why the run does not pass, or null if it does. */
+/** Tells why the run does not pass, or gives null if it does. */
 export function judge(run: Run, { verdict, reason, location }: Ending): Outcome['whyNot'] {
   const { program, expected, expectedReason, isTest } = run.setup;
   const at = location ?? program.at;
@@ -15,7 +16,7 @@ export function judge(run: Run, { verdict, reason, location }: Ending): Outcome[
       at,
       message: `The run ended ${verdict}, and was expected to end ${expected.join(' or ')}`,
     };
-  if (expectedReason !== undefined && verdict !== 'go' && !says(reason ?? '', expectedReason)) {
+  if (expectedReason !== undefined && verdict !== 'go' && !containsReason(reason ?? '', expectedReason)) {
     const message = `The run ended ${verdict} as expected, but its reason does not contain "${expectedReason}"`;
     return { cause: 'reason', at, message };
   }
@@ -25,12 +26,12 @@ export function judge(run: Run, { verdict, reason, location }: Ending): Outcome[
       'The test checked nothing: it made no VERIFY, no ALWAYS and no SCRUB. A branch does not count, nor does a failed VERIFY whose ELSE only prints';
     return { cause: 'nothing-checked', at: program.at, message };
   }
-  // A recording checks every value at its last moment, which says all that it has to say.
+  // A recording checks every value at its last moment, so nothing more is asked of it.
   if (program.header.isRecording) return null;
-  return (run.mayGoOrScrub ? judgeReplay(run) : judgePlainTest(run)) ?? judgeHindered(run);
+  return (run.mayGoOrScrub ? judgeReplay(run) : judgePlainTest(run)) ?? judgeIneffective(run);
 }
 
-const HINDRANCES: Readonly<Record<Hindrance, string>> = {
+const NO_EFFECT_MESSAGES: Readonly<Record<NoEffectCause, string>> = {
   late: 'was reached only after its time, so the run up to then had no such failure. Move it to the top of the test',
   masked: 'did nothing, because a failure given with AT was in force on that variable. Give this one an AT too',
   reset: "was ended at once by the procedure's RESET, so it tested nothing. Give it an AT, which no RESET touches",
@@ -38,18 +39,21 @@ const HINDRANCES: Readonly<Record<Hindrance, string>> = {
     "was stopped by the procedure's RELEASE ALL, and checked nothing from then on. Put MEANWHILE before what starts it",
 };
 
-function judgeHindered(run: Run): Outcome['whyNot'] {
-  for (const [statement, hindrance] of run.state.hindered) {
+function judgeIneffective(run: Run): Outcome['whyNot'] {
+  for (const [statement, cause] of run.state.ineffective) {
     const { at, text, routine } = run.info(statement);
     // A replay's failure takes the place of one that its campaign injects on the same variable.
     const counts = run.mayGoOrScrub ? routine === run.setup.program.name : run.isInTestFile(statement);
-    if (counts && !(hindrance === 'masked' && run.state.injected.has(statement)))
-      return { cause: 'never-ran', at, message: `${text} ${HINDRANCES[hindrance]}` };
+    if (counts && !(cause === 'masked' && run.state.injected.has(statement)))
+      return { cause: 'never-ran', at, message: `${text} ${NO_EFFECT_MESSAGES[cause]}` };
   }
   return null;
 }
 
-/** What the fault-free run of a campaign misses may yet be reached under failures, so the campaign judges that. */
+/**
+ * A campaign is exempt from missed statements here. Runs with failures may still reach them, so the campaign judges
+ * that.
+ */
 function judgePlainTest(run: Run): Outcome['whyNot'] {
   const [pending] = run.state.pending;
   if (pending) return neverBegan(run, pending);
@@ -57,7 +61,10 @@ function judgePlainTest(run: Run): Outcome['whyNot'] {
   return missed ? neverRan(run, missed) : null;
 }
 
-/** Once a defect is fixed, the first failure of its replay may well scrub the run before the second is due. */
+/**
+ * A replay needs only one of its failures to begin. Once a defect is fixed, the first may scrub the run before the
+ * second is due.
+ */
 function judgeReplay(run: Run): Outcome['whyNot'] {
   const { pending, injected } = run.state;
   const { name, header } = run.setup.program;
@@ -73,10 +80,10 @@ function judgeReplay(run: Run): Outcome['whyNot'] {
   return pending[0] ? neverBegan(run, pending[0]) : performed ? neverRan(run, performed) : null;
 }
 
-function neverBegan(run: Run, { cycle, order, at }: PendingFailure): Outcome['whyNot'] {
+function neverBegan(run: Run, { cycle, request, at }: PendingFailure): Outcome['whyNot'] {
   const endedAt = run.state.aftermathRecord?.from ?? run.time;
   const [due, ended] = [run.seconds(cycle), endedAt].map((seconds) => formatQuantity(seconds, 'SEC', 12));
-  const { name } = run.variable(order.variable);
+  const { name } = run.variable(request.variable);
   const message = `The failure of <${name}> never began, so it was not tested: it was due at ${due}, and the run ended at ${ended}. Give it an earlier time, or make the run last longer`;
   return { cause: 'failure-never-began', at, message };
 }
@@ -86,11 +93,11 @@ function neverRan(run: Run, statement: StatementInfo): Outcome['whyNot'] {
   return {
     cause: 'never-ran',
     at: statement.at,
-    message: `${statement.text} ${what}, so the test would have passed without it. ${cureFor(run, statement)}`,
+    message: `${statement.text} ${what}, so the test would have passed without it. ${hintFor(run, statement)}`,
   };
 }
 
-function cureFor(run: Run, { id, parent, kind }: StatementInfo): string {
+function hintFor(run: Run, { id, parent, kind }: StatementInfo): string {
   let holder = parent === null ? undefined : run.info(parent);
   while (holder && !(holder.kind === 'whenever' || holder.kind === 'when') && holder.parent !== null)
     holder = run.info(holder.parent);
@@ -107,11 +114,16 @@ function cureFor(run: Run, { id, parent, kind }: StatementInfo): string {
     : `The ${verdict} came first: move it earlier, or remove it`;
 }
 
-/** The words that stand in for a missing reason are not the procedure's, so a part of them matches nothing. */
-function says(reason: string, expected: string): boolean {
-  return reason === NO_REASON ? [plain(reason), ''].includes(plain(expected)) : plain(reason).includes(plain(expected));
+/**
+ * Tells whether a reason contains the expected text. `NO_REASON` is not the procedure's own text, so a part of it does
+ * not match.
+ */
+function containsReason(reason: string, expected: string): boolean {
+  return reason === NO_REASON
+    ? [normalize(reason), ''].includes(normalize(expected))
+    : normalize(reason).includes(normalize(expected));
 }
 
-function plain(text: string): string {
+function normalize(text: string): string {
   return text.trim().replace(/\s+/g, ' ').toUpperCase();
 }

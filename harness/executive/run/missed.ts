@@ -1,5 +1,5 @@
-// Finds what a test stated and the run never did. The walk follows the program as far as the run could have gone:
-// through a scrub or a wait that never ended, but not down a side of a branch that was passed by.
+// Finds what a test stated and the run never did. The walk follows the program as far as the run could have gone. It
+// passes through a scrub or a wait that never ended, but it skips the side of a branch that was not taken.
 import { NO_STATEMENT, type Address, type Code, type Instruction } from '../../goal/bytecode/instruction.ts';
 import { instructionsAhead, isCheck, successors } from '../../goal/bytecode/reach.ts';
 import { memoize } from '../../core/remember.ts';
@@ -7,36 +7,37 @@ import type { StatementId, StatementInfo } from '../record.ts';
 import { present, type Run } from './run.ts';
 
 /**
- * Whose a statement is. The test's `own` program owes every check and failure. A task of `meanwhile` owes its commands
- * too, since they are the test's stimulus. A program that is `performed` owes only its failures.
+ * Where a statement stands, which decides whether it is required to run. In the test's `own` program, every check and
+ * failure is. In a `meanwhile` task the commands are too, since they are the test's stimulus. In a `performed` program,
+ * only the failures are.
  */
-type Part = 'own' | 'meanwhile' | 'performed';
+type Context = 'own' | 'meanwhile' | 'performed';
 
-/** In the order written. `ownOnly` leaves out all that the test's own program only performs. */
+/** Lists the missed statements in the order written. `ownOnly` leaves out the programs that the test only performs. */
 export function missedByTest(run: Run, ownOnly: boolean): StatementInfo[] {
   const { state } = run;
-  const owed = new Set<StatementId>(
+  const required = new Set<StatementId>(
     ownOnly ? [] : [...state.cutOff, ...state.undecided].filter((id) => run.isInTestFile(id)),
   );
-  const visits = new Map<string, readonly [Address, Part]>();
-  const visit = (address: Address, part: Part) => visits.set(`${address} ${part}`, [address, part]);
+  const visits = new Map<string, readonly [Address, Context]>();
+  const visit = (address: Address, context: Context) => visits.set(`${address} ${context}`, [address, context]);
   for (const address of [0, ...deadCodeOf(state.code)]) visit(address, 'own');
-  // A map's iterator also visits what is added on the way.
-  for (const [address, part] of visits.values()) {
+  // A map's iterator also visits the entries that are added during the loop.
+  for (const [address, context] of visits.values()) {
     const instruction = run.instruction(address);
-    if (isOwed(run, instruction, part)) owed.add(instruction.statement);
-    for (const next of waysOn(run, address)) {
-      const inner = partAt(run, address, next, part);
+    if (isRequired(run, instruction, context)) required.add(instruction.statement);
+    for (const next of nextAddresses(run, address)) {
+      const inner = contextAt(run, address, next, context);
       if (inner !== 'performed' || !ownOnly) visit(next, inner);
     }
   }
   return neverDone(
     run,
-    [...owed].sort((a, b) => a - b),
+    [...required].sort((a, b) => a - b),
   );
 }
 
-/** Those of the statements that never did their work, in any copy of their program. */
+/** Picks the statements that never did their work, in any compiled copy of their program. */
 export function neverDone(run: Run, statements: readonly StatementId[]): StatementInfo[] {
   const { code, reached, decided, heldUntilReleased } = run.state;
   const isDone = ({ id, kind }: StatementInfo) =>
@@ -48,17 +49,17 @@ export function neverDone(run: Run, statements: readonly StatementId[]): Stateme
   return suspects.filter((statement) => !done.has(place(statement)));
 }
 
-function isOwed(run: Run, instruction: Instruction, part: Part): boolean {
+function isRequired(run: Run, instruction: Instruction, context: Context): boolean {
   if (instruction.kind === 'fail') return true;
-  if (part === 'own') return isCheck(instruction);
+  if (context === 'own') return isCheck(instruction);
   return (
-    part === 'meanwhile' &&
+    context === 'meanwhile' &&
     (isCheck(instruction) || instruction.kind === 'command') &&
     run.isInTestFile(instruction.statement)
   );
 }
 
-function waysOn(run: Run, address: Address): readonly Address[] {
+function nextAddresses(run: Run, address: Address): readonly Address[] {
   const { code, decided, confirmed, tripped, scrub } = run.state;
   const instruction = run.instruction(address);
   const { statement } = instruction;
@@ -73,12 +74,12 @@ function waysOn(run: Run, address: Address): readonly Address[] {
   return successors(code, address);
 }
 
-function partAt(run: Run, from: Address, to: Address, part: Part): Part {
+function contextAt(run: Run, from: Address, to: Address, context: Context): Context {
   const instruction = run.instruction(from);
   if (instruction.kind === 'meanwhile' && to !== instruction.next) return 'meanwhile';
-  if (instruction.kind !== 'perform' || to === from + 1 || part !== 'own') return part;
-  // A subroutine may hold just the checks that the test is about. One that gives commands is a procedure, and a scrub
-  // may well cut its checks off.
+  if (instruction.kind !== 'perform' || to === from + 1 || context !== 'own') return context;
+  // A subroutine may hold the very checks that the test is about, so they are required. One that gives commands is a
+  // procedure, whose checks a scrub may rightly skip.
   const { belongsToTest, isHelper } = present(run.state.code.routines[instruction.routine]);
   const wasSkipped = !run.state.reached[instruction.statement];
   return (wasSkipped ? belongsToTest || isHelper : belongsToTest && isHelper) ? 'own' : 'performed';
@@ -88,7 +89,7 @@ const jumpTargetsOf = memoize(
   ({ instructions }: Code) => new Set(instructions.flatMap((each) => (each.kind === 'goto' ? each.to : []))),
 );
 
-/** The statements of the test's own program to which no path leads. */
+/** Finds the statements of the test's own program to which no path leads. */
 const deadCodeOf = memoize((code: Code): Address[] => {
   const live = new Set(instructionsAhead(code, [0]));
   const own = code.instructions.slice(0, code.routines[1]?.entry);

@@ -1,11 +1,13 @@
+// Makes a run's initial state, and copies a state for a checkpoint.
 import type { Code } from '../../goal/bytecode/instruction.ts';
-import type { Frame, Monitor, Origin, Activation, RunState, Task } from './state.ts';
+import type { StackFrame, Monitor, Origin, Activation, RunState, Task } from './state.ts';
 
-export function frameOfRoutine(code: Code, routine: number, args: readonly number[] = []): Frame {
+/** Makes the stack frame for a call of a program. Locals with no argument start at 0. */
+export function frameOfRoutine(code: Code, routine: number, args: readonly number[] = []): StackFrame {
   const found = code.routines[routine];
   if (!found) throw new Error(`There is no routine ${routine}`);
   const locals = found.locals.map((_, local) => args[local] ?? 0);
-  return { address: found.entry, activation: { routine, locals, watches: [] }, whole: true };
+  return { address: found.entry, activation: { routine, locals, watches: [] }, isProgram: true };
 }
 
 export function initialState(code: Code, prologue: RunState['prologue']): RunState {
@@ -52,7 +54,7 @@ export function initialState(code: Code, prologue: RunState['prologue']): RunSta
     slack: new Map(),
     cutOff: new Set(),
     confirmed: new Set(),
-    hindered: new Map(),
+    ineffective: new Map(),
     heldUntilReleased: new Set(),
     decided: new Set(),
     undecided: [],
@@ -64,7 +66,10 @@ export function initialState(code: Code, prologue: RunState['prologue']): RunSta
   };
 }
 
-/** Copies all that a run changes. Unlike `structuredClone` it shares the rest, the code and the log's entries above all. */
+/**
+ * Copies all that a run changes. Unlike `structuredClone`, it shares what is immutable, such as the code and the log's
+ * entries.
+ */
 export function copyState(state: RunState): RunState {
   const activation = once((old: Activation) => ({ ...old, locals: [...old.locals], watches: [...old.watches] }));
   const origin = (old: Origin): Origin => ({ ...old, activation: activation(old.activation) });
@@ -80,7 +85,7 @@ export function copyState(state: RunState): RunState {
     tasks: state.tasks.map(task),
     monitors: state.monitors.map(monitor),
     invariants: state.invariants.map(monitor),
-    running: state.running.map((mover) => ('frames' in mover ? task(mover) : monitor(mover))),
+    running: state.running.map((actor) => ('frames' in actor ? task(actor) : monitor(actor))),
     round: { ...state.round },
     safing: state.safing.map(origin),
     finals: state.finals.map(origin),
@@ -104,13 +109,13 @@ export function copyState(state: RunState): RunState {
     slack: new Map(state.slack),
     cutOff: new Set(state.cutOff),
     confirmed: new Set(state.confirmed),
-    hindered: new Map(state.hindered),
+    ineffective: new Map(state.ineffective),
     heldUntilReleased: new Set(state.heldUntilReleased),
     decided: new Set(state.decided),
   };
 }
 
-/** What was one object stays one object. */
+/** Copies each object only once, so that what was shared in the original is shared in the copy. */
 function once<Item>(copy: (old: Item) => Item): (old: Item) => Item {
   const copies = new Map<Item, Item>();
   return (old) => {

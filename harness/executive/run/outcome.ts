@@ -1,3 +1,4 @@
+// Builds the outcome of a run that has ended.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { checkNeverDecided, checkNeverRan, failureNeverBegan, logCutShort } from '../../core/diagnostics/run.ts';
 import { MAX_LOG_ENTRIES } from '../../core/limits.ts';
@@ -76,8 +77,8 @@ function warningsOf(run: Run, logDropped: number): Diagnostic[] {
   const { pending, undecided, cutOff, reached } = run.state;
   const time = (cycle: number) => formatQuantity(run.seconds(cycle), 'SEC', 12);
   const warnings = [
-    ...pending.map(({ at, order, cycle }) =>
-      failureNeverBegan(at, run.variable(order.variable).name, time(cycle), time(run.plant.cycle)),
+    ...pending.map(({ at, request, cycle }) =>
+      failureNeverBegan(at, run.variable(request.variable).name, time(cycle), time(run.plant.cycle)),
     ),
     ...neverDone(
       run,
@@ -86,7 +87,7 @@ function warningsOf(run: Run, logDropped: number): Diagnostic[] {
     ...undecided.map((check) => checkNeverDecided(run.info(check).at, run.info(check).text)),
     ...(logDropped > 0 ? [logCutShort(run.setup.program.at, MAX_LOG_ENTRIES, logDropped)] : []),
   ];
-  // A statement in a loop, or in a program that is performed in several ways, would say the same again.
+  // A statement in a loop, or in a program that is performed in several ways, would repeat its warning.
   const distinct = warnings.map((warning) => [`${warning.file}:${warning.line}:${warning.message}`, warning] as const);
   return [...new Map(distinct).values()];
 }

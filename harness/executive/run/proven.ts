@@ -7,18 +7,18 @@ import { reachesIn, type Reach } from './effects.ts';
 import type { Run } from './run.ts';
 import type { Monitor, Task } from './state.ts';
 
-/** These run their action in the task that they are in. */
+/** These kinds of statement run their action in the same task. */
 const INLINE = checkedKindsWith('inline');
 const CONDITIONAL = checkedKindsWith('conditional');
 
-/** A tagged `WHENEVER`, `IF` or `VERIFY`, as one of the statements in its action or its `ELSE` sees it. */
+/** A tagged `WHENEVER`, `IF` or `VERIFY` that encloses a statement, in its action or in its `ELSE`. */
 interface Trigger {
   readonly id: StatementId;
   readonly inElse: boolean;
   readonly inSameTask: boolean;
 }
 
-/** The triggers around each statement, by its id. */
+/** Lists the triggers that enclose each statement, by its id. */
 const triggersOf = memoize(({ statements }: Code) => {
   const triggers: Trigger[][] = [];
   for (const { parent, inElse } of statements) {
@@ -36,8 +36,8 @@ const triggersOf = memoize(({ statements }: Code) => {
 });
 
 /**
- * The statements that are a `VERIFY` with an `ELSE`. `VERIFY c, PRINT ...; ELSE ...` is parsed as a branch, and is one
- * of them. If its first action does more than report, it is a redline, which must fire.
+ * Finds each `VERIFY` that has an `ELSE`. `VERIFY c, PRINT ...; ELSE ...` is parsed as a branch, and counts too. But if
+ * its first action does more than report, it is a redline, which must fire to be proven.
  */
 const contingenciesOf = memoize((code: Code): ReadonlySet<StatementId> => {
   const { statements } = code;
@@ -56,13 +56,13 @@ const contingenciesOf = memoize((code: Code): ReadonlySet<StatementId> => {
   );
 });
 
-/** The task has started the statement that it is at. */
+/** Notes that a task has started a statement. If it has an effect, the enclosing triggers have given evidence. */
 export function noteStarted(run: Run, task: Task, statement: StatementId): void {
   const reach = reachesIn(run.state.code)[statement]!;
   if (reach !== 'none') creditTriggers(run, task, reach);
 }
 
-/** The `VERIFY` that the task is at has been decided true, or its `FOR` has held for a cycle or more until a `RELEASE`. */
+/** Notes that a `VERIFY` was decided true, or that its `FOR` held for a cycle or more until a `RELEASE`. */
 export function noteVerified(run: Run, task: Task, statement: StatementId): void {
   run.state.proven.add(statement);
   creditTriggers(run, task, 'run');
@@ -73,7 +73,7 @@ export function noteReleased({ state, plant }: Run, { kind, armed, seen, origin 
   if (kind === 'always' && seen === 'true' && plant.cycle > armed) state.proven.add(origin.chain[0]!);
 }
 
-/** The aftermath has ended, and this `ALWAYS` was not violated in it. */
+/** Notes that the aftermath has ended without violating this `ALWAYS`. */
 export function noteHeld({ state }: Run, { seen, origin }: Monitor): void {
   if (seen === 'true') state.proven.add(origin.chain[0]!);
 }
@@ -89,23 +89,24 @@ function creditTriggers({ state: { code, proven, answered } }: Run, { frames, or
     for (const { id, inElse } of triggers[link] ?? []) (inElse ? answered : proven).add(id);
 }
 
-/** The tagged `VERIFY`s that were false, and whose `ELSE` did no more than report it. */
+/** Lists the tagged `VERIFY`s that were false, and whose `ELSE` did no more than report it. */
 export function ignoredIn({ state: { code, tripped, answered } }: Run): StatementId[] {
   return [...contingenciesOf(code)].filter(
     (id) => tripped[id] && !answered.has(id) && code.statements[id]!.tags.length > 0,
   );
 }
 
+/** Lists the tagged checks that a run with this verdict has given evidence for. */
 export function provenBy(run: Run, verdict: Verdict): StatementId[] {
   const { code, proven, confirmed, answered, accepted, invariants, reached, tripped } = run.state;
   // A `hazard` or a `nogo` cuts the run short, even if it was expected, so no `ALWAYS` has then held to the end.
-  const isWhole = verdict === 'go' || verdict === 'scrub';
+  const isComplete = verdict === 'go' || verdict === 'scrub';
   const holding = new Set(invariants.filter(({ seen }) => seen === 'true').map(({ origin }) => origin.chain[0]));
   // A `VERIFY` that was true once shows nothing if it was also false, and nothing was done about that.
   const stands = (id: StatementId) =>
     !tripped[id] || answered.has(id) || accepted.some(({ statement }) => statement === id);
   const isProven = ({ id, kind }: StatementInfo) => {
-    if (kind === 'always') return isWhole && !tripped[id] && (proven.has(id) || holding.has(id));
+    if (kind === 'always') return isComplete && !tripped[id] && (proven.has(id) || holding.has(id));
     if (kind === 'scrub') return Boolean(reached[id]);
     if (kind === 'verify') return proven.has(id) && stands(id);
     return proven.has(id) || (contingenciesOf(code).has(id) && confirmed.has(id) && stands(id));

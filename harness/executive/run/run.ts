@@ -1,3 +1,4 @@
+// Holds the context of one run, which every part of the executive receives.
 import type { PlantNames, Variable, VariableId } from '../../model/check/variable.ts';
 import type { ExpectedVerdict } from '../../goal/check/header.ts';
 import type { CheckedProgram } from '../../goal/check/program.ts';
@@ -22,26 +23,29 @@ export interface Setup {
   readonly needsCheck: boolean;
   readonly showsAftermath: boolean;
   readonly stopsAftermathEarly: boolean;
-  /** In cycles. */
+  /** The period of each exchange, in cycles. */
   readonly exchangePeriods: readonly number[];
   readonly onEvent: ((event: RunEvent) => void) | undefined;
   readonly onCycle: ((cycle: number) => void) | undefined;
   readonly wantsCheck: ((task: TaskId, statement: StatementId, margin: number) => boolean) | undefined;
 }
 
-/** A run's setup and state together, which every part of the executive is handed. */
+/** A run's setup and state, with helpers for reading them. */
 export class Run {
   readonly setup: Setup;
   readonly state: RunState;
   readonly plant: PlantDriver;
   readonly watches: Watches;
-  /** Undefined if nobody listens, so `emit?.(...)` then builds nothing. By default an event is the actor's. */
+  /**
+   * Emits an event, by default for the acting task and statement. It is undefined if nobody listens, so that
+   * `emit?.(...)` then builds nothing.
+   */
   readonly emit: ((body: EventBody, statement?: StatementId | null, task?: TaskId | null) => void) | undefined;
 
-  /** Settles when the plant has advanced. It is set only while that is awaited. */
-  arrival: Promise<void> | undefined;
+  /** Resolves when an asynchronous plant has advanced. It is set only while that is awaited. */
+  pendingAdvance: Promise<void> | undefined;
 
-  /** Who is acting, for events and for the place of an error. */
+  /** The task, monitor and statement that are acting. They label events and locate errors. */
   task: Task | null = null;
   monitor: Monitor | null = null;
   statement: StatementId | null = null;
@@ -57,7 +61,7 @@ export class Run {
       ((body, statement = this.statement, task = this.task?.id ?? null) => {
         const event = { time: this.time, countdown: this.countdown, task, statement, ...body };
         if (this.isShown) onEvent(event);
-        // Only a controller gives commands in the aftermath, and it may give them in every cycle.
+        // A controller may give commands in every cycle of the aftermath, so those events are not kept.
         else if (body.kind !== 'command' && state.heldEvents.length < MAX_LOG_ENTRIES) state.heldEvents.push(event);
       });
   }
@@ -117,13 +121,13 @@ export class Run {
     return present(this.state.code.routines[routine]).name;
   }
 
-  /** The task's own statement, then the `PERFORM`s and the starts that led to it. */
+  /** Lists the task's own statement, and then each `PERFORM` or starting statement that led to it. */
   chainOf({ frames, origin }: Task): StatementId[] {
     const own = frames.map(({ address }) => this.instruction(address).statement).reverse();
     return own.filter((statement) => statement !== NO_STATEMENT).concat(origin?.chain ?? []);
   }
 
-  /** As a campaign's run may. */
+  /** Whether both `go` and `scrub` are expected, as in a campaign's runs and their replays. */
   get mayGoOrScrub(): boolean {
     return this.setup.expected.includes('go') && this.setup.expected.includes('scrub');
   }
@@ -136,7 +140,7 @@ export class Run {
     const { log } = this.state;
     this.state.logged++;
     log.push({ time: this.time, countdown: this.countdown, text });
-    // Old entries go in batches, since taking one from the front moves all the rest.
+    // Old entries are dropped in batches, since removing one from the front moves all the rest.
     if (log.length > MAX_LOG_ENTRIES * 1.25) log.splice(0, log.length - MAX_LOG_ENTRIES);
     this.emit?.({ kind: 'log', text });
   }
@@ -146,7 +150,7 @@ export class Run {
   }
 }
 
-/** For what the checker and the compiler guarantee. */
+/** Asserts that a value is there, where the checker and the compiler guarantee it. */
 export function present<Item>(item: Item | null | undefined): Item {
   if (item === undefined || item === null)
     throw new Error('The executive was handed a program that does not fit its plant or its checkpoint');

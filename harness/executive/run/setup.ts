@@ -1,3 +1,4 @@
+// Validates a simulation's options, and fills in their defaults.
 import type { PlantNames } from '../../model/check/variable.ts';
 import type { CheckedProgram } from '../../goal/check/program.ts';
 import { isTestPath } from '../../core/location.ts';
@@ -9,7 +10,7 @@ import type { Setup } from './run.ts';
 
 const DEFAULT_TIME_LIMIT = 100 * 3600;
 
-/** @throws RangeError */
+/** @throws RangeError if the program or an option does not fit the plant. */
 export function setupOf({ program: given, names, plant }: SimulationParts, options: SimulationOptions): Setup {
   const program = given ?? idleProgram(names);
   const { header } = program;
@@ -46,7 +47,7 @@ function validateOptions(
   for (const variable of exchanges?.interrupts ?? []) requireVariable(names, variable);
 }
 
-/** Stands in where there is no procedure: its main task waits for ever. */
+/** Makes the program of a run that has no procedure. Its main task waits for ever. */
 function idleProgram({ name }: PlantNames): CheckedProgram {
   const at = { file: name, line: 1, column: 1 };
   const wait = {

@@ -1,11 +1,12 @@
-// All that a run knows beside its plant. It is plain data: what is `readonly` throughout is shared between checkpoints.
+// Declares all of a run's state apart from its plant. It is plain data, and checkpoints share the parts that are deeply
+// `readonly`.
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Condition } from '../../goal/check/condition.ts';
 import type { ActionSchedule } from '../../goal/check/program.ts';
 import type { Address, Code } from '../../goal/bytecode/instruction.ts';
 import type { Location } from '../../core/location.ts';
-import type { Exchange, FailureOrder, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
-import type { Bookmark } from '../../plant/driver.ts';
+import type { Exchange, FailureRequest, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
+import type { RestorePoint } from '../../plant/driver.ts';
 import type { WatchId, WatchState } from '../../plant/watches.ts';
 import type {
   AcceptedViolation,
@@ -23,7 +24,7 @@ import type {
 
 export const NO_WATCH: WatchId = -1;
 
-/** One activation of a program. Whatever it starts shares it. */
+/** One call of a program, with its locals. The tasks and monitors that it starts share them. */
 export interface Activation {
   readonly routine: number;
   readonly locals: number[];
@@ -31,12 +32,13 @@ export interface Activation {
   readonly watches: WatchId[];
 }
 
-export interface Frame {
+/** One entry of a task's call stack. */
+export interface StackFrame {
   /** While the task waits, or is in a `PERFORM`, this stays at that statement. */
   address: Address;
   readonly activation: Activation;
-  /** It runs a whole program, not an action. */
-  readonly whole: boolean;
+  /** It is true if the frame runs a whole program, and false if it runs a statement's action. */
+  readonly isProgram: boolean;
 }
 
 /** The statement that started a task or a monitor, or registered an action. */
@@ -47,7 +49,7 @@ export interface Origin {
   readonly chain: readonly StatementId[];
 }
 
-/** Something sleeps until its watch leaves the state `seen`, or until the cycle `due`. */
+/** A task or a monitor sleeps until its watch leaves the state `seen`, or until the cycle `due`. */
 export interface Sleep {
   readonly watch: WatchId;
   readonly seen: WatchState;
@@ -55,7 +57,7 @@ export interface Sleep {
 }
 
 export interface Wait extends Sleep {
-  /** Null for a `WAIT` or a `WHEN`. */
+  /** It is null for a `WAIT` or a `WHEN`. */
   readonly window: Window | null;
 }
 
@@ -67,24 +69,26 @@ export interface Window {
   readonly heldFrom: number | null;
 }
 
+/** One thread of a procedure. */
 export interface Task {
   readonly id: TaskId;
-  /** Empty once it has ended. */
-  readonly frames: Frame[];
+  /** The call stack, which is empty once the task has ended. */
+  readonly frames: StackFrame[];
   origin: Origin | null;
-  /** `meanwhile`: that statement itself started it. `test`: it descends from such a task. */
+  /** It is `meanwhile` if a `MEANWHILE` started the task, and `test` if it descends from such a task. */
   readonly owner: 'procedure' | 'meanwhile' | 'test';
   wait: Wait | null;
-  /** The wind-down spared it only until its `VERIFY` is decided. */
+  /** The wind-down lets the task run only until its `VERIFY` is decided. */
   closing: boolean;
 }
 
+/** An armed `EVERY`, `WHENEVER` or `ALWAYS`. */
 export interface Monitor extends Sleep {
   readonly kind: MonitorKind;
   readonly origin: Origin;
   readonly condition: Condition | null;
   readonly ofTest: boolean;
-  /** In cycles: the period, the `FOR` or the `WITHIN`. */
+  /** The period, the `FOR` or the `WITHIN`, in cycles. */
   readonly span: number;
   /** The cycle in which it was armed. */
   readonly armed: number;
@@ -98,19 +102,22 @@ export interface ActiveFailure {
   readonly ends: number;
 }
 
+/** A scheduled failure that has not begun. */
 export interface PendingFailure {
-  readonly order: FailureOrder;
+  readonly request: FailureRequest;
   readonly cycle: number;
   readonly statement: StatementId | null;
   readonly at: Location;
 }
 
+/** The action of a `MEANWHILE AT`, a `MEANWHILE AFTER` or a `STOP AFTER`, which waits for its time. */
 export interface ScheduledAction {
   readonly moment: ActionSchedule['moment'];
   readonly cycle: number;
   readonly origin: Origin;
 }
 
+/** A pulse in progress. The variable is set to `value` in the cycle `ends`. */
 export interface Pulse {
   readonly ends: number;
   readonly value: number;
@@ -127,7 +134,7 @@ export interface Ending {
 }
 
 /** The plant at one moment of an aftermath, from which trends are measured. */
-export interface Sample {
+export interface TrendSample {
   readonly cycle: number;
   /** What readers see of each of the aftermath's `variables`, and its true value. */
   readonly seen: Float64Array;
@@ -138,31 +145,33 @@ export interface Sample {
 
 /** An aftermath that is under way. Its times are cycles. */
 export interface Aftermath {
-  /** How the procedure ended, which stands if nothing is violated. */
+  /** How the procedure ended, which is the run's ending if nothing is violated. */
   readonly ending: Ending;
   readonly from: number;
   readonly until: number;
-  /** By then the controllers have been sent the last commands. */
+  /** The cycle by which the controllers have been sent the last commands. */
   readonly lastCommands: number;
-  /** Its time is up, and it only waits for an `ALWAYS ... WITHIN` that was false then. */
+  /** Its time is up, and it only waits for an `ALWAYS ... WITHIN` that was false at that time. */
   readonly isOvertime: boolean;
-  /** Those that the `ALWAYS` statements read, and all that those depend on. */
+  /** The variables that the `ALWAYS` statements read, and all that those depend on. */
   readonly variables: readonly VariableId[];
-  readonly samples: readonly Sample[];
+  readonly samples: readonly TrendSample[];
   /** The plant and its failures when the procedure ended. */
-  readonly bookmark: Bookmark;
+  readonly restorePoint: RestorePoint;
   readonly failures: ReadonlyMap<VariableId, ActiveFailure>;
-  /** Set while only `variables` are simulated: the run's state at the start, from which to simulate the whole plant. */
+  /**
+   * While only `variables` are simulated, this is the state at the start, from which the whole plant can be simulated.
+   */
   readonly restart: RunState | null;
 }
 
 /**
- * Why a statement of a test ran and yet did not do its work: a `FAIL ... AT` was reached after its time, a `FAIL` gave
- * way to a scheduled one, or the procedure undid it by `RESET` or stopped it by `RELEASE ALL`.
+ * Why a statement of a test ran and yet had no effect. A `FAIL ... AT` was reached after its time, a `FAIL` was masked
+ * by a scheduled one, or the procedure undid it by `RESET` or stopped it by `RELEASE ALL`.
  */
-export type Hindrance = 'late' | 'masked' | 'reset' | 'released';
+export type NoEffectCause = 'late' | 'masked' | 'reset' | 'released';
 
-/** Whose turn comes next, so that a run can stop between any two statements. */
+/** The position in a round of turns. It is stored so that a run can stop between any two statements. */
 export interface Round {
   lane: 'monitors' | 'tasks' | 'main' | 'done';
   index: number;
@@ -181,45 +190,49 @@ export interface RunState {
   /** What comes next in the present cycle. */
   phase: 'timed' | 'settled' | 'exchange' | 'turns' | 'rest' | 'over';
   stage: 'procedure' | 'safing' | 'windDown';
-  /** What stands first in the program, until that has run. */
+  /** The run's initial values and failures, until they have been applied. */
   prologue: { readonly values: readonly Setting[]; readonly failures: readonly ScheduledFailure[] } | null;
 
   readonly main: Task;
-  /** In the order started, without the main task. Those that have ended stay until a `RELEASE` or the end of the round. */
+  /**
+   * The tasks other than the main one, in the order started. Ended ones stay until a `RELEASE` or the end of the round.
+   */
   tasks: Task[];
-  /** `EVERY` and `WHENEVER`, in the same way. */
+  /** Each `EVERY` and `WHENEVER`, kept in the same way. */
   monitors: Monitor[];
-  /** `ALWAYS`. */
+  /** Each `ALWAYS` in force. */
   invariants: Monitor[];
   liveTasks: number;
   liveMonitors: number;
   lastTask: TaskId;
-  /** The task that has the turn is last; before it stand those that wait for what they started to take its first turn. */
+  /** A stack whose top has the turn. Each entry below it waits for what it started to take its first turn. */
   running: (Task | Monitor)[];
   readonly round: Round;
   statementsThisCycle: number;
-  /** The run has already stopped once before the next statement. */
+  /** The run has already paused before the next statement, so a breakpoint there must not stop it again. */
   announced: boolean;
   readonly safing: Origin[];
   readonly finals: Origin[];
-  /** The top-level `FINALLY`s of the test's programs, and their `PERFORM`s of such, that have not been reached. */
+  /**
+   * The top-level `FINALLY`s of the test's programs that have not been reached, and the `PERFORM`s that lead to more.
+   */
   finalsAhead: readonly Origin[];
-  /** In the order they are due. */
+  /** The actions are in the order in which they are due. */
   readonly scheduled: ScheduledAction[];
   /** The `STOP AFTER` whose action has started. */
   stopping: Origin | null;
   aftermath: Aftermath | null;
   aftermathRecord: Outcome['aftermath'];
-  /** Those of the aftermath, which listeners get only if it changes the verdict. */
+  /** The events of the aftermath, which listeners get only if it changes the verdict. */
   readonly heldEvents: RunEvent[];
 
   readonly failures: Map<VariableId, ActiveFailure>;
   readonly everFailed: Set<VariableId>;
   /** Each `FAIL` whose failure has begun. */
   readonly injected: Set<StatementId>;
-  /** The cycle in which anything but a controller last changed the plant or the count. */
+  /** The cycle in which anything but a controller last changed the plant or the countdown. */
   lastCommand: number | null;
-  /** By cycle. */
+  /** The scheduled failures, sorted by cycle. */
   readonly pending: PendingFailure[];
   readonly pulses: Map<VariableId, Pulse>;
   readonly queued: OutsideCommand[];
@@ -234,17 +247,17 @@ export interface RunState {
   readonly proven: Set<StatementId>;
   /** The tagged checks whose `ELSE` has done more than report. */
   readonly answered: Set<StatementId>;
-  /** Of each `ALWAYS` that has been released. */
+  /** The least margin of each `ALWAYS` that has been released. */
   readonly margins: Map<StatementId, Approach | null>;
-  /** In cycles: the least that was left of each `ALWAYS`'s `WITHIN`. */
+  /** The fewest cycles that were ever left of each `ALWAYS`'s `WITHIN`. */
   readonly slack: Map<StatementId, number>;
   /** Each `VERIFY` and branch that has come to an answer, and each `ALWAYS` that has seen a cycle end. */
   readonly decided: Set<StatementId>;
-  /** Those of them that were found true. */
+  /** The decided statements that were found true. */
   readonly confirmed: Set<StatementId>;
   /** Each `VERIFY ... FOR` that was still holding when a `RELEASE` stopped it. */
   readonly heldUntilReleased: Set<StatementId>;
-  readonly hindered: Map<StatementId, Hindrance>;
+  readonly ineffective: Map<StatementId, NoEffectCause>;
   /** Checks that lay ahead of tasks which the wind-down stopped. */
   readonly cutOff: Set<StatementId>;
   /** Each `VERIFY ... WITHIN ... ELSE` that the wind-down stopped the only time that it ran. */

@@ -1,3 +1,4 @@
+// Gives read-only views of a run's tasks and values, for callers outside the executive.
 import type { TaskView } from '../controls.ts';
 import { readBuiltin } from '../../plant/conditions/evaluate.ts';
 import type { ChainLink, StatementId } from '../record.ts';

@@ -1,23 +1,24 @@
+// Checks each `ALWAYS` at the end of a cycle, and keeps its least margin.
 import { approachOf } from '../conditions/explain.ts';
 import type { Approach, StatementId } from '../record.ts';
 import { endingAt, endUnlessAccepted } from '../run/endings.ts';
 import { present, type Run } from '../run/run.ts';
 import type { Monitor } from '../run/state.ts';
 import { checkResult } from './check-result.ts';
-import { lookAt, releaseMonitor, statementOf, trip } from './monitors.ts';
-import { stirs } from './watching.ts';
+import { pollMonitor, releaseMonitor, statementOf, trip } from './monitors.ts';
+import { mustWake } from './watching.ts';
 
-/** Step 4 of a cycle. Of several that are violated, the one armed first gives the verdict. */
+/** Step 4 of a cycle. If several are violated, the one that was armed first gives the verdict. */
 export function checkAlways(run: Run): void {
   const { cycle } = run.plant;
   let violated: Monitor[] | undefined;
   run.state.checked ||= run.state.invariants.length > 0;
   for (const invariant of run.state.invariants) {
     if (invariant.armed === cycle) run.state.decided.add(statementOf(invariant));
-    if (!stirs(run, invariant, cycle)) continue;
+    if (!mustWake(run, invariant, cycle)) continue;
     run.actAs(null, statementOf(invariant), invariant);
     keepSlack(run, run.state.slack, invariant);
-    lookAt(run, invariant, 'false');
+    pollMonitor(run, invariant, 'false');
     if (invariant.due <= cycle) (violated ??= []).push(invariant);
   }
   if (violated) for (const invariant of violated) reportViolation(run, invariant);
@@ -51,7 +52,7 @@ export function releaseInvariant(run: Run, invariant: Monitor): void {
   releaseMonitor(run, invariant);
 }
 
-/** Counts what is left of an `ALWAYS`'s `WITHIN` toward its statement's least. */
+/** Records what is left of an `ALWAYS`'s `WITHIN`, if that is the least so far for its statement. */
 export function keepSlack(run: Run, slack: Map<StatementId, number>, invariant: Monitor): void {
   if (invariant.span === 0) return;
   const statement = statementOf(invariant);
@@ -59,7 +60,7 @@ export function keepSlack(run: Run, slack: Map<StatementId, number>, invariant: 
   slack.set(statement, Math.min(left, slack.get(statement) ?? left));
 }
 
-/** Counts an `ALWAYS`'s least margin toward its statement's. */
+/** Records an `ALWAYS`'s least margin, if that is the least so far for its statement. */
 export function keepMargin(run: Run, margins: Map<StatementId, Approach | null>, invariant: Monitor): void {
   const statement = statementOf(invariant);
   const kept = margins.get(statement) ?? null;

@@ -1,3 +1,4 @@
+// Describes how a `VERIFY` or an `ALWAYS` was decided, with the values that it read.
 import type { Condition } from '../../goal/check/condition.ts';
 import type { Locals } from '../../plant/conditions/evaluate.ts';
 import { approachOf, explain, readingOf } from '../conditions/explain.ts';

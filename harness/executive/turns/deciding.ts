@@ -1,4 +1,5 @@
-// `VERIFY` and `IF`. First the condition must become true, by the end of the `WITHIN`; then it must stay so through the `FOR`.
+// Executes `VERIFY` and `IF`. The condition must become true by the end of the `WITHIN`, and then stay true through the
+// `FOR`.
 import type { Formula } from '../../goal/check/condition.ts';
 import type { Instruction } from '../../goal/bytecode/instruction.ts';
 import { durationOf, holds } from '../../plant/conditions/evaluate.ts';
@@ -7,7 +8,7 @@ import type { CheckResult } from '../record.ts';
 import { endingAt, endUnlessAccepted } from '../run/endings.ts';
 import { present, type Run } from '../run/run.ts';
 import { noteVerified } from '../run/proven.ts';
-import type { Frame, Task, Window } from '../run/state.ts';
+import type { StackFrame, Task, Window } from '../run/state.ts';
 import { checkResult } from './check-result.ts';
 import { endWait, finishStatement } from './tasks.ts';
 import { decidingVariables, openWatch, readWatch } from './watching.ts';
@@ -15,7 +16,7 @@ import { cutOff } from './wind-down.ts';
 
 type Decision = Instruction & { kind: 'decide' };
 
-export function beginDecision(run: Run, task: Task, frame: Frame, decision: Decision): void {
+export function beginDecision(run: Run, task: Task, frame: StackFrame, decision: Decision): void {
   const { plant } = run;
   const { locals } = frame.activation;
   const cycles = (duration: Formula | undefined) => (duration ? run.cycles(durationOf(duration, locals, plant)) : null);
@@ -36,8 +37,8 @@ export function beginDecision(run: Run, task: Task, frame: Frame, decision: Deci
   task.wait = { watch, seen: 'false', due: plant.cycle + window.within, window };
 }
 
-/** Its condition has changed, or its time has run out. */
-export function resumeDecision(run: Run, task: Task, frame: Frame, decision: Decision): void {
+/** Resumes the statement when its condition has changed or its time has run out. */
+export function resumeDecision(run: Run, task: Task, frame: StackFrame, decision: Decision): void {
   const wait = present(task.wait);
   const window = present(wait.window);
   const isTrue = readWatch(run, wait.watch, decision.condition, frame.activation);
@@ -46,17 +47,17 @@ export function resumeDecision(run: Run, task: Task, frame: Frame, decision: Dec
   becameTrue(run, task, frame, decision, window);
 }
 
-function becameTrue(run: Run, task: Task, frame: Frame, decision: Decision, window: Window): void {
+function becameTrue(run: Run, task: Task, frame: StackFrame, decision: Decision, window: Window): void {
   if (!window.holdFor) return conclude(run, task, frame, decision, window, true);
   const { cycle } = run.plant;
   const isCheck = decision.role !== 'branch';
   const watch = openWatch(run, decision.condition, frame.activation, isCheck ? 'least' : undefined);
   task.wait = { watch, seen: 'true', due: cycle + window.holdFor, window: { ...window, heldFrom: cycle } };
-  // It has tested something from here on, even if it is released before it is decided.
+  // From here on the run has checked something, even if the check is released before it is decided.
   run.state.checked ||= isCheck;
 }
 
-function conclude(run: Run, task: Task, frame: Frame, decision: Decision, window: Window, passed: boolean): void {
+function conclude(run: Run, task: Task, frame: StackFrame, decision: Decision, window: Window, passed: boolean): void {
   const { role, condition, statement } = decision;
   run.state.decided.add(statement);
   if (passed) run.state.confirmed.add(statement);
@@ -64,7 +65,7 @@ function conclude(run: Run, task: Task, frame: Frame, decision: Decision, window
   if (role === 'branch') {
     run.emit?.({ kind: 'branch', taken: passed, variables: decidingVariables(run, condition, frame.activation) });
   } else {
-    // A check that failed, and whose ELSE only reports it, has not held the run to anything.
+    // A failed check whose ELSE only reports it does not count, since the run would go on the same either way.
     run.state.checked ||= passed || !decision.onlyReports;
     if (passed) noteVerified(run, task, statement);
     const fatal = !passed && role === 'assertion';
@@ -83,7 +84,7 @@ function conclude(run: Run, task: Task, frame: Frame, decision: Decision, window
   if (task.closing) cutOff(run, task);
 }
 
-function isDeclined(run: Run, task: Task, frame: Frame, { condition, statement }: Decision): boolean {
+function isDeclined(run: Run, task: Task, frame: StackFrame, { condition, statement }: Decision): boolean {
   const { wantsCheck } = run.setup;
   if (!wantsCheck || task.wait) return false;
   return !wantsCheck(task.id, statement, marginOf(condition, frame.activation.locals, run.plant)?.margin ?? Infinity);
@@ -92,7 +93,7 @@ function isDeclined(run: Run, task: Task, frame: Frame, { condition, statement }
 function resultOf(
   run: Run,
   { wait }: Task,
-  frame: Frame,
+  frame: StackFrame,
   { condition }: Decision,
   window: Window,
   passed: boolean,

@@ -1,11 +1,11 @@
-// A `FINALLY` at the top level of a test counts wherever it stands, even if a scrub keeps the run from reaching it.
+// Makes sure that a `FINALLY` at the top level of a test runs, even if a scrub keeps the run from reaching it.
 import { valueOf } from '../../plant/conditions/evaluate.ts';
 import { frameOfRoutine } from '../run/new-state.ts';
 import { present, type Run } from '../run/run.ts';
 import type { Origin, Task } from '../run/state.ts';
 import { frameOf } from './tasks.ts';
 
-/** Call it when the task has entered a program. */
+/** Notes the `FINALLY`s that lie ahead in the program that the task has just entered. */
 export function expectFinals(run: Run, task: Task): void {
   const { state } = run;
   const { activation } = frameOf(task);
@@ -20,7 +20,7 @@ export function expectFinals(run: Run, task: Task): void {
   state.finalsAhead = [...state.finalsAhead, ...origins];
 }
 
-/** Call it when the task starts a `FINALLY` or a `PERFORM`. */
+/** Notes that the task has reached a `FINALLY` or a `PERFORM`, so that it no longer lies ahead. */
 export function passFinal({ state }: Run, task: Task): void {
   if (state.finalsAhead.length === 0) return;
   const { address, activation } = frameOf(task);
@@ -29,11 +29,11 @@ export function passFinal({ state }: Run, task: Task): void {
   );
 }
 
-/** They follow those that were reached, in the order written. */
+/** Registers the `FINALLY`s that were never reached. They follow the others, in the order written. */
 export function registerFinalsAhead(run: Run): void {
   const { state } = run;
   for (const origin of state.finalsAhead) {
-    // It may read a local whose assignment was skipped with it.
+    // The action may read a local whose assignment was skipped too, so those assignments are made now.
     for (const address of present(state.code.routines[origin.activation.routine]).assignments)
       if (address < origin.address && !state.reached[run.instruction(address).statement])
         register(run, { ...origin, address });

@@ -1,4 +1,5 @@
-// `EVERY` and `WHENEVER`, and what they have in common with `ALWAYS`.
+// Arms, runs and releases monitors, which are `EVERY`, `WHENEVER` and `ALWAYS`. `always.ts` has what is special to the
+// last.
 import type { Instruction } from '../../goal/bytecode/instruction.ts';
 import { MAX_MONITORS } from '../../core/limits.ts';
 import { NEVER } from '../../core/time.ts';
@@ -45,11 +46,11 @@ export function statementOf({ origin }: Monitor): number {
   return present(origin.chain[0]);
 }
 
-/** Whether it started a task. */
+/** Gives an `EVERY` or a `WHENEVER` its turn, and tells whether it started a task. */
 export function takeMonitorTurn(run: Run, monitor: Monitor): boolean {
   const { cycle } = run.plant;
   const { condition, origin } = monitor;
-  if (condition) lookAt(run, monitor, 'true');
+  if (condition) pollMonitor(run, monitor, 'true');
   if (monitor.due > cycle) return false;
   monitor.due = condition ? NEVER : cycle + monitor.span;
   if (condition) {
@@ -60,22 +61,25 @@ export function takeMonitorTurn(run: Run, monitor: Monitor): boolean {
   return true;
 }
 
-/** Like any starter, a `WHENEVER` goes on after its task's first turn: so it sees that an action has cleared its condition. */
+/**
+ * Reads a `WHENEVER`'s condition again after its task's first turn, so that it notices if the action has cleared it.
+ */
 export function finishMonitorTurn(run: Run, monitor: Monitor): void {
   run.state.running.pop();
   if (monitor.released) return;
   run.actAs(null, statementOf(monitor), monitor);
-  lookAt(run, monitor, 'true');
+  pollMonitor(run, monitor, 'true');
 }
 
-/** Starts the monitor's time when its condition turns `alarming`, and stops it when the condition turns back. */
-export function lookAt(run: Run, monitor: Monitor, alarming: 'true' | 'false'): void {
+/** Starts the monitor's timer when its condition becomes `alarming`, and stops it when the condition changes back. */
+export function pollMonitor(run: Run, monitor: Monitor, alarming: 'true' | 'false'): void {
   const now = readWatch(run, monitor.watch, present(monitor.condition), monitor.origin.activation) ? 'true' : 'false';
   if (now === monitor.seen) return;
   monitor.seen = now;
   monitor.due = now === alarming ? run.plant.cycle + monitor.span : NEVER;
 }
 
+/** Counts and reports that a `WHENEVER` fired or an `ALWAYS` was violated. */
 export function trip(run: Run, monitor: Monitor): void {
   const { kind, condition, origin } = monitor;
   run.countTrip(statementOf(monitor));

@@ -1,18 +1,19 @@
+// Executes `RELEASE` and `SCRUB`, which stop tasks and monitors.
 import type { Instruction } from '../../goal/bytecode/instruction.ts';
 import { instructionsAhead } from '../../goal/bytecode/reach.ts';
 import { holdCountdown } from '../changes/commands.ts';
 import { endingAt, endUnlessAccepted, NO_REASON } from '../run/endings.ts';
 import type { Run } from '../run/run.ts';
-import type { Frame, Origin, Task } from '../run/state.ts';
+import type { StackFrame, Origin, Task } from '../run/state.ts';
 import { releaseInvariant } from './always.ts';
-import { forgetTheEnded } from './forget.ts';
+import { pruneEnded } from './prune.ts';
 import { releaseMonitor } from './monitors.ts';
 import { awaitsAssertion, finishStatement, stopTask } from './tasks.ts';
 
 export function releaseStep(
   run: Run,
   task: Task,
-  frame: Frame,
+  frame: StackFrame,
   { first, last }: Instruction & { kind: 'releaseStep' },
 ): void {
   release(run, task, ({ address, activation }) => {
@@ -35,12 +36,12 @@ export function releaseAll(run: Run, spared: Task | null): void {
   if (spared && !run.isInTestFile(run.statement)) noteChecksReleased(run, spared);
   for (const monitor of run.state.monitors) if (!monitor.ofTest) releaseMonitor(run, monitor);
   for (const task of run.state.tasks) if (task !== spared && task.owner === 'procedure') stopTask(run, task);
-  forgetTheEnded(run.state);
+  pruneEnded(run.state);
 }
 
 /** A procedure's `RELEASE ALL` also stops the checks that the test runs beside it, unless they are under `MEANWHILE`. */
 function noteChecksReleased(run: Run, releaser: Task): void {
-  const { monitors, tasks, code, hindered } = run.state;
+  const { monitors, tasks, code, ineffective: hindered } = run.state;
   const origins = [
     ...monitors.filter(({ ofTest, released }) => !ofTest && !released),
     ...tasks.filter((task) => task !== releaser && task.owner === 'procedure' && awaitsAssertion(run, task)),
@@ -54,7 +55,7 @@ function noteChecksReleased(run: Run, releaser: Task): void {
 export function scrub(
   run: Run,
   task: Task,
-  frame: Frame,
+  frame: StackFrame,
   { statement, reason = NO_REASON }: Instruction & { kind: 'scrub' },
 ): void {
   const { state } = run;
@@ -78,5 +79,5 @@ function release(run: Run, releaser: Task, isMeant: (origin: Origin) => boolean)
   for (const monitor of state.monitors) if (!monitor.released && isMeant(monitor.origin)) releaseMonitor(run, monitor);
   for (const invariant of state.invariants) if (isMeant(invariant.origin)) releaseInvariant(run, invariant);
   for (const task of state.tasks) if (task !== releaser && task.origin && isMeant(task.origin)) stopTask(run, task);
-  forgetTheEnded(state);
+  pruneEnded(state);
 }

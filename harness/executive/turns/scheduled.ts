@@ -1,4 +1,5 @@
-// `MEANWHILE AT`, `MEANWHILE AFTER` and `STOP AFTER`: GOAL for the two moments at which a command from outside can come.
+// Executes `MEANWHILE AT`, `MEANWHILE AFTER` and `STOP AFTER`. A live command can come at the start of a cycle or after
+// its end, and these statements let a recording repeat it at the same point.
 import type { ActionSchedule } from '../../goal/check/program.ts';
 import { MAX_REGISTERED } from '../../core/limits.ts';
 import { grouped } from '../../core/words.ts';
@@ -12,7 +13,10 @@ import { addTask, awaitsAssertion, frameOf, frameOfAction, isLive, startTask } f
 
 const ORDER = { at: 0, after: 1, stop: 2 };
 
-/** Of two actions for one moment, a performed program's comes first: a record's own commands came after those of what it performs. */
+/**
+ * Orders actions by time. At the same time a performed program's comes first, because a recording's own commands came
+ * after those.
+ */
 function compare(one: ScheduledAction, other: ScheduledAction): number {
   const depth = other.origin.chain.length - one.origin.chain.length;
   return one.cycle - other.cycle || ORDER[one.moment] - ORDER[other.moment] || depth;
@@ -28,7 +32,9 @@ export function scheduleAction(run: Run, origin: Origin, { moment, time }: Actio
   state.scheduled.splice(state.scheduled.findLastIndex((earlier) => compare(earlier, action) <= 0) + 1, 0, action);
 }
 
-/** In step 1, a lone command is made. Any other action takes its first turn in step 3, among the tasks. */
+/**
+ * Starts the actions that are due in step 1. A single command is applied at once, and any other action becomes a task.
+ */
 export function startActionsAt(run: Run): void {
   const { scheduled, reached } = run.state;
   while (scheduled[0]?.moment === 'at' && scheduled[0].cycle <= run.plant.cycle) {
@@ -46,7 +52,7 @@ export function startActionsAt(run: Run): void {
   run.actAs(null, null);
 }
 
-/** When the cycle has ended: opens it again for the next action that is due after it. Says whether there was one. */
+/** Reopens a cycle that has ended, for the next action that is due after it. Tells whether there was one. */
 export function startActionAfter(run: Run): boolean {
   const { state } = run;
   const [action] = state.scheduled;
@@ -60,14 +66,14 @@ export function startActionAfter(run: Run): boolean {
 }
 
 /**
- * Ends the run where it stands if the action of a `STOP AFTER` has had its turn. What other programs had still to do
- * is given up, but what its own program asked for must have happened.
+ * Ends the run if the action of a `STOP AFTER` has had its turn. Unfinished work of other programs is abandoned, but
+ * all that its own program asked for must have happened.
  */
 export function endIfStopped(run: Run): void {
   const { stopping, pending, scrub } = run.state;
   if (!stopping) return;
   const { activation } = stopping;
-  const chain = stillOwed(run, activation.routine);
+  const chain = unfinishedIn(run, activation.routine);
   if (chain)
     return endAt(run, 'nogo', `The run was stopped while it waited for ${run.info(present(chain[0])).text}`, chain);
 
@@ -79,21 +85,24 @@ export function endIfStopped(run: Run): void {
   else endAt(run, 'go', null, []);
 }
 
-/** The chain of a statement of that routine which the run would have waited for, if there is one. */
-function stillOwed(run: Run, routine: number): readonly StatementId[] | undefined {
+/** Finds a statement of that routine which the run would still have waited for, and gives its chain. */
+function unfinishedIn(run: Run, routine: number): readonly StatementId[] | undefined {
   const { main, tasks, scheduled, finals, finalsAhead, invariants, stage } = run.state;
   const isOwn = (origin: Origin | null) => origin?.activation.routine === routine;
   const task = [main, ...tasks].filter(isLive).find((other) => {
     if (awaitsAssertion(run, other) && frameOf(other).activation.routine === routine) return true;
-    return isOwn(other.origin) && (other === main ? stage === 'windDown' : mustBeSeenThrough(run, other));
+    return isOwn(other.origin) && (other === main ? stage === 'windDown' : mustFinish(run, other));
   });
   if (task) return run.chainOf(task);
   const unmet = invariants.filter(({ seen }) => seen === 'false');
   return [...[...scheduled, ...unmet].map(({ origin }) => origin), ...finals, ...finalsAhead].find(isOwn)?.chain;
 }
 
-/** An action that began at its own time may still be under way, as a live command may be when it is recorded. */
-function mustBeSeenThrough(run: Run, { origin }: Task): boolean {
+/**
+ * An action with a time of its own may be left unfinished, because a live command may be still running when it is
+ * recorded.
+ */
+function mustFinish(run: Run, { origin }: Task): boolean {
   const starter = run.instruction(present(origin).address);
   return starter.kind === 'meanwhile' && (starter.schedule?.moment ?? 'stop') === 'stop';
 }

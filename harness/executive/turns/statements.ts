@@ -1,3 +1,4 @@
+// Executes one statement, by handing each kind to the module that implements it.
 import type { PrintItem } from '../../goal/check/program.ts';
 import type { Instruction } from '../../goal/bytecode/instruction.ts';
 import { MAX_REGISTERED } from '../../core/limits.ts';
@@ -8,7 +9,7 @@ import { RuleBroken, valueOf, type Locals } from '../../plant/conditions/evaluat
 import { formatQuantity, formatState } from '../../core/format.ts';
 import { frameOfRoutine } from '../run/new-state.ts';
 import type { Run } from '../run/run.ts';
-import type { Frame, Origin, Activation, Task } from '../run/state.ts';
+import type { StackFrame, Origin, Activation, Task } from '../run/state.ts';
 import { scheduleAction } from './scheduled.ts';
 import { beginDecision } from './deciding.ts';
 import { expectFinals, passFinal } from './finals.ts';
@@ -19,8 +20,8 @@ import { beginWait } from './waiting.ts';
 
 export type StatementInstruction = Exclude<Instruction, { kind: 'skip' | 'return' }>;
 
-/** Starts a statement. It either finishes, moving the frame on, or leaves the task waiting, or ends the run. */
-export function execute(run: Run, task: Task, frame: Frame, instruction: StatementInstruction): void {
+/** Starts a statement. It then either finishes and moves to the next, leaves the task waiting, or ends the run. */
+export function execute(run: Run, task: Task, frame: StackFrame, instruction: StatementInstruction): void {
   const { plant, state } = run;
   const { locals } = frame.activation;
   switch (instruction.kind) {

@@ -1,31 +1,33 @@
+// Starts and stops tasks, and keeps their call stacks.
 import type { Address } from '../../goal/bytecode/instruction.ts';
 import { MAX_TASKS } from '../../core/limits.ts';
 import { grouped } from '../../core/words.ts';
 import { RuleBroken } from '../../plant/conditions/evaluate.ts';
 import { noteVerified } from '../run/proven.ts';
 import { present, type Run } from '../run/run.ts';
-import type { Frame, Origin, Task } from '../run/state.ts';
+import type { StackFrame, Origin, Task } from '../run/state.ts';
 import { closeWatch } from './watching.ts';
 
 export function isLive(task: Task): boolean {
   return task.frames.length > 0;
 }
 
-export function frameOf({ frames }: Task): Frame {
+export function frameOf({ frames }: Task): StackFrame {
   return present(frames[frames.length - 1]);
 }
 
-/** The statement that the task is at, as the origin of what it starts. */
+/** Gives the task's present statement, as the origin of whatever that statement starts. */
 export function originAt(run: Run, task: Task): Origin {
   const { address, activation } = frameOf(task);
   return { address, activation, chain: run.chainOf(task) };
 }
 
-export function frameOfAction({ address, activation }: Origin): Frame {
-  return { address: address + 1, activation, whole: false };
+/** Makes the stack frame for a statement's action, which follows the statement in the code. */
+export function frameOfAction({ address, activation }: Origin): StackFrame {
+  return { address: address + 1, activation, isProgram: false };
 }
 
-export function addTask(run: Run, frame: Frame, origin: Origin | null, owner: Task['owner']): Task {
+export function addTask(run: Run, frame: StackFrame, origin: Origin | null, owner: Task['owner']): Task {
   const { state } = run;
   if (state.liveTasks >= MAX_TASKS) throw new RuleBroken(`more than ${grouped(MAX_TASKS)} tasks are live`);
   const task: Task = { id: ++state.lastTask, frames: [frame], origin, owner, wait: null, closing: false };
@@ -40,7 +42,7 @@ export function startTask(run: Run, origin: Origin, owner: Task['owner']): void 
   run.state.running.push(addTask(run, frameOfAction(origin), origin, owner));
 }
 
-export function finishStatement(run: Run, frame: Frame, next: Address = frame.address + 1): void {
+export function finishStatement(run: Run, frame: StackFrame, next: Address = frame.address + 1): void {
   run.emit?.({ kind: 'statementEnded', stopped: false });
   frame.address = next;
 }
@@ -90,7 +92,7 @@ export function awaitsAssertion(run: Run, task: Task): boolean {
 }
 
 function popFrame(run: Run, task: Task): void {
-  const { whole, activation } = present(task.frames.pop());
+  const { isProgram: whole, activation } = present(task.frames.pop());
   if (whole)
     run.emit?.({ kind: 'programLeft', program: run.routineName(activation.routine) }, callerOf(run, task), task.id);
 }

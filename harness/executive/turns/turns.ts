@@ -1,4 +1,5 @@
-// Step 3 of a cycle. Where it stands is all in the run's state, so it can stop before any statement and go on later.
+// Gives tasks and monitors their turns, which is step 3 of a cycle. Its position is kept in the run's state, so it can
+// pause before any statement.
 import { MAX_STATEMENTS_PER_CYCLE } from '../../core/limits.ts';
 import { grouped } from '../../core/words.ts';
 import { RuleBroken } from '../../plant/conditions/evaluate.ts';
@@ -8,41 +9,41 @@ import { noteStarted } from '../run/proven.ts';
 import type { Run } from '../run/run.ts';
 import type { Task } from '../run/state.ts';
 import { resumeDecision } from './deciding.ts';
-import { forgetTheEnded } from './forget.ts';
+import { pruneEnded } from './prune.ts';
 import { finishMonitorTurn, statementOf, takeMonitorTurn } from './monitors.ts';
 import { execute, type StatementInstruction } from './statements.ts';
 import { frameOf, frameOfAction, isLive, leaveFrame } from './tasks.ts';
 import { resumeWait } from './waiting.ts';
-import { stirs } from './watching.ts';
+import { mustWake } from './watching.ts';
 import { beginWindDown } from './wind-down.ts';
 
 /** What is left of a caller's `RunLimits`. */
-export interface Allowance {
+export interface RemainingLimits {
   readonly toCycle: number;
   budget: number;
   statements: number;
   readonly breakpoints: ReadonlySet<StatementId> | undefined;
-  /** Stop before an aftermath, because the caller cannot make its exchanges. */
+  /** Stop before an aftermath, because the caller cannot make exchanges with the controllers. */
   readonly defersAftermath?: boolean;
 }
 
-/** Goes round until none can move or the run has ended, unless the allowance stops it first. */
-export function takeTurns(run: Run, allowance: Allowance): Stop | undefined {
+/** Gives turns in rounds until nothing can run or the run has ended. It returns early at one of the caller's limits. */
+export function takeTurns(run: Run, limits: RemainingLimits): Stop | undefined {
   const { state } = run;
   while (!state.ending) {
-    const mover = state.running.at(-1);
-    if (!mover) {
+    const actor = state.running.at(-1);
+    if (!actor) {
       if (!giveNextTurn(run) && !beginWindDown(run)) break;
-    } else if ('frames' in mover) {
-      const stop = move(run, mover, allowance);
+    } else if ('frames' in actor) {
+      const stop = stepTask(run, actor, limits);
       if (stop) return stop;
-    } else finishMonitorTurn(run, mover);
+    } else finishMonitorTurn(run, actor);
   }
   return undefined;
 }
 
-/** Takes one step of the task that has the turn. */
-function move(run: Run, task: Task, allowance: Allowance): Stop | undefined {
+/** Executes one instruction of the task that has the turn. */
+function stepTask(run: Run, task: Task, limits: RemainingLimits): Stop | undefined {
   const frame = frameOf(task);
   const instruction = run.instruction(frame.address);
   if (instruction.kind === 'skip') {
@@ -53,7 +54,7 @@ function move(run: Run, task: Task, allowance: Allowance): Stop | undefined {
   } else {
     run.actAs(task, instruction.statement);
     if (!task.wait) {
-      const stop = spend(run, instruction.statement, allowance);
+      const stop = spend(run, instruction.statement, limits);
       if (stop) return stop;
       start(run, task, instruction);
     } else if (instruction.kind === 'wait') resumeWait(run, task, frame, instruction);
@@ -66,16 +67,16 @@ function move(run: Run, task: Task, allowance: Allowance): Stop | undefined {
   return undefined;
 }
 
-function spend({ state }: Run, statement: StatementId, allowance: Allowance): Stop | undefined {
-  const atBreakpoint = !state.announced && allowance.breakpoints?.has(statement);
-  if (atBreakpoint || allowance.statements <= 0) {
+function spend({ state }: Run, statement: StatementId, limits: RemainingLimits): Stop | undefined {
+  const atBreakpoint = !state.announced && limits.breakpoints?.has(statement);
+  if (atBreakpoint || limits.statements <= 0) {
     state.announced = true;
     return atBreakpoint ? 'breakpoint' : 'statement';
   }
-  if (allowance.budget <= 0) return 'budget';
+  if (limits.budget <= 0) return 'budget';
   state.announced = false;
-  allowance.statements--;
-  allowance.budget--;
+  limits.statements--;
+  limits.budget--;
   return undefined;
 }
 
@@ -91,7 +92,7 @@ function start(run: Run, task: Task, instruction: StatementInstruction): void {
   execute(run, task, frameOf(task), instruction);
 }
 
-/** Gives the main task, which has ended, the turn with the next safing or `FINALLY` action. Says whether there was one. */
+/** Starts the next safing or `FINALLY` action in the main task, which has ended. Tells whether there was one. */
 function takeNextAction(run: Run): boolean {
   const { stage, safing, finals, main, running } = run.state;
   const origin = stage === 'safing' ? safing.pop() : stage === 'windDown' ? finals.shift() : undefined;
@@ -103,7 +104,7 @@ function takeNextAction(run: Run): boolean {
   return true;
 }
 
-/** Finds the next that can move, in this round or a new one. False if none can. */
+/** Gives the turn to the next task or monitor that can run, in this round or a new one. Tells whether there was one. */
 function giveNextTurn(run: Run): boolean {
   const { round } = run.state;
   for (;;) {
@@ -111,7 +112,7 @@ function giveNextTurn(run: Run): boolean {
     const again = round.moved;
     round.lane = 'monitors';
     round.moved = false;
-    forgetTheEnded(run.state);
+    pruneEnded(run.state);
     if (!again) return false;
   }
 }
@@ -121,7 +122,7 @@ function findInRound(run: Run): boolean {
   const { cycle } = run.plant;
   if (round.lane === 'monitors') {
     for (let index = round.index, monitor; (monitor = monitors[index++]);) {
-      if (monitor.released || !stirs(run, monitor, cycle)) continue;
+      if (monitor.released || !mustWake(run, monitor, cycle)) continue;
       round.index = index;
       run.actAs(null, statementOf(monitor), monitor);
       if (takeMonitorTurn(run, monitor)) return true;
@@ -140,7 +141,7 @@ function findInRound(run: Run): boolean {
 }
 
 function offerTurn(run: Run, task: Task, cycle: number): boolean {
-  const canMove = task.wait ? stirs(run, task.wait, cycle) : isLive(task);
-  if (canMove) run.state.running.push(task);
-  return canMove;
+  const canRun = task.wait ? mustWake(run, task.wait, cycle) : isLive(task);
+  if (canRun) run.state.running.push(task);
+  return canRun;
 }

@@ -1,3 +1,4 @@
+// Opens, reads and closes watches, by which the plant wakes the executive when a condition changes.
 import type { Condition } from '../../goal/check/condition.ts';
 import { surveyCondition } from '../../goal/bytecode/survey.ts';
 import { holds, RuleBroken } from '../../plant/conditions/evaluate.ts';
@@ -25,20 +26,21 @@ export function closeWatch(run: Run, watch: WatchId, { watches }: Activation): v
   if (index >= 0) watches.splice(index, 1);
 }
 
-/** @throws RuleBroken */
+/** @throws RuleBroken if the condition cannot be evaluated. */
 export function readWatch(run: Run, watch: WatchId, condition: Condition, { locals }: Activation): boolean {
   const state = run.watches.state(watch);
   if (state !== 'broken') return state === 'true';
-  // The plant says only that it is broken. Reading it here throws the cause.
+  // The plant reports only that the condition is broken. Evaluating it here throws an error that names the cause.
   holds(condition, locals, run.plant);
   throw new RuleBroken('a formula is not finite');
 }
 
-/** Whether a sleeper has anything to look at. */
-export function stirs(run: Run, { watch, seen, due }: Sleep, cycle: number): boolean {
+/** Tells whether a sleeping task or monitor must wake, because its time is up or its condition has changed. */
+export function mustWake(run: Run, { watch, seen, due }: Sleep, cycle: number): boolean {
   return due <= cycle || (watch !== NO_WATCH && run.watches.state(watch) !== seen);
 }
 
+/** Lists the variables of the tests that decide a condition now, with their values. */
 export function decidingVariables(run: Run, condition: Condition, { locals }: Activation): NamedValue[] {
   const { plant } = run;
   const reads = explain(condition, locals, plant).deciding.flatMap(({ test }) => surveyCondition(test).variables);

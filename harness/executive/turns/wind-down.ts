@@ -1,3 +1,5 @@
+// Winds a run down once its main task has ended. It stops monitors and tasks, and waits for open checks and `FINALLY`
+// actions.
 import { instructionsAhead, isCheck } from '../../goal/bytecode/reach.ts';
 import { formatClock } from '../../core/time.ts';
 import { endAfterAftermath } from '../aftermath/aftermath.ts';
@@ -8,7 +10,7 @@ import { registerFinalsAhead } from './finals.ts';
 import { releaseMonitor } from './monitors.ts';
 import { awaitsAssertion, frameOf, isLive, stopTask } from './tasks.ts';
 
-/** Called when none can move. Says whether the wind-down began. */
+/** It is called when nothing can run, and tells whether the wind-down began. */
 export function beginWindDown(run: Run): boolean {
   const { state } = run;
   if (state.stage === 'windDown' || isLive(state.main)) return false;
@@ -48,15 +50,15 @@ function noteChecksAhead({ state }: Run, { frames }: Task): void {
     if (isCheck(instruction)) state.cutOff.add(instruction.statement);
 }
 
-/** The chain of the statement that keeps the run from ending, if there is one. */
+/** Gives the chain of the statement that keeps the run from ending, if there is one. */
 function awaited(run: Run): readonly number[] | undefined {
   const { main, tasks, invariants } = run.state;
   const task = isLive(main) ? main : tasks.find((other) => awaitsAssertion(run, other));
   return task ? run.chainOf(task) : invariants.find(({ seen }) => seen === 'false')?.origin.chain;
 }
 
-/** At the end of a cycle: ends the run if the wind-down is through, or the time is up. */
-export function endIfThrough(run: Run): void {
+/** Ends the run if the wind-down has finished or the time is up. It is called at the end of a cycle. */
+export function endIfWoundDown(run: Run): void {
   const timeIsUp = run.plant.cycle >= run.setup.lastCycle;
   if (!timeIsUp && (run.state.stage !== 'windDown' || isLive(run.state.main))) return;
   const chain = awaited(run);

@@ -1,3 +1,4 @@
+// Runs a controller's process, and exchanges lines with it over its standard input and output.
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import pTimeout from 'p-timeout';
 import { folderOf, type Folder } from './folder.ts';
@@ -5,9 +6,9 @@ import { LinkFault, type Link } from '../link.ts';
 import { Output, PROMPT, Tail } from './output.ts';
 import { guard } from './reaper.ts';
 
-/** For a process to leave by itself once its input has ended, and for the last words of one that has left. */
+/** The time allowed for a process to exit once its input has ended, and for the last output of one that has exited. */
 const GRACE_MILLISECONDS = 250;
-const DYING_MILLISECONDS = 2000;
+const KILL_MILLISECONDS = 2000;
 
 /** The process of one controller, which is asked one thing at a time. */
 export class Child {
@@ -15,19 +16,19 @@ export class Child {
   readonly #folder: Folder;
   readonly #process: ChildProcessWithoutNullStreams;
   readonly #killGroup: (() => void) | undefined;
-  readonly #gone: Promise<void>;
-  readonly #printed = new Tail();
-  readonly #complained = new Tail();
+  readonly #exited: Promise<void>;
+  readonly #stdoutTail = new Tail();
+  readonly #stderrTail = new Tail();
   #waiting: { resolve(lines: string[]): void; reject(reason: Error): void } | undefined;
   #fault: LinkFault | undefined;
 
-  /** Its first answer needs no question, and must be asked for at once. */
+  /** The controller sends its first answer unasked, so `ask` must be called at once, with no question. */
   constructor(link: Link) {
     const [program, ...words] = link.command;
     this.#timeout = link.timeout;
     this.#folder = folderOf(link);
     try {
-      // In a process group of its own, so that whatever it starts can be ended with it.
+      // It gets a process group of its own, so that whatever it starts can be killed with it.
       const detached = process.platform !== 'win32';
       this.#process = spawn(program, words, { cwd: this.#folder.path, detached, windowsHide: true });
     } catch (error) {
@@ -36,14 +37,17 @@ export class Child {
     }
     const child = this.#process;
     this.#killGroup = child.pid === undefined ? undefined : guard(child.pid);
-    this.#gone = new Promise((resolve) => {
+    this.#exited = new Promise((resolve) => {
       child.on('error', (error) => resolve(this.#fail(cannotStart(program, error))));
-      child.on('exit', (status, signal) => resolve(this.#mourn(status, signal)));
+      child.on('exit', (status, signal) => resolve(this.#onExit(status, signal)));
     });
     this.#listen();
   }
 
-  /** The lines of its answer. @throws LinkFault */
+  /**
+   * Sends a question, and gives the lines of the answer. @throws LinkFault if the controller fails or breaks the
+   * protocol.
+   */
   async ask(question?: string): Promise<string[]> {
     if (this.#fault) throw this.#fault;
     const answer = new Promise<string[]>((resolve, reject) => (this.#waiting = { resolve, reject }));
@@ -51,8 +55,8 @@ export class Child {
     const lines = await pTimeout(answer, {
       milliseconds: this.#timeout * 1000,
       fallback: () => {
-        // If this thread was the busy one, the answer is waiting in the pipe, and is read first.
-        setImmediate(() => this.#waiting && this.#fail(this.#silence(question)));
+        // If this thread was busy, the answer may be waiting in the pipe, so the pipe is read once more before failing.
+        setImmediate(() => this.#waiting && this.#fail(this.#timeoutFault(question)));
         return answer;
       },
     });
@@ -61,34 +65,34 @@ export class Child {
   }
 
   get lastOutput(): string {
-    const [printed, complained] = [String(this.#printed), String(this.#complained)];
-    if (!printed && !complained) return 'It printed nothing.';
-    const parts = [printed && `Its last output: ${printed}.`, complained && `Its last error output: ${complained}.`];
+    const [printed, errors] = [String(this.#stdoutTail), String(this.#stderrTail)];
+    if (!printed && !errors) return 'It printed nothing.';
+    const parts = [printed && `Its last output: ${printed}.`, errors && `Its last error output: ${errors}.`];
     return parts.filter(Boolean).join(' ');
   }
 
-  /** Ends its input, so that it can close its files, and kills it if it stays. */
-  async dismiss(): Promise<void> {
+  /** Ends the process's input, so that it can close its files, and kills it if it does not exit. */
+  async shutDown(): Promise<void> {
     this.#process.stdin?.end();
-    if (!this.#fault) await pTimeout(this.#gone, { milliseconds: GRACE_MILLISECONDS, message: false });
+    if (!this.#fault) await pTimeout(this.#exited, { milliseconds: GRACE_MILLISECONDS, message: false });
     await this.kill();
   }
 
-  /** The signal is sent before this returns. */
+  /** Kills the process. The signal is sent synchronously, before the first `await`. */
   async kill(): Promise<void> {
     this.#fail(new LinkFault('was stopped'));
-    await pTimeout(this.#gone, { milliseconds: DYING_MILLISECONDS, message: false });
+    await pTimeout(this.#exited, { milliseconds: KILL_MILLISECONDS, message: false });
     this.#folder.release();
   }
 
   #listen(): void {
     const { stdin, stdout, stderr } = this.#process;
     const output = new Output();
-    // A write to a process that has left fails, and its exit says more.
+    // A write to a process that has exited fails. That error is ignored, because the exit status says more.
     for (const stream of [stdin, stdout, stderr]) stream?.on('error', () => undefined);
-    stderr?.setEncoding('utf8').on('data', (text: string) => this.#complained.add(text));
+    stderr?.setEncoding('utf8').on('data', (text: string) => this.#stderrTail.add(text));
     stdout?.setEncoding('utf8').on('data', (text: string) => {
-      this.#printed.add(text);
+      this.#stdoutTail.add(text);
       try {
         for (const answer of output.take(text)) this.#deliver(answer);
       } catch (error) {
@@ -103,18 +107,20 @@ export class Child {
     this.#waiting = undefined;
   }
 
-  /** Of two answers to one question, neither can be trusted. */
+  /** If one question got two answers, neither can be trusted. */
   #throwIfOutOfTurn(): void {
     if (this.#fault instanceof OutOfTurn) throw this.#fault;
   }
 
-  #silence(question: string | undefined): LinkFault {
+  #timeoutFault(question: string | undefined): LinkFault {
     const when = question === undefined ? 'after its start' : `in answer to ${question.split(' ', 1).join('')}`;
     return new LinkFault(`timed out: it sent no line ${PROMPT} within ${this.#timeout} s of wall time ${when}`);
   }
 
-  /** Its pipes may still hold its last words, or be held open by a process that it started. */
-  #mourn(status: number | null, signal: string | null): void {
+  /**
+   * Reports an exit after a short wait. The pipes may still hold output, or be held open by a process that it started.
+   */
+  #onExit(status: number | null, signal: string | null): void {
     this.#killGroup?.();
     const fail = () => this.#fail(new LinkFault(signal ? `was ended by ${signal}` : `exited with status ${status}`));
     this.#process.once('close', fail);

@@ -1,14 +1,15 @@
+// Talks to one attached controller, and measures how fast it answers.
 import type { PlantNames } from '../../model/check/variable.ts';
 import type { ControllerPace } from './lockstep.ts';
 import { cannotStart, Child } from './child.ts';
 import type { Link, Loop } from '../link.ts';
 import { readAnswer, type Answer } from './protocol.ts';
 
-/** One attached controller in one run: its process, and how long it takes. */
+/** One controller for the length of one run. */
 export class Controller {
   readonly link: Link;
   readonly #names: PlantNames;
-  readonly #quickest: Loop | undefined;
+  readonly #fastestLoop: Loop | undefined;
   #child: Child | undefined;
   #loops = 0;
   #startUp = 0;
@@ -18,10 +19,10 @@ export class Controller {
   constructor(link: Link, names: PlantNames) {
     this.link = link;
     this.#names = names;
-    this.#quickest = link.loops.toSorted((one, other) => one.every - other.every)[0];
+    this.#fastestLoop = link.loops.toSorted((one, other) => one.every - other.every)[0];
   }
 
-  /** What it says before its first prompt. @throws LinkFault */
+  /** Starts the process, and gives what it sends before its first prompt. @throws LinkFault if it cannot start. */
   async start(): Promise<Answer> {
     const started = performance.now();
     try {
@@ -34,14 +35,14 @@ export class Controller {
     return readAnswer(lines, this.link, this.#names);
   }
 
-  /** @throws LinkFault */
+  /** @throws LinkFault if the controller fails or breaks the protocol. */
   async ask(question: string, loop?: Loop): Promise<Answer> {
     const started = performance.now();
     const lines = await this.#child!.ask(question);
     const seconds = (performance.now() - started) / 1000;
     this.#busy += seconds;
     this.#slowest = Math.max(this.#slowest, seconds);
-    if (loop && loop === this.#quickest) this.#loops++;
+    if (loop && loop === this.#fastestLoop) this.#loops++;
     return readAnswer(lines, this.link, this.#names);
   }
 
@@ -55,13 +56,13 @@ export class Controller {
       name: this.link.name,
       loops: this.#loops,
       loopRate: this.#loops > 0 ? this.#loops / this.#busy : null,
-      realTimeRate: this.#quickest ? 1 / this.#quickest.every : null,
+      realTimeRate: this.#fastestLoop ? 1 / this.#fastestLoop.every : null,
       startUp: this.#startUp,
       slowestAnswer: this.#slowest,
     };
   }
 
-  async stop(how: 'dismiss' | 'kill'): Promise<void> {
+  async stop(how: 'shutDown' | 'kill'): Promise<void> {
     await this.#child?.[how]();
   }
 }

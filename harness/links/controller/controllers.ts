@@ -1,14 +1,16 @@
+// Runs a simulation's controllers in lockstep with it, and applies their answers.
 import type { Exchange, SimulationOptions } from '../../executive/controls.ts';
 import type { Simulation } from '../../executive/simulation.ts';
 import type { Lockstep } from './lockstep.ts';
 import { Controller } from './controller.ts';
 import { LinkFault, type Link, type Loop } from '../link.ts';
 import { errorIn, loopQuestion, type Answer } from './protocol.ts';
-import { enact, Tape, type Deed } from './tape.ts';
+import { applyResponse, Tape, type ControllerResponse } from './tape.ts';
 
 /** A period that is due in cycle 0 alone, so that a controller with no loop is started too. */
 const ONLY_AT_THE_START = Number.MAX_SAFE_INTEGER;
 
+/** Gives the times and interrupts at which a simulation must pause for these links. */
 export function exchangesOf(links: readonly Link[]): SimulationOptions['exchanges'] {
   return {
     periods: [...links.flatMap(({ loops }) => loops.map(({ every }) => every)), ONLY_AT_THE_START],
@@ -16,12 +18,14 @@ export function exchangesOf(links: readonly Link[]): SimulationOptions['exchange
   };
 }
 
-/** The controllers of one simulation. They start at its first exchange. A fault of theirs ends it with `error`. */
+/**
+ * The controllers of one simulation. They start at its first exchange, and a fault in any of them ends it with `error`.
+ */
 export class Controllers {
   readonly tape: Tape;
   readonly #simulation: Simulation;
   readonly #all: readonly Controller[];
-  /** In the order of the periods of `exchangesOf`. */
+  /** The loops are in the same order as the periods of `exchangesOf`. */
   readonly #loops: readonly Loop[];
   readonly #isPlayback: boolean;
   #state: 'new' | 'running' | 'closed' = 'new';
@@ -29,16 +33,16 @@ export class Controllers {
   #since: number | undefined;
   #lockstep: Lockstep | undefined;
 
-  /** With a `tape`, no process is started. */
+  /** With a complete `tape`, its answers are played back and no process is started. */
   constructor(simulation: Simulation, links: readonly Link[], tape?: Tape) {
     this.#simulation = simulation;
     this.#all = links.map((link) => new Controller(link, simulation.names));
     this.#loops = links.flatMap(({ loops }) => loops);
-    this.#isPlayback = tape?.isWhole ?? false;
-    this.tape = tape?.isWhole ? tape : new Tape();
+    this.#isPlayback = tape?.isComplete ?? false;
+    this.tape = tape?.isComplete ? tape : new Tape();
   }
 
-  /** Whether the simulation stands at an exchange that has not been made. */
+  /** Whether the simulation is paused at an exchange that has not been made. */
   get areAwaited(): boolean {
     const { exchange } = this.#simulation;
     return exchange !== undefined && exchange !== this.#answered;
@@ -57,21 +61,26 @@ export class Controllers {
     if (this.#state !== 'closed') this.#answered = exchange;
   }
 
-  /** Asks each for a report, which goes into the log, and gives its lines. Not while another call is pending. */
+  /**
+   * Asks each controller for a report, logs it, and gives its lines. It must not be called while another call is
+   * pending.
+   */
   async report(): Promise<string[]> {
     const lines: string[] = [];
     for (const controller of this.#all) {
       if (this.#state !== 'running') break;
-      lines.push(...((await this.#hear(controller, controller.ask(`report ${this.#simulation.time}`)))?.notes ?? []));
+      lines.push(
+        ...((await this.#receive(controller, controller.ask(`report ${this.#simulation.time}`)))?.notes ?? []),
+      );
     }
     return lines;
   }
 
-  /** Once the run has ended: takes the last reports and lets the processes go. Read the outcome only after this. */
+  /** Takes the last reports of a run that has ended, and shuts the processes down. Read the outcome only after this. */
   async finish(): Promise<void> {
     if (this.#isPlayback && this.#state !== 'closed') this.tape.play('end', this.#simulation);
     await this.report();
-    await this.#stop('dismiss');
+    await this.#stop('shutDown');
   }
 
   /** Kills the processes at once, whatever they are doing. It may be called any number of times. */
@@ -86,12 +95,12 @@ export class Controllers {
     return { slowdown, controllers: this.#all.map(({ pace }) => pace) };
   }
 
-  /** They start side by side, and are heard in order. */
+  /** The controllers start in parallel, but their first answers are applied in order. */
   async #start(): Promise<void> {
     this.#state = 'running';
     const greetings = this.#all.map((controller) => controller.start());
     for (const greeting of greetings) greeting.catch(() => undefined);
-    for (const [index, greeting] of greetings.entries()) await this.#hear(this.#all[index]!, greeting);
+    for (const [index, greeting] of greetings.entries()) await this.#receive(this.#all[index]!, greeting);
     this.#since = performance.now();
   }
 
@@ -101,17 +110,17 @@ export class Controllers {
     for (const variable of controller.link.interrupts) {
       if (!interrupts.includes(variable) || !goesOn()) continue;
       const { name } = simulation.names.variables[variable]!;
-      await this.#hear(controller, controller.ask(`interrupt ${simulation.time} ${name}`));
+      await this.#receive(controller, controller.ask(`interrupt ${simulation.time} ${name}`));
     }
     for (const loop of controller.link.loops)
       if (due.includes(this.#loops.indexOf(loop)) && goesOn())
-        await this.#hear(controller, controller.ask(loopQuestion(loop, simulation), loop));
+        await this.#receive(controller, controller.ask(loopQuestion(loop, simulation), loop));
   }
 
-  async #hear(controller: Controller, coming: Promise<Answer>): Promise<Answer | undefined> {
+  async #receive(controller: Controller, pending: Promise<Answer>): Promise<Answer | undefined> {
     try {
-      const answer = await coming;
-      this.#enact(answer);
+      const answer = await pending;
+      this.#apply(answer);
       // Under an injected failure, an error is the controller's way of noticing it.
       const error = this.#state === 'closed' || this.#simulation.hasHadFailure ? undefined : errorIn(answer);
       if (error)
@@ -122,21 +131,21 @@ export class Controllers {
     } catch (error) {
       if (!(error instanceof LinkFault)) throw error;
       if (this.#state === 'closed') return undefined;
-      this.#enact({ reason: controller.describe(error, this.#simulation.time), at: controller.link.at });
+      this.#apply({ reason: controller.describe(error, this.#simulation.time), at: controller.link.at });
       await this.close();
       return undefined;
     }
   }
 
-  /** Once closed, the simulation may be another's. */
-  #enact(deed: Deed): void {
+  /** Does nothing after `close`, because another run may have taken over the simulation's plant. */
+  #apply(response: ControllerResponse): void {
     if (this.#state === 'closed') return;
     const simulation = this.#simulation;
-    this.tape.record(simulation.exchange ? simulation.cycle : 'end', deed);
-    enact(deed, simulation);
+    this.tape.record(simulation.exchange ? simulation.cycle : 'end', response);
+    applyResponse(response, simulation);
   }
 
-  async #stop(how: 'dismiss' | 'kill'): Promise<void> {
+  async #stop(how: 'shutDown' | 'kill'): Promise<void> {
     this.#lockstep ??= this.lockstep;
     this.#state = 'closed';
     await Promise.all(this.#all.map((controller) => controller.stop(how)));

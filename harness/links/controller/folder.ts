@@ -1,3 +1,4 @@
+// Gives a controller the folder in which it runs.
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
@@ -9,7 +10,7 @@ export interface Folder {
   readonly release: () => void;
 }
 
-/** Where a controller runs: its link file's folder or, for a project that is on no disk, a scratch copy of its `files`. */
+/** It is the link file's folder. A project that is not on disk gets a temporary copy of the link's `files`. */
 export function folderOf({ root, path, files }: Link): Folder {
   if (root !== undefined) return { path: join(root, dirname(path)), release: () => undefined };
   const scratch = mkdtempSync(join(tmpdir(), 'goal-link-'));
@@ -18,7 +19,7 @@ export function folderOf({ root, path, files }: Link): Folder {
     mkdirSync(folder.path, { recursive: true });
     for (const [file, bytes] of files) {
       mkdirSync(join(scratch, dirname(file)), { recursive: true });
-      // A snapshot keeps no modes, and any of the files may be the program.
+      // A snapshot keeps no file modes, and any of the files may be the program, so all are made executable.
       writeFileSync(join(scratch, file), bytes, { mode: 0o700 });
     }
     return folder;

@@ -1,5 +1,7 @@
+// Splits a controller's output into answers, and keeps its last lines for error messages.
 import { LinkFault } from '../link.ts';
 
+/** The line with which a controller ends each answer. */
 export const PROMPT = 'GetInput:';
 const MAX_LINE = 2 ** 20;
 const MAX_LINES = 10_000;
@@ -12,7 +14,9 @@ export class Output {
   #lines: string[] = [];
   #characters = 0;
 
-  /** The answers that this text completes, each without its prompt. @throws LinkFault for a flood. */
+  /**
+   * Gives the answers that this text completes, without their prompts. @throws LinkFault if there is too much output.
+   */
   take(text: string): string[][] {
     const answers: string[][] = [];
     const pieces = text.split('\n');
@@ -39,7 +43,7 @@ export class Output {
   }
 }
 
-/** The end of a stream. */
+/** The last few lines of a stream. */
 export class Tail {
   #text = '';
 
@@ -47,7 +51,10 @@ export class Tail {
     this.#text = (this.#text + text).slice(-TAIL.characters);
   }
 
-  /** Quoted, so that no control character reaches a terminal. Frames of a stack would crowd out its message. */
+  /**
+   * Lines are quoted, so that no control character reaches a terminal. A stack trace is dropped, as it would crowd out
+   * its message.
+   */
   toString(): string {
     return this.#text
       .split(/\r?\n/)

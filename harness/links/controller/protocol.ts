@@ -1,3 +1,4 @@
+// Writes the questions of the controller protocol, and parses its answers.
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { Setting } from '../../executive/controls.ts';
 import type { Simulation } from '../../executive/simulation.ts';
@@ -9,13 +10,14 @@ export interface Answer {
   readonly notes: readonly string[];
 }
 
-/** The first line in which the controller says that something is wrong. */
+/** Finds the first line in which the controller reports an error. */
 export function errorIn({ notes }: Answer): string | undefined {
   return notes.find((line) => /^\s*error(:|\s|$)/i.test(line))?.trim();
 }
 
 const NUMBER = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
+/** Writes the line that sends a controller the time and the values of one loop. */
 export function loopQuestion({ speed, send }: Loop, simulation: Simulation): string {
   return [`t${speed}`, simulation.time, ...send.map((source) => reading(source, simulation))].join(' ');
 }

@@ -1,13 +1,14 @@
-// A thread that is terminated, or a process that is killed, runs no clean-up. But its pipes close, so a small process
-// at the far end of one can clean up for it. That also spares us signal handlers, which belong to whoever embeds us.
+// Removes controllers' processes and temporary folders, even if this thread is terminated or this process is killed.
+// Such an end runs no clean-up, but it does close pipes, so a small reaper process at the far end of one cleans up
+// instead. That also avoids signal handlers, which belong to the program that embeds the harness.
 import { spawn, spawnSync } from 'node:child_process';
 import { rmSync } from 'node:fs';
 import type { Socket } from 'node:net';
 
-/** A process with all of its group, or a scratch folder. */
+/** The id of a process group, or the path of a temporary folder. */
 export type Leftover = number | string;
 
-/** Long enough for the runs of a campaign to share one reaper. */
+/** An idle reaper stays this long, so that the runs of a campaign share one. */
 const LINGER_MILLISECONDS = 2000;
 
 const REAPER = `
@@ -26,18 +27,18 @@ input.on('close', () => {
 
 const guarded = new Set<Leftover>();
 let pipe: Socket | undefined;
-let dismissal: NodeJS.Timeout | undefined;
+let idleTimer: NodeJS.Timeout | undefined;
 
-/** Sees to it that `leftover` goes, however this thread ends. The function that it gives removes it now. */
+/** Makes sure that `leftover` is removed, however this thread ends. The function that it gives removes it at once. */
 export function guard(leftover: Leftover): () => void {
-  clearTimeout(dismissal);
+  clearTimeout(idleTimer);
   guarded.add(leftover);
   (pipe ??= startReaper()).write(`+${JSON.stringify(leftover)}\n`);
   return () => {
     if (!guarded.delete(leftover)) return;
     remove(leftover);
     pipe?.write(`-${JSON.stringify(leftover)}\n`);
-    if (guarded.size === 0) dismissal = setTimeout(dismiss, LINGER_MILLISECONDS).unref();
+    if (guarded.size === 0) idleTimer = setTimeout(stopReaper, LINGER_MILLISECONDS).unref();
   };
 }
 
@@ -49,14 +50,14 @@ function startReaper(): Socket {
     windowsHide: true,
   });
   const input = reaper.stdin as Socket;
-  // Without it, runs still clean up after themselves.
+  // A reaper that fails is ignored, because runs still clean up after themselves.
   for (const source of [reaper, input]) source.on('error', () => undefined);
   reaper.unref();
   input.unref?.();
   return input;
 }
 
-function dismiss(): void {
+function stopReaper(): void {
   pipe?.end();
   pipe = undefined;
 }

@@ -1,3 +1,4 @@
+// Evaluates a procedure's formulas and conditions in JavaScript. Compiled watches must give the same results.
 import type { Comparison } from '../../model/check/plant.ts';
 import type { Condition, Formula, Test } from '../../goal/check/condition.ts';
 import { calculate, nearlyEqual } from '../../core/arithmetic.ts';
@@ -7,16 +8,17 @@ import { formatNumber } from '../../core/format.ts';
 
 export type Locals = ArrayLike<number>;
 
-/** A procedure broke a rule while running. The message is the cause; whoever catches it knows the statement. */
+/** A procedure broke a rule while running. The message gives only the cause, and the executive adds the statement. */
 export class RuleBroken extends Error {}
 
+/** Compares two numbers, and counts those that differ only by rounding as equal. */
 export function compare(operator: Comparison, a: number, b: number): boolean {
   if (nearlyEqual(a, b)) return operator === '=' || operator === '<=' || operator === '>=';
   if (operator === '=' || operator === '!=') return operator === '!=';
   return a < b === (operator === '<' || operator === '<=');
 }
 
-/** May be NaN or infinite. */
+/** Evaluates a formula. The result may be NaN or infinite. */
 export function compute(formula: Formula, locals: Locals, plant: Readings): number {
   switch (formula.kind) {
     case 'number':
@@ -41,14 +43,14 @@ export function readBuiltin(name: 'CDT' | 'ELAPSED' | 'HOLDING', plant: Readings
   return name === 'CDT' ? plant.countdownTime : toSeconds(plant.cycle, plant.timebase);
 }
 
-/** @throws RuleBroken */
+/** Evaluates a formula. @throws RuleBroken if the result is not finite. */
 export function valueOf(formula: Formula, locals: Locals, plant: Readings): number {
   const value = compute(formula, locals, plant);
   if (Number.isFinite(value)) return value;
   throw new RuleBroken(`a formula is not finite (it came to ${Number.isNaN(value) ? 'NaN' : value})`);
 }
 
-/** In seconds. @throws RuleBroken */
+/** Evaluates a duration, in seconds. @throws RuleBroken if it is negative or not finite. */
 export function durationOf(formula: Formula, locals: Locals, plant: Readings): number {
   const seconds = valueOf(formula, locals, plant);
   if (nearlyEqual(seconds, 0)) return 0;
@@ -60,7 +62,9 @@ export function clockRuns(clock: 'CDT' | 'ELAPSED', plant: Readings): boolean {
   return clock === 'ELAPSED' || plant.countdownState === 'running';
 }
 
-/** Reads from the left, only until it is decided. @throws RuleBroken */
+/**
+ * Evaluates a condition from the left, and stops once it is decided. @throws RuleBroken if a test cannot be evaluated.
+ */
 export function holds(condition: Condition, locals: Locals, plant: Readings): boolean {
   if ('wording' in condition) return passes(condition, locals, plant);
   if (condition.kind === 'not') return !holds(condition.operand, locals, plant);
@@ -74,7 +78,7 @@ export function holds(condition: Condition, locals: Locals, plant: Readings): bo
   return needed <= 0;
 }
 
-/** How many of the operands must be true. */
+/** Gives the number of operands that must be true. */
 export function quorumOf(condition: Condition & { kind: 'and' | 'or' | 'atLeast' }): number {
   if (condition.kind === 'atLeast') return condition.count;
   return condition.kind === 'and' ? condition.operands.length : 1;

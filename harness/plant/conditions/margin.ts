@@ -1,9 +1,10 @@
+// Measures a condition's margin, which is how far it is from changing.
 import type { Condition, Test } from '../../goal/check/condition.ts';
 import { limitsOf, subjectOf } from '../../goal/bytecode/survey.ts';
 import type { Extreme, Readings } from '../watches.ts';
 import { clockRuns, compute, type Locals } from './evaluate.ts';
 
-/** The present margin, as `Extreme` defines it; undefined if no test of the condition is finite. */
+/** Gives the present margin, as `Extreme` defines it, or undefined if no test of the condition is finite. */
 export function marginOf(condition: Condition, locals: Locals, plant: Readings): Extreme | undefined {
   let tests = 0;
 

@@ -1,5 +1,5 @@
-// Failures for a plant that has none of its own. They act at its boundary: a failed input is written to the plant with
-// its failed value, and a failed output is changed on its way out.
+// Injects failures into a plant that cannot do so itself. They act at its boundary: a failed input is written to the
+// plant with its failed value, and a failed output is changed as it is read.
 import { FAILURES, type FailureKind } from '../../core/failures.ts';
 import { toSeconds } from '../../core/time.ts';
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
@@ -15,7 +15,7 @@ export interface PlainFailure {
 }
 
 export class PlainFailures implements Failures {
-  /** Those in force. A snapshot holds a copy. */
+  /** The failures in force. A snapshot holds a copy. */
   inForce = new Map<VariableId, PlainFailure>();
   readonly #plant: Plant;
   readonly #names: PlantNames;
@@ -25,7 +25,7 @@ export class PlainFailures implements Failures {
     this.#names = names;
   }
 
-  /** Whether some failure must be worked out afresh in every cycle. */
+  /** Whether some failure must be recomputed in every cycle. */
   get changeWithTime(): boolean {
     return [...this.inForce.values()].some(({ kind }) => FAILURES[kind].changesWithTime);
   }

@@ -1,3 +1,4 @@
+// Evaluates watches in JavaScript, for a plant that cannot compile them.
 import type { Condition } from '../../goal/check/condition.ts';
 import type { Extreme, Readings, Watches, WatchId, WatchState } from '../watches.ts';
 import { holds, RuleBroken, type Locals } from '../conditions/evaluate.ts';
@@ -10,7 +11,7 @@ export interface PlainWatch {
   readonly extreme: Extreme | undefined;
 }
 
-/** Watches for any plant. Each is evaluated whenever it is asked for, which is also the meaning that compiled ones must match. */
+/** Each watch is evaluated whenever its state is asked for. Compiled watches must give the same results. */
 export class PlainWatches implements Watches {
   readonly #readings: Readings;
   #open = new Map<WatchId, PlainWatch>();

@@ -1,23 +1,26 @@
+// Solves the linear system of one Newton step of `FLOW`.
 import { MAX_NODES } from './network.ts';
 
 /*
- * Solves a network of linear links, each with the flow `offset + slope * (shift[from] - shift[to])`, by taking out one
+ * Solves a network of linear links, each with the flow `offset + slope * (shift[from] - shift[to])`, by eliminating one
  * node after another and joining its neighbours (the star-mesh transform). This is Gaussian elimination, but it never
  * subtracts slopes nor sums a node's flows, so a pinhole still counts beside a main that is 1e100 times wider.
  */
 
 const MAX_PLACES = MAX_NODES + 1;
-const TAKEN_OUT = 2 * MAX_PLACES;
+const ELIMINATED = 2 * MAX_PLACES;
 
-/** The answer: how far each place's pressure must move. The last place is the ground, which stays. */
+/** The result, which is how far each place's pressure must move. The last place is the ground, which does not move. */
 export const shift = new Float64Array(MAX_PLACES);
 
-/** Square matrices, of which only the cells with `row < column` are used. All 0 between solutions. */
+/**
+ * These are square matrices, of which only the cells with `row < column` are used. They are all 0 between solutions.
+ */
 const slopes = new Float64Array(MAX_PLACES * MAX_PLACES);
 const offsets = new Float64Array(MAX_PLACES * MAX_PLACES);
 const degree = new Int32Array(MAX_PLACES);
 
-/** The nodes in the order taken out, and for each a run of entries: the links that it had then. */
+/** The nodes in the order of elimination. Each has a run of entries, which are the links that it had then. */
 const order = new Int32Array(MAX_PLACES);
 const firstEntry = new Int32Array(MAX_PLACES + 1);
 const totalSlope = new Float64Array(MAX_PLACES);
@@ -25,7 +28,7 @@ const neighbour = new Int32Array((MAX_PLACES * MAX_PLACES) >> 1);
 const slopeTo = new Float64Array(neighbour.length);
 const offsetTo = new Float64Array(neighbour.length);
 
-/** `ground` is the last place, and so the number of the others. */
+/** Adds a link to the system. `ground` is the last place, and so also the number of the others. */
 export function addLink(ground: number, from: number, to: number, slope: number, offset: number): void {
   if (from === to || slope === 0) return;
   const cell = Math.min(from, to) * (ground + 1) + Math.max(from, to);
@@ -56,7 +59,7 @@ export function solveLinks(ground: number): void {
   }
 }
 
-/** Taking this one out next keeps a sparse network sparse. */
+/** Eliminating the node with the fewest links first keeps a sparse network sparse. */
 function leastConnected(ground: number): number {
   let best = 0;
   for (let place = 1; place < ground; place++) if (degree[place]! < degree[best]!) best = place;
@@ -79,7 +82,7 @@ function detach(ground: number, turn: number): void {
     slopes[cell] = offsets[cell] = 0;
     degree[other]!--;
   }
-  degree[node] = TAKEN_OUT;
+  degree[node] = ELIMINATED;
   totalSlope[turn] = total;
   firstEntry[turn + 1] = entry;
 }

@@ -1,3 +1,5 @@
+// Reads the pipe network of a `FLOW` statement from a model's arrays, and finds which pressures are unknown.
+
 /** An array of a model, row-major, from `start` in the cells. An array of one dimension has one column. */
 export interface FlowArray {
   readonly start: number;
@@ -5,6 +7,7 @@ export interface FlowArray {
   readonly columns: number;
 }
 
+/** The arguments of one `FLOW` statement. The first `unknowns` nodes have pressures that are to be found. */
 export interface FlowCall {
   readonly nodes: number;
   readonly unknowns: number;
@@ -17,13 +20,13 @@ export interface FlowCall {
 export const MAX_NODES = 256;
 export const MAX_LINKS = MAX_NODES * MAX_NODES;
 
-/** The network being solved: scratch space, which `readNetwork` fills anew for each call. Nodes count from 0. */
+/** The network being solved. It is scratch space, which `readNetwork` fills anew for each call. Nodes count from 0. */
 export const network = {
   nodes: 0,
   pressure: new Float64Array(MAX_NODES),
   /** How many pressures are to be found. */
   free: 0,
-  /** Each node's place among those. All the nodes that keep their pressure share the place `free`. */
+  /** Each node's index among the unknown pressures. All the nodes that keep their pressure share the place `free`. */
   place: new Int32Array(MAX_NODES),
   /** The links are in the order of `.G`'s cells. */
   links: 0,
@@ -35,11 +38,11 @@ export const network = {
 
 const { pressure, place, from, to, conductance, head } = network;
 
-/** A forest of the connected groups, in which the root of each is its lowest-numbered node. */
+/** A union-find forest of the connected groups. The root of each is its lowest-numbered node. */
 const parent = new Int32Array(MAX_NODES);
 const reachesKnown = new Uint8Array(MAX_NODES);
 
-/** Returns what is wrong with the network, if anything. */
+/** Fills `network`, and gives what is wrong with it, if anything. */
 export function readNetwork(cells: Float64Array, call: FlowCall): string | undefined {
   const { nodes, conductances, heads, pressures } = call;
   if (nodes > MAX_NODES) return `FLOW solves at most ${MAX_NODES} nodes, and this network has ${nodes}`;

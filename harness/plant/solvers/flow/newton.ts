@@ -1,10 +1,11 @@
+// Finds the pressures that balance a pipe network's flows, by Newton's method.
 import { addLink, shift, solveLinks } from './linear.ts';
 import { MAX_LINKS, network } from './network.ts';
 
 /*
  * A link's "root" is its flow over its conductance: the signed square root of its pressure drop.
  *
- * Plain Newton swings for ever about a link with no flow. So each step after the first replaces the tangent with the
+ * Plain Newton oscillates for ever on a link with no flow. So each step after the first replaces the tangent with the
  * chord from the link's present root to the one that the last step predicted. That is exact both for a link whose flow
  * is forced on it and for one whose drop is, and it becomes the tangent as the two meet.
  *
@@ -12,37 +13,40 @@ import { MAX_LINKS, network } from './network.ts';
  * from the answer ends at once with the same answer.
  */
 
-/** Of the largest pressure or head: a drop below this is rounding noise, and the square root is linear there. */
+/**
+ * A drop below this fraction of the largest pressure or head is rounding noise, so the square root is made linear
+ * there.
+ */
 const NOISE = 2 ** -46;
 /** Tangents take over when every root is this close to its prediction. */
 const CLOSE = 1e-3;
 const MAX_STEPS = 200;
-/** Floors that keep a pressure or a conductance that decays for ever clear of underflow. */
+/** These floors keep a pressure or a conductance that decays for ever from underflowing. */
 const MIN_PRESSURE = 1e-280;
 const MIN_WIDTH = 1e-250;
 
 const { pressure, place, from, to, conductance, head } = network;
 
-/** The answer, with `network.pressure`: each link's flow. */
+/** Each link's flow. With `network.pressure`, it is the result. */
 export const flow = new Float64Array(MAX_LINKS);
 
 /** The conductance as a share of the largest. */
 const width = new Float64Array(MAX_LINKS);
 const root = new Float64Array(MAX_LINKS);
 const predicted = new Float64Array(MAX_LINKS);
-/** Root per drop, along the tangent or chord. */
+/** The change of root per unit of drop, along the tangent or the chord. */
 const gain = new Float64Array(MAX_LINKS);
 
 const scale = {
   /** The largest of the heads and of the pressures that are kept. */
   given: 0.5,
-  /** Drops are reckoned in this, which is 1 unless the pressures are extreme. */
+  /** The unit in which drops are measured. It is 1 unless the pressures are extreme. */
   unit: 0.5,
   noise: 0.5,
   noiseRoot: 0.5,
 };
 
-/** Balances `network`. False if it did not converge. */
+/** Balances `network`, and gives false if it did not converge. */
 export function balance(): boolean {
   prepare();
   let small = false;
@@ -73,13 +77,13 @@ function prepare(): void {
   }
   for (let link = 0; link < links; link++) width[link] = Math.max(conductance[link]! / widest, MIN_WIDTH);
   for (let node = 0; node < nodes; node++) if (place[node] === free) kept = Math.max(kept, Math.abs(pressure[node]!));
-  // No answer lies beyond `kept + allHeads`, so a start far beyond it is worth nothing.
+  // No solution lies beyond `kept + allHeads`, so a starting value far beyond that is discarded.
   for (let node = 0; node < nodes; node++) if (Math.abs(pressure[node]!) > 2 * (kept + allHeads)) pressure[node] = 0;
   scale.given = Math.max(kept, highestHead, MIN_PRESSURE);
   scale.unit = scale.given > 1e-9 && scale.given < 1e12 ? 1 : scale.given;
 }
 
-/** True if every root is close to what the last step predicted. */
+/** Computes each link's root, and tells whether all are close to what the last step predicted. */
 function findRoots(): boolean {
   const { nodes, links } = network;
   let largest = scale.given;

@@ -1,11 +1,12 @@
+// Executes the `FLOW` statement, which solves a network of pipes for its pressures and flows.
 import { network, readNetwork, type FlowCall } from './network.ts';
 import { balance, flow } from './newton.ts';
 
 export type { FlowArray, FlowCall } from './network.ts';
 
 /**
- * The `FLOW` statement: a pure function of the cells. It writes nothing if it finds a problem, nor when it is called
- * again on its own answer, so that its segment can sleep.
+ * The result is a pure function of the cells. Nothing is written if there is a problem. Nor is anything written when it
+ * is called again on its own result, so that its segment can sleep.
  */
 export function solveFlow(cells: Float64Array, call: FlowCall): 'changed' | 'unchanged' | { readonly problem: string } {
   const problem = readNetwork(cells, call);

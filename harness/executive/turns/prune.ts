@@ -1,8 +1,9 @@
+// Removes the tasks and monitors that have ended from a run's lists.
 import type { Round, RunState } from '../run/state.ts';
 import { isLive } from './tasks.ts';
 
-/** Drops the tasks and monitors that have ended. The round goes on with the one that was next. */
-export function forgetTheEnded(state: RunState): void {
+/** The round's position is adjusted, so that it goes on with the one that was next. */
+export function pruneEnded(state: RunState): void {
   const { round, tasks, monitors, invariants } = state;
   if (tasks.length >= state.liveTasks) state.tasks = keep(tasks, isLive, round, 'tasks');
   if (monitors.length + invariants.length > state.liveMonitors) {
@@ -11,7 +12,7 @@ export function forgetTheEnded(state: RunState): void {
   }
 }
 
-function keep<Mover>(movers: Mover[], isKept: (mover: Mover) => boolean, round: Round, lane: Round['lane']): Mover[] {
-  if (round.lane === lane) round.index = movers.slice(0, round.index).filter(isKept).length;
-  return movers.filter(isKept);
+function keep<Item>(items: Item[], isKept: (item: Item) => boolean, round: Round, lane: Round['lane']): Item[] {
+  if (round.lane === lane) round.index = items.slice(0, round.index).filter(isKept).length;
+  return items.filter(isKept);
 }

@@ -1,3 +1,4 @@
+// Builds the errors that a failed GOAL test throws to its test runner.
 import { resolve } from 'node:path';
 import { AssertionError } from 'chai';
 import type { Diagnostic } from '../../core/diagnostic.ts';
@@ -20,51 +21,55 @@ export interface StackEntry {
 
 const ERRORS_SHOWN = 10;
 
-/** An AssertionError whose stack is the GOAL program's, innermost first, in place of the harness's. */
+/** Makes an AssertionError whose stack is the GOAL program's, innermost first, in place of the harness's. */
 export function failureAt(
   message: string,
-  frames: readonly StackEntry[],
+  stackEntries: readonly StackEntry[],
   project: Project,
   more: object = {},
 ): TestFailure {
-  const stacks = frames.map(({ program, at: { file, line, column } }) => ({
+  const stacks = stackEntries.map(({ program, at: { file, line, column } }) => ({
     method: program,
     file: resolve(project.root ?? '.', file),
     line,
     column,
   }));
   const stack = stacks.map(({ method, file, line, column }) => `\n    at ${method} (${file}:${line}:${column})`);
-  // Vitest would find a code frame only in a file that it has loaded, and only in UTF-8. It prints `frame` instead, and takes `stacks` as they are.
-  const frame = frames
+  // Vitest finds an excerpt only in a UTF-8 file that it has loaded. So the excerpt is given as `frame`, and the parsed
+  // stack as `stacks`.
+  const excerpt = stackEntries
     .slice(0, 1)
     .map(
       ({ at }) => ` ❯ ${printable(at.file)}:${at.line}:${at.column}\n${codeFrame(project.source(at.file) ?? '', at)}`,
     );
-  const error = new AssertionError(message, { showDiff: false, stacks, frame: frame.join(''), ...more });
+  const error = new AssertionError(message, { showDiff: false, stacks, frame: excerpt.join(''), ...more });
   error.stack = `AssertionError: ${message}${stack.join('')}`;
   return error;
 }
 
+/** Makes the error for a run that did not pass. */
 export function failureOfRun(outcome: Outcome, why: readonly Cause[], project: Project): TestFailure {
   const { program, chain, check, whyNot } = outcome;
   const at = whyNot?.at ?? outcome.location;
   const isChainsOwn = chain[0]?.at.file === at?.file && chain[0]?.at.line === at?.line;
-  const frames = at && !isChainsOwn ? [{ program, at }, ...chain] : chain;
+  const stackEntries = at && !isChainsOwn ? [{ program, at }, ...chain] : chain;
   const values = check
     ? { expected: check.expected, actual: check.actual }
     : { expected: outcome.expected.join(' or '), actual: outcome.verdict };
-  return failureAt(explainFailure(outcome, why), frames, project, values);
+  return failureAt(explainFailure(outcome, why), stackEntries, project, values);
 }
 
+/** Makes the error for a test whose sources do not check. */
 export function failureOfSources(test: StackEntry, diagnostics: readonly Diagnostic[], project: Project): TestFailure {
   const errors = diagnostics.filter(({ severity }) => severity === 'error');
-  const frames = [...errors.slice(0, 1).map((at) => ({ program: test.program, at })), test];
-  // Each error comes with a code frame of its own.
-  return failureAt(`INVALID: ${describeErrors(diagnostics, (file) => project.source(file))}`, frames, project, {
+  const stackEntries = [...errors.slice(0, 1).map((at) => ({ program: test.program, at })), test];
+  // The message already has an excerpt for each error, so Vitest's own is left blank.
+  return failureAt(`INVALID: ${describeErrors(diagnostics, (file) => project.source(file))}`, stackEntries, project, {
     frame: ' ',
   });
 }
 
+/** Formats the first few errors as `goal check` does. */
 export function describeErrors(
   diagnostics: readonly Diagnostic[],
   sourceOf: (file: string) => string | undefined,

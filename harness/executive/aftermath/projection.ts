@@ -1,4 +1,4 @@
-// Decides whether an ALWAYS could still be violated: at all, and within a day as things are going.
+// Decides whether an ALWAYS could still be violated in the aftermath, by extrapolating the plant's present trends.
 import { FAILURES } from '../../core/failures.ts';
 import { limitsOf, subjectOf, surveyCondition } from '../../goal/bytecode/survey.ts';
 import type { Condition, Test } from '../../goal/check/condition.ts';
@@ -7,14 +7,14 @@ import { compute, holds, quorumOf, RuleBroken, type Locals } from '../../plant/c
 import type { Agenda } from '../../plant/plant.ts';
 import type { Readings } from '../../plant/watches.ts';
 import { present, type Run } from '../run/run.ts';
-import type { Aftermath, Monitor, Sample } from '../run/state.ts';
+import type { Aftermath, Monitor, TrendSample } from '../run/state.ts';
 import { trendOf, type Trend } from './trends.ts';
 import { dependenceOn } from './upstream.ts';
 
-/** A variable has levelled off when its present rate would add less than this share to the way that it has come. */
+/** A variable has levelled off when its present rate would add less than this fraction to its change so far. */
 const LEVELLED_OFF = 0.01;
 
-/** Whether no ALWAYS can ever be violated, because all that keeps each one true has come to rest. */
+/** Tells whether no ALWAYS can ever be violated, because everything that keeps each one true has stopped changing. */
 export function isSettled(run: Run, agenda: Agenda | undefined): boolean {
   const { pulses, failures, invariants } = run.state;
   if (!agenda || run.hasControllers) return invariants.length === 0;
@@ -26,11 +26,12 @@ export function isSettled(run: Run, agenda: Agenda | undefined): boolean {
   return !invariants.some((invariant) => mayBeViolated(run, invariant, (test) => variablesOf(test).some(mayMove)));
 }
 
+/** Records the variables, margins and timers from which trends are measured. */
 export function takeSample(
   { plant, state, watches }: Run,
   variables: readonly VariableId[],
   agenda: Agenda | undefined,
-): Sample {
+): TrendSample {
   const seen = new Float64Array(variables.length);
   variables.forEach((variable, index) => (seen[index] = plant.read(variable)));
   return {
@@ -42,12 +43,12 @@ export function takeSample(
   };
 }
 
-/** What is expected of the plant when an aftermath's time is up. Horizons are cycles. */
-export class Outlook {
+/** Extrapolates the plant from the end of an aftermath. Each horizon is a cycle number. */
+export class Projection {
   readonly #run: Run;
   readonly #aftermath: Aftermath;
   readonly #places: ReadonlyMap<VariableId, number>;
-  /** Rates are taken over the second half of the aftermath, when what the last commands began has died away. */
+  /** Rates are taken over the second half of the aftermath, when the transients of the last commands have died away. */
   readonly #halfway: number;
 
   constructor(run: Run, aftermath: Aftermath) {
@@ -76,10 +77,10 @@ export class Outlook {
   }
 
   /**
-   * Whether something that an ALWAYS depends on is still under way. Its margin may lie inside the model: a level creeps
-   * toward a switch, the cooling water runs low, or a timer has yet to run out.
+   * Tells whether something that an ALWAYS depends on is still changing. The margin that matters may lie inside the
+   * model: a level creeps toward a switch, the cooling water runs low, or a timer has yet to run out.
    */
-  isUnderWay(horizon: number): boolean {
+  isStillChanging(horizon: number): boolean {
     const run = this.#run;
     const mayChange = dependenceOn(
       run,
@@ -99,7 +100,7 @@ export class Outlook {
     const { pulses, failures } = this.#run.state;
     const [before, now] = this.#aftermath.samples.slice(-2);
     const due = now?.timers.get(variable) ?? Infinity;
-    // A timer that runs out between one sample and the next, as a blinker's does, would be waited for without end.
+    // A timer that restarts between samples, as a blinker's does, is ignored. Otherwise the wait would never end.
     const isLong = before && now && (before.timers.get(variable) === due || due - now.cycle > now.cycle - before.cycle);
     return (
       Math.min(
@@ -110,7 +111,10 @@ export class Outlook {
     );
   }
 
-  /** An oscillation that grows may be on its way back at each look, but its least margin keeps falling. */
+  /**
+   * Detects a growing oscillation. It may be moving away from its limit at each sample, but its least margin keeps
+   * falling.
+   */
   #peaksGrow({ watch }: Monitor, horizon: number): boolean {
     const { samples } = this.#aftermath;
     const [then, now] = [samples.findLast(({ cycle }) => cycle <= this.#halfway), samples.at(-1)];
@@ -127,7 +131,10 @@ export class Outlook {
   }
 }
 
-/** On which side of each of its limits the subject lies. Unlike the test's truth, this changes when a band is passed through. */
+/**
+ * Tells on which side of each limit the subject lies. Unlike the test's truth, this changes when the subject passes
+ * right through a band.
+ */
 function sidesOf(test: Test, locals: Locals, readings: Readings): string {
   if (test.kind === 'clock') return '';
   const value = compute(subjectOf(test), locals, readings);
@@ -149,7 +156,7 @@ function mayBeViolated(run: Run, invariant: Monitor, mayChange: (test: Test, loc
   return mayBe(present(invariant.condition), false);
 }
 
-/** Undefined for a test that cannot be worked out now, and that an earlier one keeps from being read. */
+/** Gives undefined for a test that cannot be evaluated now, such as a division by zero that an earlier test guards. */
 function truthOf(test: Test, locals: Locals, readings: Readings): boolean | undefined {
   try {
     return holds(test, locals, readings);
@@ -159,6 +166,7 @@ function truthOf(test: Test, locals: Locals, readings: Readings): boolean | unde
   }
 }
 
+/** Lists the plant variables that a condition reads. */
 export function variablesOf(condition: Condition): VariableId[] {
   return surveyCondition(condition).variables.map(({ variable }) => variable);
 }
