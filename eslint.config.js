@@ -61,6 +61,7 @@ export default defineConfig(
     plugins: { harness: { rules: { layers: layersRule } } },
     rules: {
       'harness/layers': 'error',
+      '@typescript-eslint/switch-exhaustiveness-check': 'error',
       // An `any` can also arrive unwritten, from JSON.parse or a library, and a lost promise is a lost verdict.
       '@typescript-eslint/no-unsafe-argument': 'error',
       '@typescript-eslint/no-unsafe-assignment': 'error',

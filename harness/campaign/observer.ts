@@ -69,6 +69,24 @@ export class Observer {
       case 'monitorArmed':
       case 'monitorReleased':
         return add('reading', this.#read(statement));
+      case 'countdownHeld':
+      case 'countdownResumed':
+      case 'countdownStarted':
+      case 'failureBegan':
+      case 'failureEnded':
+      case 'finally':
+      case 'log':
+      case 'programEntered':
+      case 'programLeft':
+      case 'safing':
+      case 'scrub':
+      case 'statementEnded':
+      case 'statementStarted':
+      case 'taskEnded':
+      case 'taskStarted':
+      case 'verdict':
+      case 'windDown':
+        return;
     }
   };
 

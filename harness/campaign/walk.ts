@@ -1,4 +1,4 @@
-// Searches the checked tree of a plant or a program.
+// Searches the checked tree of a GOAL program. `model/check/effects.ts` does this for the statements of a plant.
 import type { VariableId } from '../model/check/variable.ts';
 
 /** Lists every node that has a `kind`, outermost first. */

@@ -64,6 +64,9 @@ test.each([
   ['D = 5.GT.X;', '5', 'constant.numeric'],
   ['.A(1) = 1.E3;', '1.E3', 'constant.numeric'],
   ['.A(1) = XXR;', '.A', 'variable.other.array'],
+  ['A = 1; PROP(A, 4, B, 1);', 'PROP', 'support.function'],
+  ['DIF [ON] CALL ASRT(.I, .A, 3, 2);', 'ASRT', 'support.function'],
+  ['LATE(1, 2) = EARLY;', 'LATE', 'variable.other'],
   [':CMOD FILL(0.1);', 'FILL', 'entity.name.function'],
 ])('in a model, %j has %j as %s', (text, piece, scope) => expect(scopeOf(model, text, piece)).toBe(scope));
 

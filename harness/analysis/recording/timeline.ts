@@ -132,6 +132,21 @@ export class TimelineRecorder {
         this.leave(this.performing.get(event.task) ?? [], time);
         this.performing.delete(event.task);
         return;
+      case 'branch':
+      case 'checkRepeated':
+      case 'command':
+      case 'finally':
+      case 'monitorArmed':
+      case 'monitorReleased':
+      case 'pulseEnded':
+      case 'safing':
+      case 'statementEnded':
+      case 'statementStarted':
+      case 'taskStarted':
+      case 'verdict':
+      case 'waited':
+      case 'windDown':
+        return;
     }
   }
 

@@ -1,4 +1,5 @@
 // Follows the statements of a segment with the values of one cycle, to find the inputs that decided one of its outputs.
+import { effectsOf } from '../../model/check/effects.ts';
 import type { Element, ModelExpression, ModelStatement, Scalar, Segment } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Location } from '../../core/location.ts';
@@ -19,13 +20,11 @@ export interface Derivation extends Decided {
 type Flow = Extract<ModelStatement, { kind: 'flow' }>;
 
 export function writesArrays({ statements }: Segment): boolean {
-  const writes = (statement: ModelStatement): boolean =>
-    statement.kind === 'if'
-      ? writes(statement.then)
-      : statement.kind === 'flow' ||
-        statement.kind === 'sort' ||
-        (statement.kind === 'assign' && statement.target.kind === 'element');
-  return statements.some(writes);
+  return statements
+    .map(effectsOf)
+    .some(
+      ({ writes, arraysWritten }) => arraysWritten.length > 0 || writes.some(({ target }) => target.kind === 'element'),
+    );
 }
 
 /** Reads through segments as the executive would run them, carrying the deciding variables through locals and arrays. */
@@ -123,6 +122,8 @@ export class SegmentReading {
         return;
       case 'label':
         return;
+      default:
+        statement satisfies never;
     }
   }
 

@@ -82,6 +82,51 @@ export function occurrencesInProgram(program: Program, file: GoalFile, project: 
         return found.push(occurrenceOf(node.name, 'plant'));
       case 'accept':
         return found.push(occurrenceOf(node.tag, 'tag'));
+      // These name nothing themselves. The walk goes on to their parts.
+      case 'abs':
+      case 'aftermath':
+      case 'always':
+      case 'apply':
+      case 'arithmetic':
+      case 'attach':
+      case 'branch':
+      case 'chain':
+      case 'concurrently':
+      case 'countdown':
+      case 'cycle':
+      case 'every':
+      case 'expect':
+      case 'fail':
+      case 'finally':
+      case 'holdCountdown':
+      case 'invalid':
+      case 'let':
+      case 'mayFail':
+      case 'mayVary':
+      case 'meanwhile':
+      case 'negate':
+      case 'number':
+      case 'onScrub':
+      case 'print':
+      case 'read':
+      case 'releaseAll':
+      case 'reset':
+      case 'resumeCountdown':
+      case 'runs':
+      case 'scrub':
+      case 'sequence':
+      case 'set':
+      case 'startCountdown':
+      case 'terminate':
+      case 'timeLimit':
+      case 'tolerate':
+      case 'unsupported':
+      case 'verify':
+      case 'wait':
+      case 'when':
+      case 'whenever':
+      case 'word':
+        return;
     }
   });
   return found;

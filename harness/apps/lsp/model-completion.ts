@@ -5,9 +5,10 @@ import { FUNCTIONS } from '../../model/check/functions.ts';
 import { ROUTINES } from '../../model/check/routines.ts';
 import type { Project } from '../../project/project.ts';
 import { modelLanguage } from '../../model/syntax/language.ts';
-import type { Expression, ModelFile, System } from '../../model/syntax/tree.ts';
+import type { ModelFile, System } from '../../model/syntax/tree.ts';
+import { forEachNode } from '../../model/syntax/walk.ts';
 import { DOTTED_COMPARISONS } from '../../core/syntax/text/token.ts';
-import { lastBefore, walk } from './occurrence.ts';
+import { lastBefore } from './occurrence.ts';
 import { namesOf } from './names.ts';
 import { keywordItems, stateItems, variableItem, type Completions } from './completion-items.ts';
 import { signatureOf, type Systems } from './systems.ts';
@@ -41,7 +42,7 @@ function itemsAfter(
     return systems.definitions
       .filter((other) => other.system !== system && other.system.parameters)
       .map(({ system }) => ({ label: system.name, kind: Kind.Class, detail: signatureOf(system) }));
-  if (/(?:^|\])\s*CALL$/.test(before)) return formItems(ROUTINES);
+  if (/(?:^|\])\s*CALL$/.test(before)) return builtInItems(ROUTINES);
   if (!system || typed.startsWith(':') || (before.startsWith(':') && !/[(/]/.test(before)))
     return keywordItems(modelLanguage, before);
   if (typed.startsWith('.')) {
@@ -61,14 +62,14 @@ function itemsAfter(
     return [...(initialized[1] === 'D' ? stateItems(states) : []), ...parameters];
   }
   const locals: CompletionItem[] = [];
-  walk<Expression>(lastBefore(system.segments, position)?.statements, (node) => {
+  forEachNode(lastBefore(system.segments, position)?.statements ?? [], (node) => {
     if (node.kind === 'name' && isLocalName(node.name))
       locals.push({ label: node.name, kind: Kind.Variable, detail: 'local' });
   });
   const words =
     before === ''
-      ? [...keywordItems(modelLanguage, ''), ...formItems(ROUTINES)]
-      : [...stateItems(), ...formItems(FUNCTIONS)];
+      ? [...keywordItems(modelLanguage, ''), ...builtInItems(ROUTINES)]
+      : [...stateItems(), ...builtInItems(FUNCTIONS)];
   return [...parameters, ...locals, ...variableItems(project, systems, system), ...words];
 }
 
@@ -84,6 +85,6 @@ function variableItems(project: Project, systems: Systems, system: System): Comp
   ];
 }
 
-function formItems(forms: ReadonlyMap<string, { readonly form: string }>): CompletionItem[] {
-  return [...forms].map(([label, { form }]) => ({ label, kind: Kind.Function, detail: form }));
+function builtInItems(builtIns: ReadonlyMap<string, { readonly synopsis: string }>): CompletionItem[] {
+  return [...builtIns].map(([label, { synopsis }]) => ({ label, kind: Kind.Function, detail: synopsis }));
 }

@@ -1,12 +1,13 @@
 // Finds the declarations and references in one system of a model.
 import { isLocalName } from '../../model/check/blueprint.ts';
-import { FUNCTIONS } from '../../model/check/functions.ts';
+import { FUNCTIONS, type Signature } from '../../model/check/functions.ts';
 import type { Definition } from '../../model/check/library.ts';
 import { ROUTINES } from '../../model/check/routines.ts';
 import type { Project } from '../../project/project.ts';
-import type { Argument, Name, Segment, Statement } from '../../model/syntax/tree.ts';
+import type { Name, Segment } from '../../model/syntax/tree.ts';
+import { forEachNode, type SyntaxNode } from '../../model/syntax/walk.ts';
 import { commentAbove } from './comments.ts';
-import { copiesIn, copyKey, occurrenceOf, variableKey, walk, type Occurrence } from './occurrence.ts';
+import { copiesIn, copyKey, occurrenceOf, variableKey, type Occurrence } from './occurrence.ts';
 import { signatureOf, type Systems } from './systems.ts';
 
 const idOf = ({ file, system }: Definition) => `${file.file}:${system.at.line}:${system.at.column}`;
@@ -34,20 +35,40 @@ export function occurrencesInSystem(definition: Definition, systems: Systems, pr
     found.push(occurrenceOf(written, keysOf(name, variableKey, declared.has(name) || inOwnCopy)));
     for (const copy of copiesIn(written)) found.push(occurrenceOf(copy, keysOf(copy.name, copyKey, inOwnCopy)));
   };
-  const addAll = (tree: unknown, segment?: Segment) => {
+  const addAll = (roots: readonly SyntaxNode[], segment?: Segment) => {
     const scope = `segment ${id} ${segment?.at.line}:${segment?.at.column}`;
     const locals: Name[] = [];
     const targets = new Set<Name>();
-    walk<Argument | Statement>(tree, (node) => {
-      if ('target' in node) targets.add(node.target);
-      if (node.kind === 'name') void (isLocalName(node.name) ? locals.push(node) : addName(node));
-      else if (node.kind === 'element' || node.kind === 'array') found.push(occurrenceOf(node, `array ${id}`));
-      else if (node.kind === 'jump' || node.kind === 'label')
-        found.push(occurrenceOf({ name: String(node.label), at: node.at }, scope, node.kind === 'label'));
-      else if (node.kind === 'function' || node.kind === 'call') {
-        const [called, known] = node.kind === 'call' ? [node.routine, ROUTINES] : [node, FUNCTIONS];
-        const form = known.get(called.name)?.form;
-        if (form) found.push(occurrenceOf(called, 'built-in', false, [form]));
+    const addBuiltIn = (called: Name, known: ReadonlyMap<string, Signature>) => {
+      const synopsis = known.get(called.name)?.synopsis;
+      if (synopsis) found.push(occurrenceOf(called, 'built-in', false, [synopsis]));
+    };
+    forEachNode(roots, (node) => {
+      switch (node.kind) {
+        case 'assign':
+        case 'relay':
+          return targets.add(node.target);
+        case 'name':
+          return isLocalName(node.name) ? locals.push(node) : addName(node);
+        case 'element':
+        case 'array':
+          return found.push(occurrenceOf(node, `array ${id}`));
+        case 'jump':
+        case 'label':
+          return found.push(occurrenceOf({ name: String(node.label), at: node.at }, scope, node.kind === 'label'));
+        case 'call':
+          return addBuiltIn(node.routine, ROUTINES);
+        case 'function':
+          return addBuiltIn(node, FUNCTIONS);
+        case 'dif':
+        case 'number':
+        case 'negate':
+        case 'binary':
+        case 'keyword':
+        case 'delays':
+          return;
+        default:
+          return node satisfies never;
       }
     });
     const first = new Map<string, Name>();
@@ -67,7 +88,7 @@ export function occurrencesInSystem(definition: Definition, systems: Systems, pr
   for (const init of system.inits) {
     const about = [`:INIT ${init.type} ${init.name} ${init.words?.name ?? ''}`.trim()] as const;
     found.push(occurrenceOf(init, keysOf(init.name, variableKey, true), true, about));
-    addAll(init.value);
+    addAll([init.value]);
   }
   for (const array of system.arrays) {
     found.push(occurrenceOf(array, `array ${id}`, true, [array.name, `An array of ${system.name}.`]));
@@ -80,6 +101,7 @@ export function occurrencesInSystem(definition: Definition, systems: Systems, pr
     found.push(occurrenceOf(copy.copy, keysOf(copy.copy.name, copyKey, true), true, about));
     addAll(copy.args);
   }
-  for (const segment of system.segments) addAll([segment.period, segment.statements], segment);
+  for (const segment of system.segments)
+    addAll([...(segment.period ? [segment.period] : []), ...segment.statements], segment);
   return found;
 }

@@ -1,7 +1,8 @@
 // Builds the plant's dependency graph, which tells which variables affect which, and how directly.
-import type { CheckedPlant, Element, ModelStatement, Scalar, Segment } from '../../model/check/plant.ts';
+import { effectsOf } from '../../model/check/effects.ts';
+import type { CheckedPlant, Element, Scalar, Segment } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
-import { nodesIn } from '../walk.ts';
+import { isPlace, partsOf, unguarded } from '../../model/check/walk.ts';
 
 /** At most this many variables downstream of one are followed, the nearest first. */
 const MAX_REACHED = 300;
@@ -81,30 +82,22 @@ export class Influence {
   }
 
   #addSegment({ statements }: Segment, segment: number): void {
+    const arrayNode = (array: number): Node => `.${array}`;
     const nodeOf = (place: Scalar | Element): Node => {
       if (place.kind === 'variable') return place.variable;
-      return place.kind === 'local' ? `${segment} ${place.local}` : `.${place.array}`;
+      return place.kind === 'local' ? `${segment} ${place.local}` : arrayNode(place.array);
     };
-    const placesIn = (tree: unknown) =>
-      nodesIn<Scalar | Element>(tree).filter(({ kind }) => ['variable', 'local', 'element'].includes(kind));
     // The inputs of a jump's condition affect every statement after it.
     const deciders: Node[] = [];
     for (const statement of statements) {
-      const inner = nodesIn<ModelStatement>(statement).findLast(({ at }) => at !== undefined)!;
-      const targets =
-        inner.kind === 'propagate' ? inner.taps.map(({ target }) => target) : 'target' in inner ? [inner.target] : [];
-      const reads = placesIn(statement)
-        .filter((place) => !targets.includes(place))
-        .map(nodeOf);
-      const writes = targets.map(nodeOf);
-      if (inner.kind === 'jump') deciders.push(...reads);
-      else if (inner.kind === 'sort') this.#link([`.${inner.values}`], [`.${inner.order}`]);
-      else if (inner.kind === 'flow')
-        this.#link(
-          [`.${inner.conductances}`, `.${inner.heads}`, `.${inner.pressures}`],
-          [`.${inner.pressures}`, `.${inner.flows}`],
-        );
-      this.#link([...reads, ...deciders], writes);
+      const { reads, writes, arraysRead, arraysWritten } = effectsOf(statement);
+      const targets = writes.map(({ target }) => target);
+      const places = partsOf(reads)
+        .filter(isPlace)
+        .filter((place) => !targets.includes(place));
+      const sources = [...places.map(nodeOf), ...arraysRead.map(arrayNode)];
+      if (unguarded(statement).kind === 'jump') deciders.push(...sources);
+      this.#link([...sources, ...deciders], [...targets.map(nodeOf), ...arraysWritten.map(arrayNode)]);
     }
   }
 

@@ -1,7 +1,9 @@
 // Finds the limits of each variable, which are the values at which a comparison in the procedure or the plant changes
 // its answer.
+import { effectsOf } from '../../model/check/effects.ts';
 import type { ArithmeticOperator, CheckedPlant, ModelExpression } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
+import { partsOf } from '../../model/check/walk.ts';
 import type { Condition, Formula } from '../../goal/check/condition.ts';
 import type { CheckedProgram, Statement } from '../../goal/check/program.ts';
 import { nodesIn, variablesIn } from '../walk.ts';
@@ -28,8 +30,8 @@ export function limitsOf(
   usual: (variable: VariableId) => number,
 ): Map<VariableId, Set<number>> {
   const limits = new Map<VariableId, Set<number>>();
-  const solve = (left: Term, right: Term, locals: Locals) => {
-    for (const variable of variablesIn([left, right])) {
+  const solve = (left: Term, right: Term, variables: Iterable<VariableId>, locals: Locals) => {
+    for (const variable of variables) {
       if (plant.variables[variable]!.type === 'D') continue;
       const gap = (value: number) => {
         const read = (id: VariableId) => (id === variable ? value : usual(id));
@@ -61,13 +63,17 @@ export function limitsOf(
         .filter(({ local }) => subject.kind === 'local' && subject.local === local)
         .map(({ value }) => value);
       for (const limit of test.kind === 'order' ? [test.limit] : [test.low, test.high])
-        for (const left of [subject, ...origins]) solve(left, limit, locals[routine]!);
+        for (const left of [subject, ...origins]) solve(left, limit, variablesIn([left, limit]), locals[routine]!);
     }
   });
+  const solveInPlant = (left: ModelExpression, right: ModelExpression) => {
+    const variables = partsOf([left, right]).flatMap((part) => (part.kind === 'variable' ? part.variable : []));
+    solve(left, right, new Set(variables), []);
+  };
   for (const { statements } of plant.segments) {
-    for (const node of nodesIn<ModelExpression>(statements)) {
-      if (node.kind === 'compare') solve(node.left, node.right, []);
-      else if (node.kind === 'inside') for (const limit of [node.low, node.high]) solve(node.x, limit, []);
+    for (const part of partsOf(statements.flatMap((statement) => effectsOf(statement).reads))) {
+      if (part.kind === 'compare') solveInPlant(part.left, part.right);
+      else if (part.kind === 'inside') for (const limit of [part.low, part.high]) solveInPlant(part.x, limit);
     }
   }
   return limits;
@@ -110,7 +116,16 @@ function valuesOf(term: Term, locals: Locals, read: (variable: VariableId) => nu
       return term.name === 'ABS' ? of(term.args[0]!).map(Math.abs) : [];
     case 'arithmetic':
       return combine(term.operator, of(term.left), of(term.right));
-    default:
+    case 'builtin':
+    case 'element':
+    case 'state':
+    case 'not':
+    case 'compare':
+    case 'logic':
+    case 'switch':
+    case 'lookup':
+    case 'inside':
+    case 'bit':
       return [];
   }
 }

@@ -54,6 +54,9 @@ export function validateCommand(names: PlantNames, command: OutsideCommand): voi
     case 'startCountdown':
       if (!Number.isFinite(command.time)) throw new RangeError(`A countdown cannot start at ${command.time}`);
       return;
+    case 'holdCountdown':
+    case 'resumeCountdown':
+      return;
     case 'perform': {
       const { name, header } = command.program;
       if (header.plant !== names.name)

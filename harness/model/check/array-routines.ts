@@ -1,3 +1,4 @@
+// Checks the calls of the two routines that take whole arrays.
 import { MAX_ARRAY_BOUND, MAX_FLOW_NODES } from '../../core/limits.ts';
 import type { Call, Routine } from './call.ts';
 import { wholeNumbers, type Range } from './constants.ts';
@@ -6,10 +7,13 @@ const COUNT = wholeNumbers(1, MAX_ARRAY_BOUND, 'It is the number of elements to 
 const TWO: Range = { holds: (value) => value === 2, words: '2', advice: 'ASRT has one mode, which sorts upward.' };
 const NODES = wholeNumbers(1, MAX_FLOW_NODES, `The limit for one network is ${MAX_FLOW_NODES} nodes.`);
 
+/** Puts the indices of an array into the order of its values. */
 export const ASRT: Routine = {
   least: 4,
   most: 4,
-  form: 'ASRT(.I, .A, n, 2)',
+  synopsis: 'ASRT(.I, .A, n, 2)',
+  needsPeriod: false,
+  targets: () => [],
   check(call) {
     const count = call.number(2, 'The count of ASRT', COUNT) ?? 1;
     call.number(3, 'The last argument of ASRT', TWO);
@@ -20,10 +24,13 @@ export const ASRT: Routine = {
   },
 };
 
+/** Solves a network of pipes for its pressures and flows. */
 export const FLOW: Routine = {
   least: 6,
   most: 11,
-  form: 'FLOW(n, m, .G, .HP, .P, .Q [, .A, .B, .RA, .RB, .R])',
+  synopsis: 'FLOW(n, m, .G, .HP, .P, .Q [, .A, .B, .RA, .RB, .R])',
+  needsPeriod: false,
+  targets: () => [],
   check(call) {
     const stated = call.number(0, 'The number of nodes of FLOW', NODES);
     const range = wholeNumbers(0, stated ?? Infinity, 'Nodes 1 to m are unknown, out of n in all; n comes first.');
@@ -43,7 +50,7 @@ export const FLOW: Routine = {
   },
 };
 
-/** An array argument with at least these bounds. */
+/** Gives the id of an array argument, which must have at least these bounds. */
 function sized(call: Call, index: number, least: readonly number[]): number | undefined {
   const array = call.array(index);
   if (!array) return undefined;

@@ -1,8 +1,10 @@
+// Finds what each segment assigns, and reports two segments that both assign or both integrate one variable.
 import { assignedTwice, integratedTwice } from '../../core/diagnostics/models.ts';
 import type { Location } from '../../core/location.ts';
 import { scalarKey, skippable } from './dataflow.ts';
+import { effectsOf, type Write } from './effects.ts';
 import type { Instance } from './instance.ts';
-import type { ModelStatement, Scalar, Segment } from './plant.ts';
+import type { Scalar, Segment } from './plant.ts';
 import type { SectionTable } from './section-table.ts';
 import type { VariableId } from './variable.ts';
 import { unguarded } from './walk.ts';
@@ -14,11 +16,11 @@ interface Claim {
   readonly at: Location;
 }
 
-/** Who assigns what in a section. It sets the variables' flags, and reports two segments that fight over one. */
+/** The assignments of one section. Adding a segment also sets the flags of the variables that it assigns. */
 export class Assignments {
   readonly #table: SectionTable;
   readonly #unconditional = new Map<VariableId, Claim>();
-  /** By `scalarKey`; a local's entry is stale unless it is the current segment's. */
+  /** The first integral of each scalar, by `scalarKey`. The entry for a local counts only within its own segment. */
   readonly #integrals = new Map<number, Claim>();
 
   constructor(table: SectionTable) {
@@ -32,8 +34,9 @@ export class Assignments {
     const integrated: VariableId[] = [];
     const mayBeSkipped = isStraight ? undefined : skippable(segment.statements);
 
-    const assign = (target: Scalar, { kind, at }: ModelStatement, index: number, atOnce: boolean) => {
-      const isIntegral = kind === 'integrate' || kind === 'update';
+    const assign = ({ target, timing }: Write, at: Location, index: number) => {
+      if (target.kind === 'element') return;
+      const isIntegral = timing === 'state';
       const isRepeat = isIntegral && !this.#claimIntegral(target, { segment, at }, instance);
       if (target.kind === 'local') return;
       const id = target.variable;
@@ -41,7 +44,7 @@ export class Assignments {
       variable.computed = true;
       variable.integrated ||= isIntegral;
       (isIntegral ? integrated : assigned).push(id);
-      if (atOnce) immediate.push(id);
+      if (timing !== 'later') immediate.push(id);
       // A syntax error may have cost the segment a jump, or the header of the next.
       if (isRepeat || mayBeSkipped?.[index] || instance.blueprint.system.broken) return;
 
@@ -52,14 +55,8 @@ export class Assignments {
       instance.complain(assignedTwice(at, variable.name, describe(segment), describe(first.segment), first.at));
     };
 
-    segment.statements.forEach((guarded, index) => {
-      const statement = unguarded(guarded);
-      if (statement.kind === 'propagate') {
-        for (const { target } of statement.taps) assign(target, statement, index, false);
-      } else if ('target' in statement && statement.target.kind !== 'element') {
-        const isLate = statement.kind === 'relay' && statement.onDelay > 0 && statement.offDelay > 0;
-        assign(statement.target, statement, index, !isLate);
-      }
+    segment.statements.forEach((statement, index) => {
+      for (const write of effectsOf(statement).writes) assign(write, unguarded(statement).at, index);
     });
     return { assigned, immediate, integrated };
   }

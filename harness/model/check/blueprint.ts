@@ -1,3 +1,4 @@
+// Resolves the copies that each system makes, and refuses a system that copies itself or nests too deep.
 import {
   copiesItself,
   copiesTooDeep,
@@ -11,12 +12,14 @@ import type { Copy, Name } from '../syntax/tree.ts';
 import type { Definition, Library } from './library.ts';
 import type { Report } from './report.ts';
 
-/** What all the copies of a system have in common. It is worked out once, so a plant's size is known before it is built. */
+/**
+ * What all the copies of a system have in common. It is worked out once, so a plant's size is known before it is built.
+ */
 export interface Blueprint extends Definition {
   readonly parameters: ReadonlyMap<string, number>;
-  /** By name. One that cannot be made has no blueprint. */
+  /** The copies that it makes, by name. A copy that cannot be made has no blueprint. */
   readonly copies: ReadonlyMap<string, { readonly copy: Copy; readonly blueprint: Blueprint | undefined }>;
-  /** The statements of one copy, with those of the copies in it. */
+  /** How many statements one copy of it has, with those of the copies in it. */
   readonly size: number;
   /** How deep the copies in it are nested. */
   readonly depth: number;
@@ -24,8 +27,10 @@ export interface Blueprint extends Definition {
   declared?: ReadonlySet<string>;
 }
 
+/** Says whether a name is that of a local, which belongs to one segment and is never declared. */
 export const isLocalName = (name: string): boolean => name.startsWith('XX');
 
+/** Makes the blueprint of each system once. */
 export class Blueprints {
   readonly made = new Map<Definition, Blueprint>();
   readonly #open: Definition[] = [];

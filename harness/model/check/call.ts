@@ -1,45 +1,58 @@
+// Reads the arguments of a `CALL` for the routine that checks it.
 import { wrongArguments } from '../../core/diagnostics/models.ts';
 import type { Location } from '../../core/location.ts';
 import type { Argument, Expression, Name } from '../syntax/tree.ts';
+import { isExpression } from '../syntax/walk.ts';
 import { requireNumber, type Range } from './constants.ts';
 import type { Expressions } from './expressions.ts';
-import type { SegmentContext } from './frame.ts';
+import type { SegmentContext } from './segment-context.ts';
 import type { Signature } from './functions.ts';
-import { isExpression } from './locals.ts';
+import type { Guess } from './guess.ts';
 import type { ModelExpression, ModelStatement } from './plant.ts';
 import type { DeclaredArray } from './table.ts';
 import type { ValueType } from './variable.ts';
 
+/** An argument that a statement assigns, with its type or with the expression whose type it takes. */
+export type Target = readonly [argument: Argument | undefined, type: Guess | Expression];
+
+/** Something that a model can `CALL`. */
 export interface Routine extends Signature {
-  /** The number of arguments is right. Gives undefined after an error. */
+  /** It needs a `T`, so it can only stand in a CMOD. */
+  readonly needsPeriod: boolean;
+  /** The scalars that it assigns. This types `XX` locals before anything is checked, so the arguments may be wrong. */
+  readonly targets: (args: readonly Argument[]) => readonly Target[];
+  /** Is called once the number of arguments is known to be right. It gives undefined after an error. */
   readonly check: (call: Call) => ModelStatement | undefined;
 }
 
-/** The arguments of one `CALL`. Each reader reports an argument of the wrong kind, and then gives undefined. */
+/**
+ * The arguments of one `CALL`. Each method that reads one reports an argument of the wrong kind, and then gives
+ * undefined.
+ */
 export class Call {
   readonly at: Location;
   readonly routine: Name;
   readonly args: readonly Argument[];
-  readonly frame: SegmentContext;
+  readonly context: SegmentContext;
   readonly expressions: Expressions;
-  readonly #form: string;
+  readonly #synopsis: string;
 
   constructor(
     { at, routine, args }: Pick<Call, 'at' | 'routine' | 'args'>,
-    { form }: Signature,
-    frame: SegmentContext,
+    { synopsis }: Signature,
+    context: SegmentContext,
     expressions: Expressions,
   ) {
     this.at = at;
     this.routine = routine;
     this.args = args;
-    this.frame = frame;
+    this.context = context;
     this.expressions = expressions;
-    this.#form = form;
+    this.#synopsis = synopsis;
   }
 
   refuse(at: Location, problem: string): undefined {
-    this.frame.instance.complain(wrongArguments(at, this.routine.name, problem, this.#form));
+    this.context.instance.complain(wrongArguments(at, this.routine.name, problem, this.#synopsis));
   }
 
   expression(index: number): Expression | undefined {
@@ -54,18 +67,18 @@ export class Call {
 
   number(index: number, what: string, range: Range): number | undefined {
     const expression = this.expression(index);
-    return expression && requireNumber(expression, this.frame.instance, what, range);
+    return expression && requireNumber(expression, this.context.instance, what, range);
   }
 
   target(index: number, type?: ValueType): ReturnType<SegmentContext['target']> {
     const argument = this.args[index]!;
     if (argument.kind !== 'name') return this.#needs(index, 'a variable to assign');
-    return this.frame.target(argument, type, this.routine.name);
+    return this.context.target(argument, type, this.routine.name);
   }
 
   array(index: number): DeclaredArray | undefined {
     const argument = this.args[index]!;
-    return argument.kind === 'array' ? this.frame.scope.array(argument) : this.#needs(index, 'an array, such as .A,');
+    return argument.kind === 'array' ? this.context.scope.array(argument) : this.#needs(index, 'an array, such as .A,');
   }
 
   #needs(index: number, what: string): undefined {

@@ -1,11 +1,11 @@
+// The checking phase: it turns the syntax trees of a plant into a checked plant. It expands copies, resolves names,
+// settles types, matches units, and puts the segments into the order of the queue.
 import { hasErrors, type Diagnostic } from '../../core/diagnostic.ts';
 import { nameTaken } from '../../core/diagnostics/models.ts';
-import type { ModelFile } from '../syntax/tree.ts';
-import type { DatabankFile } from '../../formats/table/tree.ts';
 import { Blueprints } from './blueprint.ts';
 import { expandCopies } from './copies.ts';
 import { Declarations } from './declarations.ts';
-import { cycleOf, filesOf, mayHaveLostDeclarations } from './files.ts';
+import { cycleOf, filesOf, mayHaveLostDeclarations, type PlantSources } from './files.ts';
 import { checkExchanges } from './integrals.ts';
 import { orderByLevel } from './levels.ts';
 import { Library, type Definition } from './library.ts';
@@ -18,29 +18,23 @@ import type { PlantNames } from './variable.ts';
 import type { WiredPlant } from './wired.ts';
 import { draftsOf, markVariables } from './wiring.ts';
 
-export { listPlants } from './files.ts';
+export { listPlants, type PlantSources } from './files.ts';
 export { checkUncopiedTemplates } from './templates.ts';
 
-export interface PlantSources {
-  /** Every model file of the project, whatever its databank: a template may be in any of them. */
-  readonly models: readonly ModelFile[];
-  /** The shipped parts. */
-  readonly parts: readonly ModelFile[];
-  readonly databank?: DatabankFile | undefined;
-}
-
+/** The result of checking one plant. */
 export interface PlantCheck<Plant> {
-  /** Undefined if there is an error. `checkTiming` has the last word, once the cycle of the run is known. */
+  /** Undefined if there is an error. `checkTiming` may still refuse it, once the cycle of the run is known. */
   readonly plant: Plant | undefined;
-  /** As far as they are known, even after an error. */
+  /** The names that could be made out, even after an error. */
   readonly names: PlantNames;
-  /** With the syntax errors of the files that the plant is made from. By file, line and column. */
+  /** They include the syntax errors of the plant's files, and are sorted by file, line and column. */
   readonly diagnostics: readonly Diagnostic[];
 }
 
+/** How a plant is cut into sections, and where their results are kept. */
 export interface Sectioning {
   readonly store?: SectionStore | undefined;
-  /** The statements of a section, on average. */
+  /** How many statements a section has, on average. */
   readonly size?: number;
 }
 
@@ -93,7 +87,7 @@ function check(
   const groups = sectioning ? splitIntoSections(instances, sectioning.size ?? SECTION_SIZE) : [instances];
   const options = { isWhole: !sectioning, store: groups.length > 1 ? sectioning?.store : undefined };
   const sections = groups.map((group) => new CheckedSection(group, table, report, options));
-  // To say which two segments fight over a variable takes a look at both.
+  // Two sections assign one variable. The message must name both segments, so the plant is checked again as one.
   if (!markVariables(table, sections)) return check(name, { models, parts, databank });
 
   const names = { name, cycle, variables: table.variables, ids: table.ids };
@@ -112,13 +106,13 @@ function check(
   return { plant: isSound ? plant : undefined, names, diagnostics };
 }
 
-/** Those of the variables that some segment reads or assigns. */
+/** Gives the names of the variables that some segment reads or assigns. */
 function usedNames({ variables }: Table, sections: readonly CheckedSection[]): Set<string> {
   const ids = draftsOf(sections).flatMap(({ inputs, outputs }) => [...inputs, ...outputs]);
   return new Set(ids.map((id) => variables[id]!.name));
 }
 
-/** The systems come sorted by name. */
+/** Reports and drops each system that has the name of an earlier one. The systems must be sorted by name. */
 function withoutNamesakes(systems: readonly Definition[], report: Report): Definition[] {
   const kept: Definition[] = [];
   for (const definition of systems) {

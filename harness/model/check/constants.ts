@@ -1,3 +1,4 @@
+// Works out the constants of a model, such as delays, bounds and the arguments of copies.
 import { calculate } from '../../core/arithmetic.ts';
 import { constantOutOfRange, notConstant } from '../../core/diagnostics/models.ts';
 import type { Expression } from '../syntax/tree.ts';
@@ -5,14 +6,17 @@ import { UNKNOWN, type Constant, type Instance, type Unknown } from './instance.
 import { show } from './show.ts';
 import { isArithmetic } from './walk.ts';
 
+/** The discrete constant `ON`. */
 export const ON = { kind: 'state', on: true } as const;
+/** The discrete constant `OFF`. */
 export const OFF = { kind: 'state', on: false } as const;
 
+/** Gives the constant for the name `ON` or `OFF`, and undefined for any other. */
 export function stateNamed(name: string): Constant | undefined {
   return name === 'ON' ? ON : name === 'OFF' ? OFF : undefined;
 }
 
-/** Numbers, `ON`, `OFF`, constant parameters, and arithmetic on them. Undefined for anything else. */
+/** Gives the value of a number, `ON`, `OFF`, a constant parameter, or arithmetic on those, and otherwise undefined. */
 export function constantOf(expression: Expression, instance: Instance): Constant | Unknown | undefined {
   switch (expression.kind) {
     case 'number':
@@ -28,7 +32,8 @@ export function constantOf(expression: Expression, instance: Instance): Constant
     }
     case 'binary':
       return constantChain(expression, instance);
-    default:
+    case 'element':
+    case 'function':
       return undefined;
   }
 }
@@ -46,25 +51,29 @@ function constantChain(first: Expression, instance: Instance): Constant | Unknow
   return left?.kind === 'number' && !Number.isFinite(left.value) ? undefined : left;
 }
 
+/** The numbers that are allowed somewhere, and the words that a message uses for them. */
 export interface Range {
   readonly holds: (value: number) => boolean;
   readonly words: string;
   readonly advice: string;
 }
 
+/** The whole numbers from `least` to `most`. */
 export function wholeNumbers(least: number, most: number, advice: string): Range {
   const words = most === Infinity ? `a whole number from ${least} up` : `a whole number from ${least} to ${most}`;
   return { holds: (value) => Number.isInteger(value) && value >= least && value <= most, words, advice };
 }
 
+/** The range of a delay, which may be 0. */
 export const DELAY: Range = { holds: (time) => time >= 0, words: '0 or more', advice: 'A delay of 0 assigns at once.' };
+/** The range of a time that must be above 0. */
 export const SOME_TIME: Range = {
   holds: (time) => time > 0,
   words: 'at least one cycle',
   advice: 'Give a time in seconds, such as 0.1.',
 };
 
-/** A constant number in a range. If it is not one, reports that and gives undefined. */
+/** Gives the value of a constant number in the range. For anything else it reports an error, and gives undefined. */
 export function requireNumber(
   expression: Expression,
   instance: Instance,

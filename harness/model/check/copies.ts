@@ -1,3 +1,4 @@
+// Makes the copies that `:SUBSYS` asks for, and binds their parameters to their arguments.
 import { argumentIsFormula, copiesTooLarge, nameTaken } from '../../core/diagnostics/models.ts';
 import { MAX_PLANT_STATEMENTS } from '../../core/limits.ts';
 import { claimMemory } from '../../core/memory.ts';
@@ -8,8 +9,9 @@ import { Instance, UNKNOWN, type Binding } from './instance.ts';
 import { compareText, type Report } from './report.ts';
 import { show } from './show.ts';
 
+/** All the systems and copies of a plant. */
 export interface Expansion {
-  /** In the order of ties in the queue. */
+  /** They are sorted by path, which is the order of the queue within one level. */
   readonly instances: readonly Instance[];
   /** The paths of the copies that could not be made. */
   readonly lost: ReadonlySet<string>;
@@ -49,6 +51,7 @@ function checkSize(systems: readonly Blueprint[], report: Report): boolean {
   return true;
 }
 
+/** Gives what each parameter of a copy stands for. `outer` is the system or copy that makes it. */
 export function bind({ args, at }: Copy, { system }: Blueprint, outer: Instance): Binding[] {
   const parameters = system.parameters ?? [];
   // With one argument missing, there is no telling which of the others is meant for which parameter.

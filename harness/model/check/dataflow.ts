@@ -1,5 +1,7 @@
+// Follows values through the statements of one segment.
+import { effectsOf } from './effects.ts';
 import { forEachComponent, graphOf } from './graph.ts';
-import type { Element, ModelStatement, Scalar, Segment } from './plant.ts';
+import type { Element, ModelExpression, ModelStatement, Scalar, Segment } from './plant.ts';
 import type { VariableId } from './variable.ts';
 import { forEachRead, unguarded } from './walk.ts';
 
@@ -8,7 +10,7 @@ export function scalarKey(scalar: Scalar): number {
   return scalar.kind === 'variable' ? scalar.variable : -1 - scalar.local;
 }
 
-/** For each statement, whether a `DIF` or a jump can skip it. */
+/** Says for each statement whether a `DIF` or a jump can skip it. */
 export function skippable(statements: readonly ModelStatement[]): boolean[] {
   const awaited = new Set<number>();
   return statements.map((statement) => {
@@ -20,43 +22,39 @@ export function skippable(statements: readonly ModelStatement[]): boolean[] {
   });
 }
 
-function targetsOf(statement: ModelStatement): readonly (Scalar | Element)[] {
-  if (statement.kind === 'propagate') return statement.taps.map(({ target }) => target);
-  return statement.kind === 'assign' || statement.kind === 'relay' ? [statement.target] : [];
+/** What a statement assigns and from which expression, apart from physical state, which is meant to read itself. */
+function assignmentsOf(statement: ModelStatement): { target: Scalar | Element; value: ModelExpression }[] {
+  return effectsOf(statement).writes.flatMap(({ target, value, timing }) =>
+    value && timing !== 'state' ? { target, value } : [],
+  );
 }
 
-/** The variables whose assignment reads them, itself or through the segment's locals. */
+/** Finds the variables whose assignment reads them, directly or through the segment's locals. */
 export function selfReadingIn({ statements, locals }: Pick<Segment, 'statements' | 'locals'>): VariableId[] {
   const found = locals.length && mayFeedBack(statements) ? fedBackThroughLocals(statements) : [];
-  for (const statement of statements.map(unguarded)) {
-    if (!('value' in statement)) continue;
-    for (const target of targetsOf(statement)) {
-      if (target.kind !== 'variable') continue;
-      forEachRead(statement.value, (read) => {
-        if (read.kind === 'variable' && read.variable === target.variable) found.push(target.variable);
-      });
-    }
+  for (const { target, value } of statements.flatMap(assignmentsOf)) {
+    if (target.kind !== 'variable') continue;
+    forEachRead(value, (read) => {
+      if (read.kind === 'variable' && read.variable === target.variable) found.push(target.variable);
+    });
   }
   return found;
 }
 
-/** A quick first look: is some variable both read into a local, and assigned from one? */
+/** A quick first look, which says whether some variable is both read into a local and assigned from one. */
 function mayFeedBack(statements: readonly ModelStatement[]): boolean {
   const [intoLocals, fromLocals] = [new Set<VariableId>(), [] as VariableId[]];
-  for (const statement of statements.map(unguarded)) {
-    if (!('value' in statement)) continue;
-    for (const target of targetsOf(statement))
-      forEachRead(statement.value, (read) => {
-        if (target.kind === 'local' && read.kind === 'variable') intoLocals.add(read.variable);
-        if (target.kind === 'variable' && read.kind === 'local') fromLocals.push(target.variable);
-      });
-  }
+  for (const { target, value } of statements.flatMap(assignmentsOf))
+    forEachRead(value, (read) => {
+      if (target.kind === 'local' && read.kind === 'variable') intoLocals.add(read.variable);
+      if (target.kind === 'variable' && read.kind === 'local') fromLocals.push(target.variable);
+    });
   return fromLocals.some((variable) => intoLocals.has(variable));
 }
 
 function fedBackThroughLocals(statements: readonly ModelStatement[]): VariableId[] {
   const mayBeSkipped = skippable(statements);
-  const assignments = statements.map(unguarded);
+  const assignments = statements.map(assignmentsOf);
 
   // The graph's nodes are the statements, then the variables. An edge leads to where a value came from.
   const edges: number[] = [];
@@ -69,20 +67,19 @@ function fedBackThroughLocals(statements: readonly ModelStatement[]): VariableId
 
   // Before its first assignment, a local still has the value that the last run left in it.
   const latest: number[] = [];
-  assignments.forEach((statement, index) => {
-    for (const target of targetsOf(statement)) if (target.kind === 'local') latest[target.local] = index;
+  assignments.forEach((own, index) => {
+    for (const { target } of own) if (target.kind === 'local') latest[target.local] = index;
   });
   const fromLocal = (index: number, local: number) => local in latest && edges.push(index, latest[local]!);
 
-  assignments.forEach((statement, index) => {
-    if (!('value' in statement)) return;
-    const targets = targetsOf(statement);
-    const setsLocal = targets.some(({ kind }) => kind === 'local');
-    forEachRead(statement.value, (read) => {
-      if (read.kind === 'local') fromLocal(index, read.local);
-      else if (read.kind === 'variable' && setsLocal) edges.push(index, nodeOf(read.variable));
-    });
-    for (const target of targets) {
+  assignments.forEach((own, index) => {
+    const setsLocal = own.some(({ target }) => target.kind === 'local');
+    for (const { value } of own)
+      forEachRead(value, (read) => {
+        if (read.kind === 'local') fromLocal(index, read.local);
+        else if (read.kind === 'variable' && setsLocal) edges.push(index, nodeOf(read.variable));
+      });
+    for (const { target } of own) {
       if (target.kind === 'variable') edges.push(nodeOf(target.variable), index);
       if (target.kind !== 'local') continue;
       if (mayBeSkipped[index]) fromLocal(index, target.local);
@@ -100,7 +97,9 @@ function fedBackThroughLocals(statements: readonly ModelStatement[]): VariableId
   return found;
 }
 
-/** Each `UPDATE` whose expression reads an integral of its own segment, itself or through earlier assignments. */
+/**
+ * Finds each `UPDATE` whose expression reads an integral of its own segment, directly or through earlier assignments.
+ */
 export function updatesOfOwnIntegrals({
   statements,
 }: Pick<Segment, 'statements'>): { update: ModelStatement; integral: Scalar }[] {
@@ -113,15 +112,14 @@ export function updatesOfOwnIntegrals({
   const found: { update: ModelStatement; integral: Scalar }[] = [];
 
   statements.map(unguarded).forEach((statement, index) => {
-    if (statement.kind !== 'assign' && statement.kind !== 'update') return;
-    let integral: Scalar | undefined;
-    forEachRead(statement.value, (read) => {
-      if (read.kind !== 'element') integral ??= integrals.get(scalarKey(read)) ?? derived.get(scalarKey(read));
-    });
-    if (statement.kind === 'update') {
-      if (integral) found.push({ update: statement, integral });
-    } else if (statement.target.kind !== 'element' && (integral || !mayBeSkipped[index])) {
-      derived.set(scalarKey(statement.target), integral);
+    for (const { target, value, timing } of effectsOf(statement).writes) {
+      if (!value || target.kind === 'element') continue;
+      let integral: Scalar | undefined;
+      forEachRead(value, (read) => {
+        if (read.kind !== 'element') integral ??= integrals.get(scalarKey(read)) ?? derived.get(scalarKey(read));
+      });
+      if (statement.kind === 'update' && integral) found.push({ update: statement, integral });
+      if (timing === 'now' && (integral || !mayBeSkipped[index])) derived.set(scalarKey(target), integral);
     }
   });
   return found;

@@ -1,3 +1,4 @@
+// Collects a plant's variables from its databank file and its `:INIT` statements, and reports those that disagree.
 import {
   badInitialValue,
   badStates,
@@ -22,6 +23,7 @@ import type { Report } from './report.ts';
 import { show } from './show.ts';
 import type { ValueType, Variable } from './variable.ts';
 
+/** A variable whose details are still being filled in. */
 export type DraftVariable = { -readonly [Key in keyof Variable]: Variable[Key] };
 
 /** What a declaration may say besides the type, and what a message calls it. */
@@ -44,11 +46,11 @@ type Complainer = Pick<Instance, 'complain'>;
 /** Merges the rows of the databank file and the `:INIT` statements into variables. */
 export class Declarations {
   readonly variables = new Map<string, DraftVariable>();
-  /** Names declared with two types: no use of them can be called wrong. */
+  /** The names that are declared with both types. No use of one can be called wrong. */
   readonly disputed = new Set<string>();
   /** Where a detail came from, if not from the variable's first declaration. */
   readonly #sources = new Map<string, Location>();
-  /** Declared as `COPY:NAME`, from outside the copy. */
+  /** The names that are declared as `COPY:NAME`, from outside the copy. */
   readonly #qualified = new Map<string, Location>();
   readonly #members = new Set<string>();
   readonly #report: Report;
@@ -71,8 +73,8 @@ export class Declarations {
   }
 
   /**
-   * A slip in `COPY:NAME` would leave the copy's own variable without its unit, limits or initial value. If no segment uses
-   * the name either, it also makes a variable that never moves, on which any check would pass.
+   * A slip in `COPY:NAME` would leave the copy's own variable without its unit, limits or initial value. If no segment
+   * uses the name either, it also makes a variable that never moves, on which any check would pass.
    */
   reportStrays(mayBeLost: (name: string) => boolean, usedNames: () => ReadonlySet<string>): void {
     const strays = [...this.#qualified].filter(([name]) => !this.#members.has(name) && !mayBeLost(name));

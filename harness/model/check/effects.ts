@@ -18,7 +18,7 @@ export interface Write {
 
 /** All that one statement reads and assigns. */
 export interface Effects {
-  /** The expressions that it evaluates, apart from the indices of a target. */
+  /** The expressions that it evaluates, in the order in which they are written. */
   readonly reads: readonly ModelExpression[];
   readonly writes: readonly Write[];
   /** The arrays that it takes whole, as arguments. */
@@ -42,7 +42,8 @@ export function effectsOf(statement: ModelStatement): Effects {
   switch (statement.kind) {
     case 'assign': {
       const { target, value } = statement;
-      return effects([value], [{ target, value, timing: 'now' }]);
+      const reads = target.kind === 'element' ? [...target.indices, value] : [value];
+      return effects(reads, [{ target, value, timing: 'now' }]);
     }
     case 'relay': {
       const { target, value, onDelay, offDelay } = statement;

@@ -1,3 +1,4 @@
+// Checks the names and types in an expression.
 import {
   emptyRange,
   indexOutOfBounds,
@@ -9,7 +10,7 @@ import {
 import { claimMemory } from '../../core/memory.ts';
 import type { Element, Expression, Name, Reference } from '../syntax/tree.ts';
 import { OFF, ON, requireNumber } from './constants.ts';
-import type { SegmentContext } from './frame.ts';
+import type { SegmentContext } from './segment-context.ts';
 import { countProblem, FUNCTIONS } from './functions.ts';
 import { isDefinite } from './guess.ts';
 import { joinLogic, type LogicLink } from './logic.ts';
@@ -22,22 +23,22 @@ type Binary = Extract<Expression, { kind: 'binary' }>;
 type Call = Extract<Expression, { kind: 'function' }>;
 
 /** Stands in for what is in error. It is no constant, so nothing more is concluded from it. */
-const FAULTY: ModelExpression = { kind: 'call', name: 'ABS', args: [] };
+const IN_ERROR: ModelExpression = { kind: 'call', name: 'ABS', args: [] };
 const LOGIC = { '&': 'and', '+': 'or', '=': 'same', '!=': 'differs' } as const;
 
-/** A discrete as 1 or 0. */
+/** Turns a discrete into the number 1 or 0. */
 export function asNumber(test: ModelExpression): ModelExpression {
   return { kind: 'switch', test, on: { kind: 'number', value: 1 }, off: { kind: 'number', value: 0 } };
 }
 
 /** Checks expressions from the outside in: the type that is needed settles what `+`, `-`, `1` and `0` mean. */
 export class Expressions {
-  readonly #frame: SegmentContext;
-  /** Only the first in an expression is reported: the others mostly follow from it. */
+  readonly #context: SegmentContext;
+  /** Only the first wrong type in an expression is reported, since the others mostly follow from it. */
   #mismatch: Mismatch | undefined;
 
-  constructor(frame: SegmentContext) {
-    this.#frame = frame;
+  constructor(context: SegmentContext) {
+    this.#context = context;
   }
 
   /** With no `type`, as when the target is in error, the expression may have either. */
@@ -45,13 +46,13 @@ export class Expressions {
     const outer = this.#mismatch;
     this.#mismatch = undefined;
     const checked = this.#check(expression, type ?? this.#typeOf(expression), user);
-    if (this.#mismatch) reportMismatch(expression, this.#mismatch, this.#frame);
+    if (this.#mismatch) reportMismatch(expression, this.#mismatch, this.#context);
     this.#mismatch = outer;
     return checked;
   }
 
   element({ name, at, indices: stated }: Element): CheckedElement | undefined {
-    const { scope, instance } = this.#frame;
+    const { scope, instance } = this.#context;
     const array = scope.array({ name, at });
     const indices = stated.map((index) => this.check(index, 'C', 'an index'));
     if (!array) return undefined;
@@ -68,11 +69,11 @@ export class Expressions {
 
   refuseIfEmpty({ name, at }: Name, lowLimit: ModelExpression, highLimit: ModelExpression): void {
     const [low = NaN, high = NaN] = [constantValue(lowLimit), constantValue(highLimit)];
-    if (low > high) this.#frame.instance.complain(emptyRange(at, name, low, high));
+    if (low > high) this.#context.instance.complain(emptyRange(at, name, low, high));
   }
 
   #typeOf(expression: Expression, other?: Expression): ValueType {
-    const guess = this.#frame.guess(expression);
+    const guess = this.#context.guess(expression);
     return isDefinite(guess) ? guess : other ? this.#typeOf(other) : 'C';
   }
 
@@ -93,7 +94,7 @@ export class Expressions {
         return this.#call(node, type, user);
       case 'element':
         this.#expect(node, 'C', type, user);
-        return this.element(node) ?? FAULTY;
+        return this.element(node) ?? IN_ERROR;
       case 'negate': {
         const operand = this.#check(node.operand, type, user);
         if (type === 'D') return { kind: 'not', operand };
@@ -109,11 +110,11 @@ export class Expressions {
   }
 
   #name(node: Reference, type: ValueType, user: User): ModelExpression {
-    const meaning = this.#frame.resolve(node);
-    if (meaning.kind === 'unknown') return FAULTY;
+    const meaning = this.#context.resolve(node);
+    if (meaning.kind === 'unknown') return IN_ERROR;
     if (meaning.kind === 'number') return this.#number(node, meaning.value, type, user);
-    if (meaning.kind === 'variable') this.#frame.reads.push(meaning.variable);
-    const found = this.#frame.typeOf(node, meaning);
+    if (meaning.kind === 'variable') this.#context.reads.push(meaning.variable);
+    const found = this.#context.typeOf(node, meaning);
     if (isDefinite(found)) this.#expect(node, found, type, user);
     return found === 'either' && type === 'C' ? asNumber(meaning) : meaning;
   }
@@ -150,20 +151,20 @@ export class Expressions {
 
   #call(node: Call, type: ValueType, user: User): ModelExpression {
     const { name, at, args } = node;
-    const { instance, scope } = this.#frame;
+    const { instance, scope } = this.#context;
     const signature = FUNCTIONS.get(name);
     const isUnpaired = name === 'LOOKUP' && args.length % 2 === 0;
     const problem = isUnpaired
       ? 'needs a y for each x of its table'
       : signature && countProblem(signature, args.length);
     if (!signature || problem) {
-      if (signature && problem) instance.complain(wrongArguments(at, name, problem, signature.form));
+      if (signature && problem) instance.complain(wrongArguments(at, name, problem, signature.synopsis));
       else {
         const nearest = scope.arrays.has(`.${name}`) ? `.${name}` : instance.report.nearest(name, FUNCTIONS);
         instance.complain(unknownFunction(at, name, nearest, [...FUNCTIONS.keys()]));
       }
       for (const argument of args) this.check(argument, undefined, node);
-      return FAULTY;
+      return IN_ERROR;
     }
 
     if (name === 'LFS') {
@@ -178,7 +179,7 @@ export class Expressions {
   }
 
   #points(args: readonly Expression[]): [x: number, y: number][] {
-    const { instance } = this.#frame;
+    const { instance } = this.#context;
     const entry = (i: number) => requireNumber(args[i]!, instance, "An entry of LOOKUP's table") ?? NaN;
     const points: [x: number, y: number][] = [];
     let rising = true;

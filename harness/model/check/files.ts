@@ -1,7 +1,18 @@
+// Finds the plants of a project, and the files and the cycle of each.
 import { cycleOutOfRange, cyclesDisagree } from '../../core/diagnostics/models.ts';
 import { DEFAULT_CYCLE, MAX_CYCLE, MIN_CYCLE } from '../../core/time.ts';
+import type { DatabankFile } from '../../formats/table/tree.ts';
 import type { ModelFile } from '../syntax/tree.ts';
 import { compareText, type Report } from './report.ts';
+
+/** The parsed files that a plant is made from. */
+export interface PlantSources {
+  /** Every model file of the project, whatever its databank: a template may be in any of them. */
+  readonly models: readonly ModelFile[];
+  /** The shipped parts. */
+  readonly parts: readonly ModelFile[];
+  readonly databank?: DatabankFile | undefined;
+}
 
 /** The names of a project's plants, in ASCII order. A databank whose files hold only templates is no plant. */
 export function listPlants(models: readonly ModelFile[]): string[] {
@@ -19,6 +30,7 @@ export function filesOf(name: string, models: readonly ModelFile[]): ModelFile[]
     .sort((a, b) => compareText(a.file, b.file));
 }
 
+/** Gives a plant's cycle in seconds, and reports files that disagree on it. */
 export function cycleOf(name: string, files: readonly ModelFile[], report: Report): number {
   let first: ModelFile['cycle'];
   for (const { cycle } of files) {
@@ -31,7 +43,7 @@ export function cycleOf(name: string, files: readonly ModelFile[], report: Repor
   return first?.value ?? DEFAULT_CYCLE;
 }
 
-/** Whether a syntax error may have cost a declaration. One between two statements of a system's segments has not. */
+/** Says whether a syntax error may have cost a declaration. An error that stands among a system's segments has not. */
 export function mayHaveLostDeclarations({ broken, systems, diagnostics }: ModelFile): boolean {
   if (!broken) return false;
   const bodies = systems.map(({ segments }) => {

@@ -1,3 +1,4 @@
+// Finds the strongly connected components of a directed graph, by Tarjan's algorithm.
 /** A directed graph in flat arrays: the edges of node `n` lead to `targets[starts[n] .. starts[n + 1])`. */
 export interface Graph {
   readonly starts: Int32Array;
@@ -16,7 +17,7 @@ export function graphOf(nodes: number, edges: ArrayLike<number>): Graph {
 
 /**
  * Calls `visit` with each strongly connected component, after every component that it leads to.
- * Tarjan's algorithm with a stack of its own, since a plant's graph can be as deep as it is large.
+ * It keeps a stack of its own, since a plant's graph can be as deep as it is large.
  */
 export function forEachComponent(
   { starts, targets }: Graph,

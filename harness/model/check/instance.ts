@@ -1,3 +1,4 @@
+// Describes one system or copy of a plant: its path, and what its parameters stand for.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { argumentUnfit } from '../../core/diagnostics/models.ts';
 import { describeLocation, type Location } from '../../core/location.ts';
@@ -5,11 +6,13 @@ import type { Copy, Name } from '../syntax/tree.ts';
 import type { Blueprint } from './blueprint.ts';
 import type { Report } from './report.ts';
 
+/** The value of a constant. */
 export type Constant =
   { readonly kind: 'number'; readonly value: number } | { readonly kind: 'state'; readonly on: boolean };
 
-/** What an error that is already reported leaves behind, or what only a copy of the template could tell. It suits any use. */
+/** Stands for a value that is in error, or that only a copy of the template could tell. No use of it is reported. */
 export const UNKNOWN = { kind: 'unknown' } as const;
+/** The type of `UNKNOWN`. */
 export type Unknown = typeof UNKNOWN;
 
 /** What a parameter stands for, and the argument that first said so. A variable has its full name. */
@@ -65,7 +68,7 @@ export class Instance {
     this.report.add({ ...diagnostic, hint });
   }
 
-  /** If `use` is a parameter, reports its argument, which is what the template's user can change. */
+  /** If `use` is a parameter, this reports its argument, which the template's user can change, and returns true. */
   blameArgument(use: Name, needed: string, given: string): boolean {
     const binding = this.binding(use.name);
     if (!binding?.giver) return false;

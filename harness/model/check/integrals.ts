@@ -1,6 +1,9 @@
+// Finds integrals that would go wrong: an `UPDATE` that follows one, and two that exchange a quantity at different
+// steps.
 import { leakingExchange, updateOfIntegral } from '../../core/diagnostics/models.ts';
 import type { Location } from '../../core/location.ts';
 import { scalarKey, skippable, updatesOfOwnIntegrals } from './dataflow.ts';
+import { effectsOf } from './effects.ts';
 import type { Element, ModelStatement, Scalar } from './plant.ts';
 import type { Report } from './report.ts';
 import { termsOf, type Definition, type Term } from './terms.ts';
@@ -14,19 +17,22 @@ interface Integral {
   readonly at: Location;
   readonly period: number;
   readonly hasDelta: boolean;
-  /** Those of its rate. */
+  /** The terms of its rate. */
   readonly terms: readonly Term[];
 }
 
-type Paces = Pick<Wiring, 'periods' | 'hasDelta'>;
+type IntegralSteps = Pick<Wiring, 'periods' | 'hasDelta'>;
 
 /** The integrals that gain, or that lose, one quantity. A few that differ are enough to find any mismatch. */
 type Side = Integral[];
 
 const isIntegral = ({ kind }: ModelStatement) => kind === 'integrate';
 
-/** The error that a section's `INTGRL` and `UPDATE` calls can get by themselves. */
-export function checkOwnIntegrals(body: SectionBody, report: Report): Paces {
+/**
+ * Reports each `UPDATE` that reads an integral of its own segment, and gives the steps that the section's integrals
+ * take.
+ */
+export function checkOwnIntegrals(body: SectionBody, report: Report): IntegralSteps {
   const integrating = body.segments.filter(({ statements }) => statements.some(isIntegral));
   for (const segment of integrating) {
     if (!segment.statements.some(({ kind }) => kind === 'update')) continue;
@@ -40,11 +46,14 @@ export function checkOwnIntegrals(body: SectionBody, report: Report): Paces {
   };
 }
 
-/** Two integrals exchange a quantity if one's rate adds a term that the other's subtracts. */
-export function checkExchanges(plant: WiredPlant, paces: readonly Paces[], report: Report): void {
+/**
+ * Warns of an exchange whose two sides differ in `T`, or have a `DELTA`. Two integrals exchange a quantity if one's
+ * rate adds a term that the other's subtracts.
+ */
+export function checkExchanges(plant: WiredPlant, steps: readonly IntegralSteps[], report: Report): void {
   const usual = Math.max(DEFAULT_PERIOD, plant.cycle);
-  const periods = new Set(paces.flatMap(({ periods }) => periods.map((period) => period || usual)));
-  if (periods.size <= 1 && !paces.some(({ hasDelta }) => hasDelta)) return;
+  const periods = new Set(steps.flatMap(({ periods }) => periods.map((period) => period || usual)));
+  if (periods.size <= 1 && !steps.some(({ hasDelta }) => hasDelta)) return;
 
   const exchanges = new Map<string, readonly [losing: Side, gaining: Side]>();
   const enter = (integral: Integral) => {
@@ -84,15 +93,16 @@ function integralsOf(body: SectionBody, segmentIndex: number, usualPeriod: numbe
   const mayBeSkipped = skippable(segment.statements);
 
   return segment.statements.map(unguarded).flatMap((statement, index) => {
-    if (statement.kind === 'assign' && statement.target.kind !== 'element')
-      define(statement.target, index, mayBeSkipped[index] ? [] : termsOf(statement.value, definitions, factorOf));
+    for (const { target, value, timing } of effectsOf(statement).writes)
+      if (timing === 'now' && target.kind !== 'element')
+        define(target, index, mayBeSkipped[index] || !value ? [] : termsOf(value, definitions, factorOf));
     if (statement.kind !== 'integrate') return [];
     const [name, terms] = [factorOf(statement.target), termsOf(statement.rate, definitions, factorOf)];
     return { name, at: statement.at, period, hasDelta: hasDelta(statement), terms };
   });
 }
 
-/** For each quantity in a rate: true if it is gained, false if lost, undefined if both. */
+/** Says for each quantity in a rate whether it is gained (true), lost (false) or both (undefined). */
 function directionsOf(terms: readonly Term[], { variables, ids }: WiredPlant): Map<string, boolean | undefined> {
   const directions = new Map<string, boolean | undefined>();
   for (const { coefficient, factors } of terms) {

@@ -1,3 +1,4 @@
+// Checks the labels and jumps of a segment.
 import {
   duplicateLabel,
   guardedLabel,
@@ -8,16 +9,10 @@ import {
 import type { Location } from '../../core/location.ts';
 import type { Instance } from './instance.ts';
 import type { ModelStatement } from './plant.ts';
+import { STATEMENT_KINDS } from './statement-kinds.ts';
 import { unguarded } from './walk.ts';
 
-const TIMEKEEPERS: Partial<Record<ModelStatement['kind'], string>> = {
-  integrate: 'INTGRL',
-  update: 'UPDATE',
-  propagate: 'PROP',
-  relay: 'A delayed assignment',
-};
-
-/** Jumps go forward, to a label of their segment, and nothing skips a statement that keeps time. */
+/** A jump must go forward, to a label of its segment, and nothing may skip a statement that keeps time. */
 export function checkJumps(statements: readonly ModelStatement[], instance: Instance): void {
   const labels = new Map<number, { index: number; at: Location }>();
   statements.forEach((statement, index) => {
@@ -33,7 +28,7 @@ export function checkJumps(statements: readonly ModelStatement[], instance: Inst
   let furthest: { label: number; at: Location; index: number } | undefined;
   statements.forEach((statement, index) => {
     const inner = unguarded(statement);
-    const timekeeper = TIMEKEEPERS[inner.kind];
+    const { timekeeper } = STATEMENT_KINDS[inner.kind];
     if (timekeeper && inner !== statement) instance.complain(timekeeperSkipped(inner.at, timekeeper, undefined));
     else if (timekeeper && furthest && index < furthest.index) {
       instance.complain(timekeeperSkipped(inner.at, timekeeper, furthest));

@@ -1,3 +1,5 @@
+// Puts the segments into the order of the queue. A segment's level is above that of every segment whose output it reads
+// at once. Segments that read each other form a feedback loop, and share a level.
 import { forEachComponent, graphOf } from './graph.ts';
 import type { VariableId } from './variable.ts';
 import type { WiredSegment } from './wired.ts';
@@ -6,11 +8,14 @@ import type { WiredSegment } from './wired.ts';
 export interface DraftSegment extends WiredSegment {
   level: number;
   loop: number | undefined;
-  /** What it assigns at once. */
+  /** The variables that it assigns with no delay. */
   readonly immediate: readonly VariableId[];
 }
 
-/** Gives each segment its level and loop, and returns them in the queue's order. The drafts come in the order of ties. */
+/**
+ * Gives each segment its level and loop, and returns them in the queue's order. Within a level they keep the order of
+ * the drafts.
+ */
 export function orderByLevel(drafts: readonly DraftSegment[], variableCount: number): WiredSegment[] {
   const loops = assignLevels(drafts, variableCount);
   const byLevel: number[][] = [];

@@ -1,3 +1,4 @@
+// Finds the system that a `:SUBSYS` names, among a project's own and the shipped parts.
 import { ambiguousSystem, unknownSystem } from '../../core/diagnostics/models.ts';
 import type { Copy, ModelFile, System } from '../syntax/tree.ts';
 import { compareText, type Report } from './report.ts';

@@ -1,30 +1,44 @@
-import type { Argument, Expression, Statement } from '../syntax/tree.ts';
+// Finds the `XX` locals of a segment and infers their types.
+import type { Statement } from '../syntax/tree.ts';
 import { isLocalName } from './blueprint.ts';
+import type { Target } from './call.ts';
 import { guessType, type Guess } from './guess.ts';
-import type { Scalar } from './plant.ts';
+import { ROUTINES } from './routines.ts';
 import type { Scope } from './scope.ts';
-
-export interface Local {
-  readonly node: Scalar;
-  /** `either` is for a bit from `DECODE`: it is stored as a discrete, and reads as 1 or 0 where a number is needed. */
-  type: Guess;
-}
-
-export type Locals = ReadonlyMap<string, Local>;
+import type { Local, Locals } from './segment-context.ts';
 
 const NONE: Locals = new Map();
-const ASSIGNED_BY: Partial<Record<string, Guess>> = { INTGRL: 'C', UPDATE: 'C', DLM: 'D', DECODE: 'either' };
+
+function targetsOf(statement: Statement): readonly Target[] {
+  switch (statement.kind) {
+    case 'assign':
+      return [[statement.target, statement.value]];
+    case 'relay':
+      return [[statement.target, 'D']];
+    case 'call':
+      // A routine that is unknown most likely assigns its first argument, whose readers should then get no error.
+      return ROUTINES.get(statement.routine.name)?.targets(statement.args) ?? [[statement.args[0], 'unknown']];
+    case 'dif':
+      return targetsOf(statement.then);
+    case 'jump':
+    case 'label':
+      return [];
+  }
+}
+
+const isLocal = ([target]: Target) => target?.kind === 'name' && isLocalName(target.name);
 
 /** Finds a segment's `XX` names, and types each by its first assignment, which may come after a reading of it. */
 export function localsOf(statements: readonly Statement[], scope: Scope): Locals {
-  if (!statements.some(mayAssignLocal)) return NONE;
+  const targets = statements.flatMap(targetsOf).filter(isLocal);
+  if (targets.length === 0) return NONE;
   const locals = new Map<string, Local>();
   const untyped = new Set<string>();
-  // For a local whose type is not known yet, those that will take the same.
+  // For each local whose type is not known yet, this has the locals that will take the same type.
   const followers = new Map<string, string[]>();
 
-  const assigned = (target: Argument | undefined, from: Guess | Expression) => {
-    if (target?.kind !== 'name' || !isLocalName(target.name) || locals.has(target.name)) return;
+  for (const [target, from] of targets) {
+    if (target?.kind !== 'name' || locals.has(target.name)) continue;
     const leaders: string[] = [];
     const typeOfLocal = (name: string): Guess => {
       const local = untyped.has(name) ? undefined : locals.get(name);
@@ -40,17 +54,6 @@ export function localsOf(statements: readonly Statement[], scope: Scope): Locals
       }
     }
     locals.set(target.name, { node: { kind: 'local', local: locals.size }, type });
-  };
-
-  for (let statement of statements) {
-    while (statement.kind === 'dif') statement = statement.then;
-    if (statement.kind === 'assign') assigned(statement.target, statement.value);
-    else if (statement.kind === 'relay') assigned(statement.target, 'D');
-    else if (statement.kind === 'call') {
-      const { routine, args } = statement;
-      if (routine.name !== 'PROP') assigned(args[0], ASSIGNED_BY[routine.name] ?? 'unknown');
-      else for (let i = 2; i < args.length; i += 2) assigned(args[i], isExpression(args[0]) ? args[0] : 'unknown');
-    }
   }
 
   const typed = [...followers.keys()].filter((name) => !untyped.has(name));
@@ -63,16 +66,4 @@ export function localsOf(statements: readonly Statement[], scope: Scope): Locals
     }
   }
   return locals;
-}
-
-function mayAssignLocal(statement: Statement): boolean {
-  if (statement.kind === 'dif') return mayAssignLocal(statement.then);
-  if (statement.kind === 'call') return statement.args.some((each) => each.kind === 'name' && isLocalName(each.name));
-  return 'target' in statement && isLocalName(statement.target.name);
-}
-
-export function isExpression(argument: Argument | undefined): argument is Expression {
-  return (
-    argument !== undefined && argument.kind !== 'array' && argument.kind !== 'keyword' && argument.kind !== 'delays'
-  );
 }

@@ -1,19 +1,24 @@
+// Builds long chains of logic as balanced trees.
 import type { ModelExpression } from './plant.ts';
 
 type Operator = Extract<ModelExpression, { kind: 'logic' }>['operator'];
 
+/** One operator of a chain, and the operand after it. */
 export interface LogicLink {
   readonly operator: Operator;
   readonly right: ModelExpression;
 }
 
 /** `same` and `differs` regroup with each other as freely as `and` does with itself. */
-const familyOf = ({ operator }: LogicLink) => (operator === 'same' ? 'differs' : operator);
+const groupOf = ({ operator }: LogicLink) => (operator === 'same' ? 'differs' : operator);
 
-/** `first op b op c ...` from left to right, as a balanced tree, so that later phases may recurse on it. */
+/**
+ * Gives `first op b op c ...`, which is read from left to right, as a balanced tree, so that later phases may recurse
+ * on it.
+ */
 export function joinLogic(first: ModelExpression, links: readonly LogicLink[]): ModelExpression {
   for (let from = 0, to = 1; from < links.length; from = to++) {
-    while (to < links.length && familyOf(links[to]!) === familyOf(links[from]!)) to++;
+    while (to < links.length && groupOf(links[to]!) === groupOf(links[from]!)) to++;
     first = balanced(first, links, from, to);
   }
   return first;

@@ -1,5 +1,5 @@
-// Which variables a section copies, adds or compares with no arithmetic on them. This knows nothing of their units, so it
-// can be kept with the section, and holds through any edit of a unit.
+// Which variables a section copies, adds or compares with no arithmetic on them. This knows nothing of their units, so
+// it can be kept with the section, and holds through any edit of a unit.
 import type { Verb } from '../../core/diagnostics/models.ts';
 import type { Location } from '../../core/location.ts';
 import { skippable } from './dataflow.ts';
@@ -25,6 +25,7 @@ const NONE: Carried = [];
 /** Far more than a model picks one value from. It keeps a long chain of locals from taking quadratic time. */
 const MAX_CARRIED = 32;
 
+/** Gives the variable that a member of a meeting stands for. */
 export const idOf = (member: VariableId): VariableId => (member < 0 ? ~member : member);
 const offset = (carried: Carried): Carried => carried.map((member) => ~idOf(member));
 
@@ -34,6 +35,7 @@ function joined(parts: readonly Carried[]): Carried {
   return [...members];
 }
 
+/** Lists the meetings in all the segments of a section. */
 export function meetingsOf({ segments, variables }: SectionBody): Meeting[] {
   const isContinuous = (id: VariableId) => variables[id]!.type === 'C';
   return segments.flatMap((segment) =>
@@ -106,6 +108,8 @@ class Walk {
       case 'jump':
       case 'label':
         return;
+      default:
+        statement satisfies never;
     }
   }
 

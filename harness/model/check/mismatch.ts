@@ -1,12 +1,14 @@
+// Words the error for a discrete that stands where a number is needed, or the reverse, and finds a hint for it.
 import { mixedTypes } from '../../core/diagnostics/models.ts';
 import type { BinaryOperator, Expression } from '../syntax/tree.ts';
-import { TYPE_WORDS, type SegmentContext } from './frame.ts';
+import { TYPE_WORDS, type SegmentContext } from './segment-context.ts';
 import { show, showOperator, tightnessOf } from './show.ts';
 import type { ValueType } from './variable.ts';
 
 /** What needs a value of some type: an operator, a function, the target of an assignment, or something in words. */
 export type User = Expression | string;
 
+/** A part of an expression that has the wrong type. */
 export interface Mismatch {
   readonly node: Expression;
   readonly found: ValueType;
@@ -14,18 +16,19 @@ export interface Mismatch {
 }
 
 const MAX_OPERANDS = 40;
-const DEEPEST = 100;
+const MAX_DEPTH = 100;
 
-export function reportMismatch(whole: Expression, { node, found, user }: Mismatch, frame: SegmentContext): void {
+/** `whole` is the expression that the mismatch was found in. */
+export function reportMismatch(whole: Expression, { node, found, user }: Mismatch, context: SegmentContext): void {
   const comparison = comparisonAround(node, whole);
-  const regrouped = comparison && withParentheses(comparison, frame);
+  const regrouped = comparison && withParentheses(comparison, context);
   const needed = `a ${TYPE_WORDS[found === 'C' ? 'D' : 'C']} value`;
-  if (!regrouped && node.kind === 'name' && frame.instance.blameArgument(node, needed, TYPE_WORDS[found])) return;
+  if (!regrouped && node.kind === 'name' && context.instance.blameArgument(node, needed, TYPE_WORDS[found])) return;
 
   const hint = regrouped
     ? `A comparison binds more loosely than & and +. Write ${regrouped}`
-    : conversionHint(node, found, frame);
-  frame.instance.complain(mixedTypes(node.at, show(node), found, describeUser(user), hint));
+    : conversionHint(node, found, context);
+  context.instance.complain(mixedTypes(node.at, show(node), found, describeUser(user), hint));
 }
 
 function describeUser(user: User): string {
@@ -34,10 +37,10 @@ function describeUser(user: User): string {
   return user.kind === 'function' ? user.name : `the assignment to ${show(user)}`;
 }
 
-function conversionHint(node: Expression, found: ValueType, frame: SegmentContext): string {
+function conversionHint(node: Expression, found: ValueType, context: SegmentContext): string {
   if (found === 'D') return `To make a number of a discrete, write LFS(${show(node)}, 1, 0).`;
   if (node.kind === 'number') return 'The constants of a discrete are ON, OFF, 1 and 0.';
-  if (node.kind === 'binary' && frame.guess(node.left) === 'D') {
+  if (node.kind === 'binary' && context.guess(node.left) === 'D') {
     return 'On discretes, & is and, + is or, and a - before an operand is not: "A but not B" is A & -B.';
   }
   return `To make a discrete of a number, compare it, as in (${show(node, 1)} .GT. 0).`;
@@ -60,12 +63,12 @@ function comparisonAround(node: Expression, whole: Expression): Expression | und
 }
 
 /** Reads `P .GT. 5 & B` as its author meant it, `(P .GT. 5) & B`, if there is such a reading. */
-function withParentheses(comparison: Expression, frame: SegmentContext): string | undefined {
+function withParentheses(comparison: Expression, context: SegmentContext): string | undefined {
   const operands: Expression[] = [];
   const operators: BinaryOperator[] = [];
   const flatten = (node: Expression, least: number, depth: number): void => {
     const tightness = tightnessOf(node);
-    if (node.kind !== 'binary' || tightness < least || tightness > 2 || depth > DEEPEST) operands.push(node);
+    if (node.kind !== 'binary' || tightness < least || tightness > 2 || depth > MAX_DEPTH) operands.push(node);
     else {
       flatten(node.left, tightness, depth + 1);
       operators.push(node.operator);
@@ -76,7 +79,7 @@ function withParentheses(comparison: Expression, frame: SegmentContext): string 
   if (operands.length > MAX_OPERANDS) return undefined;
 
   const compares = (operator: BinaryOperator | undefined) => operator && !['&', '+', '-'].includes(operator);
-  const isDiscrete = (i: number) => frame.guess(operands[i]!) === 'D';
+  const isDiscrete = (i: number) => context.guess(operands[i]!) === 'D';
   let [text, piece, comparisons, start] = ['', '', 0, 0];
   for (const [i, operand] of operands.entries()) {
     const operator = operators[i];
@@ -88,7 +91,7 @@ function withParentheses(comparison: Expression, frame: SegmentContext): string 
       if (compares(operator)) comparisons++;
       continue;
     }
-    const isSound = comparisons === 1 || (start === i && frame.guess(operand) !== 'C');
+    const isSound = comparisons === 1 || (start === i && context.guess(operand) !== 'C');
     if (!isSound || (start === 0 && !operator)) return undefined;
     text += (comparisons ? `(${piece})` : piece) + (operator ? ` ${operator} ` : '');
     [piece, comparisons, start] = ['', 0, i + 1];

@@ -1,13 +1,15 @@
+// The checked plant, which is what the checker makes and what the compiler and the analyses read.
 import type { Location } from '../../core/location.ts';
 import type { PlantNames, ValueType, VariableId } from './variable.ts';
 
-/** A plant whose names and types are right, with every template expanded. Plain data. */
+/** A plant whose names and types are right, with every template expanded. It is plain data. */
 export interface CheckedPlant extends PlantNames {
   readonly arrays: readonly PlantArray[];
   /** In the order of the queue: by level, then by the name of the system or copy, then by place. */
   readonly segments: readonly Segment[];
 }
 
+/** An array of one system or copy. */
 export interface PlantArray {
   /** `.A`, as written. Each system or copy has arrays of its own. */
   readonly name: string;
@@ -29,18 +31,20 @@ export interface Segment {
   /** The `XX` names, by index. */
   readonly locals: readonly { readonly name: string; readonly type: ValueType }[];
   readonly statements: readonly ModelStatement[];
-  /** The variables that it reads, and the `X` of its `INTGRL` and `UPDATE` calls. No repeats. */
+  /** The variables that it reads, and the `X` of its `INTGRL` and `UPDATE` calls, each once. */
   readonly inputs: readonly VariableId[];
-  /** The variables that it may assign, at once or later. No repeats. */
+  /** The variables that it may assign, at once or later, each once. */
   readonly outputs: readonly VariableId[];
   readonly level: number;
-  /** The same number for all the segments of one feedback loop (two or more); else undefined. */
+  /** All the segments of one feedback loop have the same number here. It is undefined for a segment in no loop. */
   readonly loop: number | undefined;
 }
 
+/** A variable, or a local of the segment. */
 export type Scalar =
   { readonly kind: 'variable'; readonly variable: VariableId } | { readonly kind: 'local'; readonly local: number };
 
+/** One element of an array. */
 export interface Element {
   readonly kind: 'element';
   /** An index into the plant's `arrays`. */
@@ -48,9 +52,12 @@ export interface Element {
   readonly indices: readonly ModelExpression[];
 }
 
+/** An operator of two numbers. */
 export type ArithmeticOperator = '+' | '-' | '*' | '/' | '**';
+/** A comparison of two numbers. */
 export type Comparison = '<' | '<=' | '=' | '!=' | '>=' | '>';
 
+/** A function of numbers. `LFS` and `LOOKUP` are expressions of their own. */
 export type ModelFunction =
   | 'CLAMP'
   | 'BAND'
@@ -122,7 +129,9 @@ export type ModelExpression =
   /** `DECODE`'s bit, a discrete. For a continuous target it stands in a `switch` of 1 and 0. */
   | { readonly kind: 'bit'; readonly bit: ModelExpression; readonly word: ModelExpression };
 
-/** Times are in seconds. `DLM` and `DECODE` have become `assign` or `relay`; a relay with both delays 0 is an `assign`. */
+/**
+ * Times are in seconds. `DLM` and `DECODE` have become `assign` or `relay`; a relay with both delays 0 is an `assign`.
+ */
 export type ModelStatement = { readonly at: Location } & (
   | { readonly kind: 'assign'; readonly target: Scalar | Element; readonly value: ModelExpression }
   | {

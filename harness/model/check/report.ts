@@ -1,11 +1,12 @@
+// Collects the checker's diagnostics.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { nearest } from '../../core/nearest.ts';
 
-/** Names compared in all. Past it, a large plant with thousands of unknown names gets no suggestions from long lists. */
+/** How many names may be compared in all to find suggestions. Past that, a long list of names is no longer searched. */
 const SEARCH_BUDGET = 2_000_000;
 const SHORT_LIST = 64;
 
-/** Collects diagnostics. A line of a template is checked once for each copy, but each of its mistakes is kept once. */
+/** A line of a template is checked once for each copy, but each of its mistakes is kept once. */
 export class Report {
   readonly #byPlace = new Map<string, Diagnostic>();
   #budget = SEARCH_BUDGET;
@@ -17,7 +18,7 @@ export class Report {
     this.#copy?.add(diagnostic);
   }
 
-  /** The result of `work`, and all that it adds, be it known already or not. */
+  /** Gives the result of `work` and all the diagnostics that it adds, even those that were known already. */
   during<Result>(work: () => Result): [Result, Diagnostic[]] {
     const copy = (this.#copy = new Report());
     const result = work();
@@ -33,7 +34,7 @@ export class Report {
     return nearest(name, known.keys());
   }
 
-  /** By file, line and column. */
+  /** Gives the diagnostics, sorted by file, line and column. */
   list(): Diagnostic[] {
     return [...this.#byPlace.values()].sort(
       (a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column,
@@ -41,7 +42,7 @@ export class Report {
   }
 }
 
-/** ASCII order, whatever the locale. */
+/** Compares in ASCII order, whatever the locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : a > b ? 1 : 0;
 }

@@ -1,3 +1,4 @@
+// Resolves the names in one system or copy.
 import { undeclaredArray, undeclaredName } from '../../core/diagnostics/models.ts';
 import type { Name } from '../syntax/tree.ts';
 import { isLocalName } from './blueprint.ts';
@@ -7,6 +8,7 @@ import type { Scalar } from './plant.ts';
 import type { SectionTable } from './section-table.ts';
 import type { DeclaredArray } from './table.ts';
 
+/** What a name can stand for. */
 export type Meaning = Scalar | Constant | Unknown;
 
 const NO_ARRAYS = new Map<string, DeclaredArray>();
@@ -16,7 +18,7 @@ export class Scope {
   readonly instance: Instance;
   readonly table: SectionTable;
   readonly arrays: ReadonlyMap<string, DeclaredArray>;
-  /** The undeclared names that the current segment has been told of. */
+  /** The undeclared names that have been reported in the present segment. */
   readonly #missed = new Set<string>();
 
   constructor(instance: Instance, table: SectionTable, arrays: Scope['arrays'] = NO_ARRAYS) {
@@ -32,7 +34,7 @@ export class Scope {
     if (this.#missed.size) this.#missed.clear();
   }
 
-  /** Undefined for a name that is not declared. */
+  /** Gives undefined for a name that is not declared, and reports nothing. */
   peek(name: string): Meaning | undefined {
     const value = this.instance.binding(name)?.value ?? stateNamed(name);
     if (!value) return this.#variable(this.instance.fullName(name));
@@ -66,7 +68,7 @@ export class Scope {
     return !this.#missed.has(name) && this.#missed.add(name).size > 0;
   }
 
-  /** The nearest name, as this system or copy would write it. */
+  /** Finds the declared name that is most like it, as this system or copy would write it. */
   #nearest(name: string): string | undefined {
     if (name === 'TRUE' || name === 'FALSE') return name === 'TRUE' ? 'ON' : 'OFF';
     const { report, blueprint, prefix } = this.instance;

@@ -1,3 +1,5 @@
+// Gives the variables of one section numbers of their own, so that the section does not change with the rest of the
+// plant.
 import type { Scalar } from './plant.ts';
 import type { Table } from './table.ts';
 import type { ValueType, VariableId } from './variable.ts';
@@ -13,7 +15,9 @@ export interface UsedVariable {
   claimed: boolean;
 }
 
-/** The plant's variables as one section sees them, numbered as it meets them. They are all that it knows of the rest. */
+/**
+ * The plant's variables as one section sees them, numbered as it meets them. They are all that it knows of the rest.
+ */
 export class SectionTable {
   readonly plant: Table;
   readonly variables: UsedVariable[] = [];

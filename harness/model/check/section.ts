@@ -1,3 +1,5 @@
+// Checks a plant in sections, and keeps what is worked out for each. An edit then costs only the sections that it
+// touches.
 import { hasErrors } from '../../core/diagnostic.ts';
 import { remember } from '../../core/remember.ts';
 import { splitStably } from '../../core/split.ts';
@@ -23,20 +25,21 @@ export interface SectionStore {
   keep(key: unknown, value: unknown): void;
 }
 
+/** How one section is checked. */
 export interface SectionOptions {
   readonly store?: SectionStore | undefined;
-  /** It numbers the variables as the plant does. */
+  /** The section is the whole plant, and numbers the variables as the plant does. */
   readonly isWhole?: boolean;
 }
 
-/** Into runs of about `size` statements. */
+/** Cuts the systems and copies into runs of about `size` statements. */
 export function splitIntoSections(instances: readonly Instance[], size: number): Instance[][] {
   return splitStably(instances, ({ path, blueprint }) => [path, (1 + blueprint.system.bodySize) / size]);
 }
 
 /**
- * Stands for all that a check of them depends on, but for the types of the variables that they name. A copy's arguments
- * follow from its path and the texts of the systems around it.
+ * Gives a key for all that the check of these systems and copies depends on, apart from the types of the variables that
+ * they name. A copy's arguments follow from its path and the texts of the systems around it.
  */
 function keyOf(instances: readonly Instance[], store: SectionStore): string {
   const numbers = new Map<Blueprint, number>();
@@ -49,7 +52,7 @@ function keyOf(instances: readonly Instance[], store: SectionStore): string {
   return store.digest([[...numbers.keys()].map(({ file, system }) => [store.versionOf(file), system.at]), lineages]);
 }
 
-/** Its segments are checked only if the store does not have what is asked for. */
+/** One section. Its segments are checked only if the store does not have what is asked for. */
 export class CheckedSection implements Section {
   readonly wiring: Wiring;
   readonly variables: readonly VariableId[];
@@ -85,7 +88,10 @@ export class CheckedSection implements Section {
     ({ wiring: this.wiring, variables: this.variables } = this.#recall() ?? this.#checkAndKeep());
   }
 
-  /** If its wiring came from the store, this checks it after all. The report has had what that finds, and keeps it once. */
+  /**
+   * If the wiring came from the store, this checks the section after all. The report ignores diagnostics that it has
+   * already.
+   */
   get body(): SectionBody {
     return (this.#body ??= this.#check().body);
   }
@@ -112,7 +118,7 @@ export class CheckedSection implements Section {
   #checkAndKeep() {
     const { body, table, wiring } = this.#check();
     this.#body = body;
-    // What is said of a mistake, and whether anything is, depends on the whole plant.
+    // The message for a mistake depends on the whole plant, so a section with one is not kept.
     if (table.missed || hasErrors(wiring.diagnostics)) this.#store = undefined;
     this.#store?.keep(['wiring', this.#key], wiring);
     return { wiring, variables: table.ids };

@@ -1,22 +1,26 @@
+// Checks each segment of a section, and lists its inputs and outputs.
 import { claimMemory } from '../../core/memory.ts';
 import type { Segment as SegmentNode, Statement } from '../syntax/tree.ts';
 import { Assignments } from './assignments.ts';
 import { requireNumber, SOME_TIME } from './constants.ts';
 import { selfReadingIn } from './dataflow.ts';
 import { Expressions } from './expressions.ts';
-import { SegmentContext } from './frame.ts';
+import { SegmentContext } from './segment-context.ts';
 import type { Instance } from './instance.ts';
 import { checkJumps } from './jumps.ts';
+import { localsOf } from './locals.ts';
 import type { ModelStatement } from './plant.ts';
 import { Scope } from './scope.ts';
 import type { SectionTable } from './section-table.ts';
+import { STATEMENT_KINDS } from './statement-kinds.ts';
 import { checkStatement } from './statements.ts';
 import type { VariableId } from './variable.ts';
 import type { SectionSegment } from './wired.ts';
 
+/** A segment, and what ordering it needs besides. */
 export interface CheckedSegment {
   readonly segment: SectionSegment;
-  /** What it assigns at once: not by a `PROP` tap, nor by a relay with two delays above 0. */
+  /** The variables that it can assign with no delay. A `PROP` tap cannot, nor can a relay with both delays above 0. */
   readonly immediate: readonly VariableId[];
 }
 
@@ -36,11 +40,11 @@ export function checkSegments(
   const add = ({ kind, name, period, oncePerCycle, at }: SegmentNode, nodes: readonly Statement[], scope: Scope) => {
     claimMemory(at);
     const { instance } = scope;
-    const frame = new SegmentContext(kind, nodes, scope);
-    const expressions = new Expressions(frame);
-    const checked = nodes.map((node) => checkStatement(node, frame, expressions));
+    const context = new SegmentContext(kind, scope, localsOf(nodes, scope));
+    const expressions = new Expressions(context);
+    const checked = nodes.map((node) => checkStatement(node, context, expressions));
     const statements = checked.every(isChecked) ? checked : checked.filter(isChecked);
-    const isStraight = statements.every(({ kind }) => kind !== 'if' && kind !== 'jump' && kind !== 'label');
+    const isStraight = !statements.some(({ kind }) => STATEMENT_KINDS[kind].isControl);
     if (!isStraight) checkJumps(statements, instance);
 
     const segment = {
@@ -50,18 +54,18 @@ export function checkSegments(
       at: kind === 'DMOD' ? nodes[0]!.at : at,
       period: period && requireNumber(period, instance, 'The T of a CMOD', SOME_TIME),
       oncePerCycle,
-      locals: frame.locals.size ? describeLocals(frame) : NO_LOCALS,
+      locals: context.locals.size ? describeLocals(context) : NO_LOCALS,
       statements,
-      inputs: frame.reads,
-      outputs: frame.reads,
+      inputs: context.reads,
+      outputs: context.reads,
     };
     const { assigned, immediate, integrated } = assignments.add(segment, instance, isStraight);
     // Few segments read what they assign, and only those need a closer look.
-    marks.distinct(frame.reads);
+    marks.distinct(context.reads);
     if (assigned.some((id) => marks.has(id))) {
       for (const id of selfReadingIn(segment)) table.variables[id]!.selfReading = true;
     }
-    segment.inputs = marks.distinct(integrated.length ? frame.reads.concat(integrated) : frame.reads);
+    segment.inputs = marks.distinct(integrated.length ? context.reads.concat(integrated) : context.reads);
     segment.outputs = marks.distinct(integrated.length ? assigned.concat(integrated) : assigned);
     drafts.push({ segment, immediate: marks.distinct(immediate) });
   };

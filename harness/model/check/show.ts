@@ -1,3 +1,4 @@
+// Writes an expression out again, for a message.
 import type { BinaryOperator, Expression } from '../syntax/tree.ts';
 
 const COMPARISONS: Partial<Record<BinaryOperator, string>> = {
@@ -10,19 +11,20 @@ const COMPARISONS: Partial<Record<BinaryOperator, string>> = {
 };
 const TIGHTNESS: Partial<Record<BinaryOperator, number>> = { '+': 1, '-': 1, '&': 2, '*': 3, '/': 3, '**': 5 };
 const [NEGATION, OPERAND] = [4, 6];
-const [DEEPEST, LONGEST] = [12, 100];
+const [MAX_DEPTH, MAX_LENGTH] = [12, 100];
 
+/** Gives an operator as a model writes it. */
 export const showOperator = (operator: BinaryOperator): string => COMPARISONS[operator] ?? operator;
 
-/** 0 for a comparison; more for what binds tighter. */
+/** Gives 0 for a comparison, and more for what binds tighter. */
 export function tightnessOf(expression: Expression): number {
   if (expression.kind === 'binary') return TIGHTNESS[expression.operator] ?? 0;
   return expression.kind === 'negate' ? NEGATION : OPERAND;
 }
 
-/** An expression as text for a message, cut short if it is long. It gets parentheses unless it binds as tightly as asked. */
+/** Gives an expression as text, cut short if it is long. It gets parentheses unless it binds as tightly as asked. */
 export function show(expression: Expression, tightness = 0, depth = 0): string {
-  if (depth > DEEPEST) return '...';
+  if (depth > MAX_DEPTH) return '...';
   const own = tightnessOf(expression);
   const inner = (operand: Expression, needed = 0) => show(operand, needed, depth + 1);
   const list = (operands: readonly Expression[]) => operands.map((operand) => inner(operand)).join(', ');
@@ -38,6 +40,6 @@ export function show(expression: Expression, tightness = 0, depth = 0): string {
     const [forLeft, forRight] = operator === '**' ? [own + 1, NEGATION] : [Math.max(own, 1), own + 1];
     text = `${inner(left, forLeft)} ${showOperator(operator)} ${inner(right, forRight)}`;
   }
-  if (text.length > LONGEST) text = `${text.slice(0, LONGEST)}...`;
+  if (text.length > MAX_LENGTH) text = `${text.slice(0, MAX_LENGTH)}...`;
   return own < tightness ? `(${text})` : text;
 }

@@ -1,3 +1,4 @@
+// Numbers a plant's variables and arrays.
 import { stateTooLarge } from '../../core/diagnostics/models.ts';
 import { MAX_ARRAY_BOUND, MAX_STATE_BYTES } from '../../core/limits.ts';
 import type { Location } from '../../core/location.ts';
@@ -9,6 +10,7 @@ import { compareText } from './report.ts';
 import { BYTES_PER_VALUE } from './timing.ts';
 import type { VariableId } from './variable.ts';
 
+/** An array as `:DIM` declares it. */
 export interface DeclaredArray {
   /** An index into the arrays of its section. */
   readonly id: number;

@@ -1,8 +1,9 @@
+// Finds mistakes in templates that no plant uses yet.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { Blueprints, type Blueprint } from './blueprint.ts';
-import type { PlantSources } from './check.ts';
 import { bind } from './copies.ts';
 import { Declarations } from './declarations.ts';
+import type { PlantSources } from './files.ts';
 import { Instance, UNKNOWN } from './instance.ts';
 import { Library } from './library.ts';
 import { Report } from './report.ts';

@@ -1,3 +1,4 @@
+// Multiplies the rate of an integral out into terms, so that two integrals that exchange a quantity can be found.
 import { scalarKey } from './dataflow.ts';
 import type { Element, ModelExpression, Scalar } from './plant.ts';
 import { constantValue, operandsOf } from './walk.ts';

@@ -1,19 +1,22 @@
+// Checks a plant's periods and delays against the cycle of a run.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { delayTooLong, shorterThanCycle, stateTooLarge, timeRounded } from '../../core/diagnostics/models.ts';
 import { MAX_PROP_CYCLES, MAX_STATE_BYTES } from '../../core/limits.ts';
 import type { Location } from '../../core/location.ts';
 import { toCycles, toSeconds, type Timebase } from '../../core/time.ts';
-import type { Segment } from './plant.ts';
+import type { ModelStatement, Segment } from './plant.ts';
 import { Report } from './report.ts';
+import { STATEMENT_KINDS } from './statement-kinds.ts';
 import type { SectionBody, WiredPlant } from './wired.ts';
 
 /** The `T` of a CMOD that states none, in seconds, unless a cycle is longer. */
 export const DEFAULT_PERIOD = 0.1;
+/** The memory that one variable or array element takes. */
 export const BYTES_PER_VALUE = 8;
 
 type Timed = Pick<Segment, 'kind' | 'period' | 'statements'>;
 
-/** A CMOD's `T`, at least 1. Other segments have none, and get 0. */
+/** Gives a CMOD's `T` in cycles, which is at least 1. Other segments have none, and get 0. */
 export function periodInCycles(segment: Timed, timebase: Timebase): number {
   if (segment.kind !== 'CMOD') return 0;
   // A refined cycle was rounded to whole microseconds, which must not cost a refined T an extra cycle.
@@ -23,10 +26,10 @@ export function periodInCycles(segment: Timed, timebase: Timebase): number {
 
 /** Only an `INTGRL` allows for the length of its step. To run any other segment more often would speed the plant up. */
 function refinedPeriod({ period = DEFAULT_PERIOD, statements }: Timed, { refinement }: Timebase): number {
-  return statements.some(({ kind }) => kind === 'integrate') ? period / refinement : period;
+  return statements.some(({ kind }) => STATEMENT_KINDS[kind].allowsForStep) ? period / refinement : period;
 }
 
-/** What depends on the cycle of the run. The plant must not run with this timebase if there is an error. */
+/** Finds what is wrong on this timebase. The plant must not run with it if there is an error. */
 export function checkTiming(plant: WiredPlant, timebase: Timebase): Diagnostic[] {
   const report = new Report();
   const values = plant.arrays.reduce((sum, { rows, columns }) => sum + rows * columns, plant.variables.length);
@@ -58,18 +61,13 @@ function checkTimes({ segments }: SectionBody, timebase: Timebase) {
     else checkRounding(at, what, time, cycles);
   };
 
-  for (const segment of segments) {
-    if (segment.period !== undefined) {
-      // A refined T stops at one cycle, which is as short as it can be if the cycle was kept.
-      const refined = timebase.refinement === 1 ? segment.period : Math.max(cycle, refinedPeriod(segment, timebase));
-      checkWholeCycles(segment.at, 'A T', refined, periodInCycles(segment, timebase));
-    }
-    for (const statement of segment.statements) {
-      const { at } = statement;
-      if (statement.kind === 'relay') {
+  const checkDelays = (statement: ModelStatement): void => {
+    const { at } = statement;
+    switch (statement.kind) {
+      case 'relay':
         checkRounding(at, 'A delay', statement.onDelay, toCycles(statement.onDelay, timebase));
-        checkRounding(at, 'A delay', statement.offDelay, toCycles(statement.offDelay, timebase));
-      } else if (statement.kind === 'propagate') {
+        return checkRounding(at, 'A delay', statement.offDelay, toCycles(statement.offDelay, timebase));
+      case 'propagate': {
         let longest = 0;
         for (const { delay } of statement.taps) {
           const cycles = toCycles(delay, timebase);
@@ -77,9 +75,30 @@ function checkTimes({ segments }: SectionBody, timebase: Timebase) {
           if (cycles > MAX_PROP_CYCLES * timebase.refinement) report.add(delayTooLong(at, delay, cycle));
           else longest = Math.max(longest, cycles);
         }
-        lines.push({ at, cycles: longest });
+        return void lines.push({ at, cycles: longest });
       }
+      case 'if':
+        return checkDelays(statement.then);
+      case 'assign':
+      case 'integrate':
+      case 'update':
+      case 'sort':
+      case 'flow':
+      case 'jump':
+      case 'label':
+        return;
+      default:
+        statement satisfies never;
     }
+  };
+
+  for (const segment of segments) {
+    if (segment.period !== undefined) {
+      // A refined T stops at one cycle, which is as short as it can be if the cycle was kept.
+      const refined = timebase.refinement === 1 ? segment.period : Math.max(cycle, refinedPeriod(segment, timebase));
+      checkWholeCycles(segment.at, 'A T', refined, periodInCycles(segment, timebase));
+    }
+    segment.statements.forEach(checkDelays);
   }
   return { diagnostics: report.list(), lines };
 }

@@ -1,4 +1,5 @@
-// A model converts nothing, so variables that meet as they are must be in one unit. One with no unit passes on those it meets.
+// A model converts nothing, so variables that meet as they are must be in one unit. One with no unit passes on those it
+// meets.
 import { argumentUnit, unitsMixed, type Measured } from '../../core/diagnostics/models.ts';
 import type { Location } from '../../core/location.ts';
 import { remember } from '../../core/remember.ts';

@@ -1,9 +1,12 @@
+// The variables of a checked plant.
 import type { Location } from '../../core/location.ts';
 
 /** An index into a plant's `variables`. */
 export type VariableId = number;
 
+/** A value is continuous (`C`) or discrete (`D`). */
 export type ValueType = 'C' | 'D';
+/** What the databank says that a variable is for. */
 export type Role = 'sensor' | 'command' | 'physical';
 
 /** Everywhere below the public API, a discrete's value is the number 1 or 0. */

@@ -1,3 +1,4 @@
+// A checked plant in sections, which is what the compiler takes. Its wiring is what each segment reads and assigns.
 import type { CheckedPlant, PlantArray, Segment } from './plant.ts';
 import type { PlantNames, Variable, VariableId } from './variable.ts';
 
@@ -12,15 +13,16 @@ export interface WiredPlant extends PlantNames {
   readonly segments: readonly WiredSegment[];
 }
 
+/** A segment's wiring and its place in the queue, without its statements. */
 export interface WiredSegment extends Pick<Segment, 'inputs' | 'outputs' | 'level' | 'loop'> {
   readonly section: number;
-  /** Among the segments of its section. */
+  /** Its index among the segments of its section. */
   readonly index: number;
 }
 
-/** Consecutive systems and copies. */
+/** A run of consecutive systems and copies, which is checked and lowered by itself. */
 export interface Section {
-  /** The plant's id for each of the section's own. */
+  /** The plant's id for each of the section's variables. */
   readonly variables: readonly VariableId[];
   /** Its arrays are consecutive among the plant's. */
   readonly firstArray: number;
@@ -28,15 +30,20 @@ export interface Section {
   derive<Result>(key: unknown, make: (body: SectionBody) => Result): Result;
 }
 
+/** A segment as its section knows it, with no place in the queue. */
 export type SectionSegment = Omit<Segment, 'level' | 'loop'>;
 
-/** It numbers variables and arrays by itself, so it does not change with the rest of the plant. */
+/**
+ * The statements of a section. It numbers variables and arrays by itself, so it does not change with the rest of the
+ * plant.
+ */
 export interface SectionBody {
   readonly variables: readonly Pick<Variable, 'name' | 'type'>[];
   readonly arrays: readonly PlantArray[];
   readonly segments: readonly SectionSegment[];
 }
 
+/** Gives a checked plant as a wired one that keeps nothing in a cache. */
 export function asOneSection(plant: CheckedPlant): WiredPlant {
   const section: Section = {
     variables: plant.variables.map((_, id) => id),

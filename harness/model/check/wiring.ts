@@ -1,3 +1,4 @@
+// Stores what each segment of a section reads and assigns, and joins that of all the sections into one plant.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { DraftSegment } from './levels.ts';
 import type { UsedVariable } from './section-table.ts';
@@ -7,9 +8,9 @@ import type { VariableId } from './variable.ts';
 
 /** All that the rest of a plant needs to know of one section. It is flat, to be read back quickly. */
 export interface Wiring {
-  /** Those of its variables, a line for each. */
+  /** The names of its variables, one on each line. */
   readonly names: string;
-  /** The `USE` of each. */
+  /** The `USE` bits of each variable. */
   readonly uses: Uint8Array;
   /** For each segment: its inputs, its outputs, and what it assigns at once. Each list starts with its length. */
   readonly links: Int32Array;
@@ -30,6 +31,7 @@ const useOf = ({ type, computed, integrated, selfReading, claimed }: UsedVariabl
   +selfReading * USE.selfReading +
   +claimed * USE.claimed;
 
+/** Makes the flat arrays of a wiring. */
 export function flatten(
   variables: readonly UsedVariable[],
   segments: readonly CheckedSegment[],
@@ -50,7 +52,7 @@ export function flatten(
   };
 }
 
-/** The plant's id for each of its variables, unless one is no longer declared as it was. */
+/** Gives the plant's id for each variable of a stored wiring, unless one is no longer declared as it was. */
 export function idsIn(table: Table, { names, uses }: Wiring): VariableId[] | undefined {
   const ids = (uses.length > 0 ? names.split('\n') : []).map((name) =>
     table.disputed.has(name) ? -1 : (table.ids.get(name) ?? -1),
@@ -65,13 +67,16 @@ interface Wired {
   readonly variables: readonly VariableId[];
 }
 
-/** Sets the flags of the plant's variables. False if two sections fight over one. */
+/**
+ * Sets the flags of the plant's variables. It returns false if two sections both assign one unconditionally, or both
+ * integrate it.
+ */
 export function markVariables({ variables }: Table, sections: readonly Wired[]): boolean {
   const uses = new Uint8Array(variables.length);
-  let fought = 0;
+  let conflicts = 0;
   for (const { wiring, variables: ids } of sections)
     ids.forEach((id, own) => {
-      fought |= uses[id]! & wiring.uses[own]! & EXCLUSIVE;
+      conflicts |= uses[id]! & wiring.uses[own]! & EXCLUSIVE;
       uses[id]! |= wiring.uses[own]!;
     });
   variables.forEach((variable, id) => {
@@ -80,10 +85,10 @@ export function markVariables({ variables }: Table, sections: readonly Wired[]):
     variable.integrated = (uses[id]! & USE.integrated) !== 0;
     variable.selfReading = (uses[id]! & USE.selfReading) !== 0;
   });
-  return fought === 0;
+  return conflicts === 0;
 }
 
-/** The segments of all the sections, with the plant's ids. */
+/** Gives the segments of all the sections, with the plant's ids. */
 export function draftsOf(sections: readonly Wired[]): DraftSegment[] {
   const drafts: DraftSegment[] = [];
   sections.forEach(({ wiring: { links }, variables }, section) => {

@@ -30,7 +30,9 @@ export const HEADER = {
   watchesDue: 72,
   /** When profiling, the probe of what is running, or an `ACTIVITY`. */
   probe: 80,
-  /** When profiling, each statement stores its result in this double, so that the engine cannot put its arithmetic off. */
+  /**
+   * When profiling, each statement stores its result in this double, so that the engine cannot put its arithmetic off.
+   */
   probedValue: 88,
   /** Two bytes for each spoke, which say whether anything is on it in the wheel of nodes and in the wheel of timers. */
   occupied: 128,
@@ -40,15 +42,18 @@ export const HEADER = {
 /** The probes for time that is spent in no segment. */
 export const ACTIVITY = { queue: -1, watches: -2, procedures: -3, idle: -4 } as const;
 
-/** When profiling, these doubles count a segment's runs: all, those that its clock caused, and those that left it inactive. */
+/**
+ * When profiling, these doubles count a segment's runs: all, those that its clock caused, and those that left it
+ * inactive.
+ */
 export const COUNTS = { runs: 0, byClock: 8, inactive: 16, size: 24 } as const;
 
 /** The values of `HEADER.countdownState`. */
 export const COUNTDOWN = { unstarted: 0, running: 1, held: 2 } as const;
 
 /**
- * A timing wheel (Varghese and Lauck) has a spoke for each of the next cycles, and a spoke is the bit set of what is due
- * in its cycle. What is due later goes on the last spoke, and is put back on the wheel when that one comes.
+ * A timing wheel (Varghese and Lauck) has a spoke for each of the next cycles, and a spoke is the bit set of what is
+ * due in its cycle. What is due later goes on the last spoke, and is put back on the wheel when that one comes.
  */
 export const SPOKES = 64;
 
@@ -72,7 +77,9 @@ export const VARIANT = { nominal: 0, faulted: 1, count: 2 } as const;
 export const placeOf = (kernel: { readonly index: number }, variant: number): number =>
   kernel.index * VARIANT.count + variant;
 
-/** The cycles of a segment's last run and of its next, if it keeps time. Before the first run they are -1 and `NEVER`. */
+/**
+ * The cycles of a segment's last run and of its next, if it keeps time. Before the first run they are -1 and `NEVER`.
+ */
 export const CLOCK = { lastRun: 0, due: 4, size: 8 } as const;
 
 /** A relay's pending assignment, or one tap of a `PROP`. */
@@ -97,13 +104,18 @@ export const LINE = { count: 0, capacity: 4, firstTap: 8, taps: 12, entries: 16 
 /** One change in a delay line. */
 export const ENTRY = { value: 0, cycle: 8, size: 16 } as const;
 
-/** The constant record of a variable. A discrete is an `i32` followed by four bytes that stay 0, and any other a double. */
+/**
+ * The constant record of a variable. A discrete is an `i32` followed by four bytes that stay 0, and any other a double.
+ */
 export const VARIABLE = { address: 0, discrete: 4, firstReader: 8, readersEnd: 12, size: 16 } as const;
 
 /** One entry of the table of readers. */
 export const READER = { node: 0, bits: 4, size: 8 } as const;
 
-/** A variable's failure lies at `failures + address * spread`, so code that has the address of a value needs no second one. */
+/**
+ * A variable's failure lies at `failures + address * spread`, so code that has the address of a value needs no second
+ * one.
+ */
 export const FAILURE = { truth: 0, amount: 8, mode: 16, spread: 3 } as const;
 
 /** The values of `FAILURE.mode`. */

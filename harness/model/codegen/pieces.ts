@@ -1,5 +1,5 @@
-// An engine takes time with the square of a function's size, and refuses one past a limit. So a long segment is compiled
-// as several functions, its pieces, which share its values through scratch memory.
+// An engine takes time with the square of a function's size, and refuses one past a limit. So a long segment is
+// compiled as several functions, its pieces, which share its values through scratch memory.
 import type { SegmentIR } from '../lower/ir.ts';
 
 /** The statements of one piece. It may have more, since no piece ends between a jump and its label. */

@@ -107,7 +107,9 @@ export function tabulateSites(nodes: readonly Node[]): Sites {
   return { starts, rows, texts: [...texts.keys()] };
 }
 
-/** Joins the shared arrays of all the sections, with the plant's numbers for arrays and with nodes in place of segments. */
+/**
+ * Joins the shared arrays of all the sections, with the plant's numbers for arrays and with nodes in place of segments.
+ */
 export function tabulateSharedArrays(nodes: readonly Node[]): SharedArray[] {
   const nodesOf = new Map<LoweredSection, number[]>();
   nodes.forEach(({ members }, node) => {

@@ -130,7 +130,10 @@ export class ExpressionLowering {
     }
   }
 
-  /** A `MIN` or `MAX` with at most one argument that may not be finite. That argument goes first, so a NaN comes through. */
+  /**
+   * A `MIN` or `MAX` with at most one argument that may not be finite. That argument goes first, so a NaN comes
+   * through.
+   */
   #pseudoExtreme({ name, args }: ExpressionOf<'call'>): Value | undefined {
     if (name !== 'MIN' && name !== 'MAX') return undefined;
     const unproven = args.findIndex((arg) => !surelyFinite(arg));

@@ -65,7 +65,9 @@ class Cells {
   }
 }
 
-/** A limit that is no constant is held, because the next run advances the integral before it computes the limit again. */
+/**
+ * A limit that is no constant is held, because the next run advances the integral before it computes the limit again.
+ */
 function limitOf(stated: Value | undefined, cells: Cells): { value?: Value; hold?: Step } {
   if (!stated) return {};
   if (stated.kind === 'number') return { value: stated };

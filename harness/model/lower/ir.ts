@@ -10,8 +10,8 @@ export type Operand = number;
 export type StateOffset = number;
 
 /**
- * A `number` is a double and a `count` an integer. A `timer` or a `line` counts from the segment's first. An `array`, an
- * `element`, a `table` or a `flow` counts from the section's first.
+ * A `number` is a double and a `count` an integer. A `timer` or a `line` counts from the segment's first. An `array`,
+ * an `element`, a `table` or a `flow` counts from the section's first.
  */
 export type OperandKind = 'number' | 'count' | 'timer' | 'line' | 'array' | 'element' | 'table' | 'flow';
 
@@ -22,7 +22,9 @@ export type Port = number;
 export interface SegmentHeader {
   readonly kind: 'BMOD' | 'CMOD' | 'DMOD';
   readonly oncePerCycle: boolean;
-  /** Where it keeps the cycles of its last run and its next. A segment that only runs when an input changes has none. */
+  /**
+   * Where it keeps the cycles of its last run and its next. A segment that only runs when an input changes has none.
+   */
   readonly clock: StateOffset | undefined;
   /** A CMOD's `T`, in cycles and in seconds. */
   readonly period: { readonly cycles: Operand; readonly seconds: Operand } | undefined;

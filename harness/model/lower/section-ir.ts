@@ -1,7 +1,9 @@
 // The IR of one section of a plant, as it is cached. It depends on nothing outside its section.
 import type { SegmentHeader, Step, Value } from './ir.ts';
 
-/** An `INTGRL`. It stays whole in the cache, because its steps depend on whether another section assigns its variable. */
+/**
+ * An `INTGRL`. It stays whole in the cache, because its steps depend on whether another section assigns its variable.
+ */
 export interface Integral {
   readonly kind: 'integrate';
   readonly cell: number;
@@ -19,7 +21,9 @@ export interface CachedSegment extends SegmentHeader {
   readonly statements: readonly (Step | Integral)[];
   /** It uses an array that another segment uses too, and one of the two writes it. */
   readonly sharesArray: boolean;
-  /** Something that queues nothing can change what its next run does: another segment's write to an array, or a timer. */
+  /**
+   * Something that queues nothing can change what its next run does: another segment's write to an array, or a timer.
+   */
   readonly hasHiddenInput: boolean;
 }
 

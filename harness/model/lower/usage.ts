@@ -57,7 +57,6 @@ class UsageWalk implements Usage {
 
   #write({ target, timing }: Write, surely: boolean): void {
     if (target.kind === 'element') {
-      for (const index of target.indices) this.#read(index);
       this.arraysWritten.push(target.array);
       return;
     }

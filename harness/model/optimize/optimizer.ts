@@ -35,7 +35,10 @@ export type OptimizerExports = SoaLoopExports;
 /** These run segments without passing their probes. */
 const HIDDEN_FROM_PROFILER: readonly Optimization[] = ['speculation', 'gateBlocks'];
 
-/** Use it for one plant: as the scheduler's policy, then for `extensionFor`, and once the code is generated for `result`. */
+/**
+ * Use it for one plant: as the scheduler's policy, then for `extensionFor`, and once the code is generated for
+ * `result`.
+ */
 export class Optimizer implements SchedulePolicy {
   readonly #options: BuildOptions;
   readonly #off: readonly Optimization[];

@@ -1,6 +1,6 @@
 // Shared kernels. Nodes that differ only in their variables and constants are instances of one kernel, and share its
-// function. That is safe because the function is generated from the kernel alone. A plant of thousands of valves then has
-// little code, which is quick to compile and stays in the processor's cache.
+// function. That is safe because the function is generated from the kernel alone. A plant of thousands of valves then
+// has little code, which is quick to compile and stays in the processor's cache.
 import { Interner } from '../../core/interner.ts';
 import type { KernelOutline } from '../schedule/kernel.ts';
 import type { Schedule } from '../schedule/schedule.ts';

@@ -1,6 +1,7 @@
-// Sleep. A CMOD whose run changed nothing that its next run reads is not put on the timing wheel, and waits for an input
-// to change. A `PROP` tap waits for its next change in the same way. Time then jumps to the next cycle with anything due.
-// A command onto the output of a sleeper must be undone just when it would have been, so the host wakes that sleeper.
+// Sleep. A CMOD whose run changed nothing that its next run reads is not put on the timing wheel, and waits for an
+// input to change. A `PROP` tap waits for its next change in the same way. Time then jumps to the next cycle with
+// anything due. A command onto the output of a sleeper must be undone just when it would have been, so the host wakes
+// that sleeper.
 import { HEADER, SPOKES } from '../codegen/memory.ts';
 import { cycle, header, spokeOf } from '../codegen/runtime/places.ts';
 import { anyIn } from '../codegen/runtime/queue.ts';
@@ -19,7 +20,9 @@ export const maySleep = ({ alwaysActive }: LoweredSegment): boolean => !alwaysAc
 /** A tap must undo in every cycle what another writer assigns. */
 export const tapMaySleep = ({ hasOtherWriter }: { readonly hasOtherWriter: boolean }): boolean => !hasOtherWriter;
 
-/** The first cycle before `latest` that has something on a wheel, or else `latest`. It looks at four spokes at a time. */
+/**
+ * The first cycle before `latest` that has something on a wheel, or else `latest`. It looks at four spokes at a time.
+ */
 function nextOccupied(locals: Locals, latest: Code): Code {
   const [next, flags] = [locals.add('i32'), locals.add('i64')];
   const fourSpokes = i64.at(times(spokeOf(i32.and(next.get, i32.of(~3))), 2), HEADER.occupied).get;

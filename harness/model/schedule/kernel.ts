@@ -1,5 +1,6 @@
-// A kernel is the description from which one function is generated, and each node is an instance of one. An instance has
-// a frame: the block of memory that holds its variables, its state, and the operands that are not in the kernel's code.
+// A kernel is the description from which one function is generated, and each node is an instance of one. An instance
+// has a frame: the block of memory that holds its variables, its state, and the operands that are not in the kernel's
+// code.
 import type { Assigned, Operand, SegmentIR } from '../lower/ir.ts';
 import type { NodeKind } from './nodes.ts';
 
@@ -9,7 +10,9 @@ export type NodeOperand = number;
 /** A byte offset into a node's frame. */
 export type FrameOffset = number;
 
-/** A `number` is a double and a `count` an integer. The others are ids, which become addresses once memory is laid out. */
+/**
+ * A `number` is a double and a `count` an integer. The others are ids, which become addresses once memory is laid out.
+ */
 export type NodeOperandKind = 'number' | 'count' | 'variable' | 'element' | 'table' | 'line';
 
 /** Where a value lies: in the node's own frame, or at the address that an operand gives. */

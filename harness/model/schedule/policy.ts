@@ -12,7 +12,10 @@ export interface SchedulePolicy extends GroupingPolicy {
   assignsEveryCycle(tap: { readonly hasOtherWriter: boolean }): boolean;
   /** Variables that are to lie side by side in this order, and in no node's frame. The plain answer is none. */
   adjacentVariables(nodes: readonly Node[], readers: Readers): Iterable<number>;
-  /** The number of the next node's kernel: that of an earlier node with an equal outline, or (plainly) the next free one. */
+  /**
+   * The number of the next node's kernel: that of an earlier node with an equal outline, or (plainly) the next free
+   * one.
+   */
   kernelOf(outline: KernelOutline): number;
   /** Given the operands of each instance of a kernel, says which of them go into its code. The plain answer is none. */
   operandsInCode(instances: readonly (readonly number[])[]): readonly boolean[];

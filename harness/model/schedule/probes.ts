@@ -1,4 +1,5 @@
-// Numbers the probes that the profiler samples. A segment has one for its start and end, and then one for each statement.
+// Numbers the probes that the profiler samples. A segment has one for its start and end, and then one for each
+// statement.
 
 /** Gives the number of each segment's first probe, and then the number of probes in all. */
 export function firstProbes({

@@ -10,7 +10,9 @@ import type { FrameOffset } from './kernel.ts';
 import type { SchedulePolicy } from './policy.ts';
 import { firstProbes } from './probes.ts';
 
-/** An `XX` local that a timer assigns. A timer names its target by id, so such a local gets an id after the variables'. */
+/**
+ * An `XX` local that a timer assigns. A timer names its target by id, so such a local gets an id after the variables'.
+ */
 interface TimedLocal {
   readonly discrete: boolean;
   readonly node: number;

@@ -1,3 +1,4 @@
+// The grammar of expressions in a model.
 import {
   isWord,
   labelled,
@@ -11,19 +12,26 @@ import {
 import { DOTTED_COMPARISONS, locate, numberOf } from '../../core/syntax/text/token.ts';
 import type { BinaryOperator, Element, Expression, Reference } from './tree.ts';
 
+/** Any word, since none is reserved. */
 export const name: Terminal = { label: 'a name', accepts: isWord };
 /** A name, or `COPY:NAME`. */
 export const path: Terminal = { label: 'a name', accepts: (kind) => kind === 'path' || isWord(kind) };
+/** The name of an array, with its dot. */
 export const array = terminal('an array such as `.A`', 'array');
+/** A number with no sign. */
 export const number = terminal('a number', 'number');
 
+/** Any expression. Its alternatives are added below. */
 export const expression = new Rule<Expression>('a value');
+/** Expressions with commas between them. */
 export const expressions = list(expression, ',');
 
+/** A name that stands for a value. */
 export const reference = sequence([path], ([token]): Reference => {
   return { kind: 'name', name: token.value, at: locate(token) };
 });
 
+/** An element of an array, such as `.A(I, J)`. */
 export const element = new Rule<Element>().or(
   [array, '(', expressions, ')'],
   ([token, , indices]) => ({ kind: 'element', name: token.value, indices, at: locate(token) }),

@@ -1,3 +1,4 @@
+// The grammar of the statements of a model file.
 import type { Location } from '../../core/location.ts';
 import { Grammar } from '../../core/syntax/grammar/grammar.ts';
 import {
@@ -84,11 +85,13 @@ const oncePerCycle = sequence([',', number], ([, token]) => {
   );
 });
 
+/** Makes the header of a segment from its `:BMOD`, `:CMOD` or `:DMOD` and what follows that. */
 export function segmentHead(directive: Token, name?: Token, once = false): Omit<Segment, 'statements'> {
   const kind = directive.kind.slice(1) as Segment['kind'];
   return { kind, ...present('name', name && nameOf(name)), oncePerCycle: once, at: locate(directive) };
 }
 
+/** Any one statement of a model file. */
 export const line = new Rule<Line>('a statement')
   .orAny(statement)
   .or([number, 'CONTINUE'], ([label]) => ({ kind: 'label', label: wholeNumberOf(label), at: locate(label) }))
@@ -122,4 +125,5 @@ export const line = new Rule<Line>('a statement')
     },
   );
 
+/** The grammar, ready for the parser. */
 export const modelGrammar = new Grammar(line);

@@ -1,3 +1,4 @@
+// Joins the lexer and the grammar of models, and gives the hints for their syntax errors.
 import type { Hints } from '../../core/syntax/grammar/explain.ts';
 import type { Language } from '../../core/syntax/grammar/statements.ts';
 import { defineLexer, Scanner } from '../../core/syntax/text/scanner.ts';
@@ -55,8 +56,10 @@ const hints: Hints = {
   usage: ({ tokens }) => `The form is \`${USAGE[tokens[0].kind] ?? 'name = value;'}\``,
 };
 
+/** Says whether a kind of token starts a segment. */
 export const isSegmentDirective = (kind: string) => kind === ':BMOD' || kind === ':CMOD' || kind === ':DMOD';
 
+/** All that the reader of statements needs to know about models. */
 export const modelLanguage: Language<Line> = {
   grammar: modelGrammar,
   hints,

@@ -1,3 +1,4 @@
+// The parsing phase: it turns the text of a model file into a syntax tree.
 import { syntaxError } from '../../core/diagnostics/syntax.ts';
 import type { Location, Source } from '../../core/location.ts';
 import type { Tokens } from '../../core/syntax/grammar/grammar.ts';
@@ -9,13 +10,14 @@ import { segmentHead, type Line } from './grammar.ts';
 import { isSegmentDirective, modelLanguage } from './language.ts';
 import type { Copy, Dim, Init, ModelFile, Name, Segment, Statement, System } from './tree.ts';
 
+/** A syntax error never throws. It costs its own statement, and the rest of the file is still read. */
 export function parseModel(source: Source): ModelFile {
   const file = new ModelBuilder();
   readStatements(source, modelLanguage, file.problems, (line, tokens) => file.add(line ?? salvage(tokens), tokens[0]));
   return file.finish(source.file);
 }
 
-/** What a statement with a syntax error still says about the structure of its file. */
+/** Gives what a statement with a syntax error still says about the structure of its file. */
 function salvage([first, second, third]: Tokens): Line | undefined {
   const name = second && isWord(second.kind) ? nameOf(second) : undefined;
   if (first.kind === 'DATABANK' && name) return { kind: 'databank', name };
@@ -41,12 +43,12 @@ class ModelBuilder {
   #system: OpenSystem | undefined;
   #statements: Statement[] | undefined;
   #errorsSeen = 0;
-  /** A header may have been lost, so what follows is not told that it has none. */
-  #adrift = false;
+  /** A syntax error may have cost a header, so the statements after it are not reported for lacking one. */
+  #mayLackHeader = false;
 
   add(line: Line | undefined, first: Token): void {
     if (line) this.#place(line, first);
-    else this.#adrift = true;
+    else this.#mayLackHeader = true;
     if (this.problems.list.length > this.#errorsSeen && this.#system) this.#system.broken = true;
     this.#errorsSeen = this.problems.list.length;
   }
@@ -78,7 +80,7 @@ class ModelBuilder {
     if (!system) return this.#stray(first, 'outside a system', 'A system runs from `:SYS name;` to `:SYSEND;`.');
     switch (line.kind) {
       case 'end':
-        [this.#system, this.#statements, this.#adrift] = [undefined, undefined, false];
+        [this.#system, this.#statements, this.#mayLackHeader] = [undefined, undefined, false];
         return;
       case 'init':
         return this.#declare(system.inits, line.init, first);
@@ -89,22 +91,30 @@ class ModelBuilder {
       case 'segment':
         system.segments.push({ ...line.head, statements: (this.#statements = []) });
         break;
-      default:
+      case 'assign':
+      case 'relay':
+      case 'call':
+      case 'dif':
+      case 'jump':
+      case 'label':
         if (this.#statements) this.#statements.push(line);
         else this.#stray(first, 'outside a segment', 'Start one before it, with `:BMOD`, `:CMOD` or `:DMOD`.');
+        break;
+      default:
+        line satisfies never;
     }
     system.bodySize++;
   }
 
   #open({ name, at }: Name, parameters: System['parameters']): void {
     this.#reportOpenSystem();
-    if (!this.#databank && this.#systems.length === 0 && !this.#adrift) {
+    if (!this.#databank && this.#systems.length === 0 && !this.#mayLackHeader) {
       this.#error(at, 'This file does not name its databank.', 'Start it with `DATABANK name;`.');
     }
     const contents = { inits: [], copies: [], arrays: [], segments: [], bodySize: 0 };
     this.#system = { name, at, ...present('parameters', parameters), ...contents, broken: false };
     this.#systems.push(this.#system);
-    [this.#statements, this.#adrift] = [undefined, false];
+    [this.#statements, this.#mayLackHeader] = [undefined, false];
   }
 
   #declare<T>(declarations: T[], declaration: T, first: Token): void {
@@ -119,15 +129,15 @@ class ModelBuilder {
 
   #reportOpenSystem(): void {
     if (!this.#system) return;
-    if (!this.#adrift)
+    if (!this.#mayLackHeader)
       this.#error(this.#system.at, `The system ${this.#system.name} never ends.`, 'End it with `:SYSEND;`.');
     this.#system.broken = true;
     this.#errorsSeen = this.problems.list.length;
   }
 
   #stray(first: Token, where: string, hint: string): void {
-    if (!this.#adrift) this.#error(locate(first), `This statement stands ${where}.`, hint);
-    this.#adrift = true;
+    if (!this.#mayLackHeader) this.#error(locate(first), `This statement stands ${where}.`, hint);
+    this.#mayLackHeader = true;
   }
 
   #error(at: Location, message: string, hint: string): void {

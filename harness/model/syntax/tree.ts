@@ -1,10 +1,11 @@
+// The syntax tree of a model file.
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { Location } from '../../core/location.ts';
 import type { ArithmeticOperator, Comparison, Name } from '../../core/syntax/tree.ts';
 
 export type { Name } from '../../core/syntax/tree.ts';
 
-/** A `*.model` file. Plain data. A statement that did not parse is left out, and marks what holds it as `broken`. */
+/** A `*.model` file, as plain data. A statement that did not parse is left out, and marks what holds it as `broken`. */
 export interface ModelFile {
   readonly file: string;
   /** Missing only in a broken file, or in one with no statements at all. */
@@ -17,11 +18,13 @@ export interface ModelFile {
   readonly diagnostics: readonly Diagnostic[];
 }
 
+/** A parameter of a template. */
 export interface Parameter extends Name {
   /** The unit that its argument must be in. */
   readonly unit?: string;
 }
 
+/** All from `:SYS` to `:SYSEND`. */
 export interface System extends Name {
   /** Present, even if empty, for a template. */
   readonly parameters?: readonly Parameter[];
@@ -80,8 +83,10 @@ export interface Element extends Name {
   readonly indices: readonly Expression[];
 }
 
+/** An operator as it is written. Whether `+` adds or means "or" is for the checker to settle. */
 export type BinaryOperator = ArithmeticOperator | '&' | Comparison;
 
+/** An expression whose names and types are not checked yet. */
 export type Expression =
   | Reference
   | Element
@@ -99,6 +104,7 @@ export type Expression =
   /** Any name before parentheses: the checker knows the functions. */
   | (Name & { readonly kind: 'function'; readonly args: readonly Expression[] });
 
+/** An argument of a routine. */
 export type Argument =
   | Expression
   /** A whole array, `.A`. */

@@ -1,3 +1,4 @@
+// Instantiates a plant's module, and gives it the functions that it imports.
 import type { CompiledPlant, PlantExports } from '../../model/compiled.ts';
 import { FLOW_RESULT, type HostName } from '../../model/codegen/runtime/host.ts';
 import { HOST } from '../../model/codegen/wasm/module.ts';
@@ -6,7 +7,7 @@ import { at } from '../../core/at.ts';
 import { solveFlow } from '../solvers/flow/solve.ts';
 import { Memory } from './memory.ts';
 
-/** Machines of one plant share a module, and with it the code that the engine has optimised. */
+/** The instances of one plant share a module, and with it the code that the engine has optimised. */
 const modules = new WeakMap<CompiledPlant, WebAssembly.Module>();
 
 /** `ASRT`. The sort is stable, so ties keep their order. */

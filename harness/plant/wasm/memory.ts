@@ -1,3 +1,4 @@
+// Reads and writes a module's memory.
 import { MAX_PAGES, PAGE } from '../../model/codegen/wasm/module.ts';
 import { at } from '../../core/at.ts';
 

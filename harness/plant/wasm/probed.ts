@@ -1,3 +1,4 @@
+// Reads the probes and the counts of a plant that was compiled for profiling.
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { CompiledPlant } from '../../model/compiled.ts';
 import { ACTIVITY, COUNTS, HEADER, VARIABLE } from '../../model/codegen/memory.ts';

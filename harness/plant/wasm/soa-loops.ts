@@ -1,9 +1,12 @@
-// Tells the module when it may keep nodes in structure-of-arrays loops. While a node is in one, its frame is out of date,
-// so every loop is emptied before `advance` returns.
+// Tells the module when it may keep nodes in structure-of-arrays loops. While a node is in one, its frame is out of
+// date, so every loop is emptied before `advance` returns.
 import { HEADER } from '../../model/codegen/memory.ts';
 import type { Instance } from './instance.ts';
 
-/** To enter a loop and leave it costs a node about two steps, so it pays only once the plant has been left alone a while. */
+/**
+ * To enter a loop and leave it costs a node about two steps, so it pays only once the plant has been left alone a
+ * while.
+ */
 const CYCLES_BEFORE_FORMING = 8;
 
 /** Lets loops form on the way to the cycle `until`. If this returns true, `emptySoaLoops` must follow the run. */

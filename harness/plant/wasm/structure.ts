@@ -53,6 +53,7 @@ class Dependencies {
 
 const dependenciesOf = memoize((compiled: CompiledPlant) => new Dependencies(compiled));
 
+/** The structure of one running plant. */
 export class WasmStructure implements Structure {
   readonly #instance: Instance;
 

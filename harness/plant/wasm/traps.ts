@@ -1,3 +1,4 @@
+// Turns a trap of the module into an error that names the broken rule and the statement.
 import type { PlantNames } from '../../model/check/variable.ts';
 import { SITE, WRITER } from '../../model/compiled.ts';
 import { HIGHEST_BIT } from '../../model/codegen/emit/value.ts';
@@ -43,11 +44,12 @@ function listed(names: readonly string[]): string {
   return names.slice(0, MAX_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
-/** The rule that the module noted as broken before it trapped, if it noted one. */
+/** Gives the error for the rule that the module noted as broken before it trapped, if it noted one. */
 export function explainTrap(instance: Instance, values: Values, names: PlantNames): PlantError | undefined {
   const { memory, compiled } = instance;
-  const kind = memory.integer(HEADER.trapKind);
-  if (kind === TRAP.none) return undefined;
+  const noted = memory.integer(HEADER.trapKind) as (typeof TRAP)[keyof typeof TRAP];
+  if (noted === TRAP.none) return undefined;
+  const kind = noted;
   const { starts, rows, texts } = compiled.sites;
   const row = (at(starts, memory.integer(HEADER.trapNode)) + memory.integer(HEADER.trapSite)) * SITE.size;
   const site = (field: number) => at(rows, row + field);
@@ -73,7 +75,7 @@ export function explainTrap(instance: Instance, values: Values, names: PlantName
       }
       case TRAP.flow:
         return instance.flowProblem;
-      default:
+      case TRAP.runaway:
         return `the plant does not settle: a segment ran ${MAX_RUNS_PER_SETTLING} times, and these keep changing: ${listed(changingVariables(instance, values, names, site(SITE.loop)))}. Break the loop with a delay, or mark a segment ",1"`;
     }
   }

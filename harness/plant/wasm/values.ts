@@ -1,3 +1,4 @@
+// Reads, commands and fails the variables of a compiled plant.
 import { FAILURES, type FailureKind } from '../../core/failures.ts';
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import { WRITER } from '../../model/compiled.ts';
@@ -11,6 +12,7 @@ interface Failure {
   readonly drift: { readonly since: number; readonly rate: number } | undefined;
 }
 
+/** The failures that were in force at a snapshot. */
 export type SavedFailures = readonly (Failure & {
   readonly variable: VariableId;
   readonly truth: number;

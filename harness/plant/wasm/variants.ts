@@ -1,8 +1,11 @@
+// Changes the function that a node runs when a failure or a command makes its present one wrong.
 import type { PlacedGateBlock } from '../../model/compiled.ts';
 import { NODE, VARIANT } from '../../model/codegen/memory.ts';
 import type { Instance } from './instance.ts';
 
-/** Picks the quickest function that is right for each node: its gate block's, its own nominal one, or its faulted one. */
+/**
+ * Picks the quickest function that is right for each node: its gate block's, its own nominal one, or its faulted one.
+ */
 export class Variants {
   readonly #instance: Instance;
 
@@ -10,7 +13,9 @@ export class Variants {
     this.#instance = instance;
   }
 
-  /** `changed` are the nodes of a variable whose failure has begun or ended, and `failed` all that have a failed output. */
+  /**
+   * `changed` are the nodes of a variable whose failure has begun or ended, and `failed` all that have a failed output.
+   */
   adapt(changed: readonly number[], failed: readonly number[]): void {
     const blocksInUse = this.#instance.memory.integer(this.#instance.compiled.gateOverridden) === 0;
     for (const node of changed) {
@@ -22,7 +27,10 @@ export class Variants {
     for (const node of failed) this.#use(node, this.#nominalCode(node) + VARIANT.faulted);
   }
 
-  /** A command has replaced one of the node's outputs. If that is the output of a gate in a block, no gate may now run without cause. */
+  /**
+   * A command has replaced one of the node's outputs. If that is the output of a gate in a block, no gate may now run
+   * without cause.
+   */
   noteOverride(node: number): void {
     if (!this.#blockOf(node)) return;
     this.#instance.memory.setInteger(this.#instance.compiled.gateOverridden, 1);

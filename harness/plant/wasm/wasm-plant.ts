@@ -1,4 +1,5 @@
-// A compiled model as a `Plant`, with every capability. All its state is in the module's memory, so a snapshot is a copy.
+// A compiled model as a `Plant`, with every capability. All its state is in the module's memory, so a snapshot is a
+// copy.
 import type { Timebase } from '../../core/time.ts';
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { CompiledPlant } from '../../model/compiled.ts';
@@ -20,6 +21,7 @@ interface WasmSnapshot extends Snapshot {
   readonly watches: SavedWatches;
 }
 
+/** A new one is at the start of cycle 0, with every segment queued. */
 export class WasmPlant implements Plant {
   readonly timebase: Timebase;
   readonly conditions: CompiledWatches;
@@ -128,6 +130,7 @@ export class WasmPlant implements Plant {
   }
 }
 
+/** Makes a plant with a memory of its own. */
 export function createWasmPlant(compiled: CompiledPlant, names: PlantNames): WasmPlant {
   return new WasmPlant(new Instance(compiled), names);
 }

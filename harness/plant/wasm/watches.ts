@@ -1,3 +1,4 @@
+// Opens and closes the watches of a compiled plant, which its module then evaluates by itself.
 import type { Condition } from '../../goal/check/condition.ts';
 import { type CompiledPlant, WRITER } from '../../model/compiled.ts';
 import { COUNTDOWN, HEADER, WATCH } from '../../model/codegen/memory.ts';
@@ -12,6 +13,7 @@ import { type WatchKernel, WatchKernels } from './watch-kernels.ts';
 
 const STATES: readonly WatchState[] = ['false', 'true', 'broken'];
 
+/** The watches as they were at a snapshot. */
 export interface SavedWatches {
   readonly records: Uint8Array;
   readonly free: ReadonlyMap<number, number>;

@@ -85,7 +85,24 @@ export class Timeline {
       }
       case 'scrub':
         return { text: `scrub: ${event.reason}`, tint: 'red' };
-      default:
+      case 'branch':
+      case 'checkRepeated':
+      case 'command':
+      case 'finally':
+      case 'monitorArmed':
+      case 'monitorReleased':
+      case 'monitorTripped':
+      case 'programEntered':
+      case 'programLeft':
+      case 'pulseEnded':
+      case 'safing':
+      case 'statementEnded':
+      case 'statementStarted':
+      case 'taskEnded':
+      case 'taskStarted':
+      case 'verdict':
+      case 'waited':
+      case 'windDown':
         return undefined;
     }
   }

@@ -1,5 +1,5 @@
-// Writes the code that loads, assigns and stores a cell. What a run assigns stays in locals until the run ends. Only then
-// is a real change stored, and its readers queued.
+// Writes the code that loads, assigns and stores a cell. What a run assigns stays in locals until the run ends. Only
+// then is a real change stored, and its readers queued.
 import { hasOuterReaders, type LinkedCell, type Output, type Storage } from '../../schedule/kernel.ts';
 import { FAILURE_MODE } from '../memory.ts';
 import { countChange, enqueue, failureOf } from '../runtime/places.ts';
@@ -47,7 +47,9 @@ function commit(scope: NodeScope, { discrete, storage, output }: LinkedCell, val
   ]);
 }
 
-/** While the variable is failed, an assignment goes to its true value, and readers see what the failure makes of that. */
+/**
+ * While the variable is failed, an assignment goes to its true value, and readers see what the failure makes of that.
+ */
 function allowForFailure(scope: NodeScope, cell: CellCode, discrete: boolean, storage: Storage): CellCode {
   const type = discrete ? 'i32' : 'f64';
   const { mode, truth, amount } = failureOf(scope.target.layout.regions.failures, scope.addressOf(storage));

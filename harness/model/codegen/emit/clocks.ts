@@ -33,7 +33,8 @@ export function awaitNextRun(scope: NodeScope, clocks: readonly Clock[]): Code {
   const otherwise = when(i32.lt(soonest.get, i32.of(NEVER)), visitAt(scope, soonest.get));
   return [
     clocks.map(({ due }, index) => soonest.set(index === 0 ? due : i32.min(due, soonest.get))),
-    // Usually that is one `T` away. A branch on this lets the processor store, and go on, before the arithmetic is done.
+    // Usually that is one `T` away. A branch on this lets the processor store, and go on, before the arithmetic is
+    // done.
     usual === undefined ? otherwise : when(i32.eq(soonest.get, usual), visitAt(scope, usual), otherwise),
   ];
 }

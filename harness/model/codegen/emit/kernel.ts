@@ -13,7 +13,9 @@ import { count } from './probes.ts';
 import { NodeScope } from './scope.ts';
 import { emitTurn } from './segment.ts';
 
-/** Traps in a feedback loop that does not settle. The segment stays queued, so that the host can watch a few more laps. */
+/**
+ * Traps in a feedback loop that does not settle. The segment stays queued, so that the host can watch a few more laps.
+ */
 function countRun(scope: NodeScope, segment: KernelSegment): Code {
   if (scope.kernel.kind === 'single') return [];
   const requeue = enqueue(scope.target.layout.regions, scope.node, i32.or(scope.mask.get, i32.of(segment.bit)));

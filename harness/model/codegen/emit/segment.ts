@@ -1,4 +1,5 @@
-// Writes the code of one run of a segment: it loads the cells, takes the steps, stores what changed, and sets the clock.
+// Writes the code of one run of a segment: it loads the cells, takes the steps, stores what changed, and sets the
+// clock.
 import { NEVER } from '../../../core/time.ts';
 import type { Step } from '../../lower/ir.ts';
 import type { KernelSegment } from '../../schedule/kernel.ts';
@@ -35,7 +36,9 @@ function betweenJumps(): (step: Step) => boolean {
   };
 }
 
-/** A CMOD is due again after its `T` if this run left it active. An `UPDATE` that has not converged may be due sooner. */
+/**
+ * A CMOD is due again after its `T` if this run left it active. An `UPDATE` that has not converged may be due sooner.
+ */
 function setClock(run: Run): Code {
   const { scope, segment } = run;
   if (segment.clock === undefined) return [];

@@ -9,7 +9,9 @@ import { f64, i32, setBits } from '../wasm/instructions.ts';
 import type { Run } from './run.ts';
 import { emitAddress, emitValue } from './value.ts';
 
-/** A relay that has its value cancels its timer. Otherwise it starts the timer, unless that is running for this value. */
+/**
+ * A relay that has its value cancels its timer. Otherwise it starts the timer, unless that is running for this value.
+ */
 function emitRelay(run: Run, relay: Relay): Code {
   const { scope } = run;
   const { layout, runtime } = scope.target;

@@ -1,4 +1,5 @@
-// Writes the code for each kind of value of the IR. A continuous value is an `f64`, and a discrete an `i32` that is 1 or 0.
+// Writes the code for each kind of value of the IR. A continuous value is an `f64`, and a discrete an `i32` that is 1
+// or 0.
 import { claimMemory } from '../../../core/memory.ts';
 import type { Comparison } from '../../check/plant.ts';
 import type { ArrayElement, ChainOperator, Value } from '../../lower/ir.ts';

@@ -1,5 +1,5 @@
-// Writes the loop over cycles. In each cycle it makes the timed changes, lets the plant settle, and evaluates the watches.
-// It returns to JavaScript only when a watch changes or the time is up.
+// Writes the loop over cycles. In each cycle it makes the timed changes, lets the plant settle, and evaluates the
+// watches. It returns to JavaScript only when a watch changes or the time is up.
 import { NEVER } from '../../../core/time.ts';
 import type { BuildOptions } from '../../options.ts';
 import { ACTIVITY, DRIFT, HEADER, KEY, type Regions, VARIABLE, WATCH } from '../memory.ts';
@@ -32,7 +32,10 @@ const CYCLES_PER_CALL = 4096;
 
 /** Code that an extension adds to each cycle. */
 export interface CycleHooks {
-  /** `(until)`: gives the next cycle to run, which is `until` at the latest. With none, every cycle runs and counts as busy. */
+  /**
+   * `(until)`: gives the next cycle to run, which is `until` at the latest. With none, every cycle runs and counts as
+   * busy.
+   */
   readonly nextCycle: Callable | undefined;
   /** Runs before the timers of a cycle fire. */
   readonly beforeTimers: Code;
@@ -44,7 +47,9 @@ export interface CycleHooks {
 const busy = header(HEADER.busy);
 const drifts = header(HEADER.drifts);
 
-/** If anything is on this cycle's spoke, gives `take` each stretch of `step` bytes and its offset. `take` must clear it. */
+/**
+ * If anything is on this cycle's spoke, gives `take` each stretch of `step` bytes and its offset. `take` must clear it.
+ */
 function clearSpoke(locals: Locals, wheel: Wheel, step: number, take: (stretch: Code, offset: Code) => Code): Code {
   const [spoke, offset] = [locals.add('i32'), locals.add('i32')];
   const flag = i32.byteAt(times(spokeOf(cycle.get), 2), wheel.flags);
@@ -95,7 +100,10 @@ function updateDrifts(locals: Locals, regions: Regions, assign: Callable, cycleM
   ]);
 }
 
-/** Moves `watch` along its list until it is one with a key that has changed, or is 0. The loop holds no call, so it is tight. */
+/**
+ * Moves `watch` along its list until it is one with a key that has changed, or is 0. The loop holds no call, so it is
+ * tight.
+ */
 function findChanged(locals: Locals, watch: Local): Code {
   const differs = (key: Code, offset = 0) =>
     i64.ne(i64.at(i32.at(key, offset + KEY.address).get).get, i64.at(key, offset + KEY.value).get);

@@ -1,5 +1,5 @@
-// Declares the functions that a module imports from JavaScript. They are those for which WebAssembly has no instruction,
-// and the two statements that are whole algorithms.
+// Declares the functions that a module imports from JavaScript. They are those for which WebAssembly has no
+// instruction, and the two statements that are whole algorithms.
 import type { Callable, ModuleBuilder, Signature } from '../wasm/module.ts';
 
 const UNARY: Signature = { params: ['f64'], result: 'f64' };

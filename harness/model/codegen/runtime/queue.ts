@@ -7,7 +7,9 @@ import type { Callable, ModuleBuilder, Signature } from '../wasm/module.ts';
 import { HEADER, type Regions, NODE } from '../memory.ts';
 import { cycle, enqueue, headerDouble, nodeField, putOnWheel, nodeWheel } from './places.ts';
 
-/** A node's function takes `(frame, mask, cycle, node)`. It returns the word of the queue to go on from, or `SAME_WORD`. */
+/**
+ * A node's function takes `(frame, mask, cycle, node)`. It returns the word of the queue to go on from, or `SAME_WORD`.
+ */
 export const NODE_SIGNATURE: Signature = { params: ['i32', 'i32', 'i32', 'i32'], result: 'i32' };
 
 /** What a node's function returns if it has queued no earlier node. */

@@ -1,5 +1,5 @@
-// WebAssembly code as a tree of bytes, with its control flow. Code is built by nesting expressions, and a branch names its
-// target. The bytes are those of the binary format in the WebAssembly Core Specification.
+// WebAssembly code as a tree of bytes, with its control flow. Code is built by nesting expressions, and a branch names
+// its target. The bytes are those of the binary format in the WebAssembly Core Specification.
 /** A byte, a list of code in order, or a mark from which `assemble` works out the depth of a branch. */
 export type Code = number | readonly Code[] | Enter | Leave | Branch;
 

@@ -85,7 +85,9 @@ const scratch = new DataView(new ArrayBuffer(8));
 
 const splat = unary([0xfd, 0x14]);
 
-/** The scalar `min` and `max` branch to order NaN and -0. `pmin` and `pmax` do not: for NaN they give the first operand. */
+/**
+ * The scalar `min` and `max` branch to order NaN and -0. `pmin` and `pmax` do not: for NaN they give the first operand.
+ */
 const viaVectors =
   (opcode: number) =>
   (first: Code, ...others: Code[]): Code => [

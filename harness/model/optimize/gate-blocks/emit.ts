@@ -1,5 +1,5 @@
-// Writes the functions of gate blocks. Each is straight code with a few instructions for each gate, because a loop over a
-// table of gates is 1.7 times slower.
+// Writes the functions of gate blocks. Each is straight code with a few instructions for each gate, because a loop over
+// a table of gates is 1.7 times slower.
 import { at } from '../../../core/at.ts';
 import { NEVER } from '../../../core/time.ts';
 import { OPERATORS } from '../../codegen/emit/value.ts';
@@ -38,7 +38,9 @@ export const gateBlockMemory = (): GateBlockMemory => ({
   sink: { kind: 'scratch', bytes: 4 },
 });
 
-/** The 32-bit words of a bit set that hold the members from `first` to before `end`: the offset of each, and its bits. */
+/**
+ * The 32-bit words of a bit set that hold the members from `first` to before `end`: the offset of each, and its bits.
+ */
 function wordsOf(first: number, end: number): { offset: number; bits: number }[] {
   const words = [];
   for (let low = first - (first % 32); low < end; low += 32)
@@ -141,8 +143,8 @@ export class GateBlockCode {
   }
 
   /**
-   * Gives each gate's output its `next` value, and queues the readers of those that change. The gates of `running` need no
-   * queuing, since each comes after those that it reads. A gate in another block is queued without its mask.
+   * Gives each gate's output its `next` value, and queues the readers of those that change. The gates of `running` need
+   * no queuing, since each comes after those that it reads. A gate in another block is queued without its mask.
    */
   #assign(locals: Locals, block: GateBlock, next: (gate: Gate) => Code, running?: GateBlock): Code {
     const [value, anyChange] = [locals.add('i32'), locals.add('i32')];
@@ -173,7 +175,10 @@ export class GateBlockCode {
     return [gates, when(anyChange.get, queueBlocks)];
   }
 
-  /** Stores a running sum after every fourth gate. The engine would put the sum off, and run out of registers for its terms. */
+  /**
+   * Stores a running sum after every fourth gate. The engine would put the sum off, and run out of registers for its
+   * terms.
+   */
   #flush(sum: Slot, gate: number): Code {
     return gate % 4 === 3 ? this.#sink.set(sum.get) : [];
   }

@@ -1,5 +1,5 @@
-// Writes the code of SIMD batches. When the queue reaches a node, the queued nodes of its group are gathered into a batch,
-// sorted by the fast path that their clocks call for, and run two at a time.
+// Writes the code of SIMD batches. When the queue reaches a node, the queued nodes of its group are gathered into a
+// batch, sorted by the fast path that their clocks call for, and run two at a time.
 import { at } from '../../../core/at.ts';
 import { NodeScope } from '../../codegen/emit/scope.ts';
 import type { Image } from '../../codegen/image.ts';
@@ -94,7 +94,10 @@ export class SimdBatchCode {
     return i32.of(this.#target.layout.addressOf(this.#memory.batches) + (index * BATCH.capacity + entry) * ENTRY);
   }
 
-  /** Moves the group's queued nodes, from this one on, into the first batch. With a period, they all go on the wheel here. */
+  /**
+   * Moves the group's queued nodes, from this one on, into the first batch. With a period, they all go on the wheel
+   * here.
+   */
   #gather({ locals, now, node }: NodeScope, end: Slot, period: number | undefined): Code {
     const { layout } = this.#target;
     const { regions } = layout;
@@ -155,7 +158,8 @@ export class SimdBatchCode {
           increase(declined, -ENTRY),
           record.set(nodeOf(i32.at(declined.get).get)),
           enqueue(layout.regions, record.get, i32.of(SLOW_PATH)),
-          // Its general function puts it on the wheel if need be. Left there, a sleeping node would be visited for ever.
+          // Its general function puts it on the wheel if need be. Left there, a sleeping node would be visited for
+          // ever.
           period ? takeOffWheel(nodeWheel(layout.regions), record.get, plus(scope.now, period)) : [],
         ]),
         batches.map(({ run, start, end }) => when(i32.ne(end.get, start), run(start, end.get, scope.now))),

@@ -1,6 +1,6 @@
-// SIMD batches. Instances of one kernel that are due together take their fast paths two at a time, one in each lane of a
-// vector. They may only do so if they cannot affect each other, so this module sorts them into groups of one level with
-// nothing aliased. A batch is then drawn from one group.
+// SIMD batches. Instances of one kernel that are due together take their fast paths two at a time, one in each lane of
+// a vector. They may only do so if they cannot affect each other, so this module sorts them into groups of one level
+// with nothing aliased. A batch is then drawn from one group.
 import { at } from '../../../core/at.ts';
 import type { Node } from '../../schedule/nodes.ts';
 import type { OptimizationReport } from '../optimizations.ts';

@@ -29,7 +29,9 @@ export interface PlacedSoaLoops {
 
 /** The function that every module exports for its loops, even if it has none. */
 export interface SoaLoopExports {
-  /** Makes every member an ordinary node again. It takes 0 or, after a trap, the first node past the level of the trap. */
+  /**
+   * Makes every member an ordinary node again. It takes 0 or, after a trap, the first node past the level of the trap.
+   */
   emptySoaLoops(levelEnd: number): void;
 }
 
@@ -114,8 +116,8 @@ export class SoaLoopCode {
   }
 
   /**
-   * This is what a member runs if it is queued. It took this cycle's step before its input changed, so that step is undone.
-   * It is then queued again as an ordinary node.
+   * This is what a member runs if it is queued. It took this cycle's step before its input changed, so that step is
+   * undone. It is then queued again as an ordinary node.
    */
   #leave(locals: Locals, pairs: readonly LoopPair[], members: number): Code {
     const [mask, node, member] = [locals.parameter(1).get, locals.parameter(3).get, locals.add('i32')];
@@ -133,9 +135,9 @@ export class SoaLoopCode {
   }
 
   /**
-   * Which nodes are in loops depends on how a run is sliced, and that must not change the values that a trap leaves behind.
-   * So after a trap the last step is undone. Then, up to the level of the trap, every instance of these kernels that can
-   * still take a fast path in that cycle does.
+   * Which nodes are in loops depends on how a run is sliced, and that must not change the values that a trap leaves
+   * behind. So after a trap the last step is undone. Then, up to the level of the trap, every instance of these kernels
+   * that can still take a fast path in that cycle does.
    */
   #emptyAll(locals: Locals): Code {
     const levelEnd = locals.parameter(0).get;

@@ -1,6 +1,6 @@
-// Writes the functions of one structure-of-arrays loop. A row holds a pair of members: who they are, the values that the
-// fast path only reads, and two sets of the values that it changes. A step reads one set and writes the other, so the
-// last step of any member can be undone.
+// Writes the functions of one structure-of-arrays loop. A row holds a pair of members: who they are, the values that
+// the fast path only reads, and two sets of the values that it changes. A step reads one set and writes the other, so
+// the last step of any member can be undone.
 import { NEVER } from '../../../core/time.ts';
 import { clocksOf, visitAt } from '../../codegen/emit/clocks.ts';
 import { NodeScope } from '../../codegen/emit/scope.ts';
@@ -194,7 +194,9 @@ class LoopWriter {
     return repeatWhile(count, remove(this.#loop, this.#member(plus(count, -1)), this.#locals.parameter(1).get));
   }
 
-  /** Copies one set of a member's changing values into its frame. The scope is that of its node, once the code has run. */
+  /**
+   * Copies one set of a member's changing values into its frame. The scope is that of its node, once the code has run.
+   */
   #copyToFrame(member: Code, set: Code): { scope: NodeScope; code: Code } {
     const [node, frame, from] = [this.#locals.add('i32'), this.#locals.add('i32'), this.#locals.add('i32')];
     const scope = this.#scope(frame.get, node.get);

@@ -1,6 +1,6 @@
 // Structure-of-arrays loops. A node that takes the same fast path time after time, and queues no other node, needs no
-// place in the queue. While the plant runs by itself, such nodes become members of a loop: their values are copied side by
-// side, and one tight loop steps them all. A member leaves as soon as anything queues it, and the host empties every
+// place in the queue. While the plant runs by itself, such nodes become members of a loop: their values are copied side
+// by side, and one tight loop steps them all. A member leaves as soon as anything queues it, and the host empties every
 // loop before anything else can look at the plant. This module decides which fast paths get a loop.
 import { constantOf } from '../../schedule/kernel.ts';
 import type { OptimizationReport } from '../optimizations.ts';

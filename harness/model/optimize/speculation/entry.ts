@@ -17,7 +17,10 @@ import type { Speculation } from './predict.ts';
 /** Writes the code that has a node take a fast path, or else queues it for its general function. */
 export type TakeFastPath = (scope: NodeScope) => Code;
 
-/** Says whether a node gains from a fast path that it takes alone. For a single segment the general function is as quick. */
+/**
+ * Says whether a node gains from a fast path that it takes alone. For a single segment the general function is as
+ * quick.
+ */
 export const worthSpeculating = (kernel: Kernel): boolean => kernel.kind === 'wholeLoop';
 
 /** The node takes its fast path by itself. */

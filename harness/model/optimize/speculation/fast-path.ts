@@ -1,5 +1,5 @@
-// Writes the code of one fast path. It computes all its results in registers, tests its guards, and only then stores. So
-// a node whose guards fail is untouched, and its general function can start afresh.
+// Writes the code of one fast path. It computes all its results in registers, tests its guards, and only then stores.
+// So a node whose guards fail is untouched, and its general function can start afresh.
 import { at } from '../../../core/at.ts';
 import { NEVER, type Timebase } from '../../../core/time.ts';
 import { queueOuterReaders } from '../../codegen/emit/cell.ts';

@@ -1,4 +1,5 @@
-// Adds one run of a segment to a trace. It takes the same steps as the general function, with guards in place of branches.
+// Adds one run of a segment to a trace. It takes the same steps as the general function, with guards in place of
+// branches.
 import { at } from '../../../core/at.ts';
 import type { Timebase } from '../../../core/time.ts';
 import { CLOCK } from '../../codegen/memory.ts';
@@ -125,6 +126,8 @@ class RunTracer implements ValueContext {
       case 'jump':
       case 'label':
         throw new Error(`a fast path cannot take the step ${step.kind}`);
+      default:
+        step satisfies never;
     }
   }
 

@@ -1,5 +1,5 @@
-// The terms of a fast path: a graph of pure computations in which each is made once, however often it is asked for (value
-// numbering). Constants are folded as it is built, and so is every test that a guard has settled.
+// The terms of a fast path: a graph of pure computations in which each is made once, however often it is asked for
+// (value numbering). Constants are folded as it is built, and so is every test that a guard has settled.
 import { remember } from '../../../core/remember.ts';
 import type { NodeScope } from '../../codegen/emit/scope.ts';
 import type { Code } from '../../codegen/wasm/code.ts';

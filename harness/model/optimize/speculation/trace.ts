@@ -1,5 +1,5 @@
-// Collects what a fast path does to a node. Nothing is done as it is collected: the stores are only made at the end of the
-// path, once all of its guards have held.
+// Collects what a fast path does to a node. Nothing is done as it is collected: the stores are only made at the end of
+// the path, once all of its guards have held.
 import { at } from '../../../core/at.ts';
 import type { Kernel, KernelSegment, NodeOperand, Output, Storage } from '../../schedule/kernel.ts';
 import { keyOfStorage, type Term, Terms } from './terms.ts';
@@ -49,7 +49,9 @@ export class Trace {
     return value;
   }
 
-  /** Gives the term that says whether the path holds. One guard covers all that must be finite, by testing their sum. */
+  /**
+   * Gives the term that says whether the path holds. One guard covers all that must be finite, by testing their sum.
+   */
   conclude(): Term {
     const { terms } = this;
     const covered = new Set<Term>();

@@ -1,4 +1,5 @@
-// Says which segments a fast path can hold. A segment with any other step or value simply keeps to its general function.
+// Says which segments a fast path can hold. A segment with any other step or value simply keeps to its general
+// function.
 import { isHostFunction } from '../../codegen/runtime/host.ts';
 import type { SegmentIR, Step, Value } from '../../lower/ir.ts';
 import { hasPart } from '../../lower/walk.ts';
@@ -66,6 +67,8 @@ export function valuesIn(step: Step): readonly Value[] | undefined {
     case 'jump':
     case 'label':
       return undefined;
+    default:
+      return step satisfies never;
   }
 }
 

@@ -1,3 +1,4 @@
+// Compiles the IR of a watched condition to a small module of its own.
 import type { CompiledPlant } from '../../../model/compiled.ts';
 import { WATCH, WATCH_STATE } from '../../../model/codegen/memory.ts';
 import { WATCH_SIGNATURE } from '../../../model/codegen/runtime/cycles.ts';
@@ -11,7 +12,9 @@ import { copyMeasure, emitMargin, measureAt, withMeasure } from './margin.ts';
 import { MARGIN, type WatchIR } from './lower.ts';
 import { emitTruth } from './truth.ts';
 
-/** Only the last evaluation in a cycle counts, so each waits as the latest until one in a later cycle finds it there. */
+/**
+ * Only the last evaluation in a cycle counts, so each waits as the latest until one in a later cycle finds it there.
+ */
 function trackMargin(scope: WatchScope, ir: WatchIR): Code {
   const { record } = scope;
   const [latest, extreme] = [measureAt(record, ir.latest), measureAt(record, ir.extreme)];

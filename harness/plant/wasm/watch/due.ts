@@ -1,3 +1,4 @@
+// Writes the code with which a watch on a clock says when it must next be evaluated.
 import { NEVER } from '../../../core/time.ts';
 import { HEADER } from '../../../model/codegen/memory.ts';
 import { cycle, header } from '../../../model/codegen/runtime/places.ts';
@@ -9,7 +10,10 @@ import type { FormulaIR, TestIR } from './lower.ts';
 
 const watchesDue = header(HEADER.watchesDue);
 
-/** Comes a little early, and then each cycle until the clock is past the limit by more than the tolerance of a test. */
+/**
+ * Makes the watch due a little early, and then in each cycle until the clock is past the limit by more than the
+ * tolerance of a test.
+ */
 function dueAtLimit(scope: WatchScope, clock: FormulaIR, limit: FormulaIR): Code {
   return scope.locals.borrow('f64', (cycles) => [
     cycles.set(
@@ -26,8 +30,9 @@ function dueAtLimit(scope: WatchScope, clock: FormulaIR, limit: FormulaIR): Code
 }
 
 /**
- * Keeps time from jumping past a cycle in which the passing of time alone could change a test that was read. For a clock
- * against a plain limit that cycle is known. For any other use of a clock, or if the margin is wanted, it is the next one.
+ * Keeps time from jumping past a cycle in which the passing of time alone could change a test that was read. For a
+ * clock against a plain limit that cycle is known. For any other use of a clock, or if the margin is wanted, it is the
+ * next one.
  */
 export function emitDue(scope: WatchScope, test: TestIR, wanted: 'truth' | 'margin'): Code {
   const clocks = leavesOf(test).flatMap((leaf) =>

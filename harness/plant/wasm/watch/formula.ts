@@ -1,3 +1,4 @@
+// Writes the code for the formulas in a watched condition.
 import type { Timebase } from '../../../core/time.ts';
 import { COUNTDOWN, HEADER } from '../../../model/codegen/memory.ts';
 import { cycle, failureOf, header, headerDouble, secondsOf } from '../../../model/codegen/runtime/places.ts';
@@ -20,6 +21,7 @@ export interface WatchScope {
 const ARITHMETIC = { '+': f64.add, '-': f64.sub, '*': f64.mul, '/': f64.div };
 
 const countdownIs = (state: number) => i32.eq(header(HEADER.countdownState).get, i32.of(state));
+/** Whether the countdown is running. */
 export const countdownRuns = countdownIs(COUNTDOWN.running);
 
 function countdownTime({ cycleMicroseconds }: Timebase): Code {
@@ -30,6 +32,7 @@ function countdownTime({ cycleMicroseconds }: Timebase): Code {
   );
 }
 
+/** Leaves the value of a formula on the stack, as a double. */
 export function emitFormula(scope: WatchScope, formula: FormulaIR): Code {
   switch (formula.kind) {
     case 'stored':
@@ -64,6 +67,7 @@ export function emitIsOn(scope: WatchScope, formula: FormulaIR): Code {
   return f64.ne(emitFormula(scope, formula), f64.of(0));
 }
 
+/** Says whether a formula computes anything, and so may not be finite. */
 export function canOverflow(formula: FormulaIR): boolean {
   return formula.kind === 'chain' || ('operand' in formula && canOverflow(formula.operand));
 }

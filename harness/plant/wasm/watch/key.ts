@@ -1,3 +1,4 @@
+// Writes the code with which a watch notes the values that decide it, so that it is skipped until one changes.
 import { HEADER, KEY, WATCH } from '../../../model/codegen/memory.ts';
 import { type Code, when } from '../../../model/codegen/wasm/code.ts';
 import { i32, i64, plus } from '../../../model/codegen/wasm/instructions.ts';

@@ -1,5 +1,7 @@
+// Lists what a watched condition reads.
 import type { ConditionIR, FormulaIR, TestIR } from './lower.ts';
 
+/** The formulas that a test compares its subject with. */
 export function limitsOf(test: TestIR): FormulaIR[] {
   if (test.kind === 'range') return [test.low, test.high];
   return test.kind === 'state' ? [] : [test.kind === 'order' ? test.limit : test.time];

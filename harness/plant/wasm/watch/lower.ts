@@ -1,10 +1,15 @@
+// Lowers a condition to IR, taking its numbers and variables out into the watch's record.
 import type { Comparison } from '../../../model/check/plant.ts';
 import type { Condition, Formula } from '../../../goal/check/condition.ts';
 import { KEY, WATCH } from '../../../model/codegen/memory.ts';
 
+/** Which extreme of its margin a watch keeps, if any. */
 export type Tracking = 'least' | 'greatest' | undefined;
 
-/** A condition with its numbers and variables taken out into a watch's record, so that conditions alike share one function. */
+/**
+ * A condition with its numbers and variables taken out into a watch's record, so that conditions alike share one
+ * function.
+ */
 export interface WatchIR {
   readonly root: ConditionIR;
   readonly track: Tracking;
@@ -18,6 +23,7 @@ export interface WatchIR {
   readonly size: number;
 }
 
+/** The record of one margin: its size, its subject's value, its cycle and its test. */
 export const MARGIN = { margin: 0, value: 8, cycle: 16, test: 20, size: 24 } as const;
 
 /** Each plain number is a place in the record. */
@@ -32,6 +38,7 @@ export type FormulaIR =
       readonly rest: readonly (readonly [Extract<Formula, { kind: 'arithmetic' }>['operator'], FormulaIR])[];
     };
 
+/** One comparison. `test` is its number among those of the condition, in the order written. */
 export type TestIR = { readonly test: number; readonly subject: FormulaIR } & (
   | { readonly kind: 'state'; readonly on: boolean }
   | { readonly kind: 'order'; readonly operator: Comparison; readonly limit: FormulaIR }
@@ -39,6 +46,7 @@ export type TestIR = { readonly test: number; readonly subject: FormulaIR } & (
   | { readonly kind: 'clock'; readonly countdown: boolean; readonly time: FormulaIR }
 );
 
+/** A test, or logic on conditions. */
 export type ConditionIR =
   | TestIR
   | { readonly kind: 'not'; readonly operand: ConditionIR }
@@ -57,6 +65,7 @@ export interface WatchOperands {
   readonly variables: readonly (readonly [place: number, variable: number])[];
 }
 
+/** Gives the IR of a condition, and the operands that go into its record. */
 export function lowerCondition(
   condition: Condition,
   track: Tracking,

@@ -1,3 +1,4 @@
+// Writes the code that computes a watched condition's margin.
 import { block, branchIf, choose, type Code, repeatWhile, select, when } from '../../../model/codegen/wasm/code.ts';
 import { f64, i32, increase, plus, type Slot } from '../../../model/codegen/wasm/instructions.ts';
 import { emitDue } from './due.ts';
@@ -11,6 +12,7 @@ export interface Measure {
   readonly value: Slot;
 }
 
+/** The measure that is stored at a place in a record. */
 export function measureAt(base: Code, place: number): Measure {
   return {
     margin: f64.at(base, place + MARGIN.margin),
@@ -19,12 +21,14 @@ export function measureAt(base: Code, place: number): Measure {
   };
 }
 
+/** Copies all three fields. */
 export const copyMeasure = (to: Measure, from: Measure): Code => [
   to.margin.set(from.margin.get),
   to.test.set(from.test.get),
   to.value.set(from.value.get),
 ];
 
+/** Lends a measure in locals to the code that `use` builds. */
 export function withMeasure({ locals }: WatchScope, use: (measure: Measure) => Code): Code {
   return locals.borrow('f64', (margin) =>
     locals.borrow('f64', (value) => locals.borrow('i32', (test) => use({ margin, value, test }))),
@@ -94,6 +98,7 @@ function emitRanked(
   ];
 }
 
+/** Computes the condition's margin, and leaves it in `into`. */
 export function emitMargin(scope: WatchScope, condition: ConditionIR, into: Measure): Code {
   switch (condition.kind) {
     case 'not':
@@ -119,7 +124,10 @@ export function emitMargin(scope: WatchScope, condition: ConditionIR, into: Meas
     }
     case 'atLeast':
       return emitRanked(scope, condition, into);
-    default:
+    case 'state':
+    case 'order':
+    case 'range':
+    case 'clock':
       return [
         emitDue(scope, condition, 'margin'),
         into.test.set(i32.of(condition.test)),

@@ -1,3 +1,4 @@
+// Writes the code that says whether a watched condition is true.
 import type { Comparison } from '../../../model/check/plant.ts';
 import { EQUAL_SHARE, EQUAL_TO_ZERO } from '../../../core/arithmetic.ts';
 import { block, branch, branchIf, choose, type Code, type Label, when } from '../../../model/codegen/wasm/code.ts';
@@ -68,7 +69,10 @@ function emitTest(scope: WatchScope, test: TestIR, broken: Label): Code {
   }
 }
 
-/** 1 or 0, reading from the left only until it is decided. A formula that is not finite or an empty range branches to `broken`. */
+/**
+ * Gives 1 or 0, and reads from the left only until that is decided. A formula that is not finite or an empty range
+ * branches to `broken`.
+ */
 export function emitTruth(scope: WatchScope, condition: ConditionIR, broken: Label): Code {
   const truthOf = (operand: ConditionIR) => emitTruth(scope, operand, broken);
   switch (condition.kind) {
@@ -102,7 +106,10 @@ export function emitTruth(scope: WatchScope, condition: ConditionIR, broken: Lab
         i32.ge(votes.get, i32.of(count)),
       ]);
     }
-    default:
+    case 'state':
+    case 'order':
+    case 'range':
+    case 'clock':
       return [emitDue(scope, condition, 'truth'), emitTest(scope, condition, broken)];
   }
 }

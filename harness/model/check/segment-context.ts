@@ -1,14 +1,25 @@
+// Resolves the names in one segment, which are its locals and the names of its system or copy.
 import { notAssignable, unassignedLocal, wrongTarget } from '../../core/diagnostics/models.ts';
-import type { Expression, Name, Segment, Statement } from '../syntax/tree.ts';
+import type { Expression, Name, Segment } from '../syntax/tree.ts';
 import { isLocalName } from './blueprint.ts';
 import { guessType, isDefinite, typeOf, type Guess } from './guess.ts';
 import { UNKNOWN, type Instance } from './instance.ts';
-import { localsOf, type Locals } from './locals.ts';
 import type { Scalar } from './plant.ts';
 import type { Meaning, Scope } from './scope.ts';
 import type { ValueType, VariableId } from './variable.ts';
 
+/** What a message calls each type. */
 export const TYPE_WORDS = { C: 'continuous', D: 'discrete' } as const;
+
+/** An `XX` name of a segment. */
+export interface Local {
+  readonly node: Scalar;
+  /** `either` is for a bit from `DECODE`: it is stored as a discrete, and reads as 1 or 0 where a number is needed. */
+  type: Guess;
+}
+
+/** A segment's locals, by name. */
+export type Locals = ReadonlyMap<string, Local>;
 
 /** The segment that is being checked. */
 export class SegmentContext {
@@ -16,14 +27,14 @@ export class SegmentContext {
   readonly scope: Scope;
   readonly instance: Instance;
   readonly locals: Locals;
-  /** With repeats. */
+  /** The variables that it has read so far, with repeats. */
   readonly reads: VariableId[] = [];
 
-  constructor(kind: Segment['kind'], statements: readonly Statement[], scope: Scope) {
+  constructor(kind: Segment['kind'], scope: Scope, locals: Locals) {
     this.kind = kind;
     this.scope = scope;
     this.instance = scope.instance;
-    this.locals = localsOf(statements, scope);
+    this.locals = locals;
   }
 
   guess(expression: Expression): Guess {
@@ -45,7 +56,10 @@ export class SegmentContext {
     return meaning.kind === 'local' ? this.locals.get(name)!.type : typeOf(meaning, this.scope);
   }
 
-  /** What a statement assigns. If `user` can assign only one type, that is `needed`. Undefined after an error. */
+  /**
+   * Resolves what a statement assigns. If `user` can assign only one type, that is `needed`. Gives undefined after an
+   * error.
+   */
   target(reference: Name, needed?: ValueType, user = ''): { node: Scalar; type: ValueType } | undefined {
     const { name, at } = reference;
     const node = this.resolve(reference);
