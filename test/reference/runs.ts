@@ -28,8 +28,8 @@ export function compiledOf(plant: CheckedPlant, without: readonly Optimization[]
   return compilePlant(asOneSection(plant), { timebase: timebaseOf(plant.cycle), without });
 }
 
-/** Compiles the plant once, and gives a function that makes machines of it. */
-export function machinesOf(plant: CheckedPlant, without: readonly Optimization[] = []): () => PlantDriver {
+/** Compiles the plant once, and gives a function that makes running plants of it. */
+export function plantFactoryOf(plant: CheckedPlant, without: readonly Optimization[] = []): () => PlantDriver {
   const compiled = compiledOf(plant, without);
   return () => new PlantDriver(createWasmPlant(compiled, plant), plant);
 }
@@ -102,9 +102,9 @@ function assertStill({ plant, expected }: Trial, left: number, reached: number):
   });
 }
 
-/** Takes a machine through some of the steps, and throws where it parts from the reference. False after an error. */
+/** Takes a compiled plant through some of the steps, and throws where it parts from the reference. False after an error. */
 export function follow(
-  machine: PlantDriver,
+  driver: PlantDriver,
   trial: Trial,
   { from = 0, to = Infinity, eachChange = false } = {},
 ): boolean {
@@ -113,28 +113,28 @@ export function follow(
   const compare = (values: Values | undefined, when: string) => {
     if (!values)
       throw new Error(`${when}: no error, where in cycle ${error?.cycle} ${error?.reason} at ${error?.places[0]}`);
-    assertSameValues(valuesOf(machine, plant), values, plant, when);
+    assertSameValues(valuesOf(driver, plant), values, plant, when);
   };
   for (let step = from; step < Math.min(to, script.length); step++) {
     try {
-      while (machine.cycle < script[step].cycle) {
-        const left = machine.cycle;
-        const stopped = machine.advance(script[step].cycle, eachChange);
-        if (eachChange) assertStill(trial, left, machine.cycle);
-        if (stopped) compare(expected.endOfCycle[machine.cycle], `in cycle ${machine.cycle}`);
+      while (driver.cycle < script[step].cycle) {
+        const left = driver.cycle;
+        const stopped = driver.advance(script[step].cycle, eachChange);
+        if (eachChange) assertStill(trial, left, driver.cycle);
+        if (stopped) compare(expected.endOfCycle[driver.cycle], `in cycle ${driver.cycle}`);
       }
-      makeChanges(machine, script[step]);
-      machine.settle();
+      makeChanges(driver, script[step]);
+      driver.settle();
     } catch (thrown) {
       if (!(thrown instanceof PlantError)) throw thrown;
       const place = describeLocation(thrown.at);
-      if (error?.step === step && error.cycle === machine.cycle && error.places.includes(place)) return false;
+      if (error?.step === step && error.cycle === driver.cycle && error.places.includes(place)) return false;
       const wanted = error ? `in cycle ${error.cycle} ${error.reason} at ${error.places[0]}` : 'there is none';
-      throw new Error(`an error in cycle ${machine.cycle} at ${place} (${thrown.message}), where ${wanted}`, {
+      throw new Error(`an error in cycle ${driver.cycle} at ${place} (${thrown.message}), where ${wanted}`, {
         cause: thrown,
       });
     }
-    compare(expected.afterStep[step], `after step ${step}, in cycle ${machine.cycle}`);
+    compare(expected.afterStep[step], `after step ${step}, in cycle ${driver.cycle}`);
   }
   return true;
 }

@@ -5,7 +5,7 @@ import { runs } from './effort.ts';
 import { switchedOff } from './random/optimizations.ts';
 import { anyPlant, filesOf, gatePlants, loopPlants, soaLoopPlants, registerPlants } from './random/plants.ts';
 import { scripts } from './random/scripts.ts';
-import { follow, machinesOf, tryOut } from './runs.ts';
+import { follow, plantFactoryOf, tryOut } from './runs.ts';
 
 const LONGER_THAN_ANY_DELAY = 300;
 
@@ -15,7 +15,7 @@ const random = fc.oneof({ weight: 4, arbitrary: anyPlant }, loopPlants, soaLoopP
 function beforeLongWait(count, check) {
   const property = fc.property(random, scripts, fc.nat(), switchedOff, (pieces, steps, choice, without) =>
     tryOut(filesOf(pieces), [...steps, { wait: LONGER_THAN_ANY_DELAY, changes: [] }], (trial) => {
-      const plant = machinesOf(trial.plant, without)();
+      const plant = plantFactoryOf(trial.plant, without)();
       if (follow(plant, trial, { to: trial.script.length - 1 })) check(plant, trial, choice);
     }),
   );

@@ -11,7 +11,7 @@ import { conditions, fitted } from './random/conditions.ts';
 import { switchedOff } from './random/optimizations.ts';
 import { anyPlant, filesOf, soaLoopPlants } from './random/plants.ts';
 import { makeChanges, scripts } from './random/scripts.ts';
-import { machinesOf, tryOut, type Trial, type Values } from './runs.ts';
+import { plantFactoryOf, tryOut, type Trial, type Values } from './runs.ts';
 
 type Track = 'least' | 'greatest' | undefined;
 
@@ -56,61 +56,61 @@ test.each([
 );
 
 function watch({ plant, script, expected }: Trial, plan: Plan, without): void {
-  const newMachine = machinesOf(plant, without);
-  let machine = newMachine();
+  const newPlant = plantFactoryOf(plant, without);
+  let driver = newPlant();
   let open: Watched[] = [];
   let locals = [1, 2.5];
   let countdownState: Moment['countdownState'] = 'unstarted';
   let countdownCycles = 0;
   const momentOf = (values: Values, cycle: number): Moment => {
-    const [elapsed, countdown] = [cycle, countdownCycles].map((count) => toSeconds(count, machine.timebase));
+    const [elapsed, countdown] = [cycle, countdownCycles].map((count) => toSeconds(count, driver.timebase));
     return { ...values, locals, elapsed, countdown, countdownState };
   };
 
   /** `advance` must stop in just those cycles in which a state changes. */
   const wait = (until: number) => {
-    for (let cycle = machine.cycle + 1; cycle <= until; cycle++) {
+    for (let cycle = driver.cycle + 1; cycle <= until; cycle++) {
       for (const { samples } of open) samples.set(cycle - 1, momentOf(expected.endOfCycle[cycle - 1], cycle - 1));
       if (countdownState === 'running') countdownCycles++;
       const moment = momentOf(expected.endOfCycle[cycle], cycle);
       if (cycle < until && open.every(({ condition, state }) => stateOf(condition, moment) === state)) continue;
-      expect([machine.advance(until), machine.cycle], 'where advance stops').toEqual([cycle < until, cycle]);
-      if (cycle < until) compareStates(machine, open, moment);
+      expect([driver.advance(until), driver.cycle], 'where advance stops').toEqual([cycle < until, cycle]);
+      if (cycle < until) compareStates(driver, open, moment);
     }
   };
 
   for (const [step, values] of expected.afterStep.entries()) {
     wait(script[step].cycle);
-    makeChanges(machine, script[step]);
-    machine.settle();
+    makeChanges(driver, script[step]);
+    driver.settle();
     const event = plan.events[step];
     if (event === 'start') {
-      machine.setCountdown('running', -2);
+      driver.setCountdown('running', -2);
       [countdownState, countdownCycles] = ['running', -2 / plant.cycle];
     } else if ((event === 'hold' || event === 'resume') && countdownState !== 'unstarted') {
       countdownState = event === 'hold' ? 'held' : 'running';
-      machine.setCountdown(countdownState);
+      driver.setCountdown(countdownState);
     } else if (event === 'rebind') {
       locals = [locals[1] - 1, step];
-      for (const { id } of open) machine.watches.rebind(id, locals);
+      for (const { id } of open) driver.watches.rebind(id, locals);
     } else if (event === 'move') {
-      const checkpoint = machine.snapshot();
-      machine = newMachine();
-      machine.restore(checkpoint);
+      const checkpoint = driver.snapshot();
+      driver = newPlant();
+      driver.restore(checkpoint);
     }
     for (const { track, firstStep, steps, ...rest } of plan.watches.filter((one) => one.firstStep === step)) {
       const condition = fitted(rest.condition, plant);
-      const id = machine.watches.open(condition, locals, track);
+      const id = driver.watches.open(condition, locals, track);
       open.push({ id, condition, track, lastStep: firstStep + steps, samples: new Map(), state: '' });
     }
-    const moment = momentOf(values, machine.cycle);
-    compareStates(machine, open, moment);
+    const moment = momentOf(values, driver.cycle);
+    compareStates(driver, open, moment);
     const ending = open.filter(({ lastStep }) => step === lastStep || step === expected.afterStep.length - 1);
     for (const watched of ending) {
-      machine.watches.sample(watched.id);
-      watched.samples.set(machine.cycle, moment);
-      if (watched.track) compareExtreme(machine.watches.extreme(watched.id), watched);
-      machine.watches.close(watched.id);
+      driver.watches.sample(watched.id);
+      watched.samples.set(driver.cycle, moment);
+      if (watched.track) compareExtreme(driver.watches.extreme(watched.id), watched);
+      driver.watches.close(watched.id);
     }
     open = open.filter((watched) => !ending.includes(watched));
   }
@@ -118,12 +118,12 @@ function watch({ plant, script, expected }: Trial, plan: Plan, without): void {
 
 const show = (condition: Condition) => JSON.stringify(condition, (key, part) => (key === 'wording' ? undefined : part));
 
-function compareStates(machine: PlantDriver, open: Watched[], moment: Moment): void {
+function compareStates(driver: PlantDriver, open: Watched[], moment: Moment): void {
   for (const watched of open) {
     watched.state = stateOf(watched.condition, moment);
-    const found = machine.watches.state(watched.id);
+    const found = driver.watches.state(watched.id);
     if (found === watched.state) continue;
-    expect.fail(`in cycle ${machine.cycle}, ${show(watched.condition)} is ${found}, not ${watched.state}`);
+    expect.fail(`in cycle ${driver.cycle}, ${show(watched.condition)} is ${found}, not ${watched.state}`);
   }
 }
 

@@ -1,4 +1,4 @@
-// Instantiates a plant's module, and gives it the functions that it imports.
+// Instantiates a compiled plant's WebAssembly module, and gives it the functions that it imports.
 import type { CompiledPlant, PlantExports } from '../../model/compiled.ts';
 import { FLOW_RESULT, type HostName } from '../../model/codegen/runtime/host.ts';
 import { HOST } from '../../model/codegen/wasm/module.ts';
@@ -7,10 +7,10 @@ import { at } from '../../core/at.ts';
 import { solveFlow } from '../solvers/flow/solve.ts';
 import { Memory } from './memory.ts';
 
-/** The instances of one plant share a module, and with it the code that the engine has optimised. */
+/** Instances of one compiled plant share a module, and with it the code that the engine has optimised. */
 const modules = new WeakMap<CompiledPlant, WebAssembly.Module>();
 
-/** `ASRT`. The sort is stable, so ties keep their order. */
+/** Implements `ASRT`, and tells whether the order changed. The sort is stable, so ties keep their order. */
 function sort(cells: Float64Array, order: number, values: number, count: number): boolean {
   const indices = Array.from({ length: count }, (_, index) => index);
   indices.sort((left, right) => at(cells, values + left) - at(cells, values + right));

@@ -1,8 +1,8 @@
-// Reads and writes a module's memory.
+// Reads and writes a module's linear memory by byte address.
 import { MAX_PAGES, PAGE } from '../../model/codegen/wasm/module.ts';
 import { at } from '../../core/at.ts';
 
-/** A module's linear memory, by byte address. */
+/** The typed views are replaced when the memory grows, so they must not be kept across `growTo`. */
 export class Memory {
   readonly wasm: WebAssembly.Memory;
   bytes: Uint8Array;
@@ -30,7 +30,7 @@ export class Memory {
     this.doubles[address >>> 3] = value;
   }
 
-  reach(size: number): void {
+  growTo(size: number): void {
     if (size <= this.bytes.length) return;
     this.wasm.grow(Math.ceil((size - this.bytes.length) / PAGE));
     [this.bytes, this.#integers, this.doubles] = this.#views();

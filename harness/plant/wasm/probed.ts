@@ -1,11 +1,11 @@
-// Reads the probes and the counts of a plant that was compiled for profiling.
+// Runs a plant that was compiled for profiling, and reads its counters.
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { CompiledPlant } from '../../model/compiled.ts';
 import { ACTIVITY, COUNTS, HEADER, VARIABLE } from '../../model/codegen/memory.ts';
 import { Instance } from './instance.ts';
 import { WasmPlant } from './wasm-plant.ts';
 
-/** A machine of a plant that was compiled for profiling. Its counts add up over all its runs. */
+/** The counts add up over all of the plant's runs. */
 export class ProbedPlant extends WasmPlant {
   readonly #instance: Instance;
 
@@ -15,7 +15,7 @@ export class ProbedPlant extends WasmPlant {
     this.#instance = instance;
   }
 
-  /** One integer, which another thread can read: the probe of what is running, or an `ACTIVITY`. */
+  /** One shared integer that tells a sampling thread what is running. It holds a probe's number or an `ACTIVITY`. */
   get probe(): Int32Array {
     return new Int32Array(this.#instance.memory.wasm.buffer, HEADER.probe, 1);
   }
@@ -42,7 +42,7 @@ export class ProbedPlant extends WasmPlant {
     return { runs: read(COUNTS.runs), byClock: read(COUNTS.byClock), sleeps: read(COUNTS.inactive) };
   }
 
-  /** Exact for a variable that some segment reads. */
+  /** Counts a variable's changes. The count is exact if some segment reads the variable. */
   changes(variable: VariableId): number {
     const { memory, compiled } = this.#instance;
     const address = memory.integer(compiled.regions.variables + variable * VARIABLE.size + VARIABLE.address);

@@ -4,7 +4,7 @@ import { HEADER } from '../../model/codegen/memory.ts';
 import type { Instance } from './instance.ts';
 
 /**
- * To enter a loop and leave it costs a node about two steps, so it pays only once the plant has been left alone a
+ * Entering and leaving a loop costs a node about two steps, so it pays only after the plant has run undisturbed a
  * while.
  */
 const CYCLES_BEFORE_FORMING = 8;
@@ -27,7 +27,7 @@ export function emptySoaLoopsAfterTrap({ memory, exports, compiled }: Instance):
   exports.emptySoaLoops(compiled.soaLoops.levelEnds.find((end) => end > memory.integer(HEADER.trapNode)) ?? 0);
 }
 
-/** How many steps nodes have taken in loops since the instance was made. */
+/** Counts the steps that nodes have taken in loops since the instance was made. */
 export function stepsInSoaLoops({ memory, compiled }: Instance): number {
   return memory.double(compiled.soaLoops.steps);
 }

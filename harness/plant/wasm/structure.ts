@@ -7,13 +7,13 @@ import { READER, SPOKES, TIMER, VARIABLE } from '../../model/codegen/memory.ts';
 import type { Agenda, Structure } from '../plant.ts';
 import type { Instance } from './instance.ts';
 
-/** Isolating costs a second run if the first finds something, so it must stop at least this share of the work. */
+/** Isolating costs a second run if the first finds a violation, so it must save at least this share of the work. */
 const MIN_SHARE_SAVED = 0.25;
 
 /** The dependencies of one compiled plant, each worked out when first asked for. */
 class Dependencies {
   readonly #compiled: CompiledPlant;
-  /** The compiled plant lists the readers of each variable. This is that table the other way round. */
+  /** The compiled plant lists the readers of each variable. This is the inverse of that table. */
   readonly #inputsOfNodes = new Map<number, VariableId[]>();
   readonly #nodes = new Map<VariableId, readonly number[]>();
   readonly #inputs = new Map<VariableId, readonly VariableId[]>();
@@ -30,7 +30,7 @@ class Dependencies {
     }
   }
 
-  /** Those that assign the variable, and those that fill the arrays which they read. */
+  /** Lists the nodes that assign the variable, and those that fill the arrays which they read. */
   nodesOf(variable: VariableId): readonly number[] {
     return remember(this.#nodes, variable, () => {
       const { writers, sharedArrays } = this.#compiled;
@@ -104,7 +104,7 @@ export class WasmStructure implements Structure {
     return Array.from(this.#membersOf(timerWheel, timerWords), (timer) => timers + timer * TIMER.size);
   }
 
-  /** Those that are on any spoke of a timing wheel. */
+  /** Lists the nodes or timers that are in any slot of a timing wheel. */
   #membersOf(wheel: number, words: number): Set<number> {
     const length = words * 2;
     const spokes = new Int32Array(this.#instance.memory.bytes.buffer, wheel, SPOKES * length);

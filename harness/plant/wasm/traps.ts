@@ -1,4 +1,4 @@
-// Turns a trap of the module into an error that names the broken rule and the statement.
+// Turns a trap of the module into an error that names the broken rule and the model's statement.
 import type { PlantNames } from '../../model/check/variable.ts';
 import { SITE, WRITER } from '../../model/compiled.ts';
 import { HIGHEST_BIT } from '../../model/codegen/emit/value.ts';
@@ -9,10 +9,12 @@ import type { Instance } from './instance.ts';
 import { PlantError } from '../plant.ts';
 import type { Values } from './values.ts';
 
-const LAPS_WATCHED = 8;
+const ITERATIONS_WATCHED = 8;
 const MAX_NAMES = 12;
 
-/** Lets a loop that will not settle go round a few more times to see what moves, and then puts everything back. */
+/**
+ * Finds the variables of a loop that will not settle. It runs the loop a few more times, and then restores the state.
+ */
 function changingVariables(
   { memory, exports, compiled }: Instance,
   values: Values,
@@ -26,11 +28,11 @@ function changingVariables(
   const [state, failures] = [memory.bytes.slice(0, compiled.regions.stateSize), values.saveFailures()];
   const changing = new Set<number>();
   memory.setInteger(HEADER.runLimit, 2);
-  for (let lap = 0; lap < LAPS_WATCHED; lap++) {
+  for (let iteration = 0; iteration < ITERATIONS_WATCHED; iteration++) {
     try {
       exports.settle();
     } catch {
-      // Each lap ends in the same trap.
+      // Each iteration ends in the same trap.
     }
     for (const [index, id] of inLoop.entries()) if (values.read(id) !== before[index]) changing.add(id);
   }
@@ -44,7 +46,7 @@ function listed(names: readonly string[]): string {
   return names.slice(0, MAX_NAMES).join(', ') + (more > 0 ? ` and ${more} more` : '');
 }
 
-/** Gives the error for the rule that the module noted as broken before it trapped, if it noted one. */
+/** Describes the rule that the module recorded as broken before it trapped, or gives undefined if it recorded none. */
 export function explainTrap(instance: Instance, values: Values, names: PlantNames): PlantError | undefined {
   const { memory, compiled } = instance;
   const noted = memory.integer(HEADER.trapKind) as (typeof TRAP)[keyof typeof TRAP];

@@ -7,24 +7,22 @@ import { at } from '../../core/at.ts';
 import type { Instance } from './instance.ts';
 import { Variants } from './variants.ts';
 
-interface Failure {
+interface InstalledFailure {
   readonly mode: number;
   readonly drift: { readonly since: number; readonly rate: number } | undefined;
 }
 
-/** The failures that were in force at a snapshot. */
-export type SavedFailures = readonly (Failure & {
+export type SavedFailures = readonly (InstalledFailure & {
   readonly variable: VariableId;
   readonly truth: number;
   readonly amount: number;
 })[];
 
-/** A plant's variables as the outside sees and disturbs them. */
 export class Values {
   readonly #instance: Instance;
   readonly #names: PlantNames;
   readonly #variants: Variants;
-  readonly #failures = new Map<VariableId, Failure>();
+  readonly #failures = new Map<VariableId, InstalledFailure>();
 
   constructor(instance: Instance, names: PlantNames) {
     this.#instance = instance;
@@ -53,7 +51,7 @@ export class Values {
       : this.read(variable);
   }
 
-  /** `earliest` is the first cycle whose timed changes are still to come. */
+  /** Sets a variable from outside. `earliest` is the first cycle whose timed changes are still to come. */
   command(variable: VariableId, value: number, earliest: number): void {
     if (this.readActual(variable) === value || this.#failures.get(variable)?.mode === FAILURE_MODE.held) return;
     this.#instance.exports.assign(variable, value);
@@ -66,7 +64,7 @@ export class Values {
 
   fail(variable: VariableId, kind: FailureKind, amount: number): void {
     const { memory, exports } = this.#instance;
-    // The module shows readers a fixed number, or adds a number to the truth. Each kind is put in those terms.
+    // The module can show readers a fixed number, or add a number to the true value. Each kind is put in those terms.
     const { shown, rate }: { shown: number; rate?: number } = {
       stuck: { shown: amount },
       frozen: { shown: this.read(variable) },
@@ -98,7 +96,7 @@ export class Values {
     }
   }
 
-  /** The failure records lie outside the state that is copied whole, because nearly all of them are empty. */
+  /** Failure records are saved one by one, apart from the rest of the state, because nearly all of them are empty. */
   saveFailures(): SavedFailures {
     const { memory } = this.#instance;
     return Array.from(this.#failures, ([variable, { mode, drift }]) => {
@@ -122,7 +120,7 @@ export class Values {
     this.#listDrifts();
   }
 
-  /** Each segment that assigns the variable, as a reader of its `WRITER` fields. */
+  /** Gives each segment that assigns the variable, as a function that reads its `WRITER` fields. */
   writersOf(variable: VariableId): ((field: number) => number)[] {
     const { starts, rows } = this.#instance.compiled.writers;
     const writers = [];
@@ -140,7 +138,7 @@ export class Values {
     return this.#instance.compiled.regions.failures + this.addressOf(variable) * FAILURE.spread;
   }
 
-  #install(variable: VariableId, failure: Failure, truth: number, amount: number): void {
+  #install(variable: VariableId, failure: InstalledFailure, truth: number, amount: number): void {
     const { memory } = this.#instance;
     const record = this.#recordOf(variable);
     this.#failures.set(variable, failure);
@@ -149,7 +147,7 @@ export class Values {
     memory.setDouble(record + FAILURE.amount, amount);
   }
 
-  /** After a failure of the variable has begun or ended. */
+  /** Updates the nodes' code and the list of drifts, after a failure of the variable has begun or ended. */
   #adapt(variable: VariableId): void {
     const nodesOf = (output: VariableId) => this.writersOf(output).map((writer) => writer(WRITER.node));
     this.#variants.adapt(nodesOf(variable), [...this.#failures.keys()].flatMap(nodesOf));
@@ -176,7 +174,9 @@ export class Values {
     if (writer(WRITER.lastValue) !== 0) memory.setDouble(writer(WRITER.lastValue), NaN);
   }
 
-  /** A sleeping CMOD or tap must put its own value back, just when it would have if it had never slept. */
+  /**
+   * Wakes a sleeping CMOD or tap, so that it restores its own value at the time that it would have had it never slept.
+   */
   #wake(writer: (field: number) => number, earliest: number): void {
     const { memory, exports, compiled } = this.#instance;
     const [period, clock, tap] = [writer(WRITER.period), writer(WRITER.clock), writer(WRITER.tap)];

@@ -1,11 +1,8 @@
-// Changes the function that a node runs when a failure or a command makes its present one wrong.
+// Picks the fastest function that is right for each node: its gate block's, its own nominal one, or its faulted one.
 import type { PlacedGateBlock } from '../../model/compiled.ts';
 import { NODE, VARIANT } from '../../model/codegen/memory.ts';
 import type { Instance } from './instance.ts';
 
-/**
- * Picks the quickest function that is right for each node: its gate block's, its own nominal one, or its faulted one.
- */
 export class Variants {
   readonly #instance: Instance;
 
@@ -14,7 +11,8 @@ export class Variants {
   }
 
   /**
-   * `changed` are the nodes of a variable whose failure has begun or ended, and `failed` all that have a failed output.
+   * `changed` are the nodes of a variable whose failure has begun or ended, and `failed` are all that have a failed
+   * output.
    */
   adapt(changed: readonly number[], failed: readonly number[]): void {
     const blocksInUse = this.#instance.memory.integer(this.#instance.compiled.gateOverridden) === 0;
@@ -28,8 +26,8 @@ export class Variants {
   }
 
   /**
-   * A command has replaced one of the node's outputs. If that is the output of a gate in a block, no gate may now run
-   * without cause.
+   * Notes that a command has replaced one of the node's outputs. A gate block runs all its gates together and would
+   * overwrite that value, so if the node is in one, all blocks are split up.
    */
   noteOverride(node: number): void {
     if (!this.#blockOf(node)) return;

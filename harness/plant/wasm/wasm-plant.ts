@@ -1,5 +1,5 @@
-// A compiled model as a `Plant`, with every capability. All its state is in the module's memory, so a snapshot is a
-// copy.
+// Implements `Plant`, with every capability, on a compiled model. Its state is in the module's memory, so a snapshot is
+// a copy of bytes.
 import type { Timebase } from '../../core/time.ts';
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { CompiledPlant } from '../../model/compiled.ts';
@@ -16,7 +16,7 @@ import { CompiledWatches, type SavedWatches } from './watches.ts';
 interface WasmSnapshot extends Snapshot {
   readonly compiled: CompiledPlant;
   readonly state: Uint8Array;
-  readonly inStepOne: boolean;
+  readonly timedChangesDue: boolean;
   readonly failures: SavedFailures;
   readonly watches: SavedWatches;
 }
@@ -30,7 +30,7 @@ export class WasmPlant implements Plant {
   readonly #values: Values;
   readonly #names: PlantNames;
   /** The present cycle's timed changes are still to be made. */
-  #inStepOne = true;
+  #timedChangesDue = true;
 
   readonly failures: Failures = {
     begin: (variable, kind, amount) => {
@@ -68,15 +68,15 @@ export class WasmPlant implements Plant {
 
   write(variable: VariableId, value: number): void {
     this.conditions.stale = true;
-    this.#values.command(variable, value, this.cycle + Number(!this.#inStepOne));
+    this.#values.command(variable, value, this.cycle + Number(!this.#timedChangesDue));
   }
 
   settle(): void {
     const { exports } = this.#instance;
     this.conditions.stale = true;
     try {
-      if (this.#inStepOne) exports.makeTimedChanges();
-      this.#inStepOne = false;
+      if (this.#timedChangesDue) exports.makeTimedChanges();
+      this.#timedChangesDue = false;
       exports.settle();
     } catch (error) {
       throw this.#haltAt(error);
@@ -85,7 +85,7 @@ export class WasmPlant implements Plant {
 
   advance(until: number, eachChange = false): boolean {
     if (until <= this.cycle) throw new RangeError(`Cannot advance from cycle ${this.cycle} to ${until}`);
-    if (this.#inStepOne) this.settle();
+    if (this.#timedChangesDue) this.settle();
     this.conditions.refresh();
     const { exports } = this.#instance;
     const mayFormLoops = !eachChange && allowSoaLoops(this.#instance, until);
@@ -96,7 +96,7 @@ export class WasmPlant implements Plant {
       throw this.#haltAt(error);
     }
     if (mayFormLoops) emptySoaLoops(this.#instance);
-    this.conditions.stale = this.#inStepOne = result === ADVANCE_RESULT.arrived;
+    this.conditions.stale = this.#timedChangesDue = result === ADVANCE_RESULT.arrived;
     return result === ADVANCE_RESULT.stopped;
   }
 
@@ -109,17 +109,17 @@ export class WasmPlant implements Plant {
       state,
       watches,
       failures: this.#values.saveFailures(),
-      inStepOne: this.#inStepOne,
+      timedChangesDue: this.#timedChangesDue,
       byteLength: state.length + watches.records.length,
     };
   }
 
-  #restore({ compiled, state, watches, failures, inStepOne }: WasmSnapshot): void {
+  #restore({ compiled, state, watches, failures, timedChangesDue }: WasmSnapshot): void {
     if (compiled !== this.#instance.compiled) throw new Error('The snapshot is of another plant');
     this.#instance.memory.bytes.set(state);
     this.#values.restoreFailures(failures);
     this.conditions.restore(watches);
-    this.#inStepOne = inStepOne;
+    this.#timedChangesDue = timedChangesDue;
   }
 
   /** Leaves the plant's values where they can be read, and gives the error to throw. */

@@ -1,11 +1,11 @@
-// Compiles each kind of watched condition once. Conditions with equal IR share a function, which is their kernel.
+// Caches the compiled functions of watches, so that conditions of the same structure share one.
 import type { Condition } from '../../goal/check/condition.ts';
 import type { CompiledPlant } from '../../model/compiled.ts';
 import { compileWatch } from './watch/compile.ts';
 import { lowerCondition, type Tracking, type WatchOperands, type WatchIR } from './watch/lower.ts';
 import type { Values } from './values.ts';
 
-/** The compiled function for all the conditions with one IR. */
+/** The function that evaluates every watch with one IR. */
 export interface WatchKernel {
   readonly index: number;
   readonly ir: WatchIR;
@@ -17,10 +17,7 @@ export interface PreparedWatch extends WatchOperands {
   readonly kernel: WatchKernel;
 }
 
-/**
- * The compiled functions for the conditions that have been watched on one plant. Each is compiled when it is first
- * needed.
- */
+/** The kernels of one compiled plant. Each is compiled when it is first needed. */
 export class WatchKernels {
   readonly all: WatchKernel[] = [];
   readonly #compiled: CompiledPlant;

@@ -1,4 +1,5 @@
-// Opens and closes the watches of a compiled plant, which its module then evaluates by itself.
+// Keeps the records of a compiled plant's watches in the module's memory, where the module evaluates them as it
+// advances.
 import type { Condition } from '../../goal/check/condition.ts';
 import { type CompiledPlant, WRITER } from '../../model/compiled.ts';
 import { COUNTDOWN, HEADER, WATCH } from '../../model/codegen/memory.ts';
@@ -20,7 +21,7 @@ export interface SavedWatches {
   readonly stale: boolean;
 }
 
-/** Machines of one plant number their watch kernels alike, so that a checkpoint fits any of them. */
+/** Instances of one compiled plant share their numbered watch kernels, so that a snapshot fits any of them. */
 const kernelsOfPlants = new WeakMap<CompiledPlant, WatchKernels>();
 
 /** A watch's id is the address of its record. The open ones are in two linked lists, which the module walks. */
@@ -132,7 +133,7 @@ export class CompiledWatches implements CompiledConditions {
   restore({ records, free, stale }: SavedWatches): void {
     const { memory, compiled } = this.#instance;
     this.#end = compiled.regions.watches + records.length;
-    memory.reach(this.#end);
+    memory.growTo(this.#end);
     memory.bytes.set(records, compiled.regions.watches);
     this.#free = new Map(free);
     this.stale = stale;
@@ -165,7 +166,7 @@ export class CompiledWatches implements CompiledConditions {
       this.#free.set(size, memory.integer(closed + WATCH.next));
       return closed;
     }
-    memory.reach((this.#end += size));
+    memory.growTo((this.#end += size));
     return this.#end - size;
   }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { checked, machinesOf } from '../../reference/runs.ts';
+import { checked, plantFactoryOf } from '../../reference/runs.ts';
 
 const LOOP = ':CMOD(0.1); INTGRL(X, RATE, HI=TOP); :BMOD; RATE = 2 - X / 100;';
 const LONE = ':CMOD(0.1); INTGRL(X, 2, HI=TOP);';
@@ -16,9 +16,9 @@ test.each([
     `DATABANK RANDOM; :SYS MAIN; ${made.join(' ')} :SYSEND;
      :SYS PART(TOP); :INIT C X /0/; :INIT C RATE /0/; ${body} :SYSEND;`,
   ]);
-  const machine = machinesOf(plant)();
+  const driver = plantFactoryOf(plant)();
   const busy = [];
-  while (machine.advance(10_000, true)) busy.push(machine.cycle);
-  expect(machine.read(plant.ids.get('K0:X'))).toBe(1);
+  while (driver.advance(10_000, true)) busy.push(driver.cycle);
+  expect(driver.read(plant.ids.get('K0:X'))).toBe(1);
   expect(busy.at(-1)).toBeLessThan(70);
 });

@@ -17,8 +17,8 @@ function plantOf(body: string, others = '') {
 
 const RAMP = ':CMOD(1); INTGRL(X, LFS(GO, GAIN, 0));';
 
-/** A new machine, which can also say how many steps its nodes have taken in loops. */
-function machineOf(plant, compiled) {
+/** A new plant, which can also say how many steps its nodes have taken in loops. */
+function driverOf(plant, compiled) {
   const instance = new Instance(compiled);
   return Object.assign(new PlantDriver(new WasmPlant(instance, plant), plant), {
     loopSteps: () => stepsInSoaLoops(instance),
@@ -26,20 +26,20 @@ function machineOf(plant, compiled) {
 }
 
 function started(plant, without = [], cycleOf = (_copy: number) => 0) {
-  const machine = machineOf(plant, compiledOf(plant, without));
+  const driver = driverOf(plant, compiledOf(plant, without));
   for (let copy = 0; copy < 12; copy++) {
-    if (cycleOf(copy) > machine.cycle) machine.advance(cycleOf(copy));
-    machine.write(plant.ids.get(`K${copy}:GO`), 1);
-    machine.settle();
+    if (cycleOf(copy) > driver.cycle) driver.advance(cycleOf(copy));
+    driver.write(plant.ids.get(`K${copy}:GO`), 1);
+    driver.settle();
   }
-  return machine;
+  return driver;
 }
 
 test('copies that ramp together form a loop, and take nearly all their steps in it', () => {
   const plant = plantOf(RAMP);
   expect(compiledOf(plant).optimizations.soaLoops).toEqual({ loops: 1, nodes: 12 });
   const [looped, unlooped] = [[], ['soaLoops']].map((without) => started(plant, without));
-  for (const machine of [looped, unlooped]) machine.advance(401);
+  for (const driver of [looped, unlooped]) driver.advance(401);
   expect([looped.loopSteps(), unlooped.loopSteps()]).toEqual([12 * 98, 0]);
   expect(looped.read(plant.ids.get('K2:X'))).toBe(300);
 });
@@ -50,17 +50,17 @@ describe('a watch on a member of a loop', () => {
   const below = { kind: 'order', operator: '<', subject, limit: { kind: 'number', value: 502 } };
 
   test('changes in the very cycle that it should', () => {
-    const machine = started(plant);
-    const watch = machine.watches.open(below, [], 'least');
-    expect([machine.advance(1000), machine.cycle, machine.watches.state(watch)]).toEqual([true, 404, 'false']);
-    machine.advance(1000);
-    expect(machine.watches.extreme(watch)).toMatchObject({ margin: 502 - 1245, cycle: 996 });
-    expect(machine.loopSteps()).toBeGreaterThan(0);
+    const driver = started(plant);
+    const watch = driver.watches.open(below, [], 'least');
+    expect([driver.advance(1000), driver.cycle, driver.watches.state(watch)]).toEqual([true, 404, 'false']);
+    driver.advance(1000);
+    expect(driver.watches.extreme(watch)).toMatchObject({ margin: 502 - 1245, cycle: 996 });
+    expect(driver.loopSteps()).toBeGreaterThan(0);
   });
 
-  test('does so too in a machine that was given it by a checkpoint', () => {
+  test('does so too in a plant that was given it by a checkpoint', () => {
     const compiled = compiledOf(plant);
-    const [first, heir] = [machineOf(plant, compiled), machineOf(plant, compiled)];
+    const [first, heir] = [driverOf(plant, compiled), driverOf(plant, compiled)];
     for (let copy = 0; copy < 12; copy++) first.write(plant.ids.get(`K${copy}:GO`), 1);
     first.settle();
     first.watches.open(below, []);
@@ -87,7 +87,7 @@ test.each([
   const plant = plantOf(body);
   const [optimized, plain] = [[], OPTIMIZATIONS].map((without) => started(plant, without, (copy) => copy));
   for (const cycle of [101, 202, 303, 404]) {
-    for (const machine of [optimized, plain]) machine.advance(cycle);
+    for (const driver of [optimized, plain]) driver.advance(cycle);
     expect(valuesOf(optimized, plant)).toEqual(valuesOf(plain, plant));
   }
   expect(compiledOf(plant).optimizations.soaLoops.loops).toBeGreaterThan(0);
@@ -96,11 +96,11 @@ test.each([
 
 test.each([1, 2, 3, 4])('a rule that is broken after %i s finds each node at that time', (seconds) => {
   const plant = plantOf(RAMP, `:CMOD(1); INTGRL(T, 1); :BMOD; ROOT = SQRT(${seconds - 0.5} - T);`);
-  const machine = started(plant);
-  expect(() => machine.advance(100)).toThrow('ROOT is not a number');
-  expect(machine.read(plant.ids.get('K2:X'))).toBe(3 * seconds);
+  const driver = started(plant);
+  expect(() => driver.advance(100)).toThrow('ROOT is not a number');
+  expect(driver.read(plant.ids.get('K2:X'))).toBe(3 * seconds);
   // The copies join the loop after 2 s.
-  expect(machine.loopSteps()).toBe(12 * Math.max(0, seconds - 2));
+  expect(driver.loopSteps()).toBe(12 * Math.max(0, seconds - 2));
 });
 
 test('nodes of a later level than a broken rule have not run in that cycle', () => {
@@ -108,8 +108,8 @@ test('nodes of a later level than a broken rule have not run in that cycle', () 
     ':CMOD(1); INTGRL(X, GAIN); Y = X + LFS(ROOT .GT. 0, 0, 1);',
     ':CMOD(1); INTGRL(T, 1); :BMOD; ROOT = INT(SQRT(20.5 - T) / 100);',
   );
-  const machine = started(plant);
-  expect(() => machine.advance(100)).toThrow('ROOT is not a number');
-  expect(machine.read(plant.ids.get('K0:X'))).toBe(20);
-  expect(machine.loopSteps()).toBeGreaterThan(0);
+  const driver = started(plant);
+  expect(() => driver.advance(100)).toThrow('ROOT is not a number');
+  expect(driver.read(plant.ids.get('K0:X'))).toBe(20);
+  expect(driver.loopSteps()).toBeGreaterThan(0);
 });

@@ -1,4 +1,4 @@
-// Compiles the IR of a watched condition to a small module of its own.
+// Compiles a watch's IR into a small WebAssembly module.
 import type { CompiledPlant } from '../../../model/compiled.ts';
 import { WATCH, WATCH_STATE } from '../../../model/codegen/memory.ts';
 import { WATCH_SIGNATURE } from '../../../model/codegen/runtime/cycles.ts';
@@ -13,7 +13,8 @@ import { MARGIN, type WatchIR } from './lower.ts';
 import { emitTruth } from './truth.ts';
 
 /**
- * Only the last evaluation in a cycle counts, so each waits as the latest until one in a later cycle finds it there.
+ * Only the last evaluation in a cycle counts. So a margin is held as the latest, and is compared with the extreme in a
+ * later cycle.
  */
 function trackMargin(scope: WatchScope, ir: WatchIR): Code {
   const { record } = scope;
@@ -36,10 +37,11 @@ function trackMargin(scope: WatchScope, ir: WatchIR): Code {
   ];
 }
 
-/** A module that exports `evaluate`, for every watch with this IR on one plant. */
+/** Builds a module that exports `evaluate`, which serves every watch with this IR on one plant. */
 export function compileWatch(ir: WatchIR, { timebase, regions, profiling }: CompiledPlant): Uint8Array<ArrayBuffer> {
   const module = new ModuleBuilder({ leastBytes: regions.watches, shared: profiling });
-  // The engine compiles a wrapper for each imported function, which takes longer than all the rest of such a module.
+  // `power` is imported only if needed, because the engine takes longer to compile an import's wrapper than the whole
+  // module.
   const power = ir.hasPower ? module.import('power', { params: ['f64', 'f64'], result: 'f64' }) : undefined;
   module.export('evaluate', WATCH_SIGNATURE, (locals) => {
     const scope = { locals, record: locals.parameter(0).get, power, timebase, failures: regions.failures };

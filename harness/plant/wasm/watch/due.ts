@@ -1,4 +1,5 @@
-// Writes the code with which a watch on a clock says when it must next be evaluated.
+// Emits the code that wakes a watch which reads a clock, since the plant otherwise skips cycles in which nothing
+// changes.
 import { NEVER } from '../../../core/time.ts';
 import { HEADER } from '../../../model/codegen/memory.ts';
 import { cycle, header } from '../../../model/codegen/runtime/places.ts';
@@ -11,8 +12,8 @@ import type { FormulaIR, TestIR } from './lower.ts';
 const watchesDue = header(HEADER.watchesDue);
 
 /**
- * Makes the watch due a little early, and then in each cycle until the clock is past the limit by more than the
- * tolerance of a test.
+ * Wakes the watch a little early, and then in each cycle until the clock is past the limit by more than a test's
+ * tolerance.
  */
 function dueAtLimit(scope: WatchScope, clock: FormulaIR, limit: FormulaIR): Code {
   return scope.locals.borrow('f64', (cycles) => [
@@ -30,9 +31,8 @@ function dueAtLimit(scope: WatchScope, clock: FormulaIR, limit: FormulaIR): Code
 }
 
 /**
- * Keeps time from jumping past a cycle in which the passing of time alone could change a test that was read. For a
- * clock against a plain limit that cycle is known. For any other use of a clock, or if the margin is wanted, it is the
- * next one.
+ * Keeps the plant from skipping a cycle in which time alone could change a test. For a clock against a plain limit,
+ * that cycle can be computed. For any other use of a clock, or if the margin is wanted, it is the next cycle.
  */
 export function emitDue(scope: WatchScope, test: TestIR, wanted: 'truth' | 'margin'): Code {
   const clocks = leavesOf(test).flatMap((leaf) =>

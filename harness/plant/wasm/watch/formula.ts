@@ -1,4 +1,4 @@
-// Writes the code for the formulas in a watched condition.
+// Emits the code that evaluates a formula in a watch.
 import type { Timebase } from '../../../core/time.ts';
 import { COUNTDOWN, HEADER } from '../../../model/codegen/memory.ts';
 import { cycle, failureOf, header, headerDouble, secondsOf } from '../../../model/codegen/runtime/places.ts';
@@ -60,14 +60,14 @@ export function emitFormula(scope: WatchScope, formula: FormulaIR): Code {
   }
 }
 
-/** Whether a discrete is ON, without going through a double where that can be spared. */
+/** Emits a test of whether a discrete is ON. It avoids a conversion to a double where it can. */
 export function emitIsOn(scope: WatchScope, formula: FormulaIR): Code {
   if (formula.kind === 'variable' && formula.discrete && !formula.actual)
     return i32.at(i32.at(scope.record, formula.place).get).get;
   return f64.ne(emitFormula(scope, formula), f64.of(0));
 }
 
-/** Says whether a formula computes anything, and so may not be finite. */
+/** Tells whether a formula does arithmetic, and so may give a value that is not finite. */
 export function canOverflow(formula: FormulaIR): boolean {
   return formula.kind === 'chain' || ('operand' in formula && canOverflow(formula.operand));
 }

@@ -1,4 +1,4 @@
-// Writes the code with which a watch notes the values that decide it, so that it is skipped until one changes.
+// Emits the code that records a watch's keys. The module skips a watch until one of its key variables changes.
 import { HEADER, KEY, WATCH } from '../../../model/codegen/memory.ts';
 import { type Code, when } from '../../../model/codegen/wasm/code.ts';
 import { i32, i64, plus } from '../../../model/codegen/wasm/instructions.ts';
@@ -6,13 +6,19 @@ import { emitIsOn, type WatchScope } from './formula.ts';
 import { leavesOf } from './leaves.ts';
 import type { ConditionIR, FormulaIR } from './lower.ts';
 
-/** The places of the variables among these, unless one of them can change while no variable's cell does. */
+/**
+ * Gives the places of the variables among `leaves`. It gives none if a clock or a true value is read, as those change
+ * unseen.
+ */
 function placesOfKeys(leaves: readonly FormulaIR[]): number[] {
   if (leaves.some((leaf) => leaf.kind === 'builtin' || (leaf.kind === 'variable' && leaf.actual))) return [];
   return leaves.flatMap((leaf) => (leaf.kind === 'variable' ? [leaf.place] : []));
 }
 
-/** Chains the keys and notes their values. With none, the first key is one that never matches. */
+/**
+ * Links the keys into a list, and stores their values. With no keys, it stores one that never matches, so the watch is
+ * never skipped.
+ */
 function keyOn({ record }: WatchScope, places: readonly number[]): Code {
   const firstAddress = i32.at(record, WATCH.key + KEY.address);
   if (places[0] === undefined)
@@ -31,8 +37,8 @@ function keyOn({ record }: WatchScope, places: readonly number[]): Code {
 }
 
 /**
- * A watch's keys are the variables that decide it: a state that it starts with, if that is enough, or else all that it
- * reads. Until one of them changes, the module passes the watch by.
+ * If the condition starts with a test of a state that decides it alone, that is the only key. Otherwise every variable
+ * that it reads is one.
  */
 export function emitKeys(scope: WatchScope, root: ConditionIR): Code {
   const keyOnAll = keyOn(scope, placesOfKeys(leavesOf(root)));

@@ -1,4 +1,4 @@
-// Lists what a watched condition reads.
+// Lists the limits and the operands in a watch's IR.
 import type { ConditionIR, FormulaIR, TestIR } from './lower.ts';
 
 /** The formulas that a test compares its subject with. */

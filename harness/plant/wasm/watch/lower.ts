@@ -1,4 +1,4 @@
-// Lowers a condition to IR, taking its numbers and variables out into the watch's record.
+// Lowers a condition to the IR from which a watch is compiled.
 import type { Comparison } from '../../../model/check/plant.ts';
 import type { Condition, Formula } from '../../../goal/check/condition.ts';
 import { KEY, WATCH } from '../../../model/codegen/memory.ts';
@@ -7,8 +7,8 @@ import { KEY, WATCH } from '../../../model/codegen/memory.ts';
 export type Tracking = 'least' | 'greatest' | undefined;
 
 /**
- * A condition with its numbers and variables taken out into a watch's record, so that conditions alike share one
- * function.
+ * A condition whose numbers and variables are moved into the watch's record, so that conditions of the same structure
+ * share one function.
  */
 export interface WatchIR {
   readonly root: ConditionIR;
@@ -17,7 +17,7 @@ export interface WatchIR {
   readonly hasPower: boolean;
   /** The locals that it reads, and their places in the record. */
   readonly locals: readonly { readonly local: number; readonly place: number }[];
-  /** Where the latest margin and the extreme one lie, each a `MARGIN`. */
+  /** The places in the record of the latest margin and the extreme one. Each has the layout `MARGIN`. */
   readonly latest: number;
   readonly extreme: number;
   readonly size: number;
@@ -26,7 +26,7 @@ export interface WatchIR {
 /** The record of one margin: its size, its subject's value, its cycle and its test. */
 export const MARGIN = { margin: 0, value: 8, cycle: 16, test: 20, size: 24 } as const;
 
-/** Each plain number is a place in the record. */
+/** A `place` is a byte offset in the watch's record. */
 export type FormulaIR =
   | { readonly kind: 'stored'; readonly place: number }
   | { readonly kind: 'variable'; readonly place: number; readonly discrete: boolean; readonly actual: boolean }

@@ -1,11 +1,11 @@
-// Writes the code that computes a watched condition's margin.
+// Emits the code that measures a condition's margin. It must agree with `conditions/margin.ts`.
 import { block, branchIf, choose, type Code, repeatWhile, select, when } from '../../../model/codegen/wasm/code.ts';
 import { f64, i32, increase, plus, type Slot } from '../../../model/codegen/wasm/instructions.ts';
 import { emitDue } from './due.ts';
 import { canOverflow, countdownRuns, emitFormula, emitIsOn, type WatchScope } from './formula.ts';
 import { MARGIN, type ConditionIR, type FormulaIR, type TestIR } from './lower.ts';
 
-/** A margin, the test that gave it, and that test's subject. A margin of NaN counts for nothing. */
+/** A margin, the test that gave it, and the value of that test's subject. A margin of NaN is ignored. */
 export interface Measure {
   readonly margin: Slot;
   readonly test: Slot;
@@ -61,7 +61,7 @@ function finiteOrNaN(scope: WatchScope, formula: FormulaIR): Code {
   return scope.locals.borrow('f64', (held) => choose('f64', f64.isFinite(held.tee(value)), held.get, f64.of(NaN)));
 }
 
-/** The operand that has `count - 1` others before it, in falling order of margin and then in the order written. */
+/** Picks the operand with the `count`-th greatest margin. Ties go to the one that is written first. */
 function emitRanked(
   scope: WatchScope,
   { count, operands, scratch }: Extract<ConditionIR, { kind: 'atLeast' }>,

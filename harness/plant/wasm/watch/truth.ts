@@ -1,4 +1,4 @@
-// Writes the code that says whether a watched condition is true.
+// Emits the code that decides whether a condition is true. It must agree with `conditions/evaluate.ts`.
 import type { Comparison } from '../../../model/check/plant.ts';
 import { EQUAL_SHARE, EQUAL_TO_ZERO } from '../../../core/arithmetic.ts';
 import { block, branch, branchIf, choose, type Code, type Label, when } from '../../../model/codegen/wasm/code.ts';
@@ -7,7 +7,7 @@ import { emitDue } from './due.ts';
 import { canOverflow, countdownRuns, emitFormula, emitIsOn, type WatchScope } from './formula.ts';
 import type { ConditionIR, FormulaIR, TestIR } from './lower.ts';
 
-/** `left` is greater by more than rounding error, as `nearlyEqual` has it. */
+/** Tests whether `left` is greater by more than rounding error, as `nearlyEqual` defines it. */
 function exceeds(left: Code, right: Code): Code {
   const gap = f64.sub(left, right);
   const beyond = (value: Code) => f64.gt(gap, f64.mul(f64.abs(value), f64.of(EQUAL_SHARE)));
@@ -70,8 +70,8 @@ function emitTest(scope: WatchScope, test: TestIR, broken: Label): Code {
 }
 
 /**
- * Gives 1 or 0, and reads from the left only until that is decided. A formula that is not finite or an empty range
- * branches to `broken`.
+ * The code gives 1 or 0, and reads from the left only until that is decided. A formula that is not finite, or an empty
+ * range, branches to `broken`.
  */
 export function emitTruth(scope: WatchScope, condition: ConditionIR, broken: Label): Code {
   const truthOf = (operand: ConditionIR) => emitTruth(scope, operand, broken);

@@ -15,7 +15,7 @@ import {
   batchPlants,
 } from './random/plants.ts';
 import { bind, scripts } from './random/scripts.ts';
-import { checked, compiledOf, follow, machinesOf, runReference, tryOut, valuesOf } from './runs.ts';
+import { checked, compiledOf, follow, plantFactoryOf, runReference, tryOut, valuesOf } from './runs.ts';
 
 describe('on random plants', { timeout: 0 }, () => {
   test('the checker finds the inputs, the levels and the order that docs/models.md defines', () => {
@@ -46,7 +46,7 @@ describe('on random plants', { timeout: 0 }, () => {
 
   const agreeWithReference = (random, without, count) => {
     const property = fc.property(random, scripts, fc.boolean(), (pieces, steps, eachChange) =>
-      tryOut(filesOf(pieces), steps, (trial) => follow(machinesOf(trial.plant, without)(), trial, { eachChange })),
+      tryOut(filesOf(pieces), steps, (trial) => follow(plantFactoryOf(trial.plant, without)(), trial, { eachChange })),
     );
     fc.assert(property, runs(count));
   };
@@ -59,7 +59,7 @@ describe('on random plants', { timeout: 0 }, () => {
     { kind: 'nets of gates', random: fc.noBias(gatePlants), count: 30 },
     { kind: 'clocked relays', random: fc.noBias(registerPlants), count: 20 },
     { kind: 'hundreds of segments', random: fc.noBias(large), count: 4 },
-  ])('the machine agrees with the reference on every value: $kind', ({ random, count }) => {
+  ])('the compiled plant agrees with the reference on every value: $kind', ({ random, count }) => {
     agreeWithReference(random, [], count);
   });
 
@@ -91,21 +91,21 @@ describe('on random plants', { timeout: 0 }, () => {
       }
     });
 
-    test('can be switched off, and the machine still agrees with the reference', () => {
+    test('can be switched off, and the compiled plant still agrees with the reference', () => {
       agreeWithReference(random, [optimization], 15);
     });
   });
 
-  test('a checkpoint goes on as the unbroken run does, in the same machine or another, time after time', () => {
+  test('a checkpoint goes on as the unbroken run does, in the same plant or another, time after time', () => {
     const property = fc.property(anyPlant, scripts, fc.nat(20), switchedOff, (random, steps, cut, without) =>
       tryOut(filesOf(random), steps, (trial) => {
         const from = cut % trial.script.length;
-        const newMachine = machinesOf(trial.plant, without);
-        const machine = newMachine();
-        if (!follow(machine, trial, { to: from })) return;
-        const checkpoint = machine.snapshot();
-        follow(machine, trial, { from });
-        for (const heir of [machine, newMachine(), machine]) {
+        const newPlant = plantFactoryOf(trial.plant, without);
+        const driver = newPlant();
+        if (!follow(driver, trial, { to: from })) return;
+        const checkpoint = driver.snapshot();
+        follow(driver, trial, { from });
+        for (const heir of [driver, newPlant(), driver]) {
           heir.restore(checkpoint);
           follow(heir, trial, { from });
         }
@@ -118,16 +118,16 @@ describe('on random plants', { timeout: 0 }, () => {
     let broken = 0;
     const property = fc.property(fc.noBias(soaLoopPlants), fc.constantFrom(1, 7, 23), (random, slice) => {
       const plant = checked(filesOf(random));
-      const newMachine = machinesOf(plant);
+      const newPlant = plantFactoryOf(plant);
       const endOf = (cycles: number) => {
-        const machine = newMachine();
+        const driver = newPlant();
         try {
-          while (machine.cycle < 300) machine.advance(Math.min(300, machine.cycle + cycles));
+          while (driver.cycle < 300) driver.advance(Math.min(300, driver.cycle + cycles));
         } catch (error) {
           broken++;
-          return [error.message, machine.cycle, valuesOf(machine, plant)];
+          return [error.message, driver.cycle, valuesOf(driver, plant)];
         }
-        return valuesOf(machine, plant);
+        return valuesOf(driver, plant);
       };
       expect(endOf(slice), filesOf(random).join('\n')).toEqual(endOf(300));
     });
@@ -155,7 +155,7 @@ describe('on random plants', { timeout: 0 }, () => {
           segments: random.segments.map(({ text }) => ({ system: 'ALPHA', text })).reverse(),
           part: random.part && { ...random.part, segments: random.part.segments.toReversed() },
         };
-        follow(machinesOf(checked(filesOf(turned)))(), trial);
+        follow(plantFactoryOf(checked(filesOf(turned)))(), trial);
       }),
     );
     fc.assert(property, runs(50));
