@@ -61,7 +61,6 @@ export default defineConfig(
     plugins: { harness: { rules: { layers: layersRule } } },
     rules: {
       'harness/layers': 'error',
-      '@typescript-eslint/switch-exhaustiveness-check': 'error',
       // An `any` can also arrive unwritten, from JSON.parse or a library, and a lost promise is a lost verdict.
       '@typescript-eslint/no-unsafe-argument': 'error',
       '@typescript-eslint/no-unsafe-assignment': 'error',
@@ -70,6 +69,8 @@ export default defineConfig(
       '@typescript-eslint/no-unsafe-return': 'error',
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',
+      // The type checker alone lets a case go missing in a function that may return nothing.
+      '@typescript-eslint/switch-exhaustiveness-check': 'error',
     },
   },
   {

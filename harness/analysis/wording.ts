@@ -44,8 +44,9 @@ export function describeFailure({ kind, amount, unit, states }: FailureInForce):
   const { words, amount: form } = FAILURES[kind];
   if (amount === null) return words;
   const value = formatValue(amount, { unit: unit ?? undefined, states: states ?? undefined });
+  const suffix = { value: '', offset: '', rate: ' a second' }[form?.kind ?? 'value'];
   // A valve is stuck OPEN, where a gauge is stuck at a number.
-  return `${states ? words.replace(/ at$/, '') : words} ${value}${form?.kind === 'rate' ? ' a second' : ''}`;
+  return `${states ? words.replace(/ at$/, '') : words} ${value}${suffix}`;
 }
 
 /** Describes a margin, as in `1.5 V to spare` or `0.2 V beyond the limit`. */

@@ -17,10 +17,10 @@ const secondsText = (seconds: number) => `${numberText(seconds)} SEC`;
 function amountText({ type, states, unit }: Variable, failure: FailureKind, amount: number): string {
   if (type === 'D') return (states?.every((word) => /^[A-Z]+$/.test(word)) ? states : ON_OFF)[amount ? 0 : 1]!;
   // A number with no unit is read in the variable's own unit, so a unit that might be parsed differently is left out.
-  const isRate = amountKindOf(failure) === 'rate';
-  const pattern = isRate ? /^[A-Z]+$/ : /^[A-Z]+(\/[A-Z]+)?$/;
+  const perSecond = { value: '', offset: '', rate: '/SEC' }[amountKindOf(failure) ?? 'value'];
+  const pattern = perSecond ? /^[A-Z]+$/ : /^[A-Z]+(\/[A-Z]+)?$/;
   if (!unit || !pattern.test(unit) || !unitOf(unit).known) return numberText(amount);
-  return `${numberText(amount)} ${unit}${isRate ? '/SEC' : ''}`;
+  return `${numberText(amount)} ${unit}${perSecond}`;
 }
 
 /** Writes a mode as it would stand in `MAY FAIL`. */

@@ -1,5 +1,6 @@
-// The kinds of failure. The grammar, the checker, campaigns, replays, reports, the API and the console all read this
-// table, so a new kind is described here and then only needs its arithmetic in the compiled plant.
+// Describes the kinds of failure. The grammar, the checker, campaigns, replays, reports, the API and the console all
+// read this table. After a new kind is added here, the type checker names the code that must change, and tests name the
+// editor's TextMate grammar and the reference interpreter.
 
 /** What the number of a failure is: a value of the variable, a difference of two values, or such a difference each second. */
 export type AmountKind = 'value' | 'offset' | 'rate';
@@ -30,7 +31,7 @@ interface Description {
   readonly seen: (inputs: FailureInputs) => number;
 }
 
-const KINDS = {
+const KINDS_WITH_NUMBERS = {
   stuck: {
     amount: { kind: 'value', keyword: 'TO', option: 'to' },
     followsTruth: false,
@@ -52,6 +53,11 @@ const KINDS = {
     words: 'drifting by',
     seen: ({ truth, amount, age }) => truth + amount * age,
   },
+} as const satisfies Record<string, Description & { amount: object }>;
+
+/** A `FAIL` with no keyword means `frozen`, so no other kind can do without a number. */
+const KINDS = {
+  ...KINDS_WITH_NUMBERS,
   frozen: {
     amount: null,
     followsTruth: false,
@@ -66,6 +72,9 @@ export type FailureKind = keyof typeof KINDS;
 /** The names that the API gives to the numbers of failures. */
 export type FailureOption = NonNullable<(typeof KINDS)[FailureKind]['amount']>['option'];
 
+/** The options whose number is a value of the variable. Only these may be a boolean, for a discrete. */
+export type ValueOption = Extract<(typeof KINDS)[FailureKind]['amount'], { kind: 'value' }>['option'];
+
 export const FAILURES: Readonly<Record<FailureKind, Description>> = KINDS;
 
 export const FAILURE_KINDS = Object.keys(KINDS) as readonly FailureKind[];
@@ -73,6 +82,14 @@ export const FAILURE_KINDS = Object.keys(KINDS) as readonly FailureKind[];
 /** Undefined for a kind that takes no number. */
 export function amountKindOf(kind: FailureKind): AmountKind | undefined {
   return FAILURES[kind].amount?.kind;
+}
+
+/** The kinds that a discrete or an integral can have. */
+export const FIXED_KINDS = FAILURE_KINDS.filter((kind) => !FAILURES[kind].followsTruth);
+
+/** Gives the amount with which a failure changes nothing, for a variable whose value is `value`. */
+export function neutralAmount(kind: FailureKind, value: number): number {
+  return { value, offset: 0, rate: 0 }[amountKindOf(kind) ?? 'offset'];
 }
 
 /** `TO value | BY offset | DRIFTING rate` */

@@ -1,5 +1,5 @@
 // Gives the public API its simulation, which a caller advances step by step.
-import { FAILURE_KINDS, FAILURES } from '../../core/failures.ts';
+import { FAILURE_KINDS, FAILURES, FIXED_KINDS } from '../../core/failures.ts';
 import type { Variable, VariableId } from '../../model/check/variable.ts';
 import { nearest } from '../../core/nearest.ts';
 import { NEVER, toCycles, toSeconds } from '../../core/time.ts';
@@ -141,7 +141,7 @@ function failureRequest(variable: Variable & { id: VariableId }, asked: Failure)
     throw new TypeError(`A failure is an object with at most one of ${options}, and perhaps \`for\`.`);
   }
   if (variable.type === 'D' && FAILURES[failure].followsTruth)
-    throw new TypeError(`${variable.name} is discrete, and can only be stuck or frozen.`);
+    throw new TypeError(`${variable.name} is discrete, and can only be ${FIXED_KINDS.join(' or ')}.`);
   return {
     variable: variable.id,
     failure,

@@ -1,6 +1,6 @@
 // Declares the public types. Times are in seconds, numbers are in their variable's own unit, and a discrete is a
 // boolean.
-import type { FailureOption } from '../../core/failures.ts';
+import type { FailureOption, ValueOption } from '../../core/failures.ts';
 import type { Arbitrary } from 'fast-check';
 import type { NamedFault } from '../../campaign/result.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
@@ -91,7 +91,7 @@ export interface RunResult<Plant extends Values<Plant> = AnyPlant> {
 
 /** Stuck `to` a value, biased `by` an offset, `drifting` at a rate per second, or frozen with none of them. */
 export type Failure<Type extends Value = Value> = { readonly for?: number } & {
-  [Given in FailureOption]: { readonly [Key in Given]?: Given extends 'to' ? Type : Type & number } & {
+  [Given in FailureOption]: { readonly [Key in Given]?: Given extends ValueOption ? Type : Type & number } & {
     readonly [Key in Exclude<FailureOption, Given>]?: never;
   };
 }[FailureOption];

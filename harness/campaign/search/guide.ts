@@ -1,5 +1,5 @@
 // Chooses promising amounts, onsets and durations for a failure, from what is known of the procedure and the plant.
-import { amountKindOf } from '../../core/failures.ts';
+import { amountKindOf, neutralAmount } from '../../core/failures.ts';
 import type { CheckedPlant } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Range } from '../../goal/check/header.ts';
@@ -139,8 +139,7 @@ export class Guide {
   worstAmount(mode: number): number {
     const { space } = this.#known;
     const { low, high } = space.amounts(mode);
-    const usual =
-      amountKindOf(space.mode(mode).failure) === 'value' ? this.#usual(space.mode(mode).variable).at(-1)! : 0;
+    const usual = neutralAmount(space.mode(mode).failure, this.#usual(space.mode(mode).variable).at(-1)!);
     return usual - low === high - usual ? this.#rng.pick([low, high]) : usual - low > high - usual ? low : high;
   }
 
@@ -233,14 +232,15 @@ export class Guide {
     const { space } = this.#known;
     const { variable, failure } = space.mode(mode);
     const range = space.amounts(mode);
-    if (amountKindOf(failure) !== 'rate')
-      return (this.#amounts[mode] ??= this.#choicesFor(variable, range, amountKindOf(failure) === 'offset'));
-    const rates = [1, 0.3, 0.1, 0.03].flatMap((share) => [range.low, range.high].map((end) => ({ end, share })));
-    return (this.#amounts[mode] ??= rates.map(({ end, share }) => ({
-      value: end * share,
-      weight: Math.sqrt(share),
-      uses: 0,
-    })));
+    const choose = {
+      value: () => this.#choicesFor(variable, range, false),
+      offset: () => this.#choicesFor(variable, range, true),
+      rate: () =>
+        [1, 0.3, 0.1, 0.03].flatMap((share) =>
+          [range.low, range.high].map((end) => ({ value: end * share, weight: Math.sqrt(share), uses: 0 })),
+        ),
+    }[amountKindOf(failure) ?? 'value'];
+    return (this.#amounts[mode] ??= choose());
   }
 
   /**

@@ -1,5 +1,5 @@
 // Holds the optimiser's operators, which draw a starting scenario or derive a new one by mutation and crossover.
-import { amountKindOf } from '../../core/failures.ts';
+import { neutralAmount } from '../../core/failures.ts';
 import { groupBy } from '../../core/collections.ts';
 import { axesOf, moved, valueOn } from '../axes.ts';
 import type { FailureSpace } from '../space.ts';
@@ -99,7 +99,7 @@ export class Moves {
   #levelOf(mode: number, { faults }: Scenario): number {
     const { space } = this.#context;
     const { low, high } = space.amounts(mode);
-    const unfailed = amountKindOf(space.mode(mode).failure) === 'value' ? space.variable(mode).initial : 0;
+    const unfailed = neutralAmount(space.mode(mode).failure, space.variable(mode).initial);
     return ((faults.find((fault) => fault.mode === mode)?.amount ?? unfailed) - low) / (high - low || 1);
   }
 

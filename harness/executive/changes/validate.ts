@@ -1,6 +1,6 @@
 // Validates the values and commands that come from outside the program, since the checker has not seen them. A NaN
 // could make every comparison false, so it is refused. Each function throws a RangeError.
-import { amountKindOf, FAILURES } from '../../core/failures.ts';
+import { amountKindOf, FAILURES, FIXED_KINDS } from '../../core/failures.ts';
 import type { PlantNames, Variable, VariableId } from '../../model/check/variable.ts';
 import type { FailureRequest, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
 
@@ -25,7 +25,7 @@ export function validateSetting(names: PlantNames, { variable, value }: Setting)
 function validateFailure(names: PlantNames, { variable, failure, amount = NaN, duration }: FailureRequest): void {
   const { name, type, integrated, selfReading } = requireVariable(names, variable);
   if (FAILURES[failure].followsTruth && (type === 'D' || integrated || selfReading))
-    throw new RangeError(`<${name}> can only be stuck or frozen: it cannot have a ${failure}`);
+    throw new RangeError(`<${name}> can only be ${FIXED_KINDS.join(' or ')}: it cannot have a ${failure}`);
   if (amountKindOf(failure)) validateSetting(names, { variable, value: amount });
   requireSeconds('The duration of a failure', duration);
 }

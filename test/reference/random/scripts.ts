@@ -1,13 +1,14 @@
 import fc from 'fast-check';
 import type { PlantNames } from '../../../harness/model/check/variable.ts';
 import type { PlantDriver } from '../../../harness/plant/driver.ts';
+import { FAILURE_KINDS, FAILURES, type FailureKind } from '../../../harness/core/failures.ts';
 import { pick, weighted } from './expressions.ts';
 
 /** A variable by name, or, if the plant has none of that name, by number. */
 export type Choice = readonly [name: string, number: number];
 
 export interface Change {
-  readonly kind: 'command' | 'stuck' | 'frozen' | 'bias' | 'drift' | 'end';
+  readonly kind: 'command' | FailureKind | 'end';
   readonly variable: Choice;
   readonly amount: number;
 }
@@ -30,7 +31,7 @@ export function choose(names: PlantNames, [name, number]: Choice): number {
 const change: fc.Arbitrary<Change> = fc.record({
   kind: weighted<Change['kind']>(
     [6, fc.constant('command')],
-    [3, fc.constantFrom('stuck', 'frozen', 'bias', 'drift')],
+    [3, fc.constantFrom(...FAILURE_KINDS)],
     [2, fc.constant('end')],
   ),
   variable: choices,
@@ -64,7 +65,7 @@ export function bind(script: readonly Step[], names: PlantNames): BoundStep[] {
     if (kind === 'end' && failed.length) [id] = failed.splice(variable[1] % failed.length, 1);
     else if (kind !== 'end' && kind !== 'command') failed.push(id);
     const { type, integrated, selfReading } = names.variables[id];
-    const refused = (kind === 'bias' || kind === 'drift') && (type === 'D' || integrated || selfReading);
+    const refused = FAILURES[kind]?.followsTruth && (type === 'D' || integrated || selfReading);
     return { kind: refused ? 'stuck' : kind, id, amount: type === 'D' ? Number(amount >= 1) : amount } as const;
   };
   const fromCycleZero = script[0].wait ? [{ wait: 0, changes: [] }, ...script] : script;

@@ -65,7 +65,8 @@ export class FailuresPane {
     const found = search(this.#room.description.variables, this.#variableName).slice(0, MAX_SUGGESTIONS);
     this.#suggestions.replaceChildren(...found.map(({ name, description = '' }) => option(description, name)));
     const { type, states = ON_OFF, unit } = this.#room.variables.get(this.#variableName) ?? {};
-    const perSecond = KINDS[this.#kind.selectedIndex]?.amount?.kind === 'rate' ? ' per s' : '';
+    const amountKind = KINDS[this.#kind.selectedIndex]?.amount?.kind ?? 'value';
+    const perSecond = { value: '', offset: '', rate: ' per s' }[amountKind];
     this.#amount.placeholder = type === 'D' ? states.join(' or ') : `${unit ?? 'value'}${perSecond}`;
     this.#amount.disabled = this.#kind.value === '';
   }

@@ -1,12 +1,19 @@
 // The diagnostics of injected failures, and of reading true values in place of sensors.
 import { defineError, defineWarning } from '../../diagnostic.ts';
+import { FAILURE_KINDS, FAILURES, FIXED_KINDS } from '../../failures.ts';
+
+const FIXED_FORMS = FIXED_KINDS.map((kind) => {
+  const { amount } = FAILURES[kind];
+  return `${kind} (${amount ? `${amount.keyword} a ${amount.kind}` : 'with no value'})`;
+}).join(' or ');
+const SENSOR_KINDS = FAILURE_KINDS.flatMap((kind) => (FAILURES[kind].followsTruth ? `a ${kind}` : [])).join(' or ');
 
 export const impossibleFailure = defineError(
   'impossible-failure',
   'A bias or drift is given to a variable that cannot have one.',
   (name: string, failure: string, reason: string) => [
     `<${name}> cannot have a ${failure}: ${reason}.`,
-    'It can only be stuck (TO a value) or frozen (with no value). For a bias or a drift, fail a sensor that reads it.',
+    `It can only be ${FIXED_FORMS}. For ${SENSOR_KINDS}, fail a sensor that reads it.`,
   ],
 );
 
