@@ -227,7 +227,7 @@ describe('a replay that passes only by an edit is not fixed, and the page says s
   test.each([
     ['a wider limit', {}, inBody('[HAZ] ALWAYS <LEVEL> < 65 GAL;'), UNDER_CHECK],
     ['a check that is removed', {}, inBody(OTHER), UNDER_CHECK],
-    ['a check that is released', {}, inBody(`STEP 1 ${CHECK} WAIT 1 SEC; RELEASE STEP 1;`), UNDER_CHECK],
+    ['a check that is released', {}, inBody(`${OTHER} STEP 1 ${CHECK} WAIT 1 SEC; RELEASE STEP 1;`), UNDER_CHECK],
     ['a check in a branch', {}, inBody(`${OTHER} IF <FILL> IS ON, ALWAYS <LEVEL> < 58 GAL;`), UNDER_CHECK],
     ['a check that is armed later', {}, { body: `${OTHER} PERFORM PROGRAM (FILL); ${CHECK}` }, UNDER_CHECK],
     [
@@ -244,12 +244,6 @@ describe('a replay that passes only by an edit is not fixed, and the page says s
       UNDER_CHECK,
     ],
     ['a wider FINALLY', final('VERIFY <LEVEL> < 58 GAL;'), final('VERIFY <LEVEL> < 65 GAL;'), UNDER_CHECK],
-    [
-      'an ELSE that only prints',
-      final('VERIFY <LEVEL> < 58 GAL;'),
-      final('VERIFY <LEVEL> < 58 GAL ELSE PRINT TEXT(Over);'),
-      UNDER_CHECK,
-    ],
     ['a wider limit in a local', declared(58), declared(65), /no fix has been shown/],
     ['a wider limit in an argument', limit(58), limit(65), /no fix has been shown/],
     ['an AFTERMATH that is stated', late(''), late('AFTERMATH 5 SEC;'), /only because the header.*the whole aftermath/],

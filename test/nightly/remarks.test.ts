@@ -46,7 +46,7 @@ test('so is each that a STOP AFTER ends, unless it is a recording', async () => 
   const night = await readinessOf({
     'stand.model': STAND['models/stand.model'],
     'brief.test.goal': text,
-    'session.test.goal': `$ ${RECORDING_COMMENT} noon. $\n${text}`,
+    'session.test.goal': `$ ${RECORDING_COMMENT} noon. $\nBEGIN PROGRAM (RECORD OF IT); ${text} END PROGRAM;`,
   });
   expect(night.tests.map(({ stop }) => stop?.text)).toEqual(['STOP AFTER 2 SEC', undefined]);
   expect(/<section id="aftermaths">.*?<\/section>/.exec(formatPage(night))[0]).toMatch(

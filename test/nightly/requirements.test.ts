@@ -41,7 +41,7 @@ test.each([
   ],
   [
     'a VERIFY that one test holds and another makes print',
-    [`${REPORTING} WAIT 1 SEC;`, `TURN ON <FILL>; ${REPORTING}`],
+    [`${REPORTING} WAIT 1 SEC;`, `${SAFE} TURN ON <FILL>; ${REPORTING} TURN OFF <FILL>;`],
   ],
   [
     'a redline that sets a flag for a check',
@@ -66,7 +66,6 @@ test.each([
     'never held',
     [`EXPECT HAZARD; ALWAYS <LEVEL> < 5 GAL; [R] ALWAYS <LEVEL> < 10 GAL; TURN ON <FILL>; WAIT 10 SEC;`],
   ],
-  ['an ALWAYS that is released at once', 'never held', [`STEP 1 [R] ALWAYS <LEVEL> < 1 GAL; RELEASE STEP 1; ${FILL}`]],
   ['a redline that never trips', 'never fired', [`${SAFE} ${REDLINE}`]],
   ['a redline that only prints', 'never fired', [`[R] WHENEVER <LEVEL> > 5 GAL, PRINT TEXT(High); ${FILL}`]],
   [

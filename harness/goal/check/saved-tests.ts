@@ -24,3 +24,9 @@ function checksAllValues({ file, program: { body } }: Definition): boolean {
 export function isReplayOf({ name }: Program, campaign: Program): boolean {
   return name.startsWith(`${campaign.name} WITH `) && / (FAILED|VARIED)$/.test(name);
 }
+
+/**
+ * A command that is typed into a live simulation is checked as if it stood in this file. It is a test's name, so a
+ * command may read true values without a warning.
+ */
+export const COMMAND_FILE = '(command).test.goal';

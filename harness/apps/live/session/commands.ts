@@ -1,4 +1,5 @@
 // Parses and checks the text of a `command` call, and refuses what the caller's role may not do.
+import { COMMAND_FILE } from '../../../goal/check/saved-tests.ts';
 import type { PlantNames } from '../../../model/check/variable.ts';
 import type { Formula } from '../../../goal/check/condition.ts';
 import { kindsWith } from '../../../goal/syntax/kinds.ts';
@@ -26,11 +27,6 @@ export interface GoalCommand {
 
 export type PaceCommand = { readonly kind: 'stop' | 'step' } | { readonly kind: 'resume'; readonly rate: number };
 
-/**
- * Diagnostics show a command under this file name. It is a test's name, so a command may read true values without a
- * warning.
- */
-const COMMAND_FILE = '(command).test.goal';
 const NAME = String.raw`[A-Z_][\w:-]*`;
 const SET_OR_FAIL = new RegExp(String.raw`^(set|fail)\s+(${NAME})(?:\s+(\S[^]*))?$`, 'i');
 const RESET_FAIL = new RegExp(String.raw`^reset\s+fail\s+(${NAME})$`, 'i');

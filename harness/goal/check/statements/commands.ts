@@ -9,6 +9,7 @@ import { report, type Scope } from '../scope.ts';
 import { checkAlone } from '../values/comparisons.ts';
 import { convertTo } from '../values/convert.ts';
 import { checkNumber, continuousValue } from '../values/formula.ts';
+import { COMMAND_FILE } from '../saved-tests.ts';
 import { checkState, isOpenWhenOn } from '../values/state.ts';
 import { checkDuration } from '../values/time.ts';
 import { constant, PLACEHOLDER } from '../values/value.ts';
@@ -62,7 +63,8 @@ function commanded(scope: Scope, verb: string, nodes: readonly tree.Variable[], 
     }
     // An integral goes on from the value that it is given, which is how a test sets its starting state.
     const { computed, integrated, role } = target.variable;
-    const standsForFailure = role === 'sensor' && isTestFile(scope.file) && !isInRecording(scope);
+    const isByHand = isInRecording(scope) || node.at.file === COMMAND_FILE;
+    const standsForFailure = role === 'sensor' && isTestFile(scope.file) && !isByHand;
     if (computed && !integrated)
       report(scope, (standsForFailure ? problem.commandsSensor : problem.commandComputed)(node.at, target.name));
     return [{ node, target }];
