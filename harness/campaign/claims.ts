@@ -47,11 +47,13 @@ export function vacuousClaims({ program, space, influence, faultFree }: ClaimCon
   const sensors = [...new Set(modes.map(({ variable }) => variable))].filter((id) => variables[id]!.role === 'sensor');
   // Commands and physical variables are true values even when a failed sensor has driven them, so they may be judged.
   const isSignal = (id: VariableId) => !variables[id]!.integrated && (variables[id]!.role ?? 'sensor') === 'sensor';
+  // A check is told of one sensor, however many it is computed from.
+  const unexplained = new Set(judged);
   for (const sensor of judged.length > 0 ? sensors : []) {
     const derived = influence.reachedThrough(sensor, isSignal);
-    for (const { variable, at } of judged)
-      if (variable !== sensor && derived.has(variable))
-        errors.push(problem.judgesDerived(at, variables[variable]!.name, variables[sensor]!.name));
+    for (const read of unexplained)
+      if (read.variable !== sensor && derived.has(read.variable) && unexplained.delete(read))
+        errors.push(problem.judgesDerived(read.at, variables[read.variable]!.name, variables[sensor]!.name));
   }
 
   const setUp = faultFree.trace.filter(({ kind, time }) => kind === 'command' && time === 0);

@@ -1,40 +1,17 @@
 // Writes scenarios as GOAL text. Every number is written in full, so the text means exactly the scenario.
-import { amountKindOf, FAILURES, type FailureKind } from '../core/failures.ts';
-import type { Variable } from '../model/check/variable.ts';
-import type { Range } from '../goal/check/header.ts';
+import { FAILURES } from '../core/failures.ts';
+import { amountText, rangesText, secondsText } from '../model/check/failure-text.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
-import { unitOf } from '../core/units/unit.ts';
-import { ON_OFF } from '../core/words.ts';
 import type { Finding, NamedFault } from './result.ts';
 import type { FailureSpace } from './space.ts';
 import type { Scenario } from './trial.ts';
 
 const NAMES_IN_A_TITLE = 3;
 
-const numberText = (value: number) => String(value).toUpperCase();
-const secondsText = (seconds: number) => `${numberText(seconds)} SEC`;
-
-function amountText({ type, states, unit }: Variable, failure: FailureKind, amount: number): string {
-  if (type === 'D') return (states?.every((word) => /^[A-Z]+$/.test(word)) ? states : ON_OFF)[amount ? 0 : 1]!;
-  // A number with no unit is read in the variable's own unit, so a unit that might be parsed differently is left out.
-  const perSecond = { value: '', offset: '', rate: '/SEC' }[amountKindOf(failure) ?? 'value'];
-  const pattern = perSecond ? /^[A-Z]+$/ : /^[A-Z]+(\/[A-Z]+)?$/;
-  if (!unit || !pattern.test(unit) || !unitOf(unit).known) return numberText(amount);
-  return `${numberText(amount)} ${unit}${perSecond}`;
-}
-
 /** Writes a mode as it would stand in `MAY FAIL`. */
 export function modeText(space: FailureSpace, mode: number): string {
-  const { failure, amount, onset, duration } = space.mode(mode);
   const variable = space.variable(mode);
-  const span = (word: string, range: Range | undefined, text: (value: number) => string) =>
-    range
-      ? ` ${word} ${[...new Set([range.low, range.high])].map((end) => text(Number(end.toPrecision(15)))).join(' THRU ')}`
-      : '';
-  const keyword = FAILURES[failure].amount?.keyword;
-  let how = keyword ? span(keyword, amount, (end) => amountText(variable, failure, end)) : '';
-  if (variable.type === 'D' && amount && amount.low < amount.high) how = ' TO ANY';
-  return `<${variable.name}>${how}${span('AT', onset, secondsText)}${span('FOR', duration, secondsText)}`;
+  return `<${variable.name}>${rangesText(variable, space.mode(mode))}`;
 }
 
 /** Describes a scenario for a finding, both as data and as the `APPLY` and `FAIL` statements that reproduce it. */

@@ -5,6 +5,14 @@
 /** What the number of a failure is: a value of the variable, a difference of two values, or such a difference each second. */
 export type AmountKind = 'value' | 'offset' | 'rate';
 
+/**
+ * Both ends are included. They are in the variable's unit or in seconds, and a single number has `low` equal to `high`.
+ */
+export interface Range {
+  readonly low: number;
+  readonly high: number;
+}
+
 /** How likely a failure mode is: its chance in one run of a procedure, or its rate for each hour. */
 export type Likelihood = { readonly probability: number } | { readonly perHour: number };
 

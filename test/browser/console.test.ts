@@ -66,6 +66,10 @@ test('a databank alone gives panels that work from the keyboard, and its text st
   await crew.getByRole('tab', { name: 'STORE, in limits' }).waitFor();
 
   await instructor.getByRole('button', { name: 'Fail LEVEL' }).press('Enter');
+  await instructor.getByLabel('Declared failure mode').selectOption('dropout: stuck at 0 GAL for 0.1 to 2 s');
+  expect(await instructor.getByLabel('Amount').inputValue()).toBe('0');
+  expect(await instructor.getByLabel('Seconds that it lasts').inputValue()).toBe('2');
+  await instructor.getByLabel('Seconds that it lasts').fill('');
   await instructor.getByLabel('Kind of failure').selectOption('biased by');
   await instructor.getByLabel('Amount').fill('-3');
   await instructor.keyboard.press('Enter');

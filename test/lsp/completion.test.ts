@@ -37,6 +37,14 @@ test.each([
   [FILL, 'START |', ['COUNTDOWN'], ['VERIFY']],
   [FILL, '$ <| $', [], ['PUMP']],
   [FILL, 'PRINT TEXT(a <|);', [], ['PUMP']],
+  [FILL, 'MAY FAIL |', ['EVERYTHING', 'EVERY'], ['VERIFY']],
+  [FILL, 'MAY FAIL EVERY |', ['SENSOR', 'COMMAND', 'PHYSICAL'], ['EXCEPT']],
+  [FILL, 'MAY FAIL <DRAIN:*> |', ['EXCEPT', 'AS', 'PROBABILITY'], ['SENSOR']],
+  [FILL, 'MAY FAIL EVERYTHING EXCEPT TEXT(will n|', ['will not seat', 'dropout'], ['SPELL']],
+  [GATE, ':FAIL |', ['CMD', 'TRAVEL'], ['LFS']],
+  [GATE, ':FAIL TRAVEL "a; b" |', ['TO', 'FOR', 'RATE'], ['CMD']],
+  [GATE, ':FAIL TRAVEL "jammed" TO |', ['ANY', 'CMD'], ['TRAVEL']],
+  [GATE, ':FAIL TRAVEL "ja|', [], ['TO', 'CMD']],
   [TANK, ':SUBSYS |', ['GATE', 'VALVE'], ['TANK', 'LEVEL']],
   [TANK, 'LEVEL = in|', ['INLET:TRAVEL', 'XXRATE', 'LFS', 'VENT'], ['CMD', 'TRAVEL']],
   [GATE, 'TRAVEL = |', ['CMD', 'TRAVEL', 'LEVEL'], ['XXRATE']],
@@ -59,6 +67,14 @@ test.each([
   const { range, newText } = itemsAt(FILL, marked).find((item) => item.label === label).textEdit;
   const line = marked.replace('|', '');
   expect(line.slice(0, range.start.character) + newText + line.slice(range.end.character)).toBe(result);
+});
+
+test('the hover of a pattern names what it matches', () => {
+  const text = 'MAY FAIL <*LET:TRAVEL>;';
+  const edited = project.with({ [FILL]: text });
+  expect(describe(edited, namesOf(edited).at(FILL, positionOf(text, '<*L|ET'))).contents.value).toContain(
+    'Matches 2 variables: INLET:TRAVEL, OUTLET:TRAVEL',
+  );
 });
 
 test('of a large plant, what fits is offered', () => {

@@ -54,6 +54,8 @@ test.each([
   ['S 10 [HAZ-04] SCRUB;', 'S 10', 'entity.name.label'],
   ['S 10 [HAZ-04] SCRUB;', '[HAZ-04]', 'entity.name.tag'],
   ['PERFORM PROGRAM (RUN FOR);', '(RUN FOR)', 'entity.name.function'],
+  ['MAY FAIL <E?:*> EXCEPT EVERY SENSOR;', '<E?:*>', 'variable.other'],
+  ['MAY FAIL <A> TO 5 PROBABILITY 0.1;', 'PROBABILITY', 'keyword.other'],
   ['$ one\nWAIT $ SCRUB;', 'WAIT ', 'comment.block'],
 ])('in GOAL, %j has %j as %s', (text, piece, scope) => expect(scopeOf(goal, text, piece)).toBe(scope));
 
@@ -67,6 +69,9 @@ test.each([
   ['A = 1; PROP(A, 4, B, 1);', 'PROP', 'support.function'],
   ['DIF [ON] CALL ASRT(.I, .A, 3, 2);', 'ASRT', 'support.function'],
   ['LATE(1, 2) = EARLY;', 'LATE', 'variable.other'],
+  [':FAIL POS "costs $5; ok" TO 2;', '"costs $5; ok"', 'string.quoted.double'],
+  [':FAIL POS "open" TO 2 THRU 100;', 'THRU', 'keyword.other'],
+  [':FAIL POS "seized"; RATE = 1;', 'RATE', 'variable.other'],
   [':CMOD FILL(0.1);', 'FILL', 'entity.name.function'],
 ])('in a model, %j has %j as %s', (text, piece, scope) => expect(scopeOf(model, text, piece)).toBe(scope));
 

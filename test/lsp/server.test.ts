@@ -114,7 +114,9 @@ test.each([
 test('a hover has the type, unit, range and description, which stays text', async () => {
   const { contents, range } = await ask('hover', FILL, '<le|vel>');
   expect(contents.value).toBe(
-    '```text\nLEVEL: continuous, GAL, sensor\n```\n\nLevel \\[gauge\\](x)\n\nRange from 0 GAL to 100 GAL. Starts at 0 GAL. A model computes it.',
+    '```text\nLEVEL: continuous, GAL, sensor\n```\n\nLevel \\[gauge\\](x)\n\nRange from 0 GAL to 100 GAL. Starts at 0 GAL. A model computes it.\n\n' +
+      'Failure modes: stuck (TO 0 GAL THRU 100 GAL); frozen (FROZEN); offset (cannot be tried: an integral, or a variable that is computed from itself, cannot take an offset); ' +
+      'drift (cannot be tried: an integral, or a variable that is computed from itself, cannot take an offset); dropout (TO 0 GAL FOR 0.1 SEC THRU 2 SEC).',
   );
   expect(textAt(FILES[FILL], range)).toBe('<level>');
   expect((await ask('hover', TANK, 'GA|TE')).contents.value).toContain('GATE(CMD)\n\nA slow gate.');

@@ -3,11 +3,17 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { PACKAGE_FOLDER, PARTS_FOLDER } from '../../harness/project/package.ts';
 import { loadProject } from '../../harness/project/load.ts';
-import { check, folderOf, runGoal } from '../support/project.ts';
+import { declaredModesOf } from '../../harness/model/check/declared-modes.ts';
+import { rangesText } from '../../harness/model/check/failure-text.ts';
+import { model } from '../spec/models/support.ts';
+import { check, folderOf, projectOf, runGoal } from '../support/project.ts';
 import { rig } from './rig.ts';
 
 const PAGE = join(PACKAGE_FOLDER, 'docs', 'parts.md');
 const [guide] = readFileSync(PAGE, 'utf8').split(/(?<=-->\n)/);
+
+/** The amounts of failure modes are made from these parameters. */
+const CONSTANTS = ['BOTTOM', 'TOP', 'FULL', 'VOLUME'];
 
 const source = readdirSync(PARTS_FOLDER)
   .map((file) => readFileSync(join(PARTS_FOLDER, file), 'utf8'))
@@ -25,11 +31,11 @@ const parts = [...source.matchAll(/^\$ (\w+): ([^$]*?)\n\n([^$]*?)\s*\$[^$]*?:SY
 
 test("the catalogue is what the parts' own comments say", async () => {
   expect(parts).toHaveLength(source.match(/^:SYS /gm)!.length);
-  const entries = parts.map(({ name, summary, sheet, parameters }) =>
+  const entries = parts.map(({ name, summary, sheet, parameters, body }) =>
     [
       `### ${name}`,
       summary[0].toUpperCase() + summary.slice(1).replace(/\s+/g, ' '),
-      `\`\`\`text\n${name}(${parameters})\n\n${sheet.replace(/^ {2}/gm, '')}\n\`\`\``,
+      `\`\`\`text\n${name}(${parameters})\n\n${sheet.replace(/^ {2}/gm, '')}\n\n${body.match(/^:FAIL .*/gm).join('\n')}\n\`\`\``,
     ].join('\n\n'),
   );
   await expect(`${guide}\n${entries.join('\n\n')}\n`).toMatchFileSnapshot(PAGE);
@@ -66,13 +72,25 @@ describe.each(parts)('the entry of $name', ({ name, sheet, parameters, declared,
     expect(declared).toEqual(listed);
   });
 
-  test('gives failures that can be run as they are written', async () => {
-    const variables = names.filter((word) => !rowOf(word)!.includes('a constant'));
-    const initials = variables.map((word) => [word, rowOf(word)!.includes('discrete') || 5 + names.indexOf(word)]);
-    const args = names.map((word) => (variables.includes(word) ? word : 50));
-    const failures = sheet.match(/FAIL <[\w:]+>(?: (?:TO|BY|DRIFTING) [-\w.]+)?/g) ?? [];
-    const procedure = failures.map((failure) => `${failure.replace(/<\w+:/, '<COPY:')}; WAIT 1 SEC; RESET ALL;`);
-    const run = rig(Object.fromEntries(initials), `:SUBSYS ${name} AS COPY(${args.join()});`);
-    expect(await run(`${procedure.join('\n')} WAIT 1 SEC;`)).toMatchObject({ ELAPSED: failures.length + 1 });
+  test('declares failure modes, each of which can be run at both its ends', async () => {
+    const isVariable = (word: string) => !rowOf(word)!.includes('a constant') && !CONSTANTS.includes(word);
+    const initials = names
+      .filter(isVariable)
+      .map((word) => [word, rowOf(word)!.includes('discrete') || 5 + names.indexOf(word)]);
+    const args = names.map((word, index) => (isVariable(word) ? word : 50 + index));
+    const copy = `:SUBSYS ${name} AS COPY(${args.join()});`;
+    const project = projectOf(model(Object.fromEntries(initials), copy));
+    const failures = project.plant(project.plantNames()[0]).names.variables.flatMap((variable) =>
+      declaredModesOf(variable.name === 'GAP' ? { ...variable, low: 0, high: 1 } : variable).flatMap((mode) => {
+        expect(mode.obstacle).toBeUndefined();
+        return [mode.amount?.low, mode.amount?.high].map((end) => {
+          const ranges = { ...mode, amount: mode.amount && { low: end, high: end }, duration: undefined };
+          return `FAIL <${variable.name}>${rangesText(variable, ranges)}; WAIT 1 SEC; RESET ALL;`;
+        });
+      }),
+    );
+    expect(failures.length).toBeGreaterThan(0);
+    const run = rig(Object.fromEntries(initials), copy);
+    expect(await run(failures.join('\n'))).toMatchObject({ ELAPSED: failures.length });
   });
 });

@@ -142,8 +142,8 @@ describe('programs', () => {
     expect(main.header.map(({ kind }) => kind).join(' ')).toBe(
       'use cycle timeLimit attach expect mayFail mayFail mayVary tolerate runs accept',
     );
-    const { amount, onset, duration } = main.header[5];
-    expect([amount, onset, duration].map(({ low, high }) => `${show(low)} ${show(high)}`)).toEqual([
+    const { how, onset, duration } = main.header[5];
+    expect([how.amount, onset, duration].map(({ low, high }) => `${show(low)} ${show(high)}`)).toEqual([
       '0PCT 100%',
       '0SEC 4MIN',
       '1S 30SECONDS',

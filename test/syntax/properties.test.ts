@@ -11,7 +11,7 @@ const effort = Number(process.env.FUZZ ?? 1);
 const runs = (count) => ({ seed: effort, numRuns: count * effort });
 const timeout = 30_000 * effort;
 
-const CLASSES = 'word number symbol path array variable name text tag step countdown stray'.split(' ');
+const CLASSES = 'word number symbol path array variable name text tag step countdown pattern quoted stray'.split(' ');
 
 /** The kinds of a statement, derived from the grammar's own rules by a list of choices. */
 function derive(start, literals, choices) {

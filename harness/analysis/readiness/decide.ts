@@ -71,6 +71,7 @@ export function decide(evidence: Evidence, past: PastNights): Readiness {
     acceptedRisks: acceptedRisksOf(plan, tests, findings),
     poll: pollOf(requirements.rows),
     ...tonight,
+    unplannedModes: plan.unplannedModes,
     coverage: coverageOf(tests, plan, statements),
     mutants: evidence.mutants,
     allure: evidence.allureIds ? ALLURE_PAGE : null,

@@ -8,7 +8,16 @@ import type { GoalFile } from '../../goal/syntax/tree.ts';
 import type { Requirement } from '../../formats/table/tree.ts';
 import type { TestSummary } from '../summary.ts';
 import type { Limit } from './limits.ts';
-import type { AcceptedRisk, Certificate, FindingRow, Mutants, Reason, TestRow, TrackedFinding } from './readiness.ts';
+import type {
+  AcceptedRisk,
+  Certificate,
+  FindingRow,
+  Mutants,
+  Reason,
+  TestRow,
+  TrackedFinding,
+  UnplannedMode,
+} from './readiness.ts';
 
 export type Risk = Omit<AcceptedRisk, 'test' | 'findings'>;
 
@@ -33,6 +42,7 @@ export interface Plan {
   readonly scripts: readonly string[];
   readonly requirements: readonly Requirement[];
   readonly goalFiles: readonly GoalFile[];
+  readonly unplannedModes: readonly UnplannedMode[];
   /** The errors and warnings of `goal check`. */
   readonly diagnostics: readonly Diagnostic[];
 }

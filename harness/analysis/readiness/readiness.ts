@@ -226,6 +226,19 @@ export interface Mutants {
   readonly survivors: readonly { readonly at: Place; readonly change: string; readonly reached: boolean }[];
 }
 
+/** A declared failure mode that the campaigns do not try in full. */
+export interface UnplannedMode {
+  readonly plant: string;
+  readonly name: string;
+  readonly words: string;
+  /** Its kind and ranges, or why it cannot be tried. */
+  readonly text: string;
+  /** A campaign has it, but at only some of its amounts, times or durations. */
+  readonly inPart: boolean;
+  /** Where it is declared. */
+  readonly at: Place;
+}
+
 export interface Certificate {
   /** ISO 8601, in UTC. */
   readonly started: string;
@@ -272,6 +285,7 @@ export interface Readiness {
   readonly margins: readonly MarginRow[];
   readonly findings: readonly FindingRow[];
   readonly campaigns: readonly CampaignRow[];
+  readonly unplannedModes: readonly UnplannedMode[];
   readonly coverage: readonly FileCoverage[];
   readonly mutants: Mutants | null;
   readonly certified: Certificate;

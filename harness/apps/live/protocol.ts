@@ -1,5 +1,6 @@
 // Declares the SimAPI, which is JSON-RPC 2.0 with one message on each line over TCP, or in each frame over a WebSocket.
 // A browser can load this file. Times are in seconds, names are in capitals, and a discrete's value is true or false.
+import type { FailureKind, Range } from '../../core/failures.ts';
 import type { Variable } from '../../model/check/variable.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { TaskView } from '../../executive/controls.ts';
@@ -83,6 +84,17 @@ type DatabankColumn = 'unit' | 'states' | 'low' | 'high' | 'alarmLow' | 'alarmHi
 export interface VariableInfo extends Pick<Variable, 'name' | 'type' | DatabankColumn | 'description' | 'computed'> {
   /** True if the crew may set it. */
   readonly settable: boolean;
+  /** Its declared failure modes. Absent if it has none. */
+  readonly modes?: readonly ModeInfo[];
+}
+
+export interface ModeInfo {
+  readonly words: string;
+  readonly kind: FailureKind;
+  /** In the variable's unit; 1 and 0 for a discrete. Absent if the mode has none, or the sources do not give it. */
+  readonly amount?: Range;
+  /** In seconds. Absent if the failure lasts. */
+  readonly duration?: Range;
 }
 
 export interface Description {

@@ -2,7 +2,7 @@
 import type { CompletionList, Position } from 'vscode-languageserver';
 import type { Project } from '../../project/project.ts';
 import { fold } from '../../core/syntax/text/characters.ts';
-import { completionsInGoal } from './goal-completion.ts';
+import { completionsInGoal, MAY_FAIL } from './goal-completion.ts';
 import { completionsInModel } from './model-completion.ts';
 import { namesOf } from './names.ts';
 
@@ -49,22 +49,24 @@ export function complete(project: Project, file: string, position: Position): Co
 }
 
 /**
- * Gives the unfinished statement that `text` ends with, without its comments. It gives undefined inside a comment or a
- * `TEXT(`.
+ * Gives the unfinished statement that `text` ends with, without its comments. It gives undefined inside a comment,
+ * quotes or a `TEXT(`, except that in `MAY FAIL` a text holds the words of a mode.
  */
 function openStatement(text: string, hasTexts: boolean): string | undefined {
-  const marks = hasTexts ? /[$;()]|\bTEXT\s*\(/g : /[$;]/g;
+  const marks = hasTexts ? /[$;()]|\bTEXT\s*\(/g : /[$;]|"[^"\n]*"?/g;
   let [statement, from, depth] = ['', 0, 0];
   for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
     if (depth > 0 || mark[0].startsWith('TEXT')) {
       if (mark[0].endsWith('(')) depth++;
       else if (mark[0] === ')') depth--;
-    } else if (mark[0] === ';') [statement, from] = ['', marks.lastIndex];
+    } else if (/^"[^"]*$/.test(mark[0]) && marks.lastIndex === text.length) return undefined;
+    else if (mark[0] === ';') [statement, from] = ['', marks.lastIndex];
     else if (mark[0] === '$') {
       statement += `${text.slice(from, mark.index)} `;
       from = marks.lastIndex = text.indexOf('$', marks.lastIndex) + 1;
       if (from === 0) return undefined;
     }
   }
-  return depth > 0 ? undefined : statement + text.slice(from);
+  statement += text.slice(from);
+  return depth > 0 && !MAY_FAIL.test(statement) ? undefined : statement;
 }

@@ -1,5 +1,6 @@
 // Chooses the completion items for a place in a GOAL file.
 import { CompletionItemKind as Kind, type CompletionItem, type Position } from 'vscode-languageserver';
+import { declaredModesOf } from '../../model/check/declared-modes.ts';
 import type { Project } from '../../project/project.ts';
 import { taggedStatements } from '../../project/requirements.ts';
 import { goalLanguage } from '../../goal/syntax/parse.ts';
@@ -14,6 +15,8 @@ import { keywordItems, stateItems, variableItem, type Completions } from './comp
  */
 const TAIL = 300;
 
+export const MAY_FAIL = /^\s*MAY\s+FAIL\b/;
+
 export function completionsInGoal(
   project: Project,
   file: GoalFile,
@@ -24,6 +27,12 @@ export function completionsInGoal(
   const tail = statement.slice(-TAIL);
   const plants = () => plantsOf(program, project).flatMap((name) => project.plant(name)?.names ?? []);
 
+  const words = MAY_FAIL.test(statement) ? /\bTEXT\s*\(([^()\n]*)$/.exec(tail)?.[1] : undefined;
+  if (words !== undefined) {
+    const modes = plants().flatMap(({ variables }) => variables.flatMap(declaredModesOf));
+    const items = [...new Set(modes.flatMap((mode) => mode.words))].map((label) => ({ label, kind: Kind.Text }));
+    return { typed: words, items, closer: ')' };
+  }
   const variable = /<([\w:]*)$/.exec(tail)?.[1];
   if (variable !== undefined) {
     const items = [

@@ -1,8 +1,14 @@
 // Finds the declarations and references in a GOAL program.
 import type { Project } from '../../project/project.ts';
-import type { GoalFile, HeaderStatement, Label, Program, Statement, Value } from '../../goal/syntax/tree.ts';
+import type { GoalFile, HeaderStatement, Label, Program, Statement, Target, Value } from '../../goal/syntax/tree.ts';
+import { countOf } from '../../core/words.ts';
+import { isSelected } from '../../goal/check/headers/targets.ts';
+import { quote } from '../../goal/syntax/quote.ts';
 import { commentAbove } from './comments.ts';
 import { copiesIn, copyKey, occurrenceOf, variableKey, walk, type Occurrence } from './occurrence.ts';
+
+/** The hover of a pattern or a role names at most this many of its variables. */
+const NAMES_SHOWN = 20;
 
 export const BUILT_IN: ReadonlyMap<string, string> = new Map([
   ['CDT', 'The countdown clock, in seconds.'],
@@ -43,7 +49,7 @@ export function occurrencesInProgram(program: Program, file: GoalFile, project: 
   const isParameter = (value: Value & { name: string }) =>
     program.parameters.some(({ kind, name }) => kind === value.kind && name === value.name);
 
-  walk<Statement | HeaderStatement | Value>([program.header, program.body], (node) => {
+  walk<Statement | HeaderStatement | Value | Target>([program.header, program.body], (node) => {
     if ('tags' in node) {
       for (const tag of node.tags) found.push(occurrenceOf(tag, 'tag'));
       if (node.label) addStep(node.label, true);
@@ -58,6 +64,16 @@ export function occurrencesInProgram(program: Program, file: GoalFile, project: 
         for (const copy of copiesIn(node, column))
           found.push(occurrenceOf(copy, () => plants.map((plant) => copyKey(plant, copy.name))));
         return found.push(occurrenceOf(node, () => plants.map((plant) => variableKey(plant, node.name))));
+      }
+      case 'pattern':
+      case 'role':
+      case 'everything': {
+        const variables = plants.flatMap((plant) => project.plant(plant)?.names.variables ?? []);
+        const names = variables.filter((variable) => isSelected(node, variable)).map(({ name }) => name);
+        const shown = [...names.slice(0, NAMES_SHOWN), ...(names.length > NAMES_SHOWN ? ['…'] : [])].join(', ');
+        const name = quote(file.text, node);
+        const about = [name, `Matches ${countOf(names.length, 'variable')}${shown && `: ${shown}`}`] as const;
+        return found.push(occurrenceOf({ name, at: node.at }, `selection ${id}`, false, about));
       }
       case 'declare':
         return node.locals.forEach(({ local, value }) => {

@@ -1,5 +1,7 @@
 // Writes the hover text for a name.
 import type { Hover } from 'vscode-languageserver';
+import { declaredModesOf } from '../../model/check/declared-modes.ts';
+import { describeMode } from '../../model/check/failure-text.ts';
 import type { Variable } from '../../model/check/variable.ts';
 import { countOf, ON_OFF } from '../../core/words.ts';
 import type { Project } from '../../project/project.ts';
@@ -47,7 +49,13 @@ function aboutVariable(variable: Variable): readonly [string, ...string[]] {
     console && `Console: ${console}.`,
     hardware && `Hardware: ${hardware}.`,
   ];
-  return [`${name}: ${summarize(variable)}`, ...(description ? [description] : []), facts.filter(Boolean).join(' ')];
+  const modes = declaredModesOf(variable).map((mode) => `${mode.words[0]} (${describeMode(variable, mode)})`);
+  return [
+    `${name}: ${summarize(variable)}`,
+    ...(description ? [description] : []),
+    facts.filter(Boolean).join(' '),
+    ...(modes.length > 0 ? [`Failure modes: ${modes.join('; ')}.`] : []),
+  ];
 }
 
 /** Escapes Markdown, so that a description cannot become a link or a picture. */

@@ -43,7 +43,12 @@ function itemsAfter(
       .filter((other) => other.system !== system && other.system.parameters)
       .map(({ system }) => ({ label: system.name, kind: Kind.Class, detail: signatureOf(system) }));
   if (/(?:^|\])\s*CALL$/.test(before)) return builtInItems(ROUTINES);
-  if (!system || typed.startsWith(':') || (before.startsWith(':') && !/[(/]/.test(before)))
+  // In a `:FAIL`, names stand before the words, and constants stand after a keyword or an operator.
+  const inFail = /^:FAIL\b/.test(before);
+  const wantsName = inFail
+    ? /(?:^:FAIL|[-+*/(,]|\b(?:TO|BY|DRIFTING|THRU|FOR|RATE))$/.test(before)
+    : /[(/]/.test(before);
+  if (!system || typed.startsWith(':') || (before.startsWith(':') && !wantsName))
     return keywordItems(modelLanguage, before);
   if (typed.startsWith('.')) {
     if (/[\w)]$/.test(before)) return Object.keys(DOTTED_COMPARISONS).map((label) => ({ label, kind: Kind.Operator }));
@@ -55,6 +60,10 @@ function itemsAfter(
     kind: Kind.TypeParameter,
     detail: 'parameter',
   }));
+  if (inFail) {
+    if (!before.includes('"')) return [...parameters, ...variableItems(project, systems, system)];
+    return [...(before.endsWith('TO') ? stateItems(['ANY']) : []), ...parameters];
+  }
   const initialized = /^:INIT\s+([CD])\s+(\w+)\s*\/$/.exec(before);
   if (initialized) {
     const rows = project.databankFile(file.databank?.name ?? '')?.rows;

@@ -101,6 +101,10 @@ export function occurrencesInSystem(definition: Definition, systems: Systems, pr
     found.push(occurrenceOf(copy.copy, keysOf(copy.copy.name, copyKey, true), true, about));
     addAll(copy.args);
   }
+  for (const { targets, amount, duration, perHour } of system.failures) {
+    const numbers = [amount?.low, amount?.high, duration?.low, duration?.high, perHour];
+    addAll([...targets, ...numbers.filter((number) => number !== undefined)]);
+  }
   for (const segment of system.segments)
     addAll([...(segment.period ? [segment.period] : []), ...segment.statements], segment);
   return found;

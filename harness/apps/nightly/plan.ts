@@ -11,6 +11,8 @@ import { contentOf, subprojectsOf } from '../../project/subprojects.ts';
 import { listingOf } from '../../project/listing.ts';
 import { placeOf, testKey, type Plan, type PlannedTest } from '../../analysis/readiness/evidence.ts';
 import { limitsOf } from '../../analysis/readiness/limits.ts';
+import { unplannedModesOf } from '../../analysis/readiness/unplanned-modes.ts';
+import type { Header } from '../../goal/check/header.ts';
 import { WITHDRAWALS } from './findings/withdrawals.ts';
 
 const NAMES_SHOWN = 5;
@@ -24,8 +26,12 @@ export function testFilesOf(project: Project): Map<string, TestFile> {
 /** What should run, and what should be checked. Vitest has no part in this list. */
 export function planOf(project: Project, files = testFilesOf(project)): Plan {
   const strays = [...files].filter(([, each]) => each.project !== project);
+  const campaigns: Header[] = [];
+  const tests = [...files.values()].flatMap((file) => plannedTestsOf(file, campaigns));
+  const modesOn = (name: string) => campaigns.flatMap(({ plant, campaign }) => (plant === name ? campaign!.modes : []));
   return {
-    tests: [...files.values()].flatMap(plannedTestsOf),
+    tests,
+    unplannedModes: project.plantNames().flatMap((name) => unplannedModesOf(project.plant(name)!.names, modesOn(name))),
     scripts: vitestFilesOf(project).map(({ path }) => path),
     requirements: project.requirements(),
     goalFiles: [...project.goalFiles(), ...strays.flatMap(([file, each]) => each.project.goalFile(file) ?? [])],
@@ -33,10 +39,12 @@ export function planOf(project: Project, files = testFilesOf(project)): Plan {
   };
 }
 
-function plannedTestsOf({ project, tests }: TestFile): PlannedTest[] {
+/** It adds the header of each campaign to `campaigns`. */
+function plannedTestsOf({ project, tests }: TestFile, campaigns: Header[]): PlannedTest[] {
   return tests.map((test) => {
     const { name, at } = test;
     const header = project.checkProgram({ file: at.file, program: name }).program?.header;
+    if (header?.campaign) campaigns.push(header);
     const risks = (header?.accepted ?? []).map(({ variables, tag, reason, at }) => {
       const { names } = project.plant(header!.plant)!;
       return { at: placeOf(at), variables: variables.map((id) => names.variables[id]!.name).sort(), tag, reason };

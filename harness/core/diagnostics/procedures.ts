@@ -4,3 +4,4 @@ export * from './procedures/names.ts';
 export * from './procedures/values.ts';
 export * from './procedures/failures.ts';
 export * from './procedures/headers.ts';
+export * from './procedures/selections.ts';

@@ -1,21 +1,24 @@
 // Parses a databank file, which is the table of a plant's variables with their units, limits and roles.
 import { hasErrors } from '../../core/diagnostic.ts';
 import { ambiguousNumber, badCell } from '../../core/diagnostics/syntax.ts';
+import type { Range } from '../../core/failures.ts';
 import type { Source } from '../../core/location.ts';
 import { claimMemory } from '../../core/memory.ts';
 import { unitName } from '../../core/units/spelling.ts';
 import { explainOddCharacter, normalName, plainCharacters } from '../../core/syntax/text/characters.ts';
 import { Problems } from '../../core/syntax/text/problems.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
+import { FAILURE_CELL_FORM, splitFailures, type Ends } from './failures.ts';
 import { numberReader, withoutUnit } from './numbers.ts';
 import { readTable, type Row, type Table } from './table.ts';
-import type { DatabankFile, DatabankRow } from './tree.ts';
+import type { DatabankFile, DatabankRow, RowFailure } from './tree.ts';
 
 const LIMITS = ['low', 'high', 'alarm low', 'alarm high'] as const;
+const RATE = 'failures per hour';
 export const DATABANK_COLUMNS = {
   required: ['name', 'type'],
-  optional: ['unit', 'states', 'initial', ...LIMITS, 'role', 'console', 'description', 'hardware'],
-  decisive: ['unit', 'states', 'initial', 'low', 'high', 'role'],
+  optional: ['unit', 'states', 'initial', ...LIMITS, 'role', 'console', 'description', 'hardware', 'may fail', RATE],
+  decisive: ['unit', 'states', 'initial', 'low', 'high', 'role', 'may fail'],
 } as const;
 
 type Column = (typeof DATABANK_COLUMNS)['required' | 'optional'][number];
@@ -77,6 +80,7 @@ class RowReader {
       console: this.#text(row, 'console'),
       description: this.#text(row, 'description'),
       hardware: this.#text(row, 'hardware'),
+      ...this.#failures(row, type),
     };
     const filled: Fields = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
     return { name: name.toUpperCase(), at: this.#table.locate(row, 'name'), type, ...filled };
@@ -132,6 +136,32 @@ class RowReader {
     );
   }
 
+  #failures(row: Row, type: 'C' | 'D'): Fields {
+    const [cell, rate] = [this.#text(row, 'may fail'), this.#text(row, RATE)];
+    const perHour = rate
+      ? this.#read(row, RATE, rate, 'Give a number such as 2E-6, or leave the cell empty.')
+      : undefined;
+    if (perHour !== undefined && perHour < 0) this.#refuse(row, RATE, 'A rate of failure is 0 or more.');
+    if (!cell) return { failuresPerHour: perHour };
+
+    const range = (ends: Ends, unit: string, hint: string): Range | undefined => {
+      const numbers = ends.map((end) => this.#read(row, 'may fail', withoutUnit(end, unit), `${excerpt(end)} ${hint}`));
+      return numbers.every((end) => end !== undefined) ? { low: numbers[0]!, high: numbers.at(-1)! } : undefined;
+    };
+    const written = splitFailures(cell) ?? this.#refuse(row, 'may fail', FAILURE_CELL_FORM) ?? [];
+    const at = this.#table.locate(row, 'may fail');
+    const failures = written.flatMap(({ words, failure, ...ends }): RowFailure[] => {
+      const text = normalName(ends.amount?.join(' THRU ') ?? '');
+      const isWord = type === 'D' || text === 'ANY';
+      const unit = this.#table.cell(row, 'unit');
+      const amount = ends.amount && (isWord ? text : range(ends.amount, unit, "is not a number in the row's unit."));
+      const duration = ends.duration && range(ends.duration, 'SEC', 'is not a number of seconds.');
+      const isRead = (amount || !ends.amount) && (duration || !ends.duration);
+      return isRead ? [{ words, failure, amount, duration, perHour, at }] : [];
+    });
+    return { failures };
+  }
+
   #range(row: Row, lowColumn: Column, highColumn: Column): (number | undefined)[] {
     const [low, high] = [this.#number(row, lowColumn), this.#number(row, highColumn)];
     if (low === undefined || high === undefined || low <= high) return [low, high];
@@ -142,9 +172,17 @@ class RowReader {
 
   #number(row: Row, column: Column): number | undefined {
     if (!this.#table.cell(row, column)) return undefined;
-    const digits = this.#digits(row, column);
+    return this.#read(
+      row,
+      column,
+      this.#digits(row, column),
+      "Give a number in the row's unit, or leave the cell empty.",
+    );
+  }
+
+  #read(row: Row, column: Column, digits: string, hint: string): number | undefined {
     const reading = this.#readNumber(digits);
-    if (!reading) return this.#refuse(row, column, "Give a number in the row's unit, or leave the cell empty.");
+    if (!reading) return this.#refuse(row, column, hint);
     if ('value' in reading) return reading.value;
     this.#problems.add(
       ambiguousNumber(this.#table.locate(row, column), digits, reading.asDecimal, reading.asThousands),

@@ -1,5 +1,6 @@
 // Declares the parsed forms of a databank file and of the requirements. Both are plain data.
 import type { Diagnostic } from '../../core/diagnostic.ts';
+import type { FailureKind, Range } from '../../core/failures.ts';
 import type { Location } from '../../core/location.ts';
 import type { Name } from '../../core/syntax/tree.ts';
 
@@ -32,6 +33,20 @@ export interface DatabankRow extends Name {
   readonly console?: string;
   readonly description?: string;
   readonly hardware?: string;
+  readonly failures?: readonly RowFailure[];
+  /** The rate of each failure mode of the variable. In a row that has `failures`, the rate is theirs alone. */
+  readonly failuresPerHour?: number;
+}
+
+/** One failure mode in the column `may fail`. Whether it suits its variable is not checked. */
+export interface RowFailure {
+  readonly words: string;
+  readonly failure: FailureKind;
+  /** A word, in capitals, is `ANY` or should be a state. */
+  readonly amount: Range | string | undefined;
+  readonly duration: Range | undefined;
+  readonly perHour: number | undefined;
+  readonly at: Location;
 }
 
 /** The parsed form of `requirements.csv`. */

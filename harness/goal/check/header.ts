@@ -1,7 +1,9 @@
 // Defines the checked header of a program, which says how it is run and what is expected of it.
-import type { FailureKind, Likelihood } from '../../core/failures.ts';
+import type { FailureKind, Likelihood, Range } from '../../core/failures.ts';
 import type { Location } from '../../core/location.ts';
 import type { VariableId } from '../../model/check/variable.ts';
+
+export type { Range };
 
 export type ExpectedVerdict = 'go' | 'scrub' | 'nogo' | 'hazard';
 
@@ -25,14 +27,6 @@ export interface Header {
   readonly isRecording: boolean;
   /** Present if the header has a `MAY FAIL` or `MAY VARY`. */
   readonly campaign: CampaignHeader | undefined;
-}
-
-/**
- * Both ends are included. They are in the variable's unit or in seconds, and a single number has `low` equal to `high`.
- */
-export interface Range {
-  readonly low: number;
-  readonly high: number;
 }
 
 export interface FailureMode {

@@ -35,6 +35,8 @@ export interface Scope extends Definition {
   readonly parameters: ReadonlyMap<string, Reference | undefined>;
   /** The PERFORM that first gave the routine its arguments. */
   readonly performedAt: Location | undefined;
+  /** The variable of a pattern or a role that is being checked. */
+  readonly matched?: string;
   /** True within an ALWAYS or a FINALLY, where the true values count. */
   readonly judging: boolean;
   /** True within a test file or a MEANWHILE, which belong to the test and may read true values. */
@@ -68,10 +70,13 @@ const DEPENDS_ON_ARGUMENTS = new Set([
 ]);
 
 /** Reports a diagnostic and returns undefined, which tells the caller to say no more about that part. */
-export function report({ session, performedAt }: Scope, diagnostic: Diagnostic): undefined {
+export function report({ session, performedAt, matched }: Scope, diagnostic: Diagnostic): undefined {
   const blamesCaller = performedAt && DEPENDS_ON_ARGUMENTS.has(diagnostic.code);
   const note = blamesCaller ? ` The arguments come from the PERFORM at ${describeLocation(performedAt)}.` : '';
-  session.report({ ...diagnostic, hint: diagnostic.hint + note });
+  const cure = matched
+    ? ` This is about <${matched}>, one of the variables that are selected here. EXCEPT leaves it out.`
+    : '';
+  session.report({ ...diagnostic, hint: diagnostic.hint + note + cure });
   return undefined;
 }
 

@@ -9,7 +9,7 @@ import type { Local, StatementBody, Text, Variable } from './tree.ts';
 export const clause = <T>(keyword: string, rule: Rule<T>) => optional(after(keyword, rule));
 
 /** `TO value`, `BY offset`, `DRIFTING rate`, or nothing. */
-export function failure<T>(stuckAt: Rule<T>, offset: Rule<T>): Rule<{ failure: FailureKind; amount?: T }> {
+function failure<T>(stuckAt: Rule<T>, offset: Rule<T>): Rule<{ failure: FailureKind; amount?: T }> {
   const rule = new Rule<{ failure: FailureKind; amount?: T }>();
   for (const failure of FAILURE_KINDS) {
     const { amount: form } = FAILURES[failure];

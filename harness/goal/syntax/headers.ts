@@ -1,12 +1,9 @@
 // The grammar of header statements.
 import { list, oneOf, optional, present, Rule, sequence, after } from '../../core/syntax/grammar/rules.ts';
-import { count, name, tag, text, variables, word } from './atoms.ts';
-import { clause, failure } from './commands.ts';
+import { count, name, tag, text, variables } from './atoms.ts';
 import { formula } from './formulas.ts';
-import type { ExpectedVerdict, HeaderBody, Range, Value } from './tree.ts';
-
-const range = sequence([formula, clause('THRU', formula)], ([low, high]): Range => ({ low, ...present('high', high) }));
-const rangeOrState = new Rule<Range<Value>>('a value').orAny(range).or([word], ([low]) => ({ low }));
+import { mayFail } from './may-fail.ts';
+import type { ExpectedVerdict, HeaderBody } from './tree.ts';
 
 const verdict = sequence(
   [oneOf('GO', 'SCRUB', 'NOGO', 'HAZARD')],
@@ -22,12 +19,7 @@ export const header = new Rule<HeaderBody>('a statement')
   .or(['EXPECT', list(verdict, 'OR'), optional(text)], ([, verdicts, reason]) => {
     return { kind: 'expect', verdicts, ...present('reason', reason) };
   })
-  .or(
-    ['MAY', 'FAIL', variables, failure(rangeOrState, range), clause('AT', range), clause('FOR', range)],
-    ([, , targets, failure, onset, duration]) => {
-      return { kind: 'mayFail', targets, ...failure, ...present('onset', onset), ...present('duration', duration) };
-    },
-  )
+  .orAny(mayFail)
   .or(['MAY', 'VARY', variables, 'FROM', formula, 'THRU', formula], ([, , targets, , low, , high]) => {
     return { kind: 'mayVary', targets, low, high };
   })

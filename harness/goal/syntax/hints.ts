@@ -26,7 +26,7 @@ const USAGE: Readonly<Record<string, string>> = {
   HOLD: 'HOLD COUNTDOWN;',
   IF: 'IF condition, action; [ELSE action;]',
   LET: 'LET (X) = formula;',
-  MAY: `MAY FAIL <V>, ... [${FAILURE_SYNTAX}] [AT a THRU b] [FOR a THRU b];\` or \`MAY VARY <V> FROM a THRU b;`,
+  MAY: `MAY FAIL <V>, ... [${FAILURE_SYNTAX}] [AT a THRU b] [FOR a THRU b] [PROBABILITY p];\`, \`MAY FAIL <V*>|EVERY SENSOR|EVERYTHING [AS TEXT(words)] [EXCEPT ...];\` or \`MAY VARY <V> FROM a THRU b;`,
   MEANWHILE: 'MEANWHILE [AT|AFTER time,] action;',
   ON: 'ON SCRUB action;',
   OPEN: 'OPEN <V>, ... [FOR time];',
@@ -58,6 +58,8 @@ const BEFORE_A_VERB = new Set('AND , THEN ELSE CONCURRENTLY MEANWHILE FINALLY SC
 
 /** Finds the verb of the innermost statement that the mistake is in. */
 function verbOf({ tokens, index }: Mistake): string | undefined {
+  // In `MAY FAIL <A>, EVERY SENSOR`, the `EVERY` after the comma is no verb.
+  if (index > 0 && tokens[0].kind === 'MAY') return 'MAY';
   const startsStatement = (at: number) => at === 0 || BEFORE_A_VERB.has(tokens[at - 1]?.kind ?? '');
   return tokens.slice(0, index).findLast(({ kind }, at) => Object.hasOwn(USAGE, kind) && startsStatement(at))?.kind;
 }
@@ -67,6 +69,8 @@ function habit(mistake: Mistake): string | undefined {
   const [mark, next] = [found?.value ?? '', tokens[index + 1]];
   const wants = (words: string) => expected.some((label) => label.includes(words));
   if (/^["']/.test(mark)) return 'A text is written `TEXT(like this)`.';
+  if (found?.kind === 'pattern' && !wants('PATTERN') && verbOf(mistake) !== 'MAY')
+    return 'A pattern stands only in `MAY FAIL`. Name each variable.';
   if (mark === '[') return 'Each tag has brackets of its own: `[HAZ-04] [HAZ-05]`.';
   if (/^(?:!=|<>|==|=<|=>)$/.test(mark === '!' ? mark + (next?.value ?? '') : (previous?.value ?? '') + mark)) {
     return 'The comparisons are `<`, `<=`, `=`, `.NE.`, `>=` and `>`.';

@@ -10,6 +10,7 @@ const COUNTDOWN = String.raw`T ?[-+] ?\d+(?::\d+){0,2}(?:${FRACTION})?`;
 
 const lexer = defineLexer({
   variable: { match: new RegExp(String.raw`<${GAP}\w[\w:-]*${GAP}>`), lineBreaks: true },
+  pattern: /< *[\w:]*[*?][\w:*?]* *>/,
   countdown: new RegExp(COUNTDOWN),
   step: /S(?:TEP)?\d+\b/,
   word: /[A-Z]\w*/,

@@ -3,6 +3,7 @@ import type { FailureKind } from '../../core/failures.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { Location } from '../../core/location.ts';
 import type { ArithmeticOperator, Comparison, Name, Span } from '../../core/syntax/tree.ts';
+import type { Role, ValueType } from '../../model/check/variable.ts';
 
 export type { Name, Span } from '../../core/syntax/tree.ts';
 
@@ -227,6 +228,41 @@ export interface Range<Low = Formula> {
   readonly high?: Formula;
 }
 
+/** `<E*:PC:?>`. The name has at least one `*` or `?`. */
+export interface Pattern extends Node, Name {
+  readonly kind: 'pattern';
+}
+
+/** What `MAY FAIL` and `EXCEPT` take in their lists. */
+export type Target =
+  | Variable
+  | Pattern
+  /** `EVERY [DISCRETE | CONTINUOUS] SENSOR`, and the other roles. */
+  | (Node & { readonly kind: 'role'; readonly role: Role; readonly type?: ValueType })
+  | (Node & { readonly kind: 'everything' });
+
+/** After `AS`, this picks declared modes by their words or their kind. `DECLARED` picks them all. */
+export type ModeFilter =
+  | Text
+  | (Node & { readonly kind: 'failureKind'; readonly failure: FailureKind })
+  | (Node & { readonly kind: 'transient' | 'declared' });
+
+/** A mode is selected if it is of any of the targets, and passes any of the filters. */
+export interface Selection {
+  readonly targets: readonly Target[];
+  readonly filters?: readonly ModeFilter[];
+}
+
+export interface MayFailClauses {
+  /** Absent if there is no `TO`, `BY` or `DRIFTING`. `TO ANY` has the word `ANY` as its `low`. */
+  readonly how?: { readonly failure: FailureKind; readonly amount: Range<Value> };
+  readonly onset?: Range;
+  readonly duration?: Range;
+  readonly probability?: number;
+  /** `EXCEPT TEXT(drift)` has `EVERYTHING` as its target. */
+  readonly exceptions?: readonly Selection[];
+}
+
 export type ExpectedVerdict = 'go' | 'scrub' | 'nogo' | 'hazard';
 
 export type HeaderStatement = Node & HeaderBody;
@@ -235,15 +271,7 @@ export type HeaderBody =
   | { readonly kind: 'use' | 'attach'; readonly name: Name }
   | { readonly kind: 'cycle' | 'timeLimit' | 'aftermath'; readonly time: Formula }
   | { readonly kind: 'expect'; readonly verdicts: readonly ExpectedVerdict[]; readonly reason?: Text }
-  /** `TO ANY` has the word `ANY` as its `low`. */
-  | {
-      readonly kind: 'mayFail';
-      readonly targets: readonly Variable[];
-      readonly failure: FailureKind;
-      readonly amount?: Range<Value>;
-      readonly onset?: Range;
-      readonly duration?: Range;
-    }
+  | ({ readonly kind: 'mayFail' } & Selection & MayFailClauses)
   | { readonly kind: 'mayVary'; readonly targets: readonly Variable[]; readonly low: Formula; readonly high: Formula }
   /** Counts are whole numbers, and may be 0. */
   | { readonly kind: 'tolerate'; readonly count: number; readonly withoutScrub: boolean }

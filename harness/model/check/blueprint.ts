@@ -47,7 +47,7 @@ export class Blueprints {
     if (known) return known;
 
     const { system } = definition;
-    let [size, depth] = [1 + system.inits.length + system.arrays.length + system.bodySize, 0];
+    let [size, depth] = [1 + system.inits.length + system.arrays.length + system.failures.length + system.bodySize, 0];
     const copies = new Map<string, { copy: Copy; blueprint: Blueprint | undefined }>();
     this.#open.push(definition);
     for (const copy of this.#distinct('copy', system.copies, ({ copy }) => copy)) {

@@ -5,6 +5,7 @@ import { nameTaken } from '../../core/diagnostics/models.ts';
 import { Blueprints } from './blueprint.ts';
 import { expandCopies } from './copies.ts';
 import { Declarations } from './declarations.ts';
+import { declareFailures } from './failures.ts';
 import { cycleOf, filesOf, mayHaveLostDeclarations, type PlantSources } from './files.ts';
 import { checkExchanges } from './integrals.ts';
 import { orderByLevel } from './levels.ts';
@@ -89,6 +90,8 @@ function check(
   const sections = groups.map((group) => new CheckedSection(group, table, report, options));
   // Two sections assign one variable. The message must name both segments, so the plant is checked again as one.
   if (!markVariables(table, sections)) return check(name, { models, parts, databank });
+
+  declareFailures(table, databank?.rows ?? [], instances, report);
 
   const names = { name, cycle, variables: table.variables, ids: table.ids };
   const segments = orderByLevel(draftsOf(sections), table.variables.length);

@@ -39,6 +39,7 @@ const DETAILS = {
   console: 'console',
   description: 'description',
   hardware: 'hardware',
+  failuresPerHour: 'failures per hour',
 } as const;
 type Detail = keyof typeof DETAILS;
 type Complainer = Pick<Instance, 'complain'>;

@@ -3,6 +3,7 @@ import type { Diagnostic } from '../../core/diagnostic.ts';
 import { Blueprints, type Blueprint } from './blueprint.ts';
 import { bind } from './copies.ts';
 import { Declarations } from './declarations.ts';
+import { declareFailures } from './failures.ts';
 import type { PlantSources } from './files.ts';
 import { Instance, UNKNOWN } from './instance.ts';
 import { Library } from './library.ts';
@@ -31,5 +32,7 @@ function checkAlone(blueprint: Blueprint, report: Report): void {
   const bindings = (blueprint.system.parameters ?? []).map(({ at }) => ({ value: UNKNOWN, at }));
   const instance = new Instance(blueprint, report, bindings);
   for (const inner of blueprint.copies.values()) if (inner.blueprint) bind(inner.copy, inner.blueprint, instance);
-  new CheckedSection([instance], new Table(new Declarations([], [instance], report), () => true), report, {});
+  const table = new Table(new Declarations([], [instance], report), () => true);
+  new CheckedSection([instance], table, report, {});
+  declareFailures(table, [], [instance], report);
 }

@@ -1,4 +1,5 @@
 // The variables of a checked plant.
+import type { FailureKind, Range } from '../../core/failures.ts';
 import type { Location } from '../../core/location.ts';
 
 /** An index into a plant's `variables`. */
@@ -8,6 +9,17 @@ export type VariableId = number;
 export type ValueType = 'C' | 'D';
 /** What the databank says that a variable is for. */
 export type Role = 'sensor' | 'command' | 'physical';
+
+/** A failure mode as a model or the databank states it. Variables with equal modes may share the object. */
+export interface StatedFailure {
+  readonly words: string;
+  readonly failure: FailureKind;
+  /** `any` is the variable's whole range. `unknown` is an amount made from a parameter that was given a variable. */
+  readonly amount: Range | 'any' | 'unknown' | undefined;
+  readonly duration: Range | undefined;
+  readonly perHour: number | undefined;
+  readonly at: Location;
+}
 
 /** Everywhere below the public API, a discrete's value is the number 1 or 0. */
 export interface Variable {
@@ -30,6 +42,10 @@ export interface Variable {
   readonly console?: string;
   readonly description?: string;
   readonly hardware?: string;
+  /** What `:FAIL` and the databank state. `declaredModesOf` adds the modes that come with the role. */
+  readonly failures?: readonly StatedFailure[];
+  /** The rate of each of its failure modes that has none of its own. */
+  readonly failuresPerHour?: number;
   readonly declaredAt: Location;
   /** It is an input of some segment. */
   readonly read: boolean;
@@ -50,4 +66,11 @@ export interface PlantNames {
   /** In an order that depends on the names alone, never on files. */
   readonly variables: readonly Variable[];
   readonly ids: ReadonlyMap<string, VariableId>;
+}
+
+/** Says why a variable can have neither a bias nor a drift. Undefined if it can. */
+export function whyNoOffset({ type, integrated, selfReading }: Variable): string | undefined {
+  if (type === 'D') return 'it is discrete';
+  if (integrated) return 'it is physical state, kept by an INTGRL or UPDATE';
+  return selfReading ? 'its assignment reads it, so the offset would pile up' : undefined;
 }

@@ -22,7 +22,20 @@ import {
   type Token,
 } from '../../core/syntax/text/token.ts';
 import { array, constant, element, expression, expressions, name, number, path, reference } from './expressions.ts';
-import type { Argument, Copy, Dim, Element, Init, Name, Parameter, Reference, Segment, Statement } from './tree.ts';
+import { fail } from './failures.ts';
+import type {
+  Argument,
+  Copy,
+  Dim,
+  Element,
+  Fail,
+  Init,
+  Name,
+  Parameter,
+  Reference,
+  Segment,
+  Statement,
+} from './tree.ts';
 
 /** One statement of a model file, before it is put in its system and segment. */
 export type Line =
@@ -32,6 +45,7 @@ export type Line =
   | { readonly kind: 'init'; readonly init: Init }
   | { readonly kind: 'copy'; readonly copy: Copy }
   | { readonly kind: 'dim'; readonly dim: Dim }
+  | { readonly kind: 'fail'; readonly fail: Fail }
   | { readonly kind: 'segment'; readonly head: Omit<Segment, 'statements'> }
   | Statement;
 
@@ -116,6 +130,7 @@ export const line = new Rule<Line>('a statement')
   .or([':DIM', array, '(', expression, optional(after(',', expression)), ')'], ([, token, , rows, columns]) => {
     return { kind: 'dim', dim: { ...nameOf(token), bounds: columns ? [rows, columns] : [rows] } };
   })
+  .or([fail], ([fail]) => ({ kind: 'fail', fail }))
   .or([':DMOD', optional(name)], (parts) => ({ kind: 'segment', head: segmentHead(...parts) }))
   .or([':BMOD', optional(name), optional(oncePerCycle)], (parts) => ({ kind: 'segment', head: segmentHead(...parts) }))
   .or(

@@ -1,4 +1,5 @@
 // Joins the lexer and the grammar of models, and gives the hints for their syntax errors.
+import { FAILURE_SYNTAX } from '../../core/failures.ts';
 import type { Hints } from '../../core/syntax/grammar/explain.ts';
 import type { Language } from '../../core/syntax/grammar/statements.ts';
 import { defineLexer, Scanner } from '../../core/syntax/text/scanner.ts';
@@ -9,6 +10,7 @@ const lexer = defineLexer({
   word: /[A-Z]\w*/,
   array: /\.[A-Z]\w*/,
   directive: /:[A-Z]\w*/,
+  quoted: /["\u201c\u201e][^"\u201c\u201d\n]*["\u201c\u201d]/,
   power: /\*\*/,
 });
 
@@ -19,6 +21,7 @@ const USAGE: Readonly<Record<string, string>> = {
   ':INIT': ':INIT C|D name /constant/ [unit or states];',
   ':SUBSYS': ':SUBSYS system AS copy [(argument, ...)];',
   ':DIM': ':DIM .name(rows[, columns]);',
+  ':FAIL': `:FAIL name, ... "words" [${FAILURE_SYNTAX}] [FOR seconds] [RATE number PER HOUR];`,
   ':BMOD': ':BMOD [name] [,1];',
   ':CMOD': ':CMOD [name] [(seconds)] [,1];',
   ':DMOD': ':DMOD [name];',

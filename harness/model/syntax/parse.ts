@@ -8,7 +8,7 @@ import { Problems } from '../../core/syntax/text/problems.ts';
 import { locate, nameOf, type Token } from '../../core/syntax/text/token.ts';
 import { segmentHead, type Line } from './grammar.ts';
 import { isSegmentDirective, modelLanguage } from './language.ts';
-import type { Copy, Dim, Init, ModelFile, Name, Segment, Statement, System } from './tree.ts';
+import type { Copy, Dim, Fail, Init, ModelFile, Name, Segment, Statement, System } from './tree.ts';
 
 /** A syntax error never throws. It costs its own statement, and the rest of the file is still read. */
 export function parseModel(source: Source): ModelFile {
@@ -30,6 +30,7 @@ interface OpenSystem extends System {
   readonly inits: Init[];
   readonly copies: Copy[];
   readonly arrays: Dim[];
+  readonly failures: Fail[];
   readonly segments: Segment[];
   bodySize: number;
   broken: boolean;
@@ -88,6 +89,8 @@ class ModelBuilder {
         return this.#declare(system.copies, line.copy, first);
       case 'dim':
         return this.#declare(system.arrays, line.dim, first);
+      case 'fail':
+        return this.#declare(system.failures, line.fail, first);
       case 'segment':
         system.segments.push({ ...line.head, statements: (this.#statements = []) });
         break;
@@ -111,7 +114,7 @@ class ModelBuilder {
     if (!this.#databank && this.#systems.length === 0 && !this.#mayLackHeader) {
       this.#error(at, 'This file does not name its databank.', 'Start it with `DATABANK name;`.');
     }
-    const contents = { inits: [], copies: [], arrays: [], segments: [], bodySize: 0 };
+    const contents = { inits: [], copies: [], arrays: [], failures: [], segments: [], bodySize: 0 };
     this.#system = { name, at, ...present('parameters', parameters), ...contents, broken: false };
     this.#systems.push(this.#system);
     [this.#statements, this.#mayLackHeader] = [undefined, false];

@@ -1,5 +1,6 @@
 // The syntax tree of a model file.
 import type { Diagnostic } from '../../core/diagnostic.ts';
+import type { FailureKind } from '../../core/failures.ts';
 import type { Location } from '../../core/location.ts';
 import type { ArithmeticOperator, Comparison, Name } from '../../core/syntax/tree.ts';
 
@@ -31,6 +32,7 @@ export interface System extends Name {
   readonly inits: readonly Init[];
   readonly copies: readonly Copy[];
   readonly arrays: readonly Dim[];
+  readonly failures: readonly Fail[];
   /** In a tree from the cache, each reading of this may unpack them again. */
   readonly segments: readonly Segment[];
   /** How many segments and statements it has. */
@@ -59,6 +61,24 @@ export interface Copy {
 /** `:DIM .A(n, m);` The name has its dot. There are one or two bounds. */
 export interface Dim extends Name {
   readonly bounds: readonly Expression[];
+}
+
+/** `low THRU high`, or one value. */
+export interface Bounds {
+  readonly low: Expression;
+  readonly high?: Expression;
+}
+
+/** `:FAIL A, B "words" TO low THRU high FOR low THRU high RATE r PER HOUR;` */
+export interface Fail {
+  readonly targets: readonly Reference[];
+  readonly words: string;
+  readonly failure: FailureKind;
+  /** `TO ANY` has the name `ANY` as its `low`. */
+  readonly amount?: Bounds;
+  readonly duration?: Bounds;
+  readonly perHour?: Expression;
+  readonly at: Location;
 }
 
 /** A DMOD is one segment here, with all its statements. What each kind may hold is not checked. */

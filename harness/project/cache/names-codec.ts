@@ -2,6 +2,7 @@
 import { deserialize, serialize } from 'node:v8';
 import type { PlantNames, Variable } from '../../model/check/variable.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
+import { remember } from '../../core/remember.ts';
 import type { Codec } from './cache.ts';
 
 export interface PlantSummary {
@@ -34,6 +35,8 @@ const kindOf = ({ name: _name, initial: _initial, declaredAt: _at, ...kind }: Va
 class Kinds {
   readonly values: Kind[] = [];
   readonly #byKey = new Map<string | number, number>();
+  /** A list of failure modes is long and is shared, so a key holds only its number. */
+  readonly #lists = new Map<Variable['failures'], number>();
 
   numberOf(variable: Variable): number {
     const { type, initialized, read, computed, integrated, selfReading } = variable;
@@ -44,8 +47,13 @@ class Kinds {
       (+integrated << 3) |
       (+selfReading << 4) |
       (+read << 5);
-    const key = Object.keys(variable).length === OWN.length + FLAGS.length ? flags : JSON.stringify(kindOf(variable));
+    const key = Object.keys(variable).length === OWN.length + FLAGS.length ? flags : this.#keyOf(variable);
     return this.#byKey.get(key) ?? this.#byKey.set(key, this.values.push(kindOf(variable)) - 1).size - 1;
+  }
+
+  #keyOf(variable: Variable): string {
+    const failures = remember(this.#lists, variable.failures, () => this.#lists.size);
+    return JSON.stringify({ ...kindOf(variable), failures });
   }
 }
 

@@ -9,7 +9,7 @@ const SHOWN = 10;
 
 /** Gives the paragraphs of the summary. The decision is last, so that it stays on the screen. */
 export function formatReadiness(readiness: Readiness, { bold, dim, green, red }: Colors): string[] {
-  const { decision, changes, notes, cautions, warnings } = readiness;
+  const { decision, changes, notes, cautions, warnings, unplannedModes } = readiness;
   const line = (text: string, at: Place | null) =>
     `  ${printable(text)}${at ? dim(printable(`  ${describeLocation(at)}`)) : ''}`;
   const lines = ({ subject, message, details, at }: Reason) => [
@@ -28,6 +28,9 @@ export function formatReadiness(readiness: Readiness, { bold, dim, green, red }:
     some(countOf(warnings.length, 'warning'), warnings, ({ message, at }) => [line(message, at)]),
     ...groupReasons(readiness).map(({ heading, reasons }) => some(heading, reasons, lines)),
     printable(notes.join('\n')),
+    unplannedModes.length > 0
+      ? `In no campaign: ${countOf(unplannedModes.length, 'declared failure mode')}. The page has the list.`
+      : '',
     changes.length > 0 ? `Since the last night: ${changes.map(({ what }) => what).join(', ')}.` : '',
     some('Read before you sign', cautions, ({ message, at }) => [line(message, at)]),
     `${bold((decision === 'GO' ? green : red)(decision))}  ${headlineOf(readiness)}`,

@@ -25,7 +25,8 @@ export function formatCoverage({ coverage, cutSets }: CampaignResult, isFull: bo
   };
   const table = (rows: string[][], right: number[] = []) =>
     formatColumns([rows[0]?.map(() => '') ?? [], ...rows], right).slice(1);
-  const texts = (keep: (mode: ModeCoverage) => boolean) => modes.filter(keep).map(({ text }) => text);
+  const texts = (keep: (mode: ModeCoverage) => boolean) =>
+    modes.filter(keep).map(({ text, words }) => (words ? `${text} (${words})` : text));
   const notes = (kind: string) =>
     table(
       unreached
@@ -94,8 +95,10 @@ export function formatCoverage({ coverage, cutSets }: CampaignResult, isFull: bo
 }
 
 function labelOf(modes: readonly ModeCoverage[], mode: number): string {
-  const { name, text } = modes[mode]!;
-  return modes.some((other, index) => other.name === name && index !== mode) ? shorten(text, 44) : `<${name}>`;
+  const { name, text, words } = modes[mode]!;
+  const others = modes.filter((other, index) => other.name === name && index !== mode);
+  if (words && others.every((other) => other.words !== words)) return shorten(`<${name}> ${words}`, 44);
+  return others.length > 0 ? shorten(text, 44) : `<${name}>`;
 }
 
 function formatMap({ modes, stretches, pairs }: CampaignCoverage, isFull: boolean, colors: Colors): string[] {

@@ -1,5 +1,7 @@
-// `goal list` prints the project's variables, tests or requirements.
+// `goal list` prints the project's variables, failure modes, tests or requirements.
 import { Argument, type Command } from 'commander';
+import { declaredModesOf } from '../../../model/check/declared-modes.ts';
+import { describeMode } from '../../../model/check/failure-text.ts';
 import type { Variable } from '../../../model/check/variable.ts';
 import { hasErrors, type Diagnostic } from '../../../core/diagnostic.ts';
 import { describeLocation, isTestPath, type Location } from '../../../core/location.ts';
@@ -25,13 +27,13 @@ interface Options {
   readonly plant?: string;
 }
 
-const LISTINGS = { variables: listVariables, tests: listTests, requirements: listRequirements };
+const LISTINGS = { variables: listVariables, modes: listModes, tests: listTests, requirements: listRequirements };
 
 export function define(command: Command, context: Context): void {
   command
     .addArgument(new Argument('<what>', 'what to list').choices(Object.keys(LISTINGS)))
     .argument('[words...]', 'only the rows that contain all of these, in any letter case')
-    .option('--plant <databank>', 'only the variables of this plant')
+    .option('--plant <databank>', 'only the variables or modes of this plant')
     .action((what: keyof typeof LISTINGS, words: string[], options: Options) => {
       const project = openProject(context);
       const { headings, items: all, diagnostics } = LISTINGS[what](project, options);
@@ -55,17 +57,22 @@ export function define(command: Command, context: Context): void {
     });
 }
 
-function listVariables(project: Project, { plant: wanted }: Options): Listing {
+function plantsOf(project: Project, { plant: wanted }: Options) {
   if (wanted !== undefined && !project.plant(wanted))
     throw new UsageError(
       `The project has no plant ${wanted}.`,
       `Its plants: ${project.plantNames().join(', ') || 'none'}.`,
     );
   const plants = (wanted === undefined ? project.plantNames() : [wanted]).map((name) => project.plant(name)!);
+  return { plants, diagnostics: [...project.modelSyntax(), ...plants.flatMap(({ diagnostics }) => diagnostics)] };
+}
+
+function listVariables(project: Project, options: Options): Listing {
+  const { plants, diagnostics } = plantsOf(project, options);
   return {
     headings: ['PLANT', 'NAME', 'TYPE', 'UNIT', 'INITIAL', 'ROLE', 'CONSOLE', 'DESCRIPTION'],
     items: plants.flatMap(({ names }) => names.variables.map((variable) => describeVariable(names.name, variable))),
-    diagnostics: [...project.modelSyntax(), ...plants.flatMap(({ diagnostics }) => diagnostics)],
+    diagnostics,
   };
 }
 
@@ -86,6 +93,27 @@ function describeVariable(plant: string, variable: Variable): Listing['items'][n
     },
     cells: [plant, name, type, states?.join('/') ?? unit ?? '', value, role ?? '', console ?? '', description ?? ''],
   };
+}
+
+function listModes(project: Project, options: Options): Listing {
+  const { plants, diagnostics } = plantsOf(project, options);
+  return {
+    headings: ['PLANT', 'VARIABLE', 'MODE', 'FAILURE', 'PER HOUR', 'DECLARED BY'],
+    items: plants.flatMap(({ names }) => names.variables.flatMap((variable) => describeModes(names.name, variable))),
+    diagnostics,
+  };
+}
+
+function describeModes(plant: string, variable: Variable): Listing['items'] {
+  return declaredModesOf(variable).map((mode) => {
+    const { words, failure: kind, amount, duration, perHour, isDefault, obstacle, at } = mode;
+    const [{ name, role }, text] = [variable, describeMode(variable, mode)];
+    const rate = perHour?.toExponential().toUpperCase() ?? '';
+    return {
+      json: { plant, name, words, kind, amount, duration, perHour, text, isDefault, obstacle, location: place(at) },
+      cells: [plant, name, words.join('; '), text, rate, isDefault ? `its role, ${role}` : describeLocation(at)],
+    };
+  });
 }
 
 function listTests(project: Project): Listing {

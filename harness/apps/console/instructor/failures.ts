@@ -1,7 +1,7 @@
-// Shows a form for any `FAIL`, and the failures in force with their true values.
-import { FAILURE_KINDS, FAILURES } from '../../../core/failures.ts';
+// Shows a form for any `FAIL`, which a declared mode can fill in, and the failures in force with their true values.
+import { FAILURE_KINDS, FAILURES, type Range } from '../../../core/failures.ts';
 import { ON_OFF } from '../../../core/words.ts';
-import type { Failure } from '../../live/protocol.ts';
+import type { Failure, ModeInfo, VariableInfo } from '../../live/protocol.ts';
 import { formatValue, search } from '../format.ts';
 import type { Room } from '../room/room.ts';
 import { button, el, form, option, pane, setChildren, setText, textInput } from '../widgets/dom.ts';
@@ -9,6 +9,28 @@ import { shortcut } from '../widgets/keyboard.ts';
 
 const MAX_SUGGESTIONS = 50;
 const KINDS = FAILURE_KINDS.map((kind) => FAILURES[kind]);
+
+const numberText = (value: number) => String(Number(value.toPrecision(8)));
+
+function amountText(value: number, { type, states = ON_OFF }: VariableInfo): string {
+  return type === 'D' ? states[value ? 0 : 1] : numberText(value);
+}
+
+/** Such as `will not seat: stuck at 2 to 100 PCT`. */
+function describeMode({ words, kind, amount, duration }: ModeInfo, variable: VariableInfo): string {
+  const span = ({ low, high }: Range, text: (value: number) => string, between = ' to ') =>
+    [...new Set([low, high])].map(text).join(between);
+  const amounts = amount && span(amount, (end) => amountText(end, variable), variable.type === 'D' ? ' or ' : ' to ');
+  const how = [
+    FAILURES[kind].words,
+    amounts,
+    amounts && variable.unit,
+    amounts && FAILURES[kind].amount?.kind === 'rate' && 'per s',
+    duration && `for ${span(duration, numberText)} s`,
+  ];
+  const text = how.filter(Boolean).join(' ');
+  return text.startsWith(words) ? text : `${words}: ${text}`;
+}
 
 export class FailuresPane {
   readonly element: HTMLElement;
@@ -20,6 +42,8 @@ export class FailuresPane {
     ...shortcut('F', 'Fail a variable'),
   });
   readonly #suggestions = el('datalist', { id: 'failable' });
+  readonly #mode = el('select', { 'aria-label': 'Declared failure mode' });
+  readonly #modeLine = el('div', { class: 'line' });
   readonly #kind = el(
     'select',
     { 'aria-label': 'Kind of failure' },
@@ -32,12 +56,17 @@ export class FailuresPane {
 
   constructor(room: Room) {
     this.#room = room;
-    this.#name.addEventListener('input', () => this.#suggest());
-    this.#kind.addEventListener('change', () => this.#suggest());
+    this.#name.addEventListener('input', () => this.#offerModes());
+    this.#mode.addEventListener('change', () => this.#fillIn());
+    this.#kind.addEventListener('change', () => {
+      this.#mode.value = '';
+      this.#suggest();
+    });
     const fields = form(
       {},
       () => this.#fail(),
       el('div', { class: 'line' }, this.#name, this.#suggestions, this.#kind),
+      this.#modeLine,
       el('div', { class: 'line' }, this.#amount, this.#seconds, el('button', { class: 'danger' }, 'Fail')),
     );
     this.element = pane(
@@ -53,12 +82,33 @@ export class FailuresPane {
   propose(name: string): void {
     this.#name.value = name;
     this.#amount.value = '';
-    this.#suggest();
+    this.#offerModes();
     (this.#amount.disabled ? this.#kind : this.#amount).focus();
   }
 
   get #variableName(): string {
     return this.#name.value.trim().replace(/^<|>$/g, '').toUpperCase();
+  }
+
+  #offerModes(): void {
+    const variable = this.#room.variables.get(this.#variableName);
+    const modes = (variable?.modes ?? []).map((mode, index) => option(describeMode(mode, variable!), index));
+    this.#mode.replaceChildren(option('Pick a declared mode…', ''), ...modes);
+    setChildren(this.#modeLine, modes.length > 0 ? [this.#mode] : []);
+    this.#suggest();
+  }
+
+  /** Proposes the end of each range that is farthest from zero. The instructor may change it before the failure begins. */
+  #fillIn(): void {
+    const variable = this.#room.variables.get(this.#variableName);
+    const mode = this.#mode.value ? variable?.modes?.[Number(this.#mode.value)] : undefined;
+    if (!variable || !mode) return;
+    const { kind, amount, duration } = mode;
+    const end = amount && (-amount.low > amount.high ? amount.low : amount.high);
+    this.#kind.selectedIndex = FAILURE_KINDS.indexOf(kind);
+    this.#amount.value = end === undefined ? '' : amountText(end, variable);
+    this.#seconds.value = String(duration?.high ?? '');
+    this.#suggest();
   }
 
   #suggest(): void {

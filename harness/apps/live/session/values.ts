@@ -1,5 +1,6 @@
 // Reads a simulation's values and failures in the forms that the protocol sends.
 import type { Simulation } from '../../../executive/simulation.ts';
+import { declaredModesOf } from '../../../model/check/declared-modes.ts';
 import { isSettableByCrew } from '../crew.ts';
 import type { Failure, Reading, Value, VariableInfo } from '../protocol.ts';
 
@@ -48,7 +49,25 @@ export function describeVariables({ names }: Simulation): VariableInfo[] {
   return names.variables.map((variable) => {
     const { name, type, unit, states, low, high, alarmLow, alarmHigh, role, console, description, computed } = variable;
     const settable = isSettableByCrew(variable);
-    return { name, type, unit, states, low, high, alarmLow, alarmHigh, role, console, description, computed, settable };
+    const info = {
+      name,
+      type,
+      unit,
+      states,
+      low,
+      high,
+      alarmLow,
+      alarmHigh,
+      role,
+      console,
+      description,
+      computed,
+      settable,
+    };
+    const modes = declaredModesOf(variable).flatMap(({ words, failure: kind, amount, duration, obstacle }) =>
+      obstacle === 'no-offset' ? [] : { words: words[0], kind, amount, duration },
+    );
+    return modes.length > 0 ? { ...info, modes } : info;
   });
 }
 

@@ -1,17 +1,17 @@
 // Checks the header statements of a campaign: `MAY FAIL`, `MAY VARY`, `TOLERATE`, `RUNS` and `ACCEPT`.
-import { amountKindOf } from '../../../core/failures.ts';
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { VariableId } from '../../../model/check/variable.ts';
 import { isRunnable } from '../directory.ts';
-import type { AcceptedRisk, CampaignHeader, FailureMode, Range } from '../header.ts';
+import type { AcceptedRisk, CampaignHeader, Range } from '../header.ts';
 import { report, written, type Scope } from '../scope.ts';
-import { checkAmount, checkFailing, type Failing } from '../statements/failures.ts';
+import { checkAmount, type Failing } from '../statements/failures.ts';
 import { checkTag } from '../tags.ts';
-import { checkDuration, checkOnset } from '../values/time.ts';
 import { resolveTarget } from '../values/variables.ts';
 import { statementsIn } from '../walk.ts';
 import { checkRange } from './constants.ts';
+import { reportLeftOut } from './left-out.ts';
+import { checkModes } from './modes.ts';
 import { isCampaign, type Performed } from './performed.ts';
 import { surveyReads } from './truth.ts';
 import { onlyOne, statementsOf, type HeaderOf } from './statements.ts';
@@ -21,9 +21,8 @@ const DEFAULT_RUNS = 200;
 export function checkCampaign(performed: Performed, accepted: readonly AcceptedRisk[]): CampaignHeader | undefined {
   const { root, campaignScopes: scopes } = performed;
   if (!isCampaign(scopes)) return reportStrays(performed);
-  const modes = distinct(
-    scopes.flatMap((scope) => statementsOf(scope, 'mayFail').flatMap((each) => checkModes(scope, each))),
-  );
+  const modes = checkModes(scopes);
+  reportLeftOut(performed, modes);
   // Where several programs state one of these, the most demanding counts.
   const tolerated = scopes
     .flatMap((scope) => checkTolerate(scope, modes.length > 0) ?? [])
@@ -84,32 +83,6 @@ function checkRuns(scope: Scope): number | undefined {
 
 function outOfRange(scope: Scope, node: tree.Node, rule: string): void {
   report(scope, problem.headerOutOfRange(node.at, written(scope, node), rule));
-}
-
-function checkModes(scope: Scope, statement: HeaderOf<'mayFail'>): FailureMode[] {
-  const { targets, failure, at } = statement;
-  const onset = checkRange(scope, statement.onset, (node) => checkOnset(scope, node, targets[0]?.name ?? 'V'));
-  const duration = checkRange(scope, statement.duration, (node) => checkDuration(scope, node));
-  return targets.flatMap((node) => {
-    const failing = checkFailing(scope, node, failure);
-    if (!failing) return [];
-    const amount = statement.amount && checkAmounts(scope, failing, statement.amount);
-    return [
-      { variable: failing.target.id, failure, amount, onset, duration, words: undefined, likelihood: undefined, at },
-    ];
-  });
-}
-
-function checkAmounts(scope: Scope, failing: Failing, range: tree.Range<tree.Value>): Range | undefined {
-  const isAny =
-    amountKindOf(failing.failure) === 'value' && range.low.kind === 'word' && range.low.name === 'ANY' && !range.high;
-  if (!isAny) return checkRange(scope, range, (node) => checkAmount(scope, failing, node));
-  const { name, type, low, high } = failing.target.variable;
-  if (type === 'D') return { low: 0, high: 1 };
-  if (low === undefined || high === undefined) return report(scope, problem.anyWithoutRange(failing.node.at, name));
-  if (low <= high) return { low, high };
-  const hint = `Correct the low and high of <${name}> in the databank.`;
-  return report(scope, problem.emptyRange(failing.node.at, `${low} THRU ${high}`, hint));
 }
 
 function checkDispersions(scopes: readonly Scope[]): CampaignHeader['dispersions'] {

@@ -2,7 +2,7 @@
 import { amountKindOf, FAILURES, type FailureKind } from '../../../core/failures.ts';
 import { impossibleFailure } from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
-import type { Variable } from '../../../model/check/variable.ts';
+import { whyNoOffset } from '../../../model/check/variable.ts';
 import type { Formula } from '../condition.ts';
 import type { StatementBody } from '../program.ts';
 import { report, type Scope } from '../scope.ts';
@@ -25,7 +25,8 @@ export interface Failing {
 
 export function checkFail(scope: Scope, node: tree.StatementOf<'fail'>): StatementBody | undefined {
   const { failure } = node;
-  const failing = checkFailing(scope, node.target, failure);
+  const target = resolveTarget(scope, node.target);
+  const failing = target && failingOf(scope, node.target, target, failure);
   const onset = checkOnset(scope, node.onset, node.target.name);
   const duration = checkDuration(scope, node.duration);
   if (!failing) return checkAlone(scope, node.amount);
@@ -33,9 +34,12 @@ export function checkFail(scope: Scope, node: tree.StatementOf<'fail'>): Stateme
   return { kind: 'fail', variable: failing.target.id, failure, amount, onset, duration };
 }
 
-export function checkFailing(scope: Scope, node: tree.Variable, failure: FailureKind): Failing | undefined {
-  const target = resolveTarget(scope, node);
-  if (!target) return undefined;
+export function failingOf(
+  scope: Scope,
+  node: tree.Variable,
+  target: PlantReference,
+  failure: FailureKind,
+): Failing | undefined {
   const reason = FAILURES[failure].followsTruth ? whyNoOffset(target.variable) : undefined;
   return reason ? report(scope, impossibleFailure(node.at, target.name, failure, reason)) : { node, target, failure };
 }
@@ -48,10 +52,4 @@ export function checkAmount(scope: Scope, { node, target, failure }: Failing, am
   const variable = continuousValue(scope, node, target, PLACEHOLDER);
   const convert = { value: convertTo, offset: scaleTo, rate: checkRate }[amountKindOf(failure) ?? 'value'];
   return convert(scope, value, variable);
-}
-
-function whyNoOffset({ type, integrated, selfReading }: Variable): string | undefined {
-  if (type === 'D') return 'it is discrete';
-  if (integrated) return 'it is physical state, kept by an INTGRL or UPDATE';
-  return selfReading ? 'its assignment reads it, so the offset would pile up' : undefined;
 }

@@ -1,6 +1,7 @@
 // Resolves the `<NAME>`s of a procedure, and records which variables it reads.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { SECONDS } from '../../../core/units/unit.ts';
+import type { VariableId } from '../../../model/check/variable.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
 import { isRecording } from '../saved-tests.ts';
@@ -21,14 +22,17 @@ export function resolveVariable(scope: Scope, node: tree.Variable): Reference | 
   const id = names?.ids.get(name);
   if (builtin && id !== undefined && !isInRecording(scope)) report(scope, problem.builtinHidesVariable(node.at, name));
   if (builtin) return builtin;
-  const variable = id === undefined ? undefined : names?.variables[id];
-  if (id === undefined || !variable) {
-    if (mayHaveLost(name)) return undefined;
-    return report(scope, problem.unknownVariable(node.at, name, names?.name, suggestVariable(scope, node)));
-  }
+  if (id !== undefined) return plantReference(scope, id);
+  if (mayHaveLost(name)) return undefined;
+  return report(scope, problem.unknownVariable(node.at, name, names?.name, suggestVariable(scope, node)));
+}
+
+/** `id` must be that of a variable of the scope's plant. */
+export function plantReference(scope: Scope, id: VariableId): PlantReference {
+  const variable = scope.plant.names!.variables[id]!;
   // The plant keeps its units in capitals, however they were typed.
   const unit = variable.unit ? { ...scope.session.unit(variable.unit), inCapitals: false } : undefined;
-  return { kind: 'plant', name, type: variable.type, unit, id, variable };
+  return { kind: 'plant', name: variable.name, type: variable.type, unit, id, variable };
 }
 
 /** A recording checks every built-in, and means no variable of the plant by it. */

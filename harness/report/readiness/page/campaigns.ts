@@ -158,7 +158,11 @@ function heatMap({ modes, stretches, tolerate }: CampaignRow): Content {
           some.map((mode) =>
             html(
               'tr',
-              element('td', { title: `${mode.text}: ${countOf(mode.runs, 'run')}` }, html('code', mode.text)),
+              element(
+                'td',
+                { title: `${mode.text}: ${countOf(mode.runs, 'run')}` },
+                mode.words ? [html('code', `<${mode.name}>`), ` ${mode.words}`] : html('code', mode.text),
+              ),
               panels.map((panel) => strip(cells(mode[panel]))),
             ),
           ),

@@ -7,6 +7,7 @@ import { dayOf, html, testLinker } from './parts.ts';
 import { certificate, coverage, mutants, tests } from './record.ts';
 import { requirements } from './requirements.ts';
 import { STYLE } from './style.ts';
+import { unplannedModes } from './unplanned-modes.ts';
 import { acceptedRisks, banner, cautions, changes, poll, reasons } from './verdict.ts';
 import { aftermaths, warnings } from './warnings.ts';
 
@@ -32,9 +33,19 @@ export function formatPage(readiness: Readiness): string {
         why ? html('div.pair', why, changes(readiness)) : changes(readiness),
         acceptedRisks(readiness, testLink),
         poll(readiness),
-        [warnings, aftermaths, margins, findings, faultMaps, coverage, mutants, requirements, tests, certificate].map(
-          (part) => part(readiness, testLink),
-        ),
+        [
+          warnings,
+          aftermaths,
+          margins,
+          findings,
+          faultMaps,
+          unplannedModes,
+          coverage,
+          mutants,
+          requirements,
+          tests,
+          certificate,
+        ].map((part) => part(readiness, testLink)),
       ),
     ),
   );
