@@ -63,9 +63,6 @@ export function validateCommand(names: PlantNames, command: OutsideCommand): voi
         throw new RangeError(`${name} is for the plant ${header.plant}, not ${names.name}`);
       return;
     }
-    case 'holdCountdown':
-    case 'resumeCountdown':
-      return;
     default:
       command satisfies never;
   }
