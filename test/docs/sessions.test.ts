@@ -19,16 +19,20 @@ async function replay(folder, session) {
   return patternOf(session).test(shown) ? session : shown;
 }
 
-test.each(['docs/tutorial.md', 'docs/command-line.md', 'docs/compare.md', 'docs/campaigns.md', 'docs/passing.md'])(
-  '%s shows what its commands print',
-  async (page) => {
-    const path = join(PACKAGE_FOLDER, page);
-    const folder = folderOf({});
-    let followed = '';
-    for (const { text: part, info, body } of partsOf(readFileSync(path, 'utf8'))) {
-      saveBlock(folder, { info, body });
-      followed += info === 'console' ? `\`\`\`console\n${await replay(folder, body)}\`\`\`` : part;
-    }
-    await expect(followed).toMatchFileSnapshot(path);
-  },
-);
+test.each([
+  'docs/tutorial.md',
+  'docs/command-line.md',
+  'docs/compare.md',
+  'docs/campaigns.md',
+  'docs/failure-modes.md',
+  'docs/passing.md',
+])('%s shows what its commands print', async (page) => {
+  const path = join(PACKAGE_FOLDER, page);
+  const folder = folderOf({});
+  let followed = '';
+  for (const { text: part, info, body } of partsOf(readFileSync(path, 'utf8'))) {
+    saveBlock(folder, { info, body });
+    followed += info === 'console' ? `\`\`\`console\n${await replay(folder, body)}\`\`\`` : part;
+  }
+  await expect(followed).toMatchFileSnapshot(path);
+});
