@@ -44,14 +44,15 @@ export function checkProject(project: Project): Diagnostic[] {
 }
 
 export function testsNotRun(project: Project): Diagnostic[] {
-  const { problems } = listingOf(project);
+  return tidyDiagnostics([...listingOf(project).problems, ...goalTestsNotRun(project), ...scriptsNotRun(project)]);
+}
+
+export function goalTestsNotRun(project: Project): Diagnostic[] {
   return tidyDiagnostics([
-    ...problems,
     ...filesNotRun(project),
     ...programsNotRun(project),
     ...expectationsNotJudged(project),
     ...subroutinesNotRun(project),
-    ...scriptsNotRun(project),
   ]);
 }
 

@@ -12,6 +12,10 @@ describe('a project', () => {
     expect(result).toMatchObject({ verdict: 'go', passed: true, time: 26, values: { FILL: false, VALVE: true } });
   });
 
+  test('refuses a campaign as text, which it would run only once', async () => {
+    await expect(project.runText('MAY FAIL <GAUGE> TO 0; ALWAYS <LEVEL> < 9 GAL;')).rejects.toThrow('campaign-in-text');
+  });
+
   test('refuses text with errors, and shows them', async () => {
     const error = await project.runText('TURN ON <FIL>;').catch((thrown) => thrown);
     expect(error).toBeInstanceOf(InvalidSourceError);

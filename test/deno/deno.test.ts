@@ -88,8 +88,9 @@ test('the commands of docs/deno.md pass', async () => {
   );
 });
 
-test('under Deno.test a finding fails, at its GOAL line, and so does a project with no test', async () => {
+test('under Deno.test a finding fails, at its GOAL line, and so do a project with no test and a misnamed test', async () => {
   const folder = await oven({ redline: false });
+  writeFileSync(join(folder, 'procedures/slip.tests.goal'), 'VERIFY <ELAPSED> > 1 SEC;');
   mkdirSync(join(folder, 'empty'));
   saveBlock(
     join(folder, 'empty'),
@@ -99,7 +100,8 @@ test('under Deno.test a finding fails, at its GOAL line, and so does a project w
   expect(status).toBe(1);
   expect(output).toMatch(/FAIL <TC1>[^]*preheat\.test\.goal:15/);
   expect(output).toContain('NOT TESTED');
-  expect(output).toContain('1 passed | 2 failed');
+  expect(output).toContain('test-misnamed');
+  expect(output).toContain('1 passed | 3 failed');
 });
 
 test('a project that does not fit in the heap is refused', async () => {

@@ -256,8 +256,6 @@ describe('a replay that passes only by an edit is not fixed, and the page says s
     ['a wider limit in a variable', initial(58), initial(65), UNDER_LIMIT],
     ['a wider limit that is applied', applied(58), applied(65), UNDER_LIMIT],
     ['a wider limit that the model computes', computed(58), computed(65), UNDER_LIMIT],
-    ['a STOP AFTER', {}, inBody(`${STOP} ${CHECK}`), /STOP AFTER 10 SEC now cuts it short/],
-    ['a STOP AFTER in a subroutine', stopping('WAIT 0 SEC;'), stopping(STOP), /STOP AFTER 10 SEC now cuts it short/],
     ['a longer time limit', timed(28), timed(60), /only because the header.*TIME LIMIT 28 SEC/],
   ])('%s', async (_, before, after, words) => {
     const night = await nextNight(await readinessOf(projectWith(before)), projectWith(after));
@@ -268,6 +266,18 @@ describe('a replay that passes only by an edit is not fixed, and the page says s
     expect(formatPage(night)).toMatch(/<\/header><section id="cautions">.*?Its replay passes/);
     expect(formatPage(night).split('<body>')[1].includes('fixed')).toBe(false);
     expect(formatJUnit(night)).toContain('caution: Finding');
+  });
+
+  test.each([
+    ['a STOP AFTER', {}, inBody(`${STOP} ${CHECK}`)],
+    ['a STOP AFTER in a subroutine', stopping('WAIT 0 SEC;'), stopping(STOP)],
+  ])('%s, which also leaves the ALWAYS without evidence', async (_, before, after) => {
+    const night = await nextNight(await readinessOf(projectWith(before)), projectWith(after));
+    expect(summaryOf(night)).toBe('NO-GO, GAUGE_A check-edited');
+    expect(night.reasons).toMatchObject([{ code: 'requirement-unproven' }]);
+    expect(night.cautions.filter(({ code }) => code === 'check-edited')).toMatchObject([
+      { message: expect.stringMatching(/STOP AFTER 10 SEC now cuts it short/) },
+    ]);
   });
 
   test('and goes on saying so until the procedure is mended', async () => {

@@ -50,7 +50,7 @@ test('so is each that a STOP AFTER ends, unless it is a recording', async () => 
   });
   expect(night.tests.map(({ stop }) => stop?.text)).toEqual(['STOP AFTER 2 SEC', undefined]);
   expect(/<section id="aftermaths">.*?<\/section>/.exec(formatPage(night))[0]).toMatch(
-    /1 test.*BRIEF.*none: STOP AFTER 2 SEC/,
+    /1 test.*BRIEF.*STOP AFTER 2 SEC/,
   );
 });
 

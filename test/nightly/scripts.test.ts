@@ -38,6 +38,7 @@ test('the night runs them, and counts them', SLOW, async () => {
       let early; beforeAll(async () => void (early = await stand.runText(SPILL)));
       test('read', () => expect(early).toMatchObject({ verdict: 'hazard' }));
       test('scrubbed', async () => expect((await stand.runText('SCRUB;')).time).toBe(0));
+      test('hollow', async () => expect((await stand.runText('WHENEVER <FILL> IS ON, FAIL <GAUGE_A>;')).verdict).toBe('go'));
       test('warned', () => stand.runText('APPLY 1 GAL TO <GAUGE_A>;'));`,
   });
   symlinkSync(folderOf({ 'linked.test.goal': 'VERIFY <FILL> IS OFF;' }), join(folder, 'procedures/shared'), 'junction');
@@ -55,6 +56,7 @@ test('the night runs them, and counts them', SLOW, async () => {
     ['test/runs.test.ts#stepped', 'failed', true],
     ['test/runs.test.ts#read', 'passed', true],
     ['test/runs.test.ts#scrubbed', 'passed', true],
+    ['test/runs.test.ts#hollow', 'failed', true],
     ['test/runs.test.ts#warned', 'passed', true],
   ]);
   const unread = {
@@ -68,9 +70,10 @@ test('the night runs them, and counts them', SLOW, async () => {
     { code: 'no-result' },
     unread,
     unread,
+    { code: 'test-failed', message: expect.stringMatching(/never ran.*no test read `passed`/) },
   ]);
   expect(warnings).toMatchObject([
-    { code: 'command-computed', at: { file: 'test/runs.test.ts', line: 8 }, tests: ['test/runs.test.ts#warned'] },
+    { code: 'command-computed', at: { file: 'test/runs.test.ts', line: 9 }, tests: ['test/runs.test.ts#warned'] },
   ]);
   expect(Object.keys(certified.sources)).toEqual(
     expect.arrayContaining(['test/bad.test.ts', 'lib/stand.ts', 'lib/setup.ts']),

@@ -64,7 +64,7 @@ export interface TestRow {
   readonly verdict: string | null;
   /** The seconds that its `AFTERMATH` states, or null. */
   readonly aftermath: number | null;
-  /** The `STOP AFTER` that ends it with no aftermath, unless it is a recording. */
+  /** The `STOP AFTER` that ends it, unless it is a recording. */
   readonly stop: { readonly at: Place; readonly text: string } | null;
   /** The whole message of its failure. */
   readonly error: string | null;

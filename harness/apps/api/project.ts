@@ -4,6 +4,7 @@ import type { CheckedProgram } from '../../goal/check/program.ts';
 import type { SimulationOptions } from '../../executive/controls.ts';
 import type { Simulation } from '../../executive/simulation.ts';
 import { hasErrors, type Diagnostic } from '../../core/diagnostic.ts';
+import { campaignInText } from '../../core/diagnostics/procedures.ts';
 import { MAX_CYCLE, MIN_CYCLE } from '../../core/time.ts';
 import { loadProject as loadSources } from '../../project/load.ts';
 import { checkProject } from '../../project/not-run.ts';
@@ -71,6 +72,9 @@ function publicProject<Plant extends Values<Plant>>(project: Project): GoalProje
   ): Promise<RunResult<Plant>> => {
     const preparation = project.prepare({ ...target, program: settings.program });
     const prepared = valid(preparation, target.text);
+    const { modes = [], dispersions = [] } = prepared.checked.header.campaign ?? {};
+    const claim = [...modes, ...dispersions].find(({ at }) => at.file === TEXT_FILE);
+    if (claim) valid({ program: undefined, diagnostics: [campaignInText(claim.at)] }, target.text);
     // The calling TypeScript makes checks of its own, so the text need make none.
     const options = target.text === undefined ? {} : { needsCheck: false, ...judging };
     return announced(runForResult<Plant>(prepared, preparation.diagnostics, settings, options));

@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import type { CampaignSettings } from '../api/campaign-settings.ts';
 import { testFilesOf } from '../nightly/plan.ts';
 import { loadProject } from '../../project/load.ts';
+import { goalTestsNotRun } from '../../project/not-run.ts';
 import { watchHeap } from '../../run/heap.ts';
 import { formatDiagnostics } from '../../report/terminal/diagnostics.ts';
 
@@ -28,6 +29,13 @@ export function registerGoalTests({ project: folder = '.', timeout, campaigns }:
   if (files.size === 0)
     Deno.test('GOAL tests', () => {
       throw new Error(`NOT TESTED: there is no *.test.goal file in ${project.root}.`);
+    });
+
+  // TypeScript tests are left out, since Deno may be their runner.
+  const notRun = goalTestsNotRun(project).filter(({ severity }) => severity === 'error');
+  if (notRun.length > 0)
+    Deno.test('GOAL tests that are not run', () => {
+      throw new Error(formatDiagnostics(notRun, (file) => project.source(file)));
     });
 
   const warned = new Set<string>();

@@ -8,6 +8,8 @@ import { UNREAD_VERDICT, type ApiRunsMeta } from './messages.ts';
 
 /** The fields of a result, or of a simulation, that say how its run ended. */
 const VERDICT_FIELDS = ['verdict', 'passed', 'reason', 'location', 'explanation', 'why'];
+/** A run that showed nothing has the verdict that was expected, so only these tell of it. */
+const PASS_FIELDS = ['passed', 'explanation'];
 
 /** The id of the test that is running. A hook or the top level of the file has none. */
 let current: string | undefined;
@@ -35,17 +37,22 @@ interface Ending {
   readonly verdict: Verdict;
   readonly passed: boolean;
   readonly reason: string | null;
+  readonly explanation?: string;
   readonly warnings: readonly Diagnostic[];
 }
 
-function noteEnd(handle: object, { verdict, passed, reason, warnings: own }: Ending, test: string | undefined): void {
+function noteEnd(handle: object, ended: Ending, test: string | undefined): void {
+  const { verdict, passed, reason, explanation, warnings: own } = ended;
   for (const warning of own) warnings.set(JSON.stringify([test, warning]), { test, warning });
   if (passed || read.has(handle) || unread.has(handle)) return;
   const ending = reason === null ? `${verdict} without passing` : `${verdict} (${reason})`;
-  const message = `NOT TESTED: a run ended ${ending}, and no test read its verdict. A bad verdict is a result, not an exception: assert \`verdict\` or \`passed\`.`;
+  const hollow = explanation?.startsWith('NOT TESTED') ? explanation.split('\n', 1)[0] : undefined;
+  const message = hollow
+    ? `${hollow}. The run ended ${verdict}, but did not pass, and no test read \`passed\`.`
+    : `NOT TESTED: a run ended ${ending}, and no test read its verdict. A bad verdict is a result, not an exception: assert \`verdict\` or \`passed\`.`;
   unread.set(handle, { test, message });
   // A scrub runs to its end, so a test that reads anything of it has judged a whole run.
-  for (const field of verdict === 'scrub' ? Object.keys(handle) : VERDICT_FIELDS) {
+  for (const field of hollow ? PASS_FIELDS : verdict === 'scrub' ? Object.keys(handle) : VERDICT_FIELDS) {
     const original = Object.getOwnPropertyDescriptor(handle, field);
     if (!original) continue;
     const get = (): unknown => {

@@ -90,12 +90,27 @@ function begin(run: Run, request: FailureRequest, scheduled: boolean, statement:
     scheduled,
     statement,
   };
+  // A freeze holds the value of the failure that it replaces.
+  if (kind !== 'frozen') noteIfUnseen(run, run.state.failures.get(variable)?.record, record);
   if (run.state.failures.delete(variable)) run.emit?.({ kind: 'failureEnded', name, cause: 'replaced' }, statement);
   run.state.failures.set(variable, { record, ends: ends ?? NEVER });
   run.state.everFailed.add(variable);
   if (statement !== null) run.state.injected.add(statement);
   run.plant.fail(variable, kind, amount);
   run.emit?.({ kind: 'failureBegan', failure: record }, statement);
+}
+
+/** Notes a failure that another of the same program replaces before any statement could have seen it. */
+function noteIfUnseen(
+  run: Run,
+  old: FailureInForce | undefined,
+  { statement, since, scheduled }: FailureInForce,
+): void {
+  if (!old || old.since !== since || old.statement === null || statement === null || old.statement === statement)
+    return;
+  const isAtOnce = (old.scheduled && scheduled) || statement === old.statement + 1;
+  if (isAtOnce && run.info(statement).routine === run.info(old.statement).routine)
+    run.state.ineffective.set(old.statement, 'replaced');
 }
 
 function end(run: Run, variable: VariableId, cause: 'expired' | 'reset', statement: StatementId | null): void {

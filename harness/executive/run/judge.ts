@@ -34,6 +34,7 @@ export function judge(run: Run, { verdict, reason, location }: Ending): Outcome[
 const NO_EFFECT_MESSAGES: Readonly<Record<NoEffectCause, string>> = {
   late: 'was reached only after its time, so the run up to then had no such failure. Move it to the top of the test',
   masked: 'did nothing, because a failure given with AT was in force on that variable. Give this one an AT too',
+  replaced: 'was replaced at once by another failure of that variable. Give each its own time, or its own test',
   reset: "was ended at once by the procedure's RESET, so it tested nothing. Give it an AT, which no RESET touches",
   released:
     "was stopped by the procedure's RELEASE ALL, and checked nothing from then on. Put MEANWHILE before what starts it",

@@ -60,7 +60,7 @@ function isRequired(run: Run, instruction: Instruction, context: Context): boole
 }
 
 function nextAddresses(run: Run, address: Address): readonly Address[] {
-  const { code, decided, confirmed, tripped, scrub } = run.state;
+  const { code, decided, confirmed, tripped, scrub, ending } = run.state;
   const instruction = run.instruction(address);
   const { statement } = instruction;
   if (instruction.kind === 'decide' && instruction.role !== 'assertion' && decided.has(statement))
@@ -69,6 +69,10 @@ function nextAddresses(run: Run, address: Address): readonly Address[] {
       ...(tripped[statement] ? [instruction.ifFalse] : []),
     ];
   if (instruction.kind === 'onScrub' && !scrub) return [instruction.next];
+  // A hazard or a nogo runs no `FINALLY`. One that is shared with other tests is then no claim of this test.
+  const isCutShort = ending?.verdict === 'hazard' || ending?.verdict === 'nogo';
+  if (instruction.kind === 'finally' && isCutShort && run.info(statement).routine !== run.setup.program.name)
+    return [instruction.next];
   // A step that follows a SCRUB and that a GO TO leads to is a branch of its own.
   if (instruction.kind === 'scrub') return jumpTargetsOf(code).has(address + 1) ? [] : [address + 1];
   return successors(code, address);

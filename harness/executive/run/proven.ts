@@ -98,10 +98,13 @@ export function ignoredIn({ state: { code, tripped, answered } }: Run): Statemen
 
 /** Lists the tagged checks that a run with this verdict has given evidence for. */
 export function provenBy(run: Run, verdict: Verdict): StatementId[] {
-  const { code, proven, confirmed, answered, accepted, invariants, reached, tripped } = run.state;
+  const { code, proven, confirmed, answered, accepted, invariants, reached, tripped, stopping, aftermathRecord } =
+    run.state;
   // A `hazard` or a `nogo` cuts the run short, even if it was expected, so no `ALWAYS` has then held to the end.
   const isComplete = verdict === 'go' || verdict === 'scrub';
-  const holding = new Set(invariants.filter(({ seen }) => seen === 'true').map(({ origin }) => origin.chain[0]));
+  // Nor has one that is still in force when a `STOP AFTER` cuts the procedure short.
+  const held = stopping && !aftermathRecord ? [] : invariants.filter(({ seen }) => seen === 'true');
+  const holding = new Set(held.map(({ origin }) => origin.chain[0]));
   // A `VERIFY` that was true once shows nothing if it was also false, and nothing was done about that.
   const stands = (id: StatementId) =>
     !tripped[id] || answered.has(id) || accepted.some(({ statement }) => statement === id);

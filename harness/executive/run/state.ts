@@ -167,9 +167,9 @@ export interface Aftermath {
 
 /**
  * Why a statement of a test ran and yet had no effect. A `FAIL ... AT` was reached after its time, a `FAIL` was masked
- * by a scheduled one, or the procedure undid it by `RESET` or stopped it by `RELEASE ALL`.
+ * by a scheduled one or replaced by the next, or the procedure undid it by `RESET` or stopped it by `RELEASE ALL`.
  */
-export type NoEffectCause = 'late' | 'masked' | 'reset' | 'released';
+export type NoEffectCause = 'late' | 'masked' | 'replaced' | 'reset' | 'released';
 
 /** The position in a round of turns. It is stored so that a run can stop between any two statements. */
 export interface Round {

@@ -5,6 +5,9 @@ import { present, type Run } from '../run/run.ts';
 import type { Origin, Task } from '../run/state.ts';
 import { frameOf } from './tasks.ts';
 
+/** What is still done of a subroutine that the run never reached. */
+const MADE_LATE = ['finally', 'let', 'perform'];
+
 /** Notes the `FINALLY`s that lie ahead in the program that the task has just entered. */
 export function expectFinals(run: Run, task: Task): void {
   const { state } = run;
@@ -55,7 +58,8 @@ function register(run: Run, origin: Origin): void {
     const args = instruction.args.map((argument) => valueOf(argument, locals, plant));
     const { address: entry, activation } = frameOfRoutine(state.code, instruction.routine, args);
     for (let address = entry, next; (next = run.instruction(address)).kind !== 'return';) {
-      register(run, { address, activation, chain: [next.statement, ...origin.chain] });
+      if (MADE_LATE.includes(next.kind))
+        register(run, { address, activation, chain: [next.statement, ...origin.chain] });
       address = next.kind === 'finally' ? next.next : address + 1;
     }
   }

@@ -3,10 +3,11 @@
 import type { ActionSchedule } from '../../goal/check/program.ts';
 import { MAX_REGISTERED } from '../../core/limits.ts';
 import { grouped } from '../../core/words.ts';
+import { endAfterAftermath } from '../aftermath/aftermath.ts';
 import { isChange, makeChange } from '../changes/statements.ts';
 import { durationOf, RuleBroken } from '../../plant/conditions/evaluate.ts';
 import type { StatementId } from '../record.ts';
-import { endAt } from '../run/endings.ts';
+import { end, endAt, endingAt } from '../run/endings.ts';
 import { present, type Run } from '../run/run.ts';
 import type { Origin, ScheduledAction, Task } from '../run/state.ts';
 import { addTask, awaitsAssertion, frameOf, frameOfAction, isLive, startTask } from './tasks.ts';
@@ -81,8 +82,20 @@ export function endIfStopped(run: Run): void {
   const own = pending.filter(({ statement }) => statement === null || run.info(statement).routine === program);
   pending.length = 0;
   for (const failure of own) pending.push(failure);
-  if (scrub) endAt(run, 'scrub', scrub.record.reason, scrub.chain);
-  else endAt(run, 'go', null, []);
+  const ending = scrub ? endingAt(run, 'scrub', scrub.record.reason, scrub.chain) : endingAt(run, 'go', null, []);
+  if (stopsMidway(run, stopping)) end(run, ending);
+  else endAfterAftermath(run, ending);
+}
+
+/** A procedure, a safing or a live session that is cut short has had no chance to leave the plant safe. */
+function stopsMidway({ state: { main, tasks, scrub, code }, setup }: Run, stop: Origin): boolean {
+  if ((setup.program.header.isRecording && stop.activation.routine === 0) || (scrub && isLive(main))) return true;
+  return [main, ...tasks].some((task) => {
+    if (!isLive(task) || task.frames.length === 1) return false;
+    const { activation } = frameOf(task);
+    // A replay performs its campaign, which is no procedure.
+    return activation !== stop.activation && !present(code.routines[activation.routine]).isTest;
+  });
 }
 
 /** Finds a statement of that routine which the run would still have waited for, and gives its chain. */

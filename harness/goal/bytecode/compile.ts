@@ -16,19 +16,25 @@ export function appendProgram(base: Code, program: CheckedProgram): Code {
   const routines = program.routines.map((routine) => {
     const entry = output.instructions.length;
     const addresses = new RoutineWriter(output, routine, program.routines, base.routines.length).write();
-    const finals = addresses.filter((_, index) => isFinal(program, routine.body[index]!));
-    const assignments = addresses.filter((_, index) => routine.body[index]!.kind === 'let');
+    const topLevel = topLevelOf(routine.body);
+    const finals = topLevel.filter((each) => isFinal(program, each)).map((each) => addresses.get(each)!);
+    const assignments = topLevel.filter(({ kind }) => kind === 'let').map((each) => addresses.get(each)!);
     const { name, locals, belongsToTest, isTest } = routine;
     const isHelper = !isTest && statementsIn(routine).every(({ kind }) => kind !== 'command');
-    return { name, entry, locals, belongsToTest, isHelper, assignments, finals };
+    return { name, entry, locals, belongsToTest, isTest, isHelper, assignments, finals };
   });
   return { ...output, routines: [...base.routines, ...routines] };
 }
 
+/** The statements that stand under no condition and in no task. A sequence only groups its own. */
+function topLevelOf(body: readonly Statement[]): Statement[] {
+  return body.flatMap((statement) => (statement.kind === 'sequence' ? topLevelOf(statement.action) : statement));
+}
+
+/** Whether it is a `FINALLY`, or performs a subroutine that has one and neither acts, waits nor branches. */
 function isFinal(program: CheckedProgram, statement: Statement): boolean {
   if (statement.kind !== 'perform') return statement.kind === 'finally';
-  const { body } = program.routines[statement.routine]!;
-  return (
-    body.some((each) => isFinal(program, each)) && body.every((each) => each.kind === 'let' || isFinal(program, each))
-  );
+  const body = topLevelOf(program.routines[statement.routine]!.body);
+  const others = body.filter((each) => !isFinal(program, each));
+  return others.length < body.length && others.every(({ kind }) => ['let', 'print', 'always'].includes(kind));
 }

@@ -49,11 +49,12 @@ export interface RoutineCode {
   readonly entry: Address;
   readonly locals: readonly Local[];
   readonly belongsToTest: boolean;
+  readonly isTest: boolean;
   /** It is no test itself and gives no command, so it may be a part of a test that only injects and checks. */
   readonly isHelper: boolean;
   /** Its top-level statements that assign locals. */
   readonly assignments: readonly Address[];
-  /** Its top-level `FINALLY`s, and its top-level `PERFORM`s of programs that hold nothing else. */
+  /** Its top-level `FINALLY`s, and its top-level `PERFORM`s of programs that only state such checks. */
   readonly finals: readonly Address[];
 }
 

@@ -25,6 +25,7 @@ export class RoutineWriter {
   readonly #routine: Routine;
   readonly #routines: readonly Routine[];
   readonly #firstRoutine: number;
+  readonly #addresses = new Map<Statement, Address>();
   readonly #labels = new Map<number, Label>();
   /** A label may come after its use, so operations are made once the whole routine is laid out. */
   readonly #unfinished: (() => void)[] = [];
@@ -36,16 +37,12 @@ export class RoutineWriter {
     this.#firstRoutine = firstRoutine;
   }
 
-  /** Gives the address of each top-level statement. */
-  write(): Address[] {
-    const addresses = this.#routine.body.map((statement) => {
-      const address = this.#here;
-      this.#action([statement], null);
-      return address;
-    });
+  /** Gives the address of each statement. */
+  write(): ReadonlyMap<Statement, Address> {
+    this.#action(this.#routine.body, null);
     this.#return();
     for (const finish of this.#unfinished) finish();
-    return addresses;
+    return this.#addresses;
   }
 
   get #here(): Address {
@@ -65,6 +62,7 @@ export class RoutineWriter {
     for (const statement of action) {
       claimMemory(statement.at, statement.text.length);
       const address = this.#reserve();
+      this.#addresses.set(statement, address);
       const info = this.#list(statement, parent, inElse);
       const operation = this.#layOut(statement, info);
       this.#unfinished.push(() => (this.#output.instructions[address] = { ...operation(), statement: info.id }));

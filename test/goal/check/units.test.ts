@@ -170,6 +170,8 @@ describe('products, quotients and powers', () => {
     ),
   ]);
   refuses('converted-twice', [
+    'VERIFY <OPENING> / 100 < 40 PCT;',
+    'VERIFY 40 PCT > 0.01 * <OPENING>;',
     'VERIFY <TORQUE> * <SPEED> * 2 * 3.14159 / 60 < 20 KW;',
     'VERIFY 0.9 * <TORQUE> * <SPEED> * 2 * 3.14 / 60 < 20 KW;',
     'VERIFY <FLOW> * <SPELL> / 60 < 100 L;',

@@ -85,6 +85,15 @@ export const failuresNotPerformed = defineError(
   ],
 );
 
+export const campaignInText = defineError(
+  'campaign-in-text',
+  'The text that is given to `runText` has a `MAY FAIL` or a `MAY VARY`.',
+  () => [
+    'runText makes one run, so this would never be tried.',
+    'Keep the campaign in a *.test.goal file, or write FAIL for the one failure that you mean.',
+  ],
+);
+
 export const variesComputed = defineError(
   'varies-computed',
   'MAY VARY names a variable that the model overwrites.',

@@ -5,7 +5,7 @@ import * as problem from '../../../core/diagnostics/procedures.ts';
 import { isOne } from '../../../core/units/convert.ts';
 import { customaryUnits } from '../../../core/units/customary.ts';
 import { sameDimension } from '../../../core/units/dimension.ts';
-import { factorsOf, hasNoDimension, SECONDS, type Unit } from '../../../core/units/unit.ts';
+import { factorsOf, hasNoDimension, isFraction, SECONDS, type Unit } from '../../../core/units/unit.ts';
 import { report, written, type Scope } from '../scope.ts';
 import { constantOf, type NumberValue } from './value.ts';
 import { MAX_NUMBERS, type TypedNumbers } from './typed-numbers.ts';
@@ -50,6 +50,18 @@ export function requireUnscaled(scope: Scope, value: NumberValue, from: Unit, to
   if (!done) return true;
   const [{ at }, text] = [value.node, written(scope, value.node)];
   report(scope, problem.convertedTwice(at, text, from.name || 'a ratio', done.unit.name || 'a ratio', done.factor));
+  return false;
+}
+
+/** Reports a percentage that was made a ratio by hand, as in `<OPENING> / 100`, and then meets a typed percentage. */
+export function requireStillFraction(scope: Scope, value: NumberValue, limit: NumberValue): boolean {
+  const { unit, node } = value;
+  const isProduct = 'operator' in node && (node.operator === '*' || node.operator === '/');
+  if (!unit || !isFraction(unit) || !value.named || !isProduct) return true;
+  // Beside anything but a typed limit, it may well be a hundredth part, as in `<ERROR> < 0.01 * <SETPOINT>`.
+  if (!limit.unit || !isFraction(limit.unit) || !constantOf(limit.formula)) return true;
+  if (!makeFactor(value.typed.factors, unit.scale)) return true;
+  report(scope, problem.convertedTwice(node.at, written(scope, node), unit.name, 'a ratio', unit.scale));
   return false;
 }
 

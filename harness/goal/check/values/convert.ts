@@ -13,7 +13,7 @@ import { AMBIGUOUS_UNITS } from '../../../core/units/table.ts';
 import { hasNoDimension, isFraction, quantityOf, unitOf, unitSpellings, type Unit } from '../../../core/units/unit.ts';
 import type { Formula } from '../condition.ts';
 import { report, written, type Scope } from '../scope.ts';
-import { makeFactor, requireObviousUnit, requireUnscaled, requireUnshifted } from './by-hand.ts';
+import { makeFactor, requireObviousUnit, requireStillFraction, requireUnscaled, requireUnshifted } from './by-hand.ts';
 import { isUsedBothWays, assumeWeight, useAsDifference, useAsReading } from './contents.ts';
 import { loosened, meetEachOther, meetUnit } from './unitless.ts';
 import { COUPLING } from './unitless-number.ts';
@@ -42,6 +42,7 @@ export function convertTo(scope: Scope, value: NumberValue, target: NumberValue)
   if (isReading(target.datum)) useAsReading(scope, value);
   if (isReading(value.datum)) useAsReading(scope, target);
   if (!requireObviousUnit(scope, value, target)) return undefined;
+  if (!requireStillFraction(scope, value, target) || !requireStillFraction(scope, target, value)) return undefined;
   if ((!value.unit && !requireOneUnit(scope, target)) || (!target.unit && !requireOneUnit(scope, value)))
     return undefined;
   const [from, to] = [value.datum.zeroUnit, target.datum.zeroUnit];

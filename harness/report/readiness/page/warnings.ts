@@ -33,7 +33,7 @@ export function warnings({ warnings }: Readiness, testLink: TestLink): Content {
 
 export function aftermaths({ tests }: Readiness, testLink: TestLink): Content {
   const rows = tests.flatMap(({ key, at, aftermath, stop }) => {
-    if (stop) return [[testLink(key), place(stop.at), `none: ${stop.text}`]];
+    if (stop) return [[testLink(key), place(stop.at), stop.text]];
     return aftermath === null ? [] : [[testLink(key), place(at), formatElapsed(aftermath)]];
   });
   return (
@@ -43,7 +43,7 @@ export function aftermaths({ tests }: Readiness, testLink: TestLink): Content {
       'Stated aftermaths',
       countOf(rows.length, 'test'),
       note(
-        'These tests say how long the plant is judged after their procedure has ended, or stop the run with no aftermath. What comes later is not seen.',
+        'These tests say how long the plant is judged after their procedure has ended, or stop the run, which leaves no aftermath if that cuts a procedure short. What comes later is not seen.',
       ),
       table('aftermaths', ['Test', 'Where', '>Aftermath'], rows),
     )
