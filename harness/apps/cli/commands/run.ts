@@ -60,7 +60,7 @@ async function run(context: Context, given: string, options: Options): Promise<v
     timeline?.onEvent(event);
     evidence.onEvent(event);
   };
-  let ready = started;
+  let [ready, ended] = [started, started];
   let values = {};
   const outcome = await runProgram(program, {
     timeout: millisecondsOf(options),
@@ -69,9 +69,12 @@ async function run(context: Context, given: string, options: Options): Promise<v
       evidence.listenTo(simulation);
       ready = performance.now();
     },
-    onEnd: (simulation) => void (values = simulation.values()),
+    onEnd(simulation) {
+      ended = performance.now();
+      if (context.options.json) values = simulation.values();
+    },
   });
-  const wall = { load: (ready - started) / 1000, run: (performance.now() - ready) / 1000 };
+  const wall = { load: (ready - started) / 1000, run: (ended - ready) / 1000 };
 
   const causes = await evidence.finish(outcome);
   const { lockstep } = outcome;
