@@ -3,8 +3,7 @@
 import { copyFileSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { goalJson } from '../support/cli.ts';
-import { BUILT_GOAL, execute } from '../support/process.ts';
+import { goal, goalJson } from '../support/cli.ts';
 import { folderOf } from '../support/project.ts';
 
 function filesOf(text) {
@@ -30,14 +29,11 @@ function expectDiagnostics(diagnostics, severity, wanted = []) {
   }
 }
 
-/** Vitest prints for itself, so this command needs a process of its own. */
-const goalTest = (folder) => execute(folder, [process.execPath, BUILT_GOAL, 'test']);
-
 /** Each step runs a command in the one folder, after copying one file over another if it says so. */
 async function expectSteps(folder, steps) {
   for (const { copy, command, exit, says = [], json = {} } of steps) {
     if (copy) copyFileSync(join(folder, copy[0]), join(folder, copy[1]));
-    const { status, ...output } = await (command[0] === 'test' ? goalTest(folder) : goalJson(folder, ...command));
+    const { status, ...output } = await (command[0] === 'test' ? goal(folder, 'test') : goalJson(folder, ...command));
     const said = JSON.stringify(output);
     expect([exit].flat(), said.slice(0, 2000)).toContain(status);
     for (const word of says) expect(said.toUpperCase()).toContain(word);

@@ -1,8 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { goal as plugin } from '../../harness/apps/vitest/index.ts';
 import { folderOf } from '../support/project.ts';
-import { vitestIn } from '../support/vitest.ts';
+import { plugin, vitestIn } from '../support/vitest.ts';
 
 const page = readFileSync(new URL('../../docs/campaigns.md', import.meta.url), 'utf8');
 const files = Object.fromEntries(

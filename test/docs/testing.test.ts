@@ -2,11 +2,10 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
-import { goal as plugin } from '../../harness/apps/vitest/index.ts';
 import { goal } from '../support/cli.ts';
 import { wordsOf } from '../support/page.ts';
 import { folderOf } from '../support/project.ts';
-import { vitestIn } from '../support/vitest.ts';
+import { plugin, vitestIn } from '../support/vitest.ts';
 
 const pages = ['api', 'testing']
   .map((name) => readFileSync(join(PACKAGE_FOLDER, `docs/${name}.md`), 'utf8'))

@@ -5,10 +5,9 @@ import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { createProject } from '../../harness/index.ts';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
-import { goal as plugin } from '../../harness/apps/vitest/index.ts';
 import { goal, goalJson } from '../support/cli.ts';
 import { folderOf } from '../support/project.ts';
-import { vitestIn } from '../support/vitest.ts';
+import { plugin, vitestIn } from '../support/vitest.ts';
 import { DRIVE, expectAllGone, GRANDCHILD, pidsIn, program, rover } from './rig.ts';
 
 const LOCKSTEP = {

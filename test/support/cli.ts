@@ -1,7 +1,15 @@
 import { runCli } from '../../harness/apps/cli/cli.ts';
+import { BUILT_GOAL, execute } from './process.ts';
 
-/** Runs the `goal` command in this process, as if from the folder `cwd`. */
+/** These start Vitest, which prints for itself, and which would transform the whole harness if it ran from source. */
+const STARTS_VITEST = ['nightly', 'test'];
+
+/** Runs the `goal` command as if from the folder `cwd`, and in this process unless it starts Vitest. */
 export async function goal(cwd: string, ...args: string[]) {
+  if (STARTS_VITEST.includes(args[0])) {
+    const { status, stdout, stderr } = await execute(cwd, [process.execPath, BUILT_GOAL, ...args]);
+    return { status, stdout, stderr };
+  }
   let [stdout, stderr] = ['', ''];
   const status = await runCli(args, {
     cwd,

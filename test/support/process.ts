@@ -25,11 +25,12 @@ export function execute(cwd: string, [command, ...args]: string[], options = {})
     ...options,
     env: { ...env, ...options.env },
   });
-  let [stdout, output] = ['', ''];
+  let [stdout, stderr, output] = ['', '', ''];
   child.stdout.setEncoding('utf8').on('data', (text) => (stdout += text));
+  child.stderr.setEncoding('utf8').on('data', (text) => (stderr += text));
   for (const stream of [child.stdout, child.stderr]) stream.setEncoding('utf8').on('data', (text) => (output += text));
-  return new Promise<{ status: number | null; stdout: string; output: string }>((resolve, reject) => {
-    child.on('error', reject).on('close', (status) => resolve({ status, stdout, output }));
+  return new Promise<{ status: number | null; stdout: string; stderr: string; output: string }>((resolve, reject) => {
+    child.on('error', reject).on('close', (status) => resolve({ status, stdout, stderr, output }));
   });
 }
 

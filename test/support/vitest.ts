@@ -1,12 +1,17 @@
 import { symlinkSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
 import { createVitest } from 'vitest/node';
-import { CODE_FOLDER, PACKAGE_FOLDER } from '../../harness/project/package.ts';
+import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
 
-const ENTRY_POINTS = { '': 'index.ts', '/chai': 'apps/api/chai.ts', '/vitest': 'apps/vitest/index.ts' };
+const require = createRequire(import.meta.url);
+const ENTRY_POINTS = ['goal-harness', 'goal-harness/chai', 'goal-harness/vitest'];
 
-/** A Vitest of its own for a scratch folder, in which `goal-harness` is this source. `runs` fills with each run's tests. */
+/** The built plugin. With the one in the sources, each inner Vitest would first transform the whole harness. */
+export const plugin = (options?: object) => require('goal-harness/vitest').goal(options);
+
+/** A Vitest of its own for a scratch folder, in which `goal-harness` is this build. `runs` fills with each run's tests. */
 export async function vitestIn(folder: string, plugins, options = {}, config: object = { isolate: false }) {
   symlinkSync(join(PACKAGE_FOLDER, 'node_modules'), join(folder, 'node_modules'), 'junction');
   const [runs, logs] = [[], []];
@@ -25,10 +30,7 @@ export async function vitestIn(folder: string, plugins, options = {}, config: ob
       );
     },
   };
-  const alias = Object.entries(ENTRY_POINTS).map(([name, file]) => ({
-    find: new RegExp(`^goal-harness${name}$`),
-    replacement: join(CODE_FOLDER, file),
-  }));
+  const alias = ENTRY_POINTS.map((name) => ({ find: new RegExp(`^${name}$`), replacement: require.resolve(name) }));
   const vitest = await createVitest(
     'test',
     { root: folder, config: false, watch: false, maxWorkers: 1, reporters: [reporter], ...options },

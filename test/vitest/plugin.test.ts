@@ -1,10 +1,9 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { goal } from '../../harness/apps/vitest/index.ts';
 import { folderOf } from '../support/project.ts';
 import { TANK } from '../support/tank.ts';
-import { vitestIn } from '../support/vitest.ts';
+import { plugin, vitestIn } from '../support/vitest.ts';
 
 const TESTS = `BEGIN PROGRAM (FILLS "it" & =1+1); PERFORM PROGRAM (FILL); END PROGRAM;
 
@@ -29,7 +28,7 @@ test('each program is a test, which Vitest can filter and Allure records', async
     'reports/allure-results/00000000-0000-0000-0000-000000000000-result.json': '{"name": "LAST NIGHT"}',
     'reports/allure-results/notes.txt': 'mine',
   });
-  const { vitest, runs, logs } = await vitestIn(folder, [goal({ timeout: 1500, detail: 'full' })], {
+  const { vitest, runs, logs } = await vitestIn(folder, [plugin({ timeout: 1500, detail: 'full' })], {
     includeTaskLocation: true,
   });
   await vitest.start();
@@ -71,7 +70,7 @@ test('each program is a test, which Vitest can filter and Allure records', async
 
 test('a project with no tests fails', async () => {
   const folder = folderOf(TANK);
-  const { vitest } = await vitestIn(folder, [goal({ allure: false })]);
+  const { vitest } = await vitestIn(folder, [plugin({ allure: false })]);
   await expect(vitest.start()).rejects.toThrow('No test files found');
   expect(existsSync(join(folder, 'reports'))).toBe(false);
 });
@@ -83,7 +82,7 @@ test('watch mode reruns the tests that an edit affects, on the new sources', asy
     'procedures/tank.test.goal': 'USE (TANK); PERFORM PROGRAM (FILL);',
     'procedures/other.test.goal': 'USE (OTHER); VERIFY <X> IS ON;',
   });
-  const { vitest, runs } = await vitestIn(folder, [goal({ allure: false })], { watch: true });
+  const { vitest, runs } = await vitestIn(folder, [plugin({ allure: false })], { watch: true });
   await vitest.start();
   expect(states(runs[0])).toEqual({ TANK: 'passed', OTHER: 'passed' });
   const after = async (file, text) => {
@@ -113,7 +112,7 @@ test('watch mode reruns a TypeScript test that loads the project', async () => {
     'api.test.ts': `import { loadProject } from 'goal-harness'; import { expect, test } from 'vitest';
       test('fills', async () => expect((await loadProject(import.meta.dirname).run('procedures/fill.goal')).verdict).toBe('go'));`,
   });
-  const { vitest, runs } = await vitestIn(folder, [goal({ allure: false })], { watch: true });
+  const { vitest, runs } = await vitestIn(folder, [plugin({ allure: false })], { watch: true });
   await vitest.start();
   writeFileSync(join(folder, 'models/tank.model'), TANK['models/tank.model'].replace('2.0', '1.0'));
   await vi.waitUntil(() => runs.length > 1, { timeout: 60_000 });
@@ -139,7 +138,7 @@ test.each([
           ? `${code}\n(await import('node:fs')).writeFileSync(${JSON.stringify(join(folder, 'pid'))} + process.pid, '');`
           : null,
     };
-    const { vitest, runs } = await vitestIn(folder, [goal(), noting], {}, config);
+    const { vitest, runs } = await vitestIn(folder, [plugin(), noting], {}, config);
     await vitest.start();
     expect(new Set(runs[0].map(({ state }) => state))).toEqual(new Set(['passed']));
     expect(readdirSync(folder).filter((name) => name.startsWith('pid'))).toHaveLength(workers);

@@ -9,7 +9,7 @@ import { loadProject } from '../../harness/project/load.ts';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
 import { goal, goalJson } from '../support/cli.ts';
 import { folderOf } from '../support/project.ts';
-import { codesOf, latest, ONE_GAUGE, STAND, start } from './support.ts';
+import { codesOf, latest, ONE_GAUGE, STAND, start } from '../nightly/support.ts';
 
 const SLOW = { timeout: 240_000 };
 const historyOf = (folder) => readFileSync(join(folder, 'reports/history.json'), 'utf8');

@@ -3,7 +3,7 @@ import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderOf } from '../support/project.ts';
-import { latest, STAND, start } from './support.ts';
+import { latest, STAND, start } from '../nightly/support.ts';
 
 const { 'procedures/faults.test.goal': _, ...plain } = STAND;
 const FILES = {
