@@ -6,16 +6,29 @@ const campaignIn = (name) =>
   project.checkProgram({ file: `procedures/campaigns/${name}.test.goal` }).program.header.campaign;
 const { variables } = project.plant('PAD').names;
 
-test.each(['single-fault', 'two-faults'])('%s leaves out no sensor, command or moving part, and no moment', (name) => {
-  const { modes } = campaignIn(name);
-  const failing = new Set(modes.map(({ variable }) => variables[variable].name));
-  const wanted = variables.filter(
-    ({ role, type, name }) => role === 'sensor' || (role === 'command' && type === 'D') || name.endsWith(':POS'),
-  );
-  expect(wanted.length).toBeGreaterThan(300);
-  expect(wanted.map(({ name }) => name).filter((name) => !failing.has(name))).toEqual([]);
-  expect(modes.filter(({ onset, duration }) => onset ?? duration)).toEqual([]);
-});
+test.each(['single-fault', 'two-faults'])(
+  '%s sticks each sensor, command and moving part anywhere, at any moment',
+  (name) => {
+    const { modes } = campaignIn(name);
+    const isMoving = (name) => name.endsWith(':POS') || name === 'LO2_PUMP:SPEED';
+    const wanted = variables.filter(
+      ({ role, type, name }) => role === 'sensor' || (role === 'command' && type === 'D') || isMoving(name),
+    );
+    const isCovered = (variable) => {
+      const { low = 0, high = 1 } = variable;
+      const lasting = modes.filter(
+        (mode) => variables[mode.variable] === variable && mode.failure === 'stuck' && !mode.duration,
+      );
+      const ranges = lasting.map(({ amount }) => amount).sort((a, b) => a.low - b.low);
+      return (
+        ranges.reduce((reached, range) => (range.low <= reached ? Math.max(reached, range.high) : reached), low) >= high
+      );
+    };
+    expect(wanted).toHaveLength(385);
+    expect(wanted.filter((variable) => !isCovered(variable)).map(({ name }) => name)).toEqual([]);
+    expect(modes.filter(({ onset }) => onset)).toEqual([]);
+  },
+);
 
 test.each(['single-fault', 'two-faults', 'redundancy'])('%s has a run for each mode under npm test', (name) => {
   const { modes, runs } = campaignIn(name);
