@@ -211,6 +211,7 @@ test('the catalog, the description and the drawing', async () => {
     description: 'Fill pump',
     computed: false,
     settable: true,
+    modes: [{ words: 'stuck', kind: 'stuck', amount: { low: 0, high: 1 } }],
   });
   expect(await crew.call('drawing', { id })).toEqual({ svg: '<svg/>' });
   await refusedAs('refused', instructor.call('report', { id }), /No controller/);
