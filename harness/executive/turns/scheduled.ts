@@ -88,14 +88,14 @@ export function endIfStopped(run: Run): void {
 }
 
 /** A procedure, a safing or a live session that is cut short has had no chance to leave the plant safe. */
-function stopsMidway({ state: { main, tasks, scrub, code }, setup }: Run, stop: Origin): boolean {
-  if ((setup.program.header.isRecording && stop.activation.routine === 0) || (scrub && isLive(main))) return true;
-  return [main, ...tasks].some((task) => {
-    if (!isLive(task) || task.frames.length === 1) return false;
-    const { activation } = frameOf(task);
-    // A replay performs its campaign, which is no procedure.
-    return activation !== stop.activation && !present(code.routines[activation.routine]).isTest;
-  });
+function stopsMidway(run: Run, stop: Origin): boolean {
+  const { main, tasks, scrub } = run.state;
+  if ((run.setup.program.header.isRecording && stop.activation.routine === 0) || (scrub && isLive(main))) return true;
+  // The programs that led to the stop are the test itself, even when a replay performs them.
+  const own = new Set(stop.chain.map((statement) => run.info(statement).routine));
+  return [main, ...tasks].some(
+    (task) => isLive(task) && task.frames.length > 1 && !own.has(run.routineName(frameOf(task).activation.routine)),
+  );
 }
 
 /** Finds a statement of that routine which the run would still have waited for, and gives its chain. */

@@ -21,7 +21,7 @@ export function appendProgram(base: Code, program: CheckedProgram): Code {
     const assignments = topLevel.filter(({ kind }) => kind === 'let').map((each) => addresses.get(each)!);
     const { name, locals, belongsToTest, isTest } = routine;
     const isHelper = !isTest && statementsIn(routine).every(({ kind }) => kind !== 'command');
-    return { name, entry, locals, belongsToTest, isTest, isHelper, assignments, finals };
+    return { name, entry, locals, belongsToTest, isHelper, assignments, finals };
   });
   return { ...output, routines: [...base.routines, ...routines] };
 }

@@ -49,7 +49,6 @@ export interface RoutineCode {
   readonly entry: Address;
   readonly locals: readonly Local[];
   readonly belongsToTest: boolean;
-  readonly isTest: boolean;
   /** It is no test itself and gives no command, so it may be a part of a test that only injects and checks. */
   readonly isHelper: boolean;
   /** Its top-level statements that assign locals. */
