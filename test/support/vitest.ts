@@ -8,8 +8,11 @@ import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
 const require = createRequire(import.meta.url);
 const ENTRY_POINTS = ['goal-harness', 'goal-harness/chai', 'goal-harness/vitest'];
 
-/** The built plugin. With the one in the sources, each inner Vitest would first transform the whole harness. */
-export const plugin = (options?: object) => require('goal-harness/vitest').goal(options);
+/**
+ * The built plugin. With the one in the sources, each inner Vitest would first transform the whole harness. It is loaded
+ * by its path, since the night runs every test that imports the package by name.
+ */
+export const plugin = (options?: object) => require(require.resolve('goal-harness/vitest')).goal(options);
 
 /** A Vitest of its own for a scratch folder, in which `goal-harness` is this build. `runs` fills with each run's tests. */
 export async function vitestIn(folder: string, plugins, options = {}, config: object = { isolate: false }) {
