@@ -85,8 +85,22 @@ jobs:
           run-id: ${{ steps.history.outputs.run }}
           github-token: ${{ github.token }}
 
+      # The progress of the sweeps may be a cache, since a night that lacks it only has more to do.
+      - uses: actions/cache/restore@v4
+        with:
+          path: .goal/sweeps
+          key: sweeps-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: sweeps-
+
       - id: night
         run: npm run nightly
+        timeout-minutes: 280
+
+      - if: ${{ !cancelled() && hashFiles('.goal/sweeps/*') != '' }}
+        uses: actions/cache/save@v4
+        with:
+          path: .goal/sweeps
+          key: sweeps-${{ github.run_id }}-${{ github.run_attempt }}
 
       - name: Keep the history
         if: ${{ !cancelled() && steps.night.outcome != 'skipped' && hashFiles('reports/history.json') != '' }}

@@ -1,22 +1,40 @@
-// Runs a campaign from start to end: the fault-free run, the search, the shrinking of findings and the verdict. Which
+// Runs a campaign from start to end: the fault-free run, the plan, the search, and the shrinking of what they find. Which
 // runs are made depends only on the sources, the seed and the results so far, so a campaign is repeatable.
-import type { CheckedPlant } from '../model/check/plant.ts';
-import type { CheckedProgram } from '../goal/check/program.ts';
-import { compileProgram } from '../goal/bytecode/compile.ts';
-import { NEVER, toSeconds, type Timebase } from '../core/time.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
-import { vacuousClaims, unmetClaims } from './claims.ts';
-import { Coverage, cutSetsOf } from './coverage.ts';
-import { Findings, type RunBatch } from './findings.ts';
+import { planTooLarge } from '../core/diagnostics/campaigns.ts';
+import type { Timebase } from '../core/time.ts';
+import type { StatementInfo } from '../executive/record.ts';
+import { compileProgram } from '../goal/bytecode/compile.ts';
+import type { CampaignHeader } from '../goal/check/header.ts';
+import type { CheckedProgram } from '../goal/check/program.ts';
+import type { CheckedPlant } from '../model/check/plant.ts';
+import { Budget, type BudgetOptions } from './budget.ts';
+import { CampaignRuns, LostRun } from './campaign-runs.ts';
+import { unmetClaims, vacuousClaims } from './claims.ts';
+import { Coverage } from './coverage.ts';
+import { Findings } from './findings.ts';
 import { stoppedResult } from './observer.ts';
+import { Amounts } from './plan/amounts.ts';
+import { carryOut, type Workers } from './plan/carry-out.ts';
+import type { DecidedCell } from './plan/job.ts';
+import { Plan, type PlanState, type SurveyRuns } from './plan/plan.ts';
 import { describeScenario } from './replay.ts';
-import type { CampaignResult, Strategy } from './result.ts';
+import type { CampaignResult, PlanProgress, Strategy } from './result.ts';
+import type { Knowledge } from './search/guide.ts';
 import { Influence } from './search/influence.ts';
 import { Search } from './search/search.ts';
 import { FailureSpace, FAULT_FREE } from './space.ts';
+import { inOrder } from './tally.ts';
+import { timeLimitOf } from './time-limit.ts';
 import type { Trial, TrialResult, TrialRunner } from './trial.ts';
 
 export const DEFAULT_SEED = 1;
+
+/** A sweep of more cells than this, before its second order's paths, is refused. */
+export const MAX_CELLS = 50_000_000;
+
+/** A job takes at most half a minute, so a sweep that is killed loses less than a minute. */
+const SAVE_MILLISECONDS = 15_000;
 
 /**
  * Small batches let the search learn often, and large ones keep many workers busy. So a batch grows with the number of
@@ -33,143 +51,247 @@ export interface CampaignSubject {
 }
 
 export interface Progress {
+  readonly stage: 'plan' | 'search';
+  /** These leave out the runs of an earlier sitting. */
   readonly runs: number;
   readonly extraRuns: number;
   /** This counts only the findings that fail the campaign. */
   readonly findings: number;
+  readonly plan: PlanProgress | null;
 }
 
-export interface CampaignOptions {
-  /** The budget of runs. The default is the header's, and it may be Infinity. */
-  readonly runs?: number | undefined;
-  /** The budget of wall time. It is checked between batches, and only after each mode has had one run. */
-  readonly seconds?: number | undefined;
+/** Keeps a plan's state between sittings. It must give back only what was saved for the same sources. */
+export interface PlanStore {
+  load(): PlanState | undefined;
+  save(state: PlanState): void;
+}
+
+export interface CampaignOptions extends BudgetOptions {
   readonly seed?: number | undefined;
+  /** `random` makes no plan, except in a sweep. */
   readonly strategy?: Strategy | undefined;
-  /** Ends the search after the first batch that gives a finding that is not accepted. */
+  readonly store?: PlanStore | undefined;
+  /** Ends the campaign soon after it has a finding that is not accepted. */
   readonly untilFinding?: boolean | undefined;
   /** Ends the campaign with a partial result, which does not pass. */
   readonly signal?: AbortSignal | undefined;
   readonly onProgress?: ((progress: Progress) => void) | undefined;
+  readonly onCell?: ((cell: DecidedCell, result: TrialResult) => void) | undefined;
 }
 
-class LostRun extends Error {}
-
-/** Runs a campaign, and has `runner` make each batch of runs. */
+/** Runs a campaign, and has `runner` make its runs. */
 export async function conductCampaign(
-  { program, plant, timebase }: CampaignSubject,
+  subject: CampaignSubject,
   runner: TrialRunner,
   options: CampaignOptions = {},
 ): Promise<CampaignResult> {
-  const header = program.header.campaign;
-  if (!header) throw new RangeError(`${program.name} is not a campaign: it has no MAY FAIL and no MAY VARY.`);
-  const { runs: budget = header.runs, seed = DEFAULT_SEED, strategy = 'guided', signal } = options;
-  const { statements } = compileProgram(program);
-  const deadline = performance.now() + 1000 * (options.seconds ?? Infinity);
-  const made = { runs: 0, extraRuns: 0 };
-  let findings: Findings | undefined;
-  let space = new FailureSpace(header, plant, timebase, 0);
-  let coverage = new Coverage(space, statements, stoppedResult(''));
-  let vacuous: Diagnostic[] = [];
-  let incomplete: CampaignResult['incomplete'] = null;
-
-  const batchOf =
-    (counter: keyof typeof made): RunBatch =>
-    async (trials) => {
-      if (trials.length === 0) return [];
-      const before = made[counter];
-      const onProgress = (done: number) => {
-        made[counter] = Math.min(made[counter] + done, before + trials.length);
-        options.onProgress?.({ ...made, findings: findings?.open ?? 0 });
-      };
-      const results = await runner.run(trials, { signal, onProgress }).catch((error: unknown) => {
-        throw new LostRun(error instanceof Error ? error.message : String(error));
-      });
-      requireAllResults(space, trials, results);
-      onProgress(trials.length);
-      return results;
-    };
-
+  const { header, name } = subject.program;
+  if (!header.campaign) throw new RangeError(`${name} is not a campaign: it has no MAY FAIL and no MAY VARY.`);
+  const campaign = new Campaign(subject, header.campaign, runner, options);
   try {
-    const influence = new Influence(plant);
-    const watch = strategy === 'guided' ? influence.discretesNear(header.modes.map(({ variable }) => variable)) : [];
-    const faultFree = (await batchOf('runs')([{ ...FAULT_FREE, asTest: true, observe: true, watch }]))[0]!;
-    space = new FailureSpace(header, plant, timebase, faultFree.end);
-    coverage = new Coverage(space, statements, faultFree);
-    coverage.take(FAULT_FREE, faultFree);
-    vacuous = vacuousClaims({ program, space, influence, faultFree });
-    const timeLimit = timeLimitOf(program, timebase, faultFree.end);
-    findings = new Findings(program, statements, space, batchOf('extraRuns'), faultFree.passed ? timeLimit : undefined);
-    if (!faultFree.passed) await findings.take([{ scenario: FAULT_FREE, result: faultFree, run: 1 }]);
-    else {
-      const search = new Search({ space, program, plant, influence, faultFree, coverage }, strategy, seed);
-      const hasTime = () => search.isSweeping || performance.now() < deadline;
-      while (coverage.runs < budget && hasTime() && !(options.untilFinding && findings.open > 0)) {
-        const first = coverage.runs + 1;
-        const grown = Math.max(first * BATCH.shareOfRunsMade, header.modes.length * BATCH.shareOfModes);
-        const size = Math.min(BATCH.max, Math.max(BATCH.min, Math.floor(grown)));
-        const trials = search.propose(size, budget - coverage.runs).map((trial) => ({ ...trial, timeLimit }));
-        const results = await batchOf('runs')(trials);
-        const runs = results.map((result, index) => ({ scenario: trials[index]!, result, run: first + index }));
-        for (const { scenario, result } of runs) coverage.take(scenario, result);
-        search.learn(results);
-        await findings.take(runs);
-      }
-    }
-    if (signal?.aborted) throw new LostRun();
+    await campaign.conduct();
+    if (options.signal?.aborted) throw new LostRun();
+    return campaign.report(null);
   } catch (error) {
     if (!(error instanceof LostRun)) throw error;
-    incomplete = signal?.aborted
-      ? { cause: 'interrupted', message: 'It was stopped before the end of its budget.' }
-      : { cause: 'lost', message: error.message };
+    return campaign.report(
+      options.signal?.aborted
+        ? { cause: 'interrupted', message: 'It was stopped before the end of its budget.' }
+        : { cause: 'lost', message: error.message },
+    );
+  }
+}
+
+class Campaign {
+  readonly #subject: CampaignSubject;
+  readonly #header: CampaignHeader;
+  readonly #options: CampaignOptions;
+  readonly #runner: TrialRunner;
+  readonly #runs: CampaignRuns;
+  readonly #budget: Budget;
+  readonly #statements: readonly StatementInfo[];
+  readonly #made = { runs: 0, extraRuns: 0 };
+  /** The failing cells that have been handed to the findings. */
+  readonly #examined = new Set<string>();
+  #space: FailureSpace;
+  #coverage: Coverage;
+  #findings: Findings | undefined;
+  #plan: Plan | undefined;
+  #stage: Progress['stage'] = 'plan';
+  #timeLimit = 0;
+  #vacuous: Diagnostic[] = [];
+  #refusal: Diagnostic | undefined;
+  #faultFreeFailed = false;
+
+  constructor(subject: CampaignSubject, header: CampaignHeader, runner: TrialRunner, options: CampaignOptions) {
+    this.#subject = subject;
+    this.#header = header;
+    this.#options = options;
+    this.#runner = runner;
+    this.#runs = new CampaignRuns(runner, options.signal, (each) => describeScenario(this.#space, each).statements);
+    this.#budget = new Budget(header, options);
+    this.#statements = compileProgram(subject.program).statements;
+    this.#space = new FailureSpace(header, subject.plant, subject.timebase, 0);
+    this.#coverage = new Coverage(this.#space, this.#statements, stoppedResult(''));
   }
 
-  const isComplete = !incomplete && !findings?.list.some(({ run }) => run === 1);
-  const found = findings?.close(isComplete) ?? { findings: [], counted: [], diagnostics: [] };
-  const covered = coverage.report();
-  const unmet =
-    isComplete && !(options.untilFinding && findings?.open)
-      ? [...vacuous, ...unmetClaims(program, space, coverage)]
-      : [];
-  return {
-    version: 1,
-    program: program.name,
-    at: program.at,
-    passed: !incomplete && findings?.open === 0 && found.counted.length === 0 && unmet.length === 0,
-    incomplete,
-    seed,
-    strategy,
-    tolerate: header.tolerate,
-    withoutScrub: header.withoutScrub,
-    runs: coverage.runs,
-    verdicts: coverage.verdicts,
-    extraRuns: made.extraRuns,
-    ...found,
-    cutSets: cutSetsOf(found.findings, statements),
-    coverage: covered,
-    diagnostics: [...unmet, ...found.diagnostics],
-  };
-}
+  async conduct(): Promise<void> {
+    const { program, plant, timebase } = this.#subject;
+    const { strategy = 'guided', sweep, store } = this.#options;
+    const influence = new Influence(plant);
+    const watch =
+      strategy === 'guided' ? influence.discretesNear(this.#header.modes.map(({ variable }) => variable)) : [];
+    const faultFree = (
+      await this.#run('runs', [{ ...FAULT_FREE, asTest: true, observe: true, survey: true, watch }])
+    )[0]!;
+    const saved = faultFree.passed ? store?.load() : undefined;
+    const space = (this.#space = new FailureSpace(this.#header, plant, timebase, faultFree.end));
+    const coverage = new Coverage(space, this.#statements, faultFree, saved && structuredClone(saved.tally));
+    const known = { space, program, plant, influence, faultFree, coverage };
+    coverage.take(FAULT_FREE, faultFree);
+    this.#coverage = coverage;
+    this.#budget.spend(1);
+    this.#vacuous = vacuousClaims(known);
+    this.#timeLimit = timeLimitOf(program, timebase, faultFree.end);
+    this.#faultFreeFailed = !faultFree.passed;
+    const limit = faultFree.passed ? this.#timeLimit : undefined;
+    this.#findings = new Findings(program, this.#statements, space, (trials) => this.#run('extraRuns', trials), limit);
 
-/** Gives a run's limit in simulated seconds: the stated one, or else 10 times the fault-free run plus an hour. */
-export function timeLimitOf({ header }: CheckedProgram, timebase: Timebase, faultFreeTime: number): number {
-  return header.timeLimit ?? Math.min(Math.ceil(10 * faultFreeTime + 3600), Math.floor(toSeconds(NEVER - 1, timebase)));
-}
+    if (!faultFree.passed) return this.#findings.take([{ scenario: FAULT_FREE, result: faultFree, run: 1 }]);
+    if (strategy === 'guided' || sweep) await this.#carryOutPlan(known, saved);
+    if (!this.#refusal) await this.#search(known, strategy);
+  }
 
-/**
- * Throws if a run was lost or stopped, since it might have been a finding. Replays and refined runs are exempt, because
- * stopping one only leaves its finding unconfirmed.
- */
-function requireAllResults(
-  space: FailureSpace,
-  trials: readonly Trial[],
-  results: readonly (TrialResult | undefined)[],
-): void {
-  trials.forEach((trial, index) => {
-    const result = results.length === trials.length ? results[index] : undefined;
-    if (!result) throw new LostRun('A run was lost: its result never came back.');
-    if (!result.stopped || trial.replay !== undefined || trial.refinement !== undefined) return;
-    const { statements } = describeScenario(space, trial);
-    throw new LostRun(`${result.reason} It had ${statements.length > 0 ? statements.join(' ') : 'no failures.'}`);
-  });
+  report(incomplete: CampaignResult['incomplete']): CampaignResult {
+    const { program } = this.#subject;
+    const { seed = DEFAULT_SEED, strategy = 'guided' } = this.#options;
+    const { tally } = this.#coverage;
+    const ranToItsEnd = !incomplete && !this.#faultFreeFailed && !this.#refusal && !this.#hasEnough;
+    const found = this.#findings?.close(ranToItsEnd) ?? { findings: [], counted: [], cutSets: [], diagnostics: [] };
+    const unmet = ranToItsEnd ? [...this.#vacuous, ...unmetClaims(program, this.#space, this.#coverage)] : [];
+    return {
+      version: 1,
+      program: program.name,
+      at: program.at,
+      passed: ranToItsEnd && this.#findings?.open === 0 && found.counted.length === 0 && unmet.length === 0,
+      incomplete,
+      seed,
+      strategy,
+      tolerate: this.#header.tolerate,
+      withoutScrub: this.#header.withoutScrub,
+      plan: this.#plan?.progress ?? null,
+      runs: tally.runs,
+      verdicts: inOrder(tally.verdicts),
+      extraRuns: this.#made.extraRuns,
+      ...found,
+      coverage: this.#coverage.report(),
+      diagnostics: [...(this.#refusal ? [this.#refusal] : unmet), ...found.diagnostics],
+    };
+  }
+
+  get #hasEnough(): boolean {
+    return Boolean(this.#options.untilFinding && this.#findings?.open);
+  }
+
+  async #carryOutPlan({ space, program, plant, influence, faultFree, coverage }: Knowledge, saved?: PlanState) {
+    const { sweep, store } = this.#options;
+    const parts = { space, influence, amounts: new Amounts(space, program, plant, faultFree) };
+    const survey: SurveyRuns = async (scenarios) => {
+      const trials = scenarios.map((scenario) => ({ ...scenario, timeLimit: this.#timeLimit, survey: true }));
+      return (await this.#run('extraRuns', trials)).map((result) => result.survey!);
+    };
+    const plan = (this.#plan = await Plan.open(parts, faultFree.survey!, coverage, survey, saved));
+    const { cells } = plan.progress;
+    if (sweep && cells > MAX_CELLS) {
+      const { modes, dispersions, tolerate } = this.#header;
+      const sizes = {
+        modes: modes.length,
+        moments: faultFree.survey!.moments.length,
+        dispersions: dispersions.length,
+        tolerate,
+      };
+      this.#refusal = planTooLarge(program.at, cells, MAX_CELLS, sizes);
+      return;
+    }
+    try {
+      await this.#decide(plan, 'firstOrder');
+      if (this.#hasEnough) return;
+      await plan.planSecondOrder(survey);
+      if (plan.isInSecondOrder) await this.#decide(plan, 'secondOrder');
+    } finally {
+      store?.save(plan.state);
+    }
+  }
+
+  async #decide(plan: Plan, stage: 'firstOrder' | 'secondOrder'): Promise<void> {
+    const { store, onCell } = this.#options;
+    const runner = this.#runner;
+    let savedAt = performance.now();
+    const onJob = (runs: number) => {
+      this.#count('runs', runs);
+      if (performance.now() - savedAt < SAVE_MILLISECONDS) return;
+      store?.save(plan.state);
+      savedAt = performance.now();
+    };
+    const decide: Workers['decide'] = async (job) => {
+      const answer = await this.#runs.decide({ ...job, timeLimit: this.#timeLimit });
+      if (onCell) for (const cell of answer.cells) onCell(cell, answer.results[cell.result]!);
+      return answer;
+    };
+    const afterRound = async () => {
+      await this.#examineFailingCells(plan);
+      return !this.#hasEnough;
+    };
+    this.#count('runs', 0);
+    const workers = { decide, slots: () => runner.slots };
+    this.#budget.spend(await carryOut(plan, workers, { ...this.#budget.shareOf(stage), onJob, afterRound }));
+    // An earlier sitting may have left failing cells, and no task open.
+    await this.#examineFailingCells(plan);
+  }
+
+  /** A failing cell may have been decided by another's run, so each kind gets a run of its own before it is shrunk. */
+  async #examineFailingCells(plan: Plan): Promise<void> {
+    const fresh = plan.failing.filter(({ key }) => !this.#examined.has(key));
+    for (const { key } of fresh) this.#examined.add(key);
+    const results = await this.#run(
+      'extraRuns',
+      fresh.map(({ scenario }) => ({ ...scenario, timeLimit: this.#timeLimit })),
+    );
+    const passing = fresh.find((_, index) => results[index]!.passed);
+    if (passing) {
+      const statements = describeScenario(this.#space, passing.scenario).statements.join(' ');
+      throw new LostRun(`A cell of the plan failed, and passed when it was run again. It had ${statements}`);
+    }
+    await this.#findings!.take(fresh.map((failing, index) => ({ ...failing, result: results[index]! })));
+  }
+
+  async #search(known: Knowledge, strategy: Strategy): Promise<void> {
+    const { coverage } = known;
+    const { runs: budget, deadline } = this.#budget.shareOf('search');
+    this.#stage = 'search';
+    if (budget < 1 || this.#hasEnough) return;
+    const search = new Search(known, strategy, this.#options.seed ?? DEFAULT_SEED);
+    for (let made = 0; made < budget && (search.isSweeping || performance.now() < deadline) && !this.#hasEnough;) {
+      const grown = Math.max((made + 2) * BATCH.shareOfRunsMade, this.#header.modes.length * BATCH.shareOfModes);
+      const size = Math.min(BATCH.max, Math.max(BATCH.min, Math.floor(grown)));
+      const trials = search.propose(size, budget - made).map((trial) => ({ ...trial, timeLimit: this.#timeLimit }));
+      const results = await this.#run('runs', trials);
+      const first = coverage.tally.runs + 1;
+      const runs = results.map((result, index) => ({ scenario: trials[index]!, result, run: first + index }));
+      for (const { scenario, result } of runs) coverage.take(scenario, result);
+      made += runs.length;
+      search.learn(results);
+      await this.#findings!.take(runs);
+    }
+  }
+
+  #run(counter: 'runs' | 'extraRuns', trials: readonly Trial[]): Promise<TrialResult[]> {
+    return this.#runs.run(trials, (done) => this.#count(counter, done));
+  }
+
+  #count(counter: 'runs' | 'extraRuns', done: number): void {
+    this.#made[counter] += done;
+    const plan = this.#plan?.progress ?? null;
+    this.#options.onProgress?.({ stage: this.#stage, ...this.#made, findings: this.#findings?.open ?? 0, plan });
+  }
 }

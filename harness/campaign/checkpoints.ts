@@ -2,7 +2,7 @@
 import type { Checkpoint } from '../executive/simulation.ts';
 
 const MAX_BYTES = 64 * 2 ** 20;
-const MAX_CHECKPOINTS = 256;
+const MAX_CHECKPOINTS = 1024;
 
 /** Checkpoints are added as runs pass them. Which ones are kept changes the speed, but never a result. */
 export class Checkpoints {

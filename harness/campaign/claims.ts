@@ -26,7 +26,8 @@ export function unmetClaims(program: CheckedProgram, space: FailureSpace, covera
   if (space.modes.length > 0 && tolerate > 1 && mostFaults < tolerate)
     errors.push(problem.faultsNotTried(tolerateAt, tolerate, mostFaults, space.maxFaults, runsNeeded(space)));
   if (dispersions[0] && !hasVaried) errors.push(problem.neverVaried(dispersions[0].at));
-  if (program.header.expected.includes('go') && !coverage.verdicts.go) errors.push(problem.alwaysScrubs(program.at));
+  if (program.header.expected.includes('go') && !coverage.tally.verdicts.go)
+    errors.push(problem.alwaysScrubs(program.at));
   if (unjudgedScrub) errors.push(problem.scrubNotJudged(unjudgedScrub.at));
   return [...errors, ...missed.map(({ at, text }) => problem.neverRanInCampaign(at, text))];
 }

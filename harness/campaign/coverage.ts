@@ -1,171 +1,233 @@
-// Tallies what a campaign's runs reached. Its memory depends on the program and the modes, never on the number of runs.
-import { groupBy } from '../core/collections.ts';
-import type { Diagnostic } from '../core/diagnostic.ts';
+// Counts what a campaign's runs and cells reached, and reports it.
 import { failureNeverBegan } from '../core/diagnostics/run.ts';
+import type { Diagnostic } from '../core/diagnostic.ts';
 import { placeKey } from '../core/location.ts';
-import { remember } from '../core/remember.ts';
-import { CHECKS, type StatementInfo, type Verdict } from '../executive/record.ts';
-import { modeText } from './replay.ts';
-import type { CampaignCoverage, CutSets, Finding, VerdictCounts } from './result.ts';
+import { memoize, remember } from '../core/remember.ts';
+import { CHECKS, type StatementId, type StatementInfo } from '../executive/record.ts';
+import { describeScenario, modeText } from './replay.ts';
+import type { CampaignCoverage, Effect, ModeCoverage, StatementNote } from './result.ts';
 import type { FailureSpace } from './space.ts';
 import { stretchesOf } from './stretches.ts';
-import type { Scenario, TrialResult } from './trial.ts';
+import {
+  compareVerdicts,
+  countVerdict,
+  inOrder,
+  isWorse,
+  newModeTally,
+  newTally,
+  type Tally,
+  type WorstCase,
+} from './tally.ts';
+import type { Fault, Placement, Scenario, TrialResult } from './trial.ts';
 
-const BEST_TO_WORST: readonly Verdict[] = ['go', 'scrub', 'timeout', 'nogo', 'error', 'hazard'];
 const MAX_UNTRIED_PAIRS = 1000;
 
 const signatureOf = ({ verdict, time, margins, coverage }: TrialResult) =>
   `${verdict} ${time} ${margins.join()} ${coverage}`;
 
-/** The running tally, from which `report` makes the coverage of a campaign's result. */
+const overlap = (one: Fault, other: Fault) =>
+  one.onset <= other.onset + (other.duration ?? Infinity) && other.onset <= one.onset + (one.duration ?? Infinity);
+
 export class Coverage {
-  runs = 0;
-  readonly verdicts: VerdictCounts = {};
-  /** The largest number of failures that began in one run. */
-  maxFaultsBegun = 0;
-  /** Whether some run had values of `MAY VARY`. */
-  hasVaried = false;
-  /** A `SCRUB` that ended a run in which no `ALWAYS` was in force and no `FINALLY` registered. */
-  unjudgedScrub: StatementInfo | undefined;
+  readonly tally: Tally;
   readonly #space: FailureSpace;
   readonly #statements: readonly StatementInfo[];
   readonly #faultFree: TrialResult;
   readonly #stretches: CampaignCoverage['stretches'];
-  readonly #modes;
-  readonly #requirements;
-  readonly #pairs = new Set<number>();
-  readonly #scrubs = new Map<string, CampaignCoverage['scrubs'][number]>();
-  readonly #margins = new Map<number, number>();
-  readonly #unreached: Set<number>;
-  readonly #proven = new Set<number>();
-  readonly #warnings = new Map<string, Diagnostic>();
-  readonly #missed: Set<number>;
+  readonly #requirements: readonly { readonly id: string; readonly checks: readonly StatementInfo[] }[];
+  readonly #modePlaces: ReadonlySet<string>;
+  readonly #differs = memoize((result: TrialResult) => signatureOf(result) !== signatureOf(this.#faultFree));
 
-  constructor(space: FailureSpace, statements: readonly StatementInfo[], faultFree: TrialResult) {
+  /** `tally` has what an earlier sitting counted. */
+  constructor(space: FailureSpace, statements: readonly StatementInfo[], faultFree: TrialResult, tally = newTally()) {
+    this.tally = tally;
     this.#space = space;
     this.#statements = statements;
     this.#faultFree = faultFree;
     this.#stretches = stretchesOf(faultFree);
-    this.#unreached = new Set(statements.map(({ id }) => id));
-    this.#missed = new Set(faultFree.missed);
-    const row = () => this.#stretches.map((): Verdict | null => null);
-    this.#modes = space.modes.map(() => ({
-      runs: 0,
-      verdicts: {} as VerdictCounts,
-      changed: false,
-      alone: row(),
-      combined: row(),
-    }));
+    this.#modePlaces = new Set(space.header.modes.map(({ at }) => placeKey(at)));
     this.#requirements = [...new Set(statements.flatMap(({ tags }) => tags))].sort().map((id) => ({
       id,
       checks: statements.filter(({ kind, tags }) => CHECKS.includes(kind) && tags.includes(id)),
-      checked: 0,
-      tripped: 0,
     }));
+  }
+
+  /** The largest number of failures that began in one run. */
+  get maxFaultsBegun(): number {
+    return this.tally.maxFaultsBegun;
+  }
+
+  /** Whether some run had values of `MAY VARY`. */
+  get hasVaried(): boolean {
+    return this.tally.hasVaried;
+  }
+
+  /** The first `SCRUB` that ended a run in which no `ALWAYS` was in force and no `FINALLY` registered. */
+  get unjudgedScrub(): StatementInfo | undefined {
+    return this.#statements.find(({ id }) => this.tally.unjudgedScrubs.has(id));
   }
 
   /** The checks and failures that the campaign states, and that no run reached. */
   get missed(): StatementInfo[] {
-    return [...this.#missed].map((id) => this.#statements[id]!);
+    return this.#faultFree.missed.filter((id) => this.tally.reached[id] !== 2).map((id) => this.#statements[id]!);
   }
 
   runsOf(mode: number): number {
-    return this.#modes[mode]!.runs;
+    return this.tally.modes.get(mode)?.runs ?? 0;
   }
 
   hasPair(one: number, other: number): boolean {
-    return this.#pairs.has(this.#pairKey(one, other));
+    return this.tally.pairs.has(this.#pairKey(one, other));
   }
 
+  /** Counts a run that is no cell of the plan. */
   take(scenario: Scenario, result: TrialResult): void {
+    this.countRun(this.tally, scenario, result);
+    this.countFailures(this.tally, scenario, result, result);
+  }
+
+  /** Counts what a run reached. */
+  countRun(tally: Tally, { faults, values }: Scenario, result: TrialResult): void {
     const { verdict, coverage, scrub } = result;
-    const tally = (counts: VerdictCounts) => (counts[verdict] = (counts[verdict] ?? 0) + 1);
-    this.runs++;
-    tally(this.verdicts);
-    const begun = this.#space.begun(scenario, result.end);
-    this.maxFaultsBegun = Math.max(this.maxFaultsBegun, begun.length);
-    this.hasVaried ||= scenario.values.length > 0;
-    if (scrub && result.passed && !result.endJudged) this.unjudgedScrub ??= this.#statements[scrub.statement];
-    for (const id of this.#missed) if (coverage[id] === '1' || coverage[id] === '2') this.#missed.delete(id);
-    for (const { mode, onset } of begun) {
-      const seen = this.#modes[mode]!;
-      seen.runs++;
-      tally(seen.verdicts);
-      if (begun.length === 1) seen.changed ||= signatureOf(result) !== signatureOf(this.#faultFree);
-      const row = begun.length === 1 ? seen.alone : seen.combined;
-      const column = this.#stretches.findLastIndex(({ from }) => from <= onset);
-      if (BEST_TO_WORST.indexOf(verdict) >= BEST_TO_WORST.indexOf(row[column] ?? 'go')) row[column] = verdict;
-      for (const other of begun) if (other.mode > mode) this.#pairs.add(this.#pairKey(mode, other.mode));
-    }
+    tally.runs++;
+    countVerdict(tally.verdicts, verdict);
+    tally.hasVaried ||= values.length > 0;
+    for (let id = 0; id < coverage.length; id++)
+      tally.reached[id] = Math.max(tally.reached[id] ?? 0, coverage[id] === '0' ? 0 : coverage[id] === '3' ? 1 : 2);
     if (scrub) {
-      const { at } = this.#statements[scrub.statement]!;
-      const line = `${at.file}:${at.line}`;
-      const before = this.#scrubs.get(line) ?? { at, reason: scrub.reason, runs: 0 };
-      this.#scrubs.set(line, { ...before, runs: before.runs + 1 });
+      tally.scrubs.set(scrub.statement, {
+        reason: scrub.reason,
+        runs: (tally.scrubs.get(scrub.statement)?.runs ?? 0) + 1,
+      });
+      if (result.passed && !result.endJudged) tally.unjudgedScrubs.add(scrub.statement);
     }
-    for (const id of this.#unreached) if (coverage[id] !== '0') this.#unreached.delete(id);
-    for (const [id, , margin] of result.margins)
-      if (margin !== null) this.#margins.set(id, Math.min(margin, this.#margins.get(id) ?? Infinity));
-    if (result.passed) for (const id of result.proven) this.#proven.add(id);
-    for (const warning of result.warnings) this.#keepWarning(warning);
-    for (const requirement of this.#requirements) {
-      const reached = requirement.checks.filter(({ id }) => coverage[id] === '1' || coverage[id] === '2');
-      if (reached.length > 0) requirement.checked++;
-      if (reached.some(({ id, kind }) => kind === 'scrub' || (kind !== 'branch' && coverage[id] === '2')))
-        requirement.tripped++;
+    for (const [id, , least] of result.margins) {
+      const known = tally.margins.get(id);
+      if (least === null || (known && least > known.least)) continue;
+      if (known?.least !== least || isSimpler({ faults, values }, known.scenario))
+        tally.margins.set(id, { least, scenario: { faults, values } });
+    }
+    if (result.passed) for (const id of result.proven) tally.proven.add(id);
+    for (const warning of result.warnings) this.#keepWarning(tally, warning);
+    for (const { id: tag, checks } of this.#requirements) {
+      const counts = remember(tally.requirements, tag, () => ({ checked: 0, tripped: 0 }));
+      const made = checks.filter(({ id }) => coverage[id] === '1' || coverage[id] === '2');
+      if (made.length > 0) counts.checked++;
+      if (made.some(({ id, kind }) => kind === 'scrub' || (kind !== 'branch' && coverage[id] === '2')))
+        counts.tripped++;
+    }
+  }
+
+  /** Counts what the failures of a run or a cell did. `result` may be that of another run that ends in the same way. */
+  countFailures(tally: Tally, { faults }: Scenario, result: TrialResult, { departure, filedAt }: Placement): void {
+    const { verdict, statement, location } = result;
+    const begun = this.#space.begun({ faults, values: [] }, result.end);
+    tally.maxFaultsBegun = Math.max(tally.maxFaultsBegun, begun.length);
+    for (const fault of begun) {
+      const seen = remember(tally.modes, fault.mode, newModeTally);
+      const time = filedAt[faults.indexOf(fault)] ?? fault.onset;
+      const stretch = this.#stretches.findLastIndex(({ from }) => from <= time);
+      seen.runs++;
+      countVerdict(seen.verdicts, verdict);
+      if (begun.length > 1) {
+        if (compareVerdicts(verdict, seen.combined.get(stretch) ?? 'go') >= 0) seen.combined.set(stretch, verdict);
+        for (const other of begun)
+          if (other.mode > fault.mode && overlap(fault, other)) tally.pairs.add(this.#pairKey(fault.mode, other.mode));
+        continue;
+      }
+      seen.changed ||= this.#differs(result);
+      if (!departure) seen.undetected.add(stretch);
+      const detectedAfter = departure ? departure.time - this.#space.onCycle(fault.onset) : -1;
+      const found = { verdict, statement, location, detectedBy: departure?.statement ?? null, detectedAfter };
+      const worst = seen.alone.get(stretch);
+      if (!worst || isWorse(found, worst)) seen.alone.set(stretch, found);
     }
   }
 
   report(): CampaignCoverage {
-    const space = this.#space;
-    // A statement is compiled once for each way of performing its program. It counts as reached if any copy was.
-    const reached = new Set(
-      this.#statements.filter(({ id }) => !this.#unreached.has(id)).map(({ at }) => placeKey(at)),
-    );
+    const [{ tally }, space, statements] = [this, this.#space, this.#statements];
+    // A statement of the sources counts as reached if any way of performing it was.
+    const reached = new Set(statements.filter(({ id }) => tally.reached[id]).map(({ at }) => placeKey(at)));
     const faultFree = new Map(this.#faultFree.margins.map(([id, , margin]) => [id, margin]));
     return {
-      modes: this.#modes.map(({ changed, ...seen }, mode) => ({
-        name: space.variable(mode).name,
-        kind: space.mode(mode).failure,
-        text: modeText(space, mode),
-        words: space.mode(mode).words ?? null,
-        likelihood: space.mode(mode).likelihood ?? null,
-        at: space.mode(mode).at,
-        changedNothing: !changed && seen.alone.some(Boolean),
-        ...seen,
-      })),
+      modes: space.modes.map((mode) => this.#reportMode(mode)),
       pairs: space.maxFaults > 1 ? this.#reportPairs() : null,
       stretches: this.#stretches,
-      scrubs: [...this.#scrubs.values()].sort((a, b) => b.runs - a.runs),
+      scrubs: this.#reportScrubs(),
       unreached: this.#reportUnreached(reached),
-      neverRun: [...new Map(this.#statements.map(({ at }) => [placeKey(at), at])).values()].filter(
+      neverRun: [...new Map(statements.map(({ at }) => [placeKey(at), at])).values()].filter(
         (at) => !reached.has(placeKey(at)),
       ),
-      requirements: this.#requirements.map(({ id, checked, tripped }) => ({ id, checked, tripped })),
-      proven: this.#statements.filter(({ id }) => this.#proven.has(id)).map(({ at }) => at),
-      warnings: [...this.#warnings.values()],
-      margins: this.#statements.flatMap(({ id, at, text }) => {
-        const least = this.#margins.get(id);
-        return least === undefined
-          ? []
-          : [{ at, text, least: Number(least.toFixed(9)) + 0, faultFree: faultFree.get(id) ?? null }];
+      requirements: this.#requirements.map(({ id }) => ({ id, checked: 0, tripped: 0, ...tally.requirements.get(id) })),
+      proven: statements.filter(({ id }) => tally.proven.has(id)).map(({ at }) => at),
+      warnings: [...tally.warnings.keys()].sort().map((key) => tally.warnings.get(key)!),
+      margins: statements.flatMap(({ id, at, text }) => {
+        const closest = tally.margins.get(id);
+        if (!closest) return [];
+        const least = Number(closest.least.toFixed(9)) + 0;
+        const cause = describeScenario(space, closest.scenario).statements;
+        return [{ at, text, least, faultFree: faultFree.get(id) ?? null, statements: cause }];
       }),
     };
   }
 
-  /**
-   * Drops the warning that a `MAY FAIL` never began. The search may draw an onset after its run's end, and the coverage
-   * of the modes already accounts for that.
-   */
-  #keepWarning(warning: Diagnostic): void {
+  #reportMode(mode: number): ModeCoverage {
+    const { failure: kind, words = null, likelihood = null, at } = this.#space.mode(mode);
+    const { runs, verdicts, changed, alone, undetected, combined } = this.tally.modes.get(mode) ?? newModeTally();
+    const byStretch = <Value>(valueOf: (stretch: number) => Value | undefined) =>
+      this.#stretches.map((_, stretch) => valueOf(stretch) ?? null);
+    return {
+      name: this.#space.variable(mode).name,
+      kind,
+      text: modeText(this.#space, mode),
+      words,
+      likelihood,
+      at,
+      changedNothing: !changed && alone.size > 0,
+      runs,
+      verdicts: inOrder(verdicts),
+      alone: byStretch((stretch) => alone.get(stretch)?.verdict),
+      combined: byStretch((stretch) => combined.get(stretch)),
+      effects: byStretch((stretch) => this.#effectOf(alone.get(stretch), undetected.has(stretch))),
+    };
+  }
+
+  #effectOf(worst: WorstCase | undefined, latent: boolean): Effect | undefined {
+    if (!worst) return undefined;
+    const { verdict, statement, location, detectedBy, detectedAfter } = worst;
+    const noteOf = (id: StatementId | null): StatementNote | null =>
+      id === null ? null : { at: this.#statements[id]!.at, text: this.#statements[id]!.text };
+    return {
+      verdict,
+      endedAt: noteOf(statement) ?? (location && { at: location, text: '' }),
+      tags: statement === null ? [] : this.#statements[statement]!.tags,
+      detectedBy: noteOf(detectedBy),
+      detectedAfter: detectedBy === null ? null : Number(detectedAfter.toFixed(6)),
+      latent,
+    };
+  }
+
+  #reportScrubs(): CampaignCoverage['scrubs'] {
+    const byLine = new Map<string, CampaignCoverage['scrubs'][number]>();
+    for (const { id, at } of this.#statements) {
+      const scrub = this.tally.scrubs.get(id);
+      const before = byLine.get(`${at.file}:${at.line}`);
+      if (scrub)
+        byLine.set(`${at.file}:${at.line}`, { at, ...scrub, ...before, runs: (before?.runs ?? 0) + scrub.runs });
+    }
+    return [...byLine.values()].sort((a, b) => b.runs - a.runs);
+  }
+
+  /** The search may draw an onset that its run does not reach. The coverage of the modes accounts for those. */
+  #keepWarning({ warnings }: Tally, warning: Diagnostic): void {
     const place = placeKey(warning);
-    if (warning.code === failureNeverBegan.code && this.#space.header.modes.some(({ at }) => placeKey(at) === place))
-      return;
-    remember(this.#warnings, `${warning.code} ${place}`, () => warning);
+    if (warning.code === failureNeverBegan.code && this.#modePlaces.has(place)) return;
+    const key = `${warning.code} ${place}`;
+    if (warning.message < (warnings.get(key)?.message ?? '\uffff')) warnings.set(key, warning);
   }
 
   #pairKey(one: number, other: number): number {
-    return Math.min(one, other) * this.#modes.length + Math.max(one, other);
+    return Math.min(one, other) * this.#space.modes.length + Math.max(one, other);
   }
 
   #reportPairs(): CampaignCoverage['pairs'] {
@@ -179,7 +241,7 @@ export class Coverage {
         if (untried.length < MAX_UNTRIED_PAIRS && !this.hasPair(one, other)) untried.push([one, other]);
       }
     }
-    return { possible, tried: this.#pairs.size, untried };
+    return { possible, tried: this.tally.pairs.size, untried };
   }
 
   #reportUnreached(reached: ReadonlySet<string>): CampaignCoverage['unreached'] {
@@ -214,22 +276,16 @@ function safingStatements(statements: readonly StatementInfo[]): Set<number> {
   return found;
 }
 
-/**
- * Groups the minimal findings by the line where they end, and drops each set of variables that contains a smaller one.
- */
-export function cutSetsOf(findings: readonly Finding[], statements: readonly StatementInfo[]): CutSets[] {
-  const byLine = groupBy(
-    findings.filter(({ minimal, faults }) => minimal && faults.length > 0),
-    ({ verdict, location }) => `${verdict} ${location.file}:${location.line}`,
-  );
-  return Array.from(byLine.values(), (same) => {
-    const { verdict, location: at, tags, reason } = same[0]!;
-    const all = same.map(({ faults }) => faults.map(({ name }) => name).sort());
-    const holds = (set: string[], part: string[]) =>
-      part.length < set.length && part.every((name) => set.includes(name));
-    const sets = all.filter((set) => !all.some((part) => holds(set, part)));
-    sets.sort((a, b) => a.length - b.length || (a.join() < b.join() ? -1 : 1));
-    const text = statements.find((statement) => placeKey(statement.at) === placeKey(at))?.text ?? reason;
-    return { verdict, at, text, tags, sets };
-  });
+/** Of two scenarios that came as close, the one with less in it is shown, and then the one that comes first by its numbers. */
+function isSimpler(one: Scenario, other: Scenario): boolean {
+  const size = one.faults.length + one.values.length - other.faults.length - other.values.length;
+  if (size !== 0) return size < 0;
+  for (const [index, { mode, onset, amount, duration }] of one.faults.entries()) {
+    const rival = other.faults[index];
+    const order = rival
+      ? mode - rival.mode || onset - rival.onset || amount - rival.amount || (duration ?? 0) - (rival.duration ?? 0)
+      : 1;
+    if (order !== 0) return order < 0;
+  }
+  return one.values.join() < other.values.join();
 }

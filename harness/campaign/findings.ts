@@ -1,9 +1,11 @@
 // Turns failing runs into findings. It shrinks them, removes duplicates, replays them, and matches them with `ACCEPT`s.
 import type { AcceptedRisk } from '../goal/check/header.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
+import { groupBy } from '../core/collections.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { acceptUnused, replayDiffers } from '../core/diagnostics/campaigns.ts';
 import { CHECKS, type StatementInfo } from '../executive/record.ts';
+import { CutSetTable } from './cut-sets.ts';
 import { acceptsFor, describeScenario, modeText, replayName, replayText } from './replay.ts';
 import type { CampaignResult, Finding } from './result.ts';
 import { endingOf, endsAlike, Shrinker, type ShrinkSteps } from './shrink.ts';
@@ -23,6 +25,8 @@ export interface FailingRun {
   readonly result: TrialResult;
   /** The run's number, counted from 1. */
   readonly run: number;
+  /** How many runs it stands for, if not just itself. */
+  readonly count?: number;
 }
 
 interface KnownFinding {
@@ -64,6 +68,9 @@ export class Findings {
   readonly #timeLimit: number | undefined;
   readonly #known = new Map<string, KnownFinding>();
   readonly #counted = new Map<string, CampaignResult['counted'][number]>();
+  readonly #cutSets = new CutSetTable();
+  /** Failing runs at lines that have findings enough. Each may still hold a cut set. */
+  readonly #surplus: FailingRun[] = [];
   /** Failing runs that are not yet accounted for. */
   #waiting: FailingRun[] = [];
 
@@ -103,14 +110,34 @@ export class Findings {
       // A suspect may still have no finding, if it duplicated one that then lost a failure in simplifying. It stays in
       // the queue for the next wave.
       const done = wave.filter(({ shrinker }) => this.#known.has(this.#keyOf(shrinker)));
-      for (const { shrinker } of done) {
+      for (const { shrinker, count: runs = 1 } of done) {
+        if (shrinker.minimal || this.#known.get(this.#keyOf(shrinker))!.finding.minimal)
+          this.#cutSets.add(shrinker.scenario, shrinker.result);
         const known = this.#known.get(this.#keyOf(shrinker))!;
         const modes = shrinker.scenario.faults.map(({ mode }) => modeText(this.#space, mode));
         const { count, modes: earlier } = known.finding;
-        known.finding = { ...known.finding, count: count + 1, modes: [...new Set([...earlier, ...modes])] };
+        known.finding = { ...known.finding, count: count + runs, modes: [...new Set([...earlier, ...modes])] };
       }
       this.#waiting = this.#waiting.filter(({ result }) => !done.some((suspect) => suspect.result === result));
       await this.#retryWithoutAccepted(done);
+    }
+    if (this.#surplus.length === 0) return;
+    await this.#findCutSets(this.#surplus.splice(0));
+    await this.take([]);
+  }
+
+  /** Drops the needless failures of runs that will be no findings. Small sets go first, since they may explain the others. */
+  async #findCutSets(runs: readonly FailingRun[]): Promise<void> {
+    const bySize = groupBy(
+      runs.toSorted((a, b) => a.scenario.faults.length - b.scenario.faults.length),
+      ({ scenario }) => scenario.faults.length,
+    );
+    for (const same of bySize.values()) {
+      const suspects = same
+        .filter(({ scenario, result }) => !this.#cutSets.explains(scenario, result))
+        .map((failing) => ({ ...failing, shrinker: new Shrinker(this.#space, failing.scenario, failing.result) }));
+      await this.#shrinkInBatches(suspects, ({ shrinker }) => shrinker.dropFailures());
+      for (const { shrinker } of suspects) if (shrinker.minimal) this.#cutSets.add(shrinker.scenario, shrinker.result);
     }
   }
 
@@ -132,7 +159,7 @@ export class Findings {
   }
 
   /** Gives the findings. Runs that are still queued, because the campaign was cut short, are only counted. */
-  close(isComplete: boolean): Pick<CampaignResult, 'findings' | 'counted' | 'diagnostics'> {
+  close(isComplete: boolean): Pick<CampaignResult, 'findings' | 'counted' | 'cutSets' | 'diagnostics'> {
     for (const failing of this.#waiting.splice(0)) this.#count(failing);
     const used = new Set(Array.from(this.#known.values(), ({ risk }) => risk));
     const diagnostics: Diagnostic[] = [
@@ -141,7 +168,8 @@ export class Findings {
         .map(({ at, tag }) => acceptUnused(at, tag)),
       ...this.list.filter(({ replayed }) => !replayed).map(({ name }) => replayDiffers(this.#program.at, name)),
     ];
-    return { findings: this.list, counted: [...this.#counted.values()], diagnostics };
+    const cutSets = this.#cutSets.report(this.#space, this.#statements, this.#program.at);
+    return { findings: this.list, counted: [...this.#counted.values()], cutSets, diagnostics };
   }
 
   /** Takes as many queued runs as could each become a finding without passing the limit of findings at a line. */
@@ -156,7 +184,11 @@ export class Findings {
     const wave: Suspect[] = [];
     this.#waiting = this.#waiting.filter((failing) => {
       const line = lineOf(failing.result);
-      if (isFull(open, line)) return void this.#count(failing);
+      if (isFull(open, line)) {
+        this.#count(failing);
+        this.#surplus.push(failing);
+        return false;
+      }
       if (isFull(reserved, line)) return true;
       add(reserved, line);
       return wave.push({ ...failing, shrinker: new Shrinker(this.#space, failing.scenario, failing.result) });
@@ -164,8 +196,8 @@ export class Findings {
     return wave;
   }
 
-  #count({ result }: FailingRun): void {
-    const runs = (this.#counted.get(endingOf(result))?.runs ?? 0) + 1;
+  #count({ result, count = 1 }: FailingRun): void {
+    const runs = (this.#counted.get(endingOf(result))?.runs ?? 0) + count;
     this.#counted.set(endingOf(result), {
       verdict: result.verdict,
       location: result.location ?? this.#program.at,

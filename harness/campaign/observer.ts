@@ -18,6 +18,8 @@ const MAX_EVENTS = { underFailures: 120, faultFree: 4000 };
 /** Watching stops after this many readings, which take a few tenths of a second. */
 const MAX_READINGS = 2e7;
 
+const UNOBSERVED = { trace: [], survey: null, path: '', departure: null, filedAt: [] };
+
 const variablesRead = new WeakMap<StatementInfo, VariableId[]>();
 
 /** What the observer may read of a running simulation. */
@@ -134,7 +136,7 @@ export class Observer {
 }
 
 /** Reduces a run's outcome to the plain JSON that a campaign needs. */
-export function resultOf(outcome: Outcome, trace: readonly TraceEvent[] = [], isReplay = false): TrialResult {
+export function resultOf(outcome: Outcome, isReplay = false): TrialResult {
   const { verdict, passed, time, countdown, reason, location, statement, tags, scrub, whyNot } = outcome;
   const { reached, tripped } = outcome.coverage;
   const own: TrialEnding = {
@@ -160,7 +162,7 @@ export function resultOf(outcome: Outcome, trace: readonly TraceEvent[] = [], is
     end: outcome.aftermath?.from ?? time,
     endJudged: outcome.endJudged,
     missed: outcome.missed,
-    trace,
+    ...UNOBSERVED,
     stopped: false,
     scrub: scrub && { time: scrub.time, statement: scrub.statement, reason: scrub.reason },
     margins: outcome.margins.flatMap(({ statement, least, slack }): TrialResult['margins'] => {
@@ -192,7 +194,7 @@ export function stoppedResult(reason: string): TrialResult {
     coverage: '',
     proven: [],
     warnings: [],
-    trace: [],
+    ...UNOBSERVED,
     stopped: true,
     wentOn: false,
     others: [],

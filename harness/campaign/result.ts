@@ -72,6 +72,30 @@ export interface ModeCoverage {
   readonly alone: readonly (Verdict | null)[];
   /** The same row for runs that also had other failures. */
   readonly combined: readonly (Verdict | null)[];
+  /** For each stretch, what it did as the only failure. It is null where `alone` is. */
+  readonly effects: readonly (Effect | null)[];
+}
+
+/** The worst that a mode did alone when it began in one stretch, and how it was detected then. */
+export interface Effect {
+  readonly verdict: Verdict;
+  /** The statement that gave the verdict, and its tags. For an error in a model, the text is empty. */
+  readonly endedAt: StatementNote | null;
+  readonly tags: readonly string[];
+  /** The first statement that reacted, and the longest that this took after the onset. Null if none did. */
+  readonly detectedBy: StatementNote | null;
+  readonly detectedAfter: number | null;
+  /** At some amount or onset in the stretch, no statement ever reacted. */
+  readonly latent: boolean;
+}
+
+/** How much of its plan a campaign has decided. */
+export interface PlanProgress {
+  /** The number grows as gaps are halved and the second order is planned. The plan is complete once all are decided. */
+  readonly cells: number;
+  readonly decided: number;
+  /** Those of them that needed a whole run of their own. */
+  readonly simulated: number;
 }
 
 export interface StatementNote {
@@ -79,7 +103,7 @@ export interface StatementNote {
   readonly text: string;
 }
 
-/** What the runs of the search reached. It is a sample: it says nothing of what was not run. */
+/** What the plan and the search reached. It says nothing of what lies between the cells. */
 export interface CampaignCoverage {
   readonly modes: readonly ModeCoverage[];
   /**
@@ -106,8 +130,12 @@ export interface CampaignCoverage {
   readonly proven: readonly Location[];
   /** Each distinct warning, as it first occurred. */
   readonly warnings: readonly Diagnostic[];
-  /** The least margin of each `ALWAYS` in any run. */
-  readonly margins: readonly (StatementNote & { readonly least: number; readonly faultFree: number | null })[];
+  /** The least margin of each `ALWAYS` in any run, with the `APPLY` and `FAIL` statements of that run. */
+  readonly margins: readonly (StatementNote & {
+    readonly least: number;
+    readonly faultFree: number | null;
+    readonly statements: readonly string[];
+  })[];
 }
 
 /** The smallest sets of failed variables that were found to end a run at one line. There may be others. */
@@ -115,6 +143,8 @@ export interface CutSets extends StatementNote {
   readonly verdict: Verdict;
   readonly tags: readonly string[];
   readonly sets: readonly (readonly string[])[];
+  /** The smallest sets of modes, as indices into the coverage's `modes`. */
+  readonly modeSets: readonly (readonly number[])[];
 }
 
 export interface CampaignResult {
@@ -129,7 +159,9 @@ export interface CampaignResult {
   readonly strategy: Strategy;
   readonly tolerate: number;
   readonly withoutScrub: boolean;
-  /** The runs of the search, the fault-free one included, and their verdicts. */
+  /** It is null if no plan was made, as when the fault-free run failed. */
+  readonly plan: PlanProgress | null;
+  /** The fault-free run and the runs of the plan and the search, and their verdicts. */
   readonly runs: number;
   readonly verdicts: VerdictCounts;
   /** The other runs, which shrink findings, replay them and repeat them with shorter steps. */

@@ -6,7 +6,8 @@ import type { Prepared } from '../project/prepared.ts';
 import type { Project } from '../project/project.ts';
 import { TrialServer } from './trial-server.ts';
 
-export interface RunCampaignOptions extends CampaignOptions, Pick<TrialSettings, 'runTimeout' | 'checkpoints'> {
+export interface RunCampaignOptions
+  extends CampaignOptions, Pick<TrialSettings, 'runTimeout' | 'checkpoints' | 'pruning'> {
   /** By default, the runs are made in this thread. */
   readonly runner?: TrialRunner | undefined;
 }
@@ -14,9 +15,9 @@ export interface RunCampaignOptions extends CampaignOptions, Pick<TrialSettings,
 /** Gives what a worker needs in order to find and run the campaign's program. */
 export function trialSettingsOf(
   { checked }: Prepared,
-  { runTimeout, checkpoints }: RunCampaignOptions = {},
+  { runTimeout, checkpoints, pruning }: RunCampaignOptions = {},
 ): TrialSettings {
-  return { file: checked.at.file, program: checked.name, runTimeout, checkpoints };
+  return { file: checked.at.file, program: checked.name, runTimeout, checkpoints, pruning };
 }
 
 /** Runs `prepared`, which must be a campaign of `project`. */

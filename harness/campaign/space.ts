@@ -79,8 +79,7 @@ export class FailureSpace {
     const byVariable = new Map<number, Fault>();
     for (const fault of faults.toReversed()) {
       const { variable } = this.mode(fault.mode);
-      if (byVariable.size < this.maxFaults && !byVariable.has(variable))
-        byVariable.set(variable, this.#fitFault(fault));
+      if (byVariable.size < this.maxFaults && !byVariable.has(variable)) byVariable.set(variable, this.fitFault(fault));
     }
     return {
       faults: [...byVariable.values()].sort((a, b) => a.onset - b.onset || a.mode - b.mode),
@@ -91,7 +90,8 @@ export class FailureSpace {
     };
   }
 
-  #fitFault({ mode, amount, onset, duration }: Fault): Fault {
+  /** Gives the nearest fault that its mode allows. */
+  fitFault({ mode, amount, onset, duration }: Fault): Fault {
     const durations = this.mode(mode).duration;
     const whole = (seconds: number) => toSeconds(Math.round(seconds / this.cycle), this.timebase);
     return {

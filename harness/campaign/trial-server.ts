@@ -1,32 +1,33 @@
 // Makes a campaign's runs in this thread. Each worker has one of these servers behind its queue.
 import { setImmediate } from 'node:timers/promises';
-import { Observer, resultOf, stoppedResult } from './observer.ts';
-import { injectionsOf } from './space.ts';
-import type { BatchOptions, Trial, TrialResult, TrialRunner, TrialSettings } from './trial.ts';
-import type { CampaignHeader } from '../goal/check/header.ts';
-import { compileProgram } from '../goal/bytecode/compile.ts';
 import { remember } from '../core/remember.ts';
-import { toCycles } from '../core/time.ts';
-import type { SimulationOptions } from '../executive/controls.ts';
-import { Checkpoints } from './checkpoints.ts';
+import type { RunEvent } from '../executive/record.ts';
+import { compileProgram } from '../goal/bytecode/compile.ts';
 import type { Prepared } from '../project/prepared.ts';
 import type { Preparation, Project } from '../project/project.ts';
 import { DEFAULT_TIMEOUT } from '../run/deadline.ts';
-import type { Execution } from '../run/execution.ts';
-import { runProgram } from '../run/run.ts';
+import { runProgram, type RunOptions } from '../run/run.ts';
+import { Observer, resultOf, stoppedResult } from './observer.ts';
+import { runJob } from './plan/job-runner.ts';
+import type { Job, JobResult } from './plan/job.ts';
+import { Surveyor } from './plan/survey.ts';
+import { BaseRecords } from './pruning/base-records.ts';
+import { ScenarioRunner } from './scenario-runner.ts';
+import { FAULT_FREE } from './space.ts';
+import type { BatchOptions, Trial, TrialResult, TrialRunner, TrialSettings } from './trial.ts';
 
 /** Short runs never yield to the event loop, so the batch yields this often, to let signals and timers through. */
 const YIELD_MILLISECONDS = 25;
-/** A part of a run that takes less wall time than this is not worth a checkpoint. */
-const MIN_CHECKPOINT_MILLISECONDS = 0.2;
 /** No file has this path, so a replay is checked as if it were saved anywhere. */
 const REPLAY_FILE = '(replay).test.goal';
 
 export class TrialServer implements TrialRunner {
+  readonly slots = 1;
   readonly #project: Project;
   readonly #settings: TrialSettings;
   readonly #preparations = new Map<number, Preparation>();
-  readonly #checkpoints = new Checkpoints();
+  readonly #runners = new Map<Prepared, ScenarioRunner>();
+  #records: BaseRecords | undefined;
   #yielded = performance.now();
 
   /** Passing `prepared` saves checking the program again. */
@@ -46,6 +47,15 @@ export class TrialServer implements TrialRunner {
     return results;
   }
 
+  decide(job: Job, signal?: AbortSignal): Promise<JobResult> {
+    const { program: prepared } = this.#prepare(FAULT_FREE);
+    if (!prepared?.checked.header.campaign) throw new Error(`${this.#settings.program} is no campaign that can run.`);
+    const runner = this.#runnerOf(prepared);
+    const records = (this.#records ??= new BaseRecords(runner));
+    const pause = () => this.#yieldIfDue(signal);
+    return runJob(job, { runner, records, prunes: this.#settings.pruning !== false, pause, signal });
+  }
+
   async #yieldIfDue(signal: AbortSignal | undefined): Promise<void> {
     if (performance.now() - this.#yielded > YIELD_MILLISECONDS) {
       await setImmediate();
@@ -60,36 +70,48 @@ export class TrialServer implements TrialRunner {
     const deadline = { timeout: this.#settings.runTimeout ?? DEFAULT_TIMEOUT, signal };
     if (trial.replay !== undefined) {
       const replayed = await runProgram(prepared, deadline);
-      return replayed.stopped ? stoppedResult(replayed.reason!) : resultOf(replayed, [], true);
+      return replayed.stopped ? stoppedResult(replayed.reason!) : resultOf(replayed, true);
     }
-    const { campaign, links } = prepared.checked.header;
-    if (!campaign) return stoppedResult(`${prepared.checked.name} is not a campaign.`);
+    if (!prepared.checked.header.campaign) return stoppedResult(`${prepared.checked.name} is not a campaign.`);
+    const runner = this.#runnerOf(prepared);
+    const judging = trial.asTest ? { ...deadline, isTest: true } : runner.optionsFor(trial.timeLimit, signal);
+    return this.#observe(runner, trial, { ...judging, wantsCheck: () => false });
+  }
 
-    const injections = injectionsOf(campaign, trial);
-    const observer = trial.observe
-      ? new Observer(prepared.names, compileProgram(prepared.checked).statements, trial)
-      : undefined;
-    const options = {
-      ...judgingOf(campaign, trial),
-      onEvent: observer?.onEvent,
-      wantsCheck: () => false,
+  async #observe(runner: ScenarioRunner, trial: Trial, judging: RunOptions): Promise<TrialResult> {
+    const { checked, names } = runner.prepared;
+    const code = compileProgram(checked);
+    const observer = trial.observe ? new Observer(names, code.statements, trial) : undefined;
+    const surveyor = trial.survey ? new Surveyor(code) : undefined;
+    const onEvent = (event: RunEvent) => {
+      observer?.onEvent(event);
+      surveyor?.onEvent(event);
+    };
+    const options: RunOptions = {
+      ...judging,
+      onEvent: (observer ?? surveyor) && onEvent,
       onCycle: trial.watch?.length ? observer?.onCycle : undefined,
+      onStart: ({ simulation }) => void (observer && (observer.view = simulation)),
     };
+    // A survey must hear the whole run, and a run with values of its own shares no start with another.
+    const forks = trial.values.length === 0 && !surveyor && trial.refinement === undefined;
+    const [base, faults] = forks ? [runner.base(FAULT_FREE), trial.faults] : [runner.newBase(trial), []];
+    const isPlaced = !trial.asTest && trial.refinement === undefined;
+    const { outcome, result } = isPlaced
+      ? await runner.run(base, faults, options)
+      : await base.run(faults, options).then((made) => ({ outcome: made, result: resultOf(made) }));
+    if (outcome.stopped) return stoppedResult(outcome.reason!);
+    const [first] = trial.faults;
+    const usual = first && surveyor && (await runner.faultFree(options)).sites;
+    return {
+      ...result,
+      trace: observer?.trace() ?? [],
+      survey: surveyor?.finish(outcome, usual, first?.onset) ?? null,
+    };
+  }
 
-    const firstCycle = Math.min(...trial.faults.map(({ onset }) => toCycles(onset, prepared.timebase)));
-    const sharesStart =
-      trial.faults.length > 0 && firstCycle > 0 && trial.values.length === 0 && trial.refinement === undefined;
-    // A controller's state is outside the simulation, so no checkpoint holds it.
-    const forks = sharesStart && links.length === 0 && this.#settings.checkpoints !== false;
-    const onStart = async (execution: Execution, stop: AbortSignal) => {
-      const { simulation } = execution;
-      if (observer) observer.view = simulation;
-      if (!forks) return;
-      await this.#fastForward(execution, firstCycle - 1, stop);
-      if (!simulation.outcome) simulation.schedule(injections.failures);
-    };
-    const result = await runProgram(prepared, { ...options, ...(!forks && injections), ...deadline, onStart });
-    return result.stopped ? stoppedResult(result.reason!) : resultOf(result, observer?.trace());
+  #runnerOf(prepared: Prepared): ScenarioRunner {
+    return remember(this.#runners, prepared, () => new ScenarioRunner(prepared, this.#settings));
   }
 
   #prepare({ replay, refinement = 1 }: Trial): Preparation {
@@ -97,24 +119,4 @@ export class TrialServer implements TrialRunner {
     const { file, program } = this.#settings;
     return remember(this.#preparations, refinement, () => this.#project.prepare({ file, program }, { refinement }));
   }
-
-  /** Brings a new simulation to the end of a cycle of the fault-free run, or to that run's end, using checkpoints. */
-  async #fastForward(execution: Execution, toCycle: number, signal: AbortSignal): Promise<void> {
-    const { simulation } = execution;
-    const start = this.#checkpoints.latest(toCycle);
-    if (start) simulation.restore(start.checkpoint);
-    const started = performance.now();
-    await execution.runTo(toCycle, signal);
-    const cost = performance.now() - started;
-    if (!simulation.outcome && cost > MIN_CHECKPOINT_MILLISECONDS && start?.checkpoint.cycle !== toCycle)
-      this.#checkpoints.add(simulation.checkpoint(), (start?.cost ?? 0) + cost);
-  }
-}
-
-/** Gives the options that say how a trial's run is judged. */
-function judgingOf(
-  { withoutScrub }: CampaignHeader,
-  { asTest, timeLimit }: Pick<Trial, 'asTest' | 'timeLimit'>,
-): SimulationOptions {
-  return asTest ? { isTest: true } : { isTest: false, timeLimit, expected: withoutScrub ? ['go'] : ['go', 'scrub'] };
 }

@@ -4,6 +4,8 @@ import type { VariableId } from '../model/check/variable.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
 import type { Moment, StatementId, Verdict } from '../executive/record.ts';
+import type { Job, JobResult } from './plan/job.ts';
+import type { Survey } from './plan/survey.ts';
 
 /** One failure of a scenario. Times are in seconds, and amounts are in the variable's unit. */
 export interface Fault {
@@ -34,6 +36,8 @@ export interface Trial extends Scenario {
   readonly replay?: string | undefined;
   /** Asks for the result's `trace`, which costs a little time. */
   readonly observe?: boolean | undefined;
+  /** Asks for the result's `survey`. The run then starts from cycle 0. */
+  readonly survey?: boolean | undefined;
   /** The discretes whose changes are to be traced. That is slow, so only the fault-free run has any. */
   readonly watch?: readonly VariableId[] | undefined;
   /** Judges the run as a test, by the program's own `EXPECT`. */
@@ -59,8 +63,25 @@ export interface TrialEnding extends Moment {
   readonly wentOn: boolean;
 }
 
+/** The statement at which a run first did what the fault-free run does not. It is where a failure was detected. */
+export interface Departure {
+  readonly statement: StatementId;
+  readonly time: number;
+}
+
+/** Where a run lies beside the fault-free one. */
+export interface Placement {
+  readonly departure: Departure | null;
+  /** For each fault, the time at which the fault-free run had come as far as this run had at the onset. */
+  readonly filedAt: readonly number[];
+}
+
 /** The result of one trial. If the run went on past a violation and then ended well, that violation is its ending. */
-export interface TrialResult extends TrialEnding {
+export interface TrialResult extends TrialEnding, Placement {
+  /** Two runs have the same path if they end alike, and reach and trip the same statements that the fault-free run does not. */
+  readonly path: string;
+  /** It is null unless the trial asked. */
+  readonly survey: Survey | null;
   /** It is true if the run gives no finding. The fault-free run and a replay are judged as tests. */
   readonly passed: boolean;
   /** The other violations that it went on past. */
@@ -104,6 +125,10 @@ export interface TrialRunner {
    * and the campaign ends with what it has and does not pass.
    */
   run(trials: readonly Trial[], options?: BatchOptions): Promise<TrialResult[]>;
+  /** Decides cells of the plan. It rejects as `run` does. */
+  decide(job: Job, signal?: AbortSignal): Promise<JobResult>;
+  /** How many jobs it should be given at once. That may change from one job to the next. */
+  readonly slots: number;
 }
 
 /** All that a worker needs in order to run trials, besides a snapshot of the project. */
@@ -114,6 +139,8 @@ export interface TrialSettings {
   readonly runTimeout?: number | undefined;
   /** If it is false, every run starts from cycle 0. */
   readonly checkpoints?: boolean | undefined;
+  /** False gives every cell of the plan a run of its own. */
+  readonly pruning?: boolean | undefined;
 }
 
 /** Splits a result into one result for each way in which the run failed. */

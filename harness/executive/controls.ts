@@ -2,6 +2,8 @@
 // discrete is 1 or 0.
 import type { FailureKind } from '../core/failures.ts';
 import type { PlantNames, VariableId } from '../model/check/variable.ts';
+import type { Instruction } from '../goal/bytecode/instruction.ts';
+import type { Condition } from '../goal/check/condition.ts';
 import type { ExpectedVerdict } from '../goal/check/header.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import type { Location } from '../core/location.ts';
@@ -41,6 +43,23 @@ export interface ScheduledFailure extends FailureRequest {
   readonly at?: Location | undefined;
 }
 
+/** Is shown every state of the plant that the procedure may read. It may read the simulation, but not run it. */
+export interface ReadListener {
+  /** `isSettled` is false for a timed command, which reads the plant before the models have run in that cycle. */
+  beforeStatement(instruction: Instruction, locals: readonly number[], isSettled: boolean): void;
+  /** Called whenever the plant's values, or the conditions that are awaited, may have changed. */
+  afterChange(): void;
+  /** While this is false, the plant may pass through cycles that the listener is not shown. */
+  readonly needsEachChange: boolean;
+}
+
+/** A condition that a task or a monitor waits on. */
+export interface AwaitedCondition {
+  readonly condition: Condition;
+  readonly locals: readonly number[];
+  readonly isAlways: boolean;
+}
+
 export interface SimulationOptions {
   /** They are applied as if an `APPLY` for each stood first in the program, before `failures`. */
   readonly values?: readonly Setting[] | undefined;
@@ -64,6 +83,7 @@ export interface SimulationOptions {
   readonly wantsCheck?: ((task: TaskId, statement: StatementId, margin: number) => boolean) | undefined;
   /** It is called at the end of every cycle in which anything may have changed. It may read the simulation. */
   readonly onCycle?: ((cycle: number) => void) | undefined;
+  readonly readListener?: ReadListener | undefined;
   /**
    * Visits every cycle and evaluates conditions in JavaScript. This slow mode is a reference for testing the usual one.
    */

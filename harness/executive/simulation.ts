@@ -1,5 +1,11 @@
 // Gives the executive's public interface. A `Simulation` runs one program on one plant, and can pause, take commands
 // and be copied.
+import type { Fingerprint } from '../plant/plant.ts';
+import type { Condition } from '../goal/check/condition.ts';
+import type { Countdown } from '../plant/countdown.ts';
+import type { AwaitedCondition } from './controls.ts';
+import { awaitedConditions } from './run/awaited.ts';
+import { fingerprintOf } from './run/fingerprint.ts';
 import type { PlantNames, VariableId } from '../model/check/variable.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import { compileProgram } from '../goal/bytecode/compile.ts';
@@ -239,6 +245,37 @@ export class Simulation {
       this.#outcome = undefined;
       finish(run);
     });
+  }
+
+  /** The cycle in which each statement was first reached, and first tripped, or else -1. */
+  get firstCycles(): { readonly reached: readonly number[]; readonly tripped: readonly number[] } {
+    return { reached: this.#current.state.reachedAt, tripped: this.#current.state.trippedAt };
+  }
+
+  /** The variables that the aftermath is about, while it lasts. */
+  get aftermathVariables(): readonly VariableId[] | undefined {
+    return this.#current.state.aftermath?.variables;
+  }
+
+  get countdownState(): Countdown['state'] {
+    return this.#run.plant.countdownState;
+  }
+
+  /** Lists the conditions that tasks and monitors now wait on, of those that `isWanted` picks. */
+  awaited(isWanted: (condition: Condition) => boolean): AwaitedCondition[] {
+    return awaitedConditions(this.#run, isWanted);
+  }
+
+  /**
+   * Two runs of one program with the same fingerprint go on alike, and end with the same verdict, path and margins.
+   * `commanded` must hold each variable that may yet be commanded. It is undefined in the middle of a cycle, after
+   * the procedure's end, with controllers, and for a plant that cannot tell.
+   */
+  fingerprint(commanded: ReadonlySet<VariableId>): Fingerprint | undefined {
+    const run = this.#run;
+    if (run.state.phase !== 'rest' || run.state.aftermath || run.hasControllers) return undefined;
+    const plant = run.plant.fingerprint(commanded);
+    return plant && [...plant, fingerprintOf(run)];
   }
 
   /** @throws RangeError if the plant has no snapshots, or controllers are attached, whose state is their own. */

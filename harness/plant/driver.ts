@@ -6,7 +6,7 @@ import type { PlantNames, VariableId } from '../model/check/variable.ts';
 import { microsecondsAt, UNSTARTED, type Countdown } from './countdown.ts';
 import { PlainFailures, type PlainFailure } from './plain/failures.ts';
 import { PlainWatches, type PlainWatch } from './plain/watches.ts';
-import type { Failures, Plant, Snapshot, Structure } from './plant.ts';
+import type { Failures, Fingerprint, Plant, Snapshot, Structure } from './plant.ts';
 import type { Readings, Watches, WatchId } from './watches.ts';
 
 /** A plant's snapshot, with what the driver keeps beside the plant. */
@@ -119,6 +119,12 @@ export class PlantDriver implements Readings {
         watches: this.#plainWatches?.save(),
       }
     );
+  }
+
+  /** Undefined if the plant cannot give one that covers its failures. */
+  fingerprint(written: ReadonlySet<VariableId>): Fingerprint | undefined {
+    const plant = this.#plainFailures ? undefined : this.#plant.snapshots?.fingerprint?.(written);
+    return plant && [...plant, `${this.#countdown.state} ${this.countdownTime}`];
   }
 
   restore({ plant, countdown, failures, watches }: DriverSnapshot): void {

@@ -61,10 +61,18 @@ export interface Snapshot {
   readonly byteLength: number;
 }
 
+/** A state as text and bytes, to be hashed at once. The bytes may be overwritten by the next fingerprint. */
+export type Fingerprint = readonly (string | Uint8Array)[];
+
 export interface Snapshots {
   take(): Snapshot;
   /** The snapshot may come from any plant of the same model, and may be restored any number of times. */
   restore(snapshot: Snapshot): void;
+  /**
+   * Two settled plants of one model with the same fingerprint go on alike, as long as only the `written` variables are
+   * written. It covers the cycle and the failures, and not the watches.
+   */
+  fingerprint?(written: ReadonlySet<VariableId>): Fingerprint;
 }
 
 /** How the variables depend on each other. */

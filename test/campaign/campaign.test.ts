@@ -13,19 +13,27 @@ async function through(header, options = {}, change = (results, _batch) => resul
   const server = new TrialServer(project, trialSettingsOf(prepared, options));
   const batches = [];
   const run = async (trials, batch) => change(await server.run(trials, batch), batches.push(trials));
-  return { ...(await runCampaign(project, prepared, { ...options, runner: { run } })), trials: batches.flat() };
+  const decide = async (job, signal) => {
+    const answer = await server.decide(job, signal);
+    const trials = answer.cells.map(({ scenario }) => scenario);
+    return { ...answer, results: await change(answer.results, batches.push(trials)) };
+  };
+  const runner = { run, decide, slots: 1 };
+  return { ...(await runCampaign(project, prepared, { ...options, runner })), trials: batches.flat() };
 }
 
 describe('findings', () => {
-  test('a sound procedure passes, with the whole budget spent', async () => {
+  test('a sound procedure passes, after its whole plan and 200 runs of search', async () => {
     const result = await campaign(GAUGES);
-    expect(result).toMatchObject({ passed: true, runs: 200, extraRuns: 0, findings: [], seed: 1, diagnostics: [] });
-    expect(Object.values(result.verdicts).reduce((sum, count) => sum + count)).toBe(200);
+    const { cells, decided, simulated } = result.plan;
+    const runs = 1 + simulated + 200;
+    expect(result).toMatchObject({ passed: true, runs, extraRuns: 0, findings: [], seed: 1, diagnostics: [] });
+    expect([decided, Object.values(result.verdicts).reduce((sum, count) => sum + count)]).toEqual([cells, runs]);
   });
 
   test('a finding is shrunk to the failures that it needs, and to round numbers', async () => {
     const result = await campaign(`${TWO.replace('2 FAULTS', '3 FAULTS')}`);
-    expect(result).toMatchObject({ passed: false, runs: 200 });
+    expect(result).toMatchObject({ passed: false, incomplete: null });
     expect(result.findings).toMatchObject([
       {
         verdict: 'hazard',
@@ -102,12 +110,12 @@ describe('findings', () => {
     expect(findings).toMatchObject([{ verdict: 'timeout', time: 3620, replayed: true }]);
   });
 
-  test('a dispersion is drawn in every run but the first, and shrinks toward the initial value', async () => {
+  test('a dispersion stays within its range, and shrinks toward the initial value', async () => {
     const body = 'ALWAYS <LEVEL> < 60; TURN ON <CMD>; WAIT 20 SEC; TURN OFF <CMD>;';
     const { findings, trials } = await through('MAY VARY <RATE> FROM 1 THRU 3.5; MAY FAIL <SPARE> TO ON;', { body });
     expect(findings).toMatchObject([{ faults: [], statements: ['APPLY 3 TO <RATE>;'], replayed: true }]);
     expect(trials[0].values).toEqual([]);
-    for (const { values } of trials.slice(1).filter(({ replay }) => !replay))
+    for (const { values } of trials.filter(({ values }) => values.length > 0))
       expect(values).toEqual([expect.toSatisfy((v) => v >= 1 && v <= 3.5)]);
   });
 
@@ -221,17 +229,22 @@ describe('the runs', () => {
         [results[index]] = wire(await servers[index % 3].run([wire(trials[index])]));
       return results;
     };
+    let jobs = 0;
+    const decide = async (job) => wire(await servers[jobs++ % 3].decide(wire(job)));
     const plain = await runCampaign(project, prepared, { checkpoints: false });
-    expect(await runCampaign(project, prepared, { runner: { run } })).toEqual(plain);
+    expect(await runCampaign(project, prepared, { runner: { run, decide, slots: 1 } })).toEqual(plain);
     expect((await runCampaign(project, prepared, { seed: 2 })).coverage).not.toEqual(plain.coverage);
   });
 
   test.each([
     ['a runner that gives up', () => Promise.reject(new Error('The worker died.'))],
     ['a missing result', (results) => results.slice(1)],
-  ])('%s fails the campaign', async (_, lose) => {
-    const result = await through(GAUGES, {}, (results, batch) => (batch === 3 ? lose(results) : results));
-    expect(result).toMatchObject({ passed: false, runs: 17, incomplete: { cause: 'lost' } });
+  ])('%s fails the campaign, in the plan or in the search', async (_, lose) => {
+    for (const at of [3, 6]) {
+      const result = await through(GAUGES, {}, (results, batch) => (batch === at ? lose(results) : results));
+      expect(result).toMatchObject({ passed: false, incomplete: { cause: 'lost' } });
+      expect(result.plan.decided < result.plan.cells).toBe(at === 3);
+    }
   });
 
   test('a run that outlasts its wall time fails the campaign, and is named', async () => {
@@ -253,7 +266,8 @@ describe('the runs', () => {
       { signal: stop.signal },
       (results, batch) => (batch === at && stop.abort(), results),
     );
-    expect(result).toMatchObject({ passed: false, runs: 1 + 16 * (at - 1), incomplete: { cause: 'interrupted' } });
+    expect(result).toMatchObject({ passed: false, incomplete: { cause: 'interrupted' } });
+    expect(result.runs).toBeLessThan(100);
   });
 });
 
@@ -262,7 +276,7 @@ test('what was covered', async () => {
     ON SCRUB IF <LEVEL> < -1, PERFORM PROGRAM (FILL); [SEQ-2] IF <LEVEL> < -1, [SEQ-2] VERIFY <CMD> IS OFF;
     PERFORM PROGRAM (FILL);`.replace(', [SEQ-2] V', ', V');
   const header = 'MAY FAIL <VALVE> TO CLOSED; MAY FAIL <SPARE> TO ON; MAY FAIL <LA> AT 2 HRS; TOLERATE 2 FAULTS;';
-  const { coverage, diagnostics, verdicts } = await campaign(header, { body });
+  const { coverage, diagnostics, verdicts, runs } = await campaign(header, { body });
   expect(coverage).toMatchObject({
     modes: [
       { text: '<VALVE> TO CLOSED', changedNothing: false, alone: ['scrub', 'scrub', 'go'] },
@@ -284,7 +298,7 @@ test('what was covered', async () => {
       { kind: 'safing', text: 'PERFORM PROGRAM (FILL)' },
     ],
   });
-  expect(coverage.requirements).toContainEqual({ id: 'SEQ-1', checked: 200, tripped: verdicts.scrub });
+  expect(coverage.requirements).toContainEqual({ id: 'SEQ-1', checked: runs, tripped: verdicts.scrub });
   expect(diagnostics).toMatchObject([{ code: 'modes-not-tried' }]);
 });
 
@@ -297,7 +311,7 @@ test('a check that a scrub cuts short is no evidence for its requirement', async
 
 test('the end of a range keeps all its digits', async () => {
   const body = 'ALWAYS SEEN <RATE> - 4294967290 < 1; WAIT 1 SEC;';
-  const { findings, coverage } = await campaign('MAY FAIL <RATE> TO 0 THRU 4294967291; RUNS 2;', { body });
+  const { findings, coverage } = await campaign('MAY FAIL <RATE> TO 0 THRU 4294967291; RUNS 3;', { body });
   expect([coverage.modes[0].text, findings[0].faults[0].value]).toEqual(['<RATE> TO 0 THRU 4294967291', 4294967291]);
 });
 

@@ -234,7 +234,7 @@ describe('usage', () => {
     [['check', '--what'], /unknown option/],
     [['check', 'extra'], /too many arguments/],
     [['check', '--project', 'nowhere'], /nowhere is not a folder/],
-    [['list', 'cats'], /variables, tests, requirements/],
+    [['list', 'cats'], /variables, modes, tests, requirements/],
     [['list', 'variables', '--plant', 'pad'], /no plant pad/],
   ])('%j is an error with status 2', async (args, message) => {
     const folder = rig('');

@@ -14,7 +14,11 @@ test('the example is clean and passes, and without its redline the campaign find
   expect((await goal(folder, 'init')).status).toBe(0);
   expect(await goalJson(folder, 'check')).toMatchObject({ status: 0, diagnostics: [] });
   expect(await goalJson(folder, 'run', TESTS)).toMatchObject({ passed: true });
-  expect(await goalJson(folder, 'campaign', TESTS)).toMatchObject({ passed: true, runs: 200, diagnostics: [] });
+  expect(await goalJson(folder, 'campaign', TESTS)).toMatchObject({
+    passed: true,
+    plan: expect.toSatisfy(({ cells, decided }) => decided === cells),
+    diagnostics: [],
+  });
 
   writeFileSync(
     join(folder, 'procedures/preheat.goal'),

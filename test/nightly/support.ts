@@ -74,7 +74,10 @@ async function runAll(files) {
   const reports = [];
   for (const [file, testFile] of testFiles)
     for (const test of testFile.tests) {
-      const { failure, summary, campaign } = await testFile.run(test, { detail: 'full', campaigns: { seed: SEED } });
+      const { failure, summary, campaign } = await testFile.run(test, {
+        detail: 'full',
+        campaigns: { seed: SEED, sweep: true },
+      });
       const state = failure ? 'failed' : 'passed';
       reports.push({
         file,

@@ -35,7 +35,7 @@ test('a green night, a killed one and a red one', SLOW, async () => {
   writeFileSync(join(folder, 'procedures/fill.goal'), ONE_GAUGE['procedures/fill.goal']);
   const { status, stdout } = await goal(folder, 'nightly');
   const last = JSON.parse(latest(folder, 'readiness.json'));
-  expect([status, last.decision, last.campaigns[0].runs]).toEqual([1, 'NO-GO', 200]);
+  expect([status, last.decision, last.campaigns[0].runs - last.plan.simulated]).toEqual([1, 'NO-GO', 201]);
   expect(stdout).toContain('NO-GO  1 finding not accepted.');
   expect(last.certified.seed).not.toBe(first.certified.seed);
   expect(JSON.parse(historyOf(folder)).nights.map(({ decision, allure }) => [decision, Boolean(allure)])).toEqual([

@@ -7,6 +7,7 @@ import { placeOf, type Evidence, type JudgedTest } from './evidence.ts';
 import { acceptedRisksOf, findingsOf, reasonsOfFindings } from './findings.ts';
 import { marginsOf } from './margins.ts';
 import type { PastNights } from './past-nights.ts';
+import { reasonsOfPlans, totalPlanOf } from './plans.ts';
 import { ALLURE_PAGE, reason, type CampaignRow, type Readiness } from './readiness.ts';
 import { judgeRequirements, pollOf } from './requirements.ts';
 import { Statements } from './statements.ts';
@@ -47,6 +48,7 @@ export function decide(evidence: Evidence, past: PastNights): Readiness {
     ...(tests.length === 0 ? [reason('no-tests', 'The project has no *.test.goal file.')] : []),
     ...failures,
     ...unexpected,
+    ...reasonsOfPlans(tests),
     ...requirements.reasons,
   ];
 
@@ -71,6 +73,7 @@ export function decide(evidence: Evidence, past: PastNights): Readiness {
     acceptedRisks: acceptedRisksOf(plan, tests, findings),
     poll: pollOf(requirements.rows),
     ...tonight,
+    plan: totalPlanOf(tests),
     unplannedModes: plan.unplannedModes,
     coverage: coverageOf(tests, plan, statements),
     mutants: evidence.mutants,
@@ -80,9 +83,19 @@ export function decide(evidence: Evidence, past: PastNights): Readiness {
 
 function campaignRowOf({ row, campaign }: JudgedTest): CampaignRow[] {
   if (!campaign) return [];
-  const { seed, tolerate, runs, verdicts, coverage } = campaign;
+  const { seed, tolerate, plan, runs, verdicts, coverage } = campaign;
   const pairs = coverage.pairs && { possible: coverage.pairs.possible, tried: coverage.pairs.tried };
   return [
-    { test: row.key, seed, tolerate, runs, verdicts, pairs, modes: coverage.modes, stretches: coverage.stretches },
+    {
+      test: row.key,
+      seed,
+      tolerate,
+      plan,
+      runs,
+      verdicts,
+      pairs,
+      modes: coverage.modes,
+      stretches: coverage.stretches,
+    },
   ];
 }

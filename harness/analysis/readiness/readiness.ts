@@ -1,5 +1,5 @@
 // The format of `readiness.json`. The page, `junit.xml` and the terminal's summary are all rendered from it.
-import type { CampaignCoverage, Finding, VerdictCounts } from '../../campaign/result.ts';
+import type { CampaignCoverage, PlanProgress, Finding, VerdictCounts } from '../../campaign/result.ts';
 import type { Location } from '../../core/location.ts';
 import type { Verdict } from '../../executive/record.ts';
 
@@ -16,6 +16,7 @@ export type ReasonCode =
   | 'stale-result'
   | 'unexpected-result'
   | 'campaign-incomplete'
+  | 'plan-incomplete'
   | 'finding'
   | 'requirement-unchecked'
   | 'requirement-unproven'
@@ -201,6 +202,7 @@ export interface CampaignRow extends Pick<CampaignCoverage, 'modes' | 'stretches
   readonly test: string;
   readonly seed: number;
   readonly tolerate: number;
+  readonly plan: PlanProgress | null;
   readonly runs: number;
   readonly verdicts: VerdictCounts;
   readonly pairs: { readonly possible: number; readonly tried: number } | null;
@@ -285,6 +287,8 @@ export interface Readiness {
   readonly margins: readonly MarginRow[];
   readonly findings: readonly FindingRow[];
   readonly campaigns: readonly CampaignRow[];
+  /** The plans of all the campaigns together, or null if there are none. */
+  readonly plan: PlanProgress | null;
   readonly unplannedModes: readonly UnplannedMode[];
   readonly coverage: readonly FileCoverage[];
   readonly mutants: Mutants | null;

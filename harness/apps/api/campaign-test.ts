@@ -1,4 +1,7 @@
 // Runs a campaign as one test.
+import { Budget, type BudgetOptions } from '../../campaign/budget.ts';
+import { planStoreOf } from '../../campaign/plan/store.ts';
+import { describePlan } from '../../report/terminal/plan.ts';
 import { runsNeeded } from '../../campaign/claims.ts';
 import type { CampaignResult, Finding } from '../../campaign/result.ts';
 import { describeLocation } from '../../core/location.ts';
@@ -28,8 +31,9 @@ export async function runCampaignTest(
   const { project, prepared, test } = ready;
   const { campaigns, timeout: runTimeout, signal } = options;
   if (faultFree.summary.verdict === 'stopped') return faultFree;
-  const { seed, seconds, workers } = campaigns ?? {};
-  const settings = { runs: budgetOf(ready, campaigns), seed, seconds, runTimeout, signal };
+  const { seed, seconds, workers, sweep, runsFactor } = campaigns ?? {};
+  const store = sweep && project.root ? planStoreOf(prepared, { root: project.root }) : undefined;
+  const settings = { runs: budgetOf(ready, campaigns), runsFactor, seconds, sweep, store, seed, runTimeout, signal };
   const runner = new ThreadRunner(project, trialSettingsOf(prepared, settings), { ...settings, workers, prepared });
   const campaign = await runCampaign(project, prepared, { ...settings, runner }).finally(() => runner.close());
   signal?.throwIfAborted();
@@ -40,7 +44,7 @@ export async function runCampaignTest(
   const stackEntries = [...(place ? [{ program: test.name, at: place }] : []), { program: test.name, at: test.at }];
   const failure =
     faultFree.failure ??
-    (campaign.passed ? undefined : failureAt(explain(campaign, findings, worst), stackEntries, project));
+    (campaign.passed ? undefined : failureAt(explain(campaign, findings, worst, settings), stackEntries, project));
   const text = (name: string, content: string): Attachment => ({ name, type: 'text/plain', text: content });
   return {
     ...faultFree,
@@ -56,7 +60,10 @@ export async function runCampaignTest(
     },
     attachments: [
       ...faultFree.attachments,
-      text('What the campaign covered', `${describeCampaign(campaign)}\n\n${formatCoverage(campaign, true)}`),
+      text(
+        'What the campaign covered',
+        `${describeCampaign(campaign)}\n${describePlan(campaign.plan)}\n\n${formatCoverage(campaign, true)}`,
+      ),
       ...(findings.length > 0
         ? [text('Findings', findings.map((finding) => formatFinding(finding)).join('\n\n'))]
         : []),
@@ -65,18 +72,26 @@ export async function runCampaignTest(
   };
 }
 
-function budgetOf({ prepared }: ReadyTest, settings: CampaignSettings | undefined): number {
+/** With any settings, every mode gets a run. */
+function budgetOf({ prepared }: ReadyTest, settings: CampaignSettings | undefined): number | undefined {
   const header = prepared.checked.header.campaign!;
-  const own = header.runs;
-  if (!settings) return own;
-  const { runs, runsFactor, seconds } = settings;
-  const unstated = seconds === undefined ? own : Infinity;
-  return Math.max(runsNeeded({ header }), runs ?? (runsFactor === undefined ? unstated : Math.ceil(own * runsFactor)));
+  const { stated } = new Budget(header, settings ?? {});
+  return settings && stated !== undefined ? Math.max(runsNeeded({ header }), stated) : stated;
 }
 
 /** Writes the failure's message. Allure sorts failures by its first word. */
-function explain(campaign: CampaignResult, findings: readonly Finding[], worst: Finding | undefined): string {
+function explain(
+  campaign: CampaignResult,
+  findings: readonly Finding[],
+  worst: Finding | undefined,
+  budget: BudgetOptions,
+): string {
   const { at, program, runs, seed } = campaign;
+  const again = budget.sweep
+    ? ' --sweep'
+    : budget.runs === undefined
+      ? ''
+      : ` --runs ${budget.runs < Infinity ? budget.runs : runs}`;
   const unmet = unmetClaimsOf(campaign);
   return [
     `${worst?.verdict.toUpperCase() ?? (unmet.length > 0 ? 'NOT TESTED' : 'STOPPED')}: ${describeCampaign(campaign)}`,
@@ -84,7 +99,7 @@ function explain(campaign: CampaignResult, findings: readonly Finding[], worst: 
     ...findings.slice(0, FINDINGS_SHOWN).map((finding) => formatFinding(finding)),
     formatCounted(campaign),
     worst &&
-      `To see them all, and keep their replays as tests:\n  goal campaign ${quoted(at.file)} --program ${quoted(program)} --runs ${runs} --seed ${seed} --save`,
+      `To see them all, and keep their replays as tests:\n  goal campaign ${quoted(at.file)} --program ${quoted(program)}${again} --seed ${seed} --save`,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -1,7 +1,7 @@
 // Offers a campaign's failure space as a fast-check arbitrary, for users' own properties.
 import fc from 'fast-check';
 import { AnyScenario } from '../../campaign/arbitrary.ts';
-import { timeLimitOf } from '../../campaign/campaign.ts';
+import { timeLimitOf } from '../../campaign/time-limit.ts';
 import { describeScenario, replayName, replayText } from '../../campaign/replay.ts';
 import { FailureSpace as Space } from '../../campaign/space.ts';
 import type { Prepared } from '../../project/prepared.ts';

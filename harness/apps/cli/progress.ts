@@ -1,5 +1,6 @@
 // Draws a progress bar on standard error.
 import type { Progress } from '../../campaign/campaign.ts';
+import { PlanPace } from '../../report/terminal/plan.ts';
 import { countOf } from '../../core/words.ts';
 
 const WIDTH = 24;
@@ -30,20 +31,23 @@ export class ProgressLine {
   }
 }
 
-/** Shows a campaign's progress through its budget. */
+/** Shows a campaign's progress through its budget or, if it has none, through its plan. */
 export class ProgressBar extends ProgressLine {
   readonly #budget: { readonly runs: number; readonly seconds: number };
   readonly #started = performance.now();
+  readonly #pace = new PlanPace();
 
   constructor(budget: { runs: number; seconds: number }, stream?: Stream) {
     super(stream);
     this.#budget = budget;
   }
 
-  readonly show = ({ runs, extraRuns, findings }: Progress): void => {
+  readonly show = ({ stage, runs, extraRuns, findings, plan }: Progress): void => {
     const seconds = (performance.now() - this.#started) / 1000;
     const share = Math.min(1, Math.max(runs / this.#budget.runs, seconds / this.#budget.seconds));
     const shrinking = extraRuns > 0 ? `, ${extraRuns} more to shrink` : '';
-    this.draw(share, `${countOf(runs, 'run')}${shrinking}, ${countOf(findings, 'finding')}`);
+    const made = `${countOf(runs, 'run')}${shrinking}, ${countOf(findings, 'finding')}`;
+    if (!plan || Math.min(this.#budget.runs, this.#budget.seconds) < Infinity) this.draw(share, made);
+    else this.draw(plan.decided / plan.cells, stage === 'plan' ? `${this.#pace.describe(plan)}; ${made}` : made);
   };
 }

@@ -13,7 +13,7 @@ export const MAX_MINUTES = 7 * 24 * 60;
 
 const SETTINGS = z.strictObject({
   title: z.string().min(1).max(200).optional(),
-  /** The budget of a campaign, as a multiple of its `RUNS`. `runs` and `minutes` replace it. */
+  /** The search that follows a campaign's plan, as a multiple of its `RUNS`. `runs` and `minutes` limit plan and search together. */
   runsFactor: z.number().min(1).max(100_000).default(10),
   runs: z.int().min(1).max(MAX_RUNS).optional(),
   minutes: z.number().positive().max(MAX_MINUTES).optional(),

@@ -93,17 +93,27 @@ async function runAsCampaign({ project, prepared, runTimeout, signal, onRun }: T
   // result.
   const acceptsNothing = prepared.checked.header.campaign!.accepted.length === 0;
   let failed: TrialResult | undefined;
+  const judge = (result: TrialResult) => {
+    if (acceptsNothing && !result.passed && !result.stopped) failed = result;
+    if (failed) throw new Error('It has a finding.');
+  };
   const runner: TrialRunner = {
+    slots: 1,
     async run(trials) {
       const results = [];
       for (const trial of trials) {
         const result = (await server.run([trial], { signal }))[0]!;
         if (trial.replay === undefined) onRun?.(result);
-        if (acceptsNothing && !result.passed && !result.stopped) failed = result;
-        if (failed) throw new Error('It has a finding.');
+        judge(result);
         results.push(result);
       }
       return results;
+    },
+    async decide(job) {
+      const answer = await server.decide(job, signal);
+      for (const result of answer.results) onRun?.(result);
+      answer.results.forEach(judge);
+      return answer;
     },
   };
   const { passed, findings, incomplete, diagnostics } = await runCampaign(project, prepared, {

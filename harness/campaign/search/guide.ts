@@ -60,7 +60,7 @@ export class Guide {
     this.#rng = rng;
     for (const [variable, value] of faultFree.trace.flatMap(({ variables }) => variables))
       this.#seen.set(variable, [...new Set(this.#seen.get(variable)).add(value)].slice(-4));
-    this.#limits = limitsOf(program, plant, (variable) => this.#usual(variable).at(-1)!);
+    this.#limits = limitsOf(program, plant, (variable) => this.#usual(variable).at(-1)!).all;
     this.#judged = variablesIn(
       nodesIn<Statement>(program.routines).filter(({ kind }) => kind === 'always' || kind === 'finally'),
     );

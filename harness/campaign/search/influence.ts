@@ -47,6 +47,13 @@ export class Influence {
     return reached;
   }
 
+  /** Lists the variables, and all that may change them. */
+  upstream(variables: Iterable<VariableId>): Set<Node> {
+    const found = new Set<Node>(variables);
+    for (const node of found) for (const source of this.#sources.get(node) ?? []) found.add(source);
+    return found;
+  }
+
   /** Rates how directly `cause` affects `effect`, from 1 for the same variable to 0 if it cannot change it. */
   bearing(cause: VariableId, effect: VariableId): number {
     return 1 / (1 + (this.downstream(cause).get(effect) ?? Infinity)) ** 2;

@@ -1,11 +1,12 @@
 // Finds the limits of each variable, which are the values at which a comparison in the procedure or the plant changes
 // its answer.
 import { effectsOf } from '../../model/check/effects.ts';
-import type { ArithmeticOperator, CheckedPlant, ModelExpression } from '../../model/check/plant.ts';
+import type { ArithmeticOperator, CheckedPlant, Comparison, ModelExpression } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import { partsOf } from '../../model/check/walk.ts';
 import type { Condition, Formula } from '../../goal/check/condition.ts';
 import type { CheckedProgram, Statement } from '../../goal/check/program.ts';
+import { remember } from '../../core/remember.ts';
 import { nodesIn, variablesIn } from '../walk.ts';
 
 /** A local or a formula may have several values, as a parameter does. At most this many are tracked. */
@@ -23,32 +24,44 @@ const OPERATIONS: Record<ArithmeticOperator, (a: number, b: number) => number> =
   '**': (a, b) => a ** b,
 };
 
-/** `usual` gives the value that a variable is assumed to have while another is solved for. */
-export function limitsOf(
-  program: CheckedProgram,
-  plant: CheckedPlant,
-  usual: (variable: VariableId) => number,
-): Map<VariableId, Set<number>> {
-  const limits = new Map<VariableId, Set<number>>();
-  const solve = (left: Term, right: Term, variables: Iterable<VariableId>, locals: Locals) => {
-    for (const variable of variables) {
-      if (plant.variables[variable]!.type === 'D') continue;
-      const gap = (value: number) => {
-        const read = (id: VariableId) => (id === variable ? value : usual(id));
-        return combine('-', valuesOf(left, locals, read), valuesOf(right, locals, read));
-      };
-      // The secant method is applied once on each side, so that both roots of an ABS are found.
-      for (const side of [1, -1]) {
-        const step = side * (Math.abs(usual(variable)) + 1);
-        const near = usual(variable) + step;
-        const [first, second] = [gap(near), gap(near + step)];
-        const roots = first
-          .map((value, index) => near - (value * step) / (second[index]! - value))
-          .filter(Number.isFinite);
-        for (const root of roots)
-          limits.set(variable, (limits.get(variable) ?? new Set<number>()).add(Number(root.toFixed(9))));
-      }
-    }
+/** Gives the value that a variable is assumed to have while another is solved for. */
+export type UsualValues = (variable: VariableId) => number;
+
+export interface Limits {
+  readonly all: Map<VariableId, Set<number>>;
+  /** Those at which a variable is compared for equality, so that the limit is a band of its own. */
+  readonly equalities: Map<VariableId, Set<number>>;
+}
+
+/** Finds the values of a variable at which two terms are equal. */
+export function rootsOf(
+  variable: VariableId,
+  left: Term,
+  right: Term,
+  usual: UsualValues,
+  locals: Locals = [],
+): number[] {
+  const gap = (value: number) => {
+    const read = (id: VariableId) => (id === variable ? value : usual(id));
+    return combine('-', valuesOf(left, locals, read), valuesOf(right, locals, read));
+  };
+  // The secant method is applied once on each side, so that both roots of an ABS are found.
+  return [1, -1].flatMap((side) => {
+    const step = side * (Math.abs(usual(variable)) + 1);
+    const near = usual(variable) + step;
+    const [first, second] = [gap(near), gap(near + step)];
+    const roots = first.map((value, index) => near - (value * step) / (second[index]! - value));
+    return roots.filter(Number.isFinite).map((root) => Number(root.toFixed(9)));
+  });
+}
+
+export function limitsOf(program: CheckedProgram, plant: CheckedPlant, usual: UsualValues): Limits {
+  const limits: Limits = { all: new Map(), equalities: new Map() };
+  const solve = (left: Term, right: Term, locals: Locals, operator?: Comparison) => {
+    const lists = operator === '=' || operator === '!=' ? [limits.all, limits.equalities] : [limits.all];
+    for (const variable of variablesIn([left, right]).filter((id) => plant.variables[id]!.type !== 'D'))
+      for (const root of rootsOf(variable, left, right, usual, locals))
+        for (const list of lists) remember(list, variable, () => new Set()).add(root);
   };
 
   // If a procedure saves a variable in a local and compares the local later, that gives a limit of the variable.
@@ -63,17 +76,14 @@ export function limitsOf(
         .filter(({ local }) => subject.kind === 'local' && subject.local === local)
         .map(({ value }) => value);
       for (const limit of test.kind === 'order' ? [test.limit] : [test.low, test.high])
-        for (const left of [subject, ...origins]) solve(left, limit, variablesIn([left, limit]), locals[routine]!);
+        for (const left of [subject, ...origins])
+          solve(left, limit, locals[routine]!, test.kind === 'order' ? test.operator : undefined);
     }
   });
-  const solveInPlant = (left: ModelExpression, right: ModelExpression) => {
-    const variables = partsOf([left, right]).flatMap((part) => (part.kind === 'variable' ? part.variable : []));
-    solve(left, right, new Set(variables), []);
-  };
   for (const { statements } of plant.segments) {
     for (const part of partsOf(statements.flatMap((statement) => effectsOf(statement).reads))) {
-      if (part.kind === 'compare') solveInPlant(part.left, part.right);
-      else if (part.kind === 'inside') for (const limit of [part.low, part.high]) solveInPlant(part.x, limit);
+      if (part.kind === 'compare') solve(part.left, part.right, [], part.operator);
+      else if (part.kind === 'inside') for (const limit of [part.low, part.high]) solve(part.x, limit, []);
     }
   }
   return limits;
@@ -113,7 +123,10 @@ function valuesOf(term: Term, locals: Locals, read: (variable: VariableId) => nu
     case 'abs':
       return of(term.operand).map(Math.abs);
     case 'call':
-      return term.name === 'ABS' ? of(term.args[0]!).map(Math.abs) : [];
+      if (term.name === 'ABS') return of(term.args[0]!).map(Math.abs);
+      return ['MIN', 'MAX', 'CLAMP'].includes(term.name) ? term.args.flatMap(of).slice(0, MAX_VALUES) : [];
+    case 'switch':
+      return [...of(term.on), ...of(term.off)].slice(0, MAX_VALUES);
     case 'arithmetic':
       return combine(term.operator, of(term.left), of(term.right));
     case 'builtin':
@@ -122,7 +135,6 @@ function valuesOf(term: Term, locals: Locals, read: (variable: VariableId) => nu
     case 'not':
     case 'compare':
     case 'logic':
-    case 'switch':
     case 'lookup':
     case 'inside':
     case 'bit':

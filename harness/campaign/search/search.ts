@@ -38,6 +38,7 @@ export class Search {
   /** True once a run has been planned with as many faults as are tolerated. */
   #hasCombined = false;
   #hasSearched = false;
+  #hasProposed = false;
   #batch: (Proposal & { readonly arm?: Arm | undefined })[] = [];
 
   constructor(known: Knowledge, strategy: Strategy, seed: number) {
@@ -76,7 +77,8 @@ export class Search {
   /** True while some mode has not been tried, or no run has had as many faults as are tolerated. */
   get isSweeping(): boolean {
     const { space, coverage } = this.#known;
-    if (coverage.runs === 1 || (!this.#hasCombined && coverage.maxFaultsBegun < space.maxFaults)) return true;
+    if (!this.#hasCombined && coverage.maxFaultsBegun < space.maxFaults) return true;
+    if (!this.#hasProposed && !coverage.hasVaried && space.header.dispersions.length > 0) return true;
     return this.#unswept.some((mode) => coverage.runsOf(mode) === 0);
   }
 
@@ -91,7 +93,7 @@ export class Search {
       space.maxFaults > 1 && coverage.maxFaultsBegun < space.maxFaults && (this.#hasSearched || left <= size);
     while (this.#batch.length < Math.min(size, left)) {
       const spare = left - this.#batch.length - this.#unswept.length;
-      const packs = this.#guided && space.maxFaults > MANY && coverage.runs === 1 && spare > size;
+      const packs = this.#guided && space.maxFaults > MANY && !this.#hasProposed && spare > size;
       // A run with many failures tries many modes at once. Any that do not begin are swept in the next batch.
       if (packs) this.#batch.push(this.#fitted(this.#guided.optimiser.propose() ?? this.#random()));
       else if (this.#unswept.length > 0)
@@ -104,6 +106,7 @@ export class Search {
         this.#hasSearched = true;
       }
     }
+    this.#hasProposed = true;
     const mayBeBuiltOn = ({ faults }: Scenario) =>
       this.#guided !== undefined && faults.length < Math.min(space.maxFaults, MANY);
     return this.#batch.map(({ scenario }) =>

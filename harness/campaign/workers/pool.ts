@@ -67,14 +67,16 @@ export class Pool {
 
   /** Does `work`, and cancels its tasks as soon as the signal is aborted or the work fails. */
   async cancellable<Result>(signal: AbortSignal | undefined, work: () => Promise<Result>): Promise<Result> {
-    signal?.addEventListener('abort', this.cancelAll);
+    // Each call has a listener of its own, since several may be under way.
+    const cancel = () => this.cancelAll();
+    signal?.addEventListener('abort', cancel);
     try {
       return await work();
     } catch (error) {
       this.cancelAll();
       throw error;
     } finally {
-      signal?.removeEventListener('abort', this.cancelAll);
+      signal?.removeEventListener('abort', cancel);
     }
   }
 

@@ -1,6 +1,7 @@
 // Makes a campaign's runs on this machine, and starts threads once there is enough work to pay for them.
 import { availableParallelism } from 'node:os';
 import { FAULT_FREE } from '../space.ts';
+import type { Job, JobResult } from '../plan/job.ts';
 import type { BatchOptions, Trial, TrialResult, TrialRunner, TrialSettings } from '../trial.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
@@ -12,6 +13,8 @@ import { Chunker } from './chunker.ts';
 const WORTH_THREADS_MILLISECONDS = 3000;
 /** For a batch shorter than this, the messages cost more than the other cores save. */
 const WORTH_SENDING_MILLISECONDS = 8;
+/** A plan that has taken this long is taken to have enough left for threads. */
+const LONG_PLAN_MILLISECONDS = 1000;
 /** Runs before this much time has passed say little about the cost of the rest. */
 const WARM_MILLISECONDS = 300;
 
@@ -34,6 +37,7 @@ export class ThreadRunner implements TrialRunner {
   readonly #here: TrialServer;
   readonly #chunker = new Chunker(WORTH_SENDING_MILLISECONDS);
   readonly #made = { trials: 0, milliseconds: 0 };
+  #planMilliseconds = 0;
   #pool: Pool | undefined;
 
   constructor(project: Project, settings: TrialSettings, options: ThreadOptions = {}) {
@@ -49,11 +53,11 @@ export class ThreadRunner implements TrialRunner {
   }
 
   async run(trials: readonly Trial[], options: BatchOptions = {}): Promise<TrialResult[]> {
-    const { workers = availableParallelism() } = this.#options;
+    const workers = this.#workers;
     if (workers === 1 || !this.#isWorthSending(trials.length)) return this.#runHere(trials, options);
 
     const isNew = !this.#pool;
-    const pool = (this.#pool ??= new (await import('./pool.ts')).Pool(this.#project, workers));
+    const pool = await this.#openPool();
     const send = async (chunk: Trial[]) => {
       const done = await pool.run('trials', { settings: this.#settings, trials: chunk }, options.signal);
       this.#chunker.record(chunk.length, done.milliseconds);
@@ -68,8 +72,38 @@ export class ThreadRunner implements TrialRunner {
     return (await sending).flat();
   }
 
+  /** A thread that ends a job finds the next one waiting. */
+  get slots(): number {
+    return this.#sendsJobs ? 2 * this.#workers : 1;
+  }
+
+  async decide(job: Job, signal?: AbortSignal): Promise<JobResult> {
+    if (this.#sendsJobs) {
+      const pool = await this.#openPool();
+      return pool.cancellable(signal, () => pool.run('job', { settings: this.#settings, job }, signal));
+    }
+    const started = performance.now();
+    const answer = await this.#here.decide(job, signal);
+    this.#planMilliseconds += performance.now() - started;
+    return answer;
+  }
+
   async close(): Promise<void> {
     await this.#pool?.close();
+  }
+
+  get #workers(): number {
+    return this.#options.workers ?? availableParallelism();
+  }
+
+  get #sendsJobs(): boolean {
+    const isAsked = this.#options.workers !== undefined;
+    return this.#workers > 1 && (isAsked || this.#planMilliseconds > LONG_PLAN_MILLISECONDS);
+  }
+
+  async #openPool(): Promise<Pool> {
+    const { Pool } = await import('./pool.ts');
+    return (this.#pool ??= new Pool(this.#project, this.#workers));
   }
 
   #isWorthSending(trials: number): boolean {

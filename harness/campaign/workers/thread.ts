@@ -1,5 +1,6 @@
 // This is the entry point of each thread of a pool. It performs the pool's tasks on its own copy of the project.
 import { workerData } from 'piscina';
+import type { Job } from '../plan/job.ts';
 import type { Trial, TrialSettings } from '../trial.ts';
 import { once, remember } from '../../core/remember.ts';
 import { Project } from '../../project/project.ts';
@@ -33,15 +34,20 @@ const data = workerData as ThreadData;
 const project = once(() => Project.fromSnapshot(data.snapshot, data.root));
 const servers = new Map<string, TrialServer>();
 
+const serverFor = (settings: TrialSettings) =>
+  remember(servers, JSON.stringify(settings), () => new TrialServer(project(), settings));
+
 const TASKS = {
   async trials(
     { settings, trials }: { settings: TrialSettings; trials: readonly Trial[] },
     signal: AbortSignal,
   ): Promise<ChunkDone> {
-    const server = remember(servers, JSON.stringify(settings), () => new TrialServer(project(), settings));
+    const server = serverFor(settings);
     const started = performance.now();
     return { results: await server.run(trials, { signal }), milliseconds: performance.now() - started };
   },
+  job: ({ settings, job }: { settings: TrialSettings; job: Job }, signal: AbortSignal) =>
+    serverFor(settings).decide(job, signal),
   baseline: (task: Parameters<typeof runBaseline>[1], signal: AbortSignal) => runBaseline(project(), task, signal),
   mutant: (task: Parameters<typeof judgeMutant>[1], signal: AbortSignal) => judgeMutant(project(), task, signal),
 };

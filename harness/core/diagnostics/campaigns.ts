@@ -1,5 +1,6 @@
 // The diagnostics of campaigns.
 import { defineError, defineWarning } from '../diagnostic.ts';
+import { countOf, grouped } from '../words.ts';
 
 export const acceptUnused = defineWarning(
   'accept-unused',
@@ -95,3 +96,12 @@ export const alwaysScrubs = defineError('never-goes', 'Every run of a campaign t
   'No run ended go, not even the fault-free one, so the rest of the procedure was never tried',
   'Mend the cause of the scrub. If the scrub is what the campaign is about, write EXPECT SCRUB.',
 ]);
+
+export const planTooLarge = defineError(
+  'plan-too-large',
+  "A campaign's plan has more cells than a sweep takes.",
+  (cells: number, most: number, sizes: { modes: number; moments: number; dispersions: number; tolerate: number }) => [
+    `The plan has ${grouped(cells)} cells, and a sweep takes at most ${grouped(most)}. It has ${countOf(sizes.modes, 'failure mode')} at ${countOf(sizes.moments, 'moment')}${sizes.dispersions > 0 ? `, at each end of ${countOf(sizes.dispersions, 'dispersion')}` : ''}${sizes.tolerate > 1 ? ', and every pair of modes' : ''}`,
+    `Split the modes among several campaigns, narrow them with AT, or start from a later phase of the procedure.${sizes.dispersions > 0 ? ' Each MAY VARY adds twice the plan of the initial values.' : ''}`,
+  ],
+);

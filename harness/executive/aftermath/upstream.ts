@@ -24,7 +24,8 @@ export function dependenceOn(run: Run, isSource: (variable: VariableId) => boole
     for (const variable of upstream) {
       if (independent.has(variable)) continue;
       if (isSource(variable)) return true;
-      for (const input of structure.inputsOf(variable)) upstream.add(input);
+      // A totaliser is an input of its own segment, but changes nothing else in it, however long it counts.
+      for (const input of structure.inputsOf(variable)) if (run.variable(input).read) upstream.add(input);
     }
     for (const variable of upstream) independent.add(variable);
     return false;

@@ -74,6 +74,7 @@ function takePhase(run: Run, limits: RemainingLimits): Stop | undefined {
       state.phase = 'settled';
       return undefined;
     case 'settled':
+      run.setup.readListener?.afterChange();
       state.exchange = takeExchange(run);
       state.phase = state.exchange ? 'exchange' : 'turns';
       return state.exchange ? 'exchange' : undefined;
@@ -110,6 +111,7 @@ function makeTimedChanges(run: Run): void {
 function endCycle(run: Run): undefined {
   const { state } = run;
   const { isShown } = run;
+  run.setup.readListener?.afterChange();
   checkAlways(run);
   if (state.aftermath) {
     if (restartIfIsolated(run)) return;
@@ -132,7 +134,8 @@ function advance(run: Run, limits: RemainingLimits): Stop | undefined {
   const until = Math.max(from + 1, Math.floor(Math.min(nextDue(run), toCycle, from + limits.budget)));
   run.actAs(null, null);
   state.statementsThisCycle = 0;
-  const hasSettled = plant.advance(until, run.setup.onCycle !== undefined && run.isShown);
+  const { onCycle, readListener } = run.setup;
+  const hasSettled = plant.advance(until, (onCycle !== undefined && run.isShown) || !!readListener?.needsEachChange);
   if (typeof hasSettled !== 'boolean') {
     run.pendingAdvance = awaitAdvance(run, hasSettled);
     return 'advancing';

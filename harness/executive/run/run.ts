@@ -8,6 +8,7 @@ import { isTestPath } from '../../core/location.ts';
 import { toCycles, toSeconds } from '../../core/time.ts';
 import type { PlantDriver } from '../../plant/driver.ts';
 import type { Watches } from '../../plant/watches.ts';
+import type { ReadListener } from '../controls.ts';
 import type { EventBody, LogEntry, Moment, RunEvent, StatementId, StatementInfo, TaskId } from '../record.ts';
 import type { Monitor, RunState, Task } from './state.ts';
 
@@ -27,6 +28,7 @@ export interface Setup {
   readonly exchangePeriods: readonly number[];
   readonly onEvent: ((event: RunEvent) => void) | undefined;
   readonly onCycle: ((cycle: number) => void) | undefined;
+  readonly readListener: ReadListener | undefined;
   readonly wantsCheck: ((task: TaskId, statement: StatementId, margin: number) => boolean) | undefined;
 }
 
@@ -132,8 +134,12 @@ export class Run {
     return this.setup.expected.includes('go') && this.setup.expected.includes('scrub');
   }
 
+  countReach(statement: StatementId): void {
+    if (this.state.reached[statement]!++ === 0) this.state.reachedAt[statement] = this.plant.cycle;
+  }
+
   countTrip(statement: StatementId): void {
-    this.state.tripped[statement] = (this.state.tripped[statement] ?? 0) + 1;
+    if (this.state.tripped[statement]!++ === 0) this.state.trippedAt[statement] = this.plant.cycle;
   }
 
   addToLog(text: string): void {

@@ -32,6 +32,7 @@ export function setupOf({ program: given, names, plant }: SimulationParts, optio
     exchangePeriods: options.exchanges?.periods.map((period) => Math.max(1, cycles(period))) ?? [],
     onEvent: options.onEvent,
     onCycle: options.onCycle,
+    readListener: options.readListener,
     wantsCheck: options.wantsCheck,
   };
 }

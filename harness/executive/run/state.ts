@@ -243,6 +243,9 @@ export interface RunState {
   logged: number;
   readonly reached: number[];
   readonly tripped: number[];
+  /** The cycle in which each statement was first reached, and first tripped. It is -1 until then. */
+  readonly reachedAt: number[];
+  readonly trippedAt: number[];
   /** The checks that have given evidence so far. `proven.ts` says what counts. */
   readonly proven: Set<StatementId>;
   /** The tagged checks whose `ELSE` has done more than report. */

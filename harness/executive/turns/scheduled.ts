@@ -37,13 +37,14 @@ export function scheduleAction(run: Run, origin: Origin, { moment, time }: Actio
  * Starts the actions that are due in step 1. A single command is applied at once, and any other action becomes a task.
  */
 export function startActionsAt(run: Run): void {
-  const { scheduled, reached } = run.state;
+  const { scheduled } = run.state;
   while (scheduled[0]?.moment === 'at' && scheduled[0].cycle <= run.plant.cycle) {
     const { origin } = present(scheduled.shift());
     const first = run.instruction(origin.address + 1);
     if (isChange(first) && run.instruction(origin.address + 2).kind === 'return') {
       run.actAs(null, first.statement);
-      reached[first.statement] = (reached[first.statement] ?? 0) + 1;
+      run.countReach(first.statement);
+      run.setup.readListener?.beforeStatement(first, origin.activation.locals, false);
       makeChange(run, first, origin.activation.locals);
     } else {
       run.actAs(null, present(origin.chain[0]));

@@ -86,10 +86,14 @@ function start(run: Run, task: Task, instruction: StatementInstruction): void {
     const limit = grouped(MAX_STATEMENTS_PER_CYCLE);
     throw new RuleBroken(`more than ${limit} statements ran in one cycle (a loop needs a WAIT to let time pass)`);
   }
-  state.reached[instruction.statement] = (state.reached[instruction.statement] ?? 0) + 1;
+  run.countReach(instruction.statement);
   run.emit?.({ kind: 'statementStarted' });
   noteStarted(run, task, instruction.statement);
-  execute(run, task, frameOf(task), instruction);
+  const { readListener } = run.setup;
+  const frame = frameOf(task);
+  readListener?.beforeStatement(instruction, frame.activation.locals, true);
+  execute(run, task, frame, instruction);
+  readListener?.afterChange();
 }
 
 /** Starts the next safing or `FINALLY` action in the main task, which has ended. Tells whether there was one. */

@@ -57,7 +57,8 @@ export interface CampaignHeader {
   /** Where `TOLERATE` stands, or else the program. */
   readonly tolerateAt: Location;
   readonly withoutScrub: boolean;
-  readonly runs: number;
+  /** It is undefined if no `RUNS` is stated. */
+  readonly runs: number | undefined;
   /** Something other than the procedure's own readings can fail a run: an `ALWAYS`, a `FINALLY`, the test's own `VERIFY`, or `WITHOUT SCRUB`. */
   readonly hasJudge: boolean;
   /** Where an `ALWAYS` or a `FINALLY` reads a variable as the truth, though its role does not say that it is. */

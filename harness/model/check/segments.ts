@@ -22,6 +22,8 @@ export interface CheckedSegment {
   readonly segment: SectionSegment;
   /** The variables that it can assign with no delay. A `PROP` tap cannot, nor can a relay with both delays above 0. */
   readonly immediate: readonly VariableId[];
+  /** The variables that its expressions read. */
+  readonly reads: readonly VariableId[];
 }
 
 const NO_LOCALS: SectionSegment['locals'] = [];
@@ -67,7 +69,7 @@ export function checkSegments(
     }
     segment.inputs = marks.distinct(integrated.length ? context.reads.concat(integrated) : context.reads);
     segment.outputs = marks.distinct(integrated.length ? assigned.concat(integrated) : assigned);
-    drafts.push({ segment, immediate: marks.distinct(immediate) });
+    drafts.push({ segment, immediate: marks.distinct(immediate), reads: context.reads });
   };
 
   for (const instance of instances) {

@@ -47,7 +47,7 @@ export interface Variable {
   /** The rate of each of its failure modes that has none of its own. */
   readonly failuresPerHour?: number;
   readonly declaredAt: Location;
-  /** It is an input of some segment. */
+  /** Some expression of the model reads it. An integral that only adds to itself, as a totaliser does, is not read. */
   readonly read: boolean;
   /** Some segment assigns it, by any statement. */
   readonly computed: boolean;

@@ -38,8 +38,8 @@ export function flatten(
 ): Pick<Wiring, 'names' | 'uses' | 'links'> {
   const links: number[] = [];
   const uses = new Uint8Array(variables.map(useOf));
-  for (const { segment, immediate } of segments) {
-    for (const id of segment.inputs) uses[id]! |= USE.read;
+  for (const { segment, immediate, reads } of segments) {
+    for (const id of reads) uses[id]! |= USE.read;
     for (const list of [segment.inputs, segment.outputs, immediate]) {
       links.push(list.length);
       for (const id of list) links.push(id);

@@ -6,6 +6,7 @@ import type { CompiledPlant } from '../../model/compiled.ts';
 import { HEADER } from '../../model/codegen/memory.ts';
 import { ADVANCE_RESULT } from '../../model/codegen/runtime/cycles.ts';
 import type { Failures, Plant, Snapshot, Snapshots } from '../plant.ts';
+import { canonicalState } from './fingerprint.ts';
 import { Instance } from './instance.ts';
 import { allowSoaLoops, emptySoaLoops, emptySoaLoopsAfterTrap } from './soa-loops.ts';
 import { WasmStructure } from './structure.ts';
@@ -47,6 +48,10 @@ export class WasmPlant implements Plant {
   readonly snapshots: Snapshots = {
     take: () => this.#takeSnapshot(),
     restore: (snapshot) => this.#restore(snapshot as WasmSnapshot),
+    fingerprint: (written) => [
+      canonicalState(this.#instance, written),
+      JSON.stringify([this.cycle, this.#values.saveFailures()]),
+    ],
   };
 
   constructor(instance: Instance, names: PlantNames) {

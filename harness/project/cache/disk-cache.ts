@@ -2,6 +2,7 @@
 import { createHash } from 'node:crypto';
 import * as fs from 'node:fs';
 import { join } from 'node:path';
+import { makeOwnFolder, ownFolder } from '../own-folder.ts';
 import { writeAtomically } from '../../formats/atomic-write.ts';
 import { hashData } from '../hash.ts';
 import { buildId } from './build-id.ts';
@@ -20,15 +21,13 @@ const OWN_FILE = /^[0-9a-f]{64}(\.[0-9a-f-]{36})?$/;
  * folder. A disk error only makes a run slower.
  */
 export class DiskCache implements Cache {
-  readonly #home: string;
   readonly #folder: string;
   readonly #maxBytes: number;
   /** The folder is measured at the first write. */
   #used: { bytes: number; entries: number } | undefined;
 
   constructor(root: string, maxBytes = MAX_BYTES) {
-    this.#home = join(root, '.goal');
-    this.#folder = join(this.#home, 'cache');
+    this.#folder = ownFolder(root, 'cache');
     this.#maxBytes = maxBytes;
   }
 
@@ -54,8 +53,7 @@ export class DiskCache implements Cache {
 
   #makeRoom(size: number): void {
     if (!this.#used) {
-      fs.mkdirSync(this.#folder, { recursive: true });
-      attempt(() => fs.writeFileSync(join(this.#home, '.gitignore'), '*\n', { flag: 'wx' }));
+      makeOwnFolder(this.#folder);
       this.#used = this.#prune(1);
     }
     if (this.#used.bytes + size > this.#maxBytes || this.#used.entries >= MAX_ENTRIES) this.#used = this.#prune(1 / 2);

@@ -1,5 +1,6 @@
 // Puts the grounds of a night's decision into words, for the page and the terminal.
 import { countOf } from '../../core/words.ts';
+import { formatShare } from '../terminal/plan.ts';
 import type { Readiness, ReasonCode } from '../../analysis/readiness/readiness.ts';
 
 const HEADINGS: Readonly<Record<ReasonCode, (count: number) => string>> = {
@@ -12,6 +13,7 @@ const HEADINGS: Readonly<Record<ReasonCode, (count: number) => string>> = {
   'stale-result': (count) => countOf(count, 'stale result'),
   'unexpected-result': (count) => countOf(count, 'unexpected result'),
   'campaign-incomplete': (count) => `${countOf(count, 'campaign')} cut short`,
+  'plan-incomplete': (count) => `${countOf(count, 'plan')} not complete`,
   finding: (count) => `${countOf(count, 'finding')} not accepted`,
   'requirement-unchecked': (count) => `${countOf(count, 'requirement')} never checked`,
   'requirement-unproven': (count) => `${countOf(count, 'tagged check')} without evidence`,
@@ -30,9 +32,9 @@ export function groupReasons({ reasons }: Readiness) {
   });
 }
 
-/** The decision's grounds, in one sentence. */
+/** The decision's grounds in one sentence, and the share of the campaigns' plans that is decided. */
 export function headlineOf(readiness: Readiness): string {
-  const { decision, tests, campaigns, requirements, acceptedRisks, warnings, findings } = readiness;
+  const { decision, tests, campaigns, requirements, acceptedRisks, warnings, findings, plan } = readiness;
   const met = requirements.filter(({ status }) => status === 'met').length;
   const edited = findings.filter(({ status }) => status === 'check-edited').length;
   const plain = tests.length - campaigns.length;
@@ -48,5 +50,6 @@ export function headlineOf(readiness: Readiness): string {
           edited > 0 && `${countOf(edited, 'finding')} passing only by an edit to the check`,
           warnings.length > 0 && countOf(warnings.length, 'warning'),
         ];
-  return `${capitalised(parts.filter(Boolean).join(', '))}.`;
+  const share = plan ? ` ${formatShare(plan)} of ${countOf(plan.cells, 'planned cell')} decided.` : '';
+  return `${capitalised(parts.filter(Boolean).join(', '))}.${share}`;
 }

@@ -2,7 +2,8 @@ import { describe, expect, test } from 'vitest';
 import { z } from 'zod';
 import { parseAddress } from '../../../harness/campaign/workers/queue/address.ts';
 import { admit } from '../../../harness/campaign/workers/queue/admit.ts';
-import { decode, encode, harnessVersion, PROTOCOL, Chunk } from '../../../harness/campaign/workers/queue/messages.ts';
+import { harnessVersion } from '../../../harness/campaign/version.ts';
+import { decode, encode, PROTOCOL, Chunk } from '../../../harness/campaign/workers/queue/messages.ts';
 import { projectOf } from '../../support/project.ts';
 import { CAMPAIGN, FILE, SETTINGS } from './plant.ts';
 
@@ -33,8 +34,8 @@ describe('a message', () => {
 
   test.each([
     ['{', 'It is not JSON.'],
-    ['{"protocol":2,"trials":[]}', 'at "protocol"'],
-    ['{"protocol":1,"trials":[{"faults":[],"values":["1"]}]}', 'at "trials.0.values.0"'],
+    ['{"protocol":1,"trials":[]}', 'at "protocol"'],
+    ['{"protocol":2,"trials":[{"faults":[],"values":["1"]}]}', 'at "trials.0.values.0"'],
   ])('%s is refused', (text, message) => expect(() => decode(Chunk, text, 'It')).toThrow(message));
 });
 

@@ -78,7 +78,6 @@ describe('campaigns', () => {
       modes: ['P', 'A'].map((name) => ({ variable: id(name), failure: 'frozen', amount: undefined, onset: undefined })),
       tolerate: 1,
       withoutScrub: false,
-      runs: 200,
     });
   });
 

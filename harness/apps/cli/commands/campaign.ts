@@ -1,6 +1,10 @@
 // `goal campaign` searches for failures that a procedure does not survive, and prints its findings.
 import { Option, type Command } from 'commander';
-import { DEFAULT_SEED } from '../../../campaign/campaign.ts';
+import { Budget } from '../../../campaign/budget.ts';
+import { DEFAULT_SEED, type Progress } from '../../../campaign/campaign.ts';
+import { planStoreOf } from '../../../campaign/plan/store.ts';
+import { planTooLarge } from '../../../core/diagnostics/campaigns.ts';
+import { describePlan, PlanPace } from '../../../report/terminal/plan.ts';
 import type { CampaignResult, Strategy } from '../../../campaign/result.ts';
 import { runCampaign, type RunCampaignOptions } from '../../../campaign/run-campaign.ts';
 import type { Prepared } from '../../../project/prepared.ts';
@@ -35,6 +39,8 @@ interface Options extends RunnerOptions {
   readonly save?: boolean;
   readonly full?: boolean;
   readonly checkpoints: boolean;
+  readonly pruning: boolean;
+  readonly sweep?: boolean;
 }
 
 export function define(command: Command, context: Context): void {
@@ -43,16 +49,18 @@ export function define(command: Command, context: Context): void {
     .option('--program <name>', "which campaign (default: the file's first)")
     .option(
       '--runs <n>',
-      'the budget in runs, shrinking aside (default: its RUNS)',
+      'the budget in runs, shrinking aside (default: its RUNS, or else the plan up to 20,000)',
       numberBetween(1, 1e9, 'whole number'),
     )
     .option('--time <seconds>', 'the budget in wall time', numberBetween(0.001, 1e7))
+    .option('--sweep', 'decide the whole plan, going on where an earlier sweep stopped')
     .option('--seed <n>', 'another seed makes other runs', numberBetween(0, 2 ** 32 - 1, 'whole number'), DEFAULT_SEED)
     .addOption(new Option('--strategy <name>', 'how runs are chosen').choices(['guided', 'random']).default('guided'))
     .option('--timeout <seconds>', 'the most wall time for one run (default: 120)', numberBetween(0.001, 1e6))
     .option('--save', 'write the replay of each finding to replays/, beside the file')
     .option('--full', 'cut no list short')
     .option('--no-checkpoints', 'start every run from cycle 0')
+    .option('--no-pruning', 'give every cell of the plan a run of its own')
     .action((file: string, options: Options) => campaign(context, file, options));
   defineRunnerOptions(command);
 }
@@ -90,7 +98,8 @@ async function campaign(context: Context, given: string, options: Options): Prom
       ...paragraphsOf(context, result, saving, options, wall.run),
     );
   }
-  context.status = result.passed ? EXIT.passed : EXIT.failed;
+  const isRefused = result.diagnostics.some(({ code }) => code === planTooLarge.code);
+  context.status = result.passed ? EXIT.passed : isRefused ? EXIT.invalid : EXIT.failed;
 }
 
 async function runWithProgress(
@@ -99,12 +108,32 @@ async function runWithProgress(
   prepared: Prepared,
   options: Options,
 ): Promise<CampaignResult> {
-  const { time: seconds = Infinity, seed, strategy, timeout, checkpoints } = options;
-  const runs = options.runs ?? (options.time === undefined ? prepared.checked.header.campaign!.runs : Infinity);
-  const bar = new ProgressBar({ runs, seconds });
-  const budget = { runs, seconds, seed, strategy, checkpoints, runTimeout: timeout && timeout * 1000 };
+  const { time: seconds, seed, strategy, timeout, checkpoints, pruning, sweep } = options;
+  const runs = new Budget(prepared.checked.header.campaign!, { runs: options.runs, seconds, sweep }).stated;
+  const bar = new ProgressBar({ runs: runs ?? Infinity, seconds: seconds ?? Infinity });
+  const onProblem = (text: string) => context.notify(text);
+  const store = sweep ? planStoreOf(prepared, { root: project.root!, pruning, onProblem }) : undefined;
+  const budget = {
+    runs,
+    seconds,
+    sweep,
+    store,
+    seed,
+    strategy,
+    checkpoints,
+    pruning,
+    runTimeout: timeout && timeout * 1000,
+  };
+  const pace = new PlanPace();
+  const onProgress = (progress: Progress) => {
+    const { stage, plan } = progress;
+    // A terminal has the bar, and a log needs lines.
+    const line = sweep && !process.stderr.isTTY && stage === 'plan' && plan && pace.notice(prepared.checked.name, plan);
+    if (line) context.notify(printable(line));
+    bar.show(progress);
+  };
   return interruptibly(async (signal) => {
-    const settings: RunCampaignOptions = { ...budget, signal, onProgress: bar.show };
+    const settings: RunCampaignOptions = { ...budget, signal, onProgress };
     const runner = await openRunner(context, { project, prepared }, settings, options);
     try {
       return await runCampaign(project, prepared, { ...settings, runner });
@@ -128,7 +157,9 @@ function paragraphsOf(
     return formatFinding(finding, colors) + (saved ? `\n  Saved as ${printable(saved)}` : '');
   });
   const title = passed ? colors.green('PASSED') : colors.red(incomplete ? 'INCOMPLETE' : 'FAILED');
-  let advice = passed ? 'These runs are a sample, not a proof.' : '';
+  const isDecided = result.plan !== null && result.plan.decided === result.plan.cells;
+  const rest = result.plan && !options.sweep ? ' Add --sweep to decide the whole plan.' : '';
+  let advice = passed ? `These runs are a sample, not a proof.${isDecided ? '' : rest}` : '';
   if (!options.save && result.findings.some(({ accepted }) => accepted === null))
     advice = 'Add --save to keep each replay as a test.';
   return [
@@ -139,6 +170,7 @@ function paragraphsOf(
     [
       `${colors.bold(title)}  ${printable(program)}: ${describeCampaign(result)}`,
       `${formatVerdictCounts(verdicts) || 'No run ended'} ${colors.dim(`(${formatNumber(seconds, 2)} s of wall time)`)}. ${advice}`.trim(),
+      describePlan(result.plan),
     ].join('\n'),
   ];
 }

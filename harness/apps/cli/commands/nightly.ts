@@ -28,7 +28,7 @@ export function define(command: Command, context: Context): void {
   command
     .option(
       '--runs <count>',
-      'the runs of each campaign (default: 10 times its RUNS)',
+      'the runs of each campaign (default: its whole plan, and then a search)',
       numberBetween(1, MAX_RUNS, 'whole number'),
     )
     .option('--minutes <minutes>', 'the wall time that the campaigns share', numberBetween(0.001, MAX_MINUTES))

@@ -1,7 +1,7 @@
 // A campaign, as it is or as it was, made ready to replay findings on tonight's procedures and models.
 import { closest } from 'fastest-levenshtein';
 import { runInTime } from '../../../run/run.ts';
-import { timeLimitOf } from '../../../campaign/campaign.ts';
+import { timeLimitOf } from '../../../campaign/time-limit.ts';
 import { replayText } from '../../../campaign/replay.ts';
 import type { Outcome } from '../../../executive/record.ts';
 import type { Project } from '../../../project/project.ts';

@@ -2,7 +2,8 @@
 import type { TrialSettings } from '../../trial.ts';
 import { Project } from '../../../project/project.ts';
 import type { ProjectSnapshot } from '../../../project/snapshot.ts';
-import { decode, VersionHeader, harnessVersion, Announcement, PROTOCOL, Sources } from './messages.ts';
+import { harnessVersion } from '../../version.ts';
+import { decode, VersionHeader, Announcement, PROTOCOL, Sources } from './messages.ts';
 
 export interface Admitted {
   readonly project: Project;

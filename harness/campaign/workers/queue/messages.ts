@@ -1,27 +1,10 @@
 // Defines the messages that a campaign and its workers exchange through Redis. Each side validates what it reads.
-import { readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { z } from 'zod';
+import type { Bookmark, DecidedCell, Gap, Grid, Job, JobResult } from '../../plan/job.ts';
+import type { Survey } from '../../plan/survey.ts';
 import type { Trial, TrialEnding, TrialResult, TrialSettings } from '../../trial.ts';
-import { once } from '../../../core/remember.ts';
-import { hashBytes } from '../../../project/hash.ts';
-import { CODE_FOLDER, packageVersion } from '../../../project/package.ts';
 
-export const PROTOCOL = 1;
-
-/** These folders hold the code that decides how a run ends. */
-const DECIDING = ['core', 'formats', 'model', 'goal', 'plant', 'executive', 'links', 'project', 'run', 'campaign'];
-
-/** Gives the version with a hash of the code, since two builds from a repository may chunk a version. */
-export const harnessVersion = once(() => {
-  const files = DECIDING.flatMap((folder) =>
-    readdirSync(join(CODE_FOLDER, folder), { recursive: true, encoding: 'utf8' })
-      .filter((file) => /(?<!\.d)\.[jt]s$/.test(file))
-      .map((file) => `${folder}/${file.replaceAll('\\', '/')}`),
-  );
-  const code = Buffer.concat(files.sort().map((file) => readFileSync(join(CODE_FOLDER, file))));
-  return `${packageVersion()}+${hashBytes(code).slice(0, 12)}`;
-});
+export const PROTOCOL = 2;
 
 /** A schema must name every field of its type, so that a field added to the type cannot be dropped on the way. */
 type Fields<Type> = { [Key in keyof Type]-?: z.ZodType<Type[Key]> };
@@ -46,11 +29,16 @@ const settings = z.strictObject({
   program: z.string(),
   runTimeout: real.optional(),
   checkpoints: z.boolean().optional(),
+  pruning: z.boolean().optional(),
 } satisfies Fields<TrialSettings>);
 
+const numbers = z.array(z.number());
+const fault = z.object({ mode: index, amount: z.number(), onset: z.number(), duration: z.number().nullable() });
+const scenario = z.strictObject({ faults: z.array(fault), values: numbers });
+
 const trial = z.strictObject({
-  faults: z.array(z.object({ mode: index, amount: z.number(), onset: z.number(), duration: z.number().nullable() })),
-  values: z.array(z.number()),
+  ...scenario.shape,
+  survey: z.boolean().optional(),
   timeLimit: z.number().positive().optional(),
   refinement: z.int().positive().optional(),
   replay: z.string().optional(),
@@ -76,8 +64,19 @@ const ending = z.strictObject({
   wentOn: z.boolean(),
 } satisfies Fields<TrialEnding>);
 
+const survey = z.strictObject({
+  moments: numbers,
+  commands: numbers,
+  readings: z.array(z.object({ variables: z.array(index), times: numbers })),
+} satisfies Fields<Survey>);
+
+const placement = { departure: z.object({ statement: index, time: z.number() }).nullable(), filedAt: numbers };
+
 const result = z.strictObject({
   ...ending.shape,
+  ...placement,
+  path: z.string(),
+  survey: survey.nullable(),
   passed: z.boolean(),
   others: z.array(ending),
   end: z.number(),
@@ -92,6 +91,49 @@ const result = z.strictObject({
   stopped: z.boolean(),
 } satisfies Fields<TrialResult>);
 
+const grid = z.strictObject({
+  kind: z.literal('grid'),
+  base: scenario,
+  mode: index,
+  amounts: numbers,
+  series: z.array(z.object({ duration: z.number().nullable(), onsets: numbers })),
+  halves: z.boolean(),
+} satisfies Fields<Grid>);
+
+const gap = z.strictObject({
+  axis: z.enum(['onset', 'amount', 'duration']),
+  ends: z.tuple([fault, fault]),
+  paths: z.tuple([z.string(), z.string()]),
+} satisfies Fields<Gap>);
+
+const bookmark = z.strictObject({
+  decided: index,
+  paths: z.array(index),
+  pathNames: z.array(z.string()),
+  gaps: z.array(gap),
+} satisfies Fields<Bookmark>);
+
+const job = z.strictObject({
+  cells: z.union([grid, z.strictObject({ kind: z.literal('list'), scenarios: z.array(scenario) })]),
+  bookmark: bookmark.nullable(),
+  timeLimit: z.number().positive(),
+  maxRuns: index,
+  maxSeconds: z.number(),
+} satisfies Fields<Job>);
+
+const cell = z.strictObject({
+  ...placement,
+  scenario,
+  result: index,
+  isSimulated: z.boolean(),
+} satisfies Fields<DecidedCell>);
+
+const jobResult = z.strictObject({
+  cells: z.array(cell),
+  results: z.array(result),
+  bookmark: bookmark.nullable(),
+} satisfies Fields<JobResult>);
+
 /** These two messages keep their form in every protocol, so that any worker can tell any campaign why it refuses. */
 export const VersionHeader = z.object({ protocol: z.int(), harness: z.string() });
 export const Heartbeat = z.object({ name: z.string(), beat: index, threads: index, refusal: z.string().nullable() });
@@ -99,6 +141,8 @@ export const Heartbeat = z.object({ name: z.string(), beat: index, threads: inde
 export const Announcement = z.object({ protocol, harness: z.string(), sources: hash, settings });
 export const Chunk = z.object({ protocol, trials: z.array(trial) });
 export const ChunkResult = z.object({ protocol, sources: hash, results: z.array(result), milliseconds: z.number() });
+export const JobOrder = z.object({ protocol, job });
+export const JobAnswer = z.object({ protocol, sources: hash, answer: jobResult });
 export const Sources = z.object({
   version: z.int(),
   hash,

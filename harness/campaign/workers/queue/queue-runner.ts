@@ -2,18 +2,22 @@
 // refuses one campaign can still serve the others.
 import { Queue, QueueEvents } from 'bullmq';
 import { randomUUID } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import pTimeout from 'p-timeout';
+import type { Job, JobResult } from '../../plan/job.ts';
 import type { BatchOptions, Trial, TrialResult, TrialRunner, TrialSettings } from '../../trial.ts';
 import type { Project } from '../../../project/project.ts';
 import { Chunker } from '../chunker.ts';
 import { parseAddress, QueueError } from './address.ts';
 import { WorkerRegistry } from './worker-registry.ts';
-import { ChunkResult, decode, encode, harnessVersion, Announcement, PROTOCOL, Chunk } from './messages.ts';
+import { harnessVersion } from '../../version.ts';
+import { ChunkResult, decode, encode, Announcement, PROTOCOL, Chunk, JobAnswer, JobOrder } from './messages.ts';
 import { BEAT_MILLISECONDS, closeSoon, PREFIX, Store } from './store.ts';
 
 const WORTH_SENDING_MILLISECONDS = 50;
 const NOTICE_MILLISECONDS = 2000;
+const OTHER_RUNS = 'A worker answered for other runs than those it was given.';
 const JOB = { attempts: 3, removeOnComplete: true, removeOnFail: true };
 
 export interface QueueOptions {
@@ -41,6 +45,7 @@ export class QueueRunner implements TrialRunner {
   private constructor(store: Store, sources: string) {
     this.#store = store;
     this.#sources = sources;
+    setMaxListeners(0, this.#ended.signal);
     const shared = { connection: store.redis, prefix: PREFIX };
     this.#queue = new Queue(this.#id, { ...shared, defaultJobOptions: JOB, streams: { events: { maxLen: 4000 } } });
     this.#events = new QueueEvents(this.#id, { ...shared, lastEventId: '0' });
@@ -86,30 +91,50 @@ export class QueueRunner implements TrialRunner {
     }
   }
 
+  /** A worker that ends a job finds the next one waiting. */
+  get slots(): number {
+    return 2 * Math.max(1, this.#workers.threads);
+  }
+
   async run(trials: readonly Trial[], { signal, onProgress }: BatchOptions = {}): Promise<TrialResult[]> {
-    const jobs = this.#chunker
-      .cut(trials, Math.max(1, this.#workers.threads))
-      .map((chunk) => ({ chunk, jobId: `chunk-${++this.#jobs}` }));
-    const answers = jobs.map(async ({ chunk, jobId }) => {
-      const text = await new Promise((resolve) => this.#awaited.set(jobId, resolve));
-      const { results, sources, milliseconds } = decode(ChunkResult, text, "A worker's answer");
-      if (sources !== this.#sources || results.length !== chunk.length)
-        throw new Error('A worker answered for other runs than those it was given.');
-      this.#chunker.record(chunk.length, milliseconds);
-      onProgress?.(chunk.length);
-      return results;
-    });
-    const adding = this.#queue.addBulk(
-      jobs.map(({ chunk, jobId }) => ({
-        name: 'trials',
-        data: encode(Chunk, { protocol: PROTOCOL, trials: chunk }),
-        opts: { jobId },
-      })),
+    const chunks = this.#chunker.cut(trials, Math.max(1, this.#workers.threads));
+    const orders = chunks.map((chunk) => ({
+      data: encode(Chunk, { protocol: PROTOCOL, trials: chunk }),
+      read: (text: unknown) => {
+        const { results, sources, milliseconds } = decode(ChunkResult, text, "A worker's answer");
+        if (sources !== this.#sources || results.length !== chunk.length) throw new Error(OTHER_RUNS);
+        this.#chunker.record(chunk.length, milliseconds);
+        onProgress?.(chunk.length);
+        return results;
+      },
+    }));
+    return (await this.#send('trials', orders, signal)).flat();
+  }
+
+  async decide(job: Job, signal?: AbortSignal): Promise<JobResult> {
+    const read = (text: unknown) => {
+      const { answer, sources } = decode(JobAnswer, text, "A worker's answer");
+      if (sources !== this.#sources) throw new Error(OTHER_RUNS);
+      return answer;
+    };
+    return (await this.#send('job', [{ data: encode(JobOrder, { protocol: PROTOCOL, job }), read }], signal))[0]!;
+  }
+
+  /** Puts the orders on the queue, and gives what each one's `read` makes of its answer. */
+  async #send<Answer>(
+    name: 'trials' | 'job',
+    orders: readonly { data: string; read: (text: unknown) => Answer }[],
+    signal: AbortSignal | undefined,
+  ): Promise<Answer[]> {
+    const jobs = orders.map((order) => ({ ...order, jobId: `${name}-${++this.#jobs}` }));
+    const answers = jobs.map(({ jobId, read }) =>
+      new Promise((resolve) => this.#awaited.set(jobId, resolve)).then(read),
     );
+    const adding = this.#queue.addBulk(jobs.map(({ data, jobId }) => ({ name, data, opts: { jobId } })));
     const whole = Promise.all([Promise.all(answers), adding]);
     try {
       const unlessEnded = pTimeout(whole, { milliseconds: Infinity, signal: this.#ended.signal });
-      return (await pTimeout(unlessEnded, { milliseconds: Infinity, signal }))[0].flat();
+      return (await pTimeout(unlessEnded, { milliseconds: Infinity, signal }))[0];
     } finally {
       // After an abort, nothing else handles its rejection.
       whole.catch(() => undefined);

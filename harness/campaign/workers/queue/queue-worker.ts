@@ -6,7 +6,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Pool } from '../pool.ts';
 import { parseAddress } from './address.ts';
 import { admit, type Admitted } from './admit.ts';
-import { ChunkResult, decode, encode, harnessVersion, PROTOCOL, Heartbeat, Chunk } from './messages.ts';
+import { harnessVersion } from '../../version.ts';
+import { ChunkResult, decode, encode, PROTOCOL, Heartbeat, Chunk, JobAnswer, JobOrder } from './messages.ts';
 import { BEAT_MILLISECONDS, closeSoon, LEASE_MILLISECONDS, PREFIX, Store } from './store.ts';
 
 /** A job that has outlived this many workers fails the campaign. */
@@ -104,7 +105,12 @@ function serve(
   const { threads, onEvent } = options;
   const pool = new Pool(project, threads);
   let runs = 0;
-  const answer = async ({ data }: { data: unknown }) => {
+  const answer = async ({ name, data }: { name: string; data: unknown }) => {
+    if (name === 'job') {
+      const decided = await pool.run('job', { settings, job: decode(JobOrder, data, 'A job').job });
+      runs += decided.cells.filter(({ isSimulated }) => isSimulated).length;
+      return encode(JobAnswer, { protocol: PROTOCOL, sources, answer: decided });
+    }
     const { trials } = decode(Chunk, data, 'A chunk of runs');
     const done = await pool.run('trials', { settings, trials });
     runs += trials.length;

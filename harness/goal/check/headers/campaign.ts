@@ -16,8 +16,6 @@ import { isCampaign, type Performed } from './performed.ts';
 import { surveyReads } from './truth.ts';
 import { onlyOne, statementsOf, type HeaderOf } from './statements.ts';
 
-const DEFAULT_RUNS = 200;
-
 export function checkCampaign(performed: Performed, accepted: readonly AcceptedRisk[]): CampaignHeader | undefined {
   const { root, campaignScopes: scopes } = performed;
   if (!isCampaign(scopes)) return reportStrays(performed);
@@ -38,7 +36,7 @@ export function checkCampaign(performed: Performed, accepted: readonly AcceptedR
     tolerate: tolerated[0]?.count ?? 1,
     tolerateAt: tolerated[0]?.at ?? root.program.at,
     withoutScrub,
-    runs: runs.length > 0 ? Math.max(...runs) : DEFAULT_RUNS,
+    runs: runs.length > 0 ? Math.max(...runs) : undefined,
     accepted,
   };
 }

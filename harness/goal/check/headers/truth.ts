@@ -1,7 +1,7 @@
 // Hazards are judged on the truth, and procedures act on sensors. Where a run fails a variable, reading it the other
 // way round would let the run pass for the wrong reason.
 import * as problem from '../../../core/diagnostics/procedures.ts';
-import type { VariableId } from '../../../model/check/variable.ts';
+import type { Variable, VariableId } from '../../../model/check/variable.ts';
 import { surveyCondition } from '../../bytecode/survey.ts';
 import { isTestFile } from '../directory.ts';
 import type { CampaignHeader, Header } from '../header.ts';
@@ -25,7 +25,7 @@ export function checkTruth({ scopes, routines, root }: Performed, header: Header
     const saved = routine ? readsSavedForJudging(routine) : [];
     for (const read of scope.reads) {
       const { id, variable } = read.reference;
-      const isGauge = variable.role === 'sensor' || (!variable.role && variable.computed && !variable.read);
+      const isGauge = variable.role === 'sensor' || (!variable.role && variable.computed && !isInput(variable));
       if (!read.judging) checkProcedureRead(scope, read, mayFail.has(id), ignored);
       const isJudged = read.judging || (read.observing && saved.some((statement) => isIn(read, statement)));
       if (isJudged && (mayFail.has(id) || (failed.has(id) && guardsSensors && isGauge))) checkJudgedRead(scope, read);
@@ -64,9 +64,13 @@ export function surveyReads(
       )
       .map(({ node, reference }) => ({ variable: reference.id, at: node.at })),
     unreadSensors: [...mayFail].filter(
-      (id) => variables[id]!.role === 'sensor' && !variables[id]!.read && !used.has(id),
+      (id) => variables[id]!.role === 'sensor' && !isInput(variables[id]!) && !used.has(id),
     ),
   };
+}
+
+function isInput({ read, integrated }: Variable): boolean {
+  return read || integrated;
 }
 
 function isIn({ statement }: VariableRead, { at }: Statement): boolean {
@@ -84,10 +88,10 @@ function readsSavedForJudging(routine: Routine): Statement[] {
 }
 
 function checkJudgedRead(scope: Scope, { node: { at, qualifier }, reference }: VariableRead): void {
-  const { name, role, read, integrated } = reference.variable;
+  const { name, role, integrated } = reference.variable;
   if (role === 'physical' || qualifier === 'SEEN') return;
   if (!qualifier) report(scope, problem.unclearValue(at, name, role));
-  else if (!role && read) report(scope, problem.actualWithoutRole(at, name));
+  else if (!role && isInput(reference.variable)) report(scope, problem.actualWithoutRole(at, name));
   else if (integrated) report(scope, problem.actualOfIntegral(at, name));
 }
 

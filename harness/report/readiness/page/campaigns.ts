@@ -2,6 +2,7 @@
 import type { ModeCoverage } from '../../../campaign/result.ts';
 import { countOf } from '../../../core/words.ts';
 import type { Verdict } from '../../../executive/record.ts';
+import { describePlan } from '../../terminal/plan.ts';
 import { element, type Content } from '../../markup.ts';
 import { formatMomentBriefly } from '../../../analysis/wording.ts';
 import { isOpen, type CampaignRow, type FindingRow, type Readiness } from '../../../analysis/readiness/readiness.ts';
@@ -75,7 +76,7 @@ export function findings({ findings, campaigns }: Readiness, testLink: TestLink)
         )
       : note(
           campaigns.length > 0
-            ? 'None. A campaign is a sample, and says nothing of the runs that it did not make.'
+            ? 'None. A campaign says nothing of what lies between the cells that it decided.'
             : 'No campaign ran.',
         ),
   );
@@ -102,10 +103,10 @@ export function faultMaps({ campaigns }: Readiness, testLink: TestLink): Content
   );
 }
 
-function describe({ runs, verdicts, tolerate, pairs }: CampaignRow): string {
+function describe({ plan, runs, verdicts, tolerate, pairs }: CampaignRow): string {
   const ends = Object.entries(verdicts).map(([verdict, count]) => `${count} ${verdict}`);
   const paired = pairs ? ` ${pairs.tried} of ${countOf(pairs.possible, 'pair')} tried.` : '';
-  return `${countOf(runs, 'run')} with up to ${countOf(tolerate, 'failure')}: ${ends.join(', ')}.${paired}`;
+  return `${countOf(runs, 'run')} with up to ${countOf(tolerate, 'failure')}: ${ends.join(', ')}.${paired} ${describePlan(plan)}`;
 }
 
 function heatMap({ modes, stretches, tolerate }: CampaignRow): Content {

@@ -1,0 +1,68 @@
+// Shares a campaign's budget among the first order of its plan, the second order and the search.
+import type { CampaignHeader } from '../goal/check/header.ts';
+
+/** These hold when nothing states a budget. */
+const DEFAULT_PLAN_RUNS = 20_000;
+const DEFAULT_SEARCH_RUNS = 200;
+
+/** Where the plan cannot hold all that the header allows, the search is left a part of a stated budget, except in a sweep. */
+const FIRST_ORDER_SHARE = 3 / 4;
+const SECOND_ORDER_SHARE = 1 / 3;
+
+export interface BudgetOptions {
+  /** The budget of runs, in place of the header's `RUNS`. It may be Infinity. */
+  readonly runs?: number | undefined;
+  /** The budget of wall time. By itself it lifts the limit on runs. Each mode gets a run, however short it is. */
+  readonly seconds?: number | undefined;
+  /** Unless `runs` or `seconds` is given, the whole plan is decided, and `RUNS` is the budget of the search alone. */
+  readonly sweep?: boolean | undefined;
+  /** Multiplies the header's `RUNS`, or else the runs that the search gets by default. */
+  readonly runsFactor?: number | undefined;
+}
+
+type Stage = 'firstOrder' | 'secondOrder' | 'search';
+
+export interface Share {
+  readonly runs: number;
+  /** On the clock of `performance.now`. */
+  readonly deadline: number;
+}
+
+export class Budget {
+  readonly #stated: number | undefined;
+  readonly #deadline: number;
+  readonly #planRuns: number;
+  readonly #searchRuns: number;
+  readonly #shares: Readonly<Record<Stage, number>>;
+  #spent = 0;
+
+  constructor(header: CampaignHeader, { runs, seconds, sweep, runsFactor = 1 }: BudgetOptions) {
+    const own = header.runs && Math.ceil(header.runs * runsFactor);
+    this.#stated = runs ?? (seconds === undefined ? (sweep ? undefined : own) : Infinity);
+    this.#deadline = performance.now() + 1000 * (seconds ?? Infinity);
+    this.#planRuns = sweep ? Infinity : DEFAULT_PLAN_RUNS;
+    this.#searchRuns = own ?? Math.ceil(DEFAULT_SEARCH_RUNS * runsFactor);
+    const needsSearch = header.tolerate > 1 || header.dispersions.length > 0;
+    this.#shares = sweep
+      ? { firstOrder: 1, secondOrder: 1, search: 1 }
+      : { firstOrder: needsSearch ? FIRST_ORDER_SHARE : 1, secondOrder: SECOND_ORDER_SHARE, search: 1 };
+  }
+
+  /** The runs that were stated, in the header or as an option. */
+  get stated(): number | undefined {
+    return this.#stated;
+  }
+
+  spend(runs: number): void {
+    this.#spent += runs;
+  }
+
+  /** Gives what a stage may use of all that is left now. */
+  shareOf(stage: Stage): Share {
+    if (this.#stated === undefined)
+      return { runs: stage === 'search' ? this.#searchRuns : this.#planRuns - this.#spent, deadline: Infinity };
+    const share = this.#shares[stage];
+    const now = performance.now();
+    return { runs: Math.floor(share * (this.#stated - this.#spent)), deadline: now + share * (this.#deadline - now) };
+  }
+}

@@ -1,0 +1,44 @@
+// Lays the cells of one mode over the moments of a run.
+import { toCycles } from '../../core/time.ts';
+import type { Influence } from '../search/influence.ts';
+import type { FailureSpace } from '../space.ts';
+import type { Scenario } from '../trial.ts';
+import type { Amounts } from './amounts.ts';
+import type { Grid, Series } from './job.ts';
+import type { Survey } from './survey.ts';
+
+export interface GridParts {
+  readonly space: FailureSpace;
+  readonly influence: Influence;
+  readonly amounts: Amounts;
+}
+
+/** `survey` is that of the run of `base`. Gaps are halved in the first order only. */
+export function gridOf(parts: GridParts, mode: number, base: Scenario, survey: Survey): Grid {
+  const { duration } = parts.space.mode(mode);
+  const durations = duration ? [...new Set([duration.low, duration.high])] : [null];
+  const series = durations.map((length) => seriesOf(parts, mode, length, survey));
+  return { kind: 'grid', base, mode, amounts: parts.amounts.of(mode), series, halves: base.faults.length === 0 };
+}
+
+function seriesOf({ space, influence }: GridParts, mode: number, duration: number | null, survey: Survey): Series {
+  const { variable, onset: window } = space.mode(mode);
+  const end = survey.moments.at(-1)!;
+  // A failure that begins in the cycle of a moment is in force when the procedure acts.
+  const times = survey.moments.flatMap((moment) => [moment, moment + space.cycle]);
+  if (window) times.push(window.low, window.high);
+  if (duration !== null) {
+    const reach = influence.downstream(variable);
+    const readings = survey.readings.filter(({ variables }) => variables.some((read) => reach.has(read)));
+    const earliest = Math.max(0, duration - space.cycle);
+    for (const time of new Set(readings.flatMap((reading) => reading.times))) times.push(time, time - earliest);
+  }
+  const { low, high } = space.onsets(mode, end);
+  const inWindow = times.filter((time) => time >= low && time <= high + space.cycle / 2);
+  const onsets = new Map<number, number>();
+  for (const time of inWindow.length > 0 ? inWindow : [high]) {
+    const { onset } = space.fitFault({ mode, amount: 0, onset: time, duration });
+    onsets.set(toCycles(onset, space.timebase), onset);
+  }
+  return { duration, onsets: [...onsets.values()].sort((a, b) => a - b) };
+}

@@ -1,0 +1,70 @@
+// Compares a run with the fault-free one: which path it took, where it left the fault-free path, and which point of
+// that path it had reached when a failure began.
+import { hash } from 'node:crypto';
+import { toCycles, toSeconds, type Timebase } from '../../core/time.ts';
+import type { StatementInfo } from '../../executive/record.ts';
+import type { Simulation } from '../../executive/simulation.ts';
+import type { Departure, TrialEnding } from '../trial.ts';
+
+export type FirstCycles = Simulation['firstCycles'];
+
+/** The fault-free run, as the cycle in which it first reached and first tripped each statement. */
+export class FaultFreePath {
+  readonly #first: FirstCycles;
+  readonly #statements: readonly StatementInfo[];
+  readonly #timebase: Timebase;
+
+  constructor(first: FirstCycles, statements: readonly StatementInfo[], timebase: Timebase) {
+    this.#first = first;
+    this.#statements = statements;
+    this.#timebase = timebase;
+  }
+
+  /** Names a path by how the run ended, and by what it reached and tripped that the fault-free run did not. */
+  nameOf({ reached, tripped }: FirstCycles, endings: readonly TrialEnding[]): string {
+    let name = endings.map(({ verdict, location }) => `${verdict} ${location?.file}:${location?.line}`).join();
+    for (let id = 0; id < reached.length; id++) {
+      if (reached[id]! >= 0 && this.#first.reached[id]! < 0) name += ` ${id}`;
+      if (tripped[id]! >= 0 && this.#first.tripped[id]! < 0) name += ` !${id}`;
+    }
+    return hash('sha1', name, 'base64').slice(0, 10);
+  }
+
+  /** Gives the first statement that reacted, at `since` or later. A violated `ALWAYS` is no reaction of the procedure. */
+  departureOf({ reached, tripped }: FirstCycles, since: number): Departure | null {
+    const from = toCycles(since, this.#timebase);
+    let [statement, earliest] = [-1, Infinity];
+    const consider = (cycles: readonly number[], usual: readonly number[], blame: (id: number) => number) => {
+      for (let id = 0; id < cycles.length; id++)
+        if (usual[id]! < 0 && cycles[id]! >= from && cycles[id]! < earliest && !this.#judges(id))
+          [statement, earliest] = [blame(id), cycles[id]!];
+    };
+    consider(tripped, this.#first.tripped, (id) => id);
+    consider(reached, this.#first.reached, (id) => this.#statements[id]!.parent ?? id);
+    return statement < 0 ? null : { statement, time: toSeconds(earliest, this.#timebase) };
+  }
+
+  /**
+   * Gives a function from a time of a run to the time at which the fault-free run had come as far. The two differ once
+   * a dispersion or an earlier failure has made a wait longer or shorter.
+   */
+  clockFor({ reached }: FirstCycles): (time: number) => number {
+    const usual = this.#first.reached;
+    const common = [...reached.keys()].filter((id) => reached[id]! >= 0 && usual[id]! >= 0);
+    if (common.every((id) => reached[id] === usual[id]) && common.length === usual.filter((at) => at >= 0).length)
+      return (time) => time;
+    const usualCycles = [...new Set(usual)].sort((a, b) => a - b);
+    return (time) => {
+      const cycle = toCycles(time, this.#timebase);
+      let [then, now] = [0, 0];
+      for (const id of common) if (reached[id]! <= cycle && usual[id]! > then) [then, now] = [usual[id]!, reached[id]!];
+      const next = usualCycles.find((at) => at > then) ?? Infinity;
+      return toSeconds(Math.min(then + cycle - now, next - 1), this.#timebase);
+    };
+  }
+
+  #judges(id: number): boolean {
+    const { kind, parent } = this.#statements[id]!;
+    return kind === 'always' || kind === 'finally' || (parent !== null && this.#judges(parent));
+  }
+}

@@ -1,0 +1,110 @@
+// Finds the moments of a run, which are the times at which the procedure commands, reads or decides, and at which an
+// `ALWAYS` comes closest. A statement that repeats gives its first and its last.
+import { memoize, remember } from '../../core/remember.ts';
+import type { Code } from '../../goal/bytecode/instruction.ts';
+import type { VariableId } from '../../model/check/variable.ts';
+import type { Outcome, RunEvent, StatementId, TaskId } from '../../executive/record.ts';
+import { variablesIn } from '../walk.ts';
+
+/** Of a statement that reads more often than this, evenly spaced readings are kept. */
+const MAX_READINGS = 128;
+
+/** All times are in seconds, and ascend. */
+export interface Survey {
+  readonly moments: readonly number[];
+  /** The moments at which it commands. */
+  readonly commands: readonly number[];
+  /** For each statement that reads the plant: what it reads, and when it starts and ends. */
+  readonly readings: readonly { readonly variables: readonly VariableId[]; readonly times: readonly number[] }[];
+}
+
+const variablesRead = memoize(({ instructions }: Code) => {
+  const read = instructions.map((step) => [step.statement, step.kind === 'print' ? [] : variablesIn(step)] as const);
+  return new Map(read.filter(([, variables]) => variables.length > 0));
+});
+
+/** Keeps the first and the last of some times, and evenly spaced ones between. */
+class Times {
+  #kept: number[] = [];
+  #stride = 1;
+  #count = 0;
+  #last = -1;
+
+  get all(): number[] {
+    return [...new Set([...this.#kept, this.#last])];
+  }
+
+  add(time: number): void {
+    if (time === this.#last) return;
+    this.#last = time;
+    if (this.#count++ % this.#stride === 0) this.#kept.push(time);
+    if (this.#kept.length <= MAX_READINGS) return;
+    this.#kept = this.#kept.filter((_, index) => index % 2 === 0);
+    this.#stride *= 2;
+  }
+}
+
+export class Surveyor {
+  readonly #code: Code;
+  /** A site is something that a statement does, when reached by one chain of `PERFORM`s. */
+  readonly #sites = new Map<string, { first: number; last: number; isCommand: boolean }>();
+  readonly #chains = new Map<TaskId, string[]>([[0, ['']]]);
+  readonly #readings = new Map<StatementId, Times>();
+
+  constructor(code: Code) {
+    this.#code = code;
+  }
+
+  get sites(): ReadonlySet<string> {
+    return new Set(this.#sites.keys());
+  }
+
+  onEvent(event: RunEvent): void {
+    const { kind, task, statement, time } = event;
+    const chain = (task !== null && this.#chains.get(task)) || [''];
+    if (kind === 'taskStarted') {
+      const parent = event.parent === null ? '' : (this.#chains.get(event.parent)?.at(-1) ?? '');
+      this.#chains.set(task!, [`${parent} ${statement}`]);
+    } else if (kind === 'taskEnded' && task !== 0) this.#chains.delete(task!);
+    else if (kind === 'safing' || kind === 'finally') this.#chains.set(0, [`${statement}`]);
+    else if (kind === 'statementStarted') chain.push(`${chain.at(-1)} ${statement}`);
+
+    if (statement === null || !MOMENTOUS.has(kind)) return;
+    const site = `${kind} ${chain.at(-1)} ${statement}`;
+    remember(this.#sites, site, () => ({ first: time, last: time, isCommand: kind === 'command' })).last = time;
+    if (variablesRead(this.#code).has(statement)) remember(this.#readings, statement, () => new Times()).add(time);
+    if (kind === 'statementEnded' && chain.length > 1) chain.pop();
+  }
+
+  /** Given the sites of the fault-free run and the onset of a failure, it gives only what that failure brought about. */
+  finish(outcome: Outcome, faultFree: ReadonlySet<string> = new Set(), onset = 0): Survey {
+    const end = outcome.aftermath?.from ?? outcome.time;
+    const within = (times: readonly number[]) =>
+      [...new Set(times)].filter((time) => time >= onset && time <= end).sort((a, b) => a - b);
+    const own = [...this.#sites].filter(([site]) => !faultFree.has(site)).map(([, times]) => times);
+    const timesOf = (sites: typeof own) => sites.flatMap(({ first, last }) => [first, last]);
+    const closest = outcome.margins.flatMap(({ least }) => (least && Number.isFinite(least.margin) ? least.time : []));
+    const armed = outcome.margins.map(({ statement }) => statement);
+    const readings = Array.from(this.#readings, ([statement, times]) => ({
+      variables: variablesRead(this.#code).get(statement)!,
+      times: within(times.all),
+      isArmed: armed.includes(statement),
+    }));
+    return {
+      moments: within([onset, ...timesOf(own), ...closest, end]),
+      commands: within(timesOf(own.filter(({ isCommand }) => isCommand))),
+      readings: readings
+        .filter(({ times, isArmed }) => times.length > 0 || isArmed)
+        .map(({ variables, times }) => ({ variables, times })),
+    };
+  }
+}
+
+const MOMENTOUS: ReadonlySet<RunEvent['kind']> = new Set([
+  'statementStarted',
+  'statementEnded',
+  'command',
+  'pulseEnded',
+  'monitorTripped',
+  'monitorReleased',
+]);

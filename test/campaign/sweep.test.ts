@@ -1,0 +1,103 @@
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { planStoreOf } from '../../harness/campaign/plan/store.ts';
+import { runCampaign } from '../../harness/campaign/run-campaign.ts';
+import { Project } from '../../harness/project/project.ts';
+import { folderOf, prepareGoal } from '../support/project.ts';
+import { campaign, namesOf, prepareCampaign, tank, TANK } from './support.ts';
+
+const TWO = 'MAY FAIL <LA>, <LB> TO 0 THRU 100; MAY FAIL <VALVE>, <SPARE> TO ANY; TOLERATE 2 FAULTS; RUNS 5;';
+
+describe('a sweep that is stopped', () => {
+  function sweepIn(root, options = {}, on = tank) {
+    const { project, prepared } = prepareCampaign(TWO, { on });
+    return runCampaign(project, prepared, { sweep: true, store: planStoreOf(prepared, { root }), ...options });
+  }
+  const cellsOf = async (root, on) => {
+    let cells = 0;
+    await sweepIn(root, { onCell: () => cells++ }, on);
+    return cells;
+  };
+
+  test('goes on where it stopped, and ends as one that was not', async () => {
+    const root = folderOf({});
+    const stop = new AbortController();
+    const first = await sweepIn(root, { signal: stop.signal, onCell: () => stop.abort() });
+    expect(first).toMatchObject({ passed: false, incomplete: { cause: 'interrupted' } });
+    let cells = 0;
+    const [second, whole] = [await sweepIn(root, { onCell: () => cells++ }), await sweepIn(folderOf({}))];
+    expect([first.plan.decided > 0, first.plan.decided + cells]).toEqual([true, whole.plan.cells]);
+    expect([second.plan, second.cutSets, second.coverage]).toEqual([whole.plan, whole.cutSets, whole.coverage]);
+  });
+
+  test('still fails for what an earlier sitting found', async () => {
+    const root = folderOf({});
+    const first = await sweepIn(root);
+    const again = await sweepIn(root, { runs: 1 });
+    expect([again.passed, again.plan, namesOf(again)]).toEqual([false, first.plan, ['LA+LB', 'VALVE']]);
+  });
+
+  test('starts again if a model or the procedure has changed, or its file is damaged', async () => {
+    const root = folderOf({});
+    const all = await cellsOf(root);
+    expect(await cellsOf(root)).toBe(0);
+    const path = join(root, '.goal/sweeps', readdirSync(join(root, '.goal/sweeps'))[0]);
+    const saved = readFileSync(path);
+    for (const [file, from, to] of [
+      ['tank.model', 'RATE /2/', 'RATE /1.9/'],
+      ['fill.goal', '< 60', '< 59'],
+    ]) {
+      writeFileSync(path, saved);
+      expect(await cellsOf(root, tank.with({ [file]: TANK[file].replace(from, to) }))).toBeGreaterThan(all / 2);
+    }
+    writeFileSync(path, saved.subarray(0, -9));
+    expect(await cellsOf(root)).toBe(all);
+  });
+});
+
+test('a small budget decides a part of the plan, and says so', async () => {
+  const { plan, runs } = await campaign(TWO, { runs: 9 });
+  expect([runs, plan.decided < plan.cells]).toEqual([9, true]);
+});
+
+test('under two faults, a complete plan has had every pair in force', async () => {
+  const { coverage } = await campaign(TWO, { sweep: true });
+  expect(coverage.pairs).toEqual({ possible: 6, tried: 6, untried: [] });
+});
+
+test('a second failure is tried in the safing that a first one causes', async () => {
+  const body = `ALWAYS <LEVEL> < 10; ON SCRUB BEGIN SEQUENCE; WAIT 500 SEC; TURN ON <CMD>; WAIT 1 SEC;
+    IF <LA> < 0, WAIT 9 SEC; TURN OFF <CMD>; END SEQUENCE; WAIT 5 SEC; VERIFY <SPARE> IS OFF ELSE SCRUB;`;
+  const header = 'MAY FAIL <SPARE> TO ON; MAY FAIL <LA> TO -1 FOR 0.1 SEC; TOLERATE 2 FAULTS; RUNS 1;';
+  expect(namesOf(await campaign(header, { body, sweep: true, runsFactor: 1 }))).toEqual(['LA+SPARE']);
+});
+
+test('a glitch is found at a reading that is saved and used later', async () => {
+  const body = `DECLARE QUANTITY (ZERO) = 0 GAL; ALWAYS <LEVEL> < 60; WAIT 77.35 SEC; READ <LA> AND SAVE AS (ZERO);
+    WAIT 300 SEC; TURN ON <CMD>; WAIT 40 SEC OR UNTIL <LB> - (ZERO) > 50 GAL; TURN OFF <CMD>;`;
+  const { findings } = await campaign('MAY FAIL <LA> TO 0 THRU 100 FOR 0.05 SEC; RUNS 1;', { body, sweep: true });
+  expect(findings).toMatchObject([{ faults: [{ name: 'LA', at: 77.35 }], replayed: true }]);
+});
+
+test('with a dispersion on an early wait, a failure is filed under the statement that its run had reached', async () => {
+  const body = `ALWAYS <LEVEL> < 60; WAIT 2 SEC; TURN ON <SPARE>; WAIT UNTIL <ELAPSED> > <RATE> * 100; TURN OFF <SPARE>; WAIT 2 SEC;
+    TURN ON <CMD>; WAIT 2 SEC; VERIFY <VALVE> IS OPEN ELSE SCRUB; WAIT 1 SEC; TURN OFF <CMD>; WAIT 2 SEC;`;
+  const header = 'MAY FAIL <VALVE> TO CLOSED; MAY VARY <RATE> FROM 1 THRU 3; RUNS 1;';
+  const { coverage } = await campaign(header, { body, sweep: true });
+  expect([coverage.modes[0].alone.at(-2), coverage.modes[0].alone.at(-1)]).toEqual(['scrub', 'go']);
+});
+
+test('a plan past the limit is refused before any cell is run, with what to narrow', async () => {
+  const names = Array.from({ length: 10_100 }, (_, index) => `X${index}`);
+  const project = Project.fromFiles({
+    'x.model': `DATABANK X; :SYS X; :INIT C L /0/; ${names.map((name) => `:INIT D ${name} /OFF/;`).join('\n')} :SYSEND;`,
+  });
+  const text = 'MAY FAIL <X*> TO ON; TOLERATE 2 FAULTS; ALWAYS <L> < 1; WAIT 1 SEC;';
+  const { program } = prepareGoal(project, text, { file: 'x.test.goal' });
+  expect(await runCampaign(project, program, { sweep: true })).toMatchObject({
+    passed: false,
+    runs: 1,
+    diagnostics: [{ code: 'plan-too-large', hint: expect.stringContaining('narrow') }],
+  });
+}, 60_000);
