@@ -42,7 +42,7 @@ function circuit(name, peer) {
   };
 }
 
-const benchmarks = (large, small) => [
+const benchmarks = (large, medium, small) => [
   {
     name: 'countdown',
     *rows() {
@@ -68,6 +68,25 @@ const benchmarks = (large, small) => [
     },
   },
   ...['iverilog', 'verilator'].flatMap((peer) => ['c6288', 'c7552'].map((name) => circuit(name, peer))),
+  {
+    name: 'optimisations',
+    *rows() {
+      const gainsOn = (...words) => Object.entries(script('optimizations', ...words).gains);
+      const onTanks = (folder, ...names) => gainsOn(folder, 'procedures/hold.test.goal', ...names);
+      // Without the first three, the large plant takes minutes.
+      const gains = [
+        ...onTanks(medium, 'sleep', 'fusedLoops', 'sharedKernels'),
+        ...onTanks(large, 'constantOperands', 'speculation', 'simdBatches', 'soaLoops'),
+      ];
+      for (const [name, gain] of gains) yield [`tanks: the gain of ${name}`, gain];
+      for (const [name, gain] of gainsOn('.', 'procedures/countdown.test.goal'))
+        yield [`countdown: the gain of ${name}`, gain];
+      if (!args.circuits) return;
+      const folder = join(large, '..', 'c7552');
+      script('circuit', '--circuit', join(args.circuits, 'c7552.bench'), '--write', folder);
+      for (const [name, gain] of gainsOn(folder, 'case.goal', 'gateBlocks')) yield [`c7552: the gain of ${name}`, gain];
+    },
+  },
   {
     name: 'load',
     *rows() {
@@ -101,12 +120,13 @@ const benchmarks = (large, small) => [
 ];
 
 await withProject({}, (folder) => {
-  const [large, small] = [800, 80].map((models) => {
+  const [large, medium, small] = [800, 200, 80].map((models) => {
     script('tanks', '--models', `${models}`, '--write', join(folder, `${models}`));
     return join(folder, `${models}`);
   });
   const table = [['benchmark', 'measured', '']];
-  for (const { name, missing, rows } of benchmarks(large, small).filter(({ name }) => name.includes(args.only))) {
+  const chosen = benchmarks(large, medium, small).filter(({ name }) => name.includes(args.only));
+  for (const { name, missing, rows } of chosen) {
     if (missing) table.push([name, '', `skipped: no ${missing}`]);
     else {
       console.error(`measuring ${name}`);

@@ -1,15 +1,21 @@
 // An ISCAS-85 circuit as a DMOD, timed beside Icarus Verilog or Verilator (Debian's iverilog, verilator) on the same inputs. The outputs must agree.
-//   node test/bench/circuit.mjs --circuit FILE.bench [--vectors 5000] [--seed 1] [--verilator]
+//   node test/bench/circuit.mjs --circuit FILE.bench [--vectors 5000] [--seed 1] [--verilator] [--write DIR]
 // A shift register with feedback supplies one input vector per cycle, and a checksum folds in every output of every cycle.
 import { execSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { findGoal, goal, withProject } from './support/goal.mjs';
 import { random } from './support/random.mjs';
 
 const option = (value) => ({ type: 'string', default: value });
 const { values: args } = parseArgs({
-  options: { circuit: { type: 'string' }, vectors: option('5000'), seed: option('1'), verilator: { type: 'boolean' } },
+  options: {
+    circuit: { type: 'string' },
+    vectors: option('5000'),
+    seed: option('1'),
+    verilator: { type: 'boolean' },
+    write: { type: 'string' },
+  },
 });
 const text = readFileSync(args.circuit, 'utf8');
 const ports = (kind) => [...text.matchAll(new RegExp(`^${kind}\\((\\w+)\\)`, 'gm'))].map((m) => m[1]);
@@ -53,6 +59,7 @@ end endmodule`,
 };
 
 await withProject(files, async (dir) => {
+  if (args.write) return cpSync(dir, args.write, { recursive: true });
   const cli = findGoal();
   const [peer, build, simulate] = args.verilator
     ? ['verilator', '--binary -O3 -Wno-fatal -MAKEFLAGS OPT_FAST=-O2 circuit.v', 'obj_dir/Vcircuit']

@@ -1,7 +1,7 @@
 // How long `goal run` takes to be ready: with no cache, with it, and after one model is edited. Build first.
 //   node test/bench/load.mjs PROJECT FILE
 // It works on a copy of the project. Each figure is the least `wall.load` of three rounds. The edit adds a variable and a
-// segment to the largest model, so it moves its lines, and renumbers every variable and most units of the plant.
+// segment to the largest model, so it moves its lines, and renumbers every variable and most nodes of the plant.
 import { spawnSync } from 'node:child_process';
 import { cpSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
