@@ -24,6 +24,9 @@ const anchorsOf = (page) =>
       .replaceAll(' ', '-'),
   );
 
+/** A Vitest command may name a test file without its ending. */
+const isTestFilter = (path) => existsSync(join(PACKAGE_FOLDER, `${path}.test.ts`));
+
 /** The arguments of each `goal` command in a page's `sh` blocks. */
 const commandsOf = (page) =>
   partsOf(read(page))
@@ -37,6 +40,13 @@ test.each(pages)('the links of %s lead to files and headings', (page) => {
     return !existsSync(join(PACKAGE_FOLDER, target)) || (anchor && !anchorsOf(target).includes(anchor));
   });
   expect(broken).toEqual([]);
+});
+
+// Only these folders are ours alone: `models/` and `procedures/` are also those of the reader's project.
+test('the source paths that the pages name exist', () => {
+  const paths = pages.flatMap((page) => read(page).match(/(?<![\w/-])(?:harness|test)\/[\w./-]*[\w/]/g) ?? []);
+  expect(paths).toContain('harness/plant/plant.ts');
+  expect(paths.filter((path) => !existsSync(join(PACKAGE_FOLDER, path)) && !isTestFilter(path))).toEqual([]);
 });
 
 test('the README leads to the index, and the index to every other page', () => {

@@ -21,6 +21,7 @@ async function replay(folder, session) {
 
 test.each([
   'docs/tutorial.md',
+  'docs/architecture.md',
   'docs/command-line.md',
   'docs/compare.md',
   'docs/campaigns.md',
