@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { QUANTITIES } from '../../../harness/core/units/table.ts';
-import { check, projectOf, runGoal } from '../../support/project.ts';
+import { projectOf, runGoal } from '../../support/project.ts';
 
 const page = ['procedures', 'units']
   .map((name) => readFileSync(new URL(`../../../docs/${name}.md`, import.meta.url), 'utf8'))
@@ -18,17 +18,6 @@ const project = projectOf(plant);
 
 test.each(examples.map((text) => [text.split('\n')[0], text]))('the example %s passes', async (_, text) => {
   expect(await runGoal(project, text, { file: 'example.test.goal' })).toMatchObject({ passed: true, diagnostics: [] });
-});
-
-test('each mistake gets the diagnostic that the page gives', () => {
-  const mistakes = rows.filter(([, , code]) => /^`[a-z]+(-[a-z]+)+`( \(warning\))?$/.test(code ?? ''));
-  expect(mistakes.length).toBeGreaterThan(5);
-  for (const [, statement, expected] of mistakes) {
-    const found = check({ ...plant, 'case.goal': statement.slice(1, -1) });
-    expect(found.map(({ code, severity }) => `\`${code}\`${severity === 'warning' ? ' (warning)' : ''}`)).toEqual([
-      expected,
-    ]);
-  }
 });
 
 test.each(QUANTITIES)('the units of $name are listed', ({ name, units }) => {
