@@ -1,8 +1,8 @@
 import { defineConfig } from 'vitest/config';
 import { goal } from './harness/apps/vitest/index.ts';
 
-/** These need a browser, a server, another runtime, a packed build or minutes. `vitest run --mode NAME` runs one of them. */
-const SEPARATE_SUITES = ['browser', 'redis', 'deno', 'package', 'slow'];
+/** These need a browser, a server, another program, a packed build or minutes. `vitest run --mode NAME` runs one of them. */
+const SEPARATE_SUITES = ['browser', 'redis', 'scram', 'deno', 'package', 'slow'];
 
 /** These replace modules, methods or globals, so each needs a process of its own. */
 const MOCKING = ['test/project/cache.test.ts', 'test/cli/cli.test.ts', 'test/live/client.test.ts'];

@@ -3,6 +3,7 @@
 import { placeKey } from '../core/location.ts';
 import { remember } from '../core/remember.ts';
 import type { StatementInfo } from '../executive/record.ts';
+import { describeScenario } from './replay.ts';
 import type { CutSets } from './result.ts';
 import { endingOf } from './shrink.ts';
 import type { FailureSpace } from './space.ts';
@@ -29,10 +30,14 @@ function minimalOf<Item extends string | number>(sets: readonly (readonly Item[]
 
 export class CutSetTable {
   readonly #lines = new Map<string, { readonly result: TrialResult; readonly sets: Map<string, number[]> }>();
+  /** For each ending and set, a scenario that showed it. One with no `MAY VARY` values is preferred. */
+  readonly #examples = new Map<string, Scenario>();
 
   /** No failure of the scenario may be needless. */
   add(scenario: Scenario, result: TrialResult): void {
     const modes = modesOf(scenario);
+    const key = `${endingOf(result)} ${modes.join()}`;
+    if (scenario.values.length === 0 || !this.#examples.has(key)) this.#examples.set(key, scenario);
     if (modes.length > 0)
       remember(this.#lines, endingOf(result), () => ({ result, sets: new Map() })).sets.set(modes.join(), modes);
   }
@@ -49,7 +54,13 @@ export class CutSetTable {
       const text = statements.find((statement) => placeKey(statement.at) === placeKey(at))?.text ?? reason ?? '';
       const modeSets = minimalOf([...sets.values()]);
       const names = modeSets.map((modes) => modes.map((mode) => space.variable(mode).name).sort());
-      return { verdict, at, text, tags, sets: minimalOf(names), modeSets };
+      const examples = modeSets.map((modes) =>
+        this.#examples.get(`${endingOf({ verdict, location })} ${modes.join()}`)!,
+      );
+      const variedSets = [...examples.keys()].filter(
+        (set) => describeScenario(space, examples[set]!).values.length > 0,
+      );
+      return { verdict, at, text, tags, sets: minimalOf(names), modeSets, variedSets };
     });
   }
 }

@@ -145,6 +145,8 @@ export interface CutSets extends StatementNote {
   readonly sets: readonly (readonly string[])[];
   /** The smallest sets of modes, as indices into the coverage's `modes`. */
   readonly modeSets: readonly (readonly number[])[];
+  /** Those that were seen only with `MAY VARY` values other than the initial ones, as indices into `modeSets`. */
+  readonly variedSets: readonly number[];
 }
 
 export interface CampaignResult {

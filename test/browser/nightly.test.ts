@@ -86,6 +86,26 @@ test('a red night says why and what changed, keeps text as text, and prints', as
   expect(await fitsItsWidth(page)).toBe(true);
 });
 
+test('the fault trees and the FMEA fit a phone, and their files are there', async () => {
+  const page = await open('green');
+  await page.setViewportSize({ width: 390, height: 800 });
+  expect(await page.textContent('#trees svg')).toContain('Accepted: The gauges share no part');
+  const overflowing = await page
+    .locator('.review, .review .scroll, .review svg text')
+    .evaluateAll((all) =>
+      all
+        .filter(
+          (each) =>
+            each.getBoundingClientRect().right > innerWidth ||
+            (each.matches('div') && each.scrollWidth > each.clientWidth),
+        )
+        .map((each) => each.textContent),
+    );
+  expect(overflowing).toEqual([]);
+  await page.click('#trees a:text("drawing")');
+  await page.getByText('Fault trees of FILL SURVIVES TWO FAULTS').waitFor();
+});
+
 test("a reason leads to the test's steps, plots and history in Allure", async () => {
   const page = await open('red');
   await page.click('#reasons a:text("FILL SURVIVES TWO FAULTS")');

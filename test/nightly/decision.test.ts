@@ -72,7 +72,9 @@ describe('that night is NO-GO if', () => {
     [
       'a failure mode was never tried',
       'campaign-incomplete',
-      inCampaign(({ coverage }) => ({ coverage: { ...coverage, modes: [{ ...coverage.modes[0], runs: 0 }] } })),
+      inCampaign(({ coverage }) => ({
+        coverage: { ...coverage, modes: coverage.modes.with(0, { ...coverage.modes[0], runs: 0 }) },
+      })),
     ],
     [
       'a campaign passed with a finding',
@@ -82,7 +84,7 @@ describe('that night is NO-GO if', () => {
     [
       'a campaign only counted its failing runs',
       'test-failed',
-      inCampaign(() => ({ counted: [{ verdict: 'hazard', runs: 1 }] })),
+      inCampaign(({ at }) => ({ counted: [{ verdict: 'hazard', location: at, runs: 1 }] })),
     ],
     ['nothing reported', 'no-result', (evidence) => ({ ...evidence, reports: [] })],
     ...['runner-failed', 'report-failed', 'sources-changed'].map((code) => [

@@ -21,6 +21,8 @@ test('a green night, a killed one and a red one', SLOW, async () => {
   expect(first.mutants.total).toBeGreaterThan(0);
   expect(first.tests.map(({ link }) => link)).toEqual(Array(2).fill(expect.stringMatching(/^allure\/index.html#\w+$/)));
   expect(latest(folder, 'allure/index.html')).not.toContain('googletagmanager');
+  expect(latest(folder, 'safety/fill-survives-two-faults-fault-tree.xml')).toContain('The gauges share no part');
+  expect(latest(folder, 'safety/fill-survives-two-faults-fmea.csv')).toContain('<GAUGE_A> TO 0 GAL');
   const files = () => [
     historyOf(folder),
     ...['index.html', 'readiness.json', 'junit.xml', 'allure/index.html'].map((file) => latest(folder, file)),

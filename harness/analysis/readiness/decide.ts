@@ -1,5 +1,6 @@
 // Makes the night's decision, GO or NO-GO, from its evidence and from what earlier nights left open.
 import { NOT_RUN_CODES } from '../../core/diagnostics/project.ts';
+import { reviewOf } from '../safety/fault-trees.ts';
 import { cautionsOf } from './cautions.ts';
 import { changesOf } from './changes.ts';
 import { coverageOf } from './coverage.ts';
@@ -96,6 +97,7 @@ function campaignRowOf({ row, campaign }: JudgedTest): CampaignRow[] {
       pairs,
       modes: coverage.modes,
       stretches: coverage.stretches,
+      review: reviewOf(campaign),
     },
   ];
 }

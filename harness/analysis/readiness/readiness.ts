@@ -2,6 +2,7 @@
 import type { CampaignCoverage, PlanProgress, Finding, VerdictCounts } from '../../campaign/result.ts';
 import type { Location } from '../../core/location.ts';
 import type { Verdict } from '../../executive/record.ts';
+import type { SafetyReview } from '../safety/review.ts';
 
 export type Decision = 'GO' | 'NO-GO';
 export type Place = Pick<Location, 'file' | 'line'>;
@@ -206,6 +207,7 @@ export interface CampaignRow extends Pick<CampaignCoverage, 'modes' | 'stretches
   readonly runs: number;
   readonly verdicts: VerdictCounts;
   readonly pairs: { readonly possible: number; readonly tried: number } | null;
+  readonly review: SafetyReview;
 }
 
 export interface Tally {

@@ -1,5 +1,4 @@
 // Produces what `goal run` shows beyond the verdict: traces, plots, the timeline and the causes of a failure.
-import { basename, extname, relative } from 'node:path';
 import type { Command } from 'commander';
 import type { VariableId } from '../../model/check/variable.ts';
 import { nearest } from '../../core/nearest.ts';
@@ -20,7 +19,7 @@ import { variablesMatching, variablesUsedBy, writeTrace } from '../../analysis/t
 import { vcdWriter } from '../../formats/trace/vcd.ts';
 import type { Cause } from '../../analysis/why/cause.ts';
 import type { Context } from './context.ts';
-import { writeWhole } from './output-file.ts';
+import { refuseSource, requireEnding, writeWhole } from './output-file.ts';
 
 export interface EvidenceOptions {
   readonly trace?: string;
@@ -58,7 +57,7 @@ export class RunEvidence {
     requireEnding('--trace', trace, ['.csv', '.vcd']);
     requireEnding('--plot', plot, ['.svg']);
     requireEnding('--timeline', timeline, ['.svg']);
-    if (trace !== undefined) refuseSource(context.resolve(trace), project);
+    if (trace !== undefined) refuseSource(context.resolve(trace), project, 'trace');
     if (vars && trace === undefined && plot === undefined)
       throw new UsageError('--vars has nothing to choose for.', 'Add --trace FILE or --plot FILE.');
     if (vars?.length === 0) throw new UsageError('--vars names no variable.', 'List them, as in --vars LEVEL,VALVE.');
@@ -113,27 +112,6 @@ export class RunEvidence {
     if (timeline !== undefined) await save(timeline, plotTimeline(outcome, recording.timeline));
     return why;
   }
-}
-
-function requireEnding(flag: string, file: string | undefined, endings: readonly string[]): void {
-  if (file === undefined || endings.includes(extname(file).toLowerCase())) return;
-  throw new UsageError(
-    `${flag} cannot tell what to write to ${file}.`,
-    `Give the file the ending ${endings.join(' or ')}.`,
-  );
-}
-
-/** A trace named after the plant would replace its databank, or be read as one. */
-function refuseSource(path: string, project: Project): void {
-  const name = basename(path)
-    .replace(/\.csv$/i, '')
-    .toUpperCase();
-  const isInside = project.root !== undefined && !relative(project.root, path).startsWith('..');
-  if (isInside && /\.csv$/i.test(path) && [...project.plantNames(), 'REQUIREMENTS'].includes(name))
-    throw new UsageError(
-      `${basename(path)} is the name of one of the project's tables.`,
-      'Give the trace another name.',
-    );
 }
 
 function find(pattern: string, { names }: Prepared): VariableId[] {

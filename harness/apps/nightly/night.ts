@@ -8,6 +8,7 @@ import { decide } from '../../analysis/readiness/decide.ts';
 import type { Evidence } from '../../analysis/readiness/evidence.ts';
 import { formatPage } from '../../report/readiness/page/page.ts';
 import type { Readiness } from '../../analysis/readiness/readiness.ts';
+import { reviewFilesOf } from '../../report/safety/files.ts';
 import { gather, type NightOptions } from './gather.ts';
 import { extendHistory, MAX_HISTORY_BYTES, readHistory, type ReadHistory } from './history.ts';
 import { Workspace } from './workspace.ts';
@@ -27,6 +28,7 @@ export async function runNight(project: Project, options: NightOptions): Promise
     workspace.write('index.html', formatPage(readiness));
     workspace.write('junit.xml', formatJUnit(readiness));
     workspace.write('readiness.json', `${JSON.stringify(readiness, null, 2)}\n`);
+    for (const { path, contents } of reviewFilesOf(readiness.campaigns).flat()) workspace.write(path, await contents());
     if (unusable === 'damaged') workspace.setHistoryAside();
     const extended = extendHistory(
       history,

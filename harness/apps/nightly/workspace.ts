@@ -1,6 +1,6 @@
 // Keeps a night's files in a hidden folder, and publishes them once all are written.
 import { existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { renameWithRetries, writeAtomically } from '../../formats/atomic-write.ts';
 
 const NAME = /^\.night-(\d+)-/;
@@ -26,8 +26,10 @@ export class Workspace {
     mkdirSync(this.report);
   }
 
-  write(name: string, text: string): void {
-    writeFileSync(join(this.report, name), text, { flush: true });
+  write(name: string, contents: string | Uint8Array): void {
+    const path = join(this.report, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, contents, { flush: true });
   }
 
   /** Keeps a damaged history, and any that was set aside before it. */

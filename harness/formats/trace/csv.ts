@@ -1,11 +1,6 @@
 // Writes a trace as CSV, with one row for each cycle in which something changed.
+import { csvText } from '../csv-text.ts';
 import type { Channel, TraceWriter, Write } from './channel.ts';
-
-/** A spreadsheet runs a cell that starts like a formula, so such text gets a leading apostrophe. */
-function csvText(text: string): string {
-  const inert = /^\s*[=+\-@]|^[\t\r]/.test(text) ? `'${text}` : text;
-  return /[",;\t\r\n]/.test(inert) ? `"${inert.replaceAll('"', '""')}"` : inert;
-}
 
 export function csvWriter(channels: readonly Channel[], write: Write): TraceWriter {
   const titles = channels.map(

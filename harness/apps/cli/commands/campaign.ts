@@ -26,10 +26,11 @@ import { diagnosticsAsJson, diagnosticsAsText, refuse } from '../diagnostics.ts'
 import { interruptibly } from '../interruption.ts';
 import { openFile } from '../open.ts';
 import { ProgressBar } from '../progress.ts';
+import { defineReviewOptions, ReviewFiles, type ReviewOptions } from '../review-files.ts';
 import { saveReplays, type SavedReplays } from '../save-replays.ts';
 import { defineRunnerOptions, openRunner, type RunnerOptions } from '../runner-options.ts';
 
-interface Options extends RunnerOptions {
+interface Options extends RunnerOptions, ReviewOptions {
   readonly program?: string;
   readonly runs?: number;
   readonly time?: number;
@@ -62,6 +63,7 @@ export function define(command: Command, context: Context): void {
     .option('--no-checkpoints', 'start every run from cycle 0')
     .option('--no-pruning', 'give every cell of the plan a run of its own')
     .action((file: string, options: Options) => campaign(context, file, options));
+  defineReviewOptions(command);
   defineRunnerOptions(command);
 }
 
@@ -77,29 +79,34 @@ async function campaign(context: Context, given: string, options: Options): Prom
       'Say what may fail, as in MAY FAIL <LEVEL> TO 0 THRU 100; or run it with `goal run`.',
     );
 
+  const reviewFiles = await ReviewFiles.open(context, project, options);
   const ready = performance.now();
   const result = await runWithProgress(context, project, prepared, options);
   const wall = { load: (ready - started) / 1000, run: (performance.now() - ready) / 1000 };
   const diagnostics = [...found, ...result.diagnostics];
   const toSave = result.findings.filter(({ accepted, replayed }) => options.save && accepted === null && replayed);
   const saving = saveReplays(project, file, toSave);
+  const { review, text: reviewText, notWritten } = await reviewFiles.write(result, options.full ?? false);
   if (context.options.json) {
     const findings = result.findings.map((finding) => ({ ...finding, saved: saving.files.get(finding) }));
     context.printJson({
       ...result,
       findings,
       notSaved: saving.problem,
+      review,
+      notWritten,
       wall,
       diagnostics: diagnosticsAsJson(diagnostics),
     });
   } else {
     context.print(
       diagnosticsAsText(context, project, diagnostics),
-      ...paragraphsOf(context, result, saving, options, wall.run),
+      ...paragraphsOf(context, result, saving, options, wall.run).toSpliced(-1, 0, reviewText),
     );
   }
   const isRefused = result.diagnostics.some(({ code }) => code === planTooLarge.code);
   context.status = result.passed ? EXIT.passed : isRefused ? EXIT.invalid : EXIT.failed;
+  if (notWritten) context.status = EXIT.invalid;
 }
 
 async function runWithProgress(

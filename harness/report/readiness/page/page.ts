@@ -6,6 +6,7 @@ import { margins } from './margins.ts';
 import { dayOf, html, testLinker } from './parts.ts';
 import { certificate, coverage, mutants, tests } from './record.ts';
 import { requirements } from './requirements.ts';
+import { fmea, faultTrees, SAFETY_STYLE } from './safety.ts';
 import { STYLE } from './style.ts';
 import { unplannedModes } from './unplanned-modes.ts';
 import { acceptedRisks, banner, cautions, changes, poll, reasons } from './verdict.ts';
@@ -13,7 +14,7 @@ import { aftermaths, warnings } from './warnings.ts';
 
 const HEAD = `<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; img-src data:">
-<link rel="icon" href="data:,"><style>${STYLE}</style>`;
+<link rel="icon" href="data:,"><style>${STYLE}${SAFETY_STYLE}</style>`;
 
 /** The page is one file, and has no script. */
 export function formatPage(readiness: Readiness): string {
@@ -40,6 +41,8 @@ export function formatPage(readiness: Readiness): string {
           findings,
           faultMaps,
           unplannedModes,
+          faultTrees,
+          fmea,
           coverage,
           mutants,
           requirements,
