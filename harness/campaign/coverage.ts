@@ -261,7 +261,7 @@ export class Coverage {
 }
 
 /** Finds the statements in the action of an `ON SCRUB`, and in the programs that such an action performs. */
-function safingStatements(statements: readonly StatementInfo[]): Set<number> {
+export function safingStatements(statements: readonly StatementInfo[]): Set<number> {
   const found = new Set<number>();
   const programs = new Set<string>();
   for (let before = -1; found.size > before;) {

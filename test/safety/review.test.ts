@@ -75,6 +75,15 @@ test('the FMEA says what detected a failure and how soon, and a campaign with no
   expectEverywhere(campaign, 'no probability of zero', 'more than 1 failure were not tried');
 });
 
+test('the safing that follows a scrub is not taken for what detected the failure', async () => {
+  const text = bake('MAY FAIL <T:A> TO 20;', 'WAIT 10 SEC; VERIFY <T:A> > 30 ELSE SCRUB TEXT(Cold);').replace(
+    'ON SCRUB TURN OFF <HEAT>;',
+    'ON SCRUB IF <TEMP> > 140, TURN OFF <HEAT>;',
+  );
+  const [first] = rowsOf(await reviewed(text, { sweep: true }));
+  expect(first['Detected by']).toBe('bake.test.goal:7: VERIFY <T:A> > 30');
+});
+
 test('an accepted cut set counts, and is marked', async () => {
   const campaign = await reviewed(bake(`${BOTH}\nACCEPT <RELAY> FOR [HAZ-HOT] TEXT(A fuse backs it up);`), {
     sweep: true,
@@ -147,7 +156,7 @@ test('a mode that only shrinking showed to be a single point of failure is not l
     { 'Worst effect alone': 'go' },
     { 'Worst effect alone': 'go' },
   ]);
-  expect(fmeaOf(campaign).map(({ concern }) => concern)).toEqual(['single-point', 'single-point', 'in-cut-set']);
+  expect(fmeaOf(campaign).map(({ concern }) => concern)).toEqual(['single-point', 'single-point', 'other']);
 });
 
 test('the drawing says how many cut sets it leaves out, and the Open-PSA file has them all', () => {

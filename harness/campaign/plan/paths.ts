@@ -4,6 +4,7 @@ import { hash } from 'node:crypto';
 import { toCycles, toSeconds, type Timebase } from '../../core/time.ts';
 import type { StatementInfo } from '../../executive/record.ts';
 import type { Simulation } from '../../executive/simulation.ts';
+import { safingStatements } from '../coverage.ts';
 import type { Departure, TrialEnding } from '../trial.ts';
 
 export type FirstCycles = Simulation['firstCycles'];
@@ -13,11 +14,13 @@ export class FaultFreePath {
   readonly #first: FirstCycles;
   readonly #statements: readonly StatementInfo[];
   readonly #timebase: Timebase;
+  readonly #safing: ReadonlySet<number>;
 
   constructor(first: FirstCycles, statements: readonly StatementInfo[], timebase: Timebase) {
     this.#first = first;
     this.#statements = statements;
     this.#timebase = timebase;
+    this.#safing = safingStatements(statements);
   }
 
   /** Names a path by how the run ended, and by what it reached and tripped that the fault-free run did not. */
@@ -34,9 +37,12 @@ export class FaultFreePath {
   departureOf({ reached, tripped }: FirstCycles, since: number): Departure | null {
     const from = toCycles(since, this.#timebase);
     let [statement, earliest] = [-1, Infinity];
+    // Safing begins in the cycle of the statement that called for it, and that statement is the one that reacted.
+    const isSooner = (id: number, cycle: number) =>
+      cycle < earliest || (cycle === earliest && this.#safing.has(statement) && !this.#safing.has(id));
     const consider = (cycles: readonly number[], usual: readonly number[], blame: (id: number) => number) => {
       for (let id = 0; id < cycles.length; id++)
-        if (usual[id]! < 0 && cycles[id]! >= from && cycles[id]! < earliest && !this.#judges(id))
+        if (usual[id]! < 0 && cycles[id]! >= from && isSooner(id, cycles[id]!) && !this.#judges(id))
           [statement, earliest] = [blame(id), cycles[id]!];
     };
     consider(tripped, this.#first.tripped, (id) => id);
