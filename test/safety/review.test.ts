@@ -139,6 +139,7 @@ test('failing runs that were never reduced to a cut set leave the probability un
   const stopped = [
     { ...result, incomplete, counted: [{ verdict, location, runs: 1 }] },
     { ...result, incomplete, findings: [], cutSets: [] },
+    { ...result, incomplete, findings: [], cutSets: [], coverage: { ...result.coverage, modes: [] } },
     { ...result, cutSets: [{ ...result.cutSets[0], modeSets: [[0]] }] },
   ];
   for (const review of stopped.map(reviewOf)) {

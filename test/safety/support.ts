@@ -87,6 +87,7 @@ export function reviewOfSets({ sets, chances }, names = chances.map((_, index) =
     program: 'A',
     plan: null,
     tolerate: 4,
+    verdicts: {},
     findings: [],
     counted: [],
     diagnostics: [],

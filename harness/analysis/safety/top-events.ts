@@ -78,5 +78,9 @@ export function topEventsOf(result: CampaignResult, events: BasicEvents): TopEve
       if (!top.cutSets.some((set) => explains(set.events))) addEvent(top, 'undeveloped');
     }
   }
+  // Of such cells with several failures, only the verdicts are known.
+  for (const verdict of Object.keys(result.verdicts) as Verdict[])
+    if (isFailing(verdict, result.withoutScrub) && ![...tops.values()].some((top) => top.verdict === verdict))
+      addEvent(topAt(verdict, result.at, 'The statement is not recorded.'), 'undeveloped');
   return [...tops.values()];
 }

@@ -24,6 +24,7 @@ export const SAFETY_STYLE = `
 .fmea th:nth-child(4) { width: 12%; } .fmea .place { overflow-wrap: anywhere; }
 @media screen and (max-width: 760px) {
   .basis, .tree { grid-template-columns: minmax(0, 1fr); } .importance tr > :nth-child(n + 4) { display: none; }
+  .importance th:first-child { width: 48%; } .importance .number { padding-right: 0; }
   .fmea thead { display: none; } .fmea, .fmea tbody, .fmea tr { display: block; } .fmea tr { padding: 8px 0; border-bottom: 1px solid var(--rule); }
   .fmea td, .fmea td.number { display: block; position: relative; padding: 1px 0 1px 84px; border: 0; text-align: left; } .fmea td:first-child { padding-left: 0; font-weight: 600; }
   .fmea td::before { position: absolute; left: 0; color: var(--muted); font-size: 12px; line-height: 20px; }
