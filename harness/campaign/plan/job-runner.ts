@@ -139,7 +139,7 @@ class GridRunner {
   }
 
   async #simulate(fault: Fault, recording: Recording | undefined): Promise<Decision> {
-    const rejoins = recording ? undefined : this.#rejoins;
+    const rejoins = this.#rejoins;
     let joined: { result: number; departure: Departure | null } | undefined;
     const onStart: RunOptions['onStart'] = async (execution, signal) => {
       const { simulation } = execution;

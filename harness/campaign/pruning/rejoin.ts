@@ -1,7 +1,7 @@
 // A run whose state has become that of a run already made ends as that one did. A valve that sticks an hour before it is
 // first used leaves the plant just as one that sticks a minute before, so only one of the two runs is made to its end.
 import { createHash } from 'node:crypto';
-import { toCycles, type Timebase } from '../../core/time.ts';
+import { NEVER, toCycles, type Timebase } from '../../core/time.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Execution } from '../../run/execution.ts';
 import type { Grid } from '../plan/job.ts';
@@ -10,6 +10,8 @@ import type { Fault } from '../trial.ts';
 /** A run is compared at the next few marks, and from then on at ever fewer, which all runs have in common. */
 const FIRST_COMPARISONS = 2;
 const THINNING = 4;
+/** Past the last onset, the first comparison comes after this share of the time up to there. */
+const FIRST_LATE_SHARE = 1 / 256;
 
 /** Remembers the states that the runs of one grid passed through. */
 export class Rejoins {
@@ -32,15 +34,14 @@ export class Rejoins {
   async follow(execution: Execution, { onset, duration }: Fault, signal: AbortSignal): Promise<number | undefined> {
     const from = toCycles(onset, this.#timebase) + toCycles(duration ?? 0, this.#timebase);
     this.#passed = [];
-    let index = this.#marks.findIndex((mark) => mark >= from);
-    for (let step = 1; index >= 0 && index < this.#marks.length; index += step - (index % step)) {
-      await execution.runTo(this.#marks[index]!, signal);
+    for (const mark of this.#marksFrom(from)) {
+      await execution.runTo(mark, signal);
       const fingerprint = execution.simulation.fingerprint(this.#commanded);
       if (!fingerprint) return undefined;
       const state = fingerprint.reduce((sum, part) => sum.update(part), createHash('sha1')).digest('base64');
       const known = this.#results.get(state);
       if (known !== undefined) return known;
-      if (this.#passed.push(state) >= FIRST_COMPARISONS) step *= THINNING;
+      this.#passed.push(state);
     }
     return undefined;
   }
@@ -48,5 +49,18 @@ export class Rejoins {
   /** Says which result the run that was last followed came to. */
   conclude(result: number): void {
     for (const state of this.#passed.splice(0)) this.#results.set(state, result);
+  }
+
+  *#marksFrom(from: number): Generator<number> {
+    const marks = this.#marks;
+    let index = marks.findIndex((mark) => mark >= from);
+    for (let step = 1, given = 0; index >= 0 && index < marks.length; index += step - (index % step)) {
+      yield marks[index]!;
+      if (++given >= FIRST_COMPARISONS) step *= THINNING;
+    }
+    // A scrub may outlast the last onset by far, and its safing often brings different states together.
+    const last = marks.at(-1) ?? 0;
+    for (let after = Math.ceil(last * FIRST_LATE_SHARE) + 1; last + after < NEVER; after *= THINNING)
+      if (last + after >= from) yield last + after;
   }
 }

@@ -13,6 +13,8 @@ import { ReadRecorder } from './read-recorder.ts';
 /** This many runs are kept for each point at which runs left the base run. */
 const MAX_RIVALS = 6;
 const MAX_EFFORT = 20_000;
+/** A recorded run takes twice as long, so recording stops once this many more were made than have decided a cell. */
+const MAX_UNUSED_RECORDS = 4;
 
 /** The base run's record of one signal. */
 export interface SignalRecord {
@@ -42,6 +44,7 @@ export class SignalPruner {
   readonly #mode: FailureMode;
   readonly #timebase: Timebase;
   readonly #runs = new Map<number, RecordedRun[]>();
+  #unusedRecords = 0;
 
   constructor(base: SignalRecord, mode: FailureMode, timebase: Timebase) {
     this.#base = base;
@@ -58,7 +61,10 @@ export class SignalPruner {
     if (!difference) return { endsAs: 'base' };
     const rivals = remember(this.#runs, difference.cycle, () => []);
     const twin = rivals.find((run) => !run.checker.firstDifference(failure, run.from));
-    if (twin) return { endsAs: twin.result };
+    if (twin) {
+      this.#unusedRecords--;
+      return { endsAs: twin.result };
+    }
     return this.#isWorthRecording(difference)
       ? { endsAs: undefined, recording: this.#record(failure, rivals) }
       : { endsAs: undefined };
@@ -66,6 +72,7 @@ export class SignalPruner {
 
   /** A drift crosses a limit that is watched all the time in a cycle of its own, which no other cell will share. */
   #isWorthRecording({ span }: Difference): boolean {
+    if (this.#unusedRecords >= MAX_UNUSED_RECORDS) return false;
     return span !== undefined && !(FAILURES[this.#mode.failure].changesWithTime && span.to > span.from);
   }
 
@@ -73,6 +80,7 @@ export class SignalPruner {
     const { cone, isDiscrete } = this.#base;
     const recorder = new ReadRecorder(cone, MAX_EFFORT);
     const keep = (outcome: Outcome, result: number) => {
+      this.#unusedRecords++;
       const record = recorder.finish(outcome);
       const checker = record && new ReadChecker(record, this.#timebase, isDiscrete);
       if (!checker?.covers(failure)) return;

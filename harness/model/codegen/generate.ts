@@ -12,7 +12,14 @@ import { layOut } from './layout.ts';
 import { placeOf, type Regions, VARIANT } from './memory.ts';
 import { defineCycles } from './runtime/cycles.ts';
 import { defineRuntime } from './runtime/runtime.ts';
-import { type Sites, tabulateSharedArrays, tabulateSites, tabulateWriters, type Writers } from './tables.ts';
+import {
+  type Sites,
+  tabulateRunCounts,
+  tabulateSharedArrays,
+  tabulateSites,
+  tabulateWriters,
+  type Writers,
+} from './tables.ts';
 import { ModuleBuilder } from './wasm/module.ts';
 
 /** An array and its place in memory. */
@@ -35,6 +42,8 @@ export interface GeneratedPlant {
   /** A change to an array queues nothing, so the table of readers says nothing of these. */
   readonly sharedArrays: readonly SharedArray[];
   readonly flows: readonly FlowNetwork[];
+  /** The addresses of the doubles that count the runs of segments in feedback loops. They mean nothing between cycles. */
+  readonly runCounts: Int32Array;
 }
 
 /** Generates a plant, with the memory and the code that the extension adds. */
@@ -71,5 +80,6 @@ export function generate(schedule: Schedule, options: BuildOptions, extension: E
     })),
     sharedArrays: tabulateSharedArrays(nodes),
     flows: resources.flows,
+    runCounts: tabulateRunCounts(schedule, layout),
   };
 }

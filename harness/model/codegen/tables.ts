@@ -126,3 +126,12 @@ export function tabulateSharedArrays(nodes: readonly Node[]): SharedArray[] {
   );
   return shared.sort((left, right) => left.array - right.array);
 }
+
+/** Lists the addresses at which the members of feedback loops count their runs. */
+export function tabulateRunCounts({ instances }: Schedule, { frames }: Layout): Int32Array {
+  const addresses: number[] = [];
+  instances.forEach(({ kernel }, node) => {
+    for (const { runCount } of kernel.segments) if (runCount !== undefined) addresses.push(frames[node]! + runCount);
+  });
+  return Int32Array.from(addresses);
+}

@@ -36,6 +36,7 @@ export function canonicalState({ compiled, memory }: Instance, written: Readonly
   // The timing wheels follow from the clocks and the timers, and the rest serves the watches.
   bytes.fill(0, 0, HEADER.size);
   bytes.fill(0, watchedNodes, watchedNodes + (timers - nodes) / NODE.size);
+  for (const address of compiled.runCounts) bytes.fill(0, address, address + Float64Array.BYTES_PER_ELEMENT);
   for (const [clock, period] of clocksOf(compiled)(written)) {
     const lastRun = (clock + CLOCK.lastRun) >>> 2;
     // A sleeping segment holds no rates, so it does not matter how long it has slept.
