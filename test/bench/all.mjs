@@ -73,10 +73,13 @@ const benchmarks = (large, medium, small) => [
     *rows() {
       const gainsOn = (...words) => Object.entries(script('optimizations', ...words).gains);
       const onTanks = (folder, ...names) => gainsOn(folder, 'procedures/hold.test.goal', ...names);
+      const busy = join(large, '..', 'busy');
+      script('tanks', '--models', '200', '--active', '1', '--write', busy);
       // Without the first three, the large plant takes minutes.
       const gains = [
         ...onTanks(medium, 'sleep', 'fusedLoops', 'sharedKernels'),
-        ...onTanks(large, 'constantOperands', 'speculation', 'simdBatches', 'soaLoops'),
+        ...onTanks(large, 'constantOperands', 'speculation', 'simdBatches'),
+        ...onTanks(busy, 'soaLoops'),
       ];
       for (const [name, gain] of gains) yield [`tanks: the gain of ${name}`, gain];
       for (const [name, gain] of gainsOn('.', 'procedures/countdown.test.goal'))
