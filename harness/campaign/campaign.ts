@@ -167,6 +167,7 @@ class Campaign {
     const { seed = DEFAULT_SEED, strategy = 'guided' } = this.#options;
     const { tally } = this.#coverage;
     const ranToItsEnd = !incomplete && !this.#faultFreeFailed && !this.#refusal && !this.#hasEnough;
+    for (const { ending, count } of this.#unexamined) this.#findings?.count(ending, count);
     const found = this.#findings?.close(ranToItsEnd) ?? { findings: [], counted: [], cutSets: [], diagnostics: [] };
     const unmet = ranToItsEnd ? [...this.#vacuous, ...unmetClaims(program, this.#space, this.#coverage)] : [];
     return {
@@ -187,6 +188,10 @@ class Campaign {
       coverage: this.#coverage.report(),
       diagnostics: [...(this.#refusal ? [this.#refusal] : unmet), ...found.diagnostics],
     };
+  }
+
+  get #unexamined(): Plan['failing'] {
+    return this.#plan?.failing.filter(({ key }) => !this.#examined.has(key)) ?? [];
   }
 
   get #hasEnough(): boolean {
@@ -239,20 +244,19 @@ class Campaign {
       return answer;
     };
     const afterRound = async () => {
-      await this.#examineFailingCells(plan);
+      await this.#examineFailingCells();
       return !this.#hasEnough;
     };
     this.#count('runs', 0);
+    // An earlier sitting may have left failing cells, and nobody should wait for the rest of the plan to see them.
+    await this.#examineFailingCells();
     const workers = { decide, slots: () => runner.slots };
     this.#budget.spend(await carryOut(plan, workers, { ...this.#budget.shareOf(stage), onJob, afterRound }));
-    // An earlier sitting may have left failing cells, and no task open.
-    await this.#examineFailingCells(plan);
   }
 
   /** A failing cell may have been decided by another's run, so each kind gets a run of its own before it is shrunk. */
-  async #examineFailingCells(plan: Plan): Promise<void> {
-    const fresh = plan.failing.filter(({ key }) => !this.#examined.has(key));
-    for (const { key } of fresh) this.#examined.add(key);
+  async #examineFailingCells(): Promise<void> {
+    const fresh = this.#unexamined;
     const results = await this.#run(
       'extraRuns',
       fresh.map(({ scenario }) => ({ ...scenario, timeLimit: this.#timeLimit })),
@@ -262,6 +266,7 @@ class Campaign {
       const statements = describeScenario(this.#space, passing.scenario).statements.join(' ');
       throw new LostRun(`A cell of the plan failed, and passed when it was run again. It had ${statements}`);
     }
+    for (const { key } of fresh) this.#examined.add(key);
     await this.#findings!.take(fresh.map((failing, index) => ({ ...failing, result: results[index]! })));
   }
 

@@ -160,7 +160,7 @@ export class Findings {
 
   /** Gives the findings. Runs that are still queued, because the campaign was cut short, are only counted. */
   close(isComplete: boolean): Pick<CampaignResult, 'findings' | 'counted' | 'cutSets' | 'diagnostics'> {
-    for (const failing of this.#waiting.splice(0)) this.#count(failing);
+    for (const failing of this.#waiting.splice(0)) this.count(failing.result, failing.count);
     const used = new Set(Array.from(this.#known.values(), ({ risk }) => risk));
     const diagnostics: Diagnostic[] = [
       ...this.#space.header.accepted
@@ -185,7 +185,7 @@ export class Findings {
     this.#waiting = this.#waiting.filter((failing) => {
       const line = lineOf(failing.result);
       if (isFull(open, line)) {
-        this.#count(failing);
+        this.count(failing.result, failing.count);
         this.#surplus.push(failing);
         return false;
       }
@@ -196,7 +196,8 @@ export class Findings {
     return wave;
   }
 
-  #count({ result, count = 1 }: FailingRun): void {
+  /** Counts failing runs that will not be shrunk. */
+  count(result: Pick<TrialResult, 'verdict' | 'location'>, count = 1): void {
     const runs = (this.#counted.get(endingOf(result))?.runs ?? 0) + count;
     this.#counted.set(endingOf(result), {
       verdict: result.verdict,

@@ -1,5 +1,6 @@
-// What checkpoints save in a campaign on the countdown, and whether memory grows with the number of runs. Build first.
-//   node --expose-gc test/bench/campaign.mjs [--only checkpoints|memory]
+// What checkpoints save in a campaign on the countdown, and whether memory grows with the runs of a search or the cells
+// of a sweep. Build first.
+//   node --expose-gc test/bench/campaign.mjs [--only checkpoints|memory|cells]
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { runCampaign } from '../../dist/campaign/run-campaign.js';
@@ -45,7 +46,30 @@ async function checkpoints() {
   };
 }
 
-/** Megabytes in use after a full collection, in the midst of one campaign that keeps finding things. */
+function megabytesInUse() {
+  globalThis.gc();
+  const { heapUsed, external } = process.memoryUsage();
+  return (heapUsed + external) / 2 ** 20;
+}
+
+/** Megabytes in use after a full collection, in the midst of a sweep of 150 gauges that are each read 8 times. */
+async function cells() {
+  const gauges = Array.from({ length: 150 }, (_, index) => `G${index}`);
+  const reads = gauges.map((name) => `VERIFY <${name}> < 90 ELSE SCRUB; WAIT 1 SEC;`).join('\n');
+  const project = Project.fromFiles({
+    'rack.model': `DATABANK RACK; :SYS RACK; :INIT C LEVEL /5/; ${gauges.map((name) => `:INIT C ${name} /0/;`).join('\n')}
+      :BMOD; ${gauges.map((name) => `${name} = LEVEL;`).join('\n')} :SYSEND;`,
+    [file]: `MAY FAIL <G*> TO 0 THRU 100; RUNS 1; ALWAYS <LEVEL> < 60; ${reads.repeat(8)}`,
+  });
+  const megabytes = { 100_000: undefined, 1_000_000: undefined };
+  let decided = 0;
+  const onCell = () => ++decided in megabytes && (megabytes[decided] = megabytesInUse());
+  const { plan, passed } = await runCampaign(project, prepare(project), { sweep: true, onCell });
+  const ratio = megabytes[1_000_000] / megabytes[100_000];
+  return { correct: passed && plan.decided === plan.cells, met: ratio < 1.25, plan, megabytes, ratio };
+}
+
+/** The same, in the midst of one search that keeps finding things. */
 async function memory() {
   const project = Project.fromFiles({
     'tank.model': `DATABANK TANK; :SYS TANK; :INIT D CMD /OFF/; :INIT C LEVEL /0/;
@@ -58,17 +82,16 @@ async function memory() {
   });
   const megabytes = { 1000: undefined, 10_000: undefined, 100_000: undefined };
   const onProgress = ({ runs }) => {
-    if (!(runs in megabytes) || megabytes[runs]) return;
-    globalThis.gc();
-    const { heapUsed, external } = process.memoryUsage();
-    megabytes[runs] = (heapUsed + external) / 2 ** 20;
+    if (runs in megabytes) megabytes[runs] ??= megabytesInUse();
   };
   const { runs, findings } = await runCampaign(project, prepare(project), { runs: 100_000, onProgress });
   const ratio = megabytes[100_000] / megabytes[1000];
   return { correct: runs === 100_000 && findings.length > 0, met: ratio < 1.25, megabytes, ratio };
 }
 
-for (const [name, measure] of Object.entries({ memory, checkpoints }).filter(([name]) => (only ?? name) === name)) {
+for (const [name, measure] of Object.entries({ memory, cells, checkpoints }).filter(
+  ([name]) => (only ?? name) === name,
+)) {
   const result = await measure();
   console.log(
     JSON.stringify({ name, ...result }, (_, value) => (typeof value === 'number' ? +value.toPrecision(3) : value)),

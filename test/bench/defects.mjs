@@ -1,5 +1,5 @@
 // How often each strategy finds a planted defect, and how soon. Build first.
-//   node test/bench/defects.mjs [--runs 2000] [--seeds 5] [--strategy guided] [--only name] [SUITE.mjs ...]
+//   node test/bench/defects.mjs [--runs N] [--seeds 5] [--strategy guided] [--only name] [SUITE.mjs ...]
 // A find counts if it has the fewest failures that the defect needs, and its replay repeats it and then passes on the
 // sound procedure. The sound procedure must have no finding. The median is of the runs that the finds took.
 import { readdirSync } from 'node:fs';
@@ -12,7 +12,7 @@ import { runProgram } from '../../dist/run/run.js';
 
 const text = { type: 'string' };
 const { values: args, positionals } = parseArgs({
-  options: { runs: { ...text, default: '2000' }, seeds: { ...text, default: '5' }, strategy: text, only: text },
+  options: { runs: text, seeds: { ...text, default: '5' }, strategy: text, only: text },
   allowPositionals: true,
 });
 const folder = new URL('defects/', import.meta.url);
@@ -29,7 +29,7 @@ function prepare(project, target) {
 }
 
 const campaign = (project, options) =>
-  runCampaign(project, prepare(project, { file: 'campaign.test.goal' }), { runs: +args.runs, ...options });
+  runCampaign(project, prepare(project, { file: 'campaign.test.goal' }), { runs: args.runs && +args.runs, ...options });
 
 /** The run that found it, if any did. The search ends there, since later runs change nothing before them. */
 async function find(sound, broken, { faults }, options) {

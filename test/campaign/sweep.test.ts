@@ -31,6 +31,15 @@ describe('a sweep that is stopped', () => {
     expect([second.plan, second.cutSets, second.coverage]).toEqual([whole.plan, whole.cutSets, whole.coverage]);
   });
 
+  test('counts the failing cells that it has not yet shrunk, and shrinks them first when it goes on', async () => {
+    const root = folderOf({});
+    const [stop, stopAgain] = [new AbortController(), new AbortController()];
+    const first = await sweepIn(root, { signal: stop.signal, onCell: (_, { passed }) => passed || stop.abort() });
+    expect(first).toMatchObject({ findings: [], counted: [{ verdict: 'hazard', location: { line: 2 } }] });
+    const second = await sweepIn(root, { signal: stopAgain.signal, onCell: () => stopAgain.abort() });
+    expect(namesOf(second)).toEqual(['VALVE']);
+  });
+
   test('still fails for what an earlier sitting found', async () => {
     const root = folderOf({});
     const first = await sweepIn(root);

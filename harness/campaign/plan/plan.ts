@@ -14,6 +14,7 @@ import type { Survey } from './survey.ts';
 /** Cells that failed in the same way with the same modes. One of them stands for all. */
 export interface FailingCells {
   readonly scenario: Scenario;
+  readonly ending: Pick<TrialResult, 'verdict' | 'location'>;
   /** The task of that cell, and how many runs the task had made by then. */
   readonly place: readonly [task: number, runs: number];
   readonly runs: number;
@@ -135,15 +136,16 @@ export class Plan {
   }
 
   /** Each is numbered as if the tasks had been done one after another, which is the same on any number of workers. */
-  get failing(): { key: string; scenario: Scenario; run: number; count: number }[] {
+  get failing(): (Pick<FailingCells, 'scenario' | 'ending'> & { key: string; run: number; count: number })[] {
     let runs = 1;
     const before = this.#tasks.map((_, task) => (runs += this.state.tasks.get(task - 1)?.runs ?? 0));
     return [...this.state.failing]
       .filter(([, { place }]) => place[0] < before.length)
       .sort(([, a], [, b]) => a.place[0] - b.place[0] || a.place[1] - b.place[1])
-      .map(([key, { scenario, place, runs: count }]) => ({
+      .map(([key, { scenario, ending, place, runs: count }]) => ({
         key,
         scenario,
+        ending,
         run: before[place[0]]! + Math.max(1, place[1]),
         count: Math.max(1, count),
       }));
@@ -179,7 +181,10 @@ export class Plan {
     const alone = isAccepted ? undefined : modes.map((mode) => keyOf([mode], false)).find((key) => failing.has(key));
     const key = modes.length > 1 && alone ? alone : keyOf(modes, scenario.values.length > 0);
     const known = failing.get(key);
-    const first = known && known.place[0] <= place[0] ? known : { scenario, place };
+    const first =
+      known && known.place[0] <= place[0]
+        ? known
+        : { scenario, ending: { verdict: result.verdict, location: result.location }, place };
     failing.set(key, { ...first, runs: (known?.runs ?? 0) + Number(isSimulated) });
   }
 }
