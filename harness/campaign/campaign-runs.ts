@@ -2,7 +2,8 @@
 // been a finding.
 import { setMaxListeners } from 'node:events';
 import type { Job, JobResult } from './plan/job.ts';
-import type { Scenario, Trial, TrialResult, TrialRunner } from './trial.ts';
+import type { Scenario, Trial, TrialResult } from './trial.ts';
+import type { TrialRunner } from './trial-runner.ts';
 
 export class LostRun extends Error {}
 

@@ -26,7 +26,8 @@ import { Search } from './search/search.ts';
 import { FailureSpace, FAULT_FREE } from './space.ts';
 import { inOrder } from './tally.ts';
 import { timeLimitOf } from './time-limit.ts';
-import type { Trial, TrialResult, TrialRunner } from './trial.ts';
+import type { Trial, TrialResult } from './trial.ts';
+import type { TrialRunner } from './trial-runner.ts';
 
 export const DEFAULT_SEED = 1;
 
@@ -276,7 +277,7 @@ class Campaign {
     this.#stage = 'search';
     if (budget < 1 || this.#hasEnough) return;
     const search = new Search(known, strategy, this.#options.seed ?? DEFAULT_SEED);
-    for (let made = 0; made < budget && (search.isSweeping || performance.now() < deadline) && !this.#hasEnough;) {
+    for (let made = 0; made < budget && (search.hasUntriedModes || performance.now() < deadline) && !this.#hasEnough;) {
       const grown = Math.max((made + 2) * BATCH.shareOfRunsMade, this.#header.modes.length * BATCH.shareOfModes);
       const size = Math.min(BATCH.max, Math.max(BATCH.min, Math.floor(grown)));
       const trials = search.propose(size, budget - made).map((trial) => ({ ...trial, timeLimit: this.#timeLimit }));

@@ -1,7 +1,8 @@
 // Starts a campaign of a loaded project.
 import { conductCampaign, type CampaignOptions } from './campaign.ts';
 import type { CampaignResult } from './result.ts';
-import type { TrialRunner, TrialSettings } from './trial.ts';
+import type { TrialSettings } from './trial.ts';
+import type { TrialRunner } from './trial-runner.ts';
 import type { Prepared } from '../project/prepared.ts';
 import type { Project } from '../project/project.ts';
 import { TrialServer } from './trial-server.ts';

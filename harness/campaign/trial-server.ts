@@ -14,7 +14,8 @@ import { Surveyor } from './plan/survey.ts';
 import { BaseRecords } from './pruning/base-records.ts';
 import { ScenarioRunner } from './scenario-runner.ts';
 import { FAULT_FREE } from './space.ts';
-import type { BatchOptions, Trial, TrialResult, TrialRunner, TrialSettings } from './trial.ts';
+import type { Trial, TrialResult, TrialSettings } from './trial.ts';
+import type { BatchOptions, TrialRunner } from './trial-runner.ts';
 
 /** Short runs never yield to the event loop, so the batch yields this often, to let signals and timers through. */
 const YIELD_MILLISECONDS = 25;

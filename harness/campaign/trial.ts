@@ -4,7 +4,6 @@ import type { VariableId } from '../model/check/variable.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
 import type { Moment, StatementId, Verdict } from '../executive/record.ts';
-import type { Job, JobResult } from './plan/job.ts';
 import type { Survey } from './plan/survey.ts';
 
 /** One failure of a scenario. Times are in seconds, and amounts are in the variable's unit. */
@@ -109,26 +108,6 @@ export interface TrialResult extends TrialEnding, Placement {
    * The run took too much wall time or could not be started, so its verdict of `error` says nothing of the procedure.
    */
   readonly stopped: boolean;
-}
-
-export interface BatchOptions {
-  /** Once it is aborted, the batch rejects with its reason, soon. */
-  readonly signal?: AbortSignal | undefined;
-  /** Reports that this many more trials are done, for a progress bar. */
-  readonly onProgress?: ((trials: number) => void) | undefined;
-}
-
-/** Makes runs, here or elsewhere. A campaign hands it one batch at a time. */
-export interface TrialRunner {
-  /**
-   * Gives exactly one result for each trial, in their order. A lost run is made again; if it cannot be, this rejects,
-   * and the campaign ends with what it has and does not pass.
-   */
-  run(trials: readonly Trial[], options?: BatchOptions): Promise<TrialResult[]>;
-  /** Decides cells of the plan. It rejects as `run` does. */
-  decide(job: Job, signal?: AbortSignal): Promise<JobResult>;
-  /** How many jobs it should be given at once. That may change from one job to the next. */
-  readonly slots: number;
 }
 
 /** All that a worker needs in order to run trials, besides a snapshot of the project. */

@@ -1,6 +1,6 @@
 // Defines the options that say where a command's runs are made, in threads or on remote workers, and opens that runner.
 import { Option, type Command } from 'commander';
-import type { TrialRunner } from '../../campaign/trial.ts';
+import type { TrialRunner } from '../../campaign/trial-runner.ts';
 import { trialSettingsOf, type RunCampaignOptions } from '../../campaign/run-campaign.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';

@@ -2,7 +2,8 @@
 import { applyEdit, type Edit } from './mutants.ts';
 import type { Baseline } from './plan.ts';
 import type { Judgement, TestName } from './result.ts';
-import type { TrialResult, TrialRunner } from '../trial.ts';
+import type { TrialResult } from '../trial.ts';
+import type { TrialRunner } from '../trial-runner.ts';
 import { resultOf } from '../observer.ts';
 import { compileProgram } from '../../goal/bytecode/compile.ts';
 import { placeKey } from '../../core/location.ts';

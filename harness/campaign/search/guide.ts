@@ -118,7 +118,10 @@ export class Guide {
     if (space.variable(mode).type === 'D') return rng.integer(range.low, range.high);
     if (rng.chance(0.8)) return this.#choose(this.#amountsOf(mode))!;
     // Small offsets and slow drifts are favoured, since those are the ones that go undetected.
-    const isSmall = amountKindOf(space.mode(mode).failure) !== 'value' && rng.chance(0.5);
+    const isNeutralAtZero = { value: false, offset: true, rate: true }[
+      amountKindOf(space.mode(mode).failure) ?? 'offset'
+    ];
+    const isSmall = isNeutralAtZero && rng.chance(0.5);
     return rng.between(range.low, range.high) * (isSmall ? rng.logUniform(0.01, 1) : 1);
   }
 

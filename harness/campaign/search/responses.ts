@@ -13,7 +13,7 @@ interface Lead {
   readonly mode: number;
   readonly weight: number;
   /** This count is shared by all leads with the same statement and mode. */
-  readonly family: { uses: number };
+  readonly group: { uses: number };
   uses: number;
   /** A recent run that gave this lead. */
   parent: Scenario;
@@ -23,7 +23,7 @@ interface Lead {
 export class Responses {
   readonly #context: SearchContext;
   readonly #leads = new Map<string, Lead>();
-  readonly #families = new Map<string, Lead['family']>();
+  readonly #groups = new Map<string, Lead['group']>();
   readonly #modes = new Map<string, readonly (readonly [mode: number, relevance: number])[]>();
   /** The commands of the fault-free run, by variable. */
   readonly #commands = new Map<VariableId, { time: number; value: number }[]>();
@@ -64,9 +64,9 @@ export class Responses {
           if (faults.length <= known.parent.faults.length && rng.chance(0.5)) Object.assign(known, { parent, event });
           continue;
         }
-        const family = this.#families.get(name) ?? { uses: 0 };
-        this.#families.set(name, family);
-        this.#leads.set(key, { mode, weight: Math.min(3, weight) * relevance, family, uses: 0, parent, event });
+        const group = this.#groups.get(name) ?? { uses: 0 };
+        this.#groups.set(name, group);
+        this.#leads.set(key, { mode, weight: Math.min(3, weight) * relevance, group, uses: 0, parent, event });
       }
     }
     if (this.#leads.size <= MAX_LEADS) return;
@@ -81,7 +81,7 @@ export class Responses {
     const { mode, event, parent } = lead;
     // The first try is the simplest, which is to defeat the event just before it happens.
     const isPlain = lead.uses++ === 0;
-    lead.family.uses++;
+    lead.group.uses++;
     let fault = guide.faultAround(mode, event.time);
     const first = parent.faults.at(-1)?.onset ?? 0;
     const way = isPlain ? 0 : rng.fraction();
@@ -138,6 +138,6 @@ export class Responses {
   }
 }
 
-function promiseOf({ weight, uses, family }: Lead): number {
-  return weight ** 1.5 / (1 + uses) ** 2 / Math.sqrt(1 + family.uses);
+function promiseOf({ weight, uses, group }: Lead): number {
+  return weight ** 1.5 / (1 + uses) ** 2 / Math.sqrt(1 + group.uses);
 }

@@ -34,7 +34,7 @@ export class Search {
   readonly #arms: readonly Arm[];
   readonly #tried = new Memory();
   /** The modes that have not yet begun in any run. */
-  #unswept: number[];
+  #untried: number[];
   /** True once a run has been planned with as many faults as are tolerated. */
   #hasCombined = false;
   #hasSearched = false;
@@ -47,7 +47,7 @@ export class Search {
     const anyScenario = new AnyScenario(space);
     this.#known = known;
     this.#random = () => ({ scenario: rng.draw(anyScenario) });
-    this.#unswept = rng.shuffled(space.modes);
+    this.#untried = rng.shuffled(space.modes);
     this.#arms = [];
     if (strategy === 'random') return;
 
@@ -75,29 +75,29 @@ export class Search {
   }
 
   /** True while some mode has not been tried, or no run has had as many faults as are tolerated. */
-  get isSweeping(): boolean {
+  get hasUntriedModes(): boolean {
     const { space, coverage } = this.#known;
     if (!this.#hasCombined && coverage.maxFaultsBegun < space.maxFaults) return true;
     if (!this.#hasProposed && !coverage.hasVaried && space.header.dispersions.length > 0) return true;
-    return this.#unswept.some((mode) => coverage.runsOf(mode) === 0);
+    return this.#untried.some((mode) => coverage.runsOf(mode) === 0);
   }
 
   /** Proposes at most `size` trials. `left` is the number of runs that remain in the budget. */
   propose(size: number, left: number): Trial[] {
     const { space, coverage } = this.#known;
-    this.#unswept = this.#unswept.filter((mode) => coverage.runsOf(mode) === 0);
+    this.#untried = this.#untried.filter((mode) => coverage.runsOf(mode) === 0);
     this.#batch = [];
     // The tactics usually reach the tolerated number of faults by themselves. It is forced only after they have had a
     // batch, or when the budget is ending.
     let needsMost =
       space.maxFaults > 1 && coverage.maxFaultsBegun < space.maxFaults && (this.#hasSearched || left <= size);
     while (this.#batch.length < Math.min(size, left)) {
-      const spare = left - this.#batch.length - this.#unswept.length;
-      const packs = this.#guided && space.maxFaults > MANY && !this.#hasProposed && spare > size;
-      // A run with many failures tries many modes at once. Any that do not begin are swept in the next batch.
-      if (packs) this.#batch.push(this.#fitted(this.#guided.optimiser.propose() ?? this.#random()));
-      else if (this.#unswept.length > 0)
-        this.#batch.push(this.#fitted({ scenario: this.#sweep(this.#unswept.pop()!) }));
+      const spare = left - this.#batch.length - this.#untried.length;
+      const triesMany = this.#guided && space.maxFaults > MANY && !this.#hasProposed && spare > size;
+      // A run with many failures tries many modes at once. Any that do not begin are tried in the next batch.
+      if (triesMany) this.#batch.push(this.#fitted(this.#guided.optimiser.propose() ?? this.#random()));
+      else if (this.#untried.length > 0)
+        this.#batch.push(this.#fitted({ scenario: this.#firstTry(this.#untried.pop()!) }));
       else if (needsMost) {
         this.#batch.push(this.#fitted({ scenario: this.#mostFaults() }));
         [needsMost, this.#hasCombined] = [false, true];
@@ -129,7 +129,7 @@ export class Search {
   }
 
   /** Makes a run in which the mode is sure to begin, if it can begin at all. */
-  #sweep(mode: number): Scenario {
+  #firstTry(mode: number): Scenario {
     const { space } = this.#known;
     const guide = this.#guided?.context.guide;
     const fault: Fault = guide

@@ -2,7 +2,8 @@
 import { availableParallelism } from 'node:os';
 import { FAULT_FREE } from '../space.ts';
 import type { Job, JobResult } from '../plan/job.ts';
-import type { BatchOptions, Trial, TrialResult, TrialRunner, TrialSettings } from '../trial.ts';
+import type { Trial, TrialResult, TrialSettings } from '../trial.ts';
+import type { BatchOptions, TrialRunner } from '../trial-runner.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
 import { TrialServer } from '../trial-server.ts';
