@@ -8,6 +8,7 @@ import { compileProgram } from '../goal/bytecode/compile.ts';
 import type { CampaignHeader } from '../goal/check/header.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import type { CheckedPlant } from '../model/check/plant.ts';
+import type { VariableId } from '../model/check/variable.ts';
 import { Budget, type BudgetOptions } from './budget.ts';
 import { CampaignRuns, LostRun } from './campaign-runs.ts';
 import { unmetClaims, vacuousClaims } from './claims.ts';
@@ -26,7 +27,7 @@ import { Search } from './search/search.ts';
 import { FailureSpace, FAULT_FREE } from './space.ts';
 import { inOrder } from './tally.ts';
 import { timeLimitOf } from './time-limit.ts';
-import type { Trial, TrialResult } from './trial.ts';
+import type { Scenario, Trial, TrialResult } from './trial.ts';
 import type { TrialRunner } from './trial-runner.ts';
 
 export const DEFAULT_SEED = 1;
@@ -140,8 +141,10 @@ class Campaign {
     const { program, plant, timebase } = this.#subject;
     const { strategy = 'guided', sweep, store } = this.#options;
     const influence = new Influence(plant);
+    const failing = [...new Set(this.#header.modes.map(({ variable }) => variable))];
+    const partners = failing.flatMap((variable) => influence.partnersOf(variable));
     const watch =
-      strategy === 'guided' ? influence.discretesNear(this.#header.modes.map(({ variable }) => variable)) : [];
+      strategy === 'guided' || sweep ? [...new Set([...partners, ...influence.discretesNear(failing)])] : [];
     const faultFree = (
       await this.#run('runs', [{ ...FAULT_FREE, asTest: true, observe: true, survey: true, watch }])
     )[0]!;
@@ -159,7 +162,7 @@ class Campaign {
     this.#findings = new Findings(program, this.#statements, space, (trials) => this.#run('extraRuns', trials), limit);
 
     if (!faultFree.passed) return this.#findings.take([{ scenario: FAULT_FREE, result: faultFree, run: 1 }]);
-    if (strategy === 'guided' || sweep) await this.#carryOutPlan(known, saved);
+    if (strategy === 'guided' || sweep) await this.#carryOutPlan(known, watch, saved);
     if (!this.#refusal) await this.#search(known, strategy);
   }
 
@@ -199,14 +202,21 @@ class Campaign {
     return Boolean(this.#options.untilFinding && this.#findings?.open);
   }
 
-  async #carryOutPlan({ space, program, plant, influence, faultFree, coverage }: Knowledge, saved?: PlanState) {
+  async #carryOutPlan(
+    { space, program, plant, influence, faultFree, coverage }: Knowledge,
+    watch: readonly VariableId[],
+    saved?: PlanState,
+  ) {
     const { sweep, store } = this.#options;
     const parts = { space, influence, amounts: new Amounts(space, program, plant, faultFree) };
-    const survey: SurveyRuns = async (scenarios) => {
-      const trials = scenarios.map((scenario) => ({ ...scenario, timeLimit: this.#timeLimit, survey: true }));
-      return (await this.#run('extraRuns', trials)).map((result) => result.survey!);
+    const survey: SurveyRuns = (scenarios) => {
+      const trialOf = (scenario: Scenario): Trial => {
+        const watching = scenario.faults.length === 0 && { observe: true, watch };
+        return { ...scenario, timeLimit: this.#timeLimit, survey: true, ...watching };
+      };
+      return this.#run('extraRuns', scenarios.map(trialOf));
     };
-    const plan = (this.#plan = await Plan.open(parts, faultFree.survey!, coverage, survey, saved));
+    const plan = (this.#plan = await Plan.open(parts, faultFree, coverage, survey, saved));
     const { cells } = plan.progress;
     if (sweep && cells > MAX_CELLS) {
       const { modes, dispersions, tolerate } = this.#header;

@@ -15,8 +15,8 @@ const MAX_VARIABLES = 12;
 /** Of each statement or variable, this many events are kept. After that, only the 8th, 16th, … and the last are. */
 const ALWAYS_KEPT = 4;
 const MAX_EVENTS = { underFailures: 120, faultFree: 4000 };
-/** Watching stops after this many readings, which take a few tenths of a second. */
-const MAX_READINGS = 2e7;
+/** Watching stops after this many readings, which take a few seconds. */
+const MAX_READINGS = 2e8;
 
 const UNOBSERVED = { trace: [], survey: null, path: '', departure: null, filedAt: [] };
 
@@ -47,7 +47,8 @@ export class Observer {
     this.#from = values.length > 0 ? 0 : (faults[0]?.onset ?? 0);
     this.#watch = watch;
     this.#states = watch.map((variable) => names.variables[variable]!.initial);
-    this.#maxEvents = faults.length + values.length > 0 ? MAX_EVENTS.underFailures : MAX_EVENTS.faultFree;
+    this.#maxEvents =
+      faults.length + values.length > 0 && watch.length === 0 ? MAX_EVENTS.underFailures : MAX_EVENTS.faultFree;
   }
 
   readonly onEvent = (event: RunEvent): void => {

@@ -37,7 +37,7 @@ export interface Trial extends Scenario {
   readonly observe?: boolean | undefined;
   /** Asks for the result's `survey`. The run then starts from cycle 0. */
   readonly survey?: boolean | undefined;
-  /** The discretes whose changes are to be traced. That is slow, so only the fault-free run has any. */
+  /** The discretes whose changes are to be traced. That is slow, so only runs from which the first order is planned have any. */
   readonly watch?: readonly VariableId[] | undefined;
   /** Judges the run as a test, by the program's own `EXPECT`. */
   readonly asTest?: boolean | undefined;

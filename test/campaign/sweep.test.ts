@@ -89,6 +89,20 @@ test('a glitch is found at a reading that is saved and used later', async () => 
   expect(findings).toMatchObject([{ faults: [{ name: 'LA', at: 77.35 }], replayed: true }]);
 });
 
+test('a glitch is found at an instant at which only the model heeds its variable', async () => {
+  const on = Project.fromFiles({
+    'x.model': `DATABANK X; :SYS X; :INIT D START /OFF/; :INIT D AIR /ON/; :INIT D UP /OFF/; :INIT D LATE /OFF/; :INIT D IN /OFF/;
+      :DMOD; UP(17.35, 0) = START; LATE(0.15, 0) = UP; IN = UP & -LATE & AIR + IN; :SYSEND;`,
+  });
+  const header = 'MAY FAIL <AIR> TO OFF FOR 0.05 SEC THRU 0.3 SEC; RUNS 1;';
+  const { findings } = await campaign(header, {
+    on,
+    body: 'TURN ON <START>; WAIT 50 SEC; ALWAYS <IN> IS ON; WAIT 1 SEC;',
+    sweep: true,
+  });
+  expect(findings).toMatchObject([{ faults: [{ name: 'AIR' }], replayed: true }]);
+});
+
 test('with a dispersion on an early wait, a failure is filed under the statement that its run had reached', async () => {
   const body = `ALWAYS <LEVEL> < 60; WAIT 2 SEC; TURN ON <SPARE>; WAIT UNTIL <ELAPSED> > <RATE> * 100; TURN OFF <SPARE>; WAIT 2 SEC;
     TURN ON <CMD>; WAIT 2 SEC; VERIFY <VALVE> IS OPEN ELSE SCRUB; WAIT 1 SEC; TURN OFF <CMD>; WAIT 2 SEC;`;

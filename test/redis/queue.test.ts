@@ -32,7 +32,13 @@ test('a worker that is killed in the middle of a run loses and doubles nothing',
   const prepared = project.prepare(SETTINGS).program!;
   const runner = await QueueRunner.open(project, SETTINGS, { url, wait: 60 });
   let answered = 0;
-  const counting = { run: (trials) => runner.run(trials, { onProgress: (count) => (answered += count) }) };
+  const decide = async (job) => {
+    const answer = await runner.decide(job);
+    answered += answer.cells.filter(({ isSimulated }) => isSimulated).length;
+    return answer;
+  };
+  const run = (trials) => runner.run(trials, { onProgress: (count) => (answered += count) });
+  const counting = { run, decide, slots: 2 };
   const running = runCampaign(project, prepared, { runner: counting });
 
   // The looks below leave it hardly any time to run, so it must have warmed up first.

@@ -1,11 +1,12 @@
 // Lays the cells of one mode over the moments of a run.
+import { groupBy } from '../../core/collections.ts';
+import { memoize } from '../../core/remember.ts';
 import { toCycles } from '../../core/time.ts';
 import type { Influence } from '../search/influence.ts';
 import type { FailureSpace } from '../space.ts';
-import type { Scenario } from '../trial.ts';
+import type { Scenario, TrialResult } from '../trial.ts';
 import type { Amounts } from './amounts.ts';
 import type { Grid, Series } from './job.ts';
-import type { Survey } from './survey.ts';
 
 export interface GridParts {
   readonly space: FailureSpace;
@@ -13,25 +14,40 @@ export interface GridParts {
   readonly amounts: Amounts;
 }
 
-/** `survey` is that of the run of `base`. Gaps are halved in the first order only. */
-export function gridOf(parts: GridParts, mode: number, base: Scenario, survey: Survey): Grid {
+/** The result of a trial that asked for a survey. Its trace has the changes of the discretes that it watched. */
+export type SurveyedRun = Pick<TrialResult, 'survey' | 'trace'>;
+
+const changesOf = memoize(({ trace }: SurveyedRun) =>
+  groupBy(
+    trace.filter(({ kind }) => kind === 'change'),
+    ({ variables }) => variables[0]![0],
+  ),
+);
+
+/** `run` is that of `base`. Gaps are halved in the first order only. */
+export function gridOf(parts: GridParts, mode: number, base: Scenario, run: SurveyedRun): Grid {
   const { duration } = parts.space.mode(mode);
   const durations = duration ? [...new Set([duration.low, duration.high])] : [null];
-  const series = durations.map((length) => seriesOf(parts, mode, length, survey));
+  const series = durations.map((length) => seriesOf(parts, mode, length, run));
   return { kind: 'grid', base, mode, amounts: parts.amounts.of(mode), series, halves: base.faults.length === 0 };
 }
 
-function seriesOf({ space, influence }: GridParts, mode: number, duration: number | null, survey: Survey): Series {
+function seriesOf({ space, influence }: GridParts, mode: number, duration: number | null, run: SurveyedRun): Series {
+  const survey = run.survey!;
   const { variable, onset: window } = space.mode(mode);
   const end = survey.moments.at(-1)!;
   // A failure that begins in the cycle of a moment is in force when the procedure acts.
   const times = survey.moments.flatMap((moment) => [moment, moment + space.cycle]);
+  // The model reads too. A relay may heed the variable only for an instant, long after the last command.
+  const changes = influence.partnersOf(variable).flatMap((id) => changesOf(run).get(id) ?? []);
+  for (const { time } of changes) times.push(time, time + space.cycle);
   if (window) times.push(window.low, window.high);
   if (duration !== null) {
     const reach = influence.downstream(variable);
     const readings = survey.readings.filter(({ variables }) => variables.some((read) => reach.has(read)));
     const earliest = Math.max(0, duration - space.cycle);
-    for (const time of new Set(readings.flatMap((reading) => reading.times))) times.push(time, time - earliest);
+    const read = [...readings.flatMap((reading) => reading.times), ...changes.map(({ time }) => time)];
+    for (const time of new Set(read)) times.push(time, time - earliest);
   }
   const { low, high } = space.onsets(mode, end);
   const inWindow = times.filter((time) => time >= low && time <= high + space.cycle / 2);

@@ -6,10 +6,9 @@ import { endingOf } from '../shrink.ts';
 import { FAULT_FREE, type FailureSpace } from '../space.ts';
 import { newTally, type Tally } from '../tally.ts';
 import { splitEndings, type Scenario, type TrialResult } from '../trial.ts';
-import { gridOf, type GridParts } from './grids.ts';
+import { gridOf, type GridParts, type SurveyedRun } from './grids.ts';
 import { sizeOf, type Bookmark, type Cells, type DecidedCell, type JobResult } from './job.ts';
 import { basesOf, noExamples, noteExample, pairOf, partnerCounts, partnersOf, type Examples } from './second-order.ts';
-import type { Survey } from './survey.ts';
 
 /** Cells that failed in the same way with the same modes. One of them stands for all. */
 export interface FailingCells {
@@ -34,13 +33,13 @@ interface Task {
   cells(): Cells;
 }
 
-/** Makes a run of each scenario, and gives its survey. */
-export type SurveyRuns = (scenarios: readonly Scenario[]) => Promise<Survey[]>;
+/** Makes a run of each scenario, with its survey. */
+export type SurveyRuns = (scenarios: readonly Scenario[]) => Promise<SurveyedRun[]>;
 
 export class Plan {
   readonly state: PlanState;
   readonly #parts: GridParts;
-  readonly #faultFree: Survey;
+  readonly #faultFree: SurveyedRun;
   readonly #coverage: Coverage;
   readonly #tasks: Task[] = [];
   /** Modes of one variable are kept together, since a worker can then use the same records for them. */
@@ -51,7 +50,7 @@ export class Plan {
   #decided = 0;
   #simulated = 0;
 
-  private constructor(parts: GridParts, faultFree: Survey, coverage: Coverage, state: PlanState | undefined) {
+  private constructor(parts: GridParts, faultFree: SurveyedRun, coverage: Coverage, state: PlanState | undefined) {
     const { space } = parts;
     this.#parts = parts;
     this.#faultFree = faultFree;
@@ -63,7 +62,13 @@ export class Plan {
   }
 
   /** Plans the first order. With a `state`, it goes on from there, and `coverage` must already hold that state's tally. */
-  static async open(parts: GridParts, faultFree: Survey, coverage: Coverage, survey: SurveyRuns, state?: PlanState) {
+  static async open(
+    parts: GridParts,
+    faultFree: SurveyedRun,
+    coverage: Coverage,
+    survey: SurveyRuns,
+    state?: PlanState,
+  ) {
     const plan = new Plan(parts, faultFree, coverage, state);
     const ends = dispersedEndsOf(parts.space);
     plan.#addGrids(FAULT_FREE, faultFree, plan.#modes);
@@ -100,7 +105,7 @@ export class Plan {
       if (size > 0) this.#add({ size, cells: () => ({ kind: 'list', scenarios: scenarios() }) });
     });
     bases.forEach((base, index) => {
-      const reliedOn = influence.upstream(surveys[index]!.readings.flatMap(({ variables }) => variables));
+      const reliedOn = influence.upstream(surveys[index]!.survey!.readings.flatMap(({ variables }) => variables));
       reliedOn.delete(space.mode(base.faults[0]!.mode).variable);
       const modes = this.#modes.filter((mode) => reliedOn.has(space.mode(mode).variable));
       this.#addGrids(base, surveys[index]!, modes);
@@ -126,7 +131,7 @@ export class Plan {
       if (this.#order === 1 && this.#partners.length > 0)
         noteExample(this.state.examples, cell, result, {
           space: this.#parts.space,
-          commands: this.#faultFree.commands,
+          commands: this.#faultFree.survey!.commands,
         });
     }
     this.#count(task, -1);
@@ -151,7 +156,7 @@ export class Plan {
       }));
   }
 
-  #addGrids(base: Scenario, survey: Survey, modes: readonly number[]): void {
+  #addGrids(base: Scenario, survey: SurveyedRun, modes: readonly number[]): void {
     for (const mode of modes) {
       const cells = () => gridOf(this.#parts, mode, base, survey);
       this.#add({ size: sizeOf(cells()), cells });

@@ -7,6 +7,8 @@ import { isPlace, partsOf, unguarded } from '../../model/check/walk.ts';
 /** At most this many variables downstream of one are followed, the nearest first. */
 const MAX_REACHED = 300;
 const MAX_WATCHED = 200;
+/** A variable is followed through this many assignments to find the discretes that it is combined with. */
+const MAX_STEPS_TO_A_PARTNER = 3;
 
 /** A variable's node is its id. A local or an array has a string for its node. */
 type Node = VariableId | string;
@@ -83,10 +85,26 @@ export class Influence {
         for (const partner of this.#sources.get(reader)!) near.add(partner);
       }
     }
-    const isComputedDiscrete = (node: Node): node is VariableId =>
-      typeof node === 'number' && this.#plant.variables[node]!.type === 'D' && this.#plant.variables[node]!.computed;
-    return [...near].filter(isComputedDiscrete).slice(0, MAX_WATCHED);
+    return [...near].filter(this.#isComputedDiscrete).slice(0, MAX_WATCHED);
   }
+
+  /**
+   * Gives the computed discretes that the model combines with the variable, and the variable itself if it is one. When
+   * one of them changes, the model may begin or cease to heed the variable.
+   */
+  partnersOf(variable: VariableId): VariableId[] {
+    const reach = this.downstream(variable);
+    const nodes = new Set<Node>([variable]);
+    for (const [reader, steps] of reach)
+      if (steps > 0 && steps <= MAX_STEPS_TO_A_PARTNER)
+        for (const source of this.#sources.get(reader)!) nodes.add(source);
+    for (const node of nodes)
+      if (typeof node === 'string') for (const source of this.#sources.get(node) ?? []) nodes.add(source);
+    return [...nodes].filter(this.#isComputedDiscrete);
+  }
+
+  readonly #isComputedDiscrete = (node: Node): node is VariableId =>
+    typeof node === 'number' && this.#plant.variables[node]!.type === 'D' && this.#plant.variables[node]!.computed;
 
   #addSegment({ statements }: Segment, segment: number): void {
     const arrayNode = (array: number): Node => `.${array}`;

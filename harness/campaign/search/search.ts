@@ -1,4 +1,4 @@
-// Chooses each batch of runs. It first sweeps every mode once, and then draws from several tactics as a multi-armed
+// Chooses each batch of runs. It first tries every mode once, and then draws from several tactics as a multi-armed
 // bandit, giving more runs to those that earn more reward.
 import { anyFault, AnyScenario, anyValues } from '../arbitrary.ts';
 import { Rng } from '../rng.ts';
