@@ -30,6 +30,7 @@ END PROGRAM;`,
   'campaign.test.goal': `BEGIN PROGRAM (NO DRIVER BREAKS THE RULES);
 MAY FAIL ${[...inputs('GAS'), ...inputs('BRAKE')].map((name) => `<${name}>`).join(', ')} TO 0 THRU 1 AT 0 SEC;
 TOLERATE 40 FAULTS;
+AFTERMATH 0 SEC; $ The rules are for the 100 seconds of the drive. $
 PERFORM PROGRAM (RULES);
 END PROGRAM;`,
 };
