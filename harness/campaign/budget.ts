@@ -7,7 +7,8 @@ const DEFAULT_SEARCH_RUNS = 200;
 
 /** Where the plan cannot hold all that the header allows, the search is left a part of a stated budget, except in a sweep. */
 const FIRST_ORDER_SHARE = 3 / 4;
-const SECOND_ORDER_SHARE = 1 / 3;
+/** The more failures are tolerated, the more of the space only the search can reach. */
+const secondOrderShare = ({ tolerate }: CampaignHeader) => 1 / (tolerate + 1);
 
 export interface BudgetOptions {
   /** The budget of runs, in place of the header's `RUNS`. It may be Infinity. */
@@ -45,7 +46,7 @@ export class Budget {
     const needsSearch = header.tolerate > 1 || header.dispersions.length > 0;
     this.#shares = sweep
       ? { firstOrder: 1, secondOrder: 1, search: 1 }
-      : { firstOrder: needsSearch ? FIRST_ORDER_SHARE : 1, secondOrder: SECOND_ORDER_SHARE, search: 1 };
+      : { firstOrder: needsSearch ? FIRST_ORDER_SHARE : 1, secondOrder: secondOrderShare(header), search: 1 };
   }
 
   /** The runs that were stated, in the header or as an option. */
