@@ -1,4 +1,4 @@
-// Records the course of a run from its events: the countdown, the holds, the failures and the programs that it
+// Records the timeline of a run from its events: the countdown, the holds, the failures and the programs that it
 // performed.
 import { formatCountdown } from '../../core/time.ts';
 import type { Moment, RunEvent, StatementId } from '../../executive/record.ts';
@@ -31,7 +31,7 @@ export interface TimelineEntry extends Moment {
   times?: number;
 }
 
-/** The course of a run, as plain data of a bounded size. */
+/** What happened in a run, as plain data of a bounded size. */
 export interface Timeline {
   readonly end: Moment;
   readonly clock: readonly ClockChange[];

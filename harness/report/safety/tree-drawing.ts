@@ -22,7 +22,7 @@ const OUTLINES = {
   transfer: 'M-10 8L0 -9L10 8Z',
 } as const;
 
-export interface Frame {
+export interface Layout {
   readonly left: number;
   readonly top: number;
   readonly width: number;
@@ -30,8 +30,8 @@ export interface Frame {
   readonly maxSets: number;
 }
 
-export function drawTree(tree: FaultTree, review: SafetyReview, frame: Frame): { shapes: Markup[]; bottom: number } {
-  const { left, top, width, maxSets } = frame;
+export function drawTree(tree: FaultTree, review: SafetyReview, layout: Layout): { shapes: Markup[]; bottom: number } {
+  const { left, top, width, maxSets } = layout;
   const column = new Column(top + PADDING, left + width);
   const wires: string[] = [];
   const trunk = left + 20;

@@ -3,7 +3,8 @@ import { checkUncopiedTemplates } from '../../../harness/model/check/check.ts';
 import { briefly, diagnoses, filesOf, plantOf, sourcesOf, statementsOf, variableOf } from './support.ts';
 
 const template = (head: string, body = '') => `:SYS ${head}; ${body} :SYSEND;`;
-const marked = (bank: string, mark: number) => `DATABANK ${bank}; ${template('T()', `:INIT C MARK /${mark}/;`)}`;
+const marked = (databank: string, mark: number) =>
+  `DATABANK ${databank}; ${template('T()', `:INIT C MARK /${mark}/;`)}`;
 
 describe('a system is sought', () => {
   const [user, inParts, inProject] = [

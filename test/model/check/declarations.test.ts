@@ -3,7 +3,7 @@ import { listPlants } from '../../../harness/model/check/check.ts';
 import { check, diagnoses, filesOf, plantOf, sourcesOf, variableOf } from './support.ts';
 
 const withBank = (csv: string, model = '') => ({ ...filesOf(model), 'b.csv': csv });
-const system = (name: string, body = '', bank = 'B') => `DATABANK ${bank}; :SYS ${name}; ${body} :SYSEND;`;
+const system = (name: string, body = '', databank = 'B') => `DATABANK ${databank}; :SYS ${name}; ${body} :SYSEND;`;
 
 describe('a plant', () => {
   it('is all the systems that name its databank, in one name space', () => {
