@@ -50,6 +50,7 @@ export class Surveyor {
   readonly #sites = new Map<string, { first: number; last: number; isCommand: boolean }>();
   readonly #chains = new Map<TaskId, string[]>([[0, ['']]]);
   readonly #readings = new Map<StatementId, Times>();
+  #windDown: number | undefined;
 
   constructor(code: Code) {
     this.#code = code;
@@ -68,6 +69,7 @@ export class Surveyor {
     } else if (kind === 'taskEnded' && task !== 0) this.#chains.delete(task!);
     else if (kind === 'safing' || kind === 'finally') this.#chains.set(0, [`${statement}`]);
     else if (kind === 'statementStarted') chain.push(`${chain.at(-1)} ${statement}`);
+    else if (kind === 'windDown') this.#windDown = time;
 
     if (statement === null || !MOMENTOUS.has(kind)) return;
     const site = `${kind} ${chain.at(-1)} ${statement}`;
@@ -85,9 +87,14 @@ export class Surveyor {
     const timesOf = (sites: typeof own) => sites.flatMap(({ first, last }) => [first, last]);
     const closest = outcome.margins.flatMap(({ least }) => (least && Number.isFinite(least.margin) ? least.time : []));
     const armed = outcome.margins.map(({ statement }) => statement);
-    const readings = Array.from(this.#readings, ([statement, times]) => ({
+    const timesRead = new Map(Array.from(this.#readings, ([statement, times]) => [statement, times.all]));
+    // A reading that a `FINALLY` needs, and that a scrub has skipped, is made in the wind-down with no event.
+    for (const statement of variablesRead(this.#code).keys())
+      if (this.#windDown !== undefined && outcome.coverage.reached[statement] && !timesRead.has(statement))
+        timesRead.set(statement, [this.#windDown]);
+    const readings = Array.from(timesRead, ([statement, times]) => ({
       variables: variablesRead(this.#code).get(statement)!,
-      times: within(times.all),
+      times: within(times),
       isArmed: armed.includes(statement),
     }));
     return {

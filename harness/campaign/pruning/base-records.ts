@@ -42,14 +42,19 @@ export class BaseRecords {
 
   async #record(base: BaseRun, signal: VariableId, options: RunOptions): Promise<SignalRecord | null> {
     const { checked: program, plant, names, timebase } = this.#runner.prepared;
-    const { modes, accepted } = program.header.campaign!;
+    const { modes, accepted, dispersions } = program.header.campaign!;
     // Whether an `ACCEPT` lets a run go on depends on which variables have failed, and not only on what is read.
     if (failedBy(program).has(signal) || accepted.some(({ variables }) => variables.includes(signal))) return null;
     const failed = base.scenario.faults.map(({ mode }) => modes[mode]!.variable);
     const cone = new Cone(
       plant.checked()!,
       signal,
-      new Set([...commandedBy(program), ...failedBy(program), ...failed]),
+      new Set([
+        ...commandedBy(program),
+        ...failedBy(program),
+        ...failed,
+        ...dispersions.map(({ variable }) => variable),
+      ]),
     );
     if (cone.outlets.includes(signal)) return null;
 

@@ -31,9 +31,11 @@ export class Cone {
   readonly outlets: readonly VariableId[];
   /** The variables outside the cone that its segments read. */
   readonly inputs: readonly VariableId[];
+  /** Whether some values would break a rule of the model, as in a division by zero, even if nothing reads the result. */
+  readonly mayBreak: boolean;
   readonly #segments: readonly Segment[];
 
-  /** `disturbed` has the variables that something other than the model may set or fail. */
+  /** `disturbed` has the variables that something other than the model may set, vary or fail. */
   constructor(plant: CheckedPlant, signal: VariableId, disturbed: ReadonlySet<VariableId>) {
     const isOwn = (output: VariableId) => writersOf(plant).get(output) === 1 && !disturbed.has(output);
     const readers = (variable: VariableId) => readersOf(plant).get(variable) ?? [];
@@ -51,6 +53,10 @@ export class Cone {
     this.outlets = [...members].filter((member) => readers(member).some((reader) => !segments.has(reader)));
     this.#segments = [...segments].sort((a, b) => a.level - b.level);
     this.inputs = [...new Set(this.#segments.flatMap(({ inputs }) => inputs))].filter((input) => !members.has(input));
+    this.mayBreak = !this.evaluate(interval.ANY_VALUE, (input) => {
+      const { computed, initial } = plant.variables[input]!;
+      return computed || disturbed.has(input) ? interval.ANY_VALUE : [initial, initial];
+    });
   }
 
   /** Gives the range of each member, or undefined if computing one may break a rule of the model. */

@@ -15,6 +15,9 @@ export const [FALSE, TRUE, EITHER, BROKEN] = [
   [NaN, NaN],
 ] as const satisfies Interval[];
 
+/** No failure may show a larger number than this, so that arithmetic on any value stays finite. */
+export const ANY_VALUE: Interval = [-1e30, 1e30];
+
 export const isBroken = ([low, high]: Interval): boolean => !(Number.isFinite(low) && Number.isFinite(high));
 
 export const isExactly = ([low, high]: Interval, value: number): boolean => low === value && high === value;

@@ -7,7 +7,7 @@ import type { Condition } from '../../goal/check/condition.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Countdown } from '../../plant/countdown.ts';
 import type { Cone } from './cone.ts';
-import { calculate, EITHER, hull, isExactly, truthOf, type Interval, type Ranges } from './intervals.ts';
+import { ANY_VALUE, calculate, EITHER, hull, isExactly, truthOf, type Interval, type Ranges } from './intervals.ts';
 
 /** What is read from the cone: the truth of some conditions, and the very values of some members. */
 export interface Reads {
@@ -57,9 +57,6 @@ export interface Difference {
   /** It is undefined for the aftermath. */
   readonly span: Span | undefined;
 }
-
-/** No failure may show a larger number than this, so that arithmetic on any value stays finite. */
-const ANY_VALUE: Interval = [-1e30, 1e30];
 
 /** Gives what readers see, from the true value and the seconds since the onset. Null if no range can be given. */
 const SEEN: Readonly<Record<FailureKind, ((amount: Interval, truth: Interval, age: Interval) => Interval) | null>> = {

@@ -87,7 +87,7 @@ export class ReadRecorder implements ReadListener {
   /** It is undefined if the run was too long to record, or read the cone in a way that a record cannot hold. */
   finish({ verdict, aftermath, cycle }: Outcome): ReadRecord | undefined {
     if (!this.#isUsable || !this.simulation || verdict === 'error') return undefined;
-    const isExposed = this.#feedsAlways || this.#cone.outlets.length > 0;
+    const isExposed = this.#feedsAlways || this.#cone.outlets.length > 0 || this.#cone.mayBreak;
     return {
       cone: this.#cone,
       spans: this.#spans,
@@ -103,9 +103,9 @@ export class ReadRecorder implements ReadListener {
 
   #spanOf(awaited: readonly AwaitedCondition[], exactly: readonly VariableId[]): Span | undefined {
     const simulation = this.simulation!;
-    const { signal, members, inputs } = this.#cone;
+    const { signal, members, inputs, mayBreak } = this.#cone;
     const values = exactly.filter((id) => members.has(id));
-    if (awaited.length === 0 && values.length === 0) return undefined;
+    if (awaited.length === 0 && values.length === 0 && !mayBreak) return undefined;
     const reads = this.#readsOf(awaited, values);
     const { cycle, countdown, countdownState } = simulation;
     const passed = countdownState === 'running' ? cycle * simulation.timebase.cycleMicroseconds : 0;

@@ -51,6 +51,7 @@ function register(run: Run, origin: Origin): void {
   const { locals } = origin.activation;
   run.actAs(null, instruction.statement);
   state.reached[instruction.statement]!++;
+  run.setup.readListener?.beforeStatement(instruction, locals, true);
   if (instruction.kind === 'finally') state.finals.push(origin);
   else if (instruction.kind === 'let')
     for (const { local, value } of instruction.sets) locals[local] = valueOf(value, locals, plant);
