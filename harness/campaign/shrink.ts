@@ -17,6 +17,13 @@ export function endingOf({ verdict, location }: Pick<TrialResult, 'verdict' | 'l
   return `${verdict} ${location?.file}:${location?.line}`;
 }
 
+/** Names all the ways in which a run failed, with their tags. It is empty for a run that passed. */
+export function endingsOf(result: TrialResult): string {
+  return splitEndings(result)
+    .map((each) => `${endingOf(each)} ${each.tags.join()}`)
+    .join();
+}
+
 /** Also compares the tags, because one line may hold two checks of which only one is accepted. */
 export function endsAlike(one: TrialResult, other: TrialResult): boolean {
   return !one.passed && !other.passed && endingOf(one) === endingOf(other) && one.tags.join() === other.tags.join();

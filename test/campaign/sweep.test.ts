@@ -124,3 +124,61 @@ test('a plan past the limit is refused before any cell is run, with what to narr
     diagnostics: [{ code: 'plan-too-large', hint: expect.stringContaining('narrow') }],
   });
 }, 60_000);
+
+describe('pruning gives a cell the ending of its own run', () => {
+  /** Gives the verdicts of the cells, which must be the same one by one with pruning and without. */
+  async function verdictsOf(header, options) {
+    const endingsOf = async (pruning) => {
+      const cells = new Map();
+      const onCell = ({ scenario }, { verdict, time }) => cells.set(JSON.stringify(scenario), [verdict, time]);
+      await campaign(`${header} RUNS 1;`, { ...options, sweep: true, pruning, onCell });
+      return cells;
+    };
+    const cells = await endingsOf(true);
+    expect(cells).toEqual(await endingsOf(false));
+    return new Set(Array.from(cells.values(), ([verdict]) => verdict));
+  }
+  const withModel = (text) => tank.with({ 'tank.model': TANK['tank.model'].replace(':DMOD', `${text} :DMOD`) });
+
+  test.each([
+    ['by a division', 'RATIO = 1 / (LA + 1);', 'MAY FAIL <LA> TO -1 FOR 1 SEC;'],
+    ['by an overflow', 'RATIO = LA * 1E300;', 'MAY FAIL <LA> TO 1E20;'],
+  ])('if the failure breaks a rule of the model in a value that nothing reads, %s', async (_, statement, header) => {
+    const options = {
+      on: withModel(`:INIT C RATIO /0/; :BMOD; ${statement}`),
+      body: 'ALWAYS <LEVEL> < 60; WAIT 5 SEC; TURN ON <SPARE>; WAIT 5 SEC;',
+    };
+    expect(await verdictsOf(header, options)).toContain('error');
+  });
+
+  test('if a scrub skips the reading that a FINALLY needs, which is then made late', async () => {
+    const body = `DECLARE QUANTITY (LEFT) = 0 GAL; ALWAYS <LEVEL> < 60; ON SCRUB WAIT 5 SEC; WAIT 5 SEC;
+      VERIFY <LA> < 5 GAL ELSE SCRUB; LET (LEFT) = SEEN <LA>; FINALLY IF (LEFT) IS BETWEEN 40 GAL AND 60 GAL, TURN ON <CMD>;`;
+    expect(await verdictsOf('MAY FAIL <LA> TO 10 THRU 100 AT 1 SEC;', { body })).toContain('hazard');
+  });
+});
+
+test('a second failure is tried at a reading that is made late for a FINALLY', async () => {
+  const body = `DECLARE QUANTITY (LEFT) = 0 GAL; ALWAYS <LEVEL> < 60; ON SCRUB WAIT 500 SEC; WAIT 5 SEC;
+    VERIFY <SPARE> IS OFF ELSE SCRUB; LET (LEFT) = SEEN <LA>; FINALLY IF (LEFT) > 40 GAL AND <ELAPSED> > 9 SEC, TURN ON <CMD>;`;
+  const header = 'MAY FAIL <SPARE> TO ON; MAY FAIL <LA> TO 50 FOR 0.1 SEC; TOLERATE 2 FAULTS; RUNS 1;';
+  expect(namesOf(await campaign(header, { body, sweep: true }))).toEqual(['LA+SPARE']);
+});
+
+test('a second failure is tried in the safing that follows an accepted violation', async () => {
+  const body = `ALWAYS <LEVEL> < 10; [KNOWN] ALWAYS SEEN <SPARE> IS OFF; ON SCRUB BEGIN SEQUENCE; WAIT 500 SEC; TURN ON <CMD>;
+    WAIT 1 SEC; IF <LA> < 0, WAIT 9 SEC; TURN OFF <CMD>; END SEQUENCE; WAIT 5 SEC; VERIFY <SPARE> IS OFF ELSE SCRUB;`;
+  const header = `MAY FAIL <SPARE> TO ON; MAY FAIL <LA> TO -1 FOR 0.1 SEC; TOLERATE 2 FAULTS; RUNS 1;
+    ACCEPT <SPARE> FOR [KNOWN] TEXT(Known);`;
+  expect(namesOf(await campaign(header, { body, sweep: true }))).toEqual(['LA+SPARE', 'SPARE']);
+});
+
+test('a pair that needs both its failures is not hidden by one that needs only an accepted failure', async () => {
+  // The valve alone overfills the tank if it opens early. If the spare lengthens the run, it does so later too.
+  const body = `AFTERMATH 0 SEC; [HAZ] ALWAYS <LEVEL> < 60; WAIT 1 SEC;
+    IF <SPARE> IS ON, BEGIN SEQUENCE; WAIT 20 SEC; WAIT 40 SEC; END SEQUENCE; WAIT 40 SEC;`;
+  const header = `MAY FAIL <VALVE> TO OPEN; MAY FAIL <SPARE> TO ON; TOLERATE 2 FAULTS; RUNS 1;
+    ACCEPT <VALVE> FOR [HAZ] TEXT(Known);`;
+  const result = await campaign(header, { body, sweep: true });
+  expect([result.passed, namesOf(result)]).toEqual([false, ['SPARE+VALVE', 'VALVE']]);
+});

@@ -1,6 +1,7 @@
 // Decides the cells of a job in this thread, by a run of their own or, where the outcome must be the same, by another's.
 // What it learns is kept for one job only, so the answer does not depend on which worker gets which job.
 import { amountKindOf } from '../../core/failures.ts';
+import { remember } from '../../core/remember.ts';
 import { toCycles } from '../../core/time.ts';
 import type { RunOptions } from '../../run/run.ts';
 import type { BaseRun } from '../base-run.ts';
@@ -10,8 +11,9 @@ import { canBeTried } from '../pruning/read-record.ts';
 import { Rejoins } from '../pruning/rejoin.ts';
 import { SignalPruner, type Pruning, type Recording } from '../pruning/signal-pruner.ts';
 import type { ScenarioRunner } from '../scenario-runner.ts';
+import { endingsOf } from '../shrink.ts';
 import { FailureSpace, FAULT_FREE } from '../space.ts';
-import type { Departure, Fault, Scenario, TrialResult } from '../trial.ts';
+import { splitEndings, type Departure, type Fault, type Scenario, type TrialResult } from '../trial.ts';
 import { Cursor } from './cursor.ts';
 import type { DecidedCell, Grid, Job, JobResult } from './job.ts';
 import type { FaultFreePath } from './paths.ts';
@@ -51,6 +53,22 @@ export async function runJob(job: Job, context: JobContext): Promise<JobResult> 
     return { scenario, result: results.push(result) - 1, isSimulated: true, departure, filedAt };
   };
 
+  const singles = new Map<string, Promise<string>>();
+  const endingsAlone = (fault: Fault) =>
+    remember(singles, JSON.stringify(fault), async () => {
+      const { result } = await runner.run(runner.base(FAULT_FREE), [fault], options);
+      if (result.stopped) throw new Error(result.reason!);
+      return endingsOf(result);
+    });
+  const withEachAlone = async (cell: DecidedCell): Promise<DecidedCell> => {
+    const { faults } = cell.scenario;
+    const tags = splitEndings(results[cell.result]!).flatMap((ending) => ending.tags);
+    if (faults.length < 2 || !checked.header.campaign!.accepted.some(({ tag }) => tags.includes(tag))) return cell;
+    const alone: string[] = [];
+    for (const fault of faults.toSorted((a, b) => a.mode - b.mode)) alone.push(await endingsAlone(fault));
+    return { ...cell, alone };
+  };
+
   const cells: DecidedCell[] = [];
   const deadline = performance.now() + 1000 * job.maxSeconds;
   let runs = 0;
@@ -58,7 +76,7 @@ export async function runJob(job: Job, context: JobContext): Promise<JobResult> 
     await pause();
     const cell = await (grid ? grid.decide(scenario) : decideAlone(scenario));
     const { stopped, path } = results[cell.result]!;
-    cells.push(cell);
+    cells.push(await withEachAlone(cell));
     if (stopped) break;
     cursor.take(path);
     runs += Number(cell.isSimulated);

@@ -62,6 +62,11 @@ export interface DecidedCell extends Placement {
   readonly result: number;
   /** Whether that run is this cell's own. */
   readonly isSimulated: boolean;
+  /**
+   * If it has several faults and fails a check that has an `ACCEPT`: how each of them ends alone, in the order of their
+   * modes. That tells which faults it needs, and so whether the `ACCEPT` covers it.
+   */
+  readonly alone?: readonly string[] | undefined;
 }
 
 export interface JobResult {

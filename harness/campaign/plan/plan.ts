@@ -2,10 +2,10 @@
 // from the start. The second order is planned once the first is decided.
 import type { Coverage } from '../coverage.ts';
 import type { PlanProgress } from '../result.ts';
-import { endingOf } from '../shrink.ts';
+import { endingsOf } from '../shrink.ts';
 import { FAULT_FREE, type FailureSpace } from '../space.ts';
 import { newTally, type Tally } from '../tally.ts';
-import { splitEndings, type Scenario, type TrialResult } from '../trial.ts';
+import type { Scenario, TrialResult } from '../trial.ts';
 import { gridOf, type GridParts, type SurveyedRun } from './grids.ts';
 import { sizeOf, type Bookmark, type Cells, type DecidedCell, type JobResult } from './job.ts';
 import { basesOf, noExamples, noteExample, pairOf, partnerCounts, partnersOf, type Examples } from './second-order.ts';
@@ -175,16 +175,15 @@ export class Plan {
     this.#simulated += sign * runs;
   }
 
-  #noteFailing({ scenario, isSimulated }: DecidedCell, result: TrialResult, place: FailingCells['place']): void {
-    const { space } = this.#parts;
+  #noteFailing({ scenario, isSimulated, alone }: DecidedCell, result: TrialResult, place: FailingCells['place']): void {
     const { failing } = this.state;
-    const endings = splitEndings(result).map((each) => `${endingOf(each)} ${each.tags.join()}`);
-    const keyOf = (modes: readonly number[], isVaried: boolean) => `${endings.join()} ${modes.join()} ${isVaried}`;
+    const keyOf = (modes: readonly number[], isVaried: boolean) => `${endingsOf(result)} ${modes.join()} ${isVaried}`;
     const modes = scenario.faults.map(({ mode }) => mode).sort((a, b) => a - b);
+    const own = keyOf(modes, scenario.values.length > 0);
     // Two faults add nothing to one of them that fails in this way alone, unless an `ACCEPT` may cover only that one.
-    const isAccepted = space.header.accepted.some(({ tag }) => result.tags.includes(tag));
-    const alone = isAccepted ? undefined : modes.map((mode) => keyOf([mode], false)).find((key) => failing.has(key));
-    const key = modes.length > 1 && alone ? alone : keyOf(modes, scenario.values.length > 0);
+    // A cell then stands only for those that need the same faults.
+    const singles = modes.length > 1 ? modes.map((mode) => keyOf([mode], false)) : [];
+    const key = alone ? `${own} ${JSON.stringify(alone)}` : (singles.find((single) => failing.has(single)) ?? own);
     const known = failing.get(key);
     const first =
       known && known.place[0] <= place[0]

@@ -41,7 +41,7 @@ const hiddenFor = ({ fault, until }: Example) => Math.min(until - fault.onset, f
 export function noteExample(
   { latent, paths }: Examples,
   { scenario, departure }: DecidedCell,
-  { passed, end, path }: TrialResult,
+  { passed, wentOn, end, path }: TrialResult,
   { space, commands }: { space: FailureSpace; commands: readonly number[] },
 ): void {
   const [fault] = scenario.faults;
@@ -51,7 +51,8 @@ export function noteExample(
   const gain = rival && (Number(passed) - Number(rival.passed) || hiddenFor(example) - hiddenFor(rival));
   if (!rival || (gain || compareFaults(rival.fault, fault)) > 0) latent.set(fault.mode, example);
 
-  if (!passed || !departure) return;
+  // A run that went on past an accepted violation has a path too.
+  if (!(passed || wentOn) || !departure) return;
   const phase = commands.findLastIndex((time) => time < departure.time) + 1;
   const key = `${path} ${phase} ${space.mode(fault.mode).variable}`;
   const known = paths.get(key);

@@ -126,6 +126,7 @@ const cell = z.strictObject({
   scenario,
   result: index,
   isSimulated: z.boolean(),
+  alone: z.array(z.string()).readonly().optional(),
 } satisfies Fields<DecidedCell>);
 
 const jobResult = z.strictObject({
