@@ -182,3 +182,34 @@ test('a pair that needs both its failures is not hidden by one that needs only a
   const result = await campaign(header, { body, sweep: true });
   expect([result.passed, namesOf(result)]).toEqual([false, ['SPARE+VALVE', 'VALVE']]);
 });
+
+describe('a failure that ends is found', () => {
+  const plantOf = (text) => Project.fromFiles({ 'x.model': `DATABANK X; :SYS X; ${text} :SYSEND;` });
+
+  test('where it has had all its time to build up before a command', async () => {
+    const on = plantOf(`:INIT D LEAK /OFF/; :INIT D SPARK /OFF/; :INIT C GAS /0/;
+      :CMOD(0.1); CALL INTGRL(GAS, LFS(LEAK, 1, 0) - 0.1 * GAS, DELTA=0.0001);`);
+    const body = `ALWAYS <GAS> < 3.5 OR <SPARK> IS OFF; WAIT 3137 SEC; TURN ON <SPARK>; WAIT 1 SEC; TURN OFF <SPARK>; WAIT 3000 SEC;`;
+    expect(namesOf(await campaign('MAY FAIL <LEAK> TO ON FOR 5 SEC; RUNS 1;', { on, body, sweep: true }))).toEqual([
+      'LEAK',
+    ]);
+  });
+
+  test('where a delay line brings it to a reading', async () => {
+    const on = plantOf(`:INIT C RAW /0/; :INIT C MID /0/; :INIT C FAR /0/; :INIT D GO /OFF/;
+      :CMOD; CALL PROP(RAW, 50, MID, 2.35); :CMOD; CALL PROP(MID + 1, 50, FAR, 11);`);
+    const body = 'ALWAYS <GO> IS OFF; WAIT 777 SEC; IF <FAR> > 5, TURN ON <GO>; WAIT 300 SEC;';
+    expect(namesOf(await campaign('MAY FAIL <RAW> TO 9 FOR 0.1 SEC; RUNS 1;', { on, body, sweep: true }))).toEqual([
+      'RAW',
+    ]);
+  });
+
+  test('where a chain of relays brings it to a reading', async () => {
+    const on = plantOf(`:INIT D A /OFF/; :INIT D B /OFF/; :INIT D C /OFF/; :INIT D FAR /OFF/; :INIT D GO /OFF/;
+      :DMOD; B(0.4, 0.4) = A; C(0.4, 0.4) = B; FAR(0.4, 0.4) = C;`);
+    const body = 'ALWAYS <GO> IS OFF; WAIT 777 SEC; IF <FAR> IS ON, TURN ON <GO>; WAIT 300 SEC;';
+    expect(namesOf(await campaign('MAY FAIL <A> TO ON FOR 0.5 SEC; RUNS 1;', { on, body, sweep: true }))).toEqual([
+      'A',
+    ]);
+  });
+});

@@ -8,6 +8,9 @@ import type { Scenario, TrialResult } from '../trial.ts';
 import type { Amounts } from './amounts.ts';
 import type { Grid, Series } from './job.ts';
 
+/** A variable builds something up if an integral lies within this many assignments of it. */
+const MAX_STEPS_TO_AN_INTEGRAL = 3;
+
 export interface GridParts {
   readonly space: FailureSpace;
   readonly influence: Influence;
@@ -48,6 +51,16 @@ function seriesOf({ space, influence }: GridParts, mode: number, duration: numbe
     const earliest = Math.max(0, duration - space.cycle);
     const read = [...readings.flatMap((reading) => reading.times), ...changes.map(({ time }) => time)];
     for (const time of new Set(read)) times.push(time, time - earliest);
+    // A delay in the model may be longer than the failure, which must then begin that much before the reading.
+    const lags = influence.lagsOf(variable, duration, space.timebase);
+    for (const reading of readings)
+      for (const lag of new Set(reading.variables.flatMap((id) => [...(lags.get(id) ?? [])])))
+        if (lag * space.cycle > earliest) times.push(...reading.times.map((time) => time - lag * space.cycle));
+    // A leak has done most harm as it ends, so it is also made to end at each command.
+    const buildsUp = [...reach].some(
+      ([id, steps]) => steps <= MAX_STEPS_TO_AN_INTEGRAL && space.names.variables[id]!.integrated,
+    );
+    if (buildsUp) for (const time of survey.commands) times.push(time - earliest);
   }
   const { low, high } = space.onsets(mode, end);
   const inWindow = times.filter((time) => time >= low && time <= high + space.cycle / 2);

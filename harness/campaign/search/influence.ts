@@ -1,4 +1,6 @@
 // Builds the plant's dependency graph, which tells which variables affect which, and how directly.
+import { remember } from '../../core/remember.ts';
+import { toCycles, type Timebase } from '../../core/time.ts';
 import { effectsOf } from '../../model/check/effects.ts';
 import type { CheckedPlant, Element, Scalar, Segment } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
@@ -9,6 +11,8 @@ const MAX_REACHED = 300;
 const MAX_WATCHED = 200;
 /** A variable is followed through this many assignments to find the discretes that it is combined with. */
 const MAX_STEPS_TO_A_PARTNER = 3;
+/** Of the ways from one variable to another, this many with different delays are followed. */
+const MAX_LAGS = 4;
 
 /** A variable's node is its id. A local or an array has a string for its node. */
 type Node = VariableId | string;
@@ -19,6 +23,9 @@ export class Influence {
   readonly #sources = new Map<Node, Set<Node>>();
   readonly #reach = new Map<VariableId, ReadonlyMap<VariableId, number>>();
   readonly #closeness = new Map<number, number>();
+  /** For what a relay or a `PROP` assigns: its delays in seconds. A relay ignores a pulse shorter than its delay. */
+  readonly #delays = new Map<Node, { readonly seconds: readonly number[]; readonly isRelay: boolean }>();
+  readonly #lags = new Map<string, ReadonlyMap<Node, ReadonlySet<number>>>();
 
   constructor(plant: CheckedPlant) {
     this.#plant = plant;
@@ -38,6 +45,32 @@ export class Influence {
     const reach = new Map([...steps].filter((entry): entry is [VariableId, number] => typeof entry[0] === 'number'));
     this.#reach.set(variable, reach);
     return reach;
+  }
+
+  /**
+   * Gives the cycles that a pulse of `length` seconds may take to get from the variable to each that it reaches. It is not
+   * followed through an integral, which keeps its effect.
+   */
+  lagsOf(variable: VariableId, length: number, timebase: Timebase): ReadonlyMap<Node, ReadonlySet<number>> {
+    return remember(this.#lags, `${variable} ${length} ${timebase.cycleMicroseconds}`, () => {
+      const reach = this.downstream(variable);
+      const passes = (node: Node) =>
+        typeof node !== 'number' || (reach.has(node) && !this.#plant.variables[node]!.integrated);
+      const lags = new Map<Node, Set<number>>([[variable, new Set([0])]]);
+      const arrivals: [Node, number][] = [[variable, 0]];
+      for (const [node, lag] of arrivals)
+        for (const reader of [...(this.#readers.get(node) ?? [])].filter(passes)) {
+          const { seconds = [0], isRelay = false } = this.#delays.get(reader) ?? {};
+          const known = remember(lags, reader, () => new Set());
+          for (const delay of seconds) {
+            const total = lag + toCycles(delay, timebase);
+            if ((isRelay && delay > length) || known.has(total) || known.size === MAX_LAGS) continue;
+            known.add(total);
+            arrivals.push([reader, total]);
+          }
+        }
+      return lags;
+    });
   }
 
   /** Lists all that the variable may change, following only the variables that `passes` allows. */
@@ -121,7 +154,13 @@ export class Influence {
         .filter(isPlace)
         .filter((place) => !targets.includes(place));
       const sources = [...places.map(nodeOf), ...arraysRead.map(arrayNode)];
-      if (unguarded(statement).kind === 'jump') deciders.push(...sources);
+      const inner = unguarded(statement);
+      if (inner.kind === 'jump') deciders.push(...sources);
+      else if (inner.kind === 'relay')
+        this.#delays.set(nodeOf(inner.target), { seconds: [inner.onDelay, inner.offDelay], isRelay: true });
+      else if (inner.kind === 'propagate')
+        for (const { target, delay } of inner.taps)
+          this.#delays.set(nodeOf(target), { seconds: [delay], isRelay: false });
       this.#link([...sources, ...deciders], [...targets.map(nodeOf), ...arraysWritten.map(arrayNode)]);
     }
   }
