@@ -12,7 +12,7 @@ import type { TrialResult } from './trial.ts';
 /** Gives an error for each thing that a campaign's header claims, and that its runs did not try. */
 export function unmetClaims(program: CheckedProgram, space: FailureSpace, coverage: Coverage): Diagnostic[] {
   const { tolerate, tolerateAt, dispersions } = space.header;
-  const { maxFaultsBegun: mostFaults, unjudgedScrub, hasVaried, missed } = coverage;
+  const { maxFaultsBegun, unjudgedScrub, hasVaried, missed } = coverage;
   const untried = space.modes.filter((mode) => coverage.runsOf(mode) === 0);
   // A mode that begins after the run's end is reported first, because more runs would not help it.
   const first = untried.find((mode) => space.onsets(mode).low > space.horizon) ?? untried[0];
@@ -23,8 +23,8 @@ export function unmetClaims(program: CheckedProgram, space: FailureSpace, covera
       problem.modesNotTried(space.mode(first).at, untried.length, modeText(space, first), endsAt, runsNeeded(space)),
     );
   }
-  if (space.modes.length > 0 && tolerate > 1 && mostFaults < tolerate)
-    errors.push(problem.faultsNotTried(tolerateAt, tolerate, mostFaults, space.maxFaults, runsNeeded(space)));
+  if (space.modes.length > 0 && tolerate > 1 && maxFaultsBegun < tolerate)
+    errors.push(problem.faultsNotTried(tolerateAt, tolerate, maxFaultsBegun, space.maxFaults, runsNeeded(space)));
   if (dispersions[0] && !hasVaried) errors.push(problem.neverVaried(dispersions[0].at));
   if (program.header.expected.includes('go') && !coverage.tally.verdicts.go)
     errors.push(problem.alwaysScrubs(program.at));

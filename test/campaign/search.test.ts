@@ -1,21 +1,9 @@
-// One seed and a small budget on the benchmark's plants. test/bench/defects.mjs has the whole table.
 import { expect, test } from 'vitest';
-import { runCampaign } from '../../harness/campaign/run-campaign.ts';
 import * as stand from '../bench/defects/stand.mjs';
-import { prepareGoal, projectOf, runGoal } from '../support/project.ts';
+import { projectOf, runGoal } from '../support/project.ts';
 import { campaign } from './support.ts';
 
 const sound = projectOf(stand.files);
-
-test.each(Object.entries(stand.defects))('the guided search finds %s', async (_, { faults, from, to }) => {
-  const project = sound.with({ [stand.edited]: stand.files[stand.edited].replace(from, to) });
-  const { program } = prepareGoal(project, undefined, { file: 'campaign.test.goal' });
-  const enough = new AbortController();
-  const onProgress = ({ findings }) => findings > (to.includes('STUCK') ? 2 : 0) && enough.abort();
-  const { findings } = await runCampaign(project, program, { runs: 1000, signal: enough.signal, onProgress });
-  const finding = findings.find((each) => each.faults.length === faults);
-  expect((await runGoal(sound, finding.replay, { file: 'replay.test.goal' })).passed).toBe(true);
-});
 
 test('an ALWAYS with a WITHIN tells the least that was left of it, for the optimiser to steer by', async () => {
   const body = `ALWAYS <FIRECMD> IS OFF WITHIN 10 SEC;

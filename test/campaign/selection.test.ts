@@ -175,7 +175,7 @@ describe('the rules of a pass hold for declared modes', () => {
 
   test('a check of a signal that comes from two sensors has one error', async () => {
     const on = withRows('MEAN,C,GAL\n', ':BMOD; MEAN = (LA + LB) / 2;');
-    const { passed, diagnostics } = await campaign('MAY FAIL EVERY SENSOR;', {
+    const { passed, diagnostics } = await campaign('MAY FAIL EVERY SENSOR; RUNS 15;', {
       on,
       body: `ALWAYS <MEAN> < 900 GAL; ${BODY}`,
     });

@@ -1,7 +1,7 @@
 // Tries a failure of a signal against the record of a run, without simulating. If every condition and every reader would
 // have seen what it saw in that run, the failure's run ends as that one did. This is def/use pruning, as in FAIL*
 // (Schirmeier and others, 2015), extended through voters and across drifts by interval arithmetic.
-import type { FailureKind } from '../../core/failures.ts';
+import { FAILURES, type FailureKind } from '../../core/failures.ts';
 import { NEVER, toSeconds, type Timebase } from '../../core/time.ts';
 import type { Condition } from '../../goal/check/condition.ts';
 import type { VariableId } from '../../model/check/variable.ts';
@@ -95,7 +95,7 @@ export class ReadChecker {
   covers({ kind, until }: SignalFailure): boolean {
     const { end, aftermath } = this.#record;
     if (aftermath === 'apart' || until <= end) return true;
-    return aftermath === 'upstream' && until === NEVER && kind !== 'drift';
+    return aftermath === 'upstream' && until === NEVER && !FAILURES[kind].changesWithTime;
   }
 
   /** Compares from the cycle `since` on. It is undefined if the failure makes no difference. */

@@ -99,9 +99,9 @@ export class Corpus {
     return news;
   }
 
-  /** Picks a run that passed with at most `mostFaults` faults. Runs with one fault are the likeliest. */
-  pick(mostFaults: number, weightOfMode: (mode: number) => number): Entry | undefined {
-    const sizes = [0, 1, 2, 3].filter((size) => size <= mostFaults && this.#shelves[size]);
+  /** Picks a run that passed with at most `maxFaults` faults. Runs with one fault are the likeliest. */
+  pick(maxFaults: number, weightOfMode: (mode: number) => number): Entry | undefined {
+    const sizes = [0, 1, 2, 3].filter((size) => size <= maxFaults && this.#shelves[size]);
     const byMode = this.#shelves[this.#rng.weighted(sizes, (size) => (size === 1 ? 3 : 1)) ?? -1];
     const [, shelf = []] =
       this.#rng.weighted([...(byMode ?? [])], ([mode]) => (mode < 0 ? 1 : weightOfMode(mode))) ?? [];

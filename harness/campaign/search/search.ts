@@ -99,7 +99,7 @@ export class Search {
       else if (this.#untried.length > 0)
         this.#batch.push(this.#fitted({ scenario: this.#firstTry(this.#untried.pop()!) }));
       else if (needsMost) {
-        this.#batch.push(this.#fitted({ scenario: this.#mostFaults() }));
+        this.#batch.push(this.#fitted({ scenario: this.#withMaxFaults() }));
         [needsMost, this.#hasCombined] = [false, true];
       } else {
         this.#batch.push(this.#next());
@@ -145,7 +145,7 @@ export class Search {
    * Makes a run with as many faults as are tolerated. Each begins as early as it may, so that none can end the run
    * before the others begin.
    */
-  #mostFaults(): Scenario {
+  #withMaxFaults(): Scenario {
     const { space } = this.#known;
     const modes = this.#rng.shuffled(space.modes).sort((a, b) => space.onsets(b).low - space.onsets(a).low);
     const faults = modes.map((mode) => ({ ...this.#rng.draw(anyFault(space, mode)), onset: 0 }));

@@ -1,0 +1,3 @@
+import { defineCases } from '../conformance/cases.ts';
+
+defineCases({ nights: true });
