@@ -1,5 +1,9 @@
 import { expect, test } from 'vitest';
+import { planOf } from '../../harness/apps/nightly/plan.ts';
+import { statementsIn } from '../../harness/goal/check/walk.ts';
+import { isWithin } from '../../harness/model/check/declared-modes.ts';
 import { loadProject } from '../../harness/project/load.ts';
+import { historyFiles } from './support.ts';
 
 const project = loadProject('.');
 const campaignIn = (name) =>
@@ -29,6 +33,29 @@ test.each(['single-fault', 'two-faults'])(
     expect(modes.filter(({ onset }) => onset)).toEqual([]);
   },
 );
+
+test('every declared mode is in a campaign', () =>
+  expect(planOf(project).unplannedModes.filter(({ plant }) => plant === 'PAD')).toEqual([]));
+
+test('the cause of each hold and scrub of history is among the single faults, at its amount', () => {
+  const { modes } = campaignIn('single-fault');
+  const causes = project
+    .tests()
+    .filter(({ at }) => historyFiles.includes(at.file))
+    .flatMap(({ name, at }) =>
+      project.checkProgram({ file: at.file, program: name }).program.routines.flatMap(statementsIn),
+    )
+    .filter(({ kind }) => kind === 'fail');
+  const isTried = ({ variable, failure, amount }) =>
+    modes.some(
+      (mode) =>
+        mode.variable === variable &&
+        mode.failure === failure &&
+        isWithin(amount && { low: amount.value, high: amount.value }, mode.amount),
+    );
+  expect(causes.length).toBeGreaterThan(20);
+  expect(causes.filter((cause) => !isTried(cause)).map(({ variable }) => variables[variable].name)).toEqual([]);
+});
 
 test.each(['single-fault', 'two-faults', 'redundancy'])('%s has a run for each mode under npm test', (name) => {
   const { modes, runs } = campaignIn(name);
