@@ -32,7 +32,7 @@ import type { TrialRunner } from './trial-runner.ts';
 
 export const DEFAULT_SEED = 1;
 
-/** A sweep of more cells than this, before its second order's paths, is refused. */
+/** A sweep of more cells than this is refused: at its start, or else when its second order has been planned. */
 export const MAX_CELLS = 50_000_000;
 
 /** A job takes at most half a minute, so a sweep that is killed loses less than a minute. */
@@ -217,23 +217,21 @@ class Campaign {
       return this.#run('extraRuns', scenarios.map(trialOf));
     };
     const plan = (this.#plan = await Plan.open(parts, faultFree, coverage, survey, saved));
-    const { cells } = plan.progress;
-    if (sweep && cells > MAX_CELLS) {
+    const isRefused = () => {
+      const { cells } = plan.progress;
+      if (!sweep || cells <= MAX_CELLS) return false;
       const { modes, dispersions, tolerate } = this.#header;
-      const sizes = {
-        modes: modes.length,
-        moments: faultFree.survey!.moments.length,
-        dispersions: dispersions.length,
-        tolerate,
-      };
+      const moments = faultFree.survey!.moments.length;
+      const sizes = { modes: modes.length, moments, dispersions: dispersions.length, tolerate };
       this.#refusal = planTooLarge(program.at, cells, MAX_CELLS, sizes);
-      return;
-    }
+      return true;
+    };
+    if (isRefused()) return;
     try {
       await this.#decide(plan, 'firstOrder');
       if (this.#hasEnough) return;
       await plan.planSecondOrder(survey);
-      if (plan.isInSecondOrder) await this.#decide(plan, 'secondOrder');
+      if (plan.isInSecondOrder && !isRefused()) await this.#decide(plan, 'secondOrder');
     } finally {
       store?.save(plan.state);
     }
