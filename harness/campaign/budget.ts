@@ -5,10 +5,13 @@ import type { CampaignHeader } from '../goal/check/header.ts';
 const DEFAULT_PLAN_RUNS = 20_000;
 const DEFAULT_SEARCH_RUNS = 200;
 
-/** Where the plan cannot hold all that the header allows, the search is left a part of a stated budget, except in a sweep. */
+/** Where the plan cannot hold all that the header allows, the search is left a part of a stated budget. */
 const FIRST_ORDER_SHARE = 3 / 4;
 /** The more failures are tolerated, the more of the space only the search can reach. */
 const secondOrderShare = ({ tolerate }: CampaignHeader) => 1 / (tolerate + 1);
+
+/** A sweep leaves the search little, but enough to try as many faults at once as the header claims. */
+const SWEEP_SHARE = 0.9;
 
 export interface BudgetOptions {
   /** The budget of runs, in place of the header's `RUNS`. It may be Infinity. */
@@ -44,9 +47,8 @@ export class Budget {
     this.#planRuns = sweep ? Infinity : DEFAULT_PLAN_RUNS;
     this.#searchRuns = own ?? Math.ceil(DEFAULT_SEARCH_RUNS * runsFactor);
     const needsSearch = header.tolerate > 1 || header.dispersions.length > 0;
-    this.#shares = sweep
-      ? { firstOrder: 1, secondOrder: 1, search: 1 }
-      : { firstOrder: needsSearch ? FIRST_ORDER_SHARE : 1, secondOrder: secondOrderShare(header), search: 1 };
+    const [first, second] = sweep ? [SWEEP_SHARE, SWEEP_SHARE] : [FIRST_ORDER_SHARE, secondOrderShare(header)];
+    this.#shares = { firstOrder: needsSearch ? first : 1, secondOrder: second, search: 1 };
   }
 
   /** The runs that were stated, in the header or as an option. */

@@ -70,6 +70,12 @@ test('a small budget decides a part of the plan, and says so', async () => {
   expect([runs, plan.decided < plan.cells]).toEqual([9, true]);
 });
 
+test('a sweep that ends within its first order has still tried two faults at once', async () => {
+  const header = 'MAY FAIL <VALVE> TO CLOSED; MAY FAIL <SPARE> TO ANY; TOLERATE 2 FAULTS;';
+  const { passed, plan } = await campaign(header, { sweep: true, runs: 6 });
+  expect([passed, plan.decided < plan.cells]).toEqual([true, true]);
+});
+
 test('under two faults, a complete plan has had every pair in force', async () => {
   const { coverage } = await campaign(TWO, { sweep: true });
   expect(coverage.pairs).toEqual({ possible: 6, tried: 6, untried: [] });
