@@ -1,5 +1,5 @@
 // The plan against its two references: a run of every cell, and brute force over every cycle and state.
-// EFFORT=20 tries twenty times as many plants.
+// GOAL_TEST_EFFORT=20 tries twenty times as many plants.
 import { describe, expect, test } from 'vitest';
 import { runCampaign } from '../../harness/campaign/run-campaign.ts';
 import { Project } from '../../harness/project/project.ts';
@@ -8,7 +8,7 @@ import { prepareGoal } from '../support/project.ts';
 import { CYCLE, DISCRETES, randomPlants } from './random-plants.ts';
 import { FILE } from './support.ts';
 
-const EFFORT = Number(process.env.EFFORT ?? 1);
+const EFFORT = Number(process.env.GOAL_TEST_EFFORT ?? 1);
 const LONG = 3_600_000;
 const LIST = DISCRETES.map((name) => `<${name}>`).join(', ');
 

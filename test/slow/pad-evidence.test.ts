@@ -5,7 +5,7 @@ import { placeKey } from '../../harness/core/location.ts';
 import { CHECKS } from '../../harness/executive/record.ts';
 import { Statements } from '../../harness/analysis/readiness/statements.ts';
 import { runProgram } from '../../harness/run/run.ts';
-import { prepared, project } from './support.ts';
+import { prepared, project } from '../pad/support.ts';
 
 const written = new Statements(project.goalFiles()).all;
 const isTagged = ({ statement }) => statement.tags.length > 0;

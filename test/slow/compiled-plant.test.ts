@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { OPTIMIZATIONS } from '../../harness/model/optimize/optimizations.ts';
-import { runs } from './effort.ts';
-import { inputsOf, inQueueOrder } from './interpreter/order.ts';
-import { switchedOff } from './random/optimizations.ts';
+import { runs } from '../reference/effort.ts';
+import { inputsOf, inQueueOrder } from '../reference/interpreter/order.ts';
+import { switchedOff } from '../reference/random/optimizations.ts';
 import {
   anyPlant,
   filesOf,
@@ -13,9 +13,9 @@ import {
   plants,
   registerPlants,
   batchPlants,
-} from './random/plants.ts';
-import { bind, scripts } from './random/scripts.ts';
-import { checked, compiledOf, follow, plantFactoryOf, runReference, tryOut, valuesOf } from './runs.ts';
+} from '../reference/random/plants.ts';
+import { bind, scripts } from '../reference/random/scripts.ts';
+import { checked, compiledOf, follow, plantFactoryOf, runReference, tryOut, valuesOf } from '../reference/runs.ts';
 
 describe('on random plants', { timeout: 0 }, () => {
   test('the checker finds the inputs, the levels and the order that docs/models.md defines', () => {

@@ -7,7 +7,7 @@ import { createInterface } from 'node:readline';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { WebSocket } from 'ws';
 import { folderOf } from '../support/project.ts';
-import { connect, ERROR_CODES, eventually, rawClient, refusedAs, request, started, TANK } from './support.ts';
+import { connect, ERROR_CODES, eventually, rawClient, refusedAs, request, started, TANK } from '../live/support.ts';
 
 /** Always to the test's own server; `headers` only say what a browser would. */
 async function fetchRaw(url, path, headers = {}, method = 'GET') {

@@ -9,7 +9,7 @@ const REPLAY = 'procedures/replays/one-bad-sensor-spills-nothing-with-gauge-fail
 
 function stored() {
   const folder = folderOf({});
-  cpSync(join(import.meta.dirname, '9d28095'), folder, { recursive: true });
+  cpSync(join(import.meta.dirname, '../released/9d28095'), folder, { recursive: true });
   return folder;
 }
 const mend = (folder) => copyFileSync(join(folder, 'fixed.txt'), join(folder, 'procedures/fill.goal'));
