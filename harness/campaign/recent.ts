@@ -12,11 +12,7 @@ export class Recent<Value> {
     const value = this.#values.has(key) ? this.#values.get(key)! : make();
     this.#values.delete(key);
     this.#values.set(key, value);
-    if (this.#values.size > this.#size) this.forget(this.#values.keys().next().value!);
+    if (this.#values.size > this.#size) this.#values.delete(this.#values.keys().next().value!);
     return value;
-  }
-
-  forget(key: string): void {
-    this.#values.delete(key);
   }
 }

@@ -98,6 +98,11 @@ export interface PlanProgress {
   readonly simulated: number;
 }
 
+/** Whether a plan was made, and every cell of it is decided. */
+export function isPlanComplete(plan: PlanProgress | null): boolean {
+  return plan !== null && plan.decided >= plan.cells;
+}
+
 export interface StatementNote {
   readonly at: Location;
   readonly text: string;

@@ -1,5 +1,5 @@
 // Holds a night to its campaigns' plans. It is GO only if each is complete for the present sources.
-import type { PlanProgress } from '../../campaign/result.ts';
+import { isPlanComplete, type PlanProgress } from '../../campaign/result.ts';
 import { countOf, grouped } from '../../core/words.ts';
 import type { JudgedTest } from './evidence.ts';
 import { reason, type Reason } from './readiness.ts';
@@ -16,7 +16,7 @@ export function reasonsOfPlans(tests: readonly JudgedTest[]): Reason[] {
     // A campaign that made no plan has failed for that, unless its record is wrong.
     if (!campaign || (!campaign.plan && row.status !== 'passed')) return [];
     const { plan } = campaign;
-    if (plan && plan.decided >= plan.cells) return [];
+    if (isPlanComplete(plan)) return [];
     const message = plan
       ? `Only ${grouped(plan.decided)} of the ${countOf(plan.cells, 'cell')} of its plan are decided.`
       : 'It made no plan.';

@@ -6,10 +6,10 @@ import type { Range } from '../../goal/check/header.ts';
 import type { CheckedProgram } from '../../goal/check/program.ts';
 import type { CheckedPlant, ModelExpression, ModelStatement } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
+import { partsOf } from '../../model/check/walk.ts';
 import { limitsOf, rootsOf, type Limits } from '../search/limits.ts';
 import type { FailureSpace } from '../space.ts';
 import type { TrialResult } from '../trial.ts';
-import { nodesIn, variablesIn } from '../walk.ts';
 
 /** A limit is carried back through at most this many assignments. */
 const MAX_STEPS = 5;
@@ -37,7 +37,7 @@ export class Amounts {
       this.#seen.set(variable, value);
     this.#limits = limitsOf(program, plant, this.#usual);
     for (const assignment of plant.segments.flatMap(({ statements }) => assignmentsOf(statements)))
-      for (const input of variablesIn(assignment.value)) remember(this.#readers, input, () => []).push(assignment);
+      for (const input of inputsOf(assignment.value)) remember(this.#readers, input, () => []).push(assignment);
   }
 
   /** They ascend. */
@@ -95,6 +95,10 @@ export class Amounts {
   }
 }
 
+function inputsOf(value: ModelExpression): Set<VariableId> {
+  return new Set(partsOf([value]).flatMap((part) => (part.kind === 'variable' ? part.variable : [])));
+}
+
 function bandsOf({ low, high }: Range, limits: readonly number[]): number[] {
   const edges = [low, ...limits.toSorted((a, b) => a - b), high];
   const middles = edges.slice(1).flatMap((top, index) => {
@@ -121,7 +125,7 @@ function assignmentsOf(statements: readonly ModelStatement[]): Assignment[] {
     const [{ target }, value] = [statement, expand(statement.value)];
     // Locals that are built on each other could double in size at each step.
     if (target.kind === 'local')
-      locals.set(target.local, nodesIn(value).length < 100 ? value : { kind: 'number', value: NaN });
+      locals.set(target.local, partsOf([value]).length < 100 ? value : { kind: 'number', value: NaN });
     return target.kind === 'variable' ? { target: target.variable, value } : [];
   });
 }

@@ -7,7 +7,6 @@ import type { RunOptions } from '../../run/run.ts';
 import type { BaseRun } from '../base-run.ts';
 import type { BaseRecords } from '../pruning/base-records.ts';
 import { commandedBy } from '../pruning/commanded.ts';
-import { canBeTried } from '../pruning/read-record.ts';
 import { Rejoins } from '../pruning/rejoin.ts';
 import { SignalPruner, type Pruning, type Recording } from '../pruning/signal-pruner.ts';
 import type { ScenarioRunner } from '../scenario-runner.ts';
@@ -143,7 +142,7 @@ class GridRunner {
     const mode = checked.header.campaign!.modes[grid.mode]!;
     // A pulse may end just before the signal freezes, so a checkpoint does not tell at which value a command does.
     const isKnown = amountKindOf(mode.failure) !== undefined || !commandedBy(checked).has(mode.variable);
-    const record = isKnown && canBeTried(mode.failure) && (await records.recordOf(base, mode.variable, options));
+    const record = isKnown && (await records.recordOf(base, mode.variable, options));
     if (record) this.#pruner = new SignalPruner(record, mode, timebase);
   }
 

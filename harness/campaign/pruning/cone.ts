@@ -3,7 +3,7 @@
 import { memoize, remember } from '../../core/remember.ts';
 import type { CheckedPlant, ModelExpression, Scalar, Segment } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
-import { nodesIn } from '../walk.ts';
+import { partsOf } from '../../model/check/walk.ts';
 import * as interval from './intervals.ts';
 import type { Interval } from './intervals.ts';
 
@@ -92,7 +92,7 @@ function isMemoryless({ kind, oncePerCycle, loop, statements, outputs }: Segment
     (statement) =>
       statement.kind === 'assign' &&
       statement.target.kind !== 'element' &&
-      nodesIn<ModelExpression>(statement.value).every(isKnown) &&
+      partsOf([statement.value]).every(isKnown) &&
       assigned.add(keyOf(statement.target)),
   );
 }

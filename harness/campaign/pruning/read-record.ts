@@ -58,15 +58,13 @@ export interface Difference {
   readonly span: Span | undefined;
 }
 
-/** Gives what readers see, from the true value and the seconds since the onset. Null if no range can be given. */
-const SEEN: Readonly<Record<FailureKind, ((amount: Interval, truth: Interval, age: Interval) => Interval) | null>> = {
+/** Gives what readers see, from the true value and the seconds since the onset. */
+const SEEN: Readonly<Record<FailureKind, (amount: Interval, truth: Interval, age: Interval) => Interval>> = {
   stuck: (amount) => amount,
   frozen: (amount) => amount,
   bias: (amount, truth) => calculate('+', truth, amount),
   drift: (amount, truth, age) => calculate('+', truth, calculate('*', amount, age)),
 };
-
-export const canBeTried = (kind: FailureKind): boolean => SEEN[kind] !== null;
 
 /** Spans in a row are joined in pairs, so that a failure that is far from any limit is cleared in a few steps. */
 interface Node {
@@ -130,7 +128,7 @@ export class ReadChecker {
     if (first > last) return this.#agrees(span, truth, from, to);
     const age = [first, last].map((cycle) => toSeconds(cycle - failure.from, this.#timebase)) as [number, number];
     return (
-      this.#agrees(span, SEEN[failure.kind]!([failure.amount, failure.amount], truth, age), first, last) &&
+      this.#agrees(span, SEEN[failure.kind]([failure.amount, failure.amount], truth, age), first, last) &&
       (first === from || this.#agrees(span, truth, from, first - 1)) &&
       (last === to || this.#agrees(span, truth, last + 1, to))
     );

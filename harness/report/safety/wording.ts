@@ -1,4 +1,5 @@
 // Puts a safety review into words. Every form of it uses these, so none can show a figure without what it rests on.
+import { isPlanComplete } from '../../campaign/result.ts';
 import type { FmeaEntry, Phase } from '../../analysis/safety/fmea.ts';
 import type { Probability } from '../../analysis/safety/probability.ts';
 import type { BasicEvent, Estimate, FaultTree, SafetyReview, TreeCutSet } from '../../analysis/safety/review.ts';
@@ -84,7 +85,7 @@ export function treeRemarks(tree: FaultTree, review: SafetyReview): string[] {
 }
 
 export function isComplete({ plan, gaps }: SafetyReview): boolean {
-  return plan !== null && plan.decided >= plan.cells && gaps.shortfalls.length === 0;
+  return isPlanComplete(plan) && gaps.shortfalls.length === 0;
 }
 
 /** `62.5% of the plan decided`, to stand beside a figure. */
@@ -114,7 +115,7 @@ export function gapsOf(review: SafetyReview): string[] {
   return [
     !plan && 'No plan was made.',
     plan &&
-      plan.decided < plan.cells &&
+      !isPlanComplete(plan) &&
       `The plan is not complete: ${grouped(plan.decided)} of the ${countOf(plan.cells, 'cell')} so far planned were decided.`,
     ...shortfalls,
     modes.length > 0 && `${countOf(modes.length, 'mode')} began in no run: ${someOf(modes, review)}.`,

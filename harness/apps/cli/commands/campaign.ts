@@ -5,7 +5,7 @@ import { DEFAULT_SEED, type Progress } from '../../../campaign/campaign.ts';
 import { planStoreOf } from '../../../campaign/plan/store.ts';
 import { planTooLarge } from '../../../core/diagnostics/campaigns.ts';
 import { describePlan, PlanPace } from '../../../report/terminal/plan.ts';
-import type { CampaignResult, Strategy } from '../../../campaign/result.ts';
+import { isPlanComplete, type CampaignResult, type Strategy } from '../../../campaign/result.ts';
 import { runCampaign, type RunCampaignOptions } from '../../../campaign/run-campaign.ts';
 import type { Prepared } from '../../../project/prepared.ts';
 import type { Project } from '../../../project/project.ts';
@@ -164,9 +164,8 @@ function paragraphsOf(
     return formatFinding(finding, colors) + (saved ? `\n  Saved as ${printable(saved)}` : '');
   });
   const title = passed ? colors.green('PASSED') : colors.red(incomplete ? 'INCOMPLETE' : 'FAILED');
-  const isDecided = result.plan !== null && result.plan.decided === result.plan.cells;
   const rest = result.plan && !options.sweep ? ' Add --sweep to decide the whole plan.' : '';
-  let advice = passed ? `These runs are a sample, not a proof.${isDecided ? '' : rest}` : '';
+  let advice = passed ? `These runs are a sample, not a proof.${isPlanComplete(result.plan) ? '' : rest}` : '';
   if (!options.save && result.findings.some(({ accepted }) => accepted === null))
     advice = 'Add --save to keep each replay as a test.';
   return [
