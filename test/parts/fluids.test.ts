@@ -16,6 +16,16 @@ describe('VALVE', () => {
     expect(await run('TURN ON <CMD>; WAIT UNTIL <V:OPEN> IS ON;')).toMatchObject({ ELAPSED: 4, 'V:POS': near(100) });
   });
 
+  test.each([
+    ['0.15', '50 MSEC', 0.15],
+    ['0.15', '10 MSEC', 0.15],
+    ['0.15', '1 SEC', 1],
+    ['STROKE', '10 MSEC', 0.15],
+  ])('with a stroke of %s and a cycle of %s, opens in %s s', async (stroke, cycle, seconds) => {
+    const fast = rig({ CMD: false, STROKE: 0.15 }, `:SUBSYS VALVE AS V(CMD, ${stroke}, 0);`);
+    expect(await fast(`CYCLE ${cycle}; TURN ON <CMD>; WAIT UNTIL <V:OPEN> IS ON;`)).toMatchObject({ ELAPSED: seconds });
+  });
+
   test('takes as long to come back as it had gone', async () => {
     expect(await run('TURN ON <CMD> FOR 3 SEC; WAIT 5 SEC;')).toMatchObject({ 'V:POS': near(25) });
   });

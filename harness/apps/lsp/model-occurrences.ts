@@ -106,6 +106,6 @@ export function occurrencesInSystem(definition: Definition, systems: Systems, pr
     addAll([...targets, ...numbers.filter((number) => number !== undefined)]);
   }
   for (const segment of system.segments)
-    addAll([...(segment.period ? [segment.period] : []), ...segment.statements], segment);
+    addAll([...[segment.period, segment.step].filter((time) => time !== undefined), ...segment.statements], segment);
   return found;
 }

@@ -27,6 +27,8 @@ export interface Segment {
   readonly at: Location;
   /** A CMOD's `T` in seconds, if it states one. */
   readonly period: number | undefined;
+  /** It states a `step`, so its `T` is rounded down to whole cycles, at least one, with no error or warning. */
+  readonly fitsCycle?: true;
   readonly oncePerCycle: boolean;
   /** The `XX` names, by index. */
   readonly locals: readonly { readonly name: string; readonly type: ValueType }[];

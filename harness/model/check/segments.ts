@@ -2,7 +2,7 @@
 import { claimMemory } from '../../core/memory.ts';
 import type { Segment as SegmentNode, Statement } from '../syntax/tree.ts';
 import { Assignments } from './assignments.ts';
-import { requireNumber, SOME_TIME } from './constants.ts';
+import { constantOf, requireNumber, SOME_TIME } from './constants.ts';
 import { selfReadingIn } from './dataflow.ts';
 import { Expressions } from './expressions.ts';
 import { SegmentContext } from './segment-context.ts';
@@ -27,6 +27,8 @@ export interface CheckedSegment {
 }
 
 const NO_LOCALS: SectionSegment['locals'] = [];
+/** A `T` that comes to one cycle, whatever the cycle is. */
+const EVERY_CYCLE = 1e-6;
 const isChecked = (statement: ModelStatement | undefined) => statement !== undefined;
 
 /** Checks the segments of the systems and copies, and returns them in that order. */
@@ -39,7 +41,8 @@ export function checkSegments(
   const drafts: CheckedSegment[] = [];
   const marks = new Marks();
 
-  const add = ({ kind, name, period, oncePerCycle, at }: SegmentNode, nodes: readonly Statement[], scope: Scope) => {
+  const add = (head: SegmentNode, nodes: readonly Statement[], scope: Scope) => {
+    const { kind, name, oncePerCycle, at } = head;
     claimMemory(at);
     const { instance } = scope;
     const context = new SegmentContext(kind, scope, localsOf(nodes, scope));
@@ -54,7 +57,8 @@ export function checkSegments(
       name: name?.name,
       system: instance.path,
       at: kind === 'DMOD' ? nodes[0]!.at : at,
-      period: period && requireNumber(period, instance, 'The T of a CMOD', SOME_TIME),
+      period: periodOf(head, scope),
+      ...(head.step && { fitsCycle: true as const }),
       oncePerCycle,
       locals: context.locals.size ? describeLocals(context) : NO_LOCALS,
       statements,
@@ -81,6 +85,15 @@ export function checkSegments(
     }
   }
   return drafts;
+}
+
+/** Gives the shorter of a CMOD's `T` and its `step`. A `step` that is a variable may be of any length. */
+function periodOf({ kind, period, step }: SegmentNode, scope: Scope): number | undefined {
+  const stated = period && requireNumber(period, scope.instance, 'The T of a CMOD', SOME_TIME);
+  if (stated === undefined || !step) return stated;
+  new Expressions(new SegmentContext(kind, scope, new Map())).check(step, 'C', 'the step of a CMOD');
+  const constant = constantOf(step, scope.instance);
+  return Math.max(EVERY_CYCLE, constant?.kind === 'number' ? Math.min(stated, constant.value) : 0);
 }
 
 function describeLocals({ locals }: SegmentContext): SectionSegment['locals'] {

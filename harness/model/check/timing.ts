@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../core/diagnostic.ts';
 import { delayTooLong, shorterThanCycle, stateTooLarge, timeRounded } from '../../core/diagnostics/models.ts';
 import { MAX_PROP_CYCLES, MAX_STATE_BYTES } from '../../core/limits.ts';
 import type { Location } from '../../core/location.ts';
-import { toCycles, toSeconds, type Timebase } from '../../core/time.ts';
+import { toCycles, toMicroseconds, toSeconds, type Timebase } from '../../core/time.ts';
 import type { ModelStatement, Segment } from './plant.ts';
 import { Report } from './report.ts';
 import { STATEMENT_KINDS } from './statement-kinds.ts';
@@ -14,11 +14,15 @@ export const DEFAULT_PERIOD = 0.1;
 /** The memory that one variable or array element takes. */
 export const BYTES_PER_VALUE = 8;
 
-type Timed = Pick<Segment, 'kind' | 'period' | 'statements'>;
+type Timed = Pick<Segment, 'kind' | 'period' | 'fitsCycle' | 'statements'>;
 
 /** Gives a CMOD's `T` in cycles, which is at least 1. Other segments have none, and get 0. */
 export function periodInCycles(segment: Timed, timebase: Timebase): number {
   if (segment.kind !== 'CMOD') return 0;
+  if (segment.fitsCycle) {
+    const shortestCycle = timebase.cycleMicroseconds - roundingOf(timebase);
+    return Math.max(1, Math.floor(toMicroseconds(refinedPeriod(segment, timebase)) / shortestCycle));
+  }
   // A refined cycle was rounded to whole microseconds, which must not cost a refined T an extra cycle.
   const cycleMicroseconds = timebase.cycleMicroseconds + roundingOf(timebase);
   return toCycles(refinedPeriod(segment, timebase), { ...timebase, cycleMicroseconds });
@@ -93,7 +97,7 @@ function checkTimes({ segments }: SectionBody, timebase: Timebase) {
   };
 
   for (const segment of segments) {
-    if (segment.period !== undefined) {
+    if (segment.period !== undefined && !segment.fitsCycle) {
       // A refined T stops at one cycle, which is as short as it can be if the cycle was kept.
       const refined = timebase.refinement === 1 ? segment.period : Math.max(cycle, refinedPeriod(segment, timebase));
       checkWholeCycles(segment.at, 'A T', refined, periodInCycles(segment, timebase));

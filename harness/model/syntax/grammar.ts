@@ -93,6 +93,9 @@ const parameter = sequence([name, optional(parameterUnit)], ([token, unit]): Par
 });
 const parameters = sequence(['(', optional(list(parameter, ',')), ')'], ([, all = []]) => all);
 const cycle = sequence(['(', number, ')'], ([, token]) => ({ value: numberOf(token), at: locate(token) }));
+const periods = sequence(['(', expression, optional(after(',', expression)), ')'], ([, period, step]) => {
+  return { period, ...present('step', step) };
+});
 const oncePerCycle = sequence([',', number], ([, token]) => {
   return (
     numberOf(token) === 1 || refuse(token, 'Only `,1` may follow a segment.', '`,1` runs it at most once a cycle.')
@@ -133,12 +136,10 @@ export const line = new Rule<Line>('a statement')
   .or([fail], ([fail]) => ({ kind: 'fail', fail }))
   .or([':DMOD', optional(name)], (parts) => ({ kind: 'segment', head: segmentHead(...parts) }))
   .or([':BMOD', optional(name), optional(oncePerCycle)], (parts) => ({ kind: 'segment', head: segmentHead(...parts) }))
-  .or(
-    [':CMOD', optional(name), optional(inParentheses(expression)), optional(oncePerCycle)],
-    ([first, name, period, once]) => {
-      return { kind: 'segment', head: { ...segmentHead(first, name, once), ...present('period', period) } };
-    },
-  );
+  .or([':CMOD', optional(name), optional(periods), optional(oncePerCycle)], ([first, name, periods, once]) => ({
+    kind: 'segment',
+    head: { ...segmentHead(first, name, once), ...periods },
+  }));
 
 /** The grammar, ready for the parser. */
 export const modelGrammar = new Grammar(line);

@@ -23,7 +23,7 @@ const USAGE: Readonly<Record<string, string>> = {
   ':DIM': ':DIM .name(rows[, columns]);',
   ':FAIL': `:FAIL name, ... "words" [${FAILURE_SYNTAX}] [FOR seconds] [RATE number PER HOUR];`,
   ':BMOD': ':BMOD [name] [,1];',
-  ':CMOD': ':CMOD [name] [(seconds)] [,1];',
+  ':CMOD': ':CMOD [name] [(seconds [, step])] [,1];',
   ':DMOD': ':DMOD [name];',
   CALL: 'CALL routine(argument, ...);',
   DIF: 'DIF [condition] statement;',

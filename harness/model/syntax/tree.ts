@@ -87,6 +87,8 @@ export interface Segment {
   readonly name?: Name;
   /** Only a CMOD has one. */
   readonly period?: Expression;
+  /** The `step` of `(T, step)`. */
+  readonly step?: Expression;
   readonly oncePerCycle: boolean;
   readonly statements: readonly Statement[];
   readonly at: Location;
