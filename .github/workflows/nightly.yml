@@ -22,8 +22,8 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 300
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: actions/checkout@v7
+      - uses: actions/setup-node@v7
         with:
           node-version: 22
           cache: npm
@@ -33,7 +33,7 @@ jobs:
       # An artifact can expire or be deleted too, and a night that went on without it could say GO over an open finding.
       - name: Find the history
         id: history
-        uses: actions/github-script@v7
+        uses: actions/github-script@v9
         with:
           script: |
             const { actions } = github.rest;
@@ -78,7 +78,7 @@ jobs:
             core.setOutput('run', artifact?.workflow_run.id ?? '');
       - name: Fetch the history
         if: ${{ steps.history.outputs.run != '' }}
-        uses: actions/download-artifact@v4
+        uses: actions/download-artifact@v8
         with:
           name: readiness-history
           path: reports
@@ -86,7 +86,7 @@ jobs:
           github-token: ${{ github.token }}
 
       # The progress of the sweeps may be a cache, since a night that lacks it only has more to do.
-      - uses: actions/cache/restore@v4
+      - uses: actions/cache/restore@v6
         with:
           path: .goal/sweeps
           key: sweeps-${{ github.run_id }}-${{ github.run_attempt }}
@@ -97,21 +97,21 @@ jobs:
         timeout-minutes: 280
 
       - if: ${{ !cancelled() && hashFiles('.goal/sweeps/*') != '' }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: .goal/sweeps
           key: sweeps-${{ github.run_id }}-${{ github.run_attempt }}
 
       - name: Keep the history
         if: ${{ !cancelled() && steps.night.outcome != 'skipped' && hashFiles('reports/history.json') != '' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: readiness-history
           path: reports/history.json
           overwrite: true
       - name: Keep the report
         if: ${{ !cancelled() && steps.night.outcome != 'skipped' }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: readiness-report
           path: reports/latest

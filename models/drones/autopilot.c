@@ -30,12 +30,16 @@ static double reading(const char *line, const char *key) {
 /* The datasheet's computation, and then the standard atmosphere from the first reading up. */
 static double baro_height(int64_t d1, int64_t d2) {
   int64_t dT = d2 - (C5 << 8);
-  int64_t off = (C2 << 16) + ((C4 * dT) >> 7);
-  int64_t sens = (C1 << 15) + ((C3 * dT) >> 8);
+  int64_t temp = 2000 + ((dT * C6) >> 23);
+  int64_t cold = temp < 2000 ? (temp - 2000) * (temp - 2000) : 0;
+  int64_t very_cold = temp < -1500 ? (temp + 1500) * (temp + 1500) : 0;
+  int64_t t2 = temp < 2000 ? (dT * dT) >> 31 : 0;
+  int64_t off = (C2 << 16) + ((C4 * dT) >> 7) - 5 * cold / 2 - 7 * very_cold;
+  int64_t sens = (C1 << 15) + ((C3 * dT) >> 8) - 5 * cold / 4 - 11 * very_cold / 2;
   double pascals = fmax(1, (double)((((d1 * sens) >> 21) - off) >> 15));
   if (ground_pascals == 0) {
     ground_pascals = pascals;
-    ground_kelvins = (double)(2000 + ((dT * C6) >> 23)) / 100 + 273.15;
+    ground_kelvins = (double)(temp - t2) / 100 + 273.15;
   }
   return ground_kelvins / 0.0065 * (1 - pow(pascals / ground_pascals, 1 / 5.2559));
 }

@@ -20,10 +20,14 @@ const clamp = (value: number, low: number, high: number) => Math.min(Math.max(va
 /** The datasheet's computation, and then the standard atmosphere from the first reading up. */
 function baroHeight(d1: bigint, d2: bigint): number {
   const dT = d2 - (C5 << 8n);
-  const off = (C2 << 16n) + ((C4 * dT) >> 7n);
-  const sens = (C1 << 15n) + ((C3 * dT) >> 8n);
+  const temp = 2000n + ((dT * C6) >> 23n);
+  const cold = temp < 2000n ? (temp - 2000n) ** 2n : 0n;
+  const veryCold = temp < -1500n ? (temp + 1500n) ** 2n : 0n;
+  const t2 = temp < 2000n ? (dT * dT) >> 31n : 0n;
+  const off = (C2 << 16n) + ((C4 * dT) >> 7n) - (5n * cold) / 2n - 7n * veryCold;
+  const sens = (C1 << 15n) + ((C3 * dT) >> 8n) - (5n * cold) / 4n - (11n * veryCold) / 2n;
   const pascals = Math.max(1, Number((((d1 * sens) >> 21n) - off) >> 15n));
-  ground ??= { pascals, kelvins: Number(2000n + ((dT * C6) >> 23n)) / 100 + 273.15 };
+  ground ??= { pascals, kelvins: Number(temp - t2) / 100 + 273.15 };
   return (ground.kelvins / 0.0065) * (1 - (pascals / ground.pascals) ** (1 / 5.2559));
 }
 

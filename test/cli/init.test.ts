@@ -1,16 +1,18 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
+import { packageVersion } from '../../harness/project/package.ts';
 import { readinessOf } from '../nightly/support.ts';
 import { goal, goalJson } from '../support/cli.ts';
 import { folderOf } from '../support/project.ts';
 
 const read = (folder, path) => readFileSync(join(folder, path), 'utf8');
+/** A project that has the harness needs no copy of it. */
+const INSTALLED = { 'package.json': '{"devDependencies":{"goal-harness":"1"}}' };
 const TESTS = 'procedures/preheat.test.goal';
 
 test('the example is clean and passes, and without its redline the campaign finds the hazard', async () => {
-  const folder = folderOf({});
+  const folder = folderOf(INSTALLED);
   expect((await goal(folder, 'init')).status).toBe(0);
   expect(await goalJson(folder, 'check')).toMatchObject({ status: 0, diagnostics: [] });
   expect(await goalJson(folder, 'run', TESTS)).toMatchObject({ passed: true });
@@ -29,7 +31,7 @@ test('the example is clean and passes, and without its redline the campaign find
 });
 
 test("the example's night is GO, with every requirement met", async () => {
-  const folder = folderOf({});
+  const folder = folderOf(INSTALLED);
   const { created } = await goalJson(folder, 'init');
   const sources = created.filter((path) => /^(models|procedures)\//.test(path));
   expect(await readinessOf(Object.fromEntries(sources.map((path) => [path, read(folder, path)])))).toMatchObject({
@@ -42,7 +44,7 @@ test("the example's night is GO, with every requirement met", async () => {
 });
 
 test('with its safety contactor left on, the campaign finds a welded contactor in the aftermath', async () => {
-  const folder = folderOf({});
+  const folder = folderOf(INSTALLED);
   await goal(folder, 'init');
   writeFileSync(
     join(folder, 'procedures/preheat.goal'),
@@ -58,14 +60,15 @@ test('with its safety contactor left on, the campaign finds a welded contactor i
   ]);
 });
 
-test('a folder that is new gets a package.json that leads back to this harness', async () => {
+test('a folder that is new gets a package.json, and a copy of the harness', async () => {
   const folder = join(folderOf({}), 'My Stand');
   await goal('.', 'init', '--project', folder);
   const { name, scripts, devDependencies } = JSON.parse(read(folder, 'package.json'));
   expect([name, scripts]).toEqual(['my-stand', { test: 'goal test', nightly: 'goal nightly' }]);
   // The workflow is the repository's own, and may run no script that a new project lacks.
   expect(read(folder, '.github/workflows/nightly.yml').match(/npm run \S+/g)).toEqual(['npm run nightly']);
-  expect(resolve(folder, devDependencies['goal-harness'].replace('file:', ''))).toBe(PACKAGE_FOLDER);
+  expect(devDependencies['goal-harness']).toBe(`file:goal-harness-${packageVersion()}.tgz`);
+  expect(existsSync(join(folder, `goal-harness-${packageVersion()}.tgz`))).toBe(true);
   expect(await goalJson(folder, 'init')).toMatchObject({ status: 0, created: [], added: [] });
 });
 

@@ -62,6 +62,23 @@ async function findHistory(nights, { why = '', deletedRuns = 0, renamedAfter = 0
   return result;
 }
 
+test('no action is older than its first major version that runs on Node 24', () => {
+  const first = {
+    checkout: 5,
+    'setup-node': 5,
+    'github-script': 8,
+    cache: 5,
+    'upload-artifact': 6,
+    'download-artifact': 7,
+  };
+  const used = steps.flatMap(({ uses }) => uses ?? []);
+  expect(used.length).toBeGreaterThan(0);
+  for (const action of used) {
+    const [, name, major] = /^actions\/([\w-]+).*@v(\d+)$/.exec(action);
+    expect(Number(major), action).toBeGreaterThanOrEqual(first[name]);
+  }
+});
+
 const TONIGHT = { kept: false };
 
 test.each([

@@ -6,7 +6,7 @@ import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
 import { partsOf, patternOf, saveBlock } from '../support/page.ts';
-import { execute, shell } from '../support/process.ts';
+import { BUILT_GOAL, execute, shell } from '../support/process.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'goal-package-'));
 const tool = (name) => `'${join(PACKAGE_FOLDER, 'node_modules', '.bin', name)}'`;
@@ -80,6 +80,13 @@ test('the tarball holds what users need, and nothing else', () => {
       'harness/lsp/vscode/syntaxes/goal.tmLanguage.json',
     ]),
   );
+});
+
+test('goal init packs the same files as npm', async () => {
+  const folder = emptyFolder('started');
+  await shell(folder, `node '${BUILT_GOAL}' init`);
+  const paths = (await shell(folder, `tar -tzf ${packed.filename}`)).trim().split('\n');
+  expect(paths.sort()).toEqual(packed.files.map(({ path }) => `package/${path}`).sort());
 });
 
 test('publint and attw find nothing wrong', async () => {

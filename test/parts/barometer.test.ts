@@ -5,12 +5,23 @@ import { createProject } from '../../harness/index.ts';
 const PROM = [40127, 36924, 23317, 23282, 33464, 28312];
 
 /** The datasheet's computation, in hundredths of a degree and of a millibar. */
-function compute(prom: number[], d1: number, d2: number) {
+function compute(prom: number[], d1: number, d2: number, order = 2) {
   const [c1, c2, c3, c4, c5, c6] = prom.map(BigInt);
   const dT = BigInt(d2) - (c5 << 8n);
-  const off = (c2 << 16n) + ((c4 * dT) >> 7n);
-  const sens = (c1 << 15n) + ((c3 * dT) >> 8n);
-  return [Number(2000n + ((dT * c6) >> 23n)), Number((((BigInt(d1) * sens) >> 21n) - off) >> 15n)];
+  let off = (c2 << 16n) + ((c4 * dT) >> 7n);
+  let sens = (c1 << 15n) + ((c3 * dT) >> 8n);
+  const temp = 2000n + ((dT * c6) >> 23n);
+  let t2 = 0n;
+  if (order === 2 && temp < 2000n) {
+    t2 = (dT * dT) >> 31n;
+    off -= (5n * (temp - 2000n) ** 2n) / 2n;
+    sens -= (5n * (temp - 2000n) ** 2n) / 4n;
+    if (temp < -1500n) {
+      off -= 7n * (temp + 1500n) ** 2n;
+      sens -= (11n * (temp + 1500n) ** 2n) / 2n;
+    }
+  }
+  return [Number(temp - t2), Number((((BigInt(d1) * sens) >> 21n) - off) >> 15n)];
 }
 
 function chip(prom: number[]) {
@@ -35,13 +46,27 @@ test("MS5611 agrees with the datasheet's example", () => {
 
 test.each([[PROM], [[52000, 51000, 32000, 28000, 31000, 27500]]])('MS5611 makes the round trip with %j', (prom) => {
   const words = chip(prom);
-  const examples: [number, number][] = [-4000, 1999, 2000, 8500].flatMap((t) => [1000, 120000].map((p) => [t, p]));
-  fc.assert(
-    fc.property(fc.integer({ min: -4000, max: 8500 }), fc.integer({ min: 1000, max: 120000 }), (t, p) => {
-      expect(compute(prom, ...words(t / 100, p / 100))).toEqual([t, p]);
-    }),
-    { seed: 5611, numRuns: 2000, examples },
-  );
+  const pressures = fc.sample(fc.integer({ min: 1000, max: 120000 }), {
+    seed: 5611,
+    numRuns: 97,
+    examples: [1000, 120000],
+  });
+  const wrong = [];
+  for (let t = -4000; t <= 8500; t += t < 2010 ? 1 : 11) {
+    const p = pressures[(t + 4000) % pressures.length];
+    const [d1, d2] = words(t / 100, p / 100);
+    const [temp, pressure] = compute(prom, d1, d2);
+    // Where both terms of TEMP step at the same count, no word gives the hundredth between.
+    const isSkipped = temp === t - 1 && compute(prom, d1, d2 + 1)[0] === t + 1;
+    if (pressure !== p || (temp !== t && !isSkipped)) wrong.push({ t, p, temp, pressure });
+  }
+  expect(wrong).toEqual([]);
+});
+
+test('a driver without the second order is some 3 mbar and 1.4 degrees off at 0 DEGC', () => {
+  const [temp, pressure] = compute(PROM, ...chip(PROM)(0, 1000), 1);
+  expect(temp).toBeGreaterThan(130);
+  expect(pressure - 100000).toBeGreaterThan(300);
 });
 
 test('MS5611 keeps its words within 24 bits', () => {

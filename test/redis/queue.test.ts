@@ -1,4 +1,6 @@
-import { expect, test, vi } from 'vitest';
+import { once } from 'node:events';
+import { createServer } from 'node:tls';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { runCampaign } from '../../dist/campaign/run-campaign.js';
 import { Project } from '../../dist/project/project.js';
 import { QueueRunner } from '../../dist/campaign/workers/queue/queue-runner.js';
@@ -8,8 +10,15 @@ import { freePort, goal, goalJson, PASSWORD, startRedis, startWorker } from './s
 
 const SOON = { timeout: 20_000 };
 
+/** The URL of a user who has the rights that the manual lists, less those in `denied`. */
+async function asUser(client, url, ...denied) {
+  await client.acl('SETUSER', 'ci', 'on', `>${PASSWORD}`, '~goal:*', '+@all', '-@dangerous', '+info', ...denied);
+  return url.replace('//', '//ci');
+}
+
 test('the same seed gives the same result on one worker, on two, and over Redis, and nothing is left there', async () => {
-  const { url, client } = await startRedis();
+  const { url: ofOwner, client } = await startRedis();
+  const url = await asUser(client, ofOwner);
   const worker = await startWorker(url);
   const folder = folderOf(CAMPAIGN);
   const on = async (...args) => ({ ...(await goalJson(folder, 'campaign', FILE, '--seed', '3', ...args)), wall: 0 });
@@ -104,4 +113,49 @@ test.each([['campaign', FILE], ['worker']])('goal %s names a closed port and a w
   const wrong = await goal(folder, ...command, '--queue', (await startRedis()).url.replace('@', '-not@'));
   expect([wrong.status, wrong.output]).toEqual([2, expect.stringContaining('Give its password')]);
   expect(JSON.stringify([closed, wrong])).not.toContain(PASSWORD);
+});
+
+test.each([['campaign', FILE], ['worker']])(
+  'goal %s refuses a cluster, and a user without INFO',
+  async (...command) => {
+    const folder = folderOf(CAMPAIGN);
+    const cluster = await startRedis('--cluster-enabled', 'yes', '--cluster-port', `${await freePort()}`);
+    expect(await goal(folder, ...command, '--queue', cluster.url)).toEqual({
+      status: 2,
+      output: expect.stringMatching(/^error: Redis at \S+ is in cluster mode/),
+    });
+    const { client, url } = await startRedis();
+    expect(await goal(folder, ...command, '--queue', await asUser(client, url, '-info'))).toEqual({
+      status: 2,
+      output: expect.stringMatching(/^error: .* cannot be used \(NOPERM .*'info'.*\nGive its user the rights/),
+    });
+  },
+);
+
+test.each(['-@scripting', '-bzpopmin'])('a worker whose user has %s says so, and ends', async (denied) => {
+  const { client, url } = await startRedis();
+  const worker = await startWorker(await asUser(client, url, denied));
+  const runner = await QueueRunner.open(Project.fromFiles(CAMPAIGN), SETTINGS, { url, wait: 60 });
+  expect(await worker.exited).toBe(2);
+  await runner.close();
+  expect(worker.output()).toMatch(/cannot be used \(.*\nGive its user the rights/);
+});
+
+test('a campaign that may not read the answers says so, and ends', async () => {
+  const { client, url } = await startRedis();
+  await startWorker(url);
+  const denied = await asUser(client, url, '-xread');
+  const { status, output } = await goal(folderOf(CAMPAIGN), 'campaign', FILE, '--queue', denied);
+  expect(status).not.toBe(0);
+  expect(output).toMatch(/cannot be used \(NOPERM .*'xread'/);
+});
+
+test('rediss:// sends the name of the server', async () => {
+  const names = [];
+  const SNICallback = (name, done) => done(new Error('There is no certificate.'), names.push(name));
+  const server = createServer({ SNICallback }).listen(0, 'localhost');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  expect((await goal(folderOf({}), 'worker', '--queue', `rediss://localhost:${server.address().port}`)).status).toBe(2);
+  expect(names).toEqual(['localhost']);
 });

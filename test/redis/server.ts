@@ -1,9 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
-import { tmpdir } from 'node:os';
 import { Redis } from 'ioredis';
 import { onTestFinished, vi } from 'vitest';
+import { folderOf } from '../support/project.ts';
 
 export const PASSWORD = 'open-sesame';
 
@@ -27,10 +27,21 @@ async function start(command: string, args: string[], ready: string) {
   return { child, exited, output: () => output };
 }
 
-export async function startRedis() {
+export async function startRedis(...settings: string[]) {
   const port = await freePort();
-  const args = ['--port', `${port}`, '--bind', '127.0.0.1', '--requirepass', PASSWORD, '--save', '', '--dir', tmpdir()];
-  const { child } = await start('redis-server', args, 'Ready to accept');
+  const args = [
+    '--port',
+    `${port}`,
+    '--bind',
+    '127.0.0.1',
+    '--requirepass',
+    PASSWORD,
+    '--save',
+    '',
+    '--dir',
+    folderOf({}),
+  ];
+  const { child } = await start('redis-server', [...args, ...settings], 'Ready to accept');
   const client = new Redis({ host: '127.0.0.1', port, password: PASSWORD, retryStrategy: () => null });
   client.on('error', () => undefined);
   onTestFinished(() => client.disconnect());

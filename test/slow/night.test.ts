@@ -1,12 +1,13 @@
 // Real nights, each with a Vitest and an Allure of its own.
 import { appendFileSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, test, vi } from 'vitest';
 import { runNight } from '../../harness/apps/nightly/night.ts';
 import { planOf } from '../../harness/apps/nightly/plan.ts';
 import { readSettings } from '../../harness/apps/nightly/settings.ts';
 import { loadProject } from '../../harness/project/load.ts';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
+import { expectAllGone, pidsIn } from '../links/rig.ts';
 import { goal, goalJson } from '../support/cli.ts';
 import { folderOf } from '../support/project.ts';
 import { codesOf, latest, ONE_GAUGE, STAND, start } from '../nightly/support.ts';
@@ -45,6 +46,20 @@ test('a green night, a killed one and a red one', SLOW, async () => {
     ['NO-GO', true],
   ]);
   expect(readdirSync(join(folder, 'reports')).sort()).toEqual(['history.json', 'latest']);
+});
+
+test.each([
+  ['nightly', 'SIGTERM'],
+  ['nightly', 'SIGKILL'],
+  ['test', 'SIGKILL'],
+])('goal %s leaves no process after %s, not even a worker that is busy', async (command, signal) => {
+  const busy = `import 'goal-harness'; import { writeFileSync } from 'node:fs'; import { test } from 'vitest';
+    test('never ends', () => { writeFileSync('pids', process.pid + '\\n' + process.ppid); for (;;); });`;
+  const folder = folderOf({ 'models/stand.model': STAND['models/stand.model'], 'busy.test.ts': busy });
+  const { child } = start(folder, command);
+  await vi.waitUntil(() => pidsIn(folder).length === 2, { timeout: 100_000 });
+  child.kill(signal);
+  await expectAllGone(folder, 2);
 });
 
 test('an edit during the night, and an Allure that fails, are each NO-GO', SLOW, async () => {

@@ -4,14 +4,13 @@ import { createRequire } from 'node:module';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { readTextFile } from '../../formats/text.ts';
-import { PACKAGE_FOLDER } from '../../project/package.ts';
-import { pathIn } from '../../project/paths.ts';
+import { PACKAGE_FOLDER, packageVersion } from '../../project/package.ts';
 import { UsageError } from '../../core/usage-error.ts';
 
 export const MANIFEST = 'package.json';
 
 const TABLE = z.record(z.string(), z.unknown()).optional();
-const SHAPE = z.looseObject({ scripts: TABLE, dependencies: TABLE, devDependencies: TABLE, peerDependencies: TABLE });
+const SHAPE = z.looseObject({ scripts: TABLE, dependencies: TABLE, devDependencies: TABLE });
 type Manifest = z.infer<typeof SHAPE>;
 
 /** Matches an empty test script, or the one that `npm init` writes. */
@@ -23,6 +22,8 @@ export interface ManifestEdit {
   readonly added: readonly string[];
   /** True if `npm test` runs the GOAL tests. */
   readonly runsTests: boolean;
+  /** The file of the project that must hold the packed harness, unless the project has the harness already. */
+  readonly tarball: string | undefined;
 }
 
 export function editManifest(root: string): ManifestEdit {
@@ -39,14 +40,15 @@ export function editManifest(root: string): ManifestEdit {
   const { test = '', nightly } = manifest.scripts ?? {};
   if (typeof test === 'string' && PLACEHOLDER.test(test)) add('scripts', 'test', 'goal test');
   if (nightly === undefined) add('scripts', 'nightly', 'goal nightly');
-  if (lacks('goal-harness') && !findsHarness(path))
-    add('devDependencies', 'goal-harness', `file:${pathIn(root, PACKAGE_FOLDER)}`);
+  const tarball = lacks('goal-harness') && !findsHarness(path) ? `goal-harness-${packageVersion()}.tgz` : undefined;
+  if (tarball) add('devDependencies', 'goal-harness', `file:${tarball}`);
+  // The Vitest that the harness is developed with runs on every Node that the harness does. A later one may not.
   const own = parse(readTextFile(join(PACKAGE_FOLDER, MANIFEST)));
-  if (lacks('vitest')) add('devDependencies', 'vitest', own.peerDependencies?.vitest);
+  if (lacks('vitest')) add('devDependencies', 'vitest', own.devDependencies?.vitest);
 
   const indent = /^[ \t]+(?=")/m.exec(before)?.[0] ?? 2;
   const text = `${JSON.stringify(manifest, null, indent)}\n`.replaceAll('\n', before.includes('\r\n') ? '\r\n' : '\n');
-  return { text, added, runsTests: /\bgoal test\b/.test(String(manifest.scripts?.test)) };
+  return { text, added, tarball, runsTests: /\bgoal test\b/.test(String(manifest.scripts?.test)) };
 }
 
 function parse(text: string): Manifest {

@@ -3,6 +3,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { ALLURE_CONFIG } from '../../report/allure/categories.ts';
 import { testKey } from '../../analysis/readiness/evidence.ts';
+import { guardProcess, OWN_GROUP } from '../../links/controller/reaper.ts';
 import { packData, selfContained } from './allure-page.ts';
 import { causeIn, fileBeside, startScript } from './child.ts';
 
@@ -43,10 +44,13 @@ export async function generateAllure(
   );
 
   const args = ['generate', ALLURE_RESULTS, '--config', 'allurerc.json', '--output', 'allure'];
-  const { failure, output } = await startScript(fileBeside('allure', '../cli.js'), args, {
+  const { child, ended } = startScript(fileBeside('allure', '../cli.js'), args, {
     cwd: work,
     stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
-  }).ended;
+    detached: OWN_GROUP,
+  });
+  guardProcess(child);
+  const { failure, output } = await ended;
   // Allure ends with status 0 whatever has failed, so what it wrote is the proof.
   const points = readFileSync(historyPath, 'utf8').split('\n').filter(Boolean);
   if (failure || points.length <= history.length)

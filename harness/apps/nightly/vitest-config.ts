@@ -4,6 +4,7 @@ import type { Plugin, ViteUserConfig } from 'vitest/config';
 import type { Reporter } from 'vitest/node';
 import { goal } from '../vitest/index.ts';
 import { Sources } from '../vitest/sources.ts';
+import { endWithParent } from './end-with-parent.ts';
 import type { VitestOptions } from './messages.ts';
 import { relayReporter } from './relay.ts';
 import { literally, scriptProject } from './script-project.ts';
@@ -29,9 +30,7 @@ const reporting: Plugin = {
   },
 };
 
-// A command that is killed takes its tests with it.
-process.on('disconnect', () => process.exit(1));
-process.channel?.unref?.();
+endWithParent();
 
 const common = { root, cacheDir: join(root, '.goal', 'vite'), envDir: false, css: { postcss: {} } } as const;
 

@@ -4,7 +4,7 @@ import pTimeout from 'p-timeout';
 import { folderOf, type Folder } from './folder.ts';
 import { LinkFault, type Link } from '../link.ts';
 import { Output, PROMPT, Tail } from './output.ts';
-import { guard } from './reaper.ts';
+import { guardProcess, OWN_GROUP } from './reaper.ts';
 
 /** The time allowed for a process to exit once its input has ended, and for the last output of one that has exited. */
 const GRACE_MILLISECONDS = 250;
@@ -15,7 +15,7 @@ export class Child {
   readonly #timeout: number;
   readonly #folder: Folder;
   readonly #process: ChildProcessWithoutNullStreams;
-  readonly #killGroup: (() => void) | undefined;
+  readonly #killGroup: () => void;
   readonly #exited: Promise<void>;
   readonly #stdoutTail = new Tail();
   readonly #stderrTail = new Tail();
@@ -28,15 +28,13 @@ export class Child {
     this.#timeout = link.timeout;
     this.#folder = folderOf(link);
     try {
-      // It gets a process group of its own, so that whatever it starts can be killed with it.
-      const detached = process.platform !== 'win32';
-      this.#process = spawn(program, words, { cwd: this.#folder.path, detached, windowsHide: true });
+      this.#process = spawn(program, words, { cwd: this.#folder.path, detached: OWN_GROUP, windowsHide: true });
     } catch (error) {
       this.#folder.release();
       throw error;
     }
     const child = this.#process;
-    this.#killGroup = child.pid === undefined ? undefined : guard(child.pid);
+    this.#killGroup = guardProcess(child);
     this.#exited = new Promise((resolve) => {
       child.on('error', (error) => resolve(this.#fail(cannotStart(program, error))));
       child.on('exit', (status, signal) => resolve(this.#onExit(status, signal)));
@@ -121,7 +119,6 @@ export class Child {
    * Reports an exit after a short wait. The pipes may still hold output, or be held open by a process that it started.
    */
   #onExit(status: number | null, signal: string | null): void {
-    this.#killGroup?.();
     const fail = () => this.#fail(new LinkFault(signal ? `was ended by ${signal}` : `exited with status ${status}`));
     this.#process.once('close', fail);
     setTimeout(fail, GRACE_MILLISECONDS).unref();
@@ -129,7 +126,7 @@ export class Child {
 
   #fail(fault: LinkFault): void {
     this.#fault ??= fault;
-    this.#killGroup?.();
+    this.#killGroup();
     for (const stream of this.#process.stdio ?? []) stream?.destroy();
     this.#waiting?.reject(this.#fault);
     this.#waiting = undefined;

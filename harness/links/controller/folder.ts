@@ -3,7 +3,7 @@ import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import type { Link } from '../link.ts';
-import { guard } from './reaper.ts';
+import { guardFolder } from './reaper.ts';
 
 export interface Folder {
   readonly path: string;
@@ -14,7 +14,7 @@ export interface Folder {
 export function folderOf({ root, path, files }: Link): Folder {
   if (root !== undefined) return { path: join(root, dirname(path)), release: () => undefined };
   const scratch = mkdtempSync(join(tmpdir(), 'goal-link-'));
-  const folder = { path: join(scratch, dirname(path)), release: guard(scratch) };
+  const folder = { path: join(scratch, dirname(path)), release: guardFolder(scratch) };
   try {
     mkdirSync(folder.path, { recursive: true });
     for (const [file, bytes] of files) {

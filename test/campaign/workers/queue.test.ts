@@ -15,6 +15,9 @@ describe('an address', () => {
     });
   });
 
+  test('for TLS names its server', () =>
+    expect(parseAddress('rediss://localhost').options.tls).toEqual({ servername: 'localhost' }));
+
   test.each([
     'secret',
     'http://:secret@localhost',

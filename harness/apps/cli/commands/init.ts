@@ -9,6 +9,7 @@ import { UsageError } from '../../../core/usage-error.ts';
 import { EXIT, type Context } from '../context.ts';
 import { editManifest, MANIFEST, type ManifestEdit } from '../manifest.ts';
 import { writeWhole } from '../output-file.ts';
+import { packHarness } from '../pack.ts';
 
 /** The starter's files end in `.txt`, so that they are not sources of any project and npm packs them all. */
 const STARTER = join(PACKAGE_FOLDER, 'harness', 'apps', 'cli', 'starter');
@@ -50,6 +51,7 @@ export function define(command: Command, context: Context): void {
     context.print(
       lines.join('\n'),
       !changes.example && 'The project has sources of its own, so no example was added.',
+      manifest.tarball && `Commit ${manifest.tarball} with the project, so that it installs on any machine.`,
       `Next: \`npm install\`, then \`${test}\`. \`npx goal nightly\` writes the readiness report.`,
     );
   });
@@ -59,13 +61,14 @@ async function initialize(root: string): Promise<Changes> {
   const manifest = editManifest(root);
   mkdirSync(root, { recursive: true });
   const changes: Changes = { created: [], kept: [], example: !hasSources(root), manifest };
-  for (const path of [...(changes.example ? EXAMPLE : []), WORKFLOW, '.gitignore']) {
+  const { tarball } = manifest;
+  for (const path of [...(changes.example ? EXAMPLE : []), WORKFLOW, '.gitignore', ...(tarball ? [tarball] : [])]) {
     const target = join(root, path);
     const isTaken = lstatSync(target, { throwIfNoEntry: false }) !== undefined;
     (isTaken ? changes.kept : changes.created).push(path);
     if (isTaken) continue;
     mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(target, readFileSync(templateOf(path)), { flag: 'wx' });
+    writeFileSync(target, path === tarball ? await packHarness() : readFileSync(templateOf(path)), { flag: 'wx' });
   }
   const path = join(root, MANIFEST);
   if (!existsSync(path)) changes.created.push(MANIFEST);

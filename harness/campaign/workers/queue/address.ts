@@ -1,4 +1,5 @@
 // Parses the address of the Redis server, and keeps its password out of every message.
+import { isIP } from 'node:net';
 
 /** The queue cannot be used. The message never holds a password. */
 export class QueueError extends Error {
@@ -21,13 +22,16 @@ export function parseAddress(text: string, password = process.env.GOAL_QUEUE_PAS
   try {
     const url = new URL(text);
     if (/^rediss?:$/.test(url.protocol) && url.hostname && /^\/?\d*$/.test(url.pathname) && !url.search && !url.hash) {
+      const host = url.hostname.replace(/^\[|\]$/g, '');
+      // Node sends no server name unless it is given one, and TLS allows no IP address there.
+      const tls = isIP(host) ? {} : { servername: host };
       const options = {
-        host: url.hostname.replace(/^\[|\]$/g, ''),
+        host,
         port: Number(url.port || 6379),
         db: Number(url.pathname.slice(1)),
         username: decodeURIComponent(url.username) || undefined,
         password: decodeURIComponent(url.password) || password,
-        tls: url.protocol === 'rediss:' ? {} : undefined,
+        tls: url.protocol === 'rediss:' ? tls : undefined,
       };
       return { shown: `${url.protocol}//${url.host}${url.pathname}`, options };
     }

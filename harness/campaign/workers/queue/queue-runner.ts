@@ -50,9 +50,8 @@ export class QueueRunner implements TrialRunner {
     const shared = { connection: store.redis, prefix: PREFIX };
     this.#queue = new Queue(this.#id, { ...shared, defaultJobOptions: JOB, streams: { events: { maxLen: 4000 } } });
     this.#events = new QueueEvents(this.#id, { ...shared, lastEventId: '0' });
-    // `#watch` reports a lost connection.
-    this.#queue.on('error', () => undefined);
-    this.#events.on('error', () => undefined);
+    this.#queue.on('error', store.noteError);
+    this.#events.on('error', store.noteError);
     this.#events.on('completed', ({ jobId, returnvalue }) => this.#awaited.get(jobId)?.(returnvalue));
     this.#events.on('failed', ({ jobId, failedReason }) => {
       if (this.#awaited.has(jobId)) this.#ended.abort(new Error(`No worker could make a run: ${failedReason}`));

@@ -33,7 +33,7 @@ interface Subscription {
   end(): Promise<void>;
 }
 
-/** Resolves once the signal is aborted. Rejects with a `QueueError` if Redis cannot be reached, or is lost. */
+/** Resolves once the signal is aborted. Rejects with a `QueueError` if Redis cannot be used, or is lost. */
 export async function serveQueue(options: WorkerOptions): Promise<void> {
   const { threads, signal, onEvent } = options;
   const store = await Store.open(parseAddress(options.url));
@@ -119,13 +119,18 @@ function serve(
   const worker = new Worker(id, answer, {
     connection: store.redis,
     prefix: PREFIX,
+    autorun: false,
     concurrency: threads,
     lockDuration: LEASE_MILLISECONDS,
     stalledInterval: LEASE_MILLISECONDS / 4,
     maxStalledCount: MAX_STALLS,
   });
-  // A lost connection ends the loop above, and a lost lease only means that another worker makes those runs.
-  worker.on('error', () => undefined);
+  worker.on('error', store.noteError);
+  // A worker that ran although it could not start would retry without a pause, and never let a signal through.
+  worker
+    .waitUntilReady()
+    .then(() => worker.run())
+    .catch((error: Error) => worker.closing ?? store.refuse(error));
   onEvent({ kind: 'serving', program: settings.program, sources });
 
   return {

@@ -1,6 +1,6 @@
 // Connects to Redis, and reads and writes a campaign's keys. All of them, including BullMQ's, begin with `goal:ID:`.
 // The keys `offer` and `seats` hold the announcement and the heartbeats; other versions look for those names.
-import { Redis } from 'ioredis';
+import { Redis, ReplyError } from 'ioredis';
 import pTimeout from 'p-timeout';
 import { QueueError, type Address } from './address.ts';
 
@@ -17,6 +17,18 @@ const ANNOUNCEMENT_SECONDS = 120;
 const ANSWER_MILLISECONDS = 10_000;
 const RECONNECT = { times: 10, milliseconds: 500 };
 
+const SINGLE_SERVER = 'Use a single Redis server, with `cluster-enabled no`.';
+const HINTS: readonly (readonly [RegExp, string])[] = [
+  [/AUTH|WRONGPASS/, 'Give its password in the URL, or in GOAL_QUEUE_PASSWORD.'],
+  [/NOPERM|ACL|can't run this command/, `Give its user the rights \`~${PREFIX}:* +@all -@dangerous +info\`.`],
+  [/cluster mode/, SINGLE_SERVER],
+  [/READONLY/, 'Name the primary, and not a replica.'],
+];
+
+/** True if Redis answered with an error. Some pass by themselves, as while it starts or is busy. */
+const isRefusal = (error: unknown) =>
+  error instanceof ReplyError && !/^(LOADING|BUSY|NOSCRIPT|UNBLOCKED)\b/.test((error as Error).message);
+
 const key = (id: string, name: string) => `${PREFIX}:${id}:${name}`;
 
 export class Store {
@@ -24,12 +36,15 @@ export class Store {
   readonly shown: string;
   #wasReady = false;
   #fault: string | undefined;
+  #refusal: Error | undefined;
 
   private constructor({ shown, options }: Address) {
     this.shown = shown;
     this.redis = new Redis({
       ...options,
       maxRetriesPerRequest: null,
+      // `open` makes the first check, since the library's own only prints a warning if INFO is refused.
+      enableReadyCheck: false,
       retryStrategy: (times) => (this.#wasReady && times <= RECONNECT.times ? RECONNECT.milliseconds : null),
     });
     this.redis.on('error', (error: NodeJS.ErrnoException) => (this.#fault = error.code ?? error.message));
@@ -40,12 +55,26 @@ export class Store {
     const store = new Store(address);
     try {
       await store.#ask(store.redis.select(address.options.db));
+      if (/^cluster_enabled:1/m.test(await store.#ask(store.redis.info('cluster'))))
+        throw new QueueError(`Redis at ${store.shown} is in cluster mode, which is not supported.`, SINGLE_SERVER);
     } catch (error) {
       store.close();
       throw error;
     }
-    store.#wasReady = true;
+    store.#wasReady = store.redis.options.enableReadyCheck = true;
     return store;
+  }
+
+  /**
+   * Takes an error of BullMQ's, which would retry a refused command for ever. A refusal fails the next question here.
+   * Other errors can be ignored: a lost connection fails it too, and a lost lease only gives its runs to another worker.
+   */
+  readonly noteError = (error: Error): void => {
+    if (isRefusal(error)) this.refuse(error);
+  };
+
+  refuse(error: Error): void {
+    this.#refusal ??= error;
   }
 
   close(): void {
@@ -103,15 +132,17 @@ export class Store {
   async #ask<Reply>(question: Promise<Reply>): Promise<Reply> {
     try {
       const message = `no answer in ${ANSWER_MILLISECONDS / 1000} s`;
-      return await pTimeout(question, { milliseconds: ANSWER_MILLISECONDS, message });
+      const reply = await pTimeout(question, { milliseconds: ANSWER_MILLISECONDS, message });
+      if (this.#refusal) throw this.#refusal;
+      return reply;
     } catch (error) {
       const { password } = this.redis.options;
       const cause = this.#fault ?? (error as Error).message;
+      const isLost = this.#wasReady && error !== this.#refusal && !isRefusal(error);
       throw new QueueError(
-        `Redis at ${this.shown} ${this.#wasReady ? 'was lost' : 'cannot be used'} (${password ? cause.replaceAll(password, '***') : cause}).`,
-        /AUTH|WRONGPASS/.test(cause)
-          ? 'Give its password in the URL, or in GOAL_QUEUE_PASSWORD.'
-          : 'Check that it is running, and that this machine can reach its port.',
+        `Redis at ${this.shown} ${isLost ? 'was lost' : 'cannot be used'} (${password ? cause.replaceAll(password, '***') : cause}).`,
+        HINTS.find(([pattern]) => pattern.test(cause))?.[1] ??
+          'Check that it is running, and that this machine can reach its port.',
       );
     }
   }
