@@ -40,7 +40,7 @@ function parser<Tree extends { readonly diagnostics: readonly Diagnostic[] }>(
 
 export const goalTree = parser<GoalFile>(parseGoal, { text: '', programs: [] });
 const readModel = parser<ModelFile>(parseModel, { systems: [], broken: true }, modelCodec);
-export const databankTree = parser<DatabankFile>(parseDatabank, { rows: [], broken: true });
+export const databankTree = parser<DatabankFile>(parseDatabank, { rows: [], ignoredColumns: [], broken: true });
 export const requirementsTree = parser<RequirementsFile>(parseRequirements, { requirements: [], broken: true });
 
 /** The declarations of about this many files are stored in one cache entry. */

@@ -35,7 +35,7 @@ test('a formula that failed or was never computed is not taken for an empty cell
   const file = read({
     A: [HEADER, ['P', 'C', '', ['t="e"', '<f>1/0</f><v>#DIV/0!</v>']], ['Q', 'C', '', ['', '<f>1+1</f>']]],
   });
-  expect(said(file)).toEqual([expect.stringMatching(/^2:.*#DIV\/0!/), expect.stringMatching(/^3:.*#UNCOMPUTED!/)]);
+  expect(said(file)).toEqual([expect.stringMatching(/^2:.*#DIV\/0!.*See also line 3/)]);
 });
 
 test('of several tables, only one named as the file is will do', () => {

@@ -82,12 +82,12 @@ describe('numbers', () => {
 test.each([
   ['', /No row has the headings `name` and `type`/],
   ['name,type,Type\nP,C,D', /^1:11 Two columns/],
-  ['name,type\nP,analog', /^2:3 `analog` cannot stand in the column `type`/],
+  ['name,type\nP,gauge', /^2:3 `gauge` cannot stand in the column `type`/],
   ['name,type\nP', /no type/],
   ['name,type\n,C', /no name/],
   ['name,type\n#REF!,C', /`#REF!`/],
   ['name,type,unit\nP\tC\tPSI', /^2:1 `P C PSI` cannot stand in the column `name`/],
-  ['name,type\nTANK LEVEL,C', /A name is a letter/],
+  ['name,type\n207,C', /A name has a letter/],
   ['name,type,initial\nP,C,\u20135', /en dash/],
   ['name,type,initial\nP,C,14,7', /4 cells, but the header has 3/],
   ['name,type,initial,high\nP,C,14,7,\nQ,C,1,2', /5 cells/],
@@ -107,7 +107,7 @@ test.each([
 });
 
 test('a heading that is nearly a known one gets a warning, or an error if a verdict could depend on it', () => {
-  const file = databank('name,type,Units,intial,Low Alarm,status,notes,row\nP,C');
+  const file = databank('name,type,Untis,intial,Alarm Lwo,status,notes,row\nP,C');
   expect(file.diagnostics.map(({ severity }) => severity)).toEqual(['error', 'error', 'warning']);
   expect(file.diagnostics.map(({ hint }) => /`(.*)`/.exec(hint)[1])).toEqual(['unit', 'initial', 'alarm low']);
 });

@@ -1,4 +1,5 @@
 // Gives the public API its simulation, which a caller advances step by step.
+import { variableName } from '../../core/variable-name.ts';
 import { FAILURE_KINDS, FAILURES, FIXED_KINDS } from '../../core/failures.ts';
 import type { Variable, VariableId } from '../../model/check/variable.ts';
 import { nearest } from '../../core/nearest.ts';
@@ -26,7 +27,7 @@ export function steppable<Plant extends Values<Plant>>(simulation: Simulation): 
 
   const find = (name: string): Variable & { id: VariableId } => {
     const { ids, variables, name: plant } = simulation.names;
-    const id = ids.get(name.toUpperCase());
+    const id = ids.get(variableName(name));
     if (id !== undefined) return { ...variables[id]!, id };
     if (Object.hasOwn(BUILT_IN, name.toUpperCase())) throw new RangeError(`${name} is built in, and can only be read.`);
     const similar = nearest(name.toUpperCase(), ids.keys());

@@ -92,6 +92,15 @@ export const misnamedColumn = defineError(
   ],
 );
 
+export const ignoredRow = defineWarning(
+  'ignored-row',
+  'A row of the databank is left out, since its type is neither a number nor a state.',
+  (name: string, type: string) => [
+    `${name} is left out, since a ${type} is neither a number nor a state.`,
+    'Delete the row, or start it with `#`.',
+  ],
+);
+
 export const ignoredColumn = defineWarning(
   'ignored-column',
   'A column is ignored, though its heading is close to one that has a meaning.',

@@ -4,45 +4,75 @@ import { ambiguousNumber, badCell } from '../../core/diagnostics/syntax.ts';
 import type { Range } from '../../core/failures.ts';
 import type { Source } from '../../core/location.ts';
 import { claimMemory } from '../../core/memory.ts';
+import { unitsDiffer } from '../../core/units/convert.ts';
 import { unitName } from '../../core/units/spelling.ts';
-import { explainOddCharacter, normalName, plainCharacters } from '../../core/syntax/text/characters.ts';
+import { unitOf } from '../../core/units/unit.ts';
+import { normalName, plainCharacters } from '../../core/syntax/text/characters.ts';
 import { Problems } from '../../core/syntax/text/problems.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
+import { HEADING_ALIASES } from './channel-words.ts';
+import { channelReader, refuseCell, type Channel } from './channels.ts';
 import { FAILURE_CELL_FORM, splitFailures, type Ends } from './failures.ts';
-import { numberReader, withoutUnit } from './numbers.ts';
+import { candidatesFor } from './header.ts';
+import { ignoredColumns } from './ignored-columns.ts';
+import { numberReader, splitRange, withoutUnit } from './numbers.ts';
 import { readTable, type Row, type Table } from './table.ts';
 import type { DatabankFile, DatabankRow, RowFailure } from './tree.ts';
 
 const LIMITS = ['low', 'high', 'alarm low', 'alarm high'] as const;
 const RATE = 'failures per hour';
+/** Some lists give `low` and `high` in one column, and `states` in two. */
+const OTHER_FORMS = ['range', 'on state', 'off state'] as const;
 export const DATABANK_COLUMNS = {
   required: ['name', 'type'],
-  optional: ['unit', 'states', 'initial', ...LIMITS, 'role', 'console', 'description', 'hardware', 'may fail', RATE],
+  optional: [
+    'unit',
+    'states',
+    'initial',
+    ...LIMITS,
+    'role',
+    'console',
+    'description',
+    'hardware',
+    'may fail',
+    RATE,
+    ...OTHER_FORMS,
+  ],
   decisive: ['unit', 'states', 'initial', 'low', 'high', 'role', 'may fail'],
+  aliases: HEADING_ALIASES,
 } as const;
 
 type Column = (typeof DATABANK_COLUMNS)['required' | 'optional'][number];
 type Fields = Partial<DatabankRow>;
 
-const TYPES = new Map<string, 'C' | 'D'>([
-  ['C', 'C'],
-  ['CONTINUOUS', 'C'],
-  ['D', 'D'],
-  ['DISCRETE', 'D'],
-]);
 const ROLES = ['sensor', 'command', 'physical'] as const;
 /** A spreadsheet writes TRUE and FALSE in the language of its user. */
 export const ON = /^(?:ON|TRUE|YES|WAHR|VRAI|VERDADERO|VERO|1(?:[.,]0{1,2})?)$/;
 export const OFF = /^(?:OFF|FALSE|NO|FALSCH|FAUX|FALSO|0(?:[.,]0+)?)$/;
-const PLACEHOLDER = /^(?:[-\u2013\u2014]+|N\/A)$/i;
+const PLACEHOLDER = /^(?:[-\u2013\u2014]+|N\/?A)$/i;
+const RANGE_FORM = 'Write a range as `0 to 500`, with its unit after it if you wish.';
+const NO_UNIT = /^(?:none|unitless|dimensionless|no units?)$/i;
 
 export function parseDatabank(source: Source): DatabankFile {
   const problems = new Problems();
   const table = readTable<Column>(source, DATABANK_COLUMNS, problems);
+  const typeColumns = candidatesFor('type', table.header?.cells ?? [], DATABANK_COLUMNS);
+  const read = [...table.places].flatMap(([column, index]) => (isOverruled(column, table) ? [] : index));
+  const ignored = ignoredColumns(source.file, table, [...read, ...typeColumns], problems);
+  const readChannel = channelReader(source.file, table, typeColumns, problems);
   const reader = new RowReader(table, problems);
-  const rows = table.rows.flatMap((row) => (problems.stopped ? [] : (reader.read(row) ?? [])));
+  const rows = table.rows.flatMap((row) => {
+    const channel = problems.stopped ? undefined : readChannel(row);
+    return channel ? reader.read(row, channel) : [];
+  });
   const diagnostics = problems.inOrder();
-  return { file: source.file, rows, broken: hasErrors(diagnostics), diagnostics };
+  return { file: source.file, rows, ignoredColumns: ignored, broken: hasErrors(diagnostics), diagnostics };
+}
+
+function isOverruled(column: Column, { places }: Table<Column>): boolean {
+  if (column === 'range') return places.has('low') || places.has('high');
+  if (column !== 'on state' && column !== 'off state') return false;
+  return places.has('states') || !places.has('on state') || !places.has('off state');
 }
 
 class RowReader {
@@ -53,52 +83,58 @@ class RowReader {
   constructor(table: Table<Column>, problems: Problems) {
     this.#table = table;
     this.#problems = problems;
-    const numbers = table.rows.flatMap((row) =>
-      ['initial' as const, ...LIMITS].map((column) => this.#digits(row, column)),
-    );
+    const numbers = table.rows.flatMap((row) => [
+      ...['initial' as const, ...LIMITS].map((column) => withoutUnit(table.cell(row, column), table.cell(row, 'unit'))),
+      ...(splitRange(this.#text(row, 'range') ?? '')?.ends ?? []),
+    ]);
     this.#readNumber = numberReader(numbers.filter(Boolean), table.delimiter);
   }
 
-  read(row: Row): DatabankRow | undefined {
+  read(row: Row, { name, type, role, unit }: Channel): DatabankRow {
     claimMemory();
-    const name = this.#table
-      .cell(row, 'name')
-      .replace(/^<(.*)>$/, '$1')
-      .trim();
-    if (!/^[A-Z][\w:]*$/i.test(name) || /:(?![A-Z])/i.test(name)) {
-      return this.#refuse(
-        row,
-        'name',
-        'A name is a letter, then letters, digits and `_`; in a copy it is `COPY:NAME`.',
-      );
-    }
-    const type = TYPES.get(this.#table.cell(row, 'type').toUpperCase());
-    if (!type) return this.#refuse(row, 'type', 'The type is `C` or `continuous`, `D` or `discrete`.');
     const fields: Fields = {
-      ...(type === 'C' ? this.#continuous(row) : this.#discrete(row)),
-      role: this.#role(row),
+      ...(type === 'C' ? this.#continuous(row, unit) : this.#discrete(row)),
+      role: this.#role(row) ?? role,
       console: this.#text(row, 'console'),
       description: this.#text(row, 'description'),
       hardware: this.#text(row, 'hardware'),
       ...this.#failures(row, type),
     };
     const filled: Fields = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
-    return { name: name.toUpperCase(), at: this.#table.locate(row, 'name'), type, ...filled };
+    return { name, at: this.#table.locate(row, 'name'), type, ...filled };
   }
 
-  #continuous(row: Row): Fields {
+  #continuous(row: Row, unitInName: string | undefined): Fields {
     if (this.#text(row, 'states')) this.#refuse(row, 'states', 'Only a discrete has states.');
-    const unit = this.#text(row, 'unit');
-    const [low, high] = this.#range(row, 'low', 'high');
-    const [alarmLow, alarmHigh] = this.#range(row, 'alarm low', 'alarm high');
+    const cell = this.#text(row, 'range');
+    const range = cell ? (splitRange(cell) ?? this.#refuse(row, 'range', RANGE_FORM)) : undefined;
+    const unit = this.#unit(row, [unitInName, range?.unit]);
+    const [low, high] = range
+      ? this.#inOrder(row, 'range', ...range.ends.map((end) => this.#read(row, 'range', end, RANGE_FORM)))
+      : this.#limits(row, 'low', 'high', unit);
+    const [alarmLow, alarmHigh] = this.#limits(row, 'alarm low', 'alarm high', unit);
     return {
       unit: unit && unitName(plainCharacters(unit)),
-      initial: this.#number(row, 'initial'),
+      initial: this.#number(row, 'initial', unit),
       low,
       high,
       alarmLow,
       alarmHigh,
     };
+  }
+
+  /** `others` are the units that the row states outside the column for them. */
+  #unit(row: Row, others: readonly (string | undefined)[]): string | undefined {
+    const own = this.#text(row, 'unit')?.replace(/^[[({](.*)[\])}]$/, '$1');
+    const [unit, ...rest] = [own, ...others].filter((each) => each !== undefined);
+    const rival = rest.find((other) => unitsDiffer(unitOf(other), unitOf(unit!)));
+    if (rival) {
+      const message = `This row has two units, ${excerpt(unit!)} and ${excerpt(rival)}.`;
+      const hint =
+        "Give its name and its range in the row's unit. A signal's range, such as 4-20 mA, needs another heading.";
+      this.#problems.addOnce('units', badCell(this.#table.locate(row, 'unit'), message, hint));
+    }
+    return unit && !NO_UNIT.test(unit) && !PLACEHOLDER.test(unit) ? unit : undefined;
   }
 
   #discrete(row: Row): Fields {
@@ -122,9 +158,11 @@ class RowReader {
 
   #states(row: Row): DatabankRow['states'] {
     const cell = this.#text(row, 'states');
-    if (!cell) return undefined;
-    const [on, off, ...more] = cell.split('/').map(normalName);
+    const words = cell?.split('/') ?? [this.#text(row, 'on state') ?? '', this.#text(row, 'off state') ?? ''];
+    if (!cell && !words.some(Boolean)) return undefined;
+    const [on, off, ...more] = words.map(normalName);
     if (on && off && on !== off && more.length === 0 && on !== 'OFF' && off !== 'ON') return [on, off];
+    if (!cell) return this.#refuse(row, 'on state', 'Give each state a word of its own. That for ON cannot be `OFF`.');
     return this.#refuse(row, 'states', 'Give two different words with the one for ON first, as in `OPEN/CLOSED`.');
   }
 
@@ -162,49 +200,49 @@ class RowReader {
     return { failures };
   }
 
-  #range(row: Row, lowColumn: Column, highColumn: Column): (number | undefined)[] {
-    const [low, high] = [this.#number(row, lowColumn), this.#number(row, highColumn)];
+  /** An accountant's format shows 0 as a dash. So a lone dash means no limit only for an alarm, which no verdict needs. */
+  #limits(row: Row, low: Column, high: Column, unit: string | undefined): (number | undefined)[] {
+    const isBlank = (column: Column) => !this.#text(row, column);
+    const mayBeBlank = low === 'alarm low' || (isBlank(low) && isBlank(high));
+    const read = (column: Column) =>
+      isBlank(column) && (mayBeBlank || /N/i.test(this.#table.cell(row, column)))
+        ? undefined
+        : this.#number(row, column, unit);
+    return this.#inOrder(row, low, read(low), read(high));
+  }
+
+  #inOrder(row: Row, column: Column, ...[low, high]: (number | undefined)[]): (number | undefined)[] {
     if (low === undefined || high === undefined || low <= high) return [low, high];
-    const message = `The ${lowColumn} ${low} is above the ${highColumn} ${high}.`;
-    this.#problems.add(badCell(this.#table.locate(row, lowColumn), message, 'Swap them, or correct one.'));
+    const kind = column === 'alarm low' ? 'alarm ' : '';
+    const message = `The ${kind}low ${low} is above the ${kind}high ${high}.`;
+    const at = this.#table.locate(row, column);
+    this.#problems.addOnce(`order of ${column}`, badCell(at, message, 'Swap them, or correct one.'));
     return [];
   }
 
-  #number(row: Row, column: Column): number | undefined {
-    if (!this.#table.cell(row, column)) return undefined;
-    return this.#read(
-      row,
-      column,
-      this.#digits(row, column),
-      "Give a number in the row's unit, or leave the cell empty.",
-    );
+  #number(row: Row, column: Column, unit = ''): number | undefined {
+    const cell = this.#table.cell(row, column);
+    const hint = "Give a number in the row's unit, or leave the cell empty.";
+    return cell ? this.#read(row, column, withoutUnit(cell, unit), hint) : undefined;
   }
 
   #read(row: Row, column: Column, digits: string, hint: string): number | undefined {
     const reading = this.#readNumber(digits);
     if (!reading) return this.#refuse(row, column, hint);
     if ('value' in reading) return reading.value;
-    this.#problems.add(
+    this.#problems.addOnce(
+      'ambiguous',
       ambiguousNumber(this.#table.locate(row, column), digits, reading.asDecimal, reading.asThousands),
     );
     return undefined;
   }
 
-  /** Gives the text of a numeric cell, without the row's unit if the cell repeats it. */
-  #digits(row: Row, column: Column): string {
-    return withoutUnit(this.#table.cell(row, column), this.#table.cell(row, 'unit'));
-  }
-
   #text(row: Row, column: Column): string | undefined {
     const cell = this.#table.cell(row, column);
-    return cell && !PLACEHOLDER.test(cell) ? cell : undefined;
+    return cell && !PLACEHOLDER.test(cell) && !isOverruled(column, this.#table) ? cell : undefined;
   }
 
   #refuse(row: Row, column: Column, hint: string): undefined {
-    const cell = this.#table.cell(row, column);
-    const message = cell ? `${excerpt(cell)} cannot stand in the column \`${column}\`.` : `This row has no ${column}.`;
-    const odd = explainOddCharacter(cell.replaceAll('°', ''));
-    this.#problems.add(badCell(this.#table.locate(row, column), message, odd ? `${odd} ${hint}` : hint));
-    return undefined;
+    return refuseCell(this.#problems, this.#table.locate(row, column), column, this.#table.cell(row, column), hint);
   }
 }

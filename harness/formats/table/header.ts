@@ -12,6 +12,8 @@ export interface Columns<Column extends string = string> {
   readonly optional: readonly Column[];
   /** These are the optional columns that a verdict can depend on, so a misspelt heading for one is an error. */
   readonly decisive?: readonly Column[];
+  /** Patterns for the keys of the other headings that a column goes by, the likeliest first. */
+  readonly aliases?: Readonly<Partial<Record<Column, readonly RegExp[]>>>;
   /** Recognises the header of a table whose headings are not fixed. */
   readonly recognizes?: (cells: readonly string[]) => boolean;
 }
@@ -33,16 +35,31 @@ export const CSV_OPTIONS: Options = {
 const DELIMITERS = [',', ';', '\t', '|'];
 export const LAST_HEADER_LINE = 100;
 const MAX_HEADER = 20_000;
+const MAX_HEADING = 200;
 
 /** `Alarm Low`, `alarm_low` and `ALARMLOW` are one heading. */
 export function headingKey(heading: string): string {
   return heading.toLowerCase().replace(/[^\p{L}\d]/gu, '');
 }
 
-export function isHeader(cells: readonly string[], { required, recognizes }: Columns): boolean {
-  if (recognizes) return recognizes(cells);
-  const keys = cells.map(headingKey);
-  return required.every((column) => keys.includes(column));
+export function isHeader(cells: readonly string[], columns: Columns): boolean {
+  if (columns.recognizes) return columns.recognizes(cells);
+  return columns.required.every((column) => candidatesFor(column, cells, columns).length > 0);
+}
+
+/** A remark that leaves a heading's meaning as it is: `Type (AI/DO)`, `Low (EU)`. `Low (bar)` has none. */
+const REMARK = /\((?:eu|egu|eng[a-z. ]*|optional|required|(?:[AD]I?O?\W+)+[AD]I?O?)\)$/i;
+
+/** Gives the indices of the headings that could be a column: its own first, and then its aliases in their order. */
+export function candidatesFor(column: string, headings: readonly string[], { aliases }: Columns): number[] {
+  const own = headingKey(column);
+  const patterns = aliases?.[column] ?? [];
+  const ranked = headings.flatMap((heading, index) => {
+    const key = heading.length > MAX_HEADING ? '' : headingKey(heading.trim().replace(REMARK, ''));
+    const rank = key === own ? 0 : patterns.findIndex((pattern) => pattern.test(key)) + 1;
+    return key === own || rank > 0 ? [{ index, rank }] : [];
+  });
+  return ranked.sort((a, b) => a.rank - b.rank).map(({ index }) => index);
 }
 
 /**
@@ -79,36 +96,53 @@ export function missingHeader(file: string, { required }: Columns): Diagnostic {
   );
 }
 
-/** Gives the index of each known column, and reports headings that are repeated or seem misspelt. */
+/** Gives the index of each known column, and reports headings that are repeated, compete or seem misspelt. */
 export function placeColumns<Column extends string>(
   headings: readonly string[],
-  { required, optional, decisive = [] }: Columns<Column>,
+  columns: Columns<Column>,
   locate: (index: number) => Location,
   report: (diagnostic: Diagnostic) => void,
 ): Map<Column, number> {
-  const known = new Map([...required, ...optional].map((column) => [headingKey(column), column]));
+  const { required, optional, decisive = [] } = columns;
+  const known = [...required, ...optional];
   const keys = headings.map(headingKey);
-  const absent = [...known.keys()].filter((key) => !keys.includes(key));
   const places = new Map<Column, number>();
-  keys.forEach((key, index) => {
-    const column = known.get(key);
-    const meant = column ? undefined : known.get(likelyHeading(key, absent) ?? '');
+  const isFree = (index: number) => ![...places.values()].includes(index);
+  for (const column of known) {
+    const [first, second] = candidatesFor(column, headings, columns).filter(isFree);
+    if (first === undefined) continue;
+    places.set(column, first);
+    if (second === undefined) continue;
+    if (keys[second] === headingKey(column))
+      report(badTable(locate(second), `Two columns are headed \`${column}\`.`, 'Rename or delete one of them.'));
+    else if (decisive.includes(column)) {
+      const [one, other] = [first, second].map((index) => excerpt(headings[index]!));
+      const hint = 'Rename or delete the one that means something else.';
+      report(badTable(locate(second), `Both ${one} and ${other} could be the column \`${column}\`.`, hint));
+    }
+  }
+
+  const absent = new Map(known.filter((column) => !places.has(column)).map((column) => [headingKey(column), column]));
+  headings.forEach((heading, index) => {
+    if (known.some((column) => candidatesFor(column, [heading], columns).length > 0)) return;
+    // `Min (bar)` and `Min (raw)` are not in the row's unit, as `Min` is.
+    const stem = [heading.slice(0, MAX_HEADING).replace(/[([{].*/, '')];
+    const meant =
+      [...absent.values()].find((column) => candidatesFor(column, stem, columns).length > 0) ??
+      absent.get(likelyHeading(keys[index]!, [...absent.keys()], decisive.map(headingKey)) ?? '');
     const problem = meant && decisive.includes(meant) ? misnamedColumn : ignoredColumn;
-    if (meant) report(problem(locate(index), excerpt(headings[index] ?? ''), meant));
-    if (!column) return;
-    if (!places.has(column)) places.set(column, index);
-    else report(badTable(locate(index), `Two columns are headed \`${column}\`.`, 'Rename or delete one of them.'));
+    if (meant) report(problem(locate(index), excerpt(heading), meant));
   });
   return places;
 }
 
 /**
- * Gives the absent heading that a key such as `units`, `intial` or `low alarm` probably means. `status` is not taken
+ * Gives the absent heading that a key such as `untis` or `intial` probably means. `status` is not taken
  * for `states`, since many lists have such a column.
  */
-function likelyHeading(key: string, absent: readonly string[]): string | undefined {
+function likelyHeading(key: string, absent: readonly string[], decisive: readonly string[]): string | undefined {
   if (key.length < 4 || key === 'status') return undefined;
-  const swapped = key.replace(/^(low|high)(alarm)$/, '$2$1');
-  const alike = absent.filter((other) => other.slice(0, 2) === swapped.slice(0, 2));
-  return nearest(swapped, alike) ?? alike.find((other) => swapped.startsWith(other) || other.startsWith(swapped));
+  const alike = absent.filter((other) => other.slice(0, 2) === key.slice(0, 2));
+  const sharesStart = (other: string) => decisive.includes(other) && (key.startsWith(other) || other.startsWith(key));
+  return nearest(key, alike) ?? alike.find(sharesStart);
 }

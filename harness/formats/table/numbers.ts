@@ -79,3 +79,17 @@ export function withoutUnit(cell: string, unit: string): string {
     (ending.toUpperCase() === suffix.toUpperCase() && !unitsDiffer(unitOf(ending), unitOf(suffix)));
   return (repeats ? cell.slice(0, -suffix.length).trim() : cell).toUpperCase();
 }
+
+const END = String.raw`[-+]?(?:\d+(?:[.,]\d+)*|\.\d+)(?:E[-+]?\d+)?`;
+const UNIT = String.raw`[\p{L}%°][^.\u2026]*?`;
+const RANGE = new RegExp(
+  String.raw`^(?:(${END}) ?(${UNIT})?? ?(?:to|thru|\.{2,3}|[-\u2013\u2014\u2026~]) ?|±|\+/?-) ?(${END}) ?(${UNIT})?$`,
+  'iu',
+);
+
+/** Splits a range such as `0-500`, `-50 to 150 °C`, `0..40 bar` or `±10 V`. */
+export function splitRange(cell: string): { ends: readonly string[]; unit: string | undefined } | undefined {
+  const [, low, first, high, unit = first] = (cell.length > MAX_NUMBER ? undefined : RANGE.exec(cell)) ?? [];
+  if (high === undefined || (first !== undefined && first !== unit) || / \d/.test(unit ?? '')) return undefined;
+  return { ends: [low ?? `-${high}`, high], unit };
+}

@@ -33,6 +33,8 @@ export interface Table<Column extends string> {
   readonly rows: readonly Row[];
   /** The rows that were taken for headings or footers. */
   readonly notes: readonly Row[];
+  /** The index of each known column that the table has. */
+  readonly places: ReadonlyMap<Column, number>;
   cell(row: Row, column: Column): string;
   locate(row: Row, column: Column): Location;
 }
@@ -58,11 +60,13 @@ export function readTable<Column extends string>(
   return {
     delimiter,
     header,
+    places,
     notes: rest.filter((row) => isNote(row) && !row.cells.find(Boolean)?.startsWith('#')),
     rows: rows.filter((row) => {
       if (!hasShifted(row, width, delimiter === ',' && !allAlike)) return true;
       const hint = `Put double quotes around a cell that holds a ${delimiter === '\t' ? 'tab' : `\`${delimiter}\``}.`;
-      problems.add(
+      problems.addOnce(
+        'shifted',
         badTable(
           locateCell(file, row, width),
           `This row has ${row.cells.length} cells, but the header has ${width}.`,

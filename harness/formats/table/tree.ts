@@ -8,6 +8,8 @@ export interface DatabankFile {
   readonly file: string;
   /** A row keeps the cells that could be read; one with no usable name or type is left out. A name may repeat. */
   readonly rows: readonly DatabankRow[];
+  /** The headings of the columns that hold something and are not read. */
+  readonly ignoredColumns: readonly string[];
   /**
    * True if there was an error. The plant must not run, and a name that seems to be missing may be in a row that was
    * left out.

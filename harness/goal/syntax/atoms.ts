@@ -9,6 +9,7 @@ import {
   terminal,
   type Terminal,
 } from '../../core/syntax/grammar/rules.ts';
+import { variableName } from '../../core/variable-name.ts';
 import { normalName, plainSpaces } from '../../core/syntax/text/characters.ts';
 import { locate, locateAll, wholeNumberOf, written, type Token } from '../../core/syntax/text/token.ts';
 import type { Label, Local, Name, Node, Text, Variable, Word } from './tree.ts';
@@ -23,7 +24,8 @@ export function innerName(token: Token): Name {
 }
 
 export function variableOf(token: Token, qualifier?: Token): Variable {
-  const variable = { kind: 'variable', ...innerName(token), start: token.start, end: token.end } as const;
+  const { name, at } = innerName(token);
+  const variable = { kind: 'variable', name: variableName(name), at, start: token.start, end: token.end } as const;
   if (!qualifier) return variable;
   return { ...variable, start: qualifier.start, qualifier: qualifier.kind === 'SEEN' ? 'SEEN' : 'ACTUAL' };
 }

@@ -4,6 +4,7 @@ import { hasErrors } from '../../../core/diagnostic.ts';
 import { countOf } from '../../../core/words.ts';
 import { checkProject } from '../../../project/not-run.ts';
 import { kindOf } from '../../../project/source-file.ts';
+import { printable } from '../../../report/terminal/colors.ts';
 import { countDiagnostics } from '../../../report/terminal/diagnostics.ts';
 import { EXIT, type Context } from '../context.ts';
 import { diagnosticsAsJson, diagnosticsAsText } from '../diagnostics.ts';
@@ -14,7 +15,14 @@ export function define(command: Command, context: Context): void {
     const project = openProject(context);
     const diagnostics = checkProject(project);
     context.status = hasErrors(diagnostics) ? EXIT.invalid : strict && diagnostics.length ? EXIT.failed : EXIT.passed;
-    if (context.options.json) return context.printJson({ diagnostics: diagnosticsAsJson(diagnostics) });
+    const ignored = project.plantNames().flatMap((plant) => {
+      const { file = '', ignoredColumns: columns = [] } = project.databankFile(plant) ?? {};
+      return columns.length > 0 ? [{ file, columns }] : [];
+    });
+    if (context.options.json) {
+      const ignoredColumns = ignored.length > 0 ? ignored : undefined;
+      return context.printJson({ diagnostics: diagnosticsAsJson(diagnostics), ignoredColumns });
+    }
 
     const { red, yellow, green } = context.colors;
     const tint = hasErrors(diagnostics) ? red : diagnostics.length ? yellow : green;
@@ -22,6 +30,7 @@ export function define(command: Command, context: Context): void {
     const checked = `${countOf(count('model'), 'model file')} and ${countOf(count('goal'), 'GOAL file')}`;
     context.print(
       diagnosticsAsText(context, project, diagnostics),
+      ignored.map(({ file, columns }) => printable(`Columns of ${file} left out: ${columns.join(', ')}.`)).join('\n'),
       `Checked ${checked}: ${tint(countDiagnostics(diagnostics))}.`,
     );
   });

@@ -5,6 +5,7 @@ import { describeMode } from '../../../model/check/failure-text.ts';
 import type { Variable } from '../../../model/check/variable.ts';
 import { hasErrors, type Diagnostic } from '../../../core/diagnostic.ts';
 import { describeLocation, isTestPath, type Location } from '../../../core/location.ts';
+import { variableName } from '../../../core/variable-name.ts';
 import { countOf, ON_OFF } from '../../../core/words.ts';
 import { tidyDiagnostics } from '../../../project/diagnostics.ts';
 import type { Project } from '../../../project/project.ts';
@@ -42,7 +43,9 @@ export function define(command: Command, context: Context): void {
       );
       const wanted = words.map((word) => word.toUpperCase());
       const items = all.filter(({ cells }) =>
-        wanted.every((word) => cells.some((cell) => cell.toUpperCase().includes(word))),
+        wanted.every((word) =>
+          cells.some((cell) => cell.toUpperCase().includes(word) || (cell !== '' && cell === variableName(word))),
+        ),
       );
 
       context.status = hasErrors(errors) ? EXIT.invalid : EXIT.passed;
@@ -70,7 +73,19 @@ function plantsOf(project: Project, { plant: wanted }: Options) {
 function listVariables(project: Project, options: Options): Listing {
   const { plants, diagnostics } = plantsOf(project, options);
   return {
-    headings: ['PLANT', 'NAME', 'TYPE', 'UNIT', 'INITIAL', 'ROLE', 'CONSOLE', 'DESCRIPTION'],
+    headings: [
+      'PLANT',
+      'NAME',
+      'TYPE',
+      'UNIT',
+      'INITIAL',
+      'RANGE',
+      'ALARMS',
+      'ROLE',
+      'CONSOLE',
+      'HARDWARE',
+      'DESCRIPTION',
+    ],
     items: plants.flatMap(({ names }) => names.variables.map((variable) => describeVariable(names.name, variable))),
     diagnostics,
   };
@@ -91,8 +106,25 @@ function describeVariable(plant: string, variable: Variable): Listing['items'][n
       computed: variable.computed,
       location: place(variable.declaredAt),
     },
-    cells: [plant, name, type, states?.join('/') ?? unit ?? '', value, role ?? '', console ?? '', description ?? ''],
+    cells: [
+      plant,
+      name,
+      type,
+      states?.join('/') ?? unit ?? '',
+      value,
+      describeLimits(low, high),
+      describeLimits(alarmLow, alarmHigh),
+      role ?? '',
+      console ?? '',
+      hardware ?? '',
+      description ?? '',
+    ],
   };
+}
+
+function describeLimits(low: number | undefined, high: number | undefined): string {
+  if (low === undefined) return high === undefined ? '' : `up to ${formatNumber(high)}`;
+  return high === undefined ? `from ${formatNumber(low)}` : `${formatNumber(low)} to ${formatNumber(high)}`;
 }
 
 function listModes(project: Project, options: Options): Listing {
