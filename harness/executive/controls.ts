@@ -153,5 +153,20 @@ export interface TaskView {
   /** The chain of `PERFORM`s, from the task's own statement outward. */
   readonly chain: readonly ChainLink[];
   /** The locals of the program that the task is in. */
-  readonly locals: readonly { readonly name: string; readonly value: number; readonly unit: string | null }[];
+  readonly locals: readonly LocalView[];
+  /** The programs that wait in this task for a `PERFORM` to return, innermost first. */
+  readonly callers: readonly { readonly program: string; readonly locals: readonly LocalView[] }[];
+  /**
+   * It is set while the task waits. `until` is the time at which the wait runs out, if it does, and `isMet` is true
+   * during the `FOR` of a check.
+   */
+  readonly wait: { readonly until: number | null; readonly isMet: boolean } | null;
+}
+
+export interface LocalView {
+  readonly name: string;
+  readonly value: number;
+  readonly unit: string | null;
+  /** Only a state has these words for 1 and 0. */
+  readonly states?: readonly [on: string, off: string];
 }

@@ -14,6 +14,8 @@ test('load, list, get and kill', async () => {
   expect(loaded).toEqual({
     id,
     name: 'TANK',
+    file: null,
+    commands: 0,
     owner: 'instructor',
     loadTime: expect.stringMatching(/^\d{4}-.*Z$/),
     health: 'stopped',
@@ -144,7 +146,10 @@ test('a rewind takes back the values, the log, the verdict and the commands', as
   await eventually(() => expect(status).toMatchObject({ time: 1, health: 'stopped' }));
   const { checkpoint } = await instructor.call('checkpoint', { id, label: 'full' });
   for (const text of ['PRINT TEXT(Later)', 'set FLOW 9', 'set LEVEL 60']) await tracker.command(text);
-  expect([log, status.health]).toEqual([['Filling', 'Truly 0 GAL', 'Later'], 'hazard']);
+  expect([log, status.health]).toEqual([
+    ['Filling', 'Truly 0 GAL', 'PRINT TEXT(Later)', 'Later', 'APPLY 9 TO <FLOW>', 'APPLY 60 TO <LEVEL>'],
+    'hazard',
+  ]);
   expect(await instructor.call('rewind', { id, checkpoint })).toEqual({ time: 1 });
   expect([log, status.health, status.rewinds, tracker.values.get('FLOW')]).toEqual([
     ['Filling', 'Truly 0 GAL'],

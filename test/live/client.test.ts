@@ -113,3 +113,32 @@ test('the same client works over a WebSocket', async () => {
   await tracker.command('set PUMP ON');
   expect([client.role, tracker.values.get('PUMP')]).toEqual(['instructor', true]);
 });
+
+test('a heartbeat tells of a silent server within 5 s, and then gives the connection up', async () => {
+  vi.useFakeTimers();
+  onTestFinished(() => void vi.useRealTimers());
+  const [states, unanswered] = [[], []];
+  let isAnswering = true;
+  const dial = async (onMessage) => ({
+    close() {},
+    send(message) {
+      const answer = () => onMessage(JSON.stringify({ id: JSON.parse(message).id, result: { role: 'crew' } }));
+      if (isAnswering) queueMicrotask(answer);
+      else unanswered.push(answer);
+    },
+  });
+  const client = await Client.connect(dial, { user: '', host: '', token: '' }, { heartbeat: true });
+  onTestFinished(() => client.close());
+  client.onState((state) => states.push(state));
+  const after = async (seconds, answers) => {
+    isAnswering = answers;
+    if (answers) for (const answer of unanswered.splice(0)) answer();
+    await vi.advanceTimersByTimeAsync(seconds * 1000);
+    return states.splice(0);
+  };
+  expect(await after(60, true)).toEqual([]);
+  expect(await after(4, false)).toEqual(['silent']);
+  expect(await after(1, true)).toEqual(['connected']);
+  expect(await after(20, false)).toEqual(['silent', 'reconnecting']);
+  expect(await after(1, true)).toEqual(['connected']);
+});

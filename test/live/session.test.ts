@@ -2,50 +2,12 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { LIMITS } from '../../harness/apps/live/limits.ts';
-import { readCommand } from '../../harness/apps/live/session/commands.ts';
 import { recordOf } from '../../harness/apps/live/session/record.ts';
-import { Runner } from '../../harness/apps/live/session/runner.ts';
-import { Session } from '../../harness/apps/live/session/session.ts';
-import { projectOf, runGoal } from '../support/project.ts';
-import { TANK } from './support.ts';
+import { runGoal } from '../support/project.ts';
+import { open, tank } from './by-hand.ts';
 
-const tank = projectOf(TANK);
 const PLANT = { plant: 'tank' };
 const FILL = { file: 'fill.goal' };
-
-async function open(target, project = tank) {
-  const session = await Session.load(project, target);
-  const clock = { now: 0, step: 0 };
-  const runner = new Runner(session, () => (clock.now += clock.step));
-  const { simulation } = session;
-  const catchUp = async () => {
-    while (runner.delay <= 0) await runner.tick();
-  };
-  const pass = (milliseconds) => ((clock.now += milliseconds), catchUp());
-  /** Gives a promise of the time inside a list, so that it can be awaited later. */
-  const say = async (text) => {
-    const command = readCommand(text, project, simulation.names, 'instructor');
-    if (command.kind === 'goal') return [runner.apply(command)];
-    if (command.kind === 'resume') runner.resume(command.rate);
-    else await runner[command.kind]();
-    return [];
-  };
-  const play = async (...script) => {
-    for (const line of script) await (typeof line === 'number' ? pass(line) : say(line));
-  };
-  const expectRepeated = async () => {
-    const text = await recordOf(session);
-    const replay = await runGoal(project, text, { file: 'saved.test.goal' });
-    expect(replay, text).toMatchObject({ passed: true, time: simulation.time, log: simulation.log() });
-    expect(replay.values).toEqual(simulation.values());
-    expect(replay.failures.map(({ name, since }) => [name, since])).toEqual(
-      simulation.failures().map(({ name, since }) => [name, since]),
-    );
-    if (simulation.outcome) expect(replay.verdict).toBe(simulation.outcome.verdict);
-    return { text, ...replay };
-  };
-  return { session, simulation, runner, clock, catchUp, pass, say, play, expectRepeated };
-}
 
 describe('pacing', () => {
   test.each([
@@ -300,10 +262,14 @@ describe('running ahead and back', () => {
     const { runner, play } = await open(PLANT);
     await play('resume 60', 1000);
     runner.checkpoints.take('mine');
+    runner.checkpoints.takeAutomatic('Before the leak', 'injection');
+    for (let count = 0; count <= LIMITS.eventCheckpoints; count++)
+      runner.checkpoints.takeAutomatic('Ahead', 'runAhead');
     for (let minute = 0; minute < 300; minute++) await play(1000);
     const kept = runner.checkpoints.list();
-    expect(kept).toHaveLength(LIMITS.automaticCheckpoints + 1);
-    expect(kept.filter(({ label }) => label !== 'Automatic')).toMatchObject([{ time: 0 }, { label: 'mine' }]);
+    expect(kept).toHaveLength(LIMITS.periodicCheckpoints + LIMITS.eventCheckpoints + 2);
+    const labels = new Set(kept.map(({ label }) => label));
+    expect([...labels]).toEqual(['Loaded', 'mine', 'Before the leak', 'Ahead', 'Automatic']);
     expect(kept.at(-1).time).toBe(301 * 60);
   });
 });

@@ -109,3 +109,47 @@ export function refusedAs(kind: keyof typeof ERROR_CODES, call: Promise<unknown>
 export function eventually<Result>(check: () => Result | Promise<Result>): Promise<Result> {
   return vi.waitFor(check, { timeout: 30_000, interval: 10 });
 }
+
+/** A count with a built-in hold at T-1:00 and a poll at T-0:30, on a tank whose gauge has alarm limits. */
+export const STAND: Files = {
+  'stand.model': `DATABANK STAND; :SYS STAND;
+    :CMOD FILLING(0.05); CALL INTGRL(WATER, LFS(INLET, 1, 0));
+    :BMOD GAUGE; LEVEL = WATER; :SYSEND;`,
+  'stand.csv': `name,type,unit,states,initial,low,high,alarm low,alarm high,role,console,description
+INLET,D,,OPEN/CLOSED,,,,,,command,FEED,Inlet valve
+WATER,C,GAL,,0,0,100,,10,physical,STORE,
+LEVEL,C,GAL,,,0,100,0,10,sensor,STORE,Tank level
+RANGE_GO,D,,,ON,,,,,sensor,RANGE,`,
+  'requirements.csv': `id,console,text
+RNG-1,RANGE,The range is clear of boats.
+HAZ-1,SAFETY,The tank never overflows.`,
+  'count.goal': `BEGIN PROGRAM (COUNT);
+  [HAZ-1] ALWAYS <WATER> < 50 GAL;
+  ON SCRUB WAIT 3 HRS;
+  START COUNTDOWN AT T-2:00;
+  WHEN <CDT> IS T-1:00, HOLD COUNTDOWN;
+  PRINT TEXT(Built-in hold for the poll);
+  WAIT 10 MIN;
+  RESUME COUNTDOWN;
+  WHEN <CDT> IS T-0:30, HOLD COUNTDOWN;
+  [RNG-1] VERIFY <RANGE_GO> IS ON WITHIN 5 MIN ELSE SCRUB TEXT(The range is no-go);
+  RESUME COUNTDOWN;
+  WAIT UNTIL <CDT> IS T-0;
+END PROGRAM;`,
+  'count.test.goal': `BEGIN PROGRAM (A BOAT);
+EXPECT SCRUB;
+  MEANWHILE WHEN <CDT> IS T-1:30, FAIL <RANGE_GO> TO OFF;
+  PERFORM PROGRAM (COUNT);
+END PROGRAM;
+
+BEGIN PROGRAM (A DEAD RADIO);
+EXPECT SCRUB;
+  FAIL <RANGE_GO> TO OFF;
+  PERFORM PROGRAM (COUNT);
+END PROGRAM;
+
+BEGIN PROGRAM (A GLITCH);
+  FAIL <LEVEL> TO 99 GAL AT 10 SEC FOR 0.05 SEC;
+  PERFORM PROGRAM (COUNT);
+END PROGRAM;`,
+};

@@ -186,7 +186,7 @@ describe('the crew', () => {
     const { server, crew } = await started();
     const { id } = await server.load({ file: 'fill.goal' });
     const methods =
-      'catalog load kill record save scenarios inject checkpoint checkpoints rewind runTo source breakpoints stepStatement inspect report';
+      'catalog load reload kill record save scenarios inject checkpoint checkpoints rewind runTo source breakpoints stepStatement inspect report';
     for (const method of methods.split(' ')) await refusedAs('forbidden', crew.call(method, { id }));
     for (const topic of ['truth', 'tasks'])
       await refusedAs('forbidden', crew.call('subscribe', { id, topics: ['status', topic] }));

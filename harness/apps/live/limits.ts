@@ -14,8 +14,15 @@ export const LIMITS = {
   recordedCommands: 50_000,
   breakpoints: 1000,
   namedCheckpoints: 32,
-  automaticCheckpoints: 64,
+  /** These are taken before each injection and each run ahead. */
+  eventCheckpoints: 64,
+  periodicCheckpoints: 64,
   logEntries: 1000,
+  debriefEvents: 2000,
+  histories: 400,
+  historyNames: 16,
+  /** A run ahead gives up on a count that has stood for this long, well before the run would time out. */
+  hoursHeld: 24,
   drawingBytes: 2_000_000,
   heapMegabytes: 2048,
 } as const;

@@ -1,12 +1,21 @@
 // Declares the messages that pass between the server and the thread of one simulation.
 import type { WireError } from './errors.ts';
-import type { Description, Failure, LoadTarget, LogEntry, MethodName, Params, Result } from './protocol.ts';
-import type { Role, Status, TaskView, Value } from './protocol.ts';
+import type { Alarm, Description, Failure, LoadTarget, LogEntry, MethodName, Params, Result } from './protocol.ts';
+import type { Person, Place, Status, TaskView, Value } from './protocol.ts';
+
+/** A breakpoint, with what finds its statement again after an edit. */
+export interface Anchor extends Place {
+  readonly routine: string;
+  readonly text: string;
+  /** How many lines before it in that routine start with the same statement. */
+  readonly repeat: number;
+}
 
 export interface Start {
   readonly root: string;
   readonly cache: boolean;
   readonly target: LoadTarget;
+  readonly breakpoints: readonly Anchor[];
 }
 
 export interface Loaded {
@@ -27,6 +36,9 @@ type Relayed = Extract<
   MethodName,
   | 'get'
   | 'command'
+  | 'history'
+  | 'acknowledge'
+  | 'debrief'
   | 'record'
   | 'scenarios'
   | 'inject'
@@ -53,7 +65,7 @@ export type ToThread =
       readonly call: number;
       readonly method: keyof Calls;
       readonly params: unknown;
-      readonly role: Role;
+      readonly by: Person;
     }
   /** The server has passed the last update on, and is ready for the next. */
   | { readonly kind: 'ready' };
@@ -66,11 +78,16 @@ export interface MarkedLogEntry extends LogEntry {
 /** Holds what has changed since the last update. */
 export interface Update {
   readonly status: Status;
-  readonly scrubReason: string | null;
+  /** The parts of the status that differ for the crew. */
+  readonly forCrew: Pick<Status, 'reason' | 'pausedAt' | 'noGo'>;
+  readonly commands: number;
   readonly values: readonly (readonly [name: string, value: Value])[];
   readonly log: { readonly entries: readonly MarkedLogEntry[]; readonly reset: boolean };
   readonly failures: readonly Failure[];
+  /** These three are undefined if the last ones still serve. */
   readonly tasks: readonly TaskView[] | undefined;
+  readonly alarms: { readonly [Role in Person['role']]: readonly Alarm[] } | undefined;
+  readonly breakpoints: readonly Anchor[] | undefined;
 }
 
 export type FromThread =

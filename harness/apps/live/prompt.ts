@@ -4,21 +4,24 @@ import { formatClock, formatCountdown, secondsOfClock } from '../../core/time.ts
 import { formatQuantity, formatState } from '../../core/format.ts';
 import type { Client } from './client/client.ts';
 import { quoted, refusal } from './errors.ts';
-import type { Descriptor, Destination, SimulationId, Status, Value, VariableInfo } from './protocol.ts';
+import { nameOf, type Debrief, type Descriptor, type Destination, type LogEntry } from './protocol.ts';
+import type { SimulationId, Status, Value, VariableInfo } from './protocol.ts';
 
 /** Shows the outcome of a line or a notification, which it gets both as data and as text. */
 export type Show = (data: object, text: string) => void;
 
 export const HELP = `set NAME value;  fail NAME value;  reset fail NAME;  reset all;
 stop;  step;  resume RATE;        or any GOAL command or PERFORM
+override hold                     resume a count that the procedure holds
 list                              the simulations
 load PLANT | FILE [PROGRAM]       start one, and use it
-use ID    kill [ID]
+use ID    reload    kill [ID]
 get NAME ...    watch NAME ...    unwatch NAME ...
 until T-9:00 | SECONDS            run ahead, and wait until it is there
 menu    inject NUMBER             the failures of the project's tests
 checkpoint [LABEL]    checkpoints    rewind NUMBER
 record    save [NAME]             what has happened, as a test
+debrief                           what was injected and done, after the end
 report                            ask the controllers
 help    quit`;
 
@@ -27,6 +30,8 @@ export class Prompt {
   readonly #show: Show;
   readonly #watches = new Map<string, () => void>();
   #leave: (() => void)[] = [];
+  /** It settles when a simulation that was reloaded is in use again. */
+  #rejoined = Promise.resolve();
   #current: SimulationId | undefined;
   #variables = new Map<string, VariableInfo>();
 
@@ -47,6 +52,7 @@ export class Prompt {
 
   /** It rejects with a `SimApiError`. */
   async execute(line: string): Promise<void> {
+    await this.#rejoined;
     const [first = '', ...rest] = line
       .replace(/;\s*$/, '')
       .split(/[\s,]+/)
@@ -56,7 +62,8 @@ export class Prompt {
     if (Object.hasOwn(this.#words, word) && !(word === 'record' && rest.length > 0)) return this.#words[word]!(rest);
     const result = await this.#client.call('command', { id: this.#id, text: line });
     const warnings = (result.warnings ?? []).map(({ message }) => `\nwarning: ${message}`);
-    this.#show(result, `at ${formatClock(result.time)}${warnings.join('')}`);
+    const notes = (result.notes ?? []).map((note) => `\nnote: ${note}`);
+    this.#show(result, `at ${formatClock(result.time)}${[...warnings, ...notes].join('')}`);
   }
 
   /** Makes a simulation the current one, follows its log, and reports when it pauses or ends. */
@@ -69,17 +76,21 @@ export class Prompt {
     let told: string | undefined;
     this.#leave = [
       await tracker.subscribe('log', ({ entries, reset }) => {
+        const { user, role } = this.#client;
         for (const entry of reset ? [] : entries)
-          this.#show({ log: entry }, `${formatClock(entry.time)}  ${entry.text}`);
+          if (entry.by?.user !== user || entry.by.role !== role) this.#show({ log: entry }, lineOf(entry));
       }),
       await tracker.subscribe('status', (status) => {
         const news = newsOf(status);
         if (news && news !== told) this.#show({ status }, news);
         told = news;
       }),
-      tracker.onKilled(() => {
+      tracker.onKilled(({ reloaded }) => {
         this.#forget();
-        this.#show({ killed: id }, `Simulation ${id} has been killed.`);
+        if (!reloaded) return this.#show({ killed: id }, `Simulation ${id} has been killed.`);
+        this.#show({ reloaded: id }, `Simulation ${id} has been reloaded.`);
+        // If it cannot be followed, the next line is told that no simulation is in use.
+        this.#rejoined = this.use(id).catch(() => {});
       }),
     ];
   }
@@ -102,6 +113,10 @@ export class Prompt {
       await this.use(loaded.id);
     },
     use: ([id]) => this.use(wholeNumber(id)),
+    reload: async () => {
+      await this.#client.call('reload', { id: this.#id });
+      await this.#rejoined;
+    },
     kill: async ([id]) => void (await this.#client.call('kill', { id: id === undefined ? this.#id : wholeNumber(id) })),
     get: async (names) => {
       const result = await this.#client.call('get', { id: this.#id, names: names.map(bare) });
@@ -160,6 +175,10 @@ export class Prompt {
       const result = await this.#client.call('save', { id: this.#id, name: name.join(' ') || undefined });
       this.#show(result, `saved ${result.file}`);
     },
+    debrief: async () => {
+      const debrief = await this.#client.call('debrief', { id: this.#id });
+      this.#show({ debrief }, debriefText(debrief));
+    },
     report: async () => {
       const result = await this.#client.call('report', { id: this.#id });
       this.#show(result, result.lines.join('\n'));
@@ -204,6 +223,15 @@ export class Prompt {
 
 function describe({ id, name, owner, health, time, rate }: Descriptor): string {
   return `${id}  ${name}  ${health}${rate > 0 ? ` x${rate}` : ''}  ${formatClock(time)}  (${owner})`;
+}
+
+function lineOf({ time, by, text }: LogEntry): string {
+  return `${formatClock(time)}  ${by ? `${nameOf(by)}: ` : ''}${text}`;
+}
+
+function debriefText({ events, verdict, reason, criteria }: Debrief): string {
+  const ending = `${(verdict ?? 'scrub').toUpperCase()}  ${reason ?? ''}`.trimEnd();
+  return [...events.map(lineOf), ending, ...criteria.map(({ id, text }) => `${id}  ${text}`)].join('\n');
 }
 
 function newsOf({ verdict, reason, pausedAt }: Status): string | undefined {

@@ -3,16 +3,27 @@
 import type { FailureKind, Range } from '../../core/failures.ts';
 import type { Variable } from '../../model/check/variable.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
-import type { TaskView } from '../../executive/controls.ts';
-import type { FailureInForce, LogEntry, Moment, Verdict } from '../../executive/record.ts';
+import type { LocalView, TaskView } from '../../executive/controls.ts';
+import type { FailureInForce, Moment, Verdict } from '../../executive/record.ts';
 
-export type { LogEntry, TaskView, Verdict };
+export type { LocalView, TaskView, Verdict };
 
 export type Role = 'instructor' | 'crew';
 export type Value = number | boolean;
 export type Values = Readonly<Record<string, Value>>;
 export type Health = 'stopped' | 'running' | Verdict;
 export type SimulationId = number;
+
+/** Who is at the other end of a connection. `user` is the name that they gave, which may be empty. */
+export interface Person {
+  readonly role: Role;
+  readonly user: string;
+}
+
+/** Such as `Ann (crew)`, or `The crew` for someone who gave no name. */
+export function nameOf({ role, user }: Person): string {
+  return user ? `${user} (${role})` : `The ${role}`;
+}
 
 export const DEFAULT_PORT = 4650;
 export const DEFAULT_WEB_PORT = 4651;
@@ -43,6 +54,8 @@ export const ERROR_CODES = {
 export interface ErrorData {
   readonly hint?: string;
   readonly diagnostics?: readonly Diagnostic[];
+  /** If an injection comes too late, this is a checkpoint to rewind to. */
+  readonly checkpoint?: CheckpointInfo;
 }
 
 export class SimApiError extends Error {
@@ -61,6 +74,8 @@ export interface Descriptor {
   readonly id: SimulationId;
   /** The name of the program or, if there is none, of the plant. */
   readonly name: string;
+  /** The loaded program's file, or null for a plant alone. */
+  readonly file: string | null;
   /** The `user` who loaded it. */
   readonly owner: string;
   /** When it was loaded, in ISO 8601. */
@@ -69,6 +84,8 @@ export interface Descriptor {
   readonly time: number;
   /** The simulated seconds in one second of wall time. It is 0 unless the simulation is running. */
   readonly rate: number;
+  /** How many commands its record holds. */
+  readonly commands: number;
 }
 
 export interface Reading {
@@ -118,9 +135,90 @@ export interface Place {
 
 export type Destination = { readonly countdown: number } | { readonly time: number };
 
+/** A moment, with the seconds for which the count had then been held, if it was. */
+export interface CountMoment extends Moment {
+  readonly held?: number;
+}
+
+export interface LogEntry extends CountMoment {
+  /**
+   * A `print` is the procedure's or a controller's, and a `note` the server's. A `failure` is an injection, or the start
+   * or end of a failure. Anything else that a person does is an `action`.
+   */
+  readonly kind: 'print' | 'note' | 'action' | 'failure' | 'noGo' | 'scrub';
+  readonly text: string;
+  readonly by?: Person;
+}
+
+export interface Hold {
+  /** It is null if the hold is the procedure's. */
+  readonly by: Person | null;
+  /** The time since which the count has stood. */
+  readonly since: number;
+  /** For the procedure's hold: what it printed about it, or else the program that holds. */
+  readonly reason: string | null;
+  /** The time at which the `WAIT` of the task that holds runs out, if it is in one. */
+  readonly until: number | null;
+  /** Whether `RESUME COUNTDOWN` is taken. If not, only the procedure or `override hold` ends the hold. */
+  readonly resumable: boolean;
+}
+
+/** A requirement in its own words or, with no `id`, a check that has no tag. */
+export interface Criterion {
+  readonly id: string | null;
+  readonly console: string | null;
+  readonly text: string;
+}
+
+/** A variable that has been out of its limits since it was last acknowledged. The moment is when it first went out. */
+export interface Alarm extends CountMoment {
+  readonly name: string;
+  /** Whether it is still out. */
+  readonly active: boolean;
+  /** The limit that it passed last, and its farthest value past that limit. */
+  readonly side: 'LOW' | 'HIGH';
+  readonly worst: number;
+}
+
+/** Each value lasts until the next time. A discrete is 1 or 0. */
+export interface Series {
+  readonly times: readonly number[];
+  readonly values: readonly number[];
+}
+
+/** From `time` until the next stretch, the count runs on from `countdown`, or stands there. */
+export interface CountStretch {
+  readonly time: number;
+  readonly countdown: number;
+  readonly holding: boolean;
+}
+
+export interface History {
+  readonly time: number;
+  readonly series: Readonly<Record<string, Series>>;
+  readonly count: readonly CountStretch[];
+}
+
+export interface Debrief extends CountMoment {
+  /** It is null while safing runs. */
+  readonly verdict: Verdict | null;
+  readonly reason: string | null;
+  /** The requirements of the statement that decided the verdict. */
+  readonly criteria: readonly Criterion[];
+  /** Every entry of the log but the procedure's own lines, oldest first. */
+  readonly events: readonly LogEntry[];
+  /** How many earlier events were not kept. */
+  readonly dropped: number;
+}
+
 export interface Status extends Moment {
   readonly holding: boolean;
+  readonly hold: Hold | null;
+  /** The criteria that the procedure holds the count for, or the one for which it scrubbed. */
+  readonly noGo: readonly Criterion[];
   readonly rate: number;
+  /** The rate that was last asked for, even while the simulation is stopped. It is 1 after a load or a rewind. */
+  readonly lastRate: number;
   readonly health: Health;
   readonly verdict: Verdict | null;
   /**
@@ -142,6 +240,8 @@ export interface Status extends Moment {
   readonly pausedAt: Place | null;
   /** Counts the rewinds, so that a chart knows when to drop what has been undone. */
   readonly rewinds: number;
+  /** Whether the instructor has opened the debrief to the crew. */
+  readonly debriefShared: boolean;
 }
 
 export interface Failure extends Omit<FailureInForce, 'statement'> {
@@ -165,27 +265,29 @@ export interface Scenario extends ProgramEntry {
   readonly statements: readonly string[];
 }
 
-export interface CheckpointInfo extends Moment {
+export interface CheckpointInfo extends CountMoment {
   readonly checkpoint: number;
   readonly label: string;
+  /** False if someone asked for it. */
   readonly automatic: boolean;
+  /** True if it was taken only because time had passed. Only these are thinned. */
+  readonly periodic: boolean;
 }
 
 export interface Inspection {
   readonly time: number;
   readonly tasks: readonly TaskView[];
   readonly values: Values;
-  /**
-   * The variables that the present cycle has changed. After many cycles were run at once, it lists all that they
-   * changed.
-   */
+  /** The variables that the last step changed, or the last batch of cycles of a simulation that was running. */
   readonly changed: readonly string[];
   /** The project's files that hold statements of this run. */
   readonly files: readonly string[];
 }
 
-/** The crew may subscribe only to `status` and `log`. */
-export type Topic = 'status' | 'log' | 'truth' | 'tasks';
+export const TOPICS = ['status', 'log', 'alarms', 'truth', 'tasks'] as const;
+
+/** The crew may not subscribe to `truth` or `tasks`. */
+export type Topic = (typeof TOPICS)[number];
 
 interface Method<Params, Result> {
   readonly params: Params;
@@ -208,15 +310,26 @@ export interface Methods {
   connect: Method<Credentials, { role: Role }>;
 
   // The crew may call the methods from here to `unsubscribe`.
+  /** Does nothing, so that a client can tell that the server still answers. */
+  ping: Method<Nothing, Nothing>;
   list: Method<Nothing, Descriptor[]>;
   get: Method<On<Names>, { time: number; values: Record<string, Reading> }>;
   watch: Method<On<Names>, Nothing>;
   unwatch: Method<On<Names>, Nothing>;
   /**
-   * The text is `set`, `fail`, `reset fail`, `reset all`, `stop`, `step` (one cycle), `resume RATE`, or a GOAL command
-   * or `PERFORM`.
+   * The text is `set`, `fail`, `reset fail`, `reset all`, `stop`, `step` (one cycle), `resume RATE`, `override hold`,
+   * or a GOAL command or `PERFORM`. The `notes` say what it failed to change.
    */
-  command: Method<On<{ readonly text: string }>, { time: number; warnings?: readonly Diagnostic[] }>;
+  command: Method<
+    On<{ readonly text: string }>,
+    { time: number; warnings?: readonly Diagnostic[]; notes?: readonly string[] }
+  >;
+  /** Gives the values from the time `from` on. Older ones are thinned, but never a peak. */
+  history: Method<On<Names & { readonly from?: number | undefined }>, History>;
+  /** Clears, for everyone, the alarms that are back in limits. */
+  acknowledge: Method<On, { names: string[] }>;
+  /** The run must have scrubbed or ended. The crew get it only once the instructor has set `share`. */
+  debrief: Method<On<{ readonly share?: boolean | undefined }>, Debrief>;
   describe: Method<On, Description>;
   /** Gives the project's `<databank>.svg` unchanged, so a page must sanitise it. */
   drawing: Method<On, { svg: string | null }>;
@@ -225,8 +338,11 @@ export interface Methods {
   unsubscribe: Method<On<Topics>, Nothing>;
 
   // Only the instructor may call the methods from here on.
-  catalog: Method<Nothing, { plants: readonly string[]; programs: ProgramEntry[] }>;
+  /** The `errors` are those of syntax, which may be why a plant or a program is not listed. */
+  catalog: Method<Nothing, { plants: readonly string[]; programs: ProgramEntry[]; errors: Diagnostic[] }>;
   load: Method<LoadTarget, Descriptor>;
+  /** Starts again from the present sources, with the same id and breakpoints. If they have errors, nothing changes. */
+  reload: Method<On, Descriptor>;
   kill: Method<On, Nothing>;
   record: Method<On, { text: string }>;
   /** Writes the record to `recordings/NAME.test.goal` among the procedures, with a number after the name if that is taken. */
@@ -266,10 +382,11 @@ export interface Notifications {
    * far behind.
    */
   log: On<{ readonly entries: readonly LogEntry[]; readonly reset: boolean }>;
+  alarms: On<{ readonly alarms: readonly Alarm[] }>;
   truth: On<{ readonly failures: readonly Failure[] }>;
   tasks: On<{ readonly tasks: readonly TaskView[] }>;
-  /** This is sent to every client that watched the simulation or subscribed to it. */
-  killed: On;
+  /** This is sent to every client that watched the simulation or subscribed to it. After a reload, they must ask again. */
+  killed: On<{ readonly reloaded?: true }>;
 }
 
 export type MethodName = keyof Methods;

@@ -1,9 +1,12 @@
 // Gives read-only views of a run's tasks and values, for callers outside the executive.
-import type { TaskView } from '../controls.ts';
+import { NEVER } from '../../core/time.ts';
+import { ON_OFF } from '../../core/words.ts';
+import type { LocalView, TaskView } from '../controls.ts';
 import { readBuiltin } from '../../plant/conditions/evaluate.ts';
 import type { ChainLink, StatementId } from '../record.ts';
-import { frameOf, isLive } from '../turns/tasks.ts';
+import { isLive } from '../turns/tasks.ts';
 import { present, type Run } from './run.ts';
+import type { Activation } from './state.ts';
 
 export function linksOf(run: Run, chain: readonly StatementId[]): ChainLink[] {
   return chain.map((statement) => {
@@ -13,20 +16,28 @@ export function linksOf(run: Run, chain: readonly StatementId[]): ChainLink[] {
 }
 
 export function taskViews(run: Run): TaskView[] {
-  const { main, tasks, running, code } = run.state;
+  const { main, tasks, running } = run.state;
   return [main, ...tasks].filter(isLive).map((task) => {
-    const { routine, locals } = frameOf(task).activation;
+    const { wait, frames } = task;
+    const [own, ...callers] = new Set(frames.map(({ activation }) => activation).reverse());
     return {
       id: task.id,
-      status: task.wait ? 'waiting' : task === running.at(-1) ? 'running' : 'ready',
+      status: wait ? 'waiting' : task === running.at(-1) ? 'running' : 'ready',
       chain: linksOf(run, run.chainOf(task)),
-      locals: present(code.routines[routine]).locals.map(({ name, unit }, local) => ({
-        name,
-        value: present(locals[local]),
-        unit: unit ?? null,
-      })),
+      locals: localViews(run, present(own)),
+      callers: callers.map((caller) => ({ program: run.routineName(caller.routine), locals: localViews(run, caller) })),
+      wait: wait && { until: wait.due < NEVER ? run.seconds(wait.due) : null, isMet: wait.seen === 'true' },
     };
   });
+}
+
+function localViews(run: Run, { routine, locals }: Activation): LocalView[] {
+  return present(run.state.code.routines[routine]).locals.map(({ name, type, unit, states = ON_OFF }, local) => ({
+    name,
+    value: present(locals[local]),
+    unit: unit ?? null,
+    ...(type === 'state' && { states }),
+  }));
 }
 
 export function valuesOf({ plant, setup }: Run): Record<string, number | boolean> {

@@ -31,6 +31,8 @@ export interface Local {
   readonly name: string;
   readonly type: 'number' | 'state';
   readonly unit: string | undefined;
+  /** A state's words for ON and OFF, if it was given a variable's. */
+  readonly states?: readonly [on: string, off: string] | undefined;
 }
 
 /** A chain joined by `AND`, or a `BEGIN SEQUENCE`. */

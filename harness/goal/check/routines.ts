@@ -121,10 +121,11 @@ export class Routines implements RoutineRequests {
     const scope = this.scopeOf(request);
     this.scopes.push(scope);
     const body = checkAction(scope, program.body);
-    const locals = [...scope.locals.values()].map(({ name, type = 'number', unit }) => ({
+    const locals = [...scope.locals.values()].map(({ name, type = 'number', unit, states, givenStates }) => ({
       name,
       type,
       unit: unit?.name || undefined,
+      states: states ?? givenStates,
     }));
     const belongsToTest = isTestFile(request.file) || program.header.some(isCampaignStatement);
     return {

@@ -23,7 +23,7 @@ export function define(command: Command, context: Context): void {
     .option('--host <address>', "the server's", '127.0.0.1')
     .option('--port <n>', "the SimAPI's port", numberBetween(1, 65535, 'whole number'), DEFAULT_PORT)
     .option('--token <token>', 'default: GOAL_INSTRUCTOR_TOKEN, or else GOAL_CREW_TOKEN')
-    .option('--user <name>', 'the owner of what you load')
+    .option('--user <name>', 'your name in the log')
     .addHelpText('after', `\nAt the prompt:\n${HELP.replace(/^/gm, '  ')}`)
     .action((id: number | undefined, options: Options) => run(context, id, options));
 }

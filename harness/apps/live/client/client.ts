@@ -4,35 +4,55 @@ import type { Credentials, MethodName, Notifications, Params, Result, Role, Simu
 import { Connection, disconnected, type Dial } from './connection.ts';
 import { callListener, Tracker } from './tracker.ts';
 
-/** The state `closed` is final. It follows `close()`, or the server's refusal of the token. */
-export type ClientState = 'connected' | 'reconnecting' | 'closed';
+/**
+ * The state `closed` is final. It follows `close()`, or the server's refusal of the token. Only a client with a
+ * heartbeat is ever `silent`, while the server does not answer on an open connection.
+ */
+export type ClientState = 'connected' | 'silent' | 'reconnecting' | 'closed';
+
+export interface ClientOptions {
+  /** Checks each second that the server still answers, and connects again after a long silence. */
+  readonly heartbeat?: boolean | undefined;
+}
 
 const FIRST_RETRY_MILLISECONDS = 50;
 const LAST_RETRY_MILLISECONDS = 2000;
 
 export class Client {
   readonly #dial: Dial;
-  readonly #credentials: Credentials;
+  readonly #options: ClientOptions;
   readonly #trackers = new Map<SimulationId, Tracker>();
   readonly #stateListeners = new Set<(state: ClientState) => void>();
+  #credentials: Credentials;
   #connection: Connection | undefined;
   #role: Role = 'crew';
   #state: ClientState = 'reconnecting';
   #retry: ReturnType<typeof setTimeout> | undefined;
 
-  private constructor(dial: Dial, credentials: Credentials) {
+  private constructor(dial: Dial, credentials: Credentials, options: ClientOptions) {
     this.#dial = dial;
+    this.#options = options;
     this.#credentials = credentials;
   }
 
-  static async connect(dial: Dial, credentials: Credentials): Promise<Client> {
-    const client = new Client(dial, credentials);
+  static async connect(dial: Dial, credentials: Credentials, options: ClientOptions = {}): Promise<Client> {
+    const client = new Client(dial, credentials, options);
     await client.#open();
     return client;
   }
 
   get role(): Role {
     return this.#role;
+  }
+
+  get user(): string {
+    return this.#credentials.user;
+  }
+
+  /** Changes the name under which the log shows what this client does. */
+  async rename(user: string): Promise<void> {
+    this.#credentials = { ...this.#credentials, user };
+    await this.call('connect', this.#credentials);
   }
 
   get state(): ClientState {
@@ -66,6 +86,9 @@ export class Client {
   }
 
   async #open(): Promise<void> {
+    const onSilence = (isSilent: boolean) => {
+      if (this.#connection === connection) this.#enter(isSilent ? 'silent' : 'connected');
+    };
     const connection: Connection = await Connection.open(
       this.#dial,
       (method, params) => this.#notify(method as keyof Notifications, params as Notifications[keyof Notifications]),
@@ -75,6 +98,7 @@ export class Client {
         this.#retryAfter(FIRST_RETRY_MILLISECONDS);
         this.#enter('reconnecting');
       },
+      this.#options.heartbeat ? onSilence : undefined,
     );
     try {
       this.#role = (await connection.call('connect', this.#credentials)).role;

@@ -2,6 +2,7 @@
 // `tcp.ts`.
 import { ERROR_CODES, MAX_MESSAGE_BYTES, SimApiError } from '../protocol.ts';
 import type { ErrorData, MethodName, Params, Result } from '../protocol.ts';
+import { Heartbeat } from './heartbeat.ts';
 
 export interface Channel {
   send(message: string): void;
@@ -32,6 +33,7 @@ export function disconnected(): SimApiError {
 export class Connection {
   readonly #pending = new Map<number, Pending>();
   #channel: Channel | undefined;
+  #heartbeat: Heartbeat | undefined;
   #lastId = 0;
   /**
    * An error with no request id is the server's reason for closing the connection, so it is kept for the calls that
@@ -39,19 +41,22 @@ export class Connection {
    */
   #closeReason: SimApiError | undefined;
 
+  /** With `onSilence`, the connection has a heartbeat. */
   static async open(
     dial: Dial,
     onNotification: (method: string, params: unknown) => void,
     onClose: () => void,
+    onSilence?: (isSilent: boolean) => void,
   ): Promise<Connection> {
     const connection = new Connection();
-    connection.#channel = await dial(
-      (message) => connection.#receive(message, onNotification),
-      () => {
-        connection.close();
-        onClose();
-      },
-    );
+    const onLoss = () => {
+      connection.close();
+      onClose();
+    };
+    connection.#channel = await dial((message) => connection.#receive(message, onNotification), onLoss);
+    // Any answer shows that the server is there, even a refusal.
+    const ping = () => void connection.call('ping', {}).catch(() => {});
+    connection.#heartbeat = onSilence && new Heartbeat({ ping, onSilence, onLoss });
     return connection;
   }
 
@@ -71,12 +76,16 @@ export class Connection {
   close(): void {
     const channel = this.#channel;
     this.#channel = undefined;
+    this.#heartbeat?.stop();
     channel?.close();
     for (const pending of this.#pending.values()) pending.reject(this.#closeReason ?? disconnected());
     this.#pending.clear();
   }
 
   #receive(message: string, onNotification: (method: string, params: unknown) => void): void {
+    // A channel that was given up for lost may still deliver old messages.
+    if (this.#heartbeat && !this.#channel) return;
+    this.#heartbeat?.heard();
     const incoming = parse(message);
     if (!incoming) {
       this.#closeReason = new SimApiError(ERROR_CODES.badJson, 'What answers there is not a SimAPI server.');

@@ -1,7 +1,7 @@
 // This is the entry point of `goal-harness/client`, the Node client of the SimAPI.
 import { hostname } from 'node:os';
 import { DEFAULT_PORT } from '../protocol.ts';
-import { Client } from './client.ts';
+import { Client, type ClientOptions } from './client.ts';
 import { dialTcp } from './tcp.ts';
 
 export type { Client, ClientState } from './client.ts';
@@ -9,13 +9,13 @@ export type { Change, Tracker } from './tracker.ts';
 export { ERROR_CODES, SimApiError } from '../protocol.ts';
 export type * from '../protocol.ts';
 
-export interface ConnectOptions {
+export interface ConnectOptions extends ClientOptions {
   /** The instructor's token or the crew's. */
   readonly token: string;
   /** The server's host. The default is this machine. */
   readonly host?: string | undefined;
   readonly port?: number | undefined;
-  /** This name is shown as the owner of the simulations that the client loads. */
+  /** The log shows this name with what the client does, and `list` with what it loads. */
   readonly user?: string | undefined;
 }
 
@@ -25,6 +25,7 @@ export function connect({
   host = '127.0.0.1',
   port = DEFAULT_PORT,
   user = 'client',
+  heartbeat,
 }: ConnectOptions): Promise<Client> {
-  return Client.connect(dialTcp(host, port), { user, host: hostname(), token });
+  return Client.connect(dialTcp(host, port), { user, host: hostname(), token }, { heartbeat });
 }

@@ -41,7 +41,7 @@ export class Tracker {
   readonly #values = new Map<string, Value>();
   readonly #watchers = new Set<Watcher>();
   readonly #subscribers = new Set<Subscriber>();
-  readonly #killListeners = new Set<() => void>();
+  readonly #killListeners = new Set<(killed: Notifications['killed']) => void>();
   readonly #latest = new Map<Topic, Notification>();
   #log: readonly LogEntry[] = [];
   #time = 0;
@@ -106,8 +106,8 @@ export class Tracker {
     return stop;
   }
 
-  /** The listener is called when the simulation is killed, or is found to be gone after a reconnection. */
-  onKilled(listener: () => void): () => void {
+  /** The listener is called when the simulation is killed or reloaded, or is found to be gone after a reconnection. */
+  onKilled(listener: (killed: Notifications['killed']) => void): () => void {
     this.#killListeners.add(listener);
     return () => void this.#killListeners.delete(listener);
   }
@@ -126,7 +126,7 @@ export class Tracker {
   /** @internal */
   receive(method: keyof Notifications, notification: Notification): void {
     if (method === 'change') return this.#change(notification as Change);
-    if (method === 'killed') return this.#end();
+    if (method === 'killed') return this.#end(notification);
     if (!this.#topics().has(method)) return;
     if ('entries' in notification) {
       this.#log = [...(notification.reset ? [] : this.#log), ...notification.entries].slice(-KEPT_LOG_ENTRIES);
@@ -163,11 +163,11 @@ export class Tracker {
       callListener(watcher.listener, { id: this.id, time: this.#time, values: Object.fromEntries(own) });
   }
 
-  #end(): void {
+  #end(killed: Notifications['killed']): void {
     const killListeners = [...this.#killListeners];
     for (const held of [this.#watchers, this.#subscribers, this.#killListeners, this.#latest, this.#values])
       held.clear();
-    for (const listener of killListeners) callListener(listener, undefined);
+    for (const listener of killListeners) callListener(listener, killed);
   }
 
   #watchedNames(): Set<string> {

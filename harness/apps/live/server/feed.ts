@@ -1,7 +1,8 @@
 // Keeps the latest state of one simulation, and sends each client what it has not yet seen. Nothing is ever queued for
 // a client.
+import { remember } from '../../../core/remember.ts';
 import { LIMITS } from '../limits.ts';
-import type { Update, WatchChange, MarkedLogEntry } from '../messages.ts';
+import type { Anchor, Update, WatchChange, MarkedLogEntry } from '../messages.ts';
 import type { Notifications, Role, SimulationId, Status, Topic } from '../protocol.ts';
 
 export interface Recipient {
@@ -53,9 +54,18 @@ export class Feed {
     return this.#update!.status;
   }
 
+  get commands(): number {
+    return this.#update!.commands;
+  }
+
+  get breakpoints(): readonly Anchor[] {
+    return this.#update!.breakpoints ?? [];
+  }
+
   take(update: Update): void {
-    const { values, log, tasks } = update;
-    this.#update = { ...update, tasks: tasks ?? this.#update?.tasks };
+    const last = this.#update;
+    const { values, log, tasks = last?.tasks, alarms = last?.alarms, breakpoints = last?.breakpoints } = update;
+    this.#update = { ...update, tasks, alarms, breakpoints };
     this.#version++;
     this.#messages.clear();
     for (const [name, value] of values) {
@@ -75,8 +85,9 @@ export class Feed {
     this.take({ ...this.#update!, status, values: [], log: { entries: [], reset: false } });
   }
 
-  end(): void {
-    for (const recipient of this.#listeners.keys()) recipient.send(this.#notification('killed', {}));
+  end(reloaded: boolean): void {
+    const message = this.#notification('killed', reloaded ? { reloaded } : {});
+    for (const recipient of this.#listeners.keys()) recipient.send(message);
     this.#listeners.clear();
   }
 
@@ -151,14 +162,16 @@ export class Feed {
   }
 
   #message(topic: Exclude<Topic, 'log'>, role: Role): string {
-    const { status, scrubReason, failures, tasks = [] } = this.#update!;
-    const seen = role === 'crew' ? { ...status, reason: scrubReason, pausedAt: null } : status;
-    const key = `${topic} ${role}`;
-    const message =
-      this.#messages.get(key) ??
-      this.#notification(topic, { status: seen, truth: { failures }, tasks: { tasks } }[topic]);
-    this.#messages.set(key, message);
-    return message;
+    return remember(this.#messages, `${topic} ${role}`, () => {
+      const { status, forCrew, alarms, failures, tasks = [] } = this.#update!;
+      const payloads = {
+        status: role === 'crew' ? { ...status, ...forCrew } : status,
+        alarms: { alarms: alarms?.[role] ?? [] },
+        truth: { failures },
+        tasks: { tasks },
+      };
+      return this.#notification(topic, payloads[topic]);
+    });
   }
 
   #logNotification(listener: Listener, role: Role): string | undefined {
@@ -168,7 +181,7 @@ export class Feed {
     const entries = this.#log
       .slice(reset ? 0 : this.#log.length - owed)
       .filter(({ secret }) => role === 'instructor' || !secret)
-      .map(({ time, countdown, text }) => ({ time, countdown, text }));
+      .map(({ secret: _, ...entry }) => entry);
     return reset || entries.length > 0 ? this.#notification('log', { entries, reset }) : undefined;
   }
 

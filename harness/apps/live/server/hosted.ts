@@ -6,7 +6,7 @@ import pTimeout from 'p-timeout';
 import { refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Calls, Update, FromThread, Loaded, Start, ToThread } from '../messages.ts';
-import { SimApiError, type Descriptor, type Role, type SimulationId } from '../protocol.ts';
+import { SimApiError, type Descriptor, type LoadTarget, type Person, type SimulationId } from '../protocol.ts';
 import { Directory } from './directory.ts';
 import { Feed } from './feed.ts';
 
@@ -17,9 +17,11 @@ import { Feed } from './feed.ts';
 const UPDATE_MILLISECONDS = 8;
 const REST_PER_WORK = 3;
 const CLOSING_MILLISECONDS = 2000;
+const SERVER: Person = { role: 'instructor', user: 'server' };
 
 export class HostedSimulation {
   readonly id: SimulationId;
+  readonly target: LoadTarget;
   readonly feed: Feed;
   readonly #owner: string;
   readonly #loadTime = new Date().toISOString();
@@ -30,8 +32,9 @@ export class HostedSimulation {
   #gone: SimApiError | undefined;
   #rest: NodeJS.Timeout | undefined;
 
-  constructor(id: SimulationId, owner: string) {
+  constructor(id: SimulationId, target: LoadTarget, owner: string) {
     this.id = id;
+    this.target = target;
     this.#owner = owner;
     this.feed = new Feed(id, (interest) => this.call('interest', interest));
     this.#worker.on('message', (message: FromThread) => this.#receive(message));
@@ -39,8 +42,8 @@ export class HostedSimulation {
     this.#worker.on('exit', (code) => this.#fail(`it ended with status ${code}`));
   }
 
-  async load(start: Start): Promise<void> {
-    const loaded = await this.call('load', start);
+  async load(start: Omit<Start, 'target'>): Promise<void> {
+    const loaded = await this.call('load', { ...start, target: this.target });
     this.#loaded = { ...loaded, directory: new Directory(loaded.description) };
   }
 
@@ -55,28 +58,39 @@ export class HostedSimulation {
   /** It comes from the last update, so that a busy or dead thread cannot hold up `list`. */
   get descriptor(): Descriptor {
     const { health, time, rate } = this.feed.status;
-    return { id: this.id, name: this.loaded.name, owner: this.#owner, loadTime: this.#loadTime, health, time, rate };
+    const { name, description } = this.loaded;
+    return {
+      id: this.id,
+      name,
+      file: description.file,
+      owner: this.#owner,
+      loadTime: this.#loadTime,
+      health,
+      time,
+      rate,
+      commands: this.feed.commands,
+    };
   }
 
   call<Name extends keyof Calls>(
     method: Name,
     params: Calls[Name]['params'],
-    role: Role = 'instructor',
+    by = SERVER,
   ): Promise<Calls[Name]['result']> {
     return new Promise((resolve, reject) => {
       if (this.#gone) return reject(this.#gone);
       const call = ++this.#lastCall;
       this.#pending.set(call, { resolve, reject });
-      this.#post({ kind: 'call', call, method, params, role });
+      this.#post({ kind: 'call', call, method, params, by });
     });
   }
 
   /** The thread is first asked to stop its controllers, and is terminated after a short wait. */
-  async kill(): Promise<void> {
+  async kill({ reloaded = false } = {}): Promise<void> {
     const closed = this.call('close', null).catch(() => {});
-    this.feed.end();
+    this.feed.end(reloaded);
     await pTimeout(closed, { milliseconds: CLOSING_MILLISECONDS, message: false });
-    this.#abandon(refusal('notFound', `Simulation ${this.id} has been killed.`));
+    this.#abandon(refusal('notFound', `Simulation ${this.id} has been ${reloaded ? 'reloaded' : 'killed'}.`));
     await this.#worker.terminate();
   }
 

@@ -4,7 +4,7 @@ import { loadProject } from '../../../project/load.ts';
 import { quoted, refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Calls } from '../messages.ts';
-import type { MethodName, Params, Result, Role, Topic } from '../protocol.ts';
+import { TOPICS, type MethodName, type Params, type Person, type Result, type Role, type Topic } from '../protocol.ts';
 import type { Recipient } from './feed.ts';
 import { readDrawing, saveRecord } from './files.ts';
 import type { Master } from './master.ts';
@@ -18,6 +18,7 @@ interface Call {
   readonly master: Master;
   readonly caller: Caller;
   readonly role: Role;
+  readonly by: Person;
 }
 
 interface Method<Name extends MethodName> {
@@ -31,21 +32,23 @@ const id = z.int();
 const path = text(1000);
 const on = <Shape extends z.ZodRawShape>(shape: Shape) => z.object({ id, ...shape });
 const names = on({ names: z.array(text(1000)) });
-const topics = on({ topics: z.array(z.enum(['status', 'log', 'truth', 'tasks'])).max(16) });
+const topics = on({ topics: z.array(z.enum(TOPICS)).max(16) });
 const nothing = z.object({}).transform(() => ({}));
 const fileName = z
   .string()
   .regex(/^[\p{L}\p{N}][\p{L}\p{N} _.-]{0,79}$/u, 'use up to 80 letters, digits, blanks, dots and dashes');
-const CREW_TOPICS: readonly Topic[] = ['status', 'log'];
+const CREW_TOPICS: readonly Topic[] = ['status', 'log', 'alarms'];
+const MAX_CATALOG_ERRORS = 20;
 
-/** Defines a method that only the instructor may call, and that the simulation's thread answers. */
+/** Defines a method that the simulation's thread answers. */
 function relayed<Name extends Exclude<MethodName & keyof Calls, 'load'>>(
   name: Name,
   params: z.ZodType<Params<Name>>,
+  needs: Role = 'instructor',
 ): Method<Name> {
-  const run = (given: Params<Name>, { master }: Call) =>
-    master.find(given.id).call(name, given as never) as Promise<Result<Name>>;
-  return { needs: 'instructor', params, run };
+  const run = (given: Params<Name>, { master, by }: Call) =>
+    master.find(given.id).call(name, given as never, by) as Promise<Result<Name>>;
+  return { needs, params, run };
 }
 
 const METHODS: { readonly [Name in MethodName]: Method<Name> } = {
@@ -55,13 +58,22 @@ const METHODS: { readonly [Name in MethodName]: Method<Name> } = {
     run: ({ user, token }, { caller }) => ({ role: caller.signIn(user, token) }),
   },
 
+  ping: { needs: 'crew', params: nothing, run: () => ({}) },
   list: { needs: 'crew', params: nothing, run: (_, { master }) => master.list() },
   get: {
     needs: 'crew',
     params: names,
-    run: ({ id, names }, { master, role }) => {
+    run: ({ id, names }, { master, role, by }) => {
       const hosted = master.find(id);
-      return hosted.call('get', { id, names: hosted.loaded.directory.resolve(names, role) }, role);
+      return hosted.call('get', { id, names: hosted.loaded.directory.resolve(names, role) }, by);
+    },
+  },
+  history: {
+    needs: 'crew',
+    params: on({ names: z.array(text(1000)).max(LIMITS.historyNames), from: z.number().optional() }),
+    run: ({ id, names, from }, { master, role }) => {
+      const hosted = master.find(id);
+      return hosted.call('history', { id, names: hosted.loaded.directory.resolve(names, role), from });
     },
   },
   watch: {
@@ -100,11 +112,9 @@ const METHODS: { readonly [Name in MethodName]: Method<Name> } = {
       return {};
     },
   },
-  command: {
-    needs: 'crew',
-    params: on({ text: text(LIMITS.commandLength) }),
-    run: (params, { master, role }) => master.find(params.id).call('command', params, role),
-  },
+  command: relayed('command', on({ text: text(LIMITS.commandLength) }), 'crew'),
+  acknowledge: relayed('acknowledge', on({}), 'crew'),
+  debrief: relayed('debrief', on({ share: z.boolean().optional() }), 'crew'),
   describe: {
     needs: 'crew',
     params: on({}),
@@ -127,7 +137,10 @@ const METHODS: { readonly [Name in MethodName]: Method<Name> } = {
       const programs = project.files.flatMap((file) =>
         project.programs(file).map(({ name }) => ({ file, program: name })),
       );
-      return { plants: project.plantNames(), programs };
+      const errors = [...project.modelSyntax(), ...project.goalFiles().flatMap(({ diagnostics }) => diagnostics)]
+        .filter(({ severity }) => severity === 'error')
+        .slice(0, MAX_CATALOG_ERRORS);
+      return { plants: project.plantNames(), programs, errors };
     },
   },
   load: {
@@ -138,6 +151,7 @@ const METHODS: { readonly [Name in MethodName]: Method<Name> } = {
     ),
     run: (target, { master, caller }) => master.load(target, caller.user),
   },
+  reload: { needs: 'instructor', params: on({}), run: ({ id }, { master, caller }) => master.reload(id, caller.user) },
   kill: { needs: 'instructor', params: on({}), run: ({ id }, { master }) => master.kill(id).then(() => ({})) },
   save: {
     needs: 'instructor',
@@ -197,5 +211,6 @@ export function dispatch(name: string, params: unknown, master: Master, caller: 
       `The parameters of ${name} are wrong: ${path.length > 0 ? `${path.join('.')}: ` : ''}${message}.`,
     );
   }
-  return method.run(parsed.data as never, { master, caller, role: role ?? 'crew' });
+  const by = { role: role ?? 'crew', user: caller.user };
+  return method.run(parsed.data as never, { master, caller, role: by.role, by });
 }

@@ -2,6 +2,7 @@
 import { COMMAND_FILE } from '../../../goal/check/saved-tests.ts';
 import type { PlantNames } from '../../../model/check/variable.ts';
 import type { Formula } from '../../../goal/check/condition.ts';
+import { childrenOf } from '../../../goal/check/kinds.ts';
 import { kindsWith } from '../../../goal/syntax/kinds.ts';
 import type { CheckedProgram, Statement } from '../../../goal/check/program.ts';
 import type { Diagnostic } from '../../../core/diagnostic.ts';
@@ -11,7 +12,7 @@ import { parseGoal } from '../../../goal/syntax/parse.ts';
 import type * as tree from '../../../goal/syntax/tree.ts';
 import { isSettableByCrew, isVisibleToCrew } from '../crew.ts';
 import { invalid, quoted, refusal } from '../errors.ts';
-import type { Role } from '../protocol.ts';
+import type { Person } from '../protocol.ts';
 
 type PlainCommand = Exclude<OutsideCommand, { kind: 'perform' }>;
 
@@ -23,6 +24,11 @@ export interface GoalCommand {
   /** This is set if the text holds only commands with constant values. */
   readonly commands: readonly PlainCommand[] | undefined;
   readonly warnings: readonly Diagnostic[];
+  readonly by: Person;
+  /** What the log calls it, if not its text. */
+  readonly label?: string;
+  /** It may resume a count that the procedure holds. */
+  readonly overrides?: boolean;
 }
 
 export type PaceCommand = { readonly kind: 'stop' | 'step' } | { readonly kind: 'resume'; readonly rate: number };
@@ -33,12 +39,25 @@ const RESET_FAIL = new RegExp(String.raw`^reset\s+fail\s+(${NAME})$`, 'i');
 const STATES: ReadonlyMap<string, string> = new Map(Object.entries({ 1: 'ON', 0: 'OFF', TRUE: 'ON', FALSE: 'OFF' }));
 const CREW_STATEMENTS = new Set(kindsWith('allowedToCrew'));
 
-export function readCommand(given: string, project: Project, names: PlantNames, role: Role): GoalCommand | PaceCommand {
+export function readCommand(given: string, project: Project, names: PlantNames, by: Person): GoalCommand | PaceCommand {
   const text = given.trim().replace(/;$/, '').trimEnd();
+  if (/^override\s+hold$/i.test(text)) {
+    if (by.role === 'crew') throw refusal('forbidden', "Only the instructor may override the procedure's hold.");
+    return { ...readGoalCommand('RESUME COUNTDOWN;', project, names, by), label: 'Overrode the hold', overrides: true };
+  }
   const pace = readPace(text);
-  if (!pace) return readGoalCommand(inGoal(text, names) ?? given, project, names, role);
-  if (role === 'crew') throw refusal('forbidden', `Only the instructor may ${pace.kind} the simulation.`);
+  if (!pace) return readGoalCommand(inGoal(text, names) ?? given, project, names, by);
+  if (by.role === 'crew') throw refusal('forbidden', `Only the instructor may ${pace.kind} the simulation.`);
   return pace;
+}
+
+/** Lists the command's own statements with those of their actions, but not those of programs that it performs. */
+export function statementsOf({ program }: GoalCommand): Statement[] {
+  const withChildren = (statement: Statement): Statement[] => [
+    statement,
+    ...childrenOf(statement).flatMap(withChildren),
+  ];
+  return program.routines[0]!.body.flatMap(withChildren);
 }
 
 function readPace(text: string): PaceCommand | undefined {
@@ -64,7 +83,8 @@ function inGoal(text: string, names: PlantNames): string | undefined {
   return isDiscrete ? `SET <${name}> TO ${value};` : `APPLY ${value} TO <${name}>;`;
 }
 
-export function readGoalCommand(given: string, project: Project, names: PlantNames, role: Role): GoalCommand {
+export function readGoalCommand(given: string, project: Project, names: PlantNames, by: Person): GoalCommand {
+  const { role } = by;
   const parse = (text: string) => ({ text, file: parseGoal({ file: COMMAND_FILE, text }) });
   const asGiven = parse(given.trim());
   const { text, file } =
@@ -87,7 +107,7 @@ export function readGoalCommand(given: string, project: Project, names: PlantNam
   const commands = plain.every((command) => command !== undefined) ? plain : undefined;
   if (role === 'crew') requireCrewCommands(commands, names);
   const warnings = diagnostics.filter((warning) => warning.file === COMMAND_FILE);
-  return { kind: 'goal', text, program, commands, warnings };
+  return { kind: 'goal', text, program, commands, warnings, by };
 }
 
 /** This runs before the checker, whose messages could reveal hidden variables and the project's programs. */

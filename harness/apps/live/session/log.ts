@@ -7,12 +7,21 @@ import { placeKey, type Location } from '../../../core/location.ts';
 import { isVisibleToCrew } from '../crew.ts';
 import { LIMITS } from '../limits.ts';
 import type { Update, MarkedLogEntry } from '../messages.ts';
-import type { LogEntry } from '../protocol.ts';
+import type { Debrief, LogEntry } from '../protocol.ts';
+
+export interface SavedLog {
+  readonly entries: readonly MarkedLogEntry[];
+  readonly events: readonly LogEntry[];
+  readonly dropped: number;
+}
 
 export class LiveLog {
   readonly #names: PlantNames;
   readonly #secretPrints = new Set<string>();
   #entries: MarkedLogEntry[] = [];
+  /** A debrief's events are kept apart, so that a procedure which prints much cannot push them out. */
+  #events: LogEntry[] = [];
+  #dropped = 0;
   #unsent = 0;
   #reset = false;
 
@@ -57,22 +66,38 @@ export class LiveLog {
     }
   }
 
-  /**
-   * An entry with no statement comes from a controller. It is secret, since the controller may have been sent true
-   * values.
-   */
-  add({ time, countdown, text }: LogEntry, at: Location | undefined): void {
-    this.#entries.push({ time, countdown, text, secret: !at || this.#secretPrints.has(placeKey(at)) });
+  /** A line with no place comes from a controller. It is secret, since the controller may have been sent true values. */
+  isSecretPrint(at: Location | undefined): boolean {
+    return !at || this.#secretPrints.has(placeKey(at));
+  }
+
+  add(entry: LogEntry, secret: boolean): void {
+    this.#entries.push({ ...entry, secret });
     this.#unsent++;
     if (this.#entries.length > 2 * LIMITS.logEntries) this.#entries = this.entries;
+    if (entry.kind === 'print' || this.#events.push(entry) <= LIMITS.debriefEvents) return;
+    // What was injected is the last to go.
+    const oldest = this.#events.findIndex(({ kind }) => kind !== 'failure');
+    this.#events.splice(oldest < LIMITS.debriefEvents / 2 ? Math.max(0, oldest) : 0, 1);
+    this.#dropped++;
   }
 
   get entries(): MarkedLogEntry[] {
     return this.#entries.slice(-LIMITS.logEntries);
   }
 
-  restore(entries: readonly MarkedLogEntry[]): void {
+  get forDebrief(): Pick<Debrief, 'events' | 'dropped'> {
+    return { events: [...this.#events], dropped: this.#dropped };
+  }
+
+  save(): SavedLog {
+    return { entries: this.entries, ...this.forDebrief };
+  }
+
+  restore({ entries, events, dropped }: SavedLog): void {
     this.#entries = [...entries];
+    this.#events = [...events];
+    this.#dropped = dropped;
     this.#reset = true;
   }
 

@@ -1,8 +1,8 @@
 // Advances a session in step with the wall clock, or as fast as it can, and applies commands between cycles.
-import { formatCountdown, toCycles } from '../../../core/time.ts';
+import { formatCountdown, toCycles, type Moment } from '../../../core/time.ts';
 import type { Stop } from '../../../executive/controls.ts';
-import { isUntested } from '../../../executive/record.ts';
 import { refusal } from '../errors.ts';
+import { LIMITS } from '../limits.ts';
 import type { Destination, Status } from '../protocol.ts';
 import { Checkpoints } from './checkpoints.ts';
 import type { GoalCommand } from './commands.ts';
@@ -22,7 +22,13 @@ interface Waiting {
 }
 
 /** The runner is going as fast as it can, either to a time or to the next statement. */
-type FastForward = { readonly to: Destination } | { readonly to: null; readonly arrive: () => void };
+type FastForward = RunAhead | { readonly to: null; readonly arrive: () => void };
+
+interface RunAhead {
+  readonly to: Destination;
+  /** Where the count last moved to, and when. */
+  moved: Moment;
+}
 
 /** Wall times are in milliseconds. The caller must wait for each method to finish before it calls another. */
 export class Runner {
@@ -32,6 +38,7 @@ export class Runner {
   readonly #now: () => number;
   readonly #waiting: Waiting[] = [];
   #rate = 0;
+  #lastRate = 1;
   #schedule: Schedule | undefined;
   #fastForward: FastForward | undefined;
   #budget = 64;
@@ -43,7 +50,7 @@ export class Runner {
     this.#now = now;
     this.changes = new ChangeTracker(session.simulation);
     this.checkpoints = new Checkpoints(session);
-    this.checkpoints.takeAutomatic('Loaded');
+    this.checkpoints.takeAutomatic('Loaded', 'load');
   }
 
   get isRunning(): boolean {
@@ -51,22 +58,22 @@ export class Runner {
   }
 
   get status(): Status {
-    const { simulation, scrubReason, pausedAt } = this.#session;
+    const { simulation, observer, pausedAt } = this.#session;
     const { time, countdown, holding, outcome } = simulation;
     return {
       time,
       countdown,
       holding,
+      hold: observer.holds.hold,
+      noGo: observer.noGo('instructor'),
       rate: this.#rate,
+      lastRate: this.#lastRate,
       health: outcome?.verdict ?? (this.isRunning ? 'running' : 'stopped'),
       verdict: outcome?.verdict ?? null,
-      reason: outcome
-        ? isUntested(outcome.whyNot)
-          ? `Not tested: ${outcome.whyNot.message}`
-          : outcome.reason
-        : scrubReason,
+      reason: observer.reason,
       runningTo: this.#fastForward?.to ?? null,
       pausedAt,
+      debriefShared: observer.isDebriefShared,
       ...this.#tally,
     };
   }
@@ -80,7 +87,7 @@ export class Runner {
   /** Runs the cycles that are due, or one slice of them. */
   async tick(): Promise<void> {
     if (!((this.delay ?? 1) <= 0)) return;
-    if (this.#fastForward?.to !== null && !this.#session.isMidCycle) this.changes.takeIfWanted();
+    if (this.#fastForward?.to !== null) this.changes.takeIfWanted();
     if (this.#fastForward) await this.#runAhead(this.#fastForward);
     else if (this.#schedule) await this.#keepPace(this.#schedule);
     this.#checkpointNowAndThen();
@@ -99,18 +106,14 @@ export class Runner {
   stop(): void {
     this.#endFastForward();
     this.#setRate(0);
-    for (const { command, resolve, reject } of this.#waiting.splice(0)) {
-      try {
-        this.#session.applyNow(command);
-        resolve(this.#session.simulation.time);
-      } catch (error) {
-        reject(error);
-      }
-    }
+    for (const { resolve } of this.#takeWaiting((command) => this.#session.applyNow(command)))
+      resolve(this.#session.simulation.time);
   }
 
   resume(rate: number): void {
     this.#session.requireUnfinished();
+    this.#session.reopenFirstCycle();
+    this.#lastRate = rate;
     // Asking again for the same rate must not move the anchor.
     if (rate === this.#rate && !this.#fastForward) return;
     this.#endFastForward();
@@ -137,15 +140,21 @@ export class Runner {
   }
 
   runTo(to: Destination): void {
-    const { simulation, program } = this.#session;
+    const { simulation, program, observer } = this.#session;
     this.#session.requireUnfinished();
     if ('countdown' in to && simulation.countdown === null && !program)
       throw refusal('refused', 'The count has not started.', 'Command START COUNTDOWN AT T-9:00; first.');
     const name = 'time' in to ? `${to.time} s` : formatCountdown(to.countdown);
     if (this.#cyclesTo(to) === 0) throw refusal('refused', `It has already reached ${name}.`, 'Rewind it to go back.');
-    this.checkpoints.takeAutomatic(`Before running to ${name}`);
+    const obstacle = 'countdown' in to && observer.holds.obstacle;
+    if (obstacle) {
+      const remedy = observer.holds.state?.isScrub ? 'Rewind it' : 'Resume it first';
+      throw refusal('refused', obstacle, `${remedy}, or run ahead to an elapsed time.`);
+    }
+    this.checkpoints.takeAutomatic(`Before running to ${name}`, 'runAhead');
+    this.#session.reopenFirstCycle();
     this.#endFastForward();
-    this.#fastForward = { to };
+    this.#fastForward = { to, moved: observer.now };
   }
 
   rewind(checkpoint: number): void {
@@ -154,13 +163,28 @@ export class Runner {
     for (const { reject } of this.#waiting.splice(0)) reject(overtaken);
     this.stop();
     this.changes.take();
+    this.#lastRate = 1;
     this.#tally.rewinds++;
+  }
+
+  /** Applies the commands that wait, rejects those that are refused, and gives the others. */
+  #takeWaiting(apply: (command: GoalCommand) => void): Waiting[] {
+    return this.#waiting.splice(0).filter(({ command, reject }) => {
+      try {
+        apply(command);
+        return true;
+      } catch (error) {
+        reject(error);
+        return false;
+      }
+    });
   }
 
   #beginStep(): void {
     this.stop();
     this.#session.requireUnfinished();
-    if (!this.#session.isMidCycle) this.changes.take();
+    this.#session.reopenFirstCycle();
+    this.changes.take();
   }
 
   async #keepPace(schedule: Schedule): Promise<void> {
@@ -174,22 +198,34 @@ export class Runner {
   }
 
   async #runAhead(fastForward: FastForward): Promise<void> {
-    const session = this.#session;
-    const { simulation, scrubReason } = session;
+    const { simulation, scrubReason } = this.#session;
     // The count can be restarted at any moment, so it is checked every simulated second.
     const stride = fastForward.to && 'countdown' in fastForward.to ? toCycles(1, simulation.timebase) : Infinity;
     for (const until = this.#now() + SLICE_MILLISECONDS; this.#fastForward === fastForward && this.#now() < until;) {
       if (!fastForward.to) await this.#advance(Infinity, 0);
       else {
         await this.#advance(simulation.cycle + Math.min(stride, this.#cyclesTo(fastForward.to)));
-        // A scrubbed count will never reach the destination, and its safing is worth watching at the usual rate.
-        const isScrubbed = 'countdown' in fastForward.to && session.scrubReason !== scrubReason;
-        if (this.#fastForward !== fastForward || (this.#cyclesTo(fastForward.to) > 0 && !isScrubbed)) continue;
+        if (this.#fastForward !== fastForward) continue;
+        if (this.#cyclesTo(fastForward.to) > 0 && !this.#givesUp(fastForward, scrubReason)) continue;
         this.#endFastForward();
         if (this.#rate > 0) this.#setRate(this.#rate);
         else this.stop();
       }
     }
+  }
+
+  /** Tells whether the count will not reach the destination, and logs why. Running on would only end in a timeout. */
+  #givesUp(runAhead: RunAhead, earlierScrub: string | null): boolean {
+    if ('time' in runAhead.to) return false;
+    const { observer } = this.#session;
+    // The scrub is in the log already, and its safing is worth watching at the usual rate.
+    if (observer.scrubReason !== earlierScrub) return true;
+    const { now } = observer;
+    if (now.countdown !== runAhead.moved.countdown) runAhead.moved = now;
+    const isStuck = now.time - runAhead.moved.time >= LIMITS.hoursHeld * 3600;
+    const obstacle = isStuck ? `The count has not moved for ${LIMITS.hoursHeld} hours.` : observer.holds.obstacle;
+    if (obstacle) observer.note(`Stopped running ahead to ${formatCountdown(runAhead.to.countdown)}. ${obstacle}`);
+    return obstacle !== undefined;
   }
 
   async #advance(toCycle: number, statements?: number): Promise<void> {
@@ -199,8 +235,7 @@ export class Runner {
     let stop: Stop;
     if (session.isMidCycle) stop = await session.run({ toCycle: cycle, statements });
     else if (this.#waiting.length > 0) {
-      const commands = this.#waiting.splice(0);
-      for (const { command } of commands) session.applyNext(command);
+      const commands = this.#takeWaiting((command) => session.applyNext(command));
       stop = await session.run({ toCycle: cycle + 1, statements });
       for (const { resolve } of commands) resolve(session.simulation.time);
     } else stop = await session.run({ toCycle, statements, budget: this.#budget });
@@ -236,7 +271,7 @@ export class Runner {
     const { simulatedSeconds, wallMilliseconds } = CHECKPOINT_EVERY;
     if (outcome || time - this.checkpoints.latestTime < simulatedSeconds) return;
     if (this.#now() - this.#checkpointed < wallMilliseconds) return;
-    this.checkpoints.takeAutomatic('Automatic');
+    this.checkpoints.takeAutomatic('Automatic', 'time');
     this.#checkpointed = this.#now();
   }
 }

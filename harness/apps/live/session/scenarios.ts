@@ -23,7 +23,10 @@ export function findInjections({ project, program: loaded, simulation }: Session
       const statements = test.body.filter(injects).map((statement) => inGoal(file, statement));
       if (statements.length === 0) return [];
       try {
-        const command = readGoalCommand(statements.join('\n'), project, simulation.names, 'instructor');
+        const command = readGoalCommand(statements.join('\n'), project, simulation.names, {
+          role: 'instructor',
+          user: '',
+        });
         const scenario = { file: file.file, program: test.name, description: commentOn(file, test), statements };
         return [{ scenario, command }];
       } catch (error) {

@@ -4,12 +4,15 @@ import { loadProject } from '../../../project/load.ts';
 import { kindOf } from '../../../project/source-file.ts';
 import { quoted, refusal } from '../errors.ts';
 import type { Calls, Update, Loaded, Start } from '../messages.ts';
-import type { Place, Result, Role, Value } from '../protocol.ts';
+import type { Person, Place, Result, Value } from '../protocol.ts';
+import { anchorsOf } from './breakpoints.ts';
 import { readCommand, type GoalCommand } from './commands.ts';
+import { expectEffect } from './no-effect.ts';
 import { recordOf } from './record.ts';
 import { Runner } from './runner.ts';
 import { findInjections, type Injection } from './scenarios.ts';
 import { Session } from './session.ts';
+import { requireInTime } from './too-late.ts';
 import { describeVariables, failuresOf, readerOf, readingsOf } from './values.ts';
 
 const TASKS_EVERY_MILLISECONDS = 100;
@@ -24,13 +27,14 @@ export class Deferred<Answer> {
 }
 
 type Answer<Result> = Result | Deferred<Result> | Promise<Result | Deferred<Result>>;
-type Handlers = { [Name in keyof Calls]: (params: Calls[Name]['params'], role: Role) => Answer<Calls[Name]['result']> };
+type Handlers = { [Name in keyof Calls]: (params: Calls[Name]['params'], by: Person) => Answer<Calls[Name]['result']> };
 
 export class Service {
   readonly runner: Runner;
   readonly #session: Session;
   readonly #watched = new Map<string, { readonly read: () => Value; last?: Value }>();
   #tasksAreDue = Infinity;
+  #sentBreakpoints: readonly Place[] | undefined;
   #injections: readonly Injection[] | undefined;
 
   private constructor(session: Session) {
@@ -39,15 +43,15 @@ export class Service {
   }
 
   /** Every source is read now, so an edit made later cannot come between the run and its record. */
-  static async load({ root, cache, target }: Start): Promise<Service> {
+  static async load({ root, cache, target, breakpoints }: Start): Promise<Service> {
     const project = loadProject(root, { cache });
     void project.hash;
-    return new Service(await Session.load(project, target));
+    return new Service(await Session.load(project, target, breakpoints));
   }
 
-  async call(method: keyof Calls, params: unknown, role: Role): Promise<unknown> {
+  async call(method: keyof Calls, params: unknown, by: Person): Promise<unknown> {
     try {
-      return await this.#handlers[method](params as never, role);
+      return await this.#handlers[method](params as never, by);
     } finally {
       await this.#conclude();
     }
@@ -67,13 +71,15 @@ export class Service {
   async #conclude(): Promise<void> {
     // If a command ended the procedure and the aftermath needs the controllers, the aftermath is run here.
     if (this.#session.simulation.isInAftermath) await this.#session.run({});
+    // A program that ended as it was loaded cannot be resumed, so it goes to a breakpoint as soon as it has one.
+    if (this.#session.simulation.outcome && this.#session.reopenFirstCycle()) await this.runner.step();
     if (!this.#session.simulation.outcome) return;
     this.runner.stop();
     await this.#session.links?.finish();
   }
 
   update(): Update {
-    const { simulation, log, scrubReason } = this.#session;
+    const { simulation, observer, journal, breakpoints } = this.#session;
     const values: [string, Value][] = [];
     for (const [name, watched] of this.#watched) {
       const value = watched.read();
@@ -83,11 +89,16 @@ export class Service {
     const withTasks = this.#tasksAreDue <= (this.runner.isRunning ? now : Number.MAX_VALUE);
     if (withTasks) this.#tasksAreDue = now + TASKS_EVERY_MILLISECONDS;
     const tasks = withTasks ? simulation.tasks() : undefined;
+    const hasNewBreakpoints = this.#sentBreakpoints !== breakpoints.places;
+    this.#sentBreakpoints = breakpoints.places;
     return {
       status: this.runner.status,
-      scrubReason,
+      forCrew: { reason: observer.scrubReason, pausedAt: null, noGo: observer.noGo('crew') },
+      commands: journal.length,
       values,
-      log: log.takeUnsent(),
+      log: observer.log.takeUnsent(),
+      alarms: observer.alarms.takeUnsent(),
+      breakpoints: hasNewBreakpoints ? anchorsOf(breakpoints.places, simulation.statements) : undefined,
       failures: failuresOf(simulation),
       tasks,
     };
@@ -110,12 +121,15 @@ export class Service {
       this.#tasksAreDue = tasks ? 0 : Infinity;
       return null;
     },
-    get: ({ names }, role) => ({
+    get: ({ names }, { role }) => ({
       ...this.#time,
       values: readingsOf(this.#session.simulation, names, role === 'instructor'),
     }),
-    command: async ({ text }, role) => {
-      const command = readCommand(text, this.#session.project, this.#session.simulation.names, role);
+    history: ({ names, from = 0 }) => this.#session.observer.recorder.history(names, from),
+    acknowledge: (_, by) => ({ names: this.#session.observer.acknowledge(by) }),
+    debrief: ({ share }, { role }) => this.#session.observer.debrief(role, share),
+    command: async ({ text }, by) => {
+      const command = readCommand(text, this.#session.project, this.#session.simulation.names, by);
       if (command.kind === 'goal') return this.#apply(command);
       if (command.kind === 'resume') this.runner.resume(command.rate);
       else if (command.kind === 'step') await this.runner.step();
@@ -124,14 +138,15 @@ export class Service {
     },
     record: async () => ({ text: await recordOf(this.#session) }),
     scenarios: () => this.#menu.map(({ scenario }) => scenario),
-    inject: ({ file, program }) => {
+    inject: ({ file, program }, by) => {
       const found = this.#menu.find(
         ({ scenario }) => scenario.file === file && scenario.program === program.toUpperCase(),
       );
       if (!found) throw refusal('notFound', `${quoted(program)} is not on the menu.`, 'The method scenarios lists it.');
       this.#session.requireUnfinished();
-      this.runner.checkpoints.takeAutomatic(`Before ${found.scenario.program}`);
-      return this.#apply({ ...found.command, warnings: [] });
+      requireInTime(this.#session, found, this.runner.checkpoints.list());
+      this.runner.checkpoints.takeAutomatic(`Before ${found.scenario.program}`, 'injection');
+      return this.#apply({ ...found.command, warnings: [], by, label: `Injected ${found.scenario.program}` });
     },
     checkpoint: ({ label = 'Checkpoint' }) => this.runner.checkpoints.take(label),
     checkpoints: () => this.runner.checkpoints.list(),
@@ -181,7 +196,11 @@ export class Service {
   #apply(command: GoalCommand): Answer<Result<'command'>> {
     const { warnings } = command;
     const isRunning = this.runner.isRunning;
-    const done = this.runner.apply(command).then((time) => (warnings.length > 0 ? { time, warnings } : { time }));
+    const whatFailed = expectEffect(this.#session.simulation, command);
+    const done = this.runner.apply(command).then((time) => {
+      const notes = whatFailed();
+      return { time, ...(warnings.length > 0 && { warnings }), ...(notes.length > 0 && { notes }) };
+    });
     return isRunning ? new Deferred(done) : done;
   }
 

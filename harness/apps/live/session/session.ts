@@ -1,29 +1,28 @@
-// Holds one live simulation with its journal, log and breakpoints. It does not use the wall clock.
+// Holds one live simulation with its journal, observer and breakpoints. It does not use the wall clock.
 import type { CheckedProgram } from '../../../goal/check/program.ts';
 import { nearest } from '../../../core/nearest.ts';
 import { didYouMean } from '../../../core/words.ts';
 import type { RunLimits, Stop } from '../../../executive/controls.ts';
-import type { RunEvent } from '../../../executive/record.ts';
 import type { Checkpoint, Simulation } from '../../../executive/simulation.ts';
 import type { Controllers } from '../../../links/controller/controllers.ts';
 import type { Prepared } from '../../../project/prepared.ts';
 import type { Project } from '../../../project/project.ts';
 import { Execution } from '../../../run/execution.ts';
 import { invalid, quoted, refusal } from '../errors.ts';
-import type { MarkedLogEntry } from '../messages.ts';
+import type { Anchor } from '../messages.ts';
 import type { LoadTarget, Place } from '../protocol.ts';
-import { Breakpoints } from './breakpoints.ts';
+import { Breakpoints, placesOf } from './breakpoints.ts';
 import { Journal, type Timing } from './journal.ts';
-import { LiveLog } from './log.ts';
+import { Observer, type SavedObserver } from './observer.ts';
 import type { GoalCommand } from './commands.ts';
 
 /** Holds everything that a rewind restores. */
 export interface SessionSnapshot {
   readonly checkpoint: Checkpoint;
   readonly commands: number;
-  readonly log: readonly MarkedLogEntry[];
-  readonly scrubReason: string | null;
+  readonly observer: SavedObserver;
   readonly isMidCycle: boolean;
+  readonly isAsLoaded: boolean;
 }
 
 export class Session {
@@ -32,25 +31,48 @@ export class Session {
   readonly simulation: Simulation;
   readonly journal = new Journal();
   readonly breakpoints = new Breakpoints();
-  readonly log: LiveLog;
+  readonly observer: Observer;
+  /** It can start other simulations of the same program. */
+  readonly prepared: Prepared<CheckedProgram | undefined>;
   readonly #execution: Execution;
-  #scrubReason: string | null = null;
+  readonly #beforeFirstCycle: SessionSnapshot | undefined;
   #isMidCycle = false;
+  /** Nothing has happened since the load ran cycle 0. */
+  #isAsLoaded = false;
 
   private constructor(project: Project, prepared: Prepared<CheckedProgram | undefined>) {
     this.project = project;
+    this.prepared = prepared;
     this.program = prepared.checked;
-    this.log = new LiveLog(prepared.names);
-    if (this.program) this.log.findSecretPrints(this.program);
-    this.#execution = new Execution(prepared, { onEvent: (event) => this.#onEvent(event) });
+    this.#execution = new Execution(prepared, {
+      onEvent: (event) => this.observer.onEvent(event),
+      onCycle: () => this.observer.sample(),
+    });
     this.simulation = this.#execution.simulation;
+    this.observer = new Observer(project, this.simulation);
+    if (this.program) this.observer.log.findSecretPrints(this.program);
+    this.#beforeFirstCycle = this.controllers.length > 0 ? undefined : { ...this.save(), isMidCycle: true };
   }
 
-  /** The session that is returned has run cycle 0. */
-  static async load(project: Project, target: LoadTarget): Promise<Session> {
+  /** The session that is returned has run cycle 0, or has stopped in it at one of the breakpoints. */
+  static async load(project: Project, target: LoadTarget, breakpoints: readonly Anchor[] = []): Promise<Session> {
     const session = new Session(project, prepare(project, target));
+    session.breakpoints.places = placesOf(breakpoints, session.simulation.statements);
     await session.run({ toCycle: 0 });
+    session.#isAsLoaded = !session.#isMidCycle;
     return session;
+  }
+
+  /**
+   * Goes back to the start of cycle 0 if the load has run past a breakpoint, and nothing has happened since. Tells
+   * whether it did, in which case the next `run` stops there.
+   */
+  reopenFirstCycle(): boolean {
+    if (!this.#isAsLoaded || !this.#beforeFirstCycle) return false;
+    const { statements, firstCycles } = this.simulation;
+    const isPassed = [...(this.breakpoints.among(statements) ?? [])].some((id) => firstCycles.reached[id] === 0);
+    if (isPassed) this.restore(this.#beforeFirstCycle);
+    return isPassed;
   }
 
   get name(): string {
@@ -67,7 +89,7 @@ export class Session {
   }
 
   get scrubReason(): string | null {
-    return this.#scrubReason;
+    return this.observer.scrubReason;
   }
 
   /** The statement that it is paused before, if it is in the middle of a cycle. */
@@ -85,6 +107,7 @@ export class Session {
     const { simulation } = this;
     const breakpoints = this.breakpoints.among(simulation.statements);
     const isCut = (stop: Stop) => stop === 'budget' || stop === 'exchange' || stop === 'advancing';
+    this.#isAsLoaded = false;
     let stop = await this.#execution.run({ ...limits, breakpoints });
     const cut = isCut(stop);
     while (isCut(stop)) {
@@ -93,6 +116,7 @@ export class Session {
       stop = await this.#execution.run({ toCycle: simulation.cycle, statements, breakpoints });
     }
     this.#isMidCycle = stop === 'breakpoint' || stop === 'statement';
+    if (this.#isMidCycle) this.observer.sample();
     return cut && stop === 'cycle' ? 'budget' : stop;
   }
 
@@ -106,6 +130,7 @@ export class Session {
   applyNow(command: GoalCommand): void {
     this.#apply(command, this.#isMidCycle ? 'within' : 'after');
     if (this.simulation.outcome) this.#isMidCycle = false;
+    if (this.#isMidCycle) this.observer.sample();
   }
 
   /** Applies a command in step 1 of the next cycle, which the caller must run before anything else. */
@@ -119,26 +144,32 @@ export class Session {
     return {
       checkpoint: this.simulation.checkpoint(),
       commands: this.journal.length,
-      log: this.log.entries,
-      scrubReason: this.#scrubReason,
+      observer: this.observer.save(),
       isMidCycle: this.#isMidCycle,
+      isAsLoaded: this.#isAsLoaded,
     };
   }
 
   restore(saved: SessionSnapshot): void {
     this.simulation.restore(saved.checkpoint);
     this.journal.truncate(saved.commands);
-    this.log.restore(saved.log);
-    this.#scrubReason = saved.scrubReason;
+    this.observer.restore(saved.observer);
     this.#isMidCycle = saved.isMidCycle;
+    this.#isAsLoaded = saved.isAsLoaded;
+    // Before cycle 0 the plant has not settled, so its values are not yet real.
+    if (saved !== this.#beforeFirstCycle) this.observer.sample();
   }
 
-  #apply({ commands, program, text }: GoalCommand, timing: Timing): void {
-    const { simulation } = this;
+  #apply(given: GoalCommand, timing: Timing): void {
+    const { simulation, observer } = this;
+    const { commands, program, text, overrides } = given;
     this.requireUnfinished();
+    if (!overrides && commands?.some(({ kind }) => kind === 'resumeCountdown')) observer.holds.requireResumable();
+    this.#isAsLoaded = false;
+    observer.noteCommand(given, timing === 'at');
     // Outside step 1, several commands run as one turn of a task, so that no monitor sees the states between them.
     const plain = timing === 'at' || commands?.length === 1 ? commands : undefined;
-    if (!plain) this.log.findSecretPrints(program);
+    if (!plain) observer.log.findSecretPrints(program);
     for (const [index, command] of (plain ?? [{ kind: 'perform', program } as const]).entries()) {
       const cycle = simulation.cycle + (timing === 'at' ? 1 : 0);
       if (timing === 'at') simulation.queue(command);
@@ -150,11 +181,6 @@ export class Session {
         isTask: !plain,
       });
     }
-  }
-
-  #onEvent(event: RunEvent): void {
-    if (event.kind === 'scrub') this.#scrubReason ??= event.reason;
-    if (event.kind === 'log') this.log.add(event, this.simulation.statements[event.statement ?? -1]?.at);
   }
 }
 

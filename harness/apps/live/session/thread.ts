@@ -13,7 +13,15 @@ const MAX_SLEEP_MILLISECONDS = 60_000;
  * cycles that are due.
  */
 const CALLS_MILLISECONDS = 4;
-const READS: ReadonlySet<keyof Calls> = new Set(['get', 'record', 'scenarios', 'checkpoints', 'source', 'inspect']);
+const READS: ReadonlySet<keyof Calls> = new Set([
+  'get',
+  'history',
+  'record',
+  'scenarios',
+  'checkpoints',
+  'source',
+  'inspect',
+]);
 
 watchHeap();
 
@@ -60,7 +68,7 @@ function publish(): void {
   post({ kind: 'update', update: service.update() });
 }
 
-async function answer({ call, method, params, role }: ToThread & { kind: 'call' }): Promise<void> {
+async function answer({ call, method, params, by }: ToThread & { kind: 'call' }): Promise<void> {
   // What a call changed is published before its answer, so a client that has the answer has also seen the change.
   const reply = (outcome: { result: unknown } | { error: ReturnType<typeof toWire> }) => {
     if (!READS.has(method)) publish();
@@ -68,7 +76,7 @@ async function answer({ call, method, params, role }: ToThread & { kind: 'call' 
   };
   try {
     if (method === 'load') service = await Service.load(params as Start);
-    const result = await service?.call(method, params, role);
+    const result = await service?.call(method, params, by);
     if (!(result instanceof Deferred)) return reply({ result });
     (result as Deferred<unknown>).promise.then(
       (late) => inTurn(() => reply({ result: late })),

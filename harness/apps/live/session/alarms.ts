@@ -1,0 +1,76 @@
+// Keeps the alarms of one simulation. Every cycle is looked at, so no excursion is missed at any rate.
+import type { Simulation } from '../../../executive/simulation.ts';
+import type { Variable } from '../../../model/check/variable.ts';
+import { alarmOf, hasLimits } from '../alarm-limits.ts';
+import { isVisibleToCrew } from '../crew.ts';
+import type { Update } from '../messages.ts';
+import type { Alarm, CountMoment, Role } from '../protocol.ts';
+
+/** The alarms by their variables, in the order in which they went out. */
+export type SavedAlarms = ReadonlyMap<Variable, Alarm>;
+
+export class Alarms {
+  readonly #simulation: Simulation;
+  readonly #now: () => CountMoment;
+  readonly #limited: readonly { readonly id: number; readonly variable: Variable; last: number }[];
+  #raised = new Map<Variable, Alarm>();
+  #isUnsent = true;
+
+  constructor(simulation: Simulation, now: () => CountMoment) {
+    this.#simulation = simulation;
+    this.#now = now;
+    this.#limited = simulation.names.variables.flatMap((variable, id) =>
+      variable.type === 'C' && hasLimits(variable) ? { id, variable, last: NaN } : [],
+    );
+  }
+
+  sample(): void {
+    for (const limited of this.#limited) {
+      const value = this.#simulation.read(limited.id);
+      if (value !== limited.last) this.#note(limited.variable, (limited.last = value));
+    }
+  }
+
+  /** Clears those that the role can see and that are back in limits, and gives their variables. */
+  acknowledge(role: Role): Variable[] {
+    const cleared = this.#seenBy(role).flatMap(([variable, { active }]) => (active ? [] : variable));
+    for (const variable of cleared) this.#raised.delete(variable);
+    this.#isUnsent = true;
+    return cleared;
+  }
+
+  takeUnsent(): Update['alarms'] {
+    if (!this.#isUnsent) return undefined;
+    this.#isUnsent = false;
+    const listOf = (role: Role) => this.#seenBy(role).map(([, alarm]) => alarm);
+    return { instructor: listOf('instructor'), crew: listOf('crew') };
+  }
+
+  save(): SavedAlarms {
+    return new Map(this.#raised);
+  }
+
+  restore(saved: SavedAlarms): void {
+    this.#raised = new Map(saved);
+    for (const limited of this.#limited) limited.last = NaN;
+    this.#isUnsent = true;
+  }
+
+  #note(variable: Variable, value: number): void {
+    const side = alarmOf(value, variable);
+    const old = this.#raised.get(variable);
+    if (!side) return old?.active ? this.#set(variable, { ...old, active: false }) : undefined;
+    if (!old) return this.#set(variable, { ...this.#now(), name: variable.name, active: true, side, worst: value });
+    const worst = side !== old.side ? value : (side === 'LOW' ? Math.min : Math.max)(value, old.worst);
+    if (!old.active || worst !== old.worst) this.#set(variable, { ...old, active: true, side, worst });
+  }
+
+  #set(variable: Variable, alarm: Alarm): void {
+    this.#raised.set(variable, alarm);
+    this.#isUnsent = true;
+  }
+
+  #seenBy(role: Role): [Variable, Alarm][] {
+    return [...this.#raised].filter(([variable]) => role === 'instructor' || isVisibleToCrew(variable));
+  }
+}

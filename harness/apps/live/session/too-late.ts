@@ -1,0 +1,77 @@
+// Refuses an injection that comes too late to do what its test does.
+import { formatClock, formatCountdown, type Moment } from '../../../core/time.ts';
+import type { Verdict } from '../../../executive/record.ts';
+import type { Statement } from '../../../goal/check/program.ts';
+import { ERROR_CODES, SimApiError, type CheckpointInfo } from '../protocol.ts';
+import { statementsOf, type GoalCommand } from './commands.ts';
+import type { Injection } from './scenarios.ts';
+import type { Session } from './session.ts';
+
+/** The live simulation waits while a copy of it is tried, so the trial is given up after this long. */
+const TRIAL_MILLISECONDS = 1500;
+const TRIAL_BUDGET = 2000;
+
+/** A time of the count, or an elapsed time, at which a test acts. */
+interface Onset {
+  readonly clock: 'CDT' | 'ELAPSED';
+  readonly seconds: number;
+}
+
+/**
+ * If the test expects the failure to stop the run, a copy of the run shows whether it still would. Otherwise, or if the
+ * copy does not end in time, it is too late once a time that the test waits for has passed.
+ */
+export function requireInTime(session: Session, injection: Injection, checkpoints: readonly CheckpointInfo[]): void {
+  const { scenario, command } = injection;
+  const { simulation, project } = session;
+  const onsets = statementsOf(command).flatMap(onsetOf);
+  const passed = onsets.find((onset) => isPast(simulation, onset));
+  const expected = project.checkProgram(scenario).program?.header.expected ?? ['go'];
+  const verdict = simulation.time > 0 && !expected.includes('go') ? tryOnCopy(session, command) : undefined;
+  if (verdict === undefined ? !passed : verdict !== 'go') return;
+
+  const when = passed && (passed.clock === 'CDT' ? formatCountdown : formatClock)(passed.seconds);
+  const cause = when ? `It begins at ${when}, which has passed.` : 'From here the run would still end GO.';
+  const checkpoint = passed
+    ? checkpoints.findLast((point) => !onsets.some((onset) => isPast(point, onset)))
+    : checkpoints[0];
+  throw new SimApiError(ERROR_CODES.refused, `It is too late for ${scenario.program}. ${cause}`, {
+    hint: checkpoint
+      ? `Rewind to checkpoint ${checkpoint.checkpoint}, and inject it there.`
+      : 'Reload, and inject it sooner.',
+    ...(checkpoint && { checkpoint }),
+  });
+}
+
+function onsetOf(statement: Statement): Onset[] {
+  if (statement.kind === 'fail')
+    return statement.onset?.kind === 'number' ? [{ clock: 'ELAPSED', seconds: statement.onset.value }] : [];
+  const awaited = statement.kind === 'when' ? statement.condition : statement.kind === 'wait' ? statement.until : null;
+  return awaited?.kind === 'clock' && awaited.time.kind === 'number'
+    ? [{ clock: awaited.clock, seconds: awaited.time.value }]
+    : [];
+}
+
+function isPast({ time, countdown }: Moment, { clock, seconds }: Onset): boolean {
+  return (clock === 'CDT' ? (countdown ?? -Infinity) : time) > seconds + 1e-6;
+}
+
+/** Gives the verdict that the run would have if nobody touched it again, or undefined if that cannot be told. */
+function tryOnCopy(
+  { prepared, simulation, controllers, observer }: Session,
+  { program }: GoalCommand,
+): Verdict | undefined {
+  if (controllers.length > 0) return undefined;
+  const copy = prepared.start();
+  try {
+    copy.restore(simulation.checkpoint());
+    copy.command({ kind: 'perform', program });
+    if (observer.holds.hold?.resumable && !copy.outcome) copy.command({ kind: 'resumeCountdown' });
+    const deadline = performance.now() + TRIAL_MILLISECONDS;
+    while (copy.run({ budget: TRIAL_BUDGET }) === 'budget' && performance.now() < deadline);
+    const verdict = copy.outcome?.verdict;
+    return verdict === 'timeout' ? undefined : verdict;
+  } finally {
+    prepared.release(copy);
+  }
+}
