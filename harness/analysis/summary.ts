@@ -2,6 +2,7 @@
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { placeKey, type Location } from '../core/location.ts';
 import { CHECKS, type Outcome, type StatementInfo, type Verdict } from '../executive/record.ts';
+import { contingenciesIn } from '../goal/bytecode/statement-table.ts';
 import type { Lockstep } from '../links/controller/lockstep.ts';
 import type { Margin } from './recording/margin.ts';
 import type { Recording } from './recording/recorder.ts';
@@ -118,11 +119,11 @@ export function requirementsOf(outcome: Outcome): Pick<TestSummary, 'requirement
 }
 
 function statementsOf({ statements, coverage }: Outcome): StatementUse[] {
-  const firstOfAction = new Map(statements.toReversed().map(({ parent, id }) => [parent, id]));
+  const firstOfAction = contingenciesIn(statements);
   const uses = new Map<string, StatementUse>();
   for (const { id, kind, at } of statements) {
     const action = firstOfAction.get(id);
-    const isContingent = action !== undefined && (kind === 'verify' || kind === 'whenever' || kind === 'onScrub');
+    const isContingent = action !== undefined;
     const taken = kind === 'onScrub' ? coverage.reached[action ?? id] : coverage.tripped[id];
     const key = placeKey(at);
     const before = uses.get(key);

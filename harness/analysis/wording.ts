@@ -4,7 +4,7 @@ import type { Variable } from '../model/check/variable.ts';
 import { formatClock, formatCountdown } from '../core/time.ts';
 import { ON_OFF } from '../core/words.ts';
 import { formatNumber, formatQuantity, type Measure } from '../core/format.ts';
-import type { Approach, FailureInForce, Moment } from '../executive/record.ts';
+import type { Answer, Approach, FailureInForce, Moment } from '../executive/record.ts';
 
 /** What it takes to put a value into words. */
 export type { Measure };
@@ -53,4 +53,9 @@ export function describeFailure({ kind, amount, unit, states }: FailureInForce):
 export function describeMargin({ margin, unit }: Pick<Approach, 'margin' | 'unit'>): string {
   if (margin === 0) return 'right at the limit';
   return `${formatValue(Math.abs(margin), { unit: unit ?? undefined })} ${margin > 0 ? 'to spare' : 'beyond the limit'}`;
+}
+
+/** Describes how an operator step ended, as in `(CLEAR): YES` or `(SUPPLY): 300 PSIG (a slip: a wrong value)`. */
+export function describeAnswer({ step, reply, slip }: Answer): string {
+  return `(${step}): ${reply ?? 'no answer'}${slip ? ` (a slip${reply ? `: ${slip}` : ''})` : ''}`;
 }

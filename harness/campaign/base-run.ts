@@ -42,7 +42,8 @@ export class BaseRun {
       onStart: async (execution, signal) => {
         const { simulation } = execution;
         await this.#fastForward(execution, firstCycle - 1, signal);
-        if (!simulation.outcome) simulation.schedule(injectionsOf(this.#header, { faults, values }).failures);
+        const { failures, slips } = injectionsOf(this.#header, { faults, values });
+        if (!simulation.outcome) simulation.schedule(failures, slips);
         await options.onStart?.(execution, signal);
       },
     });

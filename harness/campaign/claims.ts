@@ -45,7 +45,9 @@ export function vacuousClaims({ program, space, influence, faultFree }: ClaimCon
   const { variables } = space.names;
   const errors = hasJudge ? [] : [problem.nothingJudgedInCampaign(program.at)];
 
-  const sensors = [...new Set(modes.map(({ variable }) => variable))].filter((id) => variables[id]!.role === 'sensor');
+  const sensors = [...new Set(modes.map(({ variable }) => variable))].filter(
+    (id) => space.variableOf(id).role === 'sensor',
+  );
   // Commands and physical variables are true values even when a failed sensor has driven them, so they may be judged.
   const isSignal = (id: VariableId) => !variables[id]!.integrated && (variables[id]!.role ?? 'sensor') === 'sensor';
   // A check is told of one sensor, however many it is computed from.

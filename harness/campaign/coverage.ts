@@ -3,6 +3,7 @@ import { failureNeverBegan } from '../core/diagnostics/run.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { placeKey } from '../core/location.ts';
 import { memoize, remember } from '../core/remember.ts';
+import { contingenciesIn } from '../goal/bytecode/statement-table.ts';
 import { CHECKS, type StatementId, type StatementInfo } from '../executive/record.ts';
 import { describeScenario, modeText } from './replay.ts';
 import type { CampaignCoverage, Effect, ModeCoverage, StatementNote } from './result.ts';
@@ -172,13 +173,13 @@ export class Coverage {
   }
 
   #reportMode(mode: number): ModeCoverage {
-    const { failure: kind, words = null, likelihood = null, at } = this.#space.mode(mode);
+    const { failure, slip, words = null, likelihood = null, at } = this.#space.mode(mode);
     const { runs, verdicts, changed, alone, undetected, combined } = this.tally.modes.get(mode) ?? newModeTally();
     const byStretch = <Value>(valueOf: (stretch: number) => Value | undefined) =>
       this.#stretches.map((_, stretch) => valueOf(stretch) ?? null);
     return {
       name: this.#space.variable(mode).name,
-      kind,
+      kind: slip?.kind ?? failure,
       text: modeText(this.#space, mode),
       words,
       likelihood,
@@ -246,14 +247,14 @@ export class Coverage {
 
   #reportUnreached(reached: ReadonlySet<string>): CampaignCoverage['unreached'] {
     const statements = this.#statements;
-    const firstOfAction = new Map(statements.toReversed().map(({ parent, id }) => [parent, id]));
+    const firstOfAction = contingenciesIn(statements);
     const safing = safingStatements(statements);
     const notes = new Map<string, CampaignCoverage['unreached'][number]>();
     for (const { id, at, text, parent } of statements) {
       if (reached.has(placeKey(at))) continue;
       const owner = parent === null ? undefined : statements[parent]!;
       if (safing.has(id)) notes.set(placeKey(at), { kind: 'safing', at, text });
-      else if ((owner?.kind === 'verify' || owner?.kind === 'whenever') && firstOfAction.get(parent) === id)
+      else if (owner && owner.kind !== 'onScrub' && firstOfAction.get(owner.id) === id)
         notes.set(placeKey(owner.at), { kind: 'contingency', at: owner.at, text: owner.text });
     }
     return [...notes.values()];

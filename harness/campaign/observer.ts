@@ -69,9 +69,11 @@ export class Observer {
         return add('reading', this.#identify(event.variables));
       case 'check':
       case 'checkRepeated':
+      case 'answered':
       case 'monitorArmed':
       case 'monitorReleased':
         return add('reading', this.#read(statement));
+      case 'asked':
       case 'countdownHeld':
       case 'countdownResumed':
       case 'countdownStarted':

@@ -1,6 +1,8 @@
 // Writes scenarios as GOAL text. Every number is written in full, so the text means exactly the scenario.
 import { FAILURES } from '../core/failures.ts';
 import { amountText, rangesText, secondsText } from '../model/check/failure-text.ts';
+import { targetText, type Slip } from '../core/slips.ts';
+import { OPERATOR_TIME } from '../goal/check/stand-ins.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import type { Finding, NamedFault } from './result.ts';
 import type { FailureSpace } from './space.ts';
@@ -11,7 +13,14 @@ const NAMES_IN_A_TITLE = 3;
 /** Writes a mode as it would stand in `MAY FAIL`. */
 export function modeText(space: FailureSpace, mode: number): string {
   const variable = space.variable(mode);
-  return `<${variable.name}>${rangesText(variable, space.mode(mode))}`;
+  const { slip } = space.mode(mode);
+  const ranges = rangesText(variable, space.mode(mode));
+  return slip ? `${variable.name}${slipText(slip, ranges)}` : `<${variable.name}>${ranges}`;
+}
+
+/** Writes what follows the step's name. `entered` is the `TO` and its value, for a slip that has one. */
+function slipText({ kind, misreading, once }: Slip, entered: string): string {
+  return `${entered || ` ${kind.toUpperCase()}`}${misreading ? ` AS TEXT(${misreading})` : ''}${once ? ' ONCE' : ''}`;
 }
 
 /** Describes a scenario for a finding, both as data and as the `APPLY` and `FAIL` statements that reproduce it. */
@@ -20,16 +29,29 @@ export function describeScenario(
   scenario: Scenario,
 ): Pick<Finding, 'faults' | 'values' | 'statements'> {
   const settings = scenario.values
-    .map((value, index) => ({ variable: space.names.variables[space.header.dispersions[index]!.variable]!, value }))
-    .filter(({ variable, value }) => variable.computed || value !== variable.initial);
+    .map((value, index) => {
+      const id = space.header.dispersions[index]!.variable;
+      return { variable: space.variableOf(id), value, isHeader: id === OPERATOR_TIME };
+    })
+    .filter(({ variable, value }) => variable.computed || value !== variable.initial)
+    .sort((a, b) => Number(b.isHeader) - Number(a.isHeader));
   const faults = scenario.faults.map(({ mode, amount, onset, duration }): [NamedFault, string] => {
     const variable = space.variable(mode);
-    const kind = space.mode(mode).failure;
+    const { failure: kind, slip } = space.mode(mode);
     const value = variable.type === 'D' ? amount === 1 : amount;
     const keyword = FAILURES[kind].amount?.keyword;
     const how = keyword ? ` ${keyword} ${amountText(variable, kind, amount)}` : '';
+    const fault = {
+      name: variable.name,
+      kind: slip?.kind ?? kind,
+      value: keyword ? value : null,
+      at: onset,
+      for: duration,
+    };
+    if (slip)
+      return [fault, `FAIL ${variable.name}${slipText(slip, how)}${onset > 0 ? ` AT ${secondsText(onset)}` : ''};`];
     return [
-      { name: variable.name, kind, value: keyword ? value : null, at: onset, for: duration },
+      fault,
       `FAIL <${variable.name}>${how} AT ${secondsText(onset)}${duration === null ? '' : ` FOR ${secondsText(duration)}`};`,
     ];
   });
@@ -37,7 +59,11 @@ export function describeScenario(
     faults: faults.map(([fault]) => fault),
     values: settings.map(({ variable, value }) => ({ name: variable.name, value })),
     statements: [
-      ...settings.map(({ variable, value }) => `APPLY ${amountText(variable, 'stuck', value)} TO <${variable.name}>;`),
+      ...settings.map(({ variable, value, isHeader }) =>
+        isHeader
+          ? `OPERATOR TAKES ${secondsText(value)};`
+          : `APPLY ${amountText(variable, 'stuck', value)} TO <${variable.name}>;`,
+      ),
       ...faults.map(([, statement]) => statement),
     ],
   };
@@ -52,7 +78,7 @@ export function acceptsFor(space: FailureSpace, { faults }: Scenario, tags: read
   return space.header.accepted
     .filter(({ tag, variables }) => !tags.includes(tag) && variables.every((id) => failed.includes(id)))
     .map(({ tag, variables, reason }) => {
-      const names = variables.map((id) => `<${space.names.variables[id]!.name}>`);
+      const names = variables.map((id) => targetText(space.variableOf(id).name));
       return `ACCEPT ${names.join(', ')} FOR [${tag}] TEXT(${reason});`;
     });
 }
@@ -60,7 +86,8 @@ export function acceptsFor(space: FailureSpace, { faults }: Scenario, tags: read
 /** Names a replay's program, such as `FILL SURVIVES TWO FAULTS WITH LA AND MAIN FAILED`. */
 export function replayName({ name }: CheckedProgram, { faults, values }: Pick<Finding, 'faults' | 'values'>): string {
   if (faults.length === 0) return `${name} WITH ${values.length > 0 ? 'VALUES VARIED' : 'NOTHING FAILED'}`;
-  const names = faults.map((fault) => fault.name).sort();
+  // A program's name cannot have parentheses in it.
+  const names = faults.map((fault) => fault.name.replace(/[()]/g, '')).sort();
   return `${name} WITH ${names.length > NAMES_IN_A_TITLE ? `${names.length} VARIABLES` : names.join(' AND ')} FAILED`;
 }
 

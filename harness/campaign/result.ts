@@ -2,6 +2,7 @@
 import type { FailureKind, Likelihood } from '../core/failures.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
+import type { SlipKind } from '../core/slips.ts';
 import type { Moment, Verdict } from '../executive/record.ts';
 
 export type Strategy = 'guided' | 'random';
@@ -10,8 +11,9 @@ export type VerdictCounts = Partial<Record<Verdict, number>>;
 
 /** One failure of a finding. */
 export interface NamedFault {
+  /** The variable's name or, for a slip, `OPERATOR (STEP)`. */
   readonly name: string;
-  readonly kind: FailureKind;
+  readonly kind: FailureKind | SlipKind;
   /**
    * The value (true or false for a discrete), the offset or the rate per second. It is null for a kind with no number.
    */
@@ -53,7 +55,7 @@ export interface Finding extends Moment {
 /** What was tried of one failure mode. */
 export interface ModeCoverage {
   readonly name: string;
-  readonly kind: FailureKind;
+  readonly kind: FailureKind | SlipKind;
   /** The mode as text, such as `<LEVEL1> TO 0 THRU 100 PCT`. */
   readonly text: string;
   /** What a part or the databank calls it, such as "seized", or null. */

@@ -63,7 +63,7 @@ export class ScenarioRunner {
   async faultFree({ timeout, signal }: RunOptions): Promise<FaultFree> {
     if (this.#faultFree) return this.#faultFree;
     const code = compileProgram(this.prepared.checked);
-    const surveyor = new Surveyor(code);
+    const surveyor = new Surveyor(code, this.prepared.checked.header.operator.steps);
     const options = { timeout, signal, wantsCheck: () => false, onEvent: surveyor.onEvent.bind(surveyor) };
     const { outcome, first } = await this.#run(this.#faultFreeBase, [], options);
     if (outcome.stopped) throw new Error(`${outcome.reason} It had no failures.`);

@@ -1,8 +1,9 @@
 // Describes the failure space of a campaign, which is every scenario that its `MAY FAIL` and `MAY VARY` allow.
-import type { PlantNames, Variable } from '../model/check/variable.ts';
+import type { PlantNames, Variable, VariableId } from '../model/check/variable.ts';
 import type { CampaignHeader, FailureMode, Range } from '../goal/check/header.ts';
 import { toCycles, toSeconds, type Timebase } from '../core/time.ts';
-import type { ScheduledFailure, Setting } from '../executive/controls.ts';
+import { OPERATOR_TIME, stepOf, variableOrStandIn } from '../goal/check/stand-ins.ts';
+import type { ScheduledFailure, ScheduledSlip, Setting } from '../executive/controls.ts';
 import type { Fault, Scenario } from './trial.ts';
 
 export const FAULT_FREE: Scenario = { faults: [], values: [] };
@@ -43,7 +44,12 @@ export class FailureSpace {
   }
 
   variable(mode: number): Variable {
-    return this.names.variables[this.mode(mode).variable]!;
+    return this.variableOf(this.mode(mode).variable);
+  }
+
+  /** Gives a variable of the plant, or the stand-in of an operator step or of the operator's time. */
+  variableOf(id: VariableId): Variable {
+    return variableOrStandIn(this.names, this.header.operator, id);
   }
 
   amounts(mode: number): Range {
@@ -58,7 +64,7 @@ export class FailureSpace {
 
   /** The value of each `MAY VARY` that is nearest to the initial one. */
   get nominal(): number[] {
-    return this.header.dispersions.map(({ variable, range }) => clamp(this.names.variables[variable]!.initial, range));
+    return this.header.dispersions.map(({ variable, range }) => clamp(this.variableOf(variable).initial, range));
   }
 
   /** Rounds a time to the cycle in which the executive would act on it. */
@@ -113,14 +119,21 @@ function roundDigits(value: number, { low, high }: Range): number {
 
 /** Converts a scenario to the options of a simulation. */
 export function injectionsOf(
-  { modes, dispersions }: CampaignHeader,
+  { modes, dispersions, operator }: CampaignHeader,
   { faults, values }: Scenario,
-): { failures: ScheduledFailure[]; values: Setting[] } {
+): { failures: ScheduledFailure[]; slips: ScheduledSlip[]; values: Setting[]; operatorTakes: number | undefined } {
+  const settings = values.map((value, index) => ({ variable: dispersions[index]!.variable, value }));
   return {
-    failures: faults.map(({ mode, amount, onset, duration }) => {
-      const { variable, failure, at } = modes[mode]!;
-      return { variable, failure, amount, onset, duration: duration ?? undefined, at };
+    failures: faults.flatMap(({ mode, amount, onset, duration }) => {
+      const { variable, failure, slip, at } = modes[mode]!;
+      return slip ? [] : { variable, failure, amount, onset, duration: duration ?? undefined, at };
     }),
-    values: values.map((value, index) => ({ variable: dispersions[index]!.variable, value })),
+    slips: faults.flatMap(({ mode, amount: value, onset }) => {
+      const { variable, slip, amount } = modes[mode]!;
+      const entry = amount && { value, unit: undefined };
+      return slip ? { step: stepOf(operator, variable).name, slip: { ...slip, entry }, onset } : [];
+    }),
+    values: settings.filter(({ variable }) => variable !== OPERATOR_TIME),
+    operatorTakes: settings.find(({ variable }) => variable === OPERATOR_TIME)?.value,
   };
 }

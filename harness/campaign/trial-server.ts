@@ -83,7 +83,7 @@ export class TrialServer implements TrialRunner {
     const { checked, names } = runner.prepared;
     const code = compileProgram(checked);
     const observer = trial.observe ? new Observer(names, code.statements, trial) : undefined;
-    const surveyor = trial.survey ? new Surveyor(code) : undefined;
+    const surveyor = trial.survey ? new Surveyor(code, checked.header.operator.steps) : undefined;
     const onEvent = (event: RunEvent) => {
       observer?.onEvent(event);
       surveyor?.onEvent(event);

@@ -1,6 +1,7 @@
 // Declares what a caller may ask of a simulation. Times are in seconds, values are in the variable's unit, and a
 // discrete is 1 or 0.
 import type { FailureKind } from '../core/failures.ts';
+import type { Entry, Slip } from '../core/slips.ts';
 import type { PlantNames, VariableId } from '../model/check/variable.ts';
 import type { Instruction } from '../goal/bytecode/instruction.ts';
 import type { Condition } from '../goal/check/condition.ts';
@@ -43,6 +44,21 @@ export interface ScheduledFailure extends FailureRequest {
   readonly at?: Location | undefined;
 }
 
+/** A slip to inject. It takes hold of the step when that is asked at `onset` or later. */
+export interface ScheduledSlip {
+  readonly step: string;
+  readonly slip: Slip;
+  readonly onset: number;
+}
+
+/**
+ * Who answers operator steps. Any but the `simulated` one is a person, whose prompts the caller gets from
+ * `Simulation.prompts` and answers with an `answer` command. Nothing of a step is then read from the plant. When a person
+ * at a `console` says that a `DIRECT` is done, its commands are given. At a real `stand` they are not, since it has been
+ * done by hand.
+ */
+export type Operator = 'simulated' | 'console' | 'stand';
+
 /** Is shown every state of the plant that the procedure may read. It may read the simulation, but not run it. */
 export interface ReadListener {
   /** `isSettled` is false for a timed command, which reads the plant before the models have run in that cycle. */
@@ -65,6 +81,12 @@ export interface SimulationOptions {
   readonly values?: readonly Setting[] | undefined;
   /** They are scheduled as if `FAIL ... AT` statements stood first in the program, in this order. */
   readonly failures?: readonly ScheduledFailure[] | undefined;
+  /** They are scheduled as if `FAIL OPERATOR ... AT` statements stood first in the program. */
+  readonly slips?: readonly ScheduledSlip[] | undefined;
+  /** By default it is `simulated`. A program that says `OPERATOR IS SCRIPTED` always has `console`. */
+  readonly operator?: Operator | undefined;
+  /** Takes the place of every `OPERATOR TAKES`. */
+  readonly operatorTakes?: number | undefined;
   readonly timeLimit?: number | undefined;
   /** Takes the place of the program's `EXPECT`, its text included. */
   readonly expected?: readonly ExpectedVerdict[] | undefined;
@@ -140,6 +162,14 @@ export type OutsideCommand =
     }
   | ({ readonly kind: 'fail' } & FailureRequest)
   | { readonly kind: 'reset'; readonly variables: readonly VariableId[] | 'all' }
+  /** `by` names who gave it. `task` picks one of several prompts that have the same step, and by default it is the oldest. */
+  | {
+      readonly kind: 'answer';
+      readonly step: string;
+      readonly entry: Entry;
+      readonly by: string;
+      readonly task?: TaskId | undefined;
+    }
   | { readonly kind: 'startCountdown'; readonly time: number }
   | { readonly kind: 'holdCountdown' | 'resumeCountdown' }
   /** Starts a program, checked against the same plant, as `MEANWHILE` would. Its statements join the end of the table. */

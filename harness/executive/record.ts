@@ -6,6 +6,7 @@ import { checkedKindsWith } from '../goal/check/kinds.ts';
 import type { StatementId, StatementInfo } from '../goal/bytecode/statement-table.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
+import type { StepKind } from '../core/slips.ts';
 import type { Moment } from '../core/time.ts';
 
 export type { Moment, StatementId, StatementInfo };
@@ -37,6 +38,44 @@ export interface FailureInForce {
   readonly scheduled: boolean;
   /** It is null if the failure came from a campaign or from outside the program. */
   readonly statement: StatementId | null;
+}
+
+/** An operator step that waits for its answer. */
+export interface Prompt {
+  readonly step: string;
+  readonly kind: StepKind;
+  readonly text: string;
+  readonly task: TaskId;
+  readonly statement: StatementId;
+  readonly since: number;
+  /** An answer is taken until this time. */
+  readonly deadline: number;
+  /** For an `ENTER`, the unit of a number or the words of a state. */
+  readonly unit: string | null;
+  readonly states: readonly [on: string, off: string] | null;
+  /** The console that has the step's name, or else that of the first variable that the step is about. */
+  readonly console: string | null;
+}
+
+/** How an operator step ended. */
+export interface Answer {
+  readonly step: string;
+  readonly kind: StepKind;
+  /** The answer in words, such as `YES`, `NO`, `DONE` or `3000 PSIG`. It is null if none came in time. */
+  readonly reply: string | null;
+  /** It is false after `NO`, and with no answer. */
+  readonly passed: boolean;
+  /** Who gave it. It is null for the simulated operator, and with no answer. */
+  readonly by: string | null;
+  /** The slip that was made, in words. */
+  readonly slip: string | null;
+}
+
+/** A slip that has taken hold of its step, and when it first did. */
+export interface SlipMade {
+  readonly step: string;
+  readonly words: string;
+  readonly time: number;
 }
 
 /** One test of a condition, with the values that it read. */
@@ -165,6 +204,7 @@ export interface Outcome extends Moment {
   readonly scrub: (Moment & { readonly reason: string; readonly statement: StatementId; readonly at: Location }) | null;
   /** The failures that were in force at the end. */
   readonly failures: readonly FailureInForce[];
+  readonly slips: readonly SlipMade[];
   /**
    * The `ON SCRUB` statements whose actions did not finish, in the order in which they were due. It is empty for `go`.
    */
@@ -232,6 +272,9 @@ export type EventBody =
   | { readonly kind: 'monitorArmed' | 'monitorReleased'; readonly monitor: MonitorKind }
   /** A `WHENEVER` fired, or an `ALWAYS` was violated. */
   | { readonly kind: 'monitorTripped'; readonly monitor: MonitorKind; readonly variables: readonly NamedValue[] }
+  | { readonly kind: 'asked'; readonly prompt: Prompt }
+  /** `contingency` is true if the step failed and its `ELSE` runs. */
+  | { readonly kind: 'answered'; readonly answer: Answer; readonly contingency: boolean }
   | { readonly kind: 'failureBegan'; readonly failure: FailureInForce }
   | { readonly kind: 'failureEnded'; readonly name: string; readonly cause: 'expired' | 'reset' | 'replaced' }
   | { readonly kind: 'countdownStarted' | 'countdownHeld' | 'countdownResumed' }

@@ -19,6 +19,7 @@ import type {
   OutsideCommand,
   RunLimits,
   ScheduledFailure,
+  ScheduledSlip,
   SimulationOptions,
   SimulationParts,
   Stop,
@@ -26,7 +27,9 @@ import type {
 } from './controls.ts';
 import type { DriverSnapshot } from '../plant/driver.ts';
 import type { Plant, Snapshot } from '../plant/plant.ts';
-import type { FailureInForce, LogEntry, Outcome, StatementInfo } from './record.ts';
+import type { FailureInForce, LogEntry, Outcome, Prompt, StatementInfo } from './record.ts';
+import { promptsOf, refusalOf } from './operator/prompts.ts';
+import { scheduleSlips } from './operator/slips.ts';
 import { finish, applyCommandNow, proceed } from './run/cycles.ts';
 import { end } from './run/endings.ts';
 import { copyState, initialState } from './run/new-state.ts';
@@ -96,6 +99,8 @@ export class Simulation {
     this.#lease = resetAndLease(parts.plant);
     this.#lease.holder = this;
     this.#current = new Run(setup, initialState(code, { values, failures }));
+    this.#current.state.operatorTakes = options.operatorTakes ?? null;
+    scheduleSlips(this.#current, options.slips ?? []);
     listenForInterrupts(this.#current, exchanges?.interrupts ?? []);
   }
 
@@ -175,17 +180,25 @@ export class Simulation {
     return taskViews(this.#current);
   }
 
+  /** The operator steps that wait for an answer, the oldest first. */
+  prompts(): Prompt[] {
+    return promptsOf(this.#current);
+  }
+
   log(): LogEntry[] {
     return this.#current.log;
   }
 
   /**
    * Takes effect at once. If the cycle had ended, the procedures react within it, and it ends again.
-   * @throws RangeError for a value or a failure that the variable cannot have, or if the run has ended.
+   * @throws RangeError for a value or a failure that the variable cannot have, for an answer that suits no prompt, or if
+   * the run has ended.
    */
   command(command: OutsideCommand): void {
     this.#requireUnfinished();
     validateCommand(this.names, command);
+    const refusal = command.kind === 'answer' && refusalOf(this.#run, command);
+    if (refusal) throw new RangeError(refusal);
     this.#drive((run) => applyCommandNow(run, command));
   }
 
@@ -199,11 +212,12 @@ export class Simulation {
     this.#run.state.queued.push(command);
   }
 
-  /** Adds to the `failures` of the options. @throws RangeError if the cycle of an onset has begun. */
-  schedule(failures: readonly ScheduledFailure[]): void {
+  /** Adds to the `failures` and `slips` of the options. @throws RangeError if the cycle of a failure's onset has begun. */
+  schedule(failures: readonly ScheduledFailure[], slips: readonly ScheduledSlip[] = []): void {
     this.#requireUnfinished();
     for (const failure of failures) validateScheduled(this.names, failure);
     this.#drive((run) => {
+      scheduleSlips(run, slips);
       const { prologue } = run.state;
       if (prologue) return void (run.state.prologue = { ...prologue, failures: [...prologue.failures, ...failures] });
       const late = failures.find(({ onset }) => run.cycles(onset) <= run.plant.cycle);
@@ -294,7 +308,7 @@ export class Simulation {
     });
   }
 
-  /** The checkpoint brings its own `values` and `failures`. The other options stay this simulation's. */
+  /** The checkpoint brings its own `values`, `failures`, `slips` and `operatorTakes`. The other options stay this simulation's. */
   restore(checkpoint: Checkpoint): void {
     if (checkpoint.mode !== this.#mode || !areAlike(checkpoint.program, this.#setup.program))
       throw new RangeError('The checkpoint is of another program, cycle or mode');

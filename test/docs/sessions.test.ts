@@ -28,6 +28,7 @@ test.each([
   'docs/campaigns.md',
   'docs/failure-modes.md',
   'docs/passing.md',
+  'docs/people.md',
   'docs/safety-review.md',
 ])('%s shows what its commands print', async (page) => {
   const path = join(PACKAGE_FOLDER, page);

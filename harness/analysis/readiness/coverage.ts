@@ -1,6 +1,7 @@
 // Counts the statements that a night ran, and the contingencies that it took.
 import { placeKey } from '../../core/location.ts';
 import type { Action, Statement } from '../../goal/syntax/tree.ts';
+import { isStep } from '../../goal/check/kinds.ts';
 import { kindsWith } from '../../goal/syntax/kinds.ts';
 import type { JudgedTest, Plan } from './evidence.ts';
 import type { FileCoverage, Tally } from './readiness.ts';
@@ -11,7 +12,7 @@ const UNCOUNTED = kindsWith('inert');
 
 /** The statement that runs first when a contingency is taken; undefined if this one has no contingency. */
 function responseOf(statement: Statement): Statement | undefined {
-  if (statement.kind === 'verify') return firstOf(statement.otherwise ?? []);
+  if (statement.kind === 'verify' || isStep(statement)) return firstOf(statement.otherwise ?? []);
   return statement.kind === 'whenever' || statement.kind === 'onScrub' ? firstOf(statement.action) : undefined;
 }
 

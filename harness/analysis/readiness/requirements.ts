@@ -18,6 +18,11 @@ interface Context {
   readonly now: string;
 }
 
+const ONLY_A_WORD = [
+  "is only the operator's word, and no test that passed left it unanswered and took its ELSE",
+  'Tag a VERIFY of what the step should bring about, or add a test with FAIL OPERATOR ... SLOW.',
+] as const;
+
 /** For each kind of check, the words for the evidence that it lacks, and for the cure. */
 const LACKS: Readonly<Record<string, readonly [lack: string, cure: string]>> = {
   verify: [
@@ -36,6 +41,12 @@ const LACKS: Readonly<Record<string, readonly [lack: string, cure: string]>> = {
     'never came true in a test that passed, or did no more than PRINT',
     'Add a test in which it does. If the IF only reports, or only chooses between steps, tag a VERIFY in its place.',
   ],
+  confirm: [
+    'was never truly answered yes by the simulated operator in a test that passed',
+    'Add a test in which its condition comes true, and the operator makes no slip.',
+  ],
+  enter: ONLY_A_WORD,
+  direct: ONLY_A_WORD,
   scrub: ['was never made in a test that passed', 'Add a test that leads to it, with EXPECT SCRUB.'],
 };
 

@@ -73,6 +73,7 @@ export class StepRecorder {
       step.trips += Number(!event.result.passed);
       step.end = event.time;
     } else if (kind === 'branch') step.trips += Number(!event.taken);
+    else if (kind === 'answered') step.trips += Number(!event.answer.passed);
     else if (kind === 'waited') step.trips += Number(!event.met);
     else if (kind === 'monitorTripped' && event.monitor === 'whenever') step.trips++;
   }

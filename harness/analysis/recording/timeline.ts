@@ -2,7 +2,7 @@
 // performed.
 import { formatCountdown } from '../../core/time.ts';
 import type { Moment, RunEvent, StatementId } from '../../executive/record.ts';
-import { describeFailure, shorten } from '../wording.ts';
+import { describeAnswer, describeFailure, shorten } from '../wording.ts';
 
 /** The countdown clock was started, held or resumed. */
 export interface ClockChange {
@@ -115,6 +115,10 @@ export class TimelineRecorder {
       case 'check':
         if (event.contingency) this.noteOnce(event, 'contingency');
         return;
+      case 'answered':
+        if (event.answer.slip) this.note(event, 'failure', `Operator ${describeAnswer(event.answer)}`);
+        if (event.contingency) this.noteOnce(event, 'contingency');
+        return;
       case 'monitorTripped':
         if (event.monitor === 'whenever') this.noteOnce(event, 'trip');
         return;
@@ -132,6 +136,7 @@ export class TimelineRecorder {
         this.leave(this.performing.get(event.task) ?? [], time);
         this.performing.delete(event.task);
         return;
+      case 'asked':
       case 'branch':
       case 'checkRepeated':
       case 'command':

@@ -2,7 +2,7 @@
 import type { CompletionList, Position } from 'vscode-languageserver';
 import type { Project } from '../../project/project.ts';
 import { fold } from '../../core/syntax/text/characters.ts';
-import { completionsInGoal, MAY_FAIL } from './goal-completion.ts';
+import { completionsInGoal, NAMES_A_MODE } from './goal-completion.ts';
 import { completionsInModel } from './model-completion.ts';
 import { namesOf } from './names.ts';
 
@@ -68,5 +68,5 @@ function openStatement(text: string, hasTexts: boolean): string | undefined {
     }
   }
   statement += text.slice(from);
-  return depth > 0 && !MAY_FAIL.test(statement) ? undefined : statement;
+  return depth > 0 && !NAMES_A_MODE.test(statement) ? undefined : statement;
 }

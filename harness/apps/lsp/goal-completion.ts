@@ -3,6 +3,8 @@ import { CompletionItemKind as Kind, type CompletionItem, type Position } from '
 import { declaredModesOf } from '../../model/check/declared-modes.ts';
 import type { Project } from '../../project/project.ts';
 import { taggedStatements } from '../../project/requirements.ts';
+import { MISREADING_WORDS } from '../../core/slips.ts';
+import { isStep } from '../../goal/check/kinds.ts';
 import { goalLanguage } from '../../goal/syntax/parse.ts';
 import type { GoalFile, Program, Statement } from '../../goal/syntax/tree.ts';
 import { BUILT_IN, headingOf, plantsOf } from './goal-occurrences.ts';
@@ -15,7 +17,8 @@ import { keywordItems, stateItems, variableItem, type Completions } from './comp
  */
 const TAIL = 300;
 
-export const MAY_FAIL = /^\s*MAY\s+FAIL\b/;
+/** In these statements, a `TEXT` holds the words of a failure mode. */
+export const NAMES_A_MODE = /^\s*MAY\s+FAIL\b|\bFAIL\s+OPERATOR\b/;
 
 export function completionsInGoal(
   project: Project,
@@ -27,7 +30,10 @@ export function completionsInGoal(
   const tail = statement.slice(-TAIL);
   const plants = () => plantsOf(program, project).flatMap((name) => project.plant(name)?.names ?? []);
 
-  const words = MAY_FAIL.test(statement) ? /\bTEXT\s*\(([^()\n]*)$/.exec(tail)?.[1] : undefined;
+  const misreading = /\bWRONG\s+AS\s+TEXT\s*\(([^()\n]*)$/.exec(tail)?.[1];
+  if (misreading !== undefined)
+    return { typed: misreading, items: MISREADING_WORDS.map((label) => ({ label, kind: Kind.Text })), closer: ')' };
+  const words = NAMES_A_MODE.test(statement) ? /\bTEXT\s*\(([^()\n]*)$/.exec(tail)?.[1] : undefined;
   if (words !== undefined) {
     const modes = plants().flatMap(({ variables }) => variables.flatMap(declaredModesOf));
     const items = [...new Set(modes.flatMap((mode) => mode.words))].map((label) => ({ label, kind: Kind.Text }));
@@ -65,6 +71,9 @@ export function completionsInGoal(
 /** Lists the names that may stand in parentheses after `before`. */
 function nameItems(before: string, project: Project, file: GoalFile, program: Program | undefined): CompletionItem[] {
   if (/\bBEGIN\s+(?:PROGRAM|SUBROUTINE)$|\bATTACH$/.test(before)) return [];
+  if (/\b(?:CONFIRM|DIRECT)$/.test(before)) return [];
+  if (/\bANSWER$|\bOPERATOR(?:\s*\([^()]*\)\s*,?|\s*EXCEPT)*$/.test(before))
+    return stepItems([file, ...project.goalFiles()]);
   if (/\bUSE$/.test(before)) return project.plantNames().map((label) => ({ label, kind: Kind.Module }));
   if (/\b(?:PROGRAM|SUBROUTINE)$/.test(before))
     return [file, ...project.goalFiles()]
@@ -77,6 +86,18 @@ function nameItems(before: string, project: Project, file: GoalFile, program: Pr
     for (const { local } of node.locals) locals.push({ label: local.name, kind: Kind.Variable, detail: node.type });
   });
   return locals;
+}
+
+function stepItems(files: readonly GoalFile[]): CompletionItem[] {
+  const items = new Map<string, CompletionItem>();
+  walk<Statement>(
+    files.map(({ programs }) => programs.map(({ body }) => body)),
+    (node) => {
+      if (isStep(node))
+        items.set(node.step.name, { label: node.step.name, kind: Kind.Event, detail: node.prompt.text });
+    },
+  );
+  return [...items.values()];
 }
 
 function parameterItems(program: Program | undefined, kind: 'variable' | 'local'): CompletionItem[] {

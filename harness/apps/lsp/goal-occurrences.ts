@@ -1,6 +1,15 @@
 // Finds the declarations and references in a GOAL program.
 import type { Project } from '../../project/project.ts';
-import type { GoalFile, HeaderStatement, Label, Program, Statement, Target, Value } from '../../goal/syntax/tree.ts';
+import type {
+  GoalFile,
+  HeaderStatement,
+  Label,
+  Name,
+  Program,
+  Statement,
+  Target,
+  Value,
+} from '../../goal/syntax/tree.ts';
 import { countOf } from '../../core/words.ts';
 import { isSelected } from '../../goal/check/headers/targets.ts';
 import { quote } from '../../goal/syntax/quote.ts';
@@ -41,6 +50,8 @@ export function occurrencesInProgram(program: Program, file: GoalFile, project: 
   const declarations = new Set<Value>();
   const addStep = ({ step, at }: Label, declares: boolean) =>
     found.push(occurrenceOf({ name: String(step), at }, `step ${id}`, declares));
+  const addOperatorSteps = (names: readonly Name[]) =>
+    found.push(...names.map((name) => occurrenceOf(name, 'operator step')));
 
   for (const parameter of program.parameters) {
     const about = [file.text.slice(parameter.start, parameter.end), `A parameter of (${program.name}).`] as const;
@@ -96,7 +107,20 @@ export function occurrencesInProgram(program: Program, file: GoalFile, project: 
         return addStep(node.target, false);
       case 'use':
         return found.push(occurrenceOf(node.name, 'plant'));
+      case 'confirm':
+      case 'direct':
+      case 'enter': {
+        // The name of an `ENTER` is first of all its local, so the step is declared at the verb.
+        const at = node.kind === 'enter' ? { ...node.at, length: 'ENTER'.length } : node.step.at;
+        return found.push(occurrenceOf({ name: node.step.name, at }, 'operator step', true, [quote(file.text, node)]));
+      }
+      case 'slip':
+      case 'answer':
+        return addOperatorSteps([node.step]);
+      case 'maySlip':
+        return addOperatorSteps([...node.steps, ...node.exceptions]);
       case 'accept':
+        addOperatorSteps(node.steps);
         return found.push(occurrenceOf(node.tag, 'tag'));
       // These name nothing themselves. The walk goes on to their parts.
       case 'abs':
@@ -123,6 +147,8 @@ export function occurrencesInProgram(program: Program, file: GoalFile, project: 
       case 'negate':
       case 'number':
       case 'onScrub':
+      case 'operatorScripted':
+      case 'operatorTakes':
       case 'print':
       case 'read':
       case 'releaseAll':

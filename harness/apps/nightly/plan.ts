@@ -13,6 +13,7 @@ import { placeOf, testKey, type Plan, type PlannedTest } from '../../analysis/re
 import { limitsOf } from '../../analysis/readiness/limits.ts';
 import { unplannedModesOf } from '../../analysis/readiness/unplanned-modes.ts';
 import type { Header } from '../../goal/check/header.ts';
+import { variableOrStandIn } from '../../goal/check/stand-ins.ts';
 import { WITHDRAWALS } from './findings/withdrawals.ts';
 
 const NAMES_SHOWN = 5;
@@ -47,7 +48,12 @@ function plannedTestsOf({ project, tests }: TestFile, campaigns: Header[]): Plan
     if (header?.campaign) campaigns.push(header);
     const risks = (header?.accepted ?? []).map(({ variables, tag, reason, at }) => {
       const { names } = project.plant(header!.plant)!;
-      return { at: placeOf(at), variables: variables.map((id) => names.variables[id]!.name).sort(), tag, reason };
+      return {
+        at: placeOf(at),
+        variables: variables.map((id) => variableOrStandIn(names, header!.operator, id).name).sort(),
+        tag,
+        reason,
+      };
     });
     const own = test.campaign ? fileDirectory(project.goalFile(at.file)!).get(name)! : [];
     return {

@@ -71,11 +71,17 @@ export function applyEdit(source: string, { start, end, text }: Edit): string {
   return source.slice(0, start) + text + lineEnds + source.slice(end);
 }
 
-function drops({ statement: node, isSafing }: Site): Change[] {
+function drops({ file, statement: node, isSafing }: Site): Change[] {
   const check = { kind: 'check', node, change: 'the check is dropped' } as const;
   if (node.kind === 'verify') return [{ ...check, text: `VERIFY ${TRUE}`, needsTrip: !node.within && !node.holdFor }];
   if (node.kind === 'branch' && scrubs(node.action) !== scrubs(node.otherwise))
     return [{ ...check, text: `IF ${scrubs(node.action) ? FALSE : TRUE}` }];
+  // The step stays, since a test may name it in a slip. So the operator says yes to anything, or does nothing.
+  if (node.kind === 'confirm') return [{ ...check, text: TRUE, span: node.condition }];
+  if (node.kind === 'direct' && isSafing) {
+    const text = `CONFIRM (${node.step.name}) ${quote(file.text, node.prompt)} THAT ${TRUE} WITHIN ${quote(file.text, node.within)}`;
+    return [{ kind: 'safing', node, change: 'the safing step is dropped', text }];
+  }
   if (node.kind === 'whenever')
     return [
       { kind: 'redline', node, change: 'the redline is dropped', text: FALSE, span: node.condition, needsTrip: true },

@@ -1,4 +1,5 @@
 // Finds the statements to mutate. It tells the procedures under test from the tests' own statements, which judge them.
+import { isCampaignStatement } from '../../goal/check/directory.ts';
 import { actionsOf, hasTrait } from '../../goal/syntax/kinds.ts';
 import type { Action, GoalFile, Program, Statement } from '../../goal/syntax/tree.ts';
 
@@ -54,9 +55,7 @@ export function procedureSites(files: readonly GoalFile[], isTestFile: (file: st
   const testsOwn = grow((name, own) => callsOf(name).every(({ isTestsOwn, from }) => isTestsOwn || own.has(from)));
   const safing = grow((name, known) => callsOf(name).some(({ isSafing, from }) => isSafing || known.has(from)));
   const isSubject = ({ kind, name, header }: Program) =>
-    kind === 'program' &&
-    callsOf(name).length > 0 &&
-    !header.some(({ kind }) => kind === 'mayFail' || kind === 'mayVary');
+    kind === 'program' && callsOf(name).length > 0 && !header.some(isCampaignStatement);
 
   return programs
     .filter(({ file, program }) => !testsOwn.has(program.name) && (!isTestFile(file.file) || isSubject(program)))

@@ -48,8 +48,7 @@ export class Amounts {
     });
   }
 
-  readonly #usual = (variable: VariableId) =>
-    this.#seen.get(variable) ?? this.#space.names.variables[variable]!.initial;
+  readonly #usual = (variable: VariableId) => this.#seen.get(variable) ?? this.#space.variableOf(variable).initial;
 
   #choose(mode: number): number[] {
     const { variable, failure } = this.#space.mode(mode);

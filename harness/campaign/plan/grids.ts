@@ -44,6 +44,9 @@ function seriesOf({ space, influence }: GridParts, mode: number, duration: numbe
   // The model reads too. A relay may heed the variable only for an instant, long after the last command.
   const changes = influence.partnersOf(variable).flatMap((id) => changesOf(run).get(id) ?? []);
   for (const { time } of changes) times.push(time, time + space.cycle);
+  // A slip takes hold when its step is asked, which may be many times.
+  if (space.mode(mode).slip)
+    for (const reading of survey.readings) if (reading.variables.includes(variable)) times.push(...reading.times);
   if (window) times.push(window.low, window.high);
   if (duration !== null) {
     const reach = influence.downstream(variable);

@@ -140,6 +140,8 @@ class GridRunner {
     if (!prunes || links.length > 0) return;
     this.#rejoins = new Rejoins(grid, timebase, commandedBy(checked));
     const mode = checked.header.campaign!.modes[grid.mode]!;
+    // A slip is no signal, so no record of what was read can decide it.
+    if (mode.slip) return;
     // A pulse may end just before the signal freezes, so a checkpoint does not tell at which value a command does.
     const isKnown = amountKindOf(mode.failure) !== undefined || !commandedBy(checked).has(mode.variable);
     const record = isKnown && (await records.recordOf(base, mode.variable, options));

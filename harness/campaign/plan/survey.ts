@@ -4,6 +4,8 @@ import { memoize, remember } from '../../core/remember.ts';
 import type { Code } from '../../goal/bytecode/instruction.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Outcome, RunEvent, StatementId, TaskId } from '../../executive/record.ts';
+import type { OperatorStep } from '../../goal/check/header.ts';
+import { idOfStep } from '../../goal/check/stand-ins.ts';
 import { variablesIn } from '../walk.ts';
 
 /** Of a statement that reads more often than this, evenly spaced readings are kept. */
@@ -14,7 +16,7 @@ export interface Survey {
   readonly moments: readonly number[];
   /** The moments at which it commands. */
   readonly commands: readonly number[];
-  /** For each statement that reads the plant: what it reads, and when it starts and ends. */
+  /** For each statement that reads the plant: what it reads, and when it starts and ends. An operator step also reads its own stand-in when it is asked. */
   readonly readings: readonly { readonly variables: readonly VariableId[]; readonly times: readonly number[] }[];
 }
 
@@ -50,10 +52,13 @@ export class Surveyor {
   readonly #sites = new Map<string, { first: number; last: number; isCommand: boolean }>();
   readonly #chains = new Map<TaskId, string[]>([[0, ['']]]);
   readonly #readings = new Map<StatementId, Times>();
+  readonly #steps: readonly OperatorStep[];
+  readonly #asked = new Map<string, Times>();
   #windDown: number | undefined;
 
-  constructor(code: Code) {
+  constructor(code: Code, steps: readonly OperatorStep[]) {
     this.#code = code;
+    this.#steps = steps;
   }
 
   get sites(): ReadonlySet<string> {
@@ -70,6 +75,7 @@ export class Surveyor {
     else if (kind === 'safing' || kind === 'finally') this.#chains.set(0, [`${statement}`]);
     else if (kind === 'statementStarted') chain.push(`${chain.at(-1)} ${statement}`);
     else if (kind === 'windDown') this.#windDown = time;
+    else if (kind === 'asked') remember(this.#asked, event.prompt.step, () => new Times()).add(time);
 
     if (statement === null || !MOMENTOUS.has(kind)) return;
     const site = `${kind} ${chain.at(-1)} ${statement}`;
@@ -97,6 +103,8 @@ export class Surveyor {
       times: within(times),
       isArmed: armed.includes(statement),
     }));
+    for (const [step, { all }] of this.#asked)
+      readings.push({ variables: [idOfStep(this.#steps, step)!], times: within(all), isArmed: false });
     return {
       moments: within([onset, ...timesOf(own), ...closest, end]),
       commands: within(timesOf(own.filter(({ isCommand }) => isCommand))),

@@ -207,7 +207,7 @@ export class Guide {
   }
 
   #usual(variable: VariableId): number[] {
-    return [this.#known.plant.variables[variable]!.initial, ...(this.#seen.get(variable) ?? [])];
+    return [this.#known.space.variableOf(variable).initial, ...(this.#seen.get(variable) ?? [])];
   }
 
   #choose(choices: readonly Choice[]): number | undefined {
@@ -282,13 +282,13 @@ export class Guide {
     const { space, influence } = this.#known;
     const read = new Set(variablesIn(this.#known.program.routines));
     const traits = space.modes.map((mode) => {
-      const { variable, failure, duration } = space.mode(mode);
+      const { variable, failure, duration, slip } = space.mode(mode);
       const reach = influence.downstream(variable);
       const limits = [...reach.keys()].map((reached) => [...(this.#limits.get(reached) ?? [])].sort((a, b) => a - b));
       const hasSliver = limits.some((sorted) =>
         sorted.some((limit, at) => limit - (sorted[at - 1] ?? -Infinity) < Math.abs(limit) / 25),
       );
-      const isRead = [...reach.keys()].some((reached) => read.has(reached));
+      const isRead = slip !== undefined || [...reach.keys()].some((reached) => read.has(reached));
       const isBrief = duration !== undefined && duration.high < 20 * space.cycle;
       const weight =
         Math.sqrt(4 + Math.min(MAX_LIMITS, 2 * limits.flat().length)) *

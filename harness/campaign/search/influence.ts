@@ -1,6 +1,7 @@
 // Builds the plant's dependency graph, which tells which variables affect which, and how directly.
 import { remember } from '../../core/remember.ts';
 import { toCycles, type Timebase } from '../../core/time.ts';
+import { isStandIn } from '../../goal/check/stand-ins.ts';
 import { effectsOf } from '../../model/check/effects.ts';
 import type { CheckedPlant, Element, Scalar, Segment } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
@@ -96,6 +97,7 @@ export class Influence {
 
   /** Rates how soon the effects of two variables meet, on the same scale as `bearing`. */
   closeness(one: VariableId, other: VariableId): number {
+    if (isStandIn(one) || isStandIn(other)) return Number(one === other);
     const key = one * this.#plant.variables.length + other;
     let closeness = this.#closeness.get(key);
     if (closeness === undefined) {
@@ -137,7 +139,7 @@ export class Influence {
   }
 
   readonly #isComputedDiscrete = (node: Node): node is VariableId =>
-    typeof node === 'number' && this.#plant.variables[node]!.type === 'D' && this.#plant.variables[node]!.computed;
+    typeof node === 'number' && this.#plant.variables[node]?.type === 'D' && this.#plant.variables[node]!.computed;
 
   #addSegment({ statements }: Segment, segment: number): void {
     const arrayNode = (array: number): Node => `.${array}`;

@@ -5,3 +5,4 @@ export * from './procedures/values.ts';
 export * from './procedures/failures.ts';
 export * from './procedures/headers.ts';
 export * from './procedures/selections.ts';
+export * from './procedures/operator.ts';

@@ -3,6 +3,7 @@
 import type { CheckedProgram } from '../../goal/check/program.ts';
 import { appendProgram } from '../../goal/bytecode/compile.ts';
 import type { OutsideCommand } from '../controls.ts';
+import { giveAnswer } from '../operator/prompts.ts';
 import { frameOfRoutine } from '../run/new-state.ts';
 import type { Run } from '../run/run.ts';
 import { expectFinals } from '../turns/finals.ts';
@@ -21,6 +22,8 @@ export function applyCommand(run: Run, command: OutsideCommand): void {
       return failNow(run, command);
     case 'reset':
       return resetFailures(run, command.variables);
+    case 'answer':
+      return giveAnswer(run, command);
     case 'startCountdown':
       return startCountdown(run, command.time);
     case 'holdCountdown':

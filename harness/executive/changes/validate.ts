@@ -54,6 +54,8 @@ export function validateCommand(names: PlantNames, command: OutsideCommand): voi
     case 'startCountdown':
       if (!Number.isFinite(command.time)) throw new RangeError(`A countdown cannot start at ${command.time}`);
       return;
+    // Only the run knows whether an answer suits its prompt.
+    case 'answer':
     case 'holdCountdown':
     case 'resumeCountdown':
       return;

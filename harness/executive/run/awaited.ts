@@ -12,7 +12,7 @@ export function awaitedConditions(run: Run, isWanted: (condition: Condition) => 
     const frame = wait && frames.at(-1);
     if (!frame) return;
     const step = run.instruction(frame.address);
-    const condition = step.kind === 'wait' ? step.until : step.kind === 'decide' ? step.condition : undefined;
+    const condition = step.kind === 'wait' ? step.until : 'condition' in step ? step.condition : undefined;
     if (condition && isWanted(condition)) awaited.push({ condition, locals: frame.activation.locals, isAlways: false });
   };
   const addMonitor = ({ condition, released, origin, kind }: Monitor) => {

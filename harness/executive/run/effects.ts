@@ -1,6 +1,7 @@
 // Works out what each statement of a program can affect, so that an action which only reports does not count as a
 // response.
 import type { Code } from '../../goal/bytecode/instruction.ts';
+import { localsIn } from '../../goal/bytecode/survey.ts';
 import { memoize } from '../../core/remember.ts';
 import type { StatementId, StatementInfo } from '../record.ts';
 
@@ -28,6 +29,11 @@ const REACH: Readonly<Record<StatementInfo['kind'], Reach>> = {
   let: 'program',
   wait: 'task',
   when: 'task',
+  confirm: 'task',
+  enter: 'task',
+  direct: 'task',
+  slip: 'run',
+  answer: 'run',
   command: 'run',
   fail: 'run',
   reset: 'run',
@@ -66,21 +72,13 @@ function usefulStatementsIn({ instructions, statements, routines }: Code): Set<S
         if (instruction.kind === 'let') {
           const sets = instruction.sets.filter(({ local }) => locals.has(local));
           if (sets.length > 0) markUseful(instruction.statement);
-          addLocalsRead(sets, locals);
+          localsIn(sets, locals);
         } else if (instruction.kind === 'perform') {
           const args = instruction.args.filter((_, parameter) => needed[instruction.routine]!.has(parameter));
-          addLocalsRead(args, locals);
-        } else if (useful.has(instruction.statement)) addLocalsRead(instruction, locals);
+          localsIn(args, locals);
+        } else if (useful.has(instruction.statement)) localsIn(instruction, locals);
       }
     }
   }
   return useful;
-}
-
-/** An instruction is plain data, so this finds the locals in any of its conditions and formulas. */
-function addLocalsRead(data: unknown, locals: Set<number>): void {
-  if (typeof data !== 'object' || data === null) return;
-  const { kind, local } = data as { kind?: string; local: number };
-  if (kind === 'local') locals.add(local);
-  else for (const part of Object.values(data)) addLocalsRead(part, locals);
 }

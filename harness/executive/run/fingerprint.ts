@@ -23,7 +23,7 @@ class Writer {
       this.activation(activation),
       isProgram,
     ]);
-    return [places, this.origin(origin), owner, wait && [wait.seen, wait.due, wait.window], closing];
+    return [places, this.origin(origin), owner, wait && [wait.seen, wait.due, wait.window, wait.asking], closing];
   }
 
   monitor({ origin, ofTest, span, seen, due, released }: Monitor): unknown {
@@ -31,7 +31,7 @@ class Writer {
   }
 }
 
-type Part = (state: RunState, write: Writer) => unknown;
+type Part = (state: RunState, write: Writer, cycle: number) => unknown;
 
 const whether = (counts: readonly number[]) => counts.reduce((text, count) => text + (count > 0 ? '1' : '0'), '');
 
@@ -54,6 +54,13 @@ const PARTS: Readonly<Record<keyof RunState, Part | null>> = {
   stopping: ({ stopping }, write) => write.origin(stopping),
   failures: ({ failures }) =>
     Array.from(failures, ([id, { record, ends }]) => [id, record.kind, record.amount, record.scheduled, ends]),
+  // When a slip came into force matters only until it has, or beside another slip of the same step.
+  slips: ({ slips }, _, cycle) =>
+    slips.map(({ step, slip, from, made }) => {
+      const isAlone = slips.filter((other) => other.step === step).length === 1;
+      return [step, slip, isAlone ? Math.max(from, cycle) : from, made !== null];
+    }),
+  operatorTakes: ({ operatorTakes }) => operatorTakes,
   everFailed: ({ everFailed }) => [...everFailed],
   pending: ({ pending }) => pending.map(({ request, cycle, statement }) => [request, cycle, statement]),
   pulses: ({ pulses }) => [...pulses],
@@ -110,6 +117,6 @@ export function fingerprintOf(run: Run): string {
     keepSlack(run, slack, invariant);
   }
   const writer = new Writer();
-  const parts = Object.values(PARTS).map((part) => part?.(state, writer));
+  const parts = Object.values(PARTS).map((part) => part?.(state, writer, run.plant.cycle));
   return JSON.stringify([parts, Array.from(margins, ([statement, least]) => [statement, least?.margin]), [...slack]]);
 }

@@ -24,11 +24,13 @@ export function judge(run: Run, { verdict, reason, location }: Ending): Outcome[
   if (!run.state.checked && run.setup.needsCheck) {
     const message =
       'The test checked nothing: it made no VERIFY, no ALWAYS and no SCRUB. A branch does not count, nor does a failed VERIFY whose ELSE only prints';
+    if (program.header.operator.steps.length > 0)
+      return { cause: 'nothing-checked', at: program.at, message: `${message}. Nor does an operator's word` };
     return { cause: 'nothing-checked', at: program.at, message };
   }
   // A recording checks every value at its last moment, so nothing more is asked of it.
   if (program.header.isRecording) return null;
-  return (run.mayGoOrScrub ? judgeReplay(run) : judgePlainTest(run)) ?? judgeIneffective(run);
+  return (run.mayGoOrScrub ? judgeReplay(run) : judgePlainTest(run)) ?? judgeIneffective(run) ?? judgeSlips(run);
 }
 
 const NO_EFFECT_MESSAGES: Readonly<Record<NoEffectCause, string>> = {
@@ -38,6 +40,7 @@ const NO_EFFECT_MESSAGES: Readonly<Record<NoEffectCause, string>> = {
   reset: "was ended at once by the procedure's RESET, so it tested nothing. Give it an AT, which no RESET touches",
   released:
     "was stopped by the procedure's RELEASE ALL, and checked nothing from then on. Put MEANWHILE before what starts it",
+  unasked: 'was not taken, because no such answer was awaited then. Give it while its step is being asked',
 };
 
 function judgeIneffective(run: Run): Outcome['whyNot'] {
@@ -70,15 +73,38 @@ function judgeReplay(run: Run): Outcome['whyNot'] {
   const { pending, injected } = run.state;
   const { name, header } = run.setup.program;
   const missed = header.campaign ? [] : missedByTest(run, true);
-  const check = missed.find(({ kind }) => kind === 'verify' || kind === 'always');
+  const check = missed.find(({ kind }) => kind === 'verify' || kind === 'always' || kind === 'confirm');
   if (check) return neverRan(run, check);
   const isOwn = (statement: StatementId | null) => statement === null || run.info(statement).routine === name;
   const due = pending.find(({ statement }) => isOwn(statement));
-  const own = missed.find(({ kind }) => kind === 'fail');
+  const own = missed.find(({ kind }) => kind === 'fail' || kind === 'slip');
   if (due ?? own) return [...injected].some(isOwn) ? null : due ? neverBegan(run, due) : neverRan(run, present(own));
   if (injected.size > 0 || header.campaign) return null;
   const performed = missedByTest(run, false).find(({ kind }) => kind === 'fail');
   return pending[0] ? neverBegan(run, pending[0]) : performed ? neverRan(run, performed) : null;
+}
+
+/**
+ * A slip must take hold of its step, and make a difference there. A replay asks less, since a procedure that has been
+ * mended may leave no room for the slip. A campaign's other runs may still come to the step.
+ */
+function judgeSlips(run: Run): Outcome['whyNot'] {
+  const { slips, injected } = run.state;
+  if (run.setup.program.header.campaign) return null;
+  const effective = new Set(
+    slips.filter(({ made, mattered }) => mattered || (made && run.mayGoOrScrub)).map(({ statement }) => statement),
+  );
+  const isOwn = (statement: StatementId) => run.info(statement).routine === run.setup.program.name;
+  for (const { step, statement, made } of slips) {
+    if (statement === null || effective.has(statement)) continue;
+    if (run.mayGoOrScrub && [...injected].some(isOwn(statement) ? isOwn : () => true)) continue;
+    const { at, text } = run.info(statement);
+    const cause = made
+      ? 'made no difference, since the operator said no more than the truth. Make the truth differ, or choose another slip'
+      : `did nothing, since the simulated operator was not asked (${step}) while it was in force. Make the run come to that step`;
+    return { cause: 'failure-never-began', at, message: `${text} ${cause}` };
+  }
+  return null;
 }
 
 function neverBegan(run: Run, { cycle, request, at }: PendingFailure): Outcome['whyNot'] {

@@ -41,7 +41,9 @@ export function missedByTest(run: Run, ownOnly: boolean): StatementInfo[] {
 export function neverDone(run: Run, statements: readonly StatementId[]): StatementInfo[] {
   const { code, reached, decided, heldUntilReleased } = run.state;
   const isDone = ({ id, kind }: StatementInfo) =>
-    kind === 'verify' || kind === 'always' ? decided.has(id) || heldUntilReleased.has(id) : present(reached[id]) > 0;
+    kind === 'verify' || kind === 'always' || kind === 'confirm'
+      ? decided.has(id) || heldUntilReleased.has(id)
+      : present(reached[id]) > 0;
   const suspects = statements.map((id) => run.info(id)).filter((statement) => !isDone(statement));
   if (suspects.length === 0) return [];
   const place = ({ at, kind }: StatementInfo) => `${kind} ${at.file}:${at.line}:${at.column}`;
@@ -50,11 +52,11 @@ export function neverDone(run: Run, statements: readonly StatementId[]): Stateme
 }
 
 function isRequired(run: Run, instruction: Instruction, context: Context): boolean {
-  if (instruction.kind === 'fail') return true;
+  if (instruction.kind === 'fail' || instruction.kind === 'slip') return true;
   if (context === 'own') return isCheck(instruction);
   return (
     context === 'meanwhile' &&
-    (isCheck(instruction) || instruction.kind === 'command') &&
+    (isCheck(instruction) || instruction.kind === 'command' || instruction.kind === 'answer') &&
     run.isInTestFile(instruction.statement)
   );
 }
@@ -66,6 +68,12 @@ function nextAddresses(run: Run, address: Address): readonly Address[] {
   if (instruction.kind === 'decide' && instruction.role !== 'assertion' && decided.has(statement))
     return [
       ...(confirmed.has(statement) ? [instruction.ifTrue] : []),
+      ...(tripped[statement] ? [instruction.ifFalse] : []),
+    ];
+  // The commands of a `DIRECT` that was answered are not missed, since a slip may have left them out.
+  if (instruction.kind === 'ask' && decided.has(statement))
+    return [
+      ...(confirmed.has(statement) ? [instruction.next] : []),
       ...(tripped[statement] ? [instruction.ifFalse] : []),
     ];
   if (instruction.kind === 'onScrub' && !scrub) return [instruction.next];

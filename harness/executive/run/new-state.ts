@@ -36,6 +36,8 @@ export function initialState(code: Code, prologue: RunState['prologue']): RunSta
     aftermathRecord: null,
     heldEvents: [],
     failures: new Map(),
+    slips: [],
+    operatorTakes: null,
     everFailed: new Set(),
     injected: new Set(),
     lastCommand: null,

@@ -2,6 +2,7 @@
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { checkNeverDecided, checkNeverRan, failureNeverBegan, logCutShort } from '../../core/diagnostics/run.ts';
 import { MAX_LOG_ENTRIES } from '../../core/limits.ts';
+import { isStep } from '../../goal/check/kinds.ts';
 import { failuresInForce } from '../changes/failures.ts';
 import { formatQuantity } from '../../core/format.ts';
 import type { AlwaysMargin, Outcome, StatementInfo } from '../record.ts';
@@ -35,6 +36,7 @@ export function outcomeOf(run: Run, ending: Ending): Outcome {
     check,
     scrub: state.scrub?.record ?? null,
     failures: failuresInForce(run),
+    slips: state.slips.flatMap(({ made }) => made ?? []),
     safingNotRun: verdict === 'go' ? [] : safingNotRun(run),
     aftermath: state.aftermathRecord,
     endJudged: state.endJudged,
@@ -46,7 +48,10 @@ export function outcomeOf(run: Run, ending: Ending): Outcome {
     margins: marginsOf(run),
     coverage: { reached: [...state.reached], tripped: [...state.tripped] },
     undecided: state.code.statements
-      .filter(({ id, kind }) => (kind === 'verify' || kind === 'branch') && state.reached[id] && !state.decided.has(id))
+      .filter(
+        ({ id, kind }) =>
+          (kind === 'verify' || kind === 'branch' || isStep({ kind })) && state.reached[id] && !state.decided.has(id),
+      )
       .map(({ id }) => id),
     proven: provenBy(run, verdict),
     ignored: ignoredIn(run),

@@ -1,6 +1,6 @@
 // Finds the tagged checks that a run gave evidence for. A requirement is met only by these, and only if the run passed.
 import type { Code } from '../../goal/bytecode/instruction.ts';
-import { checkedKindsWith } from '../../goal/check/kinds.ts';
+import { checkedKindsWith, isStep } from '../../goal/check/kinds.ts';
 import { memoize } from '../../core/remember.ts';
 import type { StatementId, StatementInfo, Verdict } from '../record.ts';
 import { reachesIn, type Reach } from './effects.ts';
@@ -27,7 +27,8 @@ const triggersOf = memoize(({ statements }: Code) => {
       triggers.push([]);
       continue;
     }
-    const isTrigger = holder.tags.length > 0 && CONDITIONAL.includes(holder.kind);
+    // That the commands of a `DIRECT` were given shows nothing.
+    const isTrigger = holder.tags.length > 0 && CONDITIONAL.includes(holder.kind) && (inElse || !isStep(holder));
     const own = { id: holder.id, inElse: inElse || holder.kind === 'verify', inSameTask: true };
     const all = [...triggers[holder.id]!, ...(isTrigger ? [own] : [])];
     triggers.push(INLINE.includes(holder.kind) ? all : all.map((trigger) => ({ ...trigger, inSameTask: false })));
@@ -51,6 +52,7 @@ const contingenciesOf = memoize((code: Code): ReadonlySet<StatementId> => {
     statements.flatMap(({ parent, inElse }) => {
       if (parent === null) return [];
       const { id, kind, text } = statements[parent]!;
+      if (isStep({ kind })) return inElse ? id : [];
       return kind === 'verify' || (kind === 'branch' && inElse && /^VERIFY/i.test(text) && !acting.has(id)) ? id : [];
     }),
   );
@@ -111,7 +113,9 @@ export function provenBy(run: Run, verdict: Verdict): StatementId[] {
   const isProven = ({ id, kind }: StatementInfo) => {
     if (kind === 'always') return isComplete && !tripped[id] && (proven.has(id) || holding.has(id));
     if (kind === 'scrub') return Boolean(reached[id]);
-    if (kind === 'verify') return proven.has(id) && stands(id);
+    if (kind === 'verify' || kind === 'confirm') return proven.has(id) && stands(id);
+    // A person's word proves nothing, but what is done for want of it does.
+    if (kind === 'enter' || kind === 'direct') return answered.has(id);
     return proven.has(id) || (contingenciesOf(code).has(id) && confirmed.has(id) && stands(id));
   };
   return code.statements.filter((each) => each.tags.length > 0 && isProven(each)).map(({ id }) => id);

@@ -5,6 +5,8 @@ import type { Condition } from '../../goal/check/condition.ts';
 import type { ActionSchedule } from '../../goal/check/program.ts';
 import type { Address, Code } from '../../goal/bytecode/instruction.ts';
 import type { Location } from '../../core/location.ts';
+import type { Slip } from '../../core/slips.ts';
+import type { Reply } from '../../goal/check/entries.ts';
 import type { Exchange, FailureRequest, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
 import type { RestorePoint } from '../../plant/driver.ts';
 import type { WatchId, WatchState } from '../../plant/watches.ts';
@@ -17,6 +19,7 @@ import type {
   MonitorKind,
   Outcome,
   RunEvent,
+  SlipMade,
   StatementId,
   TaskId,
   Verdict,
@@ -59,6 +62,32 @@ export interface Sleep {
 export interface Wait extends Sleep {
   /** It is null for a `WAIT` or a `WHEN`. */
   readonly window: Window | null;
+  /** Only an operator step has this. */
+  readonly asking?: Asking;
+}
+
+/** An operator step that waits for its answer. */
+export interface Asking {
+  /** The first cycle in which the simulated operator may answer, and the last in which anyone may. */
+  readonly ready: number;
+  readonly deadline: number;
+  /** The slip that has taken hold of it, as an index into the run's `slips`. */
+  readonly slip: number | null;
+  /** What a person has said, which the task takes up in its next turn. */
+  readonly given: { readonly reply: Reply; readonly by: string } | null;
+}
+
+export interface SlipState {
+  readonly step: string;
+  readonly slip: Slip;
+  /** The cycle from which it is in force. */
+  readonly from: number;
+  /** It is null if the slip came from outside the program. */
+  readonly statement: StatementId | null;
+  /** It is null until the slip has taken hold of its step. */
+  readonly made: SlipMade | null;
+  /** It has made the step end otherwise than it would have. */
+  readonly mattered: boolean;
 }
 
 /** The times of a check, in cycles. */
@@ -167,9 +196,10 @@ export interface Aftermath {
 
 /**
  * Why a statement of a test ran and yet had no effect. A `FAIL ... AT` was reached after its time, a `FAIL` was masked
- * by a scheduled one or replaced by the next, or the procedure undid it by `RESET` or stopped it by `RELEASE ALL`.
+ * by a scheduled one or replaced by the next, or the procedure undid it by `RESET` or stopped it by `RELEASE ALL`. Or an
+ * `ANSWER` came when its step was not being asked.
  */
-export type NoEffectCause = 'late' | 'masked' | 'replaced' | 'reset' | 'released';
+export type NoEffectCause = 'late' | 'masked' | 'replaced' | 'reset' | 'released' | 'unasked';
 
 /** The position in a round of turns. It is stored so that a run can stop between any two statements. */
 export interface Round {
@@ -227,6 +257,11 @@ export interface RunState {
   readonly heldEvents: RunEvent[];
 
   readonly failures: Map<VariableId, ActiveFailure>;
+  /** A slip keeps its index here. */
+  slips: readonly SlipState[];
+  /** The time that the run's options give the operator. */
+  operatorTakes: number | null;
+  /** It includes the id of each step of which a slip has taken hold. */
   readonly everFailed: Set<VariableId>;
   /** Each `FAIL` whose failure has begun. */
   readonly injected: Set<StatementId>;

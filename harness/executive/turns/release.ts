@@ -1,6 +1,6 @@
 // Executes `RELEASE` and `SCRUB`, which stop tasks and monitors.
 import type { Instruction } from '../../goal/bytecode/instruction.ts';
-import { instructionsAhead } from '../../goal/bytecode/reach.ts';
+import { instructionsAhead, isCheck } from '../../goal/bytecode/reach.ts';
 import { holdCountdown } from '../changes/commands.ts';
 import { endingAt, endUnlessAccepted, NO_REASON } from '../run/endings.ts';
 import type { Run } from '../run/run.ts';
@@ -48,7 +48,7 @@ function noteChecksReleased(run: Run, releaser: Task): void {
   ].flatMap(({ origin }) => origin ?? []);
   for (const { address } of origins)
     for (const instruction of instructionsAhead(code, [address + 1]))
-      if (instruction.kind === 'decide' && instruction.role === 'assertion')
+      if (isCheck(instruction) && 'role' in instruction && instruction.role === 'assertion')
         hindered.set(instruction.statement, 'released');
 }
 

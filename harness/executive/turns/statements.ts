@@ -7,6 +7,9 @@ import { settle } from '../changes/commands.ts';
 import { makeChange } from '../changes/statements.ts';
 import { RuleBroken, valueOf, type Locals } from '../../plant/conditions/evaluate.ts';
 import { formatQuantity, formatState } from '../../core/format.ts';
+import { beginAsk } from '../operator/asking.ts';
+import { stateAnswer } from '../operator/prompts.ts';
+import { stateSlip } from '../operator/slips.ts';
 import { frameOfRoutine } from '../run/new-state.ts';
 import type { Run } from '../run/run.ts';
 import type { StackFrame, Origin, Activation, Task } from '../run/state.ts';
@@ -29,6 +32,8 @@ export function execute(run: Run, task: Task, frame: StackFrame, instruction: St
       return beginWait(run, task, frame, instruction);
     case 'decide':
       return beginDecision(run, task, frame, instruction);
+    case 'ask':
+      return beginAsk(run, task, frame, instruction);
     case 'goto':
       return finishStatement(run, frame, instruction.to);
     case 'scrub':
@@ -73,6 +78,12 @@ export function execute(run: Run, task: Task, frame: StackFrame, instruction: St
     case 'holdCountdown':
     case 'resumeCountdown':
       makeChange(run, instruction, locals);
+      break;
+    case 'slip':
+      stateSlip(run, instruction, locals);
+      break;
+    case 'answer':
+      stateAnswer(run, instruction, locals);
       break;
     case 'let':
       assign(run, instruction, frame.activation);

@@ -84,11 +84,11 @@ export function endWait(run: Run, task: Task): void {
   task.wait = null;
 }
 
-/** Whether it waits in a `VERIFY` that has no branch and no `ELSE`. */
+/** Whether it waits in a `VERIFY` or an operator step that has no branch and no `ELSE`. */
 export function awaitsAssertion(run: Run, task: Task): boolean {
   if (!task.wait) return false;
   const instruction = run.instruction(frameOf(task).address);
-  return instruction.kind === 'decide' && instruction.role === 'assertion';
+  return 'role' in instruction && instruction.role === 'assertion';
 }
 
 function popFrame(run: Run, task: Task): void {

@@ -5,6 +5,7 @@ import { grouped } from '../../core/words.ts';
 import { RuleBroken } from '../../plant/conditions/evaluate.ts';
 import type { Stop } from '../controls.ts';
 import type { StatementId } from '../record.ts';
+import { resumeAsk } from '../operator/asking.ts';
 import { noteStarted } from '../run/proven.ts';
 import type { Run } from '../run/run.ts';
 import type { Task } from '../run/state.ts';
@@ -59,6 +60,7 @@ function stepTask(run: Run, task: Task, limits: RemainingLimits): Stop | undefin
       start(run, task, instruction);
     } else if (instruction.kind === 'wait') resumeWait(run, task, frame, instruction);
     else if (instruction.kind === 'decide') resumeDecision(run, task, frame, instruction);
+    else if (instruction.kind === 'ask') resumeAsk(run, task, frame, instruction);
     if (task.wait) run.state.running.pop();
     // Safing waits for the main task's next turn.
     if (instruction.kind === 'scrub') return undefined;

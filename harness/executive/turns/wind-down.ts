@@ -39,7 +39,7 @@ function noteIfUndecided(run: Run, task: Task): void {
   if (task.wait?.window?.heldFrom !== null) return;
   const { state } = run;
   const { statement } = run.instruction(frameOf(task).address);
-  if (run.info(statement).kind === 'verify' && state.reached[statement] === 1)
+  if (['verify', 'confirm'].includes(run.info(statement).kind) && state.reached[statement] === 1)
     state.undecided = [...state.undecided, statement];
 }
 

@@ -19,9 +19,9 @@ export function appendProgram(base: Code, program: CheckedProgram): Code {
     const topLevel = topLevelOf(routine.body);
     const finals = topLevel.filter((each) => isFinal(program, each)).map((each) => addresses.get(each)!);
     const assignments = topLevel.filter(({ kind }) => kind === 'let').map((each) => addresses.get(each)!);
-    const { name, locals, belongsToTest, isTest } = routine;
+    const { name, locals, belongsToTest, isTest, operatorTakes } = routine;
     const isHelper = !isTest && statementsIn(routine).every(({ kind }) => kind !== 'command');
-    return { name, entry, locals, belongsToTest, isHelper, assignments, finals };
+    return { name, entry, locals, belongsToTest, operatorTakes, isHelper, assignments, finals };
   });
   return { ...output, routines: [...base.routines, ...routines] };
 }

@@ -21,6 +21,20 @@ export interface Decision {
   readonly ifFalse: Address;
 }
 
+/** An operator step. The commands of a `DIRECT` stand from `ifTrue` on, and `next` is past the whole statement. */
+export type Ask = {
+  readonly kind: 'ask';
+  readonly step: string;
+  readonly prompt: string;
+  readonly within: Formula;
+  readonly next: Address;
+} & Pick<Decision, 'role' | 'onlyReports' | 'ifTrue' | 'ifFalse'> &
+  (
+    | { readonly verb: 'confirm'; readonly condition: Condition }
+    | ({ readonly verb: 'enter' } & Pick<Body<'enter'>, 'source' | 'set'>)
+    | { readonly verb: 'direct' }
+  );
+
 /** A statement whose action runs apart from it. The action starts at the next address, and the statement goes on at `next`. */
 export type Starter = { readonly next: Address; readonly performs: readonly string[] } & (
   | { readonly kind: 'concurrently' | 'onScrub' | 'finally' }
@@ -32,7 +46,9 @@ export type Starter = { readonly next: Address; readonly performs: readonly stri
 export type Operation =
   | Body<'command' | 'fail' | 'reset' | 'startCountdown' | 'holdCountdown' | 'resumeCountdown' | 'let' | 'print'>
   | Body<'wait' | 'always' | 'perform' | 'terminate' | 'releaseProgram' | 'releaseAll' | 'scrub'>
+  | Body<'slip' | 'answer'>
   | Decision
+  | Ask
   | Starter
   /** This is a `GO TO`, or the start of a sequence. */
   | { readonly kind: 'goto'; readonly to: Address }
@@ -49,6 +65,7 @@ export interface RoutineCode {
   readonly entry: Address;
   readonly locals: readonly Local[];
   readonly belongsToTest: boolean;
+  readonly operatorTakes: number | undefined;
   /** It is no test itself and gives no command, so it may be a part of a test that only injects and checks. */
   readonly isHelper: boolean;
   /** Its top-level statements that assign locals. */

@@ -12,8 +12,9 @@ export function instructionsAhead(code: Code, from: readonly Address[]): Instruc
   return [...reached].flatMap((address) => code.instructions[address] ?? []);
 }
 
-/** Tells whether the instruction is an `ALWAYS`, or a `VERIFY` that is not a branch. */
+/** Tells whether the instruction is an `ALWAYS`, a `CONFIRM`, or a `VERIFY` that is not a branch. */
 export function isCheck(instruction: Instruction): boolean {
+  if (instruction.kind === 'ask') return instruction.verb === 'confirm';
   return instruction.kind === 'always' || (instruction.kind === 'decide' && instruction.role !== 'branch');
 }
 
@@ -29,6 +30,7 @@ export function successors(code: Code, address: Address): Address[] {
     case 'skip':
       return [instruction.to];
     case 'decide':
+    case 'ask':
       return [instruction.ifTrue, instruction.ifFalse];
     case 'perform':
       return [code.routines[instruction.routine]?.entry ?? address, address + 1];
@@ -42,6 +44,8 @@ export function successors(code: Code, address: Address): Address[] {
     case 'command':
     case 'fail':
     case 'reset':
+    case 'slip':
+    case 'answer':
     case 'startCountdown':
     case 'holdCountdown':
     case 'resumeCountdown':

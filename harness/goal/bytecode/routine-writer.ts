@@ -1,9 +1,9 @@
 // Lays out the statements of one routine as instructions.
-import type { Action, Routine, Statement } from '../check/program.ts';
+import type { Action, Routine, Statement, StepBody } from '../check/program.ts';
 import { checkedKindsWith, childrenOf, conditionOf } from '../check/kinds.ts';
 import { onlyPrints } from '../check/walk.ts';
 import { claimMemory } from '../../core/memory.ts';
-import { NO_STATEMENT, type Address, type Instruction, type Operation, type Starter } from './instruction.ts';
+import { NO_STATEMENT, type Address, type Ask, type Instruction, type Operation, type Starter } from './instruction.ts';
 import type { StatementId, StatementInfo } from './statement-table.ts';
 
 const INLINE = checkedKindsWith('inline');
@@ -112,6 +112,12 @@ export class RoutineWriter {
         this.#output.instructions[skip] = { kind: 'skip', to: this.#here, statement: NO_STATEMENT };
         return () => ({ kind: 'decide', role: 'branch', condition, within, holdFor, ifTrue: start, ifFalse: skip + 1 });
       }
+      case 'confirm':
+      case 'enter':
+      case 'direct': {
+        const ask = this.#layOutStep(statement, info);
+        return () => ask;
+      }
       case 'concurrently':
       case 'meanwhile':
       case 'onScrub':
@@ -133,6 +139,8 @@ export class RoutineWriter {
       case 'command':
       case 'fail':
       case 'reset':
+      case 'slip':
+      case 'answer':
       case 'startCountdown':
       case 'holdCountdown':
       case 'resumeCountdown':
@@ -146,6 +154,22 @@ export class RoutineWriter {
       case 'scrub':
         return () => statement;
     }
+  }
+
+  #layOutStep(statement: StepBody, info: StatementInfo): Ask {
+    const { step, prompt, within, otherwise } = statement;
+    const ifTrue = this.#here;
+    if (statement.kind === 'direct') this.#action(statement.commands, info);
+    const skip = this.#reserve();
+    this.#action(otherwise ?? [], info, true);
+    const next = this.#here;
+    this.#output.instructions[skip] = { kind: 'skip', to: next, statement: NO_STATEMENT };
+    const role = otherwise ? 'contingency' : 'assertion';
+    const onlyReports = otherwise !== undefined && onlyPrints(otherwise);
+    const ask = { kind: 'ask', step, prompt, within, role, onlyReports, ifTrue, ifFalse: skip + 1, next } as const;
+    if (statement.kind === 'confirm') return { ...ask, verb: 'confirm', condition: statement.condition };
+    if (statement.kind === 'direct') return { ...ask, verb: 'direct' };
+    return { ...ask, verb: 'enter', source: statement.source, set: statement.set };
   }
 
   #label(step: number): Label {

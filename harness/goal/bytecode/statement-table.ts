@@ -22,3 +22,14 @@ export interface StatementInfo {
   readonly inElse: boolean;
   readonly condition: Condition | null;
 }
+
+/** For each statement that has a contingency (an `ELSE`, or the action of a `WHENEVER` or an `ON SCRUB`), gives its first statement. */
+export function contingenciesIn(statements: readonly StatementInfo[]): Map<StatementId, StatementId> {
+  const firsts = new Map<StatementId, StatementId>();
+  for (const { id, parent, inElse } of statements) {
+    if (parent === null || firsts.has(parent)) continue;
+    const { kind } = statements[parent]!;
+    if (kind === 'whenever' || kind === 'onScrub' || (inElse && kind !== 'branch')) firsts.set(parent, id);
+  }
+  return firsts;
+}

@@ -95,3 +95,12 @@ function constantValue(formula: Formula): number {
       return NaN;
   }
 }
+
+/** Checked statements and instructions are plain data, so this finds the locals in any of their conditions and formulas. */
+export function localsIn(data: unknown, locals = new Set<number>()): Set<number> {
+  if (typeof data !== 'object' || data === null) return locals;
+  const { kind, local } = data as { kind?: string; local: number };
+  if (kind === 'local') return locals.add(local);
+  for (const part of Object.values(data)) localsIn(part, locals);
+  return locals;
+}

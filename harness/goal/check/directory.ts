@@ -40,8 +40,9 @@ export function isTest({ file, program }: Definition): boolean {
   return isTestFile(file) && isRunnable(program);
 }
 
-export function isCampaignStatement({ kind }: HeaderStatement): boolean {
-  return kind === 'mayFail' || kind === 'mayVary';
+export function isCampaignStatement(statement: HeaderStatement): boolean {
+  if (statement.kind === 'operatorTakes') return statement.time.high !== undefined;
+  return statement.kind === 'mayFail' || statement.kind === 'mayVary' || statement.kind === 'maySlip';
 }
 
 function byName(definitions: readonly Definition[]): Directory {

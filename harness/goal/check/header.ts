@@ -1,6 +1,7 @@
 // Defines the checked header of a program, which says how it is run and what is expected of it.
 import type { FailureKind, Likelihood, Range } from '../../core/failures.ts';
 import type { Location } from '../../core/location.ts';
+import type { Slip, StepKind } from '../../core/slips.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 
 export type { Range };
@@ -25,12 +26,34 @@ export interface Header {
   readonly accepted: readonly AcceptedRisk[];
   /** The program is the recording of a live session, which checks exact values at an exact time. */
   readonly isRecording: boolean;
+  readonly operator: OperatorHeader;
   /** Present if the header has a `MAY FAIL` or `MAY VARY`. */
   readonly campaign: CampaignHeader | undefined;
 }
 
+/** All the operator steps of a run that have one name. */
+export interface OperatorStep {
+  readonly name: string;
+  readonly kind: StepKind;
+  readonly at: Location;
+  /** The variables that an `ENTER` is read from. */
+  readonly sources: readonly VariableId[];
+}
+
+export interface OperatorHeader {
+  /** In the order of their names. */
+  readonly steps: readonly OperatorStep[];
+  /** The time that the test gives every step, in place of that of the step's own program. */
+  readonly takes: number | undefined;
+  /** Only `ANSWER` statements answer. */
+  readonly isScripted: boolean;
+}
+
 export interface FailureMode {
+  /** A slip has the id of its step here. `stand-ins.ts` says how. */
   readonly variable: VariableId;
+  /** Only a mode of the operator has this. Its `failure` is `stuck` if it enters the `amount`, and else `frozen`. */
+  readonly slip?: Slip | undefined;
   readonly failure: FailureKind;
   /** The value, the offset or the rate per second; 0 to 1 for a discrete's `ANY`; undefined if frozen. */
   readonly amount: Range | undefined;
@@ -43,6 +66,7 @@ export interface FailureMode {
 }
 
 export interface AcceptedRisk {
+  /** They may include the ids of operator steps. */
   readonly variables: readonly VariableId[];
   readonly tag: string;
   readonly reason: string;
@@ -51,6 +75,7 @@ export interface AcceptedRisk {
 
 export interface CampaignHeader {
   readonly modes: readonly FailureMode[];
+  readonly operator: OperatorHeader;
   readonly dispersions: readonly { readonly variable: VariableId; readonly range: Range; readonly at: Location }[];
   /** The most failures in one run. */
   readonly tolerate: number;

@@ -1,7 +1,7 @@
 // Classifies checked statements. The table and the switches here cover every kind, so the type checker asks each of these
 // questions about a new statement. `syntax/kinds.ts` does the same for the syntax tree.
 import type { Condition } from './condition.ts';
-import type { Action, Statement } from './program.ts';
+import type { Action, Statement, StepBody } from './program.ts';
 
 export type CheckedTrait =
   /** It checks the requirements that it is tagged with. */
@@ -14,6 +14,9 @@ export type CheckedTrait =
 const TRAITS: Readonly<Record<Statement['kind'], readonly CheckedTrait[]>> = {
   verify: ['check', 'conditional', 'inline'],
   branch: ['check', 'conditional', 'inline'],
+  confirm: ['check', 'conditional', 'inline'],
+  enter: ['check', 'conditional', 'inline'],
+  direct: ['check', 'conditional', 'inline'],
   always: ['check'],
   whenever: ['check', 'conditional'],
   scrub: ['check'],
@@ -22,6 +25,8 @@ const TRAITS: Readonly<Record<Statement['kind'], readonly CheckedTrait[]>> = {
   command: [],
   fail: [],
   reset: [],
+  slip: [],
+  answer: [],
   startCountdown: [],
   holdCountdown: [],
   resumeCountdown: [],
@@ -46,11 +51,22 @@ export function checkedKindsWith(trait: CheckedTrait): Statement['kind'][] {
   return (Object.keys(TRAITS) as Statement['kind'][]).filter((kind) => TRAITS[kind].includes(trait));
 }
 
+/** Whether it is a `CONFIRM`, an `ENTER` or a `DIRECT`. */
+export function isStep<Any extends { readonly kind: string }>(
+  statement: Any,
+): statement is Any & Pick<StepBody, 'kind'> {
+  return statement.kind === 'confirm' || statement.kind === 'enter' || statement.kind === 'direct';
+}
+
 /** Returns the statements of its actions, in the order of the text, without those nested deeper. */
 export function childrenOf(statement: Statement): Action {
   switch (statement.kind) {
     case 'verify':
+    case 'confirm':
+    case 'enter':
       return statement.otherwise ?? [];
+    case 'direct':
+      return [...statement.commands, ...(statement.otherwise ?? [])];
     case 'branch':
       return [...statement.then, ...(statement.otherwise ?? [])];
     case 'when':
@@ -65,6 +81,8 @@ export function childrenOf(statement: Statement): Action {
     case 'command':
     case 'fail':
     case 'reset':
+    case 'slip':
+    case 'answer':
     case 'startCountdown':
     case 'holdCountdown':
     case 'resumeCountdown':
@@ -91,12 +109,17 @@ export function conditionOf(statement: Statement): Condition | undefined {
     case 'branch':
     case 'always':
     case 'whenever':
+    case 'confirm':
       return statement.condition;
     case 'wait':
       return statement.until;
+    case 'enter':
+    case 'direct':
     case 'command':
     case 'fail':
     case 'reset':
+    case 'slip':
+    case 'answer':
     case 'startCountdown':
     case 'holdCountdown':
     case 'resumeCountdown':

@@ -1,6 +1,7 @@
 // Defines checked programs and statements, which the checker produces and the bytecode compiler reads.
 import type { FailureKind } from '../../core/failures.ts';
 import type { Location } from '../../core/location.ts';
+import type { Entry, Slip } from '../../core/slips.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Condition, Formula } from './condition.ts';
 import type { Header } from './header.ts';
@@ -25,6 +26,8 @@ export interface Routine {
   /** The `(X)` parameters come first, in order. All start at 0; a `DECLARE` with a value is a `let`. */
   readonly locals: readonly Local[];
   readonly body: readonly Statement[];
+  /** The seconds that its `OPERATOR TAKES` states. */
+  readonly operatorTakes?: number | undefined;
 }
 
 export interface Local {
@@ -63,7 +66,28 @@ export interface ActionSchedule {
 /** Every duration and time is a formula in seconds, and every value is in its target's unit. */
 export type Statement = StatementSource & StatementBody;
 
+/** A step for the operator. With no answer by the end of `within`, it is a check that failed. */
+export type StepBody = {
+  readonly step: string;
+  readonly prompt: string;
+  readonly within: Formula;
+  readonly otherwise: Action | undefined;
+} & (
+  | { readonly kind: 'confirm'; readonly condition: Condition }
+  /** The formula of `set` converts `source`, which is all that it reads, to the local's unit. */
+  | {
+      readonly kind: 'enter';
+      readonly source: Extract<Formula, { kind: 'variable' }>;
+      readonly set: { readonly local: number; readonly value: Formula };
+    }
+  | { readonly kind: 'direct'; readonly commands: Action }
+);
+
 export type StatementBody =
+  | StepBody
+  /** `FAIL OPERATOR`. */
+  | { readonly kind: 'slip'; readonly step: string; readonly slip: Slip<Formula>; readonly onset: Formula | undefined }
+  | { readonly kind: 'answer'; readonly step: string; readonly entry: Entry<Formula>; readonly by: string }
   /** `APPLY`, `SET`, `TURN`, `OPEN` and `CLOSE`. */
   | {
       readonly kind: 'command';

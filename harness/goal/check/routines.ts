@@ -4,6 +4,7 @@ import * as problem from '../../core/diagnostics/procedures.ts';
 import { grouped } from '../../core/words.ts';
 import type { Program } from '../syntax/tree.ts';
 import { fileDirectory, isCampaignStatement, isRunnable, isTestFile, type Definition } from './directory.ts';
+import { checkOperatorTime } from './headers/operator-time.ts';
 import { checkHiding } from './hiding.ts';
 import { checkLabels } from './labels.ts';
 import { outlineOf } from './outline.ts';
@@ -135,6 +136,7 @@ export class Routines implements RoutineRequests {
       isTest: belongsToTest && isRunnable(program),
       locals,
       body,
+      operatorTakes: checkOperatorTime(scope),
     };
   }
 }

@@ -14,6 +14,7 @@ import { local, node, tag } from './atoms.ts';
 import { check, clause, command } from './commands.ts';
 import { condition } from './conditions.ts';
 import { formula } from './formulas.ts';
+import { operatorStatement, step } from './operator.ts';
 import type { Node, Statement, StatementBody } from './tree.ts';
 
 export function statementOf(body: StatementBody, head: Node, fullEnd = head.end): Statement {
@@ -28,7 +29,8 @@ function tagged(statement: Rule<Statement>): Rule<Statement> {
     .or([list(tag), statement], ([tags, statement]) => ({ ...statement, tags }));
 }
 
-const simple = tagged(sequence([command], ([body], first, last) => whole(body, first, last)));
+const plain = new Rule<StatementBody>().orAny(command, operatorStatement);
+const simple = tagged(sequence([plain], ([body], first, last) => whole(body, first, last)));
 
 /** The statements that take the rest of their chain. */
 const compound = new Rule<Statement>();
@@ -70,6 +72,7 @@ const every = sequence(['EVERY', formula, 'CONCURRENTLY'], ([, period]) => perio
 addCompound(after('IF', condition), then, (condition, action) => ({ kind: 'branch', condition, action }));
 addCompound(check, then, (check, action) => ({ kind: 'branch', ...check, action }));
 addCompound(check, after('ELSE', action), (check, otherwise) => ({ kind: 'verify', ...check, otherwise }));
+addCompound(step, after('ELSE', action), (step, otherwise) => ({ ...step, otherwise }));
 addCompound(after('WHEN', condition), then, (condition, action) => ({ kind: 'when', condition, action }));
 addCompound(whenever, then, (head, action) => ({ kind: 'whenever', ...head, action }));
 addCompound(every, action, (period, action) => ({ kind: 'every', period, action }));

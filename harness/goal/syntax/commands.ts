@@ -31,11 +31,8 @@ const printItem = new Rule<Text | Variable | Local>('`TEXT(...)`, a `<VARIABLE>`
 const screenPlace = list(terminal('a place or a colour on the page', 'word', 'number'));
 const screens = list(sequence(['TO', variableToken, optional(screenPlace)], () => undefined));
 
-/** The statements that take no action. */
-export const command = new Rule<StatementBody>()
-  .or(['DECLARE', oneOf('NUMBER', 'QUANTITY', 'STATE'), list(declared, ',')], ([, { kind }, locals]) => {
-    return { kind: 'declare', type: kind.toLowerCase() as 'number' | 'quantity' | 'state', locals };
-  })
+/** The statements that command the plant. */
+export const plantCommand = new Rule<StatementBody>()
   .or(['APPLY', optional('ANALOG'), value, 'TO', variables], ([, , value, , targets]) => ({
     kind: 'apply',
     value,
@@ -49,7 +46,14 @@ export const command = new Rule<StatementBody>()
   })
   .or([oneOf('OPEN', 'CLOSE'), variables, pulse], ([verb, targets, pulse]) => {
     return { kind: 'set', verb: verb.kind as 'OPEN' | 'CLOSE', targets, state: wordOf(verb), ...pulse };
+  });
+
+/** The statements that take no action. */
+export const command = new Rule<StatementBody>()
+  .or(['DECLARE', oneOf('NUMBER', 'QUANTITY', 'STATE'), list(declared, ',')], ([, { kind }, locals]) => {
+    return { kind: 'declare', type: kind.toLowerCase() as 'number' | 'quantity' | 'state', locals };
   })
+  .orAny(plantCommand)
   .or(
     ['FAIL', variable, failure(value, formula), clause('AT', formula), clause('FOR', formula)],
     ([, target, failure, onset, duration]) => {

@@ -1,14 +1,17 @@
 // The grammar of header statements.
 import { list, oneOf, optional, present, Rule, sequence, after } from '../../core/syntax/grammar/rules.ts';
-import { count, name, tag, text, variables } from './atoms.ts';
+import { count, name, tag, text, variable, variables } from './atoms.ts';
 import { formula } from './formulas.ts';
 import { mayFail } from './may-fail.ts';
-import type { ExpectedVerdict, HeaderBody } from './tree.ts';
+import { acceptedStep, operatorHeader } from './operator.ts';
+import type { ExpectedVerdict, HeaderBody, Name, Variable } from './tree.ts';
 
 const verdict = sequence(
   [oneOf('GO', 'SCRUB', 'NOGO', 'HAZARD')],
   ([{ kind }]) => kind.toLowerCase() as ExpectedVerdict,
 );
+
+const accepted = list(new Rule<Variable | Name>().orAny(variable, acceptedStep), ',');
 
 export const header = new Rule<HeaderBody>('a statement')
   .or(['USE', name], ([, name]) => ({ kind: 'use', name }))
@@ -19,7 +22,7 @@ export const header = new Rule<HeaderBody>('a statement')
   .or(['EXPECT', list(verdict, 'OR'), optional(text)], ([, verdicts, reason]) => {
     return { kind: 'expect', verdicts, ...present('reason', reason) };
   })
-  .orAny(mayFail)
+  .orAny(mayFail, operatorHeader)
   .or(['MAY', 'VARY', variables, 'FROM', formula, 'THRU', formula], ([, , targets, , low, , high]) => {
     return { kind: 'mayVary', targets, low, high };
   })
@@ -27,9 +30,10 @@ export const header = new Rule<HeaderBody>('a statement')
     return { kind: 'tolerate', count, withoutScrub: strict !== undefined };
   })
   .or(['RUNS', count], ([, count]) => ({ kind: 'runs', count }))
-  .or(['ACCEPT', variables, 'FOR', tag, text], ([, targets, , tag, reason]) => ({
+  .or(['ACCEPT', accepted, 'FOR', tag, text], ([, failed, , tag, reason]) => ({
     kind: 'accept',
-    targets,
+    targets: failed.filter((each) => 'kind' in each),
+    steps: failed.filter((each) => !('kind' in each)),
     tag,
     reason,
   }));

@@ -3,20 +3,24 @@ import { FAILURE_SYNTAX } from '../../core/failures.ts';
 import type { Hints, Mistake } from '../../core/syntax/grammar/explain.ts';
 
 const USAGE: Readonly<Record<string, string>> = {
-  ACCEPT: 'ACCEPT <V>, ... FOR [TAG] TEXT(reason);',
+  ACCEPT: 'ACCEPT <V>|OPERATOR (STEP), ... FOR [TAG] TEXT(reason);',
   AFTERMATH: 'AFTERMATH 30 MIN;',
   ALWAYS: 'ALWAYS condition [WITHIN time];',
+  ANSWER: 'ANSWER (STEP) WITH YES|NO|DONE|value [BY TEXT(who)];',
   APPLY: 'APPLY value TO <V>, ...;',
   ASSIGN: 'ASSIGN (S) = state;',
   ATTACH: 'ATTACH (CONTROLLER);',
   BEGIN: 'BEGIN SEQUENCE;` or `BEGIN PROGRAM (NAME) [REVISION word] [WITH <V>, (X), ...];',
   CLOSE: 'CLOSE <V>, ... [FOR time];',
   CONCURRENTLY: 'CONCURRENTLY action;',
+  CONFIRM: 'CONFIRM (NAME) TEXT(question) THAT condition WITHIN time [ELSE action];',
   CYCLE: 'CYCLE 5 MSEC;',
   DECLARE: 'DECLARE NUMBER|QUANTITY|STATE (NAME) [= value], ...;',
   DELAY: 'DELAY time [OR UNTIL condition];',
+  DIRECT: 'DIRECT (NAME) TEXT(instruction) TO command WITHIN time [ELSE action];',
   DISPLAY: 'DISPLAY TEXT(words), <V>, (X), ...;',
   END: 'END SEQUENCE;` or `END PROGRAM;',
+  ENTER: 'ENTER (LOCAL) TEXT(request) FROM <V> WITHIN time [ELSE action];',
   EVERY: 'EVERY time CONCURRENTLY action;',
   EXPECT: 'EXPECT GO|SCRUB|NOGO|HAZARD [OR ...] [TEXT(part of the reason)];',
   FAIL: `FAIL <V> [${FAILURE_SYNTAX}] [AT time] [FOR time];`,
@@ -30,6 +34,7 @@ const USAGE: Readonly<Record<string, string>> = {
   MEANWHILE: 'MEANWHILE [AT|AFTER time,] action;',
   ON: 'ON SCRUB action;',
   OPEN: 'OPEN <V>, ... [FOR time];',
+  OPERATOR: 'OPERATOR TAKES time [THRU time];` or `OPERATOR IS SCRIPTED;',
   PERFORM: 'PERFORM PROGRAM (NAME) [WITH argument, ...];',
   PRINT: 'PRINT TEXT(words), <V>, (X), ...;',
   READ: 'READ <A>, <B> AND SAVE AS (X), (Y);',
@@ -51,6 +56,11 @@ const USAGE: Readonly<Record<string, string>> = {
   WAIT: 'WAIT time [OR UNTIL condition];` or `WAIT UNTIL condition;',
   WHEN: 'WHEN condition, action;',
   WHENEVER: 'WHENEVER condition [FOR time], action;',
+};
+
+const OPERATOR_USAGE: Readonly<Record<string, string>> = {
+  FAIL: 'FAIL OPERATOR (STEP) SLOW | WRONG [AS TEXT(misreading)] | SKIPS | TO value [ONCE] [AT time];',
+  MAY: 'MAY FAIL OPERATOR [(STEP), ...] [SLOW|WRONG|SKIPS [OR ...] | TO a THRU b] [EXCEPT (STEP), ...] [PROBABILITY p];',
 };
 
 /** A verb starts a statement only after one of these. Elsewhere a word such as `OPEN` is a state. */
@@ -98,7 +108,8 @@ function habit(mistake: Mistake): string | undefined {
 export const goalHints: Hints = {
   habit,
   usage(mistake) {
-    const usage = USAGE[verbOf(mistake) ?? ''];
+    const verb = verbOf(mistake) ?? '';
+    const usage = (mistake.tokens.some(({ kind }) => kind === 'OPERATOR') && OPERATOR_USAGE[verb]) || USAGE[verb];
     return usage
       ? `The form is \`${usage}\``
       : 'A statement starts with a verb, such as `VERIFY`, `WAIT`, `APPLY` or `TURN`.';

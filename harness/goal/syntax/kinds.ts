@@ -33,6 +33,11 @@ const TRAITS: Readonly<Record<Statement['kind'], readonly StatementTrait[]>> = {
   set: ['safingStep', 'response', 'changesPlant', 'allowedToCrew'],
   fail: ['changesPlant'],
   reset: ['changesPlant'],
+  confirm: [],
+  enter: ['assignment'],
+  direct: ['safingStep', 'response', 'changesPlant'],
+  slip: ['changesPlant'],
+  answer: [],
   startCountdown: [],
   holdCountdown: ['safingStep', 'allowedToCrew'],
   resumeCountdown: ['allowedToCrew'],
@@ -92,6 +97,12 @@ export function partsOf(statement: Statement): StatementParts {
       const then = statement.kind === 'branch' ? [statement.action] : [];
       return { actions: otherwise ? [...then, otherwise] : then, condition, takesTime: Boolean(within ?? holdFor) };
     }
+    case 'confirm':
+    case 'enter':
+    case 'direct': {
+      const condition = statement.kind === 'confirm' ? statement.condition : undefined;
+      return { actions: statement.otherwise ? [statement.otherwise] : [], condition, takesTime: true };
+    }
     case 'wait':
       return { actions: [], condition: statement.until, takesTime: true };
     case 'when':
@@ -121,6 +132,8 @@ export function partsOf(statement: Statement): StatementParts {
     case 'set':
     case 'fail':
     case 'reset':
+    case 'slip':
+    case 'answer':
     case 'startCountdown':
     case 'holdCountdown':
     case 'resumeCountdown':

@@ -7,7 +7,10 @@ import { clause } from './commands.ts';
 import { formula } from './formulas.ts';
 import type { HeaderBody, MayFailClauses, ModeFilter, Range, Selection, Target, Value } from './tree.ts';
 
-const range = sequence([formula, clause('THRU', formula)], ([low, high]): Range => ({ low, ...present('high', high) }));
+export const range = sequence([formula, clause('THRU', formula)], ([low, high]): Range => ({
+  low,
+  ...present('high', high),
+}));
 const rangeOrState = new Rule<Range<Value>>('a value').orAny(range).or([word], ([low]) => ({ low }));
 
 const valueType = new Rule<'C' | 'D'>().or(['CONTINUOUS'], () => 'C').or(['DISCRETE'], () => 'D');
@@ -55,7 +58,7 @@ const exception = after(
   }),
 );
 
-const probability = sequence([number], ([token]) => {
+export const probability = sequence([number], ([token]) => {
   const chance = numberOf(token);
   if (chance > 0 && chance <= 1) return chance;
   return refuse(token, 'A probability is above 0, and at most 1.', 'Write 0.01 for one run in a hundred.');

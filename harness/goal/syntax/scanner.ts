@@ -19,7 +19,7 @@ const lexer = defineLexer({
 });
 
 /** After these, parentheses always hold a name. */
-const BEFORE_A_NAME = new Set(['PROGRAM', 'SUBROUTINE', 'USE', 'ATTACH']);
+const BEFORE_A_NAME = new Set(['PROGRAM', 'SUBROUTINE', 'USE', 'ATTACH', 'CONFIRM', 'DIRECT', 'OPERATOR', 'ANSWER']);
 /** In a `DECLARE` or a `BEGIN PROGRAM`, a new local follows one of these. */
 const BEFORE_A_NEW_LOCAL = new Set(['NUMBER', 'QUANTITY', 'STATE', 'WITH', ',']);
 /** Matches text in parentheses that could be a name. No real name comes near the bound on its length. */

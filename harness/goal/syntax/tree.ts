@@ -1,5 +1,6 @@
 // Defines the syntax tree of GOAL.
 import type { FailureKind } from '../../core/failures.ts';
+import type { SlipKind } from '../../core/slips.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { Location } from '../../core/location.ts';
 import type { ArithmeticOperator, Comparison, Name, Span } from '../../core/syntax/tree.ts';
@@ -146,7 +147,26 @@ export type Statement = StatementHead & StatementBody;
 
 export type StatementOf<Kind extends Statement['kind']> = Extract<Statement, { kind: Kind }>;
 
+/** A step for the operator. That of an `ENTER` has the name of its local. */
+export type StepBody = { readonly prompt: Text; readonly within: Formula; readonly otherwise?: Action } & (
+  | { readonly kind: 'confirm'; readonly step: Name; readonly condition: Condition }
+  | { readonly kind: 'enter'; readonly step: Local; readonly source: Variable }
+  | { readonly kind: 'direct'; readonly step: Name; readonly commands: readonly Statement[] }
+);
+
 export type StatementBody =
+  | StepBody
+  /** `FAIL OPERATOR`. */
+  | {
+      readonly kind: 'slip';
+      readonly step: Name;
+      readonly slip: SlipKind;
+      readonly misreading?: Text;
+      readonly value?: Value;
+      readonly once: boolean;
+      readonly onset?: Formula;
+    }
+  | { readonly kind: 'answer'; readonly step: Name; readonly value: Value; readonly by?: Text }
   | {
       readonly kind: 'declare';
       readonly type: 'number' | 'quantity' | 'state';
@@ -276,4 +296,21 @@ export type HeaderBody =
   /** Counts are whole numbers, and may be 0. */
   | { readonly kind: 'tolerate'; readonly count: number; readonly withoutScrub: boolean }
   | { readonly kind: 'runs'; readonly count: number }
-  | { readonly kind: 'accept'; readonly targets: readonly Variable[]; readonly tag: Name; readonly reason: Text };
+  | { readonly kind: 'operatorTakes'; readonly time: Range }
+  | { readonly kind: 'operatorScripted' }
+  /** `MAY FAIL OPERATOR`. With no `steps`, it is about every step. */
+  | {
+      readonly kind: 'maySlip';
+      readonly steps: readonly Name[];
+      readonly slips?: readonly SlipKind[];
+      readonly amount?: Range;
+      readonly exceptions: readonly Name[];
+      readonly probability?: number;
+    }
+  | {
+      readonly kind: 'accept';
+      readonly targets: readonly Variable[];
+      readonly steps: readonly Name[];
+      readonly tag: Name;
+      readonly reason: Text;
+    };

@@ -1,4 +1,5 @@
 // Renders what a campaign covered. "No finding" is a claim too, so this says what was not tried as plainly as what was.
+import { targetText } from '../../core/slips.ts';
 import type { CampaignCoverage, CampaignResult, ModeCoverage } from '../../campaign/result.ts';
 import { describeLocation } from '../../core/location.ts';
 import { formatCountdown } from '../../core/time.ts';
@@ -97,8 +98,8 @@ export function formatCoverage({ coverage, cutSets }: CampaignResult, isFull: bo
 function labelOf(modes: readonly ModeCoverage[], mode: number): string {
   const { name, text, words } = modes[mode]!;
   const others = modes.filter((other, index) => other.name === name && index !== mode);
-  if (words && others.every((other) => other.words !== words)) return shorten(`<${name}> ${words}`, 44);
-  return others.length > 0 ? shorten(text, 44) : `<${name}>`;
+  if (words && others.every((other) => other.words !== words)) return shorten(`${targetText(name)} ${words}`, 44);
+  return others.length > 0 ? shorten(text, 44) : targetText(name);
 }
 
 function formatMap({ modes, stretches, pairs }: CampaignCoverage, isFull: boolean, colors: Colors): string[] {

@@ -1,5 +1,6 @@
 // Renders how a run ended, as a headline and a list of facts.
 import { describeLocation } from '../../core/location.ts';
+import { stepName } from '../../core/slips.ts';
 import { isUntested, type CheckResult, type Outcome } from '../../executive/record.ts';
 import { likeliestChains, formatChain, type Cause } from '../../analysis/why/cause.ts';
 import { describeFailure, describeMargin, formatElapsed, formatMoment } from '../../analysis/wording.ts';
@@ -51,9 +52,12 @@ export function factsOf(outcome: Outcome, why: readonly Cause[]): Fact[] {
   return facts.filter(([, lines]) => lines.length > 0);
 }
 
-function failuresOf({ failures, verdict }: Outcome): string[] {
-  if (failures.length === 0) return verdict === 'go' ? [] : ['none in force'];
-  return failures.map((failure) => `${failure.name} ${describeFailure(failure)} since ${formatElapsed(failure.since)}`);
+function failuresOf({ failures, slips, verdict }: Outcome): string[] {
+  if (failures.length + slips.length === 0) return verdict === 'go' ? [] : ['none in force'];
+  return [
+    ...failures.map((failure) => `${failure.name} ${describeFailure(failure)} since ${formatElapsed(failure.since)}`),
+    ...slips.map(({ step, words, time }) => `${stepName(step)}, asked at ${formatElapsed(time)}: ${words}`),
+  ];
 }
 
 function factsOfCheck(

@@ -3,7 +3,7 @@ import { MAX_LOG_ENTRIES } from '../../core/limits.ts';
 import { formatClock, formatCountdown } from '../../core/time.ts';
 import { countOf } from '../../core/words.ts';
 import type { Moment, RunEvent } from '../../executive/record.ts';
-import { describeFailure } from '../../analysis/wording.ts';
+import { describeAnswer, describeFailure } from '../../analysis/wording.ts';
 import { PLAIN, type Colors } from './colors.ts';
 import { formatColumns } from './columns.ts';
 
@@ -83,8 +83,16 @@ export class Timeline {
           ? { text: `contingency: ${subject} is ${actual}, expected ${expected}`, tint: 'yellow' }
           : undefined;
       }
+      case 'answered': {
+        const { passed, slip, by } = event.answer;
+        // A person's answer has a line of the log.
+        return by
+          ? undefined
+          : { text: `operator ${describeAnswer(event.answer)}`, tint: passed && !slip ? 'cyan' : 'yellow' };
+      }
       case 'scrub':
         return { text: `scrub: ${event.reason}`, tint: 'red' };
+      case 'asked':
       case 'branch':
       case 'checkRepeated':
       case 'command':

@@ -2,7 +2,15 @@ import { describe, expect, test } from 'vitest';
 import { check, checked, PAD, places, plantOf, reportsNothing, reportsOnly } from './support.ts';
 
 const JUDGED = 'ALWAYS SEEN <A> IS OFF;';
-const DEFAULTS = { plant: 'PAD', expected: ['go'], links: [], accepted: [], isRecording: false, leastAftermath: 0 };
+const DEFAULTS = {
+  operator: { steps: [], isScripted: false },
+  plant: 'PAD',
+  expected: ['go'],
+  links: [],
+  accepted: [],
+  isRecording: false,
+  leastAftermath: 0,
+};
 const id = (name) => PAD.ids.get(name);
 
 describe('headers', () => {

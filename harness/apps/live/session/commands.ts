@@ -178,6 +178,11 @@ function asPlainCommand(statement: Statement): PlainCommand | undefined {
       case 'holdCountdown':
       case 'resumeCountdown':
         return { kind: statement.kind };
+      case 'confirm':
+      case 'enter':
+      case 'direct':
+      case 'slip':
+      case 'answer':
       case 'let':
       case 'print':
       case 'wait':

@@ -42,6 +42,7 @@ function whyNeedless(simulation: Simulation, command: Plain): string[] {
       if (failures.length === 0) return ['There was no such failure to reset.'];
       return failures.filter(({ scheduled }) => scheduled).map(({ name }) => isScheduled(name));
     }
+    case 'answer':
     case 'startCountdown':
       return [];
   }

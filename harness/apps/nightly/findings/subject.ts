@@ -1,4 +1,5 @@
 // A campaign, as it is or as it was, made ready to replay findings on tonight's procedures and models.
+import { targetText } from '../../../core/slips.ts';
 import { closest } from 'fastest-levenshtein';
 import { runInTime } from '../../../run/run.ts';
 import { timeLimitOf } from '../../../campaign/time-limit.ts';
@@ -77,7 +78,7 @@ export class Subject {
 
   replay({ header, risks, statements }: Replay): Promise<Outcome> {
     const accepts = risks.map(
-      ({ variables, tag }) => `ACCEPT ${variables.map((name) => `<${name}>`).join(', ')} FOR [${tag}] TEXT(Accepted);`,
+      ({ variables, tag }) => `ACCEPT ${variables.map(targetText).join(', ')} FOR [${tag}] TEXT(Accepted);`,
     );
     const lines = [...header, ...accepts, ...statements, ...this.#checks, `PERFORM PROGRAM (${this.#name});`];
     return this.#run(

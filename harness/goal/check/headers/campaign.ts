@@ -3,8 +3,9 @@ import * as problem from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { VariableId } from '../../../model/check/variable.ts';
 import { isRunnable } from '../directory.ts';
-import type { AcceptedRisk, CampaignHeader, Range } from '../header.ts';
+import type { AcceptedRisk, CampaignHeader, OperatorHeader, Range } from '../header.ts';
 import { report, written, type Scope } from '../scope.ts';
+import { idOfStep, OPERATOR_TIME } from '../stand-ins.ts';
 import { checkAmount, type Failing } from '../statements/failures.ts';
 import { checkTag } from '../tags.ts';
 import { resolveTarget } from '../values/variables.ts';
@@ -12,14 +13,21 @@ import { statementsIn } from '../walk.ts';
 import { checkRange } from './constants.ts';
 import { reportLeftOut } from './left-out.ts';
 import { checkModes } from './modes.ts';
+import { checkOperatorTimes } from './operator-time.ts';
+import { checkSlipModes } from './slips.ts';
+import { findStep } from './steps.ts';
 import { isCampaign, type Performed } from './performed.ts';
 import { surveyReads } from './truth.ts';
 import { onlyOne, statementsOf, type HeaderOf } from './statements.ts';
 
-export function checkCampaign(performed: Performed, accepted: readonly AcceptedRisk[]): CampaignHeader | undefined {
+export function checkCampaign(
+  performed: Performed,
+  accepted: readonly AcceptedRisk[],
+  operator: OperatorHeader,
+): CampaignHeader | undefined {
   const { root, campaignScopes: scopes } = performed;
-  if (!isCampaign(scopes)) return reportStrays(performed);
-  const modes = checkModes(scopes);
+  if (!isCampaign(scopes)) return reportStrays(performed, operator);
+  const modes = [...checkModes(scopes), ...checkSlipModes(performed, operator.steps)];
   reportLeftOut(performed, modes);
   // Where several programs state one of these, the most demanding counts.
   const tolerated = scopes
@@ -27,12 +35,13 @@ export function checkCampaign(performed: Performed, accepted: readonly AcceptedR
     .sort((a, b) => b.count - a.count);
   const runs = scopes.flatMap((scope) => checkRuns(scope) ?? []);
   const withoutScrub = tolerated.some((each) => each.withoutScrub);
-  const { hasJudge, ...reads } = surveyReads(performed, new Set(modes.map(({ variable }) => variable)));
+  const { hasJudge, ...reads } = surveyReads(performed, modes, operator);
   return {
     ...reads,
     hasJudge: hasJudge || withoutScrub,
     modes,
-    dispersions: checkDispersions(scopes),
+    operator,
+    dispersions: [...checkDispersions(scopes), ...variedOperatorTime(scopes)],
     tolerate: tolerated[0]?.count ?? 1,
     tolerateAt: tolerated[0]?.at ?? root.program.at,
     withoutScrub,
@@ -41,9 +50,11 @@ export function checkCampaign(performed: Performed, accepted: readonly AcceptedR
   };
 }
 
-export function checkAccepted({ campaignScopes }: Performed): AcceptedRisk[] {
+export function checkAccepted(performed: Performed, operator: OperatorHeader): AcceptedRisk[] {
   return distinct(
-    campaignScopes.flatMap((scope) => statementsOf(scope, 'accept').map((each) => checkAccept(scope, each))),
+    performed.campaignScopes.flatMap((scope) =>
+      statementsOf(scope, 'accept').map((each) => checkAccept(performed, operator, scope, each)),
+    ),
   );
 }
 
@@ -51,11 +62,19 @@ export function checkAccepted({ campaignScopes }: Performed): AcceptedRisk[] {
  * Reports campaign headers in a program that is no campaign. A subroutine's may be meant for a campaign that performs
  * it, and an ACCEPT also serves a test that fails its variables.
  */
-function reportStrays({ root, routines }: Performed): undefined {
+function reportStrays(performed: Performed, operator: OperatorHeader): undefined {
+  const { root, routines } = performed;
   const { program } = root;
   if (program.broken || !isRunnable(program) || routines.length === 0) return;
-  const failed = new Set(routines.flatMap(statementsIn).flatMap((each) => (each.kind === 'fail' ? each.variable : [])));
-  const isUsed = (node: HeaderOf<'accept'>) => checkAccept(root, node).variables.every((id) => failed.has(id));
+  const failed = new Set(
+    routines
+      .flatMap(statementsIn)
+      .flatMap((each) =>
+        each.kind === 'fail' ? each.variable : each.kind === 'slip' ? idOfStep(operator.steps, each.step) : [],
+      ),
+  );
+  const isUsed = (node: HeaderOf<'accept'>) =>
+    checkAccept(performed, operator, root, node).variables.every((id) => failed.has(id));
   for (const node of program.header)
     if (node.kind === 'tolerate' || node.kind === 'runs' || (node.kind === 'accept' && !isUsed(node)))
       report(root, problem.notACampaign(node.at, node.kind.toUpperCase()));
@@ -110,7 +129,25 @@ function checkDispersion(scope: Scope, statement: HeaderOf<'mayVary'>, varied: F
   return checkRange(scope, statement, (end) => checkAmount(scope, varied, end));
 }
 
-function checkAccept(scope: Scope, { targets, tag, reason, at }: HeaderOf<'accept'>): AcceptedRisk {
-  const variables = [...new Set(targets.flatMap((node) => resolveTarget(scope, node)?.id ?? []))];
+/** A run has one time for the operator, so it ranges over all that the campaign's programs state. */
+function variedOperatorTime(scopes: readonly Scope[]): CampaignHeader['dispersions'] {
+  const stated = scopes.flatMap((scope) => {
+    const node = statementsOf(scope, 'operatorTakes').find(({ time }) => time.high);
+    const range = node && checkOperatorTimes(scope);
+    return range ? { ...range, at: node.at } : [];
+  });
+  const range = { low: Math.min(...stated.map(({ low }) => low)), high: Math.max(...stated.map(({ high }) => high)) };
+  return stated[0] ? [{ variable: OPERATOR_TIME, range, at: stated[0].at }] : [];
+}
+
+function checkAccept(
+  performed: Performed,
+  { steps }: OperatorHeader,
+  scope: Scope,
+  node: HeaderOf<'accept'>,
+): AcceptedRisk {
+  const { targets, tag, reason, at } = node;
+  const slipped = node.steps.flatMap((name) => (findStep(performed, steps, name) && idOfStep(steps, name.name)) ?? []);
+  const variables = [...new Set([...targets.flatMap((target) => resolveTarget(scope, target)?.id ?? []), ...slipped])];
   return { variables, tag: checkTag(scope, tag), reason: reason.text, at };
 }

@@ -12,6 +12,7 @@ import { checkAccepted, checkCampaign } from './campaign.ts';
 import { checkConstant } from './constants.ts';
 import { isCampaign, type Performed } from './performed.ts';
 import { onlyOne, statementsOf, type HeaderOf } from './statements.ts';
+import { checkOperator } from './steps.ts';
 import { checkTruth } from './truth.ts';
 
 const SECONDS_PER_DAY = 86_400;
@@ -24,7 +25,8 @@ export function checkHeader(performed: Performed): Header {
   const aftermathOf = (each: Scope) => checkLength(each, onlyOne(each, 'aftermath', 'AFTERMATH'), cycleOrDefault);
   const expect = onlyOne(scope, 'expect', 'EXPECT');
   warnIfNothingJudged(performed, expect);
-  const accepted = checkAccepted(performed);
+  const operator = checkOperator(performed);
+  const accepted = checkAccepted(performed, operator);
   const header: Header = {
     plant: scope.plant.names?.name ?? '',
     cycle,
@@ -36,7 +38,8 @@ export function checkHeader(performed: Performed): Header {
     links: linksOf(performed),
     accepted,
     isRecording: isRecording(scope),
-    campaign: checkCampaign(performed, accepted),
+    operator,
+    campaign: checkCampaign(performed, accepted, operator),
   };
   checkTruth(performed, header);
   return header;

@@ -13,6 +13,8 @@ export interface Performed {
   readonly root: Scope;
   readonly scopes: readonly Scope[];
   readonly routines: readonly Routine[];
+  /** Every routine of the plant, by the index that a `PERFORM` has. */
+  readonly checked: readonly Routine[];
   /** The programs whose campaign headers count. */
   readonly campaignScopes: readonly Scope[];
 }
@@ -23,6 +25,7 @@ export function performedFrom({ checked, scopes }: Routines, index: number): Per
   const shares = sharesCampaignWith(root);
   return {
     root,
+    checked,
     scopes: all.map((each) => scopes[each]!),
     routines: all.map((each) => checked[each]!),
     campaignScopes: routinesFrom(checked, index, (each) => shares(scopes[each]!)).map((each) => scopes[each]!),
@@ -31,7 +34,7 @@ export function performedFrom({ checked, scopes }: Routines, index: number): Per
 
 /** Stands for a program alone, so that its header can be checked after its body was checked through its callers. */
 export function headerOnly(root: Scope): Performed {
-  return { root, scopes: [root], routines: [], campaignScopes: [root] };
+  return { root, scopes: [root], routines: [], checked: [], campaignScopes: [root] };
 }
 
 /** Finds the same programs as `campaignScopes`, from the syntax alone. */

@@ -1,16 +1,19 @@
 // Hazards are judged on the truth, and procedures act on sensors. Where a run fails a variable, reading it the other
 // way round would let the run pass for the wrong reason.
 import * as problem from '../../../core/diagnostics/procedures.ts';
-import type { Variable, VariableId } from '../../../model/check/variable.ts';
+import type { Variable } from '../../../model/check/variable.ts';
 import { surveyCondition } from '../../bytecode/survey.ts';
 import { isTestFile } from '../directory.ts';
-import type { CampaignHeader, Header } from '../header.ts';
+import type { CampaignHeader, FailureMode, Header, OperatorHeader } from '../header.ts';
 import type { Routine, Statement } from '../program.ts';
 import { report, type Scope, type VariableRead } from '../scope.ts';
+import { stepOf } from '../stand-ins.ts';
 import { flatten, statementsIn } from '../walk.ts';
+import { checkJudgedEntries, enteredLocals, entryIn } from './entered.ts';
 import type { Performed } from './performed.ts';
 
-export function checkTruth({ scopes, routines, root }: Performed, header: Header): void {
+export function checkTruth(performed: Performed, header: Header): void {
+  const { scopes, routines, root } = performed;
   const mayFail = new Set(header.campaign?.modes.map(({ variable }) => variable));
   const statements = routines.flatMap(statementsIn);
   const failed = new Set(statements.flatMap((statement) => (statement.kind === 'fail' ? statement.variable : [])));
@@ -19,6 +22,11 @@ export function checkTruth({ scopes, routines, root }: Performed, header: Header
   // A controller may read any sensor, so its link is checked for this instead.
   const [unread] = header.links.length > 0 ? [] : (header.campaign?.unreadSensors ?? []);
   const ignored = unread === undefined ? undefined : root.plant.names?.variables[unread]?.name;
+
+  const slipping = stepsThatMayMislead(header.campaign?.modes ?? [], header.operator);
+  for (const each of guardsSensors ? statements : [])
+    if (each.kind === 'slip' && each.slip.kind !== 'slow') slipping.add(each.step);
+  checkJudgedEntries(performed, enteredLocals(performed, slipping));
 
   scopes.forEach((scope, index) => {
     const routine = routines[index];
@@ -35,9 +43,13 @@ export function checkTruth({ scopes, routines, root }: Performed, header: Header
 
 /** What a campaign needs to know of how its programs read the plant. */
 export function surveyReads(
-  { scopes, routines, root }: Performed,
-  mayFail: ReadonlySet<VariableId>,
+  performed: Performed,
+  modes: readonly FailureMode[],
+  operator: OperatorHeader,
 ): Pick<CampaignHeader, 'hasJudge' | 'judged' | 'unreadSensors'> {
+  const { scopes, routines, root } = performed;
+  const mayFail = new Set(modes.flatMap(({ variable, slip }) => (slip ? [] : variable)));
+  const entered = enteredLocals(performed, stepsThatMayMislead(modes, operator));
   const statements = routines.flatMap(statementsIn);
   const reads = scopes.flatMap((scope) => scope.reads);
   const prints = statements.filter(({ kind }) => kind === 'print');
@@ -48,15 +60,15 @@ export function surveyReads(
   const variables = root.plant.names?.variables ?? [];
   const isFooled = (statement: Statement) =>
     deciding.some((read) => isIn(read, statement) && !read.node.qualifier && read.reference.variable.role === 'sensor');
-  const isOwnCheck = (statement: Statement) =>
-    statement.kind === 'verify' && !statement.otherwise && !isFooled(statement);
+  const hasOwnCheck = (routine: Routine) =>
+    statementsIn(routine).some(
+      (each) =>
+        each.kind === 'verify' && !each.otherwise && !isFooled(each) && !entryIn(entered, routine, each.condition),
+    );
   return {
     hasJudge:
       statements.some(({ kind }) => kind === 'always' || kind === 'finally') ||
-      routines
-        .filter(({ belongsToTest }) => belongsToTest)
-        .flatMap(statementsIn)
-        .some(isOwnCheck),
+      routines.some((routine) => routine.belongsToTest && hasOwnCheck(routine)),
     judged: reads
       .filter(
         ({ judging, node, reference }) =>
@@ -67,6 +79,12 @@ export function surveyReads(
       (id) => variables[id]!.role === 'sensor' && !isInput(variables[id]!) && !used.has(id),
     ),
   };
+}
+
+function stepsThatMayMislead(modes: readonly FailureMode[], operator: OperatorHeader): Set<string> {
+  return new Set(
+    modes.flatMap(({ variable, slip }) => (slip && slip.kind !== 'slow' ? stepOf(operator, variable).name : [])),
+  );
 }
 
 function isInput({ read, integrated }: Variable): boolean {
@@ -84,7 +102,8 @@ function readsSavedForJudging(routine: Routine): Statement[] {
     each.kind === 'finally' ? flatten(each.action) : each.kind === 'always' ? each : [],
   );
   const judged = new Set(checks.flatMap((each) => ('condition' in each ? surveyCondition(each.condition).locals : [])));
-  return statements.filter((each) => each.kind === 'let' && each.sets.some(({ local }) => judged.has(local)));
+  const setsOf = (each: Statement) => (each.kind === 'let' ? each.sets : each.kind === 'enter' ? [each.set] : []);
+  return statements.filter((each) => setsOf(each).some(({ local }) => judged.has(local)));
 }
 
 function checkJudgedRead(scope: Scope, { node: { at, qualifier }, reference }: VariableRead): void {

@@ -5,7 +5,14 @@ import { definitionsIn, isRunnable, type Definition } from '../directory.ts';
 import type { CheckSession } from '../session.ts';
 import { campaignDefinitions, isCampaign } from './performed.ts';
 
-const KEYWORDS = { mayFail: 'MAY FAIL', mayVary: 'MAY VARY', tolerate: 'TOLERATE', runs: 'RUNS', accept: 'ACCEPT' };
+const KEYWORDS = {
+  mayFail: 'MAY FAIL',
+  maySlip: 'MAY FAIL OPERATOR',
+  mayVary: 'MAY VARY',
+  tolerate: 'TOLERATE',
+  runs: 'RUNS',
+  accept: 'ACCEPT',
+};
 
 /** Reports the campaign headers that would never count: those of programs that are only performed, and not by a campaign. */
 export function checkUnperformed(session: CheckSession, definitions: readonly Definition[]): void {

@@ -66,7 +66,7 @@ function initialize(scope: Scope, local: tree.Local, slot: LocalSlot, value: Num
   return formula;
 }
 
-function assign(scope: Scope, local: tree.Local, node: tree.Value | undefined): Assignments {
+export function assign(scope: Scope, local: tree.Local, node: tree.Value | undefined): Assignments {
   const slot = resolveLocal(scope, local);
   if (!slot || !node) return setting(slot, checkAlone(scope, node));
   if (slot.type === 'state') return setting(noteStates(scope, slot, node), checkState(scope, node, `(${slot.name})`));

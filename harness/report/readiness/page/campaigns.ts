@@ -1,4 +1,5 @@
 // Renders the page's sections on findings and on fault tolerance.
+import { targetText } from '../../../core/slips.ts';
 import type { ModeCoverage } from '../../../campaign/result.ts';
 import { countOf } from '../../../core/words.ts';
 import type { Verdict } from '../../../executive/record.ts';
@@ -162,7 +163,7 @@ function heatMap({ modes, stretches, tolerate }: CampaignRow): Content {
               element(
                 'td',
                 { title: `${mode.text}: ${countOf(mode.runs, 'run')}` },
-                mode.words ? [html('code', `<${mode.name}>`), ` ${mode.words}`] : html('code', mode.text),
+                mode.words ? [html('code', targetText(mode.name)), ` ${mode.words}`] : html('code', mode.text),
               ),
               panels.map((panel) => strip(cells(mode[panel]))),
             ),
