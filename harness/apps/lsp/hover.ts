@@ -1,5 +1,6 @@
 // Writes the hover text for a name.
 import type { Hover } from 'vscode-languageserver';
+import { WIRES } from '../../formats/wires/cell.ts';
 import { declaredModesOf } from '../../model/check/declared-modes.ts';
 import { describeMode } from '../../model/check/failure-text.ts';
 import type { Variable } from '../../model/check/variable.ts';
@@ -48,6 +49,7 @@ function aboutVariable(variable: Variable): readonly [string, ...string[]] {
     computed ? 'A model computes it.' : 'No model computes it.',
     console && `Console: ${console}.`,
     hardware && `Hardware: ${hardware}.`,
+    ...WIRES.map((wire) => variable[wire] && `On ${wire}: ${variable[wire]}.`),
   ];
   const modes = declaredModesOf(variable).map((mode) => `${mode.words[0]} (${describeMode(variable, mode)})`);
   return [

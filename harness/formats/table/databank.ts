@@ -12,6 +12,7 @@ import { Problems } from '../../core/syntax/text/problems.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
 import { HEADING_ALIASES } from './channel-words.ts';
 import { channelReader, refuseCell, type Channel } from './channels.ts';
+import { readCell, WIRES } from '../wires/cell.ts';
 import { FAILURE_CELL_FORM, splitFailures, type Ends } from './failures.ts';
 import { candidatesFor } from './header.ts';
 import { ignoredColumns } from './ignored-columns.ts';
@@ -37,6 +38,7 @@ export const DATABANK_COLUMNS = {
     'may fail',
     RATE,
     ...OTHER_FORMS,
+    ...WIRES,
   ],
   decisive: ['unit', 'states', 'initial', 'low', 'high', 'role', 'may fail'],
   aliases: HEADING_ALIASES,
@@ -99,6 +101,7 @@ class RowReader {
       description: this.#text(row, 'description'),
       hardware: this.#text(row, 'hardware'),
       ...this.#failures(row, type),
+      ...this.#wires(row, type),
     };
     const filled: Fields = Object.fromEntries(Object.entries(fields).filter(([, value]) => value !== undefined));
     return { name, at: this.#table.locate(row, 'name'), type, ...filled };
@@ -198,6 +201,19 @@ class RowReader {
       return isRead ? [{ words, failure, amount, duration, perHour, at }] : [];
     });
     return { failures };
+  }
+
+  #wires(row: Row, type: 'C' | 'D'): Fields {
+    const readNumber = (digits: string) => {
+      const reading = this.#readNumber(digits);
+      return reading && 'value' in reading ? reading.value : undefined;
+    };
+    const cells = WIRES.map((wire) => {
+      const text = this.#text(row, wire);
+      const cell = text ? readCell(wire, plainCharacters(text), type, readNumber) : undefined;
+      return [wire, typeof cell === 'string' ? this.#refuse(row, wire, cell) : cell?.text] as const;
+    });
+    return Object.fromEntries(cells);
   }
 
   /** An accountant's format shows 0 as a dash. So a lone dash means no limit only for an alarm, which no verdict needs. */

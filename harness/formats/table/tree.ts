@@ -35,6 +35,10 @@ export interface DatabankRow extends Name {
   readonly console?: string;
   readonly description?: string;
   readonly hardware?: string;
+  /** Its place on each wire, as the standard spelling of a cell that `readCell` accepts. */
+  readonly modbus?: string;
+  readonly pcm?: string;
+  readonly bus1553?: string;
   readonly failures?: readonly RowFailure[];
   /** The rate of each failure mode of the variable. In a row that has `failures`, the rate is theirs alone. */
   readonly failuresPerHour?: number;

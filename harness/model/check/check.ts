@@ -16,6 +16,7 @@ import { CheckedSection, type SectionStore, splitIntoSections } from './section.
 import { Table } from './table.ts';
 import { checkUnits } from './units.ts';
 import type { PlantNames } from './variable.ts';
+import { checkWireMaps } from './wire-map.ts';
 import type { WiredPlant } from './wired.ts';
 import { draftsOf, markVariables } from './wiring.ts';
 
@@ -92,6 +93,7 @@ function check(
   if (!markVariables(table, sections)) return check(name, { models, parts, databank });
 
   declareFailures(table, databank?.rows ?? [], instances, report);
+  if (databank) checkWireMaps(table.variables, report);
 
   const names = { name, cycle, variables: table.variables, ids: table.ids };
   const segments = orderByLevel(draftsOf(sections), table.variables.length);

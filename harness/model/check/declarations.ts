@@ -39,6 +39,9 @@ const DETAILS = {
   console: 'console',
   description: 'description',
   hardware: 'hardware',
+  modbus: 'Modbus address',
+  pcm: 'PCM word',
+  bus1553: '1553 word',
   failuresPerHour: 'failures per hour',
 } as const;
 type Detail = keyof typeof DETAILS;

@@ -42,6 +42,10 @@ export interface Variable {
   readonly console?: string;
   readonly description?: string;
   readonly hardware?: string;
+  /** Its place on each wire, as the standard spelling of a cell that `readCell` accepts. */
+  readonly modbus?: string;
+  readonly pcm?: string;
+  readonly bus1553?: string;
   /** What `:FAIL` and the databank state. `declaredModesOf` adds the modes that come with the role. */
   readonly failures?: readonly StatedFailure[];
   /** The rate of each of its failure modes that has none of its own. */

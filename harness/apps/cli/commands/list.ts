@@ -13,6 +13,7 @@ import { taggedStatements } from '../../../project/requirements.ts';
 import { UsageError } from '../../../core/usage-error.ts';
 import { formatColumns } from '../../../report/terminal/columns.ts';
 import { formatNumber } from '../../../analysis/wording.ts';
+import { WIRES } from '../../../formats/wires/cell.ts';
 import { EXIT, type Context } from '../context.ts';
 import { diagnosticsAsJson, diagnosticsAsText } from '../diagnostics.ts';
 import { openProject } from '../open.ts';
@@ -103,6 +104,7 @@ function describeVariable(plant: string, variable: Variable): Listing['items'][n
       type,
       initial: states ? initial !== 0 : initial,
       ...databank,
+      ...Object.fromEntries(WIRES.map((wire) => [wire, variable[wire]])),
       computed: variable.computed,
       location: place(variable.declaredAt),
     },
