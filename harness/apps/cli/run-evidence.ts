@@ -19,9 +19,12 @@ import { variablesMatching, variablesUsedBy, writeTrace } from '../../analysis/t
 import { vcdWriter } from '../../formats/trace/vcd.ts';
 import type { Cause } from '../../analysis/why/cause.ts';
 import type { Context } from './context.ts';
-import { refuseSource, requireEnding, writeWhole } from './output-file.ts';
+import { recordDataLinks } from '../../analysis/trace/data-links.ts';
+import { LinkRecorder } from '../../links/wires/recorder.ts';
+import { refuseSource, requireEnding, withDraft, writeWhole } from './output-file.ts';
+import { definePcmOptions, pcmFormatOf, type PcmOptions } from './pcm-options.ts';
 
-export interface EvidenceOptions {
+export interface EvidenceOptions extends PcmOptions {
   readonly trace?: string;
   readonly plot?: string;
   readonly timeline?: string;
@@ -34,10 +37,11 @@ export function defineEvidenceOptions(command: Command): void {
     ...text.split(/[\s,<>]+/).filter(Boolean),
   ];
   command
-    .option('--trace <file>', 'write variables against time, as .csv or .vcd')
+    .option('--trace <file>', 'write variables against time, as .csv or .vcd, or the data links as .ch10')
     .option('--plot <file>', 'draw the check that decided the run, or else variables, as .svg')
     .option('--timeline <file>', 'draw the whole run, as .svg')
     .option('--vars <names>', "which variables, as in LEVEL,LV1:* (default: the program's own)", names);
+  definePcmOptions(command);
 }
 
 /** It listens to the run, and then replays it to make the files and find the causes. */
@@ -46,6 +50,7 @@ export class RunEvidence {
   readonly #prepared: Prepared;
   readonly #options: EvidenceOptions;
   readonly #variables: readonly VariableId[];
+  readonly #links: LinkRecorder | undefined;
   #recorder: Recorder | undefined;
 
   /** Refuses bad options before anything has run. */
@@ -54,12 +59,17 @@ export class RunEvidence {
     this.#prepared = prepared;
     this.#options = options;
     const { trace, plot, timeline, vars } = options;
-    requireEnding('--trace', trace, ['.csv', '.vcd']);
+    requireEnding('--trace', trace, ['.csv', '.vcd', '.ch10']);
     requireEnding('--plot', plot, ['.svg']);
     requireEnding('--timeline', timeline, ['.svg']);
     if (trace !== undefined) refuseSource(context.resolve(trace), project, 'trace');
-    if (vars && trace === undefined && plot === undefined)
-      throw new UsageError('--vars has nothing to choose for.', 'Add --trace FILE or --plot FILE.');
+    if (/\.ch10$/i.test(trace ?? ''))
+      this.#links = new LinkRecorder(prepared.checked.name, prepared.names, prepared.timebase, pcmFormatOf(options));
+    if (vars && (trace === undefined || this.#links) && plot === undefined)
+      throw new UsageError(
+        '--vars has nothing to choose for.',
+        this.#links ? 'A Chapter 10 file holds all that the databank maps.' : 'Add --trace FILE or --plot FILE.',
+      );
     if (vars?.length === 0) throw new UsageError('--vars names no variable.', 'List them, as in --vars LEVEL,VALVE.');
     if (plot !== undefined && timeline !== undefined && context.resolve(plot) === context.resolve(timeline))
       throw new UsageError('--plot and --timeline name the same file.', 'Give each a file of its own.');
@@ -95,7 +105,13 @@ export class RunEvidence {
     const save = (file: string, text: string) => writeWhole(this.#context.resolve(file), (write) => write(text));
     const why = outcome.passed && plot === undefined ? [] : await whyVerdict(outcome, recording, replay);
 
-    if (trace !== undefined) {
+    const links = this.#links;
+    if (trace !== undefined && links) {
+      await withDraft(this.#context.resolve(trace), async (file) => {
+        await recordDataLinks(links, replay, recording.timeline.end.time, (bytes) => file.write(bytes));
+        file.commit();
+      });
+    } else if (trace !== undefined) {
       await writeWhole(this.#context.resolve(trace), (write) =>
         writeTrace(this.#variables, replay, recording.timeline, (channels) =>
           /\.vcd$/i.test(trace) ? vcdWriter(outcome.program, channels, write) : csvWriter(channels, write),

@@ -45,3 +45,12 @@ export const sensorAsCommand = defineWarning(
     `If that is meant, say --command ${name}. To compare it, say --measured ${name}.`,
   ],
 );
+
+export const framesMissing = defineWarning(
+  'frames-missing',
+  'A captured PCM stream lacks frames, so its later times may be wrong.',
+  (seconds: number) => [
+    `Frames are missing after ${seconds} s. A stream has no clock, so each gap is taken to be less than a major frame.`,
+    'If one was longer, cut the stream there, or use a Chapter 10 file.',
+  ],
+);

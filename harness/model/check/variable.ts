@@ -78,3 +78,8 @@ export function whyNoOffset({ type, integrated, selfReading }: Variable): string
   if (integrated) return 'it is physical state, kept by an INTGRL or UPDATE';
   return selfReading ? 'its assignment reads it, so the offset would pile up' : undefined;
 }
+
+/** Whether it is the plant's to be told: no model computes it, and it is neither a sensor nor physical. */
+export function isCommand({ role, computed }: Variable): boolean {
+  return !computed && role !== 'physical' && role !== 'sensor';
+}

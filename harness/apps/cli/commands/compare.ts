@@ -3,6 +3,7 @@ import { InvalidArgumentError, type Command } from 'commander';
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { CheckedProgram } from '../../../goal/check/program.ts';
+import { hasErrors } from '../../../core/diagnostic.ts';
 import { MAX_CYCLE, MIN_CYCLE } from '../../../core/time.ts';
 import { decodeSource } from '../../../formats/decode.ts';
 import type { Decoded } from '../../../formats/decoded.ts';
@@ -23,12 +24,15 @@ import { numberBetween } from '../arguments.ts';
 import { EXIT, type Context } from '../context.ts';
 import { diagnosticsAsJson, diagnosticsAsText, refuse } from '../diagnostics.ts';
 import { openFile } from '../open.ts';
-import { writeWhole } from '../output-file.ts';
+import { refuseSource, requireEnding, writeWhole } from '../output-file.ts';
+import { definePcmOptions, pcmFormatOf, type PcmOptions } from '../pcm-options.ts';
+import { DATA_LINK_FILE, readDataLinks, type LinkReading } from '../../../analysis/compare/data-links.ts';
 
-interface Options extends CompareOptions {
+interface Options extends CompareOptions, PcmOptions {
   readonly program?: string;
   readonly cycle?: number;
   readonly plot?: string;
+  readonly decoded?: string;
 }
 
 const NO_LISTS = { tolerance: [], allowance: [], command: [], measured: [], ignore: [], map: [] };
@@ -38,7 +42,7 @@ export function define(command: Command, context: Context): void {
   const patterns = repeated((text) => text.split(',').map((pattern) => pattern.trim()));
   command
     .argument('<file>', 'a model file of the plant, or a GOAL file whose program sets the stand up')
-    .argument('<recording>', 'a CSV or .xlsx table: the time, and a column for each variable')
+    .argument('<recording>', 'a CSV or .xlsx table: the time, and a column for each variable; or a .ch10 or .pcm file')
     .option(
       '--tolerance <[name=]amount>',
       'the error that a continuous column may have (repeatable)',
@@ -60,9 +64,11 @@ export function define(command: Command, context: Context): void {
     .option('--cycle <seconds>', 'the length of a cycle', numberBetween(MIN_CYCLE, MAX_CYCLE))
     .option('--program <name>', "which program (default: the file's first without parameters)")
     .option('--plot <file.svg>', 'draw measured against simulated', svgPath)
+    .option('--decoded <file.csv>', 'save the values of a .ch10 or .pcm file as a table')
     .action((file: string, recording: string, options: Options) =>
       run(context, file, recording, { ...NO_LISTS, ...options }),
     );
+  definePcmOptions(command);
 }
 
 async function run(context: Context, given: string, recording: string, options: Options): Promise<void> {
@@ -72,10 +78,11 @@ async function run(context: Context, given: string, recording: string, options: 
 
   const path = [context.resolve(recording), resolve(project.root!, recording)].find((each) => existsSync(each));
   const [header] = headerSigns(recordingOptions(stand.names, options));
-  const { text, diagnostics: unread } = readRecordingFile(recording, path ?? context.resolve(recording), header);
-  const { comparison, diagnostics: ofRecording } =
-    unread.length > 0 ? { diagnostics: unread } : compare(stand, { file: recording, text }, options);
-  const diagnostics = [...ofStand, ...ofRecording];
+  const link = { names: stand.names, cycleMicroseconds: stand.timebase.cycleMicroseconds, format: pcmFormatOf(options) };
+  const { text, diagnostics: ofFile } = readRecordingFile(recording, path ?? context.resolve(recording), header, link);
+  if (options.decoded !== undefined && !hasErrors(ofFile)) await saveDecoded(context, project, recording, options.decoded, text);
+  const { comparison, diagnostics: ofRecording = [] } = hasErrors(ofFile) ? {} : compare(stand, { file: recording, text }, options);
+  const diagnostics = [...ofStand, ...ofFile, ...ofRecording];
   const sources = { source: (name: string) => (name === recording ? text : project.source(name)) };
   if (!comparison) return refuse(context, sources, diagnostics);
 
@@ -108,11 +115,19 @@ function prepareStand(project: Project, file: string, options: Options): Prepara
   );
 }
 
-function readRecordingFile(name: string, realPath: string, header: Columns): Decoded {
+function readRecordingFile(name: string, realPath: string, header: Columns, link: LinkReading): Decoded {
   const content = readContent({ path: name, realPath });
   if (!(content instanceof Uint8Array))
     return { text: '', diagnostics: [{ ...content, hint: 'Give the path of a recording of at most 64 MB.' }] };
-  return decodeSource(name, content, header);
+  return DATA_LINK_FILE.test(name) ? readDataLinks(name, content, link) : decodeSource(name, content, header);
+}
+
+function saveDecoded(context: Context, project: Project, recording: string, file: string, text: string): Promise<void> {
+  if (!DATA_LINK_FILE.test(recording))
+    throw new UsageError(`${recording} is a table already.`, 'Use --decoded with a .ch10 or .pcm file.');
+  requireEnding('--decoded', file, ['.csv']);
+  refuseSource(context.resolve(file), project, 'table');
+  return writeWhole(context.resolve(file), (write) => write(text));
 }
 
 function repeated<Item>(parse: (text: string) => Item[]) {
