@@ -24,6 +24,7 @@ test.each([
   'docs/architecture.md',
   'docs/command-line.md',
   'docs/compare.md',
+  'docs/data-links.md',
   'docs/files.md',
   'docs/campaigns.md',
   'docs/failure-modes.md',

@@ -16,27 +16,47 @@ async function record(program, ...options) {
   expect(await goal(folder, 'run', 'fill.goal', '--trace', 'run.ch10', ...options)).toMatchObject({ status: 0 });
   const file = readFileSync(join(folder, 'run.ch10'));
   const packets = [];
-  for (let at = 0; at < file.length; at += packets.at(-1).length) packets.push(file.subarray(at, at + file.readUInt32LE(at + 4)));
+  for (let at = 0; at < file.length; at += packets.at(-1).length)
+    packets.push(file.subarray(at, at + file.readUInt32LE(at + 4)));
   const save = (name, content) => writeFileSync(join(folder, name), content);
-  const compare = (name = 'run.ch10', ...more) => goalJson(folder, 'compare', 'rig.model', name, '--tolerance', '0.006', ...more);
+  const compare = (name = 'run.ch10', ...more) =>
+    goalJson(folder, 'compare', 'rig.model', name, '--tolerance', '0.006', ...more);
   return { folder, file, packets, save, compare };
 }
 
 test('a recording has its setup record, and then time, frames and messages as the standard lays them out', async () => {
-  const { packets: [setup, time, pcm, bus] } = await record('TURN ON <VENT>; WAIT 0.05 SEC;', ...SMALL);
+  const {
+    packets: [setup, time, pcm, bus],
+  } = await record('TURN ON <VENT>; WAIT 0.05 SEC;', ...SMALL);
   expect(setup.subarray(0, 4)).toEqual(hex('25eb 0000'));
   expect(setup.subarray(12, 16)).toEqual(hex('03 00 03 01'));
   const attributes = setup.toString('latin1', 28).split(';\r\n');
   expect(attributes).toEqual(
     expect.arrayContaining([
-      ...['R-1\\N:3', 'R-1\\TK1-2:2', 'R-1\\CDT-2:PCMIN', 'R-1\\CDT-3:1553IN', 'P-1\\D2:1120', 'P-1\\MF1:5', 'P-1\\MF2:56'],
-      ...['P-1\\MF5:111110101111001100100000', 'D-1\\MN-1-1:GAUGE', 'D-1\\WP-1-1-1-1:3', 'D-1\\WP-1-1-1-2:4', 'C-1\\CO-1:0.01'],
+      ...[
+        'R-1\\N:3',
+        'R-1\\TK1-2:2',
+        'R-1\\CDT-2:PCMIN',
+        'R-1\\CDT-3:1553IN',
+        'P-1\\D2:1120',
+        'P-1\\MF1:5',
+        'P-1\\MF2:56',
+      ],
+      ...[
+        'P-1\\MF5:111110101111001100100000',
+        'D-1\\MN-1-1:GAUGE',
+        'D-1\\WP-1-1-1-1:3',
+        'D-1\\WP-1-1-1-2:4',
+        'C-1\\CO-1:0.01',
+      ],
       ...['D-1\\MN-1-2:LOW', 'D-1\\WFM-1-2-1-1:10000000', 'D-1\\FP-1-2-1-1:2', 'D-1\\FI-1-2-1-1:2'],
     ]),
   );
 
   // The header's sum is EB25 + 0001 + 0028 + 000A + 0003 + 1103 = FC5E.
-  expect(time).toEqual(hex('25eb 0100 28000000 0a000000 03 00 03 11 000000000000 5efc  30000000 0000 0000 0100 0000  31000000'));
+  expect(time).toEqual(
+    hex('25eb 0100 28000000 0a000000 03 00 03 11 000000000000 5efc  30000000 0000 0000 0100 0000  31000000'),
+  );
 
   // 12.34 gallons are 1234 = 04D2 counts, and 50 ms are 500,000 = 07A120 ticks. LOW is only in the second frame.
   expect(pcm.subarray(0, -4)).toEqual(
@@ -77,15 +97,29 @@ test('a failed sensor is recorded as it is seen', async () => {
 });
 
 test('a dropout leaves out frames, and a silent or a busy terminal gives no data', async () => {
-  const failures = ['DROP> TO ON AT 0.1 SEC FOR 0.2', 'MUTE> TO ON AT 0.1 SEC FOR 0.1', 'BUSY> TO ON AT 0.2 SEC FOR 0.1'];
-  const { folder, file, compare } = await record(failures.map((each) => `FAIL <${each} SEC;`).join('') + FILL, ...SMALL);
+  const failures = [
+    'DROP> TO ON AT 0.1 SEC FOR 0.2',
+    'MUTE> TO ON AT 0.1 SEC FOR 0.1',
+    'BUSY> TO ON AT 0.2 SEC FOR 0.1',
+  ];
+  const { folder, file, compare } = await record(
+    failures.map((each) => `FAIL <${each} SEC;`).join('') + FILL,
+    ...SMALL,
+  );
   const packets = [...packetsIn(file)];
-  expect(packets.filter(({ type }) => type === 0x09).map(({ ticks }) => ticks / 1e7).slice(0, 3)).toEqual([0, 0.3, 0.4]);
+  expect(
+    packets
+      .filter(({ type }) => type === 0x09)
+      .map(({ ticks }) => ticks / 1e7)
+      .slice(0, 3),
+  ).toEqual([0, 0.3, 0.4]);
   const [, silent, busy] = packets.filter(({ type }) => type === 0x19).map(({ body }) => body.toString('hex'));
   expect(silent).toContain(hex('0012 0000 0200 412c').toString('hex'));
   expect(busy).toContain(hex('0000 3c00 0400 412c 0828').toString('hex'));
   await compare('run.ch10', '--decoded', 'values.csv');
-  expect(readFileSync(join(folder, 'values.csv'), 'utf8')).toContain('\n0.1,,,,,\n0.15,,,,,\n0.2,,,,,\n0.25,,,,,\n0.3,12.34');
+  expect(readFileSync(join(folder, 'values.csv'), 'utf8')).toContain(
+    '\n0.1,,,,,\n0.15,,,,,\n0.2,,,,,\n0.25,,,,,\n0.3,12.34',
+  );
 });
 
 test("a file from another recorder is read by the databank's map", async () => {
@@ -108,7 +142,10 @@ test('a damaged file is refused, with the place of the damage', async () => {
     [packets[0], 'no PCM or 1553 data'],
   ]) {
     save('bad.ch10', content);
-    expect(await compare('bad.ch10')).toMatchObject({ status: 2, diagnostics: [{ message: expect.stringContaining(cause) }] });
+    expect(await compare('bad.ch10')).toMatchObject({
+      status: 2,
+      diagnostics: [{ message: expect.stringContaining(cause) }],
+    });
   }
 });
 
@@ -116,8 +153,21 @@ test('a captured stream is read from its first whole frame, and a gap in it is r
   const folder = folderOf(RIG);
   const read = async (stream) => {
     writeFileSync(join(folder, 'a.pcm'), hex(stream));
-    const { diagnostics } = await goalJson(folder, 'compare', 'rig.model', 'a.pcm', '--tolerance', '1', ...SMALL, '--decoded', 'a.csv');
-    return { codes: diagnostics.map(({ code }) => code), rows: readFileSync(join(folder, 'a.csv'), 'utf8').trim().split('\n').slice(1) };
+    const { diagnostics } = await goalJson(
+      folder,
+      'compare',
+      'rig.model',
+      'a.pcm',
+      '--tolerance',
+      '1',
+      ...SMALL,
+      '--decoded',
+      'a.csv',
+    );
+    return {
+      codes: diagnostics.map(({ code }) => code),
+      rows: readFileSync(join(folder, 'a.csv'), 'utf8').trim().split('\n').slice(1),
+    };
   };
   expect(await read('faf320 00 01  faf320 00 01 04d2  faf320 01 81 04d7  faf320 00 00 04dc  faf3')).toEqual({
     codes: [],
@@ -130,13 +180,16 @@ test('a captured stream is read from its first whole frame, and a gap in it is r
 });
 
 test('a spike within one cycle is kept', () => {
-  const table = new SampleTable(['P'], 50_000);
+  const table = new SampleTable(['P'], { cycleMicroseconds: 50_000 });
   [1, 1, 9, 1].forEach((value, index) => table.add(index * 100_000, 0, value));
   expect(table.toCsv()).toBe('"time (s)","P"\n0,1\n0,9\n0,1\n');
 });
 
 test.each([
-  [['--pcm-words', '6'], 'rig.csv:6: GAUGE cannot be at `word 5 uint16 scale 0.01`: the last word of a minor frame is 5.'],
+  [
+    ['--pcm-words', '6'],
+    'rig.csv:6: GAUGE cannot be at `word 5 uint16 scale 0.01`: the last word of a minor frame is 5.',
+  ],
   [['--pcm-sync', 'FE6B2840'], 'the sync pattern and the count take the words 0 to 4'],
   [['--pcm-frames', '5'], '2 does not divide a major frame of 5'],
 ])('%s does not fit the map, so nothing is run', async (options, message) => {

@@ -2,10 +2,21 @@
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import { badRecording, framesMissing } from '../../core/diagnostics/compare.ts';
 import { remember } from '../../core/remember.ts';
+import type { Timebase } from '../../core/time.ts';
 import type { Decoded } from '../../formats/decoded.ts';
 import { readCommandWord, STATUS } from '../../formats/wires/bus1553.ts';
 import { readCell, type Places } from '../../formats/wires/cell.ts';
-import { PACKET_TYPE, packetsIn, readBusBody, readPcmBody, readSetupBody, TICKS_PER_SECOND, UnreadablePacket, type BusMessage, type Packet } from '../../formats/wires/chapter10.ts';
+import {
+  PACKET_TYPE,
+  packetsIn,
+  readBusBody,
+  readPcmBody,
+  readSetupBody,
+  TICKS_PER_SECOND,
+  UnreadablePacket,
+  type BusMessage,
+  type Packet,
+} from '../../formats/wires/chapter10.ts';
 import { readField } from '../../formats/wires/field.ts';
 import { commutate, countOfFrame, framesIn, whyNotInFrame, type PcmFormat } from '../../formats/wires/pcm.ts';
 import { readTmats, type RecordedCell } from '../../formats/wires/tmats.ts';
@@ -18,7 +29,7 @@ export const DATA_LINK_FILE = /\.(ch10|c10|pcm)$/i;
 
 export interface LinkReading {
   readonly names: PlantNames;
-  readonly cycleMicroseconds: number;
+  readonly timebase: Timebase;
   /** A recording of ours brings its own format and map. */
   readonly format: PcmFormat;
 }
@@ -35,7 +46,8 @@ export function readDataLinks(file: string, content: Uint8Array, reading: LinkRe
     return { text: table.toCsv(), diagnostics };
   } catch (error) {
     if (!(error instanceof UnreadablePacket)) throw error;
-    const hint = "Check that it is whole, and that the databank's map and the --pcm options are those that it was made with.";
+    const hint =
+      "Check that it is whole, and that the databank's map and the --pcm options are those that it was made with.";
     return { text: '', diagnostics: [badRecording(at, `The recording cannot be read: ${error.message}.`, hint)] };
   }
 }
@@ -47,7 +59,10 @@ function cellsOfDatabank({ variables }: PlantNames): RecordedCell[] {
 /** A stream has no clock, so time is told by the frames' counts. */
 function readStream(stream: Buffer, reading: LinkReading, onGap: (seconds: number) => void): SampleTable {
   const { names, format } = reading;
-  const decoder = new Decoder(cellsOfDatabank(names).filter(({ wire }) => wire === 'pcm'), reading);
+  const decoder = new Decoder(
+    cellsOfDatabank(names).filter(({ wire }) => wire === 'pcm'),
+    reading,
+  );
   let [first, index, hasGap]: [number | undefined, number, boolean] = [undefined, 0, false];
   for (const { frame, count } of framesIn(stream, format)) {
     const step = ((count - (index % format.frames) + format.frames - 1) % format.frames) + 1;
@@ -66,15 +81,25 @@ function readStream(stream: Buffer, reading: LinkReading, onGap: (seconds: numbe
 function readChapter10(file: Buffer, reading: LinkReading): SampleTable {
   const packets = [...packetsIn(file)];
   const ofType = (type: number) => packets.filter((packet) => packet.type === type);
-  const own = readTmats(ofType(PACKET_TYPE.setup).map(({ body }) => readSetupBody(body)).join(''));
-  const data = { pcm: onOneChannel(ofType(PACKET_TYPE.pcm), 'PCM'), bus1553: onOneChannel(ofType(PACKET_TYPE.bus1553), '1553') };
+  const own = readTmats(
+    ofType(PACKET_TYPE.setup)
+      .map(({ body }) => readSetupBody(body))
+      .join(''),
+  );
+  const data = {
+    pcm: onOneChannel(ofType(PACKET_TYPE.pcm), 'PCM'),
+    bus1553: onOneChannel(ofType(PACKET_TYPE.bus1553), '1553'),
+  };
   if (data.pcm.length + data.bus1553.length === 0) throw new UnreadablePacket('it has no PCM or 1553 data');
   const format = own?.format ?? reading.format;
   const cells = own?.cells ?? cellsOfDatabank(reading.names).filter(({ wire }) => data[wire].length > 0);
   const decoder = new Decoder(cells, { ...reading, format });
 
   const times = ofType(PACKET_TYPE.time);
-  const origin = [...times, ...data.pcm, ...data.bus1553].reduce((least, { ticks }) => Math.min(least, ticks), Infinity);
+  const origin = [...times, ...data.pcm, ...data.bus1553].reduce(
+    (least, { ticks }) => Math.min(least, ticks),
+    Infinity,
+  );
   for (const { ticks } of times) decoder.table.reach(ticks - origin);
   for (const { body } of data.pcm)
     for (const { ticks, bytes } of readPcmBody(body, format.words)) decoder.takeFrame(ticks - origin, bytes);
@@ -98,34 +123,42 @@ class Decoder {
   readonly #subaddresses = new Map<number, Column<'bus1553'>[]>();
 
   constructor(cells: readonly RecordedCell[], reading: LinkReading) {
-    if (cells.length === 0) throw new UnreadablePacket(`the databank of ${reading.names.name} puts no variable on its link`);
+    if (cells.length === 0)
+      throw new UnreadablePacket(`the databank of ${reading.names.name} puts no variable on its link`);
     const headings = new Map(cells.map(({ name, unit }) => [name, unit ? `${name} [${unit}]` : name]));
     const columns = new Map([...headings.keys()].map((name, column) => [name, column]));
     const placesOn = <Of extends RecordedCell['wire']>(wire: Of) =>
-      cells.filter((each) => each.wire === wire).map(({ name, type, cell }): Column<Of> => {
-        const read = readCell(wire, cell, type);
-        if (typeof read === 'string' || 'failure' in read.meaning) throw new UnreadablePacket(`its map of ${name} is damaged`);
-        return { ...read.meaning, name, column: columns.get(name)! };
-      });
+      cells
+        .filter((each) => each.wire === wire)
+        .map(({ name, type, cell }): Column<Of> => {
+          const read = readCell(wire, cell, type);
+          if (typeof read === 'string' || 'failure' in read.meaning)
+            throw new UnreadablePacket(`its map of ${name} is damaged`);
+          return { ...read.meaning, name, column: columns.get(name)! };
+        });
 
     const inFrames = placesOn('pcm');
     for (const place of inFrames) {
       const cause = whyNotInFrame(place, reading.format);
       if (cause) throw new UnreadablePacket(`${place.name} is not in its frames, since ${cause}`);
     }
-    for (const place of placesOn('bus1553')) remember(this.#subaddresses, place.terminal * 32 + place.subaddress, () => []).push(place);
+    for (const place of placesOn('bus1553'))
+      remember(this.#subaddresses, place.terminal * 32 + place.subaddress, () => []).push(place);
     this.#carried = commutate(inFrames, reading.format);
     this.#reading = reading;
-    this.table = new SampleTable([...headings.values()], reading.cycleMicroseconds);
+    this.table = new SampleTable([...headings.values()], reading.timebase);
   }
 
   takeFrame(ticks: number, frame: Buffer): void {
     const { format } = this.#reading;
     const count = countOfFrame(frame, format);
     if (count === undefined)
-      throw new UnreadablePacket(`the frame at ${ticks / TICKS_PER_SECOND} s does not start with ${format.sync} and a count below ${format.frames}`);
+      throw new UnreadablePacket(
+        `the frame at ${ticks / TICKS_PER_SECOND} s does not start with ${format.sync} and a count below ${format.frames}`,
+      );
     this.table.reach(ticks);
-    for (const { column, field, word } of this.#carried[count]!) this.table.add(ticks, column, readField(field, frame, word));
+    for (const { column, field, word } of this.#carried[count]!)
+      this.table.add(ticks, column, readField(field, frame, word));
   }
 
   /** A message that failed, or that its terminal did not take, leaves a gap. */

@@ -1,6 +1,7 @@
 // Gathers the samples of a data link into the table that `goal compare` reads.
+import type { Timebase } from '../../core/time.ts';
 import { grouped } from '../../core/words.ts';
-import { TICKS_PER_SECOND, UnreadablePacket } from '../../formats/wires/chapter10.ts';
+import { TICKS_PER_SECOND, ticksPerCycle, UnreadablePacket } from '../../formats/wires/chapter10.ts';
 
 const MAX_CELLS = 10_000_000;
 const MAX_ROWS = 1_000_000;
@@ -15,9 +16,9 @@ export class SampleTable {
   readonly #cycles = new Map<number, (number | undefined)[][]>();
   #rows = 0;
 
-  constructor(headings: readonly string[], cycleMicroseconds: number) {
+  constructor(headings: readonly string[], timebase: Timebase) {
     this.#headings = headings;
-    this.#cycleTicks = (cycleMicroseconds * TICKS_PER_SECOND) / 1e6;
+    this.#cycleTicks = ticksPerCycle(timebase);
   }
 
   /** Makes sure that the table reaches this time, so that a dropout at either end shows as a gap. */
@@ -35,7 +36,9 @@ export class SampleTable {
     const header = ['time (s)', ...this.#headings].map((heading) => `"${heading.replaceAll('"', '""')}"`);
     const lines = [...this.#cycles]
       .sort(([a], [b]) => a - b)
-      .flatMap(([cycle, rows]) => rows.map((row) => `${(cycle * this.#cycleTicks) / TICKS_PER_SECOND},${row.join(',')}`));
+      .flatMap(([cycle, rows]) =>
+        rows.map((row) => `${(cycle * this.#cycleTicks) / TICKS_PER_SECOND},${row.join(',')}`),
+      );
     return `${[header.join(','), ...lines].join('\n')}\n`;
   }
 
@@ -47,7 +50,9 @@ export class SampleTable {
   #newRow(): (number | undefined)[] {
     const most = Math.min(MAX_ROWS, Math.floor(MAX_CELLS / this.#headings.length));
     if (++this.#rows > most)
-      throw new UnreadablePacket(`it has more than ${grouped(most)} rows of ${grouped(this.#headings.length)} variables`);
+      throw new UnreadablePacket(
+        `it has more than ${grouped(most)} rows of ${grouped(this.#headings.length)} variables`,
+      );
     return new Array<number | undefined>(this.#headings.length);
   }
 }

@@ -1,4 +1,6 @@
 // Declares the messages that pass between the server and the thread of one simulation.
+import type { Wire } from '../../formats/wires/cell.ts';
+import type { PcmFormat } from '../../formats/wires/pcm.ts';
 import type { WireError } from './errors.ts';
 import type { Alarm, Description, Failure, LoadTarget, LogEntry, MethodName, Params, Result } from './protocol.ts';
 import type { Person, Place, Status, TaskView, Value } from './protocol.ts';
@@ -32,6 +34,12 @@ export interface WatchChange {
   readonly tasks: boolean;
 }
 
+/** A request that a client has sent on a served wire. */
+export interface WireRequest {
+  readonly wire: Exclude<Wire, 'pcm'>;
+  readonly bytes: Uint8Array;
+}
+
 type Relayed = Extract<
   MethodName,
   | 'get'
@@ -57,6 +65,10 @@ export type Calls = { [Name in Relayed]: { params: Params<Name>; result: Result<
   load: { params: Start; result: Loaded };
   interest: { params: WatchChange; result: null };
   close: { params: null; result: null };
+  requireWires: { params: readonly Wire[]; result: null };
+  readWire: { params: WireRequest; result: Uint8Array | undefined };
+  writeWire: { params: WireRequest; result: Uint8Array | undefined };
+  takeFrames: { params: PcmFormat; result: Uint8Array };
 };
 
 export type ToThread =

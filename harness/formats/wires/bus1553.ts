@@ -4,7 +4,13 @@ import { writeField } from './field.ts';
 
 export const BROADCAST = 31;
 export const STATUS = { messageError: 1 << 10, broadcastReceived: 1 << 4, busy: 1 << 3 } as const;
-export const MODE_CODE = { synchronize: 1, transmitStatus: 2, reset: 8, synchronizeWithData: 17, transmitLastCommand: 18 } as const;
+export const MODE_CODE = {
+  synchronize: 1,
+  transmitStatus: 2,
+  reset: 8,
+  synchronizeWithData: 17,
+  transmitLastCommand: 18,
+} as const;
 
 export interface Command {
   readonly terminal: number;

@@ -1,5 +1,6 @@
 // Writes and reads the packets of an IRIG 106 Chapter 10 file: the setup record, time, PCM and MIL-STD-1553. All their
 // numbers are little-endian, so the bytes of a frame or a message are swapped in pairs.
+import type { Timebase } from '../../core/time.ts';
 
 export const TICKS_PER_SECOND = 10_000_000;
 export const PACKET_TYPE = { setup: 0x01, pcm: 0x09, time: 0x11, bus1553: 0x19 } as const;
@@ -44,6 +45,10 @@ export interface BusMessage extends Stamped {
 /** The file is damaged, or uses a form that is not read. The message is the cause, as a clause. */
 export class UnreadablePacket extends Error {}
 
+export function ticksPerCycle({ cycleMicroseconds }: Timebase): number {
+  return cycleMicroseconds * (TICKS_PER_SECOND / 1e6);
+}
+
 /** `sequence` counts the packets of the channel. Each packet ends with a 32-bit sum of its body. */
 export function writePacket({ channel, type, ticks, body }: Packet, sequence: number): Buffer {
   const end = HEADER_BYTES + Math.ceil(body.length / 4) * 4;
@@ -60,17 +65,13 @@ export function writePacket({ channel, type, ticks, body }: Packet, sequence: nu
   return packet;
 }
 
-export function isChapter10(file: Buffer): boolean {
-  return file.length >= 2 && file.readUInt16LE(0) === SYNC;
-}
-
 /** @throws UnreadablePacket */
 export function* packetsIn(file: Buffer): Generator<Packet> {
   for (let at = 0; at < file.length;) {
     const fault = (cause: string) => new UnreadablePacket(`the packet at byte ${at} ${cause}`);
     const rest = file.subarray(at);
     if (rest.length < HEADER_BYTES) throw fault('is cut short');
-    if (!isChapter10(rest)) throw fault('does not start with EB25');
+    if (rest.readUInt16LE(0) !== SYNC) throw fault('does not start with EB25');
     if (sumOf(rest.subarray(0, 22), 2) !== rest.readUInt16LE(22)) throw fault('has a damaged header');
     const [length, bodyLength, flags, type] = [rest.readUInt32LE(4), rest.readUInt32LE(8), rest[14]!, rest[15]!];
     const start = HEADER_BYTES + (flags & FLAG.secondaryHeader ? SECONDARY_HEADER_BYTES : 0);
@@ -148,7 +149,10 @@ export function* readPcmBody(body: Buffer, frameBytes: number): Generator<Stampe
 
 export function busBody(messages: readonly BusMessage[]): Buffer {
   const entries = messages.map((message) =>
-    entryOf(message, [...(message.failed ? [BLOCK.error | BLOCK.timedOut, 0] : [0, RESPONSE_GAP]), message.bytes.length]),
+    entryOf(message, [
+      ...(message.failed ? [BLOCK.error | BLOCK.timedOut, 0] : [0, RESPONSE_GAP]),
+      message.bytes.length,
+    ]),
   );
   return bodyOf(STAMP_AT_START | messages.length, entries);
 }

@@ -74,3 +74,7 @@ export function bodyOf(code: number, ...numbers: readonly number[]): Buffer {
   numbers.forEach((number, index) => body.writeUInt16BE(number, 1 + index * 2));
   return body;
 }
+
+export function isReadRequest(bytes: Buffer): boolean {
+  return Object.values(READ_FUNCTION).includes(bytes[HEADER_BYTES]!);
+}

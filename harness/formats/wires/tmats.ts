@@ -84,10 +84,15 @@ function measurementGroups(measurements: Setup['measurements'], format: PcmForma
       const significance = isLowWordFirst ? words - 2 - (byte & ~1) + (byte & 1) : byte;
       return group('D-1', { ...place, WFM: mask, WFP: significance + 1 }, `${own}-1-${byte + 1}`);
     });
-    const coding = type.startsWith('float') ? { BFM: 'FPT', FPF: `IEEE_${words * 8}` } : { BFM: type.startsWith('u') ? 'UNS' : 'TWO' };
+    const coding = type.startsWith('float')
+      ? { BFM: 'FPT', FPF: `IEEE_${words * 8}` }
+      : { BFM: type.startsWith('u') ? 'UNS' : 'TWO' };
     const line = { DCT: 'COE', 'CO\\N': 1, CO: offset, 'CO-1': scale };
     return {
-      location: group('D-1', { MN: dotted(name), LT: 'WDFR', 'MML\\N': 1 }, own) + group('D-1', { 'MNF\\N': words }, `${own}-1`) + fragments.join(''),
+      location:
+        group('D-1', { MN: dotted(name), LT: 'WDFR', 'MML\\N': 1 }, own) +
+        group('D-1', { 'MNF\\N': words }, `${own}-1`) +
+        fragments.join(''),
       conversion: group(`C-${index + 1}`, { DCN: dotted(name), MN4: plainUnit(unit), ...coding, ...line }),
     };
   });
@@ -96,12 +101,14 @@ function measurementGroups(measurements: Setup['measurements'], format: PcmForma
 }
 
 /** Gives the format and the cells of a record that `writeTmats` wrote, or undefined for any other. */
-export function readTmats(text: string): Pick<Setup, 'cells'> & { format: PcmFormat | undefined } | undefined {
+export function readTmats(text: string): (Pick<Setup, 'cells'> & { format: PcmFormat | undefined }) | undefined {
   const entries = text.split(';').map((entry) => entry.trim().split(':'));
   const cells = entries.flatMap(([code, value = '']): RecordedCell[] => {
     const [mark, wire, name = '', type, unit, cell = ''] = value.split('|');
     const isCell = code === 'G\\COM' && mark === CELL_MARK && (wire === 'pcm' || wire === 'bus1553');
-    return isCell ? [{ wire, name: name.replaceAll('.', ':'), type: type === 'D' ? 'D' : 'C', unit: unit || undefined, cell }] : [];
+    return isCell
+      ? [{ wire, name: name.replaceAll('.', ':'), type: type === 'D' ? 'D' : 'C', unit: unit || undefined, cell }]
+      : [];
   });
   if (cells.length === 0) return undefined;
   const [bitRate, frames, bits, pattern = ''] = ['D2', 'MF\\N', 'MF2', 'MF5'].map(

@@ -4,7 +4,7 @@ import { bytesOfWords, commandWord, dataWords, STATUS, statusWord, type Command 
 import type { BusMessage } from '../../formats/wires/chapter10.ts';
 import { isCommand, type Variable } from '../../model/check/variable.ts';
 import { wireMapOf, type Point, type WireMap } from '../../model/check/wire-map.ts';
-import type { Read } from './downlink.ts';
+import type { Read } from './served-plant.ts';
 
 /** A word takes 20 µs on the bus. Each message is given one more, for the response time and the gap after it. */
 const TICKS_PER_WORD = 200;
@@ -46,7 +46,9 @@ export class Bus {
 
   /** A terminal that does not exist is silent too. */
   stateOf(terminal: number, read: Read): 'silent' | 'busy' | 'ready' {
-    const failures = this.map.failures.filter((each) => (each.terminal ?? terminal) === terminal && read(each.id) !== 0);
+    const failures = this.map.failures.filter(
+      (each) => (each.terminal ?? terminal) === terminal && read(each.id) !== 0,
+    );
     if (!this.#terminals.has(terminal) || failures.some(({ failure }) => failure !== 'busy')) return 'silent';
     return failures.length > 0 ? 'busy' : 'ready';
   }
@@ -68,7 +70,8 @@ export class Bus {
   #exchange(poll: Poll, read: Read): Omit<BusMessage, 'ticks'> {
     const state = this.stateOf(poll.terminal, read);
     const command = bytesOfWords(commandWord(poll));
-    const status = state === 'silent' ? [] : [bytesOfWords(statusWord(poll.terminal, state === 'busy' ? STATUS.busy : 0))];
+    const status =
+      state === 'silent' ? [] : [bytesOfWords(statusWord(poll.terminal, state === 'busy' ? STATUS.busy : 0))];
     const data = poll.transmit && state !== 'ready' ? [] : [dataWords(poll.points, poll.count, ({ id }) => read(id))];
     const words = poll.transmit ? [command, ...status, ...data] : [command, ...data, ...status];
     return { bytes: Buffer.concat(words), failed: state === 'silent' };

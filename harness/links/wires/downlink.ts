@@ -2,10 +2,9 @@
 import { UsageError } from '../../core/usage-error.ts';
 import { TICKS_PER_SECOND, type Stamped } from '../../formats/wires/chapter10.ts';
 import { commutate, minorFrame, whyNotInFrame, type PcmFormat } from '../../formats/wires/pcm.ts';
-import type { Variable, VariableId } from '../../model/check/variable.ts';
+import type { Variable } from '../../model/check/variable.ts';
 import { wireMapOf, type Point, type WireMap } from '../../model/check/wire-map.ts';
-
-export type Read = (variable: VariableId) => number;
+import type { Read } from './served-plant.ts';
 
 export class Downlink {
   readonly map: WireMap<'pcm'>;
@@ -37,7 +36,10 @@ export class Downlink {
     for (let index = Math.floor((from / TICKS_PER_SECOND) * rate); ticksOf(index) < until; index++) {
       if (ticksOf(index) < from) continue;
       const count = index % frames;
-      yield { ticks: ticksOf(index), bytes: minorFrame(this.#format, count, this.#carried[count]!, ({ id }) => read(id)) };
+      yield {
+        ticks: ticksOf(index),
+        bytes: minorFrame(this.#format, count, this.#carried[count]!, ({ id }) => read(id)),
+      };
     }
   }
 }

@@ -2,25 +2,15 @@
 import { once } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
 import { pipeline } from 'node:stream/promises';
-import type { Setting } from '../../executive/controls.ts';
-import type { VariableId } from '../../model/check/variable.ts';
-import type { Read } from './downlink.ts';
 
 const MAX_CONNECTIONS = 64;
 const KEEP_ALIVE_MILLISECONDS = 30_000;
 
-/** The running plant behind a wire. Each method rejects if the simulation can no longer do it. */
-export interface ServedPlant {
-  /** Gives the values that these variables have at one moment. */
-  read(variables: readonly VariableId[]): Promise<Read>;
-  write(sets: readonly Setting[]): Promise<void>;
-}
-
 export interface Responder {
   /** Gives the least length of the request that these bytes start, or undefined if they are another protocol's. */
   lengthOf(bytes: Buffer): number | undefined;
-  /** Gives undefined for no answer. */
-  answer(request: Buffer): Promise<Buffer | undefined>;
+  /** Gives undefined for no answer. If it rejects, the connection is closed. */
+  answer(request: Buffer): Promise<Uint8Array | undefined>;
 }
 
 export interface Listener {
@@ -35,7 +25,9 @@ export async function listen(responder: Responder, host: string, port: number): 
     sockets.add(socket.on('close', () => sockets.delete(socket)));
     socket.setNoDelay().setKeepAlive(true, KEEP_ALIVE_MILLISECONDS);
     // The pipeline reads no more from a client that does not take its answers, so that client holds up only itself.
-    pipeline(socket, (chunks: AsyncIterable<Buffer>) => answers(responder, chunks), socket).catch(() => socket.destroy());
+    pipeline(socket, (chunks: AsyncIterable<Buffer>) => answers(responder, chunks), socket).catch(() =>
+      socket.destroy(),
+    );
   });
   server.maxConnections = MAX_CONNECTIONS;
   await once(server.listen({ host, port }), 'listening');
@@ -50,7 +42,7 @@ export async function listen(responder: Responder, host: string, port: number): 
   };
 }
 
-async function* answers(responder: Responder, chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+async function* answers(responder: Responder, chunks: AsyncIterable<Buffer>): AsyncGenerator<Uint8Array> {
   let pending: Buffer = Buffer.alloc(0);
   for await (const chunk of chunks) {
     pending = Buffer.concat([pending, chunk]);

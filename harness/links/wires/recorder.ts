@@ -1,19 +1,36 @@
 // Records a plant's downlink and bus as an IRIG 106 Chapter 10 file, while its values are shown to it.
 import type { Timebase } from '../../core/time.ts';
 import { UsageError } from '../../core/usage-error.ts';
-import { busBody, PACKET_TYPE, pcmBody, setupBody, TICKS_PER_SECOND, timeBody, writePacket, type BusMessage, type Stamped } from '../../formats/wires/chapter10.ts';
+import {
+  busBody,
+  PACKET_TYPE,
+  pcmBody,
+  setupBody,
+  TICKS_PER_SECOND,
+  ticksPerCycle,
+  timeBody,
+  writePacket,
+  type BusMessage,
+  type Stamped,
+} from '../../formats/wires/chapter10.ts';
 import type { PcmFormat } from '../../formats/wires/pcm.ts';
 import { CHANNEL, writeTmats, type RecordedCell } from '../../formats/wires/tmats.ts';
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import { Bus } from './bus.ts';
-import { Downlink, type Read } from './downlink.ts';
+import { Downlink } from './downlink.ts';
+import type { Read } from './served-plant.ts';
 
 /** The standard lets a packet hold the data of at most 100 ms. */
 const PACKET_TICKS = TICKS_PER_SECOND / 10;
 
 /** Lists the variables that are on the downlink or the bus. */
 export function cellsOf(downlink: Downlink['map'], bus: Bus['map']): RecordedCell[] {
-  return ([['pcm', downlink], ['bus1553', bus]] as const).flatMap(([wire, { points }]) =>
+  return (
+    [
+      ['pcm', downlink],
+      ['bus1553', bus],
+    ] as const
+  ).flatMap(([wire, { points }]) =>
     points.map(({ variable: { name, type, unit, [wire]: cell = '' } }) => ({ wire, name, type, unit, cell })),
   );
 }
@@ -35,7 +52,7 @@ export class LinkRecorder {
   constructor(program: string, names: PlantNames, timebase: Timebase, format: PcmFormat) {
     this.#downlink = new Downlink(names.variables, format);
     this.#bus = new Bus(names.variables);
-    this.#cycleTicks = (timebase.cycleMicroseconds * TICKS_PER_SECOND) / 1e6;
+    this.#cycleTicks = ticksPerCycle(timebase);
     this.#held = new Float64Array(names.variables.length);
     const maps = [this.#downlink.map, this.#bus.map] as const;
     this.variables = [...new Set(maps.flatMap(({ points, failures }) => [...points, ...failures].map(({ id }) => id)))];
@@ -46,7 +63,11 @@ export class LinkRecorder {
         `The databank of ${names.name} puts no variable on a data link, so there is nothing to record.`,
         'Fill in its column pcm or bus1553.',
       );
-    const measurements = maps[0].points.map((point) => ({ ...point, name: point.variable.name, unit: point.variable.unit }));
+    const measurements = maps[0].points.map((point) => ({
+      ...point,
+      name: point.variable.name,
+      unit: point.variable.unit,
+    }));
     const tmats = writeTmats({ plant: names.name, program, format, cells, measurements });
     this.#add('setup', 0, setupBody(tmats));
   }
@@ -82,6 +103,8 @@ export class LinkRecorder {
   }
 
   #add(kind: keyof typeof CHANNEL, ticks: number, body: Buffer): void {
-    this.#packets.push(writePacket({ channel: CHANNEL[kind], type: PACKET_TYPE[kind], ticks, body }, this.#sequences[kind]++));
+    this.#packets.push(
+      writePacket({ channel: CHANNEL[kind], type: PACKET_TYPE[kind], ticks, body }, this.#sequences[kind]++),
+    );
   }
 }

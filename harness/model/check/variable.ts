@@ -79,7 +79,7 @@ export function whyNoOffset({ type, integrated, selfReading }: Variable): string
   return selfReading ? 'its assignment reads it, so the offset would pile up' : undefined;
 }
 
-/** Whether it is the plant's to be told: no model computes it, and it is neither a sensor nor physical. */
+/** Whether it may be set from outside the plant: no model computes it, and it is neither a sensor nor physical. */
 export function isCommand({ role, computed }: Variable): boolean {
   return !computed && role !== 'physical' && role !== 'sensor';
 }

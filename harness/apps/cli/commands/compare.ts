@@ -78,10 +78,13 @@ async function run(context: Context, given: string, recording: string, options: 
 
   const path = [context.resolve(recording), resolve(project.root!, recording)].find((each) => existsSync(each));
   const [header] = headerSigns(recordingOptions(stand.names, options));
-  const link = { names: stand.names, cycleMicroseconds: stand.timebase.cycleMicroseconds, format: pcmFormatOf(options) };
+  const link = { names: stand.names, timebase: stand.timebase, format: pcmFormatOf(options) };
   const { text, diagnostics: ofFile } = readRecordingFile(recording, path ?? context.resolve(recording), header, link);
-  if (options.decoded !== undefined && !hasErrors(ofFile)) await saveDecoded(context, project, recording, options.decoded, text);
-  const { comparison, diagnostics: ofRecording = [] } = hasErrors(ofFile) ? {} : compare(stand, { file: recording, text }, options);
+  if (options.decoded !== undefined && !hasErrors(ofFile))
+    await saveDecoded(context, project, recording, options.decoded, text);
+  const { comparison, diagnostics: ofRecording = [] } = hasErrors(ofFile)
+    ? {}
+    : compare(stand, { file: recording, text }, options);
   const diagnostics = [...ofStand, ...ofFile, ...ofRecording];
   const sources = { source: (name: string) => (name === recording ? text : project.source(name)) };
   if (!comparison) return refuse(context, sources, diagnostics);

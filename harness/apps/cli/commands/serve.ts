@@ -9,8 +9,17 @@ import { numberBetween } from '../arguments.ts';
 import { EXIT, type Context } from '../context.ts';
 import { refuse } from '../diagnostics.ts';
 import { openFile, openProject } from '../open.ts';
+import {
+  defineWireOptions,
+  describeWires,
+  startWires,
+  wantsWires,
+  warnOfOpenWires,
+  type ServedWireOptions,
+  type WirePorts,
+} from '../wire-options.ts';
 
-interface Options {
+interface Options extends ServedWireOptions {
   readonly host: string;
   readonly port: number;
   readonly webPort: number;
@@ -45,15 +54,17 @@ export function define(command: Command, context: Context): void {
       const isAnyPort = options.port === 0 && command.getOptionValueSource('webPort') === 'default';
       return run(context, isAnyPort ? { ...options, webPort: 0 } : options);
     });
+  defineWireOptions(command);
 }
 
 async function run(context: Context, options: Options): Promise<void> {
   const project = openProject(context);
-  const target = targetOf(context, options);
+  const target = targetOf(context, options) ?? (wantsWires(options) ? onlyPlant(project.plantNames()) : undefined);
   const server = await start(project.root!, context, options);
   try {
     const loaded = target && (await server.load(target));
-    await untilSignal(() => announce(context, server, loaded));
+    const wires = loaded && wantsWires(options) ? await startWires(server, loaded.id, options) : {};
+    await untilSignal(() => announce(context, server, loaded, wires, options));
     context.status = EXIT.passed;
   } catch (error) {
     if (!(error instanceof SimApiError)) throw error;
@@ -68,6 +79,11 @@ function targetOf(context: Context, { load, program, plant }: Options): LoadTarg
   if (load !== undefined) return { file: openFile(context, load).file, program };
   if (program !== undefined) throw new UsageError('--program has no file to choose from.', 'Add --load FILE.');
   return plant === undefined ? undefined : { plant };
+}
+
+function onlyPlant([plant, ...others]: readonly string[]): LoadTarget {
+  if (plant !== undefined && others.length === 0) return { plant };
+  throw new UsageError('The wires need a simulation to serve.', 'Add --plant NAME or --load FILE.');
 }
 
 async function start(root: string, context: Context, options: Options): Promise<LiveServer> {
@@ -90,17 +106,26 @@ async function start(root: string, context: Context, options: Options): Promise<
   }
 }
 
-function announce(context: Context, { port, url, tokens, address, isLoopback }: LiveServer, loaded?: Descriptor): void {
-  if (context.options.json) return context.printJson({ port, url, tokens });
+function announce(
+  context: Context,
+  { port, url, tokens, address, isLoopback }: LiveServer,
+  loaded: Descriptor | undefined,
+  wires: WirePorts,
+  options: Options,
+): void {
+  if (context.options.json) return context.printJson({ port, url, tokens, ...wires });
   const { bold, yellow } = context.colors;
+  const exposure = warnOfOpenWires(options);
   context.print(
     loaded && printable(`Simulation ${loaded.id}, ${loaded.name}, is loaded.`),
     [
       `${bold('Instructor')}  ${url}#token=${encodeURIComponent(tokens.instructor)}`,
       `${bold('Crew')}        ${url}#token=${encodeURIComponent(tokens.crew)}`,
       `${bold('SimAPI')}      goal attach --port ${port} --token ${tokens.instructor}`,
+      ...describeWires(wires, options).map(([label, place]) => `${bold(label.padEnd(12))}${place}`),
     ].join('\n'),
     !isLoopback && yellow(`Listening on ${address}. Nothing is encrypted: use only a network that you trust.`),
+    exposure && yellow(exposure),
     'Press Ctrl+C to stop.',
   );
 }

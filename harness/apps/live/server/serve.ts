@@ -8,11 +8,12 @@ import { resolve } from 'node:path';
 import { WebSocketServer } from 'ws';
 import { refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
-import { MAX_MESSAGE_BYTES, type Descriptor, type LoadTarget } from '../protocol.ts';
+import { MAX_MESSAGE_BYTES, type Descriptor, type LoadTarget, type SimulationId } from '../protocol.ts';
 import { Master, type Tokens } from './master.ts';
 import { errorReply } from './peer.ts';
 import { serveFile, whyForeign } from './web.ts';
 import { httpRefusal, endGracefully, serveFrames, serveLines } from './transports.ts';
+import { serveWires, type ServedWires, type WireOptions } from './wires.ts';
 
 export interface ServeOptions {
   readonly root: string;
@@ -36,6 +37,8 @@ export interface LiveServer {
   readonly url: string;
   readonly tokens: Tokens;
   load(target: LoadTarget, owner?: string): Promise<Descriptor>;
+  /** Puts a simulation on the wires, until the server closes. A plant with no program starts to run in real time. */
+  wire(id: SimulationId, options: WireOptions): Promise<ServedWires['ports']>;
   close(): Promise<void>;
 }
 
@@ -82,7 +85,15 @@ export async function serve(options: ServeOptions): Promise<LiveServer> {
     else frames.handleUpgrade(request, socket, head, (webSocket) => serveFrames(webSocket, socket, master));
   });
 
+  const wired: ServedWires[] = [];
+  const wire = async (id: SimulationId, wires: WireOptions) => {
+    wired.push(await serveWires(() => master.find(id), wires));
+    if ('plant' in master.find(id).target) await master.find(id).call('command', { id, text: 'resume' });
+    return wired.at(-1)!.ports;
+  };
+
   const close = async () => {
+    await Promise.all(wired.splice(0).map((each) => each.close()));
     const closed = [lines, web].map((server) => new Promise((done) => server.close(done)));
     for (const socket of sockets) socket.destroy();
     await Promise.all([master.close(), ...closed]);
@@ -101,6 +112,7 @@ export async function serve(options: ServeOptions): Promise<LiveServer> {
       url,
       tokens,
       load: (target, owner = 'server') => master.load(target, owner),
+      wire,
       close,
     };
   } catch (error) {

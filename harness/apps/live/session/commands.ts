@@ -29,6 +29,8 @@ export interface GoalCommand {
   readonly label?: string;
   /** It may resume a count that the procedure holds. */
   readonly overrides?: boolean;
+  /** It comes too often for the log, as a watchdog's does. */
+  readonly isUnlogged?: boolean;
 }
 
 export type PaceCommand = { readonly kind: 'stop' | 'step' } | { readonly kind: 'resume'; readonly rate: number };

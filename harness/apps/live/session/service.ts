@@ -1,5 +1,6 @@
 // Answers the calls that the server relays to one simulation's thread.
 import { posix } from 'node:path';
+import { once } from '../../../core/remember.ts';
 import { loadProject } from '../../../project/load.ts';
 import { kindOf } from '../../../project/source-file.ts';
 import { quoted, refusal } from '../errors.ts';
@@ -14,6 +15,7 @@ import { findInjections, type Injection } from './scenarios.ts';
 import { Session } from './session.ts';
 import { requireInTime } from './too-late.ts';
 import { describeVariables, failuresOf, readerOf, readingsOf } from './values.ts';
+import { SessionWires } from './wires.ts';
 
 const TASKS_EVERY_MILLISECONDS = 100;
 
@@ -33,6 +35,7 @@ export class Service {
   readonly runner: Runner;
   readonly #session: Session;
   readonly #watched = new Map<string, { readonly read: () => Value; last?: Value }>();
+  readonly #wires = once(() => new SessionWires(this.#session));
   #tasksAreDue = Infinity;
   #sentBreakpoints: readonly Place[] | undefined;
   #injections: readonly Injection[] | undefined;
@@ -121,6 +124,10 @@ export class Service {
       this.#tasksAreDue = tasks ? 0 : Infinity;
       return null;
     },
+    requireWires: (wires) => this.#wires().requireMapped(wires),
+    readWire: (request) => this.#wires().answer(request),
+    writeWire: (request) => this.#wires().answer(request),
+    takeFrames: (format) => this.#wires().takeFrames(format),
     get: ({ names }, { role }) => ({
       ...this.#time,
       values: readingsOf(this.#session.simulation, names, role === 'instructor'),

@@ -34,6 +34,8 @@ export class Session {
   readonly observer: Observer;
   /** It can start other simulations of the same program. */
   readonly prepared: Prepared<CheckedProgram | undefined>;
+  /** It is called at the end of each cycle in which anything may have changed. */
+  onCycle: (() => void) | undefined;
   readonly #execution: Execution;
   readonly #beforeFirstCycle: SessionSnapshot | undefined;
   #isMidCycle = false;
@@ -46,7 +48,10 @@ export class Session {
     this.program = prepared.checked;
     this.#execution = new Execution(prepared, {
       onEvent: (event) => this.observer.onEvent(event),
-      onCycle: () => this.observer.sample(),
+      onCycle: () => {
+        this.observer.sample();
+        this.onCycle?.();
+      },
     });
     this.simulation = this.#execution.simulation;
     this.observer = new Observer(project, this.simulation);
@@ -166,7 +171,7 @@ export class Session {
     this.requireUnfinished();
     if (!overrides && commands?.some(({ kind }) => kind === 'resumeCountdown')) observer.holds.requireResumable();
     this.#isAsLoaded = false;
-    observer.noteCommand(given, timing === 'at');
+    if (!given.isUnlogged) observer.noteCommand(given, timing === 'at');
     // Outside step 1, several commands run as one turn of a task, so that no monitor sees the states between them.
     const plain = timing === 'at' || commands?.length === 1 ? commands : undefined;
     if (!plain) observer.log.findSecretPrints(program);

@@ -14,6 +14,8 @@ const MAX_SLEEP_MILLISECONDS = 60_000;
  */
 const CALLS_MILLISECONDS = 4;
 const READS: ReadonlySet<keyof Calls> = new Set([
+  'readWire',
+  'takeFrames',
   'get',
   'history',
   'record',
