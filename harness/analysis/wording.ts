@@ -40,11 +40,16 @@ export function shorten(text: string, length: number): string {
 }
 
 /** Describes a failure, as in `stuck at 24 V`. */
-export function describeFailure({ kind, amount, unit, states }: FailureInForce): string {
+export function describeFailure(failure: FailureInForce): string {
+  const { period } = failure;
+  return `${describeKind(failure)}${period === undefined ? '' : `, for half of every ${formatElapsed(period)}`}`;
+}
+
+function describeKind({ kind, amount, unit, states }: FailureInForce): string {
   const { words, amount: form } = FAILURES[kind];
   if (amount === null) return words;
   const value = formatValue(amount, { unit: unit ?? undefined, states: states ?? undefined });
-  const suffix = { value: '', offset: '', rate: ' a second' }[form?.kind ?? 'value'];
+  const suffix = { value: '', offset: '', rate: ' a second', sigma: '' }[form?.kind ?? 'value'];
   // A valve is stuck OPEN, where a gauge is stuck at a number.
   return `${states ? words.replace(/ at$/, '') : words} ${value}${suffix}`;
 }

@@ -2,7 +2,7 @@
 import fc from 'fast-check';
 import type { Range } from '../goal/check/header.ts';
 import { axesOf, LEVELS_OF_ROUNDNESS, moved, rounder, valueOn } from './axes.ts';
-import type { FailureSpace } from './space.ts';
+import { NOISE_SEEDS, type FailureSpace } from './space.ts';
 import type { Fault, Scenario } from './trial.ts';
 
 const STEPS = 1_000_000;
@@ -29,9 +29,10 @@ export function anyFault(space: FailureSpace, mode: number, end = space.horizon)
     .map(([amount, onset, duration]) => ({ mode, amount, onset, duration }));
 }
 
-/** Draws a value for each `MAY VARY`. */
-export function anyValues(space: FailureSpace): fc.Arbitrary<number[]> {
-  return fc.tuple(...space.header.dispersions.map(({ range }) => uniform(range)));
+/** Draws a value for each `MAY VARY` and, if there is noise, a seed. */
+export function anyValues({ header }: FailureSpace): fc.Arbitrary<number[]> {
+  const seeds = header.hasNoise ? [fc.noBias(fc.integer(NOISE_SEEDS))] : [];
+  return fc.tuple(...header.dispersions.map(({ range }) => uniform(range)), ...seeds);
 }
 
 /** Draws evenly from a failure space, and shrinks to fewer failures and then to rounder numbers. */

@@ -15,7 +15,8 @@ export function axesOf(space: FailureSpace, { faults, values }: Scenario, end = 
     { kind: 'onset', mode, range: space.onsets(mode, Math.max(end, onset)) },
     { kind: 'duration', mode, range: space.mode(mode).duration ?? { low: 0, high: 0 } },
   ]);
-  values.forEach((_, index) => axes.push({ kind: 'value', index, range: space.header.dispersions[index]!.range }));
+  if (values.length > 0)
+    space.header.dispersions.forEach(({ range }, index) => axes.push({ kind: 'value', index, range }));
   return axes.filter(({ range }) => range.low < range.high);
 }
 

@@ -46,7 +46,7 @@ export class Budget {
     this.#deadline = performance.now() + 1000 * (seconds ?? Infinity);
     this.#planRuns = sweep ? Infinity : DEFAULT_PLAN_RUNS;
     this.#searchRuns = own ?? Math.ceil(DEFAULT_SEARCH_RUNS * runsFactor);
-    const needsSearch = header.tolerate > 1 || header.dispersions.length > 0;
+    const needsSearch = header.tolerate > 1 || header.dispersions.length > 0 || header.hasNoise;
     const [first, second] = sweep ? [SWEEP_SHARE, SWEEP_SHARE] : [FIRST_ORDER_SHARE, secondOrderShare(header)];
     this.#shares = { firstOrder: needsSearch ? first : 1, secondOrder: second, search: 1 };
   }

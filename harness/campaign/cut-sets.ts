@@ -57,9 +57,10 @@ export class CutSetTable {
       const examples = modeSets.map((modes) =>
         this.#examples.get(`${endingOf({ verdict, location })} ${modes.join()}`)!,
       );
-      const variedSets = [...examples.keys()].filter(
-        (set) => describeScenario(space, examples[set]!).values.length > 0,
-      );
+      const variedSets = [...examples.keys()].filter((set) => {
+        const { values, noiseSeed } = describeScenario(space, examples[set]!);
+        return values.length > 0 || noiseSeed !== undefined;
+      });
       return { verdict, at, text, tags, sets: minimalOf(names), modeSets, variedSets };
     });
   }

@@ -1,6 +1,7 @@
 // Writes scenarios as GOAL text. Every number is written in full, so the text means exactly the scenario.
 import { FAILURES } from '../core/failures.ts';
-import { amountText, rangesText, secondsText } from '../model/check/failure-text.ts';
+import { DEFAULT_NOISE_SEED } from '../core/noise.ts';
+import { amountText, periodText, rangesText, secondsText } from '../model/check/failure-text.ts';
 import { targetText, type Slip } from '../core/slips.ts';
 import { OPERATOR_TIME } from '../goal/check/stand-ins.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
@@ -9,6 +10,7 @@ import type { FailureSpace } from './space.ts';
 import type { Scenario } from './trial.ts';
 
 const NAMES_IN_A_TITLE = 3;
+const NOISE_SEED = 'NOISE SEED';
 
 /** Writes a mode as it would stand in `MAY FAIL`. */
 export function modeText(space: FailureSpace, mode: number): string {
@@ -27,8 +29,10 @@ function slipText({ kind, misreading, once }: Slip, entered: string): string {
 export function describeScenario(
   space: FailureSpace,
   scenario: Scenario,
-): Pick<Finding, 'faults' | 'values' | 'statements'> {
+): Pick<Finding, 'faults' | 'values' | 'noiseSeed' | 'statements'> {
+  const noiseSeed = scenario.values[space.header.dispersions.length];
   const settings = scenario.values
+    .slice(0, space.header.dispersions.length)
     .map((value, index) => {
       const id = space.header.dispersions[index]!.variable;
       return { variable: space.variableOf(id), value, isHeader: id === OPERATOR_TIME };
@@ -37,7 +41,7 @@ export function describeScenario(
     .sort((a, b) => Number(b.isHeader) - Number(a.isHeader));
   const faults = scenario.faults.map(({ mode, amount, onset, duration }): [NamedFault, string] => {
     const variable = space.variable(mode);
-    const { failure: kind, slip } = space.mode(mode);
+    const { failure: kind, period, slip } = space.mode(mode);
     const value = variable.type === 'D' ? amount === 1 : amount;
     const keyword = FAILURES[kind].amount?.keyword;
     const how = keyword ? ` ${keyword} ${amountText(variable, kind, amount)}` : '';
@@ -45,6 +49,7 @@ export function describeScenario(
       name: variable.name,
       kind: slip?.kind ?? kind,
       value: keyword ? value : null,
+      ...(period && { period }),
       at: onset,
       for: duration,
     };
@@ -52,13 +57,15 @@ export function describeScenario(
       return [fault, `FAIL ${variable.name}${slipText(slip, how)}${onset > 0 ? ` AT ${secondsText(onset)}` : ''};`];
     return [
       fault,
-      `FAIL <${variable.name}>${how} AT ${secondsText(onset)}${duration === null ? '' : ` FOR ${secondsText(duration)}`};`,
+      `FAIL <${variable.name}>${how}${periodText(period)} AT ${secondsText(onset)}${duration === null ? '' : ` FOR ${secondsText(duration)}`};`,
     ];
   });
   return {
     faults: faults.map(([fault]) => fault),
     values: settings.map(({ variable, value }) => ({ name: variable.name, value })),
+    ...(noiseSeed !== undefined && { noiseSeed }),
     statements: [
+      ...(noiseSeed === undefined ? [] : [`${NOISE_SEED} ${noiseSeed};`]),
       ...settings.map(({ variable, value, isHeader }) =>
         isHeader
           ? `OPERATOR TAKES ${secondsText(value)};`
@@ -84,7 +91,11 @@ export function acceptsFor(space: FailureSpace, { faults }: Scenario, tags: read
 }
 
 /** Names a replay's program, such as `FILL SURVIVES TWO FAULTS WITH LA AND MAIN FAILED`. */
-export function replayName({ name }: CheckedProgram, { faults, values }: Pick<Finding, 'faults' | 'values'>): string {
+export function replayName(
+  { name }: CheckedProgram,
+  { faults, values, noiseSeed }: Pick<Finding, 'faults' | 'values' | 'noiseSeed'>,
+): string {
+  if (faults.length + values.length === 0 && noiseSeed !== undefined) return `${name} WITH NOISE VARIED`;
   if (faults.length === 0) return `${name} WITH ${values.length > 0 ? 'VALUES VARIED' : 'NOTHING FAILED'}`;
   // A program's name cannot have parentheses in it.
   const names = faults.map((fault) => fault.name.replace(/[()]/g, '')).sort();
@@ -104,6 +115,8 @@ export function replayText(
   const { plant, cycle, aftermath, links, campaign, expected, expectedReason } = program.header;
   const own = `${expected.join(' OR ').toUpperCase()}${expectedReason === undefined ? '' : ` TEXT(${expectedReason})`}`;
   const underFailures = campaign?.withoutScrub ? 'GO' : 'GO OR SCRUB';
+  const { noiseSeed = DEFAULT_NOISE_SEED } = program.header;
+  const lacksSeed = campaign?.hasNoise && !statements.some((statement) => statement.startsWith(NOISE_SEED));
   const limit = timeLimit ?? program.header.timeLimit;
   return [
     `BEGIN PROGRAM (${name});`,
@@ -113,6 +126,7 @@ export function replayText(
     ...(limit === undefined ? [] : [`TIME LIMIT ${secondsText(limit)};`]),
     ...(aftermath === undefined ? [] : [`AFTERMATH ${secondsText(aftermath)};`]),
     `EXPECT ${timeLimit === undefined ? own : underFailures};`,
+    ...(lacksSeed ? [`${NOISE_SEED} ${noiseSeed};`] : []),
     ...statements,
     `PERFORM PROGRAM (${program.name});`,
     'END PROGRAM;\n',

@@ -18,6 +18,8 @@ export interface NamedFault {
    * The value (true or false for a discrete), the offset or the rate per second. It is null for a kind with no number.
    */
   readonly value: number | boolean | null;
+  /** Present if it is intermittent. */
+  readonly period?: number;
   readonly at: number;
   /** The duration, or null if the failure is permanent. */
   readonly for: number | null;
@@ -34,7 +36,9 @@ export interface Finding extends Moment {
   readonly modes: readonly string[];
   /** The `MAY VARY` values that it needs. */
   readonly values: readonly { readonly name: string; readonly value: number }[];
-  /** The `APPLY` and `FAIL` statements that cause it. */
+  /** Present if it needs other noise than that of the fault-free run. */
+  readonly noiseSeed?: number;
+  /** The `NOISE SEED`, `APPLY` and `FAIL` statements that cause it. */
   readonly statements: readonly string[];
   /** A whole `*.test.goal` file, and the name of its program. */
   readonly replay: string;

@@ -65,6 +65,9 @@ export class Shrinker {
     // Changing the numbers may make a failure needless, so some runs are reserved to check that afterwards.
     const reserve = Math.min(this.#runsLeft, 2 * this.scenario.faults.length);
     this.#runsLeft -= reserve;
+    // A failure that needs no noise seed of its own is told with the program's.
+    const { faults, values } = this.scenario;
+    yield* this.#attempt({ faults, values: values.slice(0, this.#space.header.dispersions.length) });
     const axes = axesOf(this.#space, this.scenario, this.result.end);
     const durations = axes.filter(({ kind }) => kind === 'duration');
     yield* this.#round(axes.filter(({ kind }) => kind !== 'duration'));

@@ -11,6 +11,9 @@ export const FAULT_FREE: Scenario = { faults: [], values: [] };
 /** More digits than these would only clutter a finding. */
 const DIGITS = 9;
 
+/** The noise seeds that a campaign draws from. They are few enough to be easy to read in a replay. */
+export const NOISE_SEEDS = { min: 2, max: 999_999 };
+
 export function clamp(value: number, { low, high }: Range): number {
   return Math.min(high, Math.max(low, value)) + 0;
 }
@@ -90,8 +93,8 @@ export class FailureSpace {
     return {
       faults: [...byVariable.values()].sort((a, b) => a.onset - b.onset || a.mode - b.mode),
       values: values.map((value, index) => {
-        const { range } = this.header.dispersions[index]!;
-        return clamp(roundDigits(value, range), range);
+        const range = this.header.dispersions[index]?.range;
+        return range ? clamp(roundDigits(value, range), range) : value;
       }),
     };
   }
@@ -121,12 +124,20 @@ function roundDigits(value: number, { low, high }: Range): number {
 export function injectionsOf(
   { modes, dispersions, operator }: CampaignHeader,
   { faults, values }: Scenario,
-): { failures: ScheduledFailure[]; slips: ScheduledSlip[]; values: Setting[]; operatorTakes: number | undefined } {
-  const settings = values.map((value, index) => ({ variable: dispersions[index]!.variable, value }));
+): {
+  failures: ScheduledFailure[];
+  slips: ScheduledSlip[];
+  values: Setting[];
+  operatorTakes: number | undefined;
+  noiseSeed: number | undefined;
+} {
+  const settings = values
+    .slice(0, dispersions.length)
+    .map((value, index) => ({ variable: dispersions[index]!.variable, value }));
   return {
     failures: faults.flatMap(({ mode, amount, onset, duration }) => {
-      const { variable, failure, slip, at } = modes[mode]!;
-      return slip ? [] : { variable, failure, amount, onset, duration: duration ?? undefined, at };
+      const { variable, failure, period, slip, at } = modes[mode]!;
+      return slip ? [] : { variable, failure, amount, period, onset, duration: duration ?? undefined, at };
     }),
     slips: faults.flatMap(({ mode, amount: value, onset }) => {
       const { variable, slip, amount } = modes[mode]!;
@@ -135,5 +146,6 @@ export function injectionsOf(
     }),
     values: settings.filter(({ variable }) => variable !== OPERATOR_TIME),
     operatorTakes: settings.find(({ variable }) => variable === OPERATOR_TIME)?.value,
+    noiseSeed: values[dispersions.length],
   };
 }

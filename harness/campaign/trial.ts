@@ -21,7 +21,10 @@ export interface Fault {
 export interface Scenario {
   /** No two faults are on the same variable. */
   readonly faults: readonly Fault[];
-  /** There is one value for each `MAY VARY`, or none at all, as in the fault-free run. */
+  /**
+   * There is one value for each `MAY VARY`, or none at all, as in the fault-free run. A run with a noise seed of its own
+   * has that as one more.
+   */
   readonly values: readonly number[];
 }
 

@@ -2,8 +2,8 @@
 // read this table. After a new kind is added here, the type checker names the code that must change, and tests name the
 // editor's TextMate grammar and the reference interpreter.
 
-/** What the number of a failure is: a value of the variable, a difference of two values, or such a difference each second. */
-export type AmountKind = 'value' | 'offset' | 'rate';
+/** What the number of a failure is: a value of the variable, a difference of two values, such a difference each second, or a standard deviation. */
+export type AmountKind = 'value' | 'offset' | 'rate' | 'sigma';
 
 /**
  * Both ends are included. They are in the variable's unit or in seconds, and a single number has `low` equal to `high`.
@@ -25,6 +25,8 @@ export interface FailureInputs {
   readonly atOnset: number;
   /** Seconds since then. */
   readonly age: number;
+  /** The variable's present sample of standard normal noise. */
+  readonly noise: number;
 }
 
 interface Description {
@@ -60,6 +62,13 @@ const KINDS_WITH_NUMBERS = {
     changesWithTime: true,
     words: 'drifting by',
     seen: ({ truth, amount, age }) => truth + amount * age,
+  },
+  noise: {
+    amount: { kind: 'sigma', keyword: 'NOISY', option: 'noisy' },
+    followsTruth: true,
+    changesWithTime: true,
+    words: 'noisy with sigma',
+    seen: ({ truth, amount, noise }) => truth + amount * noise,
   },
 } as const satisfies Record<string, Description & { amount: object }>;
 
@@ -97,11 +106,16 @@ export const FIXED_KINDS = FAILURE_KINDS.filter((kind) => !FAILURES[kind].follow
 
 /** Gives the amount with which a failure changes nothing, for a variable whose value is `value`. */
 export function neutralAmount(kind: FailureKind, value: number): number {
-  return { value, offset: 0, rate: 0 }[amountKindOf(kind) ?? 'offset'];
+  return { value, offset: 0, rate: 0, sigma: 0 }[amountKindOf(kind) ?? 'offset'];
 }
 
-/** `TO value | BY offset | DRIFTING rate` */
+/** `TO value | BY offset | DRIFTING rate | NOISY sigma` */
 export const FAILURE_SYNTAX = FAILURE_KINDS.flatMap((kind) => {
   const { amount } = FAILURES[kind];
   return amount ? `${amount.keyword} ${amount.kind}` : [];
 }).join(' | ');
+
+/** Names a kind as a thing that a variable may have, as in `a bias`. */
+export function nounOf(kind: FailureKind): string {
+  return kind === 'noise' ? kind : `a ${kind}`;
+}

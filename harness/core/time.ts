@@ -21,6 +21,13 @@ export interface Timebase {
   readonly cycleMicroseconds: number;
   /** Every `T` is this many times shorter than the sources say, as far as the cycle allows. Usually the cycle is too. */
   readonly refinement: number;
+  /** The cycle is as the sources say, whatever the refinement. */
+  readonly keepsCycle?: boolean;
+}
+
+/** How many cycles of this timebase make one of those that the sources state. */
+export function cyclesPerStatedCycle({ refinement, keepsCycle }: Timebase): number {
+  return keepsCycle ? 1 : refinement;
 }
 
 export function timebaseOf(cycleSeconds: number, refinement = 1): Timebase {

@@ -32,8 +32,10 @@ export interface Setting {
 export interface FailureRequest {
   readonly variable: VariableId;
   readonly failure: FailureKind;
-  /** The value, the offset or the rate per second. A kind with no number needs none. */
+  /** The value, the offset, the rate per second or the sigma. A kind with no number needs none. */
   readonly amount?: number | undefined;
+  /** Makes it intermittent: it is there only for the first half of each period. */
+  readonly period?: number | undefined;
   /** With no duration, the failure is permanent. */
   readonly duration?: number | undefined;
 }
@@ -87,6 +89,8 @@ export interface SimulationOptions {
   readonly operator?: Operator | undefined;
   /** Takes the place of every `OPERATOR TAKES`. */
   readonly operatorTakes?: number | undefined;
+  /** Takes the place of the program's `NOISE SEED`. */
+  readonly noiseSeed?: number | undefined;
   readonly timeLimit?: number | undefined;
   /** Takes the place of the program's `EXPECT`, its text included. */
   readonly expected?: readonly ExpectedVerdict[] | undefined;

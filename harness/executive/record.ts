@@ -28,6 +28,8 @@ export interface FailureInForce {
   readonly kind: FailureKind;
   /** The value, the offset or the rate per second. It is null for a kind with no number. */
   readonly amount: number | null;
+  /** Present if it is intermittent. */
+  readonly period?: number;
   readonly unit: string | null;
   /** A discrete's words for ON and OFF, or null for a continuous variable. */
   readonly states: readonly [on: string, off: string] | null;

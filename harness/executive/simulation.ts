@@ -10,6 +10,7 @@ import type { PlantNames, VariableId } from '../model/check/variable.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import { compileProgram } from '../goal/bytecode/compile.ts';
 import type { Location } from '../core/location.ts';
+import { DEFAULT_NOISE_SEED } from '../core/noise.ts';
 import type { Timebase } from '../core/time.ts';
 import { listenForInterrupts } from './changes/exchanges.ts';
 import { failuresInForce, scheduleFailure } from './changes/failures.ts';
@@ -95,9 +96,13 @@ export class Simulation {
     const code = compileProgram(setup.program);
     this.names = parts.names;
     this.timebase = parts.plant.timebase;
-    this.#mode = [this.timebase.cycleMicroseconds, options.everyCycle ?? false, exchanges?.interrupts].join(' ');
+    const noiseSeed = options.noiseSeed ?? setup.program.header.noiseSeed ?? DEFAULT_NOISE_SEED;
+    this.#mode = [this.timebase.cycleMicroseconds, options.everyCycle ?? false, exchanges?.interrupts, noiseSeed].join(
+      ' ',
+    );
     this.#lease = resetAndLease(parts.plant);
     this.#lease.holder = this;
+    setup.plant.seedNoise(noiseSeed);
     this.#current = new Run(setup, initialState(code, { values, failures }));
     this.#current.state.operatorTakes = options.operatorTakes ?? null;
     scheduleSlips(this.#current, options.slips ?? []);

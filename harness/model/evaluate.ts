@@ -37,6 +37,8 @@ const FUNCTIONS: Readonly<Record<ModelFunction, (...args: number[]) => number>> 
   MIN: Math.min,
   MAX: Math.max,
   INT: Math.trunc,
+  // The seed and the cycle are not known here.
+  NOISE: () => NaN,
 };
 
 /** The value of an operation, given those of its operands in the order of `operandsOf`. A discrete is 1 or 0. */

@@ -70,6 +70,11 @@ export class PlantDriver implements Readings {
     this.#values.write(variable, value);
   }
 
+  seedNoise(seed: number): void {
+    this.#plant.seedNoise?.(seed);
+    if (this.#plainFailures) this.#plainFailures.noiseSeed = seed;
+  }
+
   fail(variable: VariableId, kind: FailureKind, amount: number): void {
     this.#failures.begin(variable, kind, amount);
   }

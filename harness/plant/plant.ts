@@ -32,6 +32,9 @@ export interface Plant {
    */
   advance(until: number, eachChange?: boolean): boolean | Promise<boolean>;
 
+  /** Sets the seed of the plant's own noise, before cycle 0. */
+  seedNoise?(seed: number): void;
+
   /** Without this, a failure of a variable that the plant computes is seen only from outside the plant. */
   readonly failures?: Failures | undefined;
   /** Without this, the plant is advanced one cycle at a time while any condition is waited on. */
@@ -44,7 +47,7 @@ export interface Plant {
 
 /** Injects failures inside the plant, so that its own equations see them. */
 export interface Failures {
-  /** Replaces any failure of the variable. `amount` is the value, the offset or the rate per second. */
+  /** Replaces any failure of the variable. `amount` is the value, the offset, the rate per second or the sigma. */
   begin(variable: VariableId, kind: FailureKind, amount: number): void;
   end(variable: VariableId): void;
   /** The value that the variable would have without its failure. */

@@ -89,7 +89,9 @@ export function prepare<Program extends CheckedProgram | undefined>(
   { cycle, refinement = 1, keepsCycle = false, without }: PlantOptions,
   links: readonly Link[] = [],
 ): Preparation<Program> {
-  const timebase = keepsCycle ? { ...plant.timebase(cycle), refinement } : plant.timebase(cycle, refinement);
+  const timebase = keepsCycle
+    ? { ...plant.timebase(cycle), refinement, keepsCycle }
+    : plant.timebase(cycle, refinement);
   // On a shorter cycle, a long delay may pass a limit.
   const refused = refinement === 1 ? [] : plant.timing(timebase).filter(({ severity }) => severity === 'error');
   const diagnostics = [...found, ...refused];

@@ -18,7 +18,9 @@ export function unplannedModesOf(
   return variables.flatMap((variable, id) =>
     declaredModesOf(variable).flatMap((mode) => {
       const alike = mode.obstacle ? [] : (byVariable.get(id) ?? []).filter((each) => overlaps(each, mode));
-      const whole = alike.filter(({ onset, duration }) => !onset && isWithin(mode.duration, duration));
+      const whole = alike.filter(
+        ({ period, onset, duration }) => !period && !onset && isWithin(mode.duration, duration),
+      );
       // A discrete has nothing between its states.
       const gap = variable.type === 'D' ? 1 : 0;
       if (whole.length > 0 && covers(whole, mode.amount, gap)) return [];

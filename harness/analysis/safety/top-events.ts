@@ -58,7 +58,8 @@ export function topEventsOf(result: CampaignResult, events: BasicEvents): TopEve
     const top = topAt(finding.verdict, finding.location, finding.reason, finding.tags);
     const names = namesIn(finding);
     const isHeld = (event: number) => names.includes(modes[event]?.name ?? '');
-    if (names.length === 0) addEvent(top, finding.values.length > 0 ? 'dispersion' : 'fault-free');
+    if (names.length === 0)
+      addEvent(top, finding.values.length > 0 || finding.noiseSeed !== undefined ? 'dispersion' : 'fault-free');
     else if (!top.cutSets.some((set) => set.events.every(isHeld))) addEvent(top, 'undeveloped');
   }
 

@@ -71,7 +71,8 @@ export async function examine(
   const remembered = question.remembered || variable.integrated;
   if (began && (!actual || variable.integrated) && (!ended || remembered)) {
     origins.push({ kind: 'failure', began, ended });
-    if (!ended && !FAILURES[began.failure.kind].followsTruth) return answer();
+    const { kind, period } = began.failure;
+    if (!ended && period === undefined && !FAILURES[kind].followsTruth) return answer();
   }
 
   const command = events.findLast(({ kind }) => kind === 'command' || kind === 'pulseEnded');

@@ -133,13 +133,15 @@ function numberFor({ name, type }: Variable, value: unknown): number {
 
 function failureRequest(variable: Variable & { id: VariableId }, asked: Failure): FailureRequest {
   const given = Object.entries(asked).filter(
-    ([key, value]) => key !== 'for' && (value !== undefined || !OPTIONS.includes(key)),
+    ([key, value]) => key !== 'for' && key !== 'intermittent' && (value !== undefined || !OPTIONS.includes(key)),
   );
   const [option, amount] = given[0] ?? [];
   const failure = FAILURE_KINDS.find((kind) => FAILURES[kind].amount?.option === option);
   if (typeof asked !== 'object' || given.length > 1 || !failure) {
     const options = new Intl.ListFormat('en-GB').format(OPTIONS.map((name) => `\`${name}\``));
-    throw new TypeError(`A failure is an object with at most one of ${options}, and perhaps \`for\`.`);
+    throw new TypeError(
+      `A failure is an object with at most one of ${options}, and perhaps \`intermittent\` and \`for\`.`,
+    );
   }
   if (variable.type === 'D' && FAILURES[failure].followsTruth)
     throw new TypeError(`${variable.name} is discrete, and can only be ${FIXED_KINDS.join(' or ')}.`);
@@ -147,6 +149,7 @@ function failureRequest(variable: Variable & { id: VariableId }, asked: Failure)
     variable: variable.id,
     failure,
     amount: option === undefined ? undefined : numberFor(variable, amount),
+    period: asked.intermittent === undefined ? undefined : duration(asked.intermittent),
     duration: asked.for === undefined ? undefined : duration(asked.for),
   };
 }

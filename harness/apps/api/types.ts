@@ -89,8 +89,11 @@ export interface RunResult<Plant extends Values<Plant> = AnyPlant> {
   why(): Promise<string[]>;
 }
 
-/** Stuck `to` a value, biased `by` an offset, `drifting` at a rate per second, or frozen with none of them. */
-export type Failure<Type extends Value = Value> = { readonly for?: number } & {
+/**
+ * Stuck `to` a value, biased `by` an offset, `drifting` at a rate per second, `noisy` with a sigma, or frozen with none of
+ * them. With `intermittent`, it is there only for the first half of each such period.
+ */
+export type Failure<Type extends Value = Value> = { readonly for?: number; readonly intermittent?: number } & {
   [Given in FailureOption]: { readonly [Key in Given]?: Given extends ValueOption ? Type : Type & number } & {
     readonly [Key in Exclude<FailureOption, Given>]?: never;
   };

@@ -145,6 +145,7 @@ export function occurrencesInProgram(program: Program, file: GoalFile, project: 
       case 'mayVary':
       case 'meanwhile':
       case 'negate':
+      case 'noiseSeed':
       case 'number':
       case 'onScrub':
       case 'operatorScripted':

@@ -35,6 +35,7 @@ const FIRST_FINDING = z.object({
       name: z.string(),
       kind: z.enum(FAILURE_KINDS),
       value: z.union([z.number(), z.boolean()]).nullable(),
+      period: z.number().exactOptional(),
       at: z.number(),
       for: z.number().nullable(),
     }),

@@ -70,6 +70,8 @@ export class Amounts {
       case 'rate':
         // A drift meets every limit sooner or later, so only its direction makes a band.
         return bandsOf(range, inside([0]));
+      case 'sigma':
+        return bandsOf(range, []);
     }
   }
 

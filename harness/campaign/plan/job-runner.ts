@@ -144,7 +144,8 @@ class GridRunner {
     if (mode.slip) return;
     // A pulse may end just before the signal freezes, so a checkpoint does not tell at which value a command does.
     const isKnown = amountKindOf(mode.failure) !== undefined || !commandedBy(checked).has(mode.variable);
-    const record = isKnown && (await records.recordOf(base, mode.variable, options));
+    // A record is compared with a failure that stays as it is from its onset to its end.
+    const record = isKnown && !mode.period && (await records.recordOf(base, mode.variable, options));
     if (record) this.#pruner = new SignalPruner(record, mode, timebase);
   }
 

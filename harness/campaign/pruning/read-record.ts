@@ -2,6 +2,7 @@
 // have seen what it saw in that run, the failure's run ends as that one did. This is def/use pruning, as in FAIL*
 // (Schirmeier and others, 2015), extended through voters and across drifts by interval arithmetic.
 import { FAILURES, type FailureKind } from '../../core/failures.ts';
+import { MAX_SIGMAS } from '../../core/noise.ts';
 import { NEVER, toSeconds, type Timebase } from '../../core/time.ts';
 import type { Condition } from '../../goal/check/condition.ts';
 import type { VariableId } from '../../model/check/variable.ts';
@@ -64,6 +65,7 @@ const SEEN: Readonly<Record<FailureKind, (amount: Interval, truth: Interval, age
   frozen: (amount) => amount,
   bias: (amount, truth) => calculate('+', truth, amount),
   drift: (amount, truth, age) => calculate('+', truth, calculate('*', amount, age)),
+  noise: (amount, truth) => calculate('+', truth, calculate('*', amount, [-MAX_SIGMAS, MAX_SIGMAS])),
 };
 
 /** Spans in a row are joined in pairs, so that a failure that is far from any limit is cleared in a few steps. */
@@ -100,7 +102,7 @@ export class ReadChecker {
   firstDifference(failure: SignalFailure, since: number): Difference | undefined {
     const { end } = this.#record;
     const atEnd = { cycle: end, span: undefined };
-    const largest = Math.abs(failure.amount) * (1 + toSeconds(end, this.#timebase));
+    const largest = Math.abs(failure.amount) * (MAX_SIGMAS + toSeconds(end, this.#timebase));
     if (!(largest < ANY_VALUE[1] / 2)) return { cycle: failure.from, span: undefined };
     return (this.#root && this.#search(this.#root, failure, since)) ?? (this.covers(failure) ? undefined : atEnd);
   }

@@ -7,7 +7,7 @@ import type { CheckedProgram, Statement } from '../../goal/check/program.ts';
 import { compileProgram } from '../../goal/bytecode/compile.ts';
 import type { Coverage } from '../coverage.ts';
 import type { Rng } from '../rng.ts';
-import { clamp, type FailureSpace } from '../space.ts';
+import { clamp, NOISE_SEEDS, type FailureSpace } from '../space.ts';
 import type { TraceEvent, Fault, TrialResult } from '../trial.ts';
 import { nodesIn, variablesIn } from '../walk.ts';
 import type { Influence } from './influence.ts';
@@ -118,7 +118,7 @@ export class Guide {
     if (space.variable(mode).type === 'D') return rng.integer(range.low, range.high);
     if (rng.chance(0.8)) return this.#choose(this.#amountsOf(mode))!;
     // Small offsets and slow drifts are favoured, since those are the ones that go undetected.
-    const isNeutralAtZero = { value: false, offset: true, rate: true }[
+    const isNeutralAtZero = { value: false, offset: true, rate: true, sigma: true }[
       amountKindOf(space.mode(mode).failure) ?? 'offset'
     ];
     const isSmall = isNeutralAtZero && rng.chance(0.5);
@@ -165,9 +165,11 @@ export class Guide {
 
   /** Draws a value for each `MAY VARY`. */
   values(): number[] {
-    return this.#known.space.header.dispersions.map(({ range }, index) =>
+    const { dispersions, hasNoise } = this.#known.space.header;
+    const values = dispersions.map(({ range }, index) =>
       this.#rng.chance(0.6) ? this.#choose(this.#values[index]!)! : this.#rng.between(range.low, range.high),
     );
+    return hasNoise ? [...values, this.#rng.integer(NOISE_SEEDS.min, NOISE_SEEDS.max)] : values;
   }
 
   /** Rates how closely a mode is related to an event, from 0 to 1. */
@@ -235,13 +237,15 @@ export class Guide {
     const { space } = this.#known;
     const { variable, failure } = space.mode(mode);
     const range = space.amounts(mode);
+    const shares = () =>
+      [1, 0.3, 0.1, 0.03].flatMap((share) =>
+        [range.low, range.high].map((end) => ({ value: end * share, weight: Math.sqrt(share), uses: 0 })),
+      );
     const choose = {
       value: () => this.#choicesFor(variable, range, false),
       offset: () => this.#choicesFor(variable, range, true),
-      rate: () =>
-        [1, 0.3, 0.1, 0.03].flatMap((share) =>
-          [range.low, range.high].map((end) => ({ value: end * share, weight: Math.sqrt(share), uses: 0 })),
-        ),
+      rate: shares,
+      sigma: shares,
     }[amountKindOf(failure) ?? 'value'];
     return (this.#amounts[mode] ??= choose());
   }

@@ -137,7 +137,7 @@ export class Search {
       : this.#rng.draw(anyFault(space, mode));
     const values = this.#rng.draw(anyValues(space));
     // Dispersed values may end the run sooner, so the failure then begins at once.
-    const onset = values.length > 0 ? 0 : Math.min(fault.onset, space.horizon);
+    const onset = space.header.dispersions.length > 0 ? 0 : Math.min(fault.onset, space.horizon);
     return { faults: [{ ...fault, onset }], values: space.onsets(mode).low > 0 ? space.nominal : values };
   }
 

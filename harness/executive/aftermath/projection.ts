@@ -20,7 +20,8 @@ export function isSettled(run: Run, agenda: Agenda | undefined): boolean {
   if (!agenda || run.hasControllers) return invariants.length === 0;
   const mayMove = dependenceOn(run, (variable) => {
     const failure = failures.get(variable)?.record;
-    const isFailureChanging = failure && (failure.until !== null || FAILURES[failure.kind].changesWithTime);
+    const isFailureChanging =
+      failure && (failure.until !== null || failure.period !== undefined || FAILURES[failure.kind].changesWithTime);
     return isFailureChanging || pulses.has(variable) || agenda.isDue(variable);
   });
   return !invariants.some((invariant) => mayBeViolated(run, invariant, (test) => variablesOf(test).some(mayMove)));
@@ -50,12 +51,16 @@ export class Projection {
   readonly #places: ReadonlyMap<VariableId, number>;
   /** Rates are taken over the second half of the aftermath, when the transients of the last commands have died away. */
   readonly #halfway: number;
+  readonly #isNoisy: boolean;
 
   constructor(run: Run, aftermath: Aftermath) {
     this.#run = run;
     this.#aftermath = aftermath;
     this.#places = new Map(aftermath.variables.map((variable, index) => [variable, index]));
     this.#halfway = Math.ceil((aftermath.from + aftermath.until) / 2);
+    this.#isNoisy = aftermath.variables.some(
+      (variable) => run.variable(variable).noisy ?? run.state.failures.get(variable)?.record.kind === 'noise',
+    );
   }
 
   /** Whether some margin shrinks at a rate that would use it up by the horizon. */
@@ -98,7 +103,10 @@ export class Projection {
 
   #awaitsChange(variable: VariableId, horizon: number): boolean {
     const { pulses, failures } = this.#run.state;
-    const [before, now] = this.#aftermath.samples.slice(-2);
+    const { from, until, samples } = this.#aftermath;
+    // An intermittent failure must have come and gone at least once in the aftermath.
+    if (2 * (failures.get(variable)?.intermittent?.half ?? 0) > until - from) return true;
+    const [before, now] = samples.slice(-2);
     const due = now?.timers.get(variable) ?? Infinity;
     // A timer that restarts between samples, as a blinker's does, is ignored. Otherwise the wait would never end.
     const isLong = before && now && (before.timers.get(variable) === due || due - now.cycle > now.cycle - before.cycle);
@@ -127,7 +135,7 @@ export class Projection {
   #trend(variable: VariableId, side: 'seen' | 'actual'): Trend {
     const place = this.#places.get(variable);
     if (place === undefined || this.#run.variable(variable).type === 'D') return { rate: 0, distance: 0 };
-    return trendOf(this.#aftermath.samples, (sample) => sample[side][place]!, this.#halfway);
+    return trendOf(this.#aftermath.samples, (sample) => sample[side][place]!, this.#halfway, this.#isNoisy);
   }
 }
 

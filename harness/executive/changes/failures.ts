@@ -58,15 +58,25 @@ export function resetFailures(run: Run, variables: readonly VariableId[] | 'all'
   }
 }
 
+/** Ends the failures that expire in this cycle, and lets the intermittent ones come and go. */
 export function endDueFailures(run: Run): void {
-  for (const [variable, { ends, record }] of run.state.failures)
-    if (ends <= run.plant.cycle) end(run, variable, 'expired', record.statement);
+  const { plant } = run;
+  for (const [variable, { ends, record, intermittent }] of run.state.failures) {
+    const halves = intermittent ? (plant.cycle - intermittent.since) / intermittent.half : NaN;
+    if (ends <= plant.cycle) end(run, variable, 'expired', record.statement);
+    else if (halves % 2 === 1) plant.endFailure(variable);
+    else if (halves % 2 === 0) plant.fail(variable, record.kind, record.amount ?? 0);
+  }
 }
 
-/** Gives the cycle in which the next failure expires, or `NEVER`. */
+/** Gives the cycle in which the next failure expires, comes or goes, or `NEVER`. */
 export function nextFailureEnd(run: Run): number {
   let next = NEVER;
-  for (const { ends } of run.state.failures.values()) next = Math.min(next, ends);
+  const { cycle } = run.plant;
+  for (const { ends, intermittent } of run.state.failures.values()) {
+    const turns = intermittent && cycle + intermittent.half - ((cycle - intermittent.since) % intermittent.half);
+    next = Math.min(next, ends, turns ?? NEVER);
+  }
   return next;
 }
 
@@ -76,13 +86,14 @@ export function failuresInForce(run: Run): FailureInForce[] {
 }
 
 function begin(run: Run, request: FailureRequest, scheduled: boolean, statement: StatementId | null): void {
-  const { variable, failure: kind, amount = 0, duration } = request;
+  const { variable, failure: kind, amount = 0, period, duration } = request;
   const { name, type, unit, states } = run.variable(variable);
   const ends = duration === undefined ? null : run.plant.cycle + Math.max(1, run.cycles(duration));
   const record: FailureInForce = {
     name,
     kind,
     amount: amountKindOf(kind) ? amount + 0 : null,
+    ...(period !== undefined && { period }),
     unit: unit ?? null,
     states: type === 'D' ? (states ?? ON_OFF) : null,
     since: run.time,
@@ -93,7 +104,8 @@ function begin(run: Run, request: FailureRequest, scheduled: boolean, statement:
   // A freeze holds the value of the failure that it replaces.
   if (kind !== 'frozen') noteIfUnseen(run, run.state.failures.get(variable)?.record, record);
   if (run.state.failures.delete(variable)) run.emit?.({ kind: 'failureEnded', name, cause: 'replaced' }, statement);
-  run.state.failures.set(variable, { record, ends: ends ?? NEVER });
+  const intermittent = period !== undefined && { since: run.plant.cycle, half: Math.max(1, run.cycles(period / 2)) };
+  run.state.failures.set(variable, { record, ends: ends ?? NEVER, ...(intermittent && { intermittent }) });
   run.state.everFailed.add(variable);
   if (statement !== null) run.state.injected.add(statement);
   run.plant.fail(variable, kind, amount);

@@ -49,11 +49,12 @@ export function makeChange(run: Run, instruction: Change, locals: Locals): void 
 
 function fail(run: Run, instruction: Instruction & { kind: 'fail' }, locals: Locals): void {
   const { plant } = run;
-  const { variable, failure, amount, onset, duration, statement } = instruction;
+  const { variable, failure, amount, period, onset, duration, statement } = instruction;
   const request = {
     variable,
     failure,
     amount: amount && valueOf(amount, locals, plant),
+    period: period && durationOf(period, locals, plant),
     duration: duration && durationOf(duration, locals, plant),
   };
   if (onset) scheduleFailure(run, { ...request, onset: valueOf(onset, locals, plant) }, run.info(statement).at);

@@ -1,6 +1,6 @@
 // Validates the values and commands that come from outside the program, since the checker has not seen them. A NaN
 // could make every comparison false, so it is refused. Each function throws a RangeError.
-import { amountKindOf, FAILURES, FIXED_KINDS } from '../../core/failures.ts';
+import { amountKindOf, FAILURES, FIXED_KINDS, nounOf } from '../../core/failures.ts';
 import type { PlantNames, Variable, VariableId } from '../../model/check/variable.ts';
 import type { FailureRequest, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
 
@@ -22,11 +22,15 @@ export function validateSetting(names: PlantNames, { variable, value }: Setting)
     throw new RangeError(`<${name}> is ON or OFF, and cannot be ${value}`);
 }
 
-function validateFailure(names: PlantNames, { variable, failure, amount = NaN, duration }: FailureRequest): void {
+function validateFailure(
+  names: PlantNames,
+  { variable, failure, amount = NaN, period, duration }: FailureRequest,
+): void {
   const { name, type, integrated, selfReading } = requireVariable(names, variable);
   if (FAILURES[failure].followsTruth && (type === 'D' || integrated || selfReading))
-    throw new RangeError(`<${name}> can only be ${FIXED_KINDS.join(' or ')}: it cannot have a ${failure}`);
+    throw new RangeError(`<${name}> can only be ${FIXED_KINDS.join(' or ')}: it cannot have ${nounOf(failure)}`);
   if (amountKindOf(failure)) validateSetting(names, { variable, value: amount });
+  requireSeconds('The period of a failure', period);
   requireSeconds('The duration of a failure', duration);
 }
 

@@ -53,7 +53,10 @@ const PARTS: Readonly<Record<keyof RunState, Part | null>> = {
     scheduled.map(({ moment, cycle, origin }) => [moment, cycle, write.origin(origin)]),
   stopping: ({ stopping }, write) => write.origin(stopping),
   failures: ({ failures }) =>
-    Array.from(failures, ([id, { record, ends }]) => [id, record.kind, record.amount, record.scheduled, ends]),
+    Array.from(failures, ([id, { record, ends, intermittent }]) => {
+      const phase = intermittent && [intermittent.half, intermittent.since % (2 * intermittent.half)];
+      return [id, record.kind, record.amount, record.scheduled, ends, phase];
+    }),
   // When a slip came into force matters only until it has, or beside another slip of the same step.
   slips: ({ slips }, _, cycle) =>
     slips.map(({ step, slip, from, made }) => {

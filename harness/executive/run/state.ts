@@ -129,6 +129,8 @@ export interface Monitor extends Sleep {
 export interface ActiveFailure {
   readonly record: FailureInForce;
   readonly ends: number;
+  /** An intermittent failure comes and goes every `half` cycles, counted from the cycle `since`. */
+  readonly intermittent?: { readonly since: number; readonly half: number };
 }
 
 /** A scheduled failure that has not begun. */

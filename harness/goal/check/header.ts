@@ -18,6 +18,8 @@ export interface Header {
   readonly aftermath: number | undefined;
   /** The longest length that a performed program states, or 0. The usual length is raised to it. */
   readonly leastAftermath: number;
+  /** That of its `NOISE SEED`, or else of the first performed program that states one. */
+  readonly noiseSeed?: number;
   /** This is `go` alone if there is no `EXPECT`. */
   readonly expected: readonly ExpectedVerdict[];
   readonly expectedReason: string | undefined;
@@ -57,6 +59,8 @@ export interface FailureMode {
   readonly failure: FailureKind;
   /** The value, the offset or the rate per second; 0 to 1 for a discrete's `ANY`; undefined if frozen. */
   readonly amount: Range | undefined;
+  /** That of `INTERMITTENT`, in seconds. */
+  readonly period?: number;
   readonly onset: Range | undefined;
   readonly duration: Range | undefined;
   /** What a part or the databank calls it, such as "seized". */
@@ -77,6 +81,8 @@ export interface CampaignHeader {
   readonly modes: readonly FailureMode[];
   readonly operator: OperatorHeader;
   readonly dispersions: readonly { readonly variable: VariableId; readonly range: Range; readonly at: Location }[];
+  /** The plant has noise, or a mode or a `FAIL` is `NOISY`. Runs then differ by their noise seed too. */
+  readonly hasNoise?: true;
   /** The most failures in one run. */
   readonly tolerate: number;
   /** Where `TOLERATE` stands, or else the program. */

@@ -100,6 +100,8 @@ export type StatementBody =
       readonly variable: VariableId;
       readonly failure: FailureKind;
       readonly amount: Formula | undefined;
+      /** That of `INTERMITTENT`. */
+      readonly period?: Formula;
       readonly onset: Formula | undefined;
       readonly duration: Formula | undefined;
     }

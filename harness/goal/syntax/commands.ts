@@ -8,7 +8,7 @@ import type { Local, StatementBody, Text, Variable } from './tree.ts';
 
 export const clause = <T>(keyword: string, rule: Rule<T>) => optional(after(keyword, rule));
 
-/** `TO value`, `BY offset`, `DRIFTING rate`, or nothing. */
+/** `TO value`, `BY offset`, `DRIFTING rate`, `NOISY sigma`, or nothing. */
 function failure<T>(stuckAt: Rule<T>, offset: Rule<T>): Rule<{ failure: FailureKind; amount?: T }> {
   const rule = new Rule<{ failure: FailureKind; amount?: T }>();
   for (const failure of FAILURE_KINDS) {
@@ -55,9 +55,17 @@ export const command = new Rule<StatementBody>()
   })
   .orAny(plantCommand)
   .or(
-    ['FAIL', variable, failure(value, formula), clause('AT', formula), clause('FOR', formula)],
-    ([, target, failure, onset, duration]) => {
-      return { kind: 'fail', target, ...failure, ...present('onset', onset), ...present('duration', duration) };
+    [
+      'FAIL',
+      variable,
+      failure(value, formula),
+      clause('INTERMITTENT', formula),
+      clause('AT', formula),
+      clause('FOR', formula),
+    ],
+    ([, target, failure, period, onset, duration]) => {
+      const times = { ...present('period', period), ...present('onset', onset), ...present('duration', duration) };
+      return { kind: 'fail', target, ...failure, ...times };
     },
   )
   .or(['RESET', 'FAIL', variables], ([, , targets]) => ({ kind: 'reset', targets }))

@@ -19,6 +19,7 @@ export const header = new Rule<HeaderBody>('a statement')
   .or(['CYCLE', formula], ([, time]) => ({ kind: 'cycle', time }))
   .or(['TIME', 'LIMIT', formula], ([, , time]) => ({ kind: 'timeLimit', time }))
   .or(['AFTERMATH', formula], ([, time]) => ({ kind: 'aftermath', time }))
+  .or(['NOISE', 'SEED', count], ([, , count]) => ({ kind: 'noiseSeed', count }))
   .or(['EXPECT', list(verdict, 'OR'), optional(text)], ([, verdicts, reason]) => {
     return { kind: 'expect', verdicts, ...present('reason', reason) };
   })

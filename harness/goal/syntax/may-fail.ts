@@ -35,6 +35,7 @@ const KIND_WORDS: Readonly<Record<FailureKind, string>> = {
   frozen: 'FROZEN',
   bias: 'BIASED',
   drift: 'DRIFTING',
+  noise: 'NOISY',
 };
 
 const filter = new Rule<ModeFilter>()
@@ -65,6 +66,7 @@ export const probability = sequence([number], ([token]) => {
 });
 
 const part = new Rule<MayFailClauses>()
+  .or(['INTERMITTENT', range], ([, period]) => ({ period }))
   .or(['AT', range], ([, onset]) => ({ onset }))
   .or(['FOR', range], ([, duration]) => ({ duration }))
   .or(['PROBABILITY', probability], ([, probability]) => ({ probability }))
@@ -83,7 +85,7 @@ function join(
 ): MayFailClauses {
   let all: MayFailClauses = {};
   for (const [index, { clauses, first }] of parts.entries()) {
-    const { how, onset, duration, exceptions } = clauses;
+    const { how, period, onset, duration, exceptions } = clauses;
     if (!exceptions && Object.keys(clauses).some((key) => key in all))
       refuse(first, `This statement already says what \`${first.value}\` says.`, 'Write another `MAY FAIL` for it.');
     if (how && filters)
@@ -93,7 +95,7 @@ function join(
         'Write one `MAY FAIL` for each.',
       );
     // A reader could take these for a part of the exception, while they would narrow all the other modes.
-    const narrows = onset ?? duration ?? (how && targets.some(({ kind }) => kind === 'everything'));
+    const narrows = period ?? onset ?? duration ?? (how && targets.some(({ kind }) => kind === 'everything'));
     if (parts[index - 1]?.clauses.exceptions && narrows)
       refuse(
         first,

@@ -186,6 +186,7 @@ export type StatementBody =
       readonly target: Variable;
       readonly failure: FailureKind;
       readonly amount?: Value;
+      readonly period?: Formula;
       readonly onset?: Formula;
       readonly duration?: Formula;
     }
@@ -274,8 +275,9 @@ export interface Selection {
 }
 
 export interface MayFailClauses {
-  /** Absent if there is no `TO`, `BY` or `DRIFTING`. `TO ANY` has the word `ANY` as its `low`. */
+  /** Absent if there is no `TO`, `BY`, `DRIFTING` or `NOISY`. `TO ANY` has the word `ANY` as its `low`. */
   readonly how?: { readonly failure: FailureKind; readonly amount: Range<Value> };
+  readonly period?: Range;
   readonly onset?: Range;
   readonly duration?: Range;
   readonly probability?: number;
@@ -295,7 +297,7 @@ export type HeaderBody =
   | { readonly kind: 'mayVary'; readonly targets: readonly Variable[]; readonly low: Formula; readonly high: Formula }
   /** Counts are whole numbers, and may be 0. */
   | { readonly kind: 'tolerate'; readonly count: number; readonly withoutScrub: boolean }
-  | { readonly kind: 'runs'; readonly count: number }
+  | { readonly kind: 'runs' | 'noiseSeed'; readonly count: number }
   | { readonly kind: 'operatorTakes'; readonly time: Range }
   | { readonly kind: 'operatorScripted' }
   /** `MAY FAIL OPERATOR`. With no `steps`, it is about every step. */

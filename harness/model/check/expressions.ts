@@ -1,13 +1,16 @@
 // Checks the names and types in an expression.
 import {
+  constantOutOfRange,
   emptyRange,
   indexOutOfBounds,
   tableNotRising,
   unknownFunction,
   wrongArguments,
   wrongIndexCount,
+  wrongSegment,
 } from '../../core/diagnostics/models.ts';
 import { claimMemory } from '../../core/memory.ts';
+import { placeOf } from '../../core/noise.ts';
 import type { Element, Expression, Name, Reference } from '../syntax/tree.ts';
 import { OFF, ON, requireNumber } from './constants.ts';
 import type { SegmentContext } from './segment-context.ts';
@@ -174,8 +177,21 @@ export class Expressions {
     this.#expect(node, 'C', type, user);
     if (name === 'LOOKUP') return { kind: 'lookup', x: this.#check(args[0]!, 'C', node), points: this.#points(args) };
     const checked = args.map((argument) => this.#check(argument, 'C', node));
+    if (name === 'NOISE') return this.#noise(node, checked[0]!);
     if (name === 'CLAMP') this.refuseIfEmpty(node, checked[1]!, checked[2]!);
     return { kind: 'call', name: name as ModelFunction, args: checked };
+  }
+
+  /** Its place is its rank in its own system or copy, so that an edit elsewhere leaves the noise of a replay as it was. */
+  #noise({ at }: Call, sigma: ModelExpression): ModelExpression {
+    const { kind, instance, scope } = this.#context;
+    const constant = constantValue(sigma) ?? NaN;
+    if (kind !== 'CMOD') instance.complain(wrongSegment(at, 'NOISE', kind, 'a CMOD'));
+    if (constant < 0)
+      instance.complain(constantOutOfRange(at, 'The sigma of NOISE', constant, '0 or more', 'Noise goes both ways.'));
+    if (constant === 0) return { kind: 'number', value: 0 };
+    const place = placeOf(`${instance.prefix}${instance.blueprint.system.name} ${scope.noises++}`);
+    return { kind: 'call', name: 'NOISE', args: [sigma, { kind: 'number', value: place }] };
   }
 
   #points(args: readonly Expression[]): [x: number, y: number][] {

@@ -8,6 +8,7 @@ import type { Variable } from './variable.ts';
 interface Ranges {
   readonly failure: FailureKind;
   readonly amount: Range | undefined;
+  readonly period?: number | undefined;
   readonly onset?: Range | undefined;
   readonly duration: Range | undefined;
 }
@@ -15,17 +16,24 @@ interface Ranges {
 const numberText = (value: number) => String(value).toUpperCase();
 export const secondsText = (seconds: number) => `${numberText(seconds)} SEC`;
 
+/** Writes the `INTERMITTENT` clause, with a blank before it, if there is a period. */
+export const periodText = (period: number | undefined) => (period ? ` INTERMITTENT ${secondsText(period)}` : '');
+
 export function amountText({ type, states, unit }: Variable, failure: FailureKind, amount: number): string {
   if (type === 'D') return (states?.every((word) => /^[A-Z]+$/.test(word)) ? states : ON_OFF)[amount ? 0 : 1]!;
   // A number with no unit is read in the variable's own unit, so a unit that might be parsed differently is left out.
-  const perSecond = { value: '', offset: '', rate: '/SEC' }[amountKindOf(failure) ?? 'value'];
+  const perSecond = { value: '', offset: '', rate: '/SEC', sigma: '' }[amountKindOf(failure) ?? 'value'];
   const pattern = perSecond ? /^[A-Z]+$/ : /^[A-Z]+(\/[A-Z]+)?$/;
   if (!unit || !pattern.test(unit) || !unitOf(unit).known) return numberText(amount);
   return `${numberText(amount)} ${unit}${perSecond}`;
 }
 
 /** Writes what follows the name in `MAY FAIL`, with a blank before it. It is empty for a lasting, frozen mode. */
-export function rangesText(variable: Variable, { failure, amount, onset, duration }: Ranges, digits = 15): string {
+export function rangesText(
+  variable: Variable,
+  { failure, amount, period, onset, duration }: Ranges,
+  digits = 15,
+): string {
   const span = (word: string, range: Range | undefined, text: (value: number) => string) =>
     range
       ? ` ${word} ${[...new Set([range.low, range.high])].map((end) => text(Number(end.toPrecision(digits)))).join(' THRU ')}`
@@ -33,7 +41,7 @@ export function rangesText(variable: Variable, { failure, amount, onset, duratio
   const keyword = FAILURES[failure].amount?.keyword;
   let how = keyword ? span(keyword, amount, (end) => amountText(variable, failure, end)) : '';
   if (variable.type === 'D' && amount && amount.low < amount.high) how = ' TO ANY';
-  return `${how}${span('AT', onset, secondsText)}${span('FOR', duration, secondsText)}`;
+  return `${how}${periodText(period)}${span('AT', onset, secondsText)}${span('FOR', duration, secondsText)}`;
 }
 
 /** Describes a declared mode for a reader, such as `TO 2 PCT THRU 100 PCT` or `FROZEN`. */

@@ -21,6 +21,7 @@ export const FUNCTIONS: ReadonlyMap<string, Signature> = new Map([
   ...taking('a, b, ...', 'MIN MAX'),
   ...taking('a, b', 'BAND BOR BXOR MOD'),
   ...taking('y, x', 'ATAN2'),
+  ...taking('sigma', 'NOISE'),
   ...taking('x', 'ABS SQRT EXP LOG LOG10 SIN COS TAN ASIN ACOS ATAN INT'),
 ]);
 

@@ -29,6 +29,8 @@ export interface Segment {
   readonly period: number | undefined;
   /** It states a `step`, so its `T` is rounded down to whole cycles, at least one, with no error or warning. */
   readonly fitsCycle?: true;
+  /** It calls `NOISE`. */
+  readonly hasNoise?: true;
   readonly oncePerCycle: boolean;
   /** The `XX` names, by index. */
   readonly locals: readonly { readonly name: string; readonly type: ValueType }[];
@@ -80,7 +82,9 @@ export type ModelFunction =
   | 'MIN'
   | 'MAX'
   | 'MOD'
-  | 'INT';
+  | 'INT'
+  /** Its second argument is the number of its place, which the checker adds. */
+  | 'NOISE';
 
 /** Types are settled: `number` is continuous and `state` discrete, and no operator serves both. */
 export type ModelExpression =

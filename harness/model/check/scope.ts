@@ -20,6 +20,8 @@ export class Scope {
   readonly arrays: ReadonlyMap<string, DeclaredArray>;
   /** The undeclared names that have been reported in the present segment. */
   readonly #missed = new Set<string>();
+  /** How many calls of `NOISE` have been met so far. */
+  noises = 0;
 
   constructor(instance: Instance, table: SectionTable, arrays: Scope['arrays'] = NO_ARRAYS) {
     this.instance = instance;

@@ -11,6 +11,7 @@ export interface UsedVariable {
   computed: boolean;
   integrated: boolean;
   selfReading: boolean;
+  noisy?: true;
   /** A segment assigns it unconditionally, so no other may. */
   claimed: boolean;
 }

@@ -44,7 +44,7 @@ export function checkSegments(
   const add = (head: SegmentNode, nodes: readonly Statement[], scope: Scope) => {
     const { kind, name, oncePerCycle, at } = head;
     claimMemory(at);
-    const { instance } = scope;
+    const { instance, noises } = scope;
     const context = new SegmentContext(kind, scope, localsOf(nodes, scope));
     const expressions = new Expressions(context);
     const checked = nodes.map((node) => checkStatement(node, context, expressions));
@@ -59,6 +59,7 @@ export function checkSegments(
       at: kind === 'DMOD' ? nodes[0]!.at : at,
       period: periodOf(head, scope),
       ...(head.step && { fitsCycle: true as const }),
+      ...(scope.noises > noises && { hasNoise: true as const }),
       oncePerCycle,
       locals: context.locals.size ? describeLocals(context) : NO_LOCALS,
       statements,
@@ -73,6 +74,7 @@ export function checkSegments(
     }
     segment.inputs = marks.distinct(integrated.length ? context.reads.concat(integrated) : context.reads);
     segment.outputs = marks.distinct(integrated.length ? assigned.concat(integrated) : assigned);
+    if (segment.hasNoise) for (const id of segment.outputs) table.variables[id]!.noisy = true;
     drafts.push({ segment, immediate: marks.distinct(immediate), reads: context.reads });
   };
 

@@ -3,7 +3,7 @@ import type { Diagnostic } from '../../core/diagnostic.ts';
 import { delayTooLong, shorterThanCycle, stateTooLarge, timeRounded } from '../../core/diagnostics/models.ts';
 import { MAX_PROP_CYCLES, MAX_STATE_BYTES } from '../../core/limits.ts';
 import type { Location } from '../../core/location.ts';
-import { toCycles, toMicroseconds, toSeconds, type Timebase } from '../../core/time.ts';
+import { cyclesPerStatedCycle, toCycles, toMicroseconds, toSeconds, type Timebase } from '../../core/time.ts';
 import type { ModelStatement, Segment } from './plant.ts';
 import { Report } from './report.ts';
 import { STATEMENT_KINDS } from './statement-kinds.ts';
@@ -26,6 +26,15 @@ export function periodInCycles(segment: Timed, timebase: Timebase): number {
   // A refined cycle was rounded to whole microseconds, which must not cost a refined T an extra cycle.
   const cycleMicroseconds = timebase.cycleMicroseconds + roundingOf(timebase);
   return toCycles(refinedPeriod(segment, timebase), { ...timebase, cycleMicroseconds });
+}
+
+/**
+ * Gives the cycles for which a sample of `NOISE` lasts. That is the `T` before any refinement, so a run with shorter
+ * steps meets the same noise.
+ */
+export function noiseCycles(segment: Timed, timebase: Timebase): number {
+  const cycles = cyclesPerStatedCycle(timebase);
+  return cycles * periodInCycles(segment, { cycleMicroseconds: timebase.cycleMicroseconds * cycles, refinement: 1 });
 }
 
 /** Only an `INTGRL` allows for the length of its step. To run any other segment more often would speed the plant up. */

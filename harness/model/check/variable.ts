@@ -1,6 +1,7 @@
 // The variables of a checked plant.
 import type { FailureKind, Range } from '../../core/failures.ts';
 import type { Location } from '../../core/location.ts';
+import { memoize } from '../../core/remember.ts';
 
 /** An index into a plant's `variables`. */
 export type VariableId = number;
@@ -59,6 +60,8 @@ export interface Variable {
   readonly integrated: boolean;
   /** An assignment of it reads it, so a bias or drift would pile up. */
   readonly selfReading: boolean;
+  /** A segment that calls `NOISE` assigns it. */
+  readonly noisy?: true;
 }
 
 /** All that procedures need to know of a plant. It is plain data, and is cached without the segments. */
@@ -72,7 +75,10 @@ export interface PlantNames {
   readonly ids: ReadonlyMap<string, VariableId>;
 }
 
-/** Says why a variable can have neither a bias nor a drift. Undefined if it can. */
+/** Tells whether the noise seed matters to the plant even with nothing failed. */
+export const hasNoise = memoize(({ variables }: PlantNames): boolean => variables.some(({ noisy }) => noisy));
+
+/** Says why a variable can have no bias, drift or noise. Undefined if it can. */
 export function whyNoOffset({ type, integrated, selfReading }: Variable): string | undefined {
   if (type === 'D') return 'it is discrete';
   if (integrated) return 'it is physical state, kept by an INTGRL or UPDATE';

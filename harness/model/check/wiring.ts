@@ -20,16 +20,17 @@ export interface Wiring {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-const USE = { discrete: 1, computed: 2, integrated: 4, selfReading: 8, claimed: 16, read: 32 } as const;
+const USE = { discrete: 1, computed: 2, integrated: 4, selfReading: 8, claimed: 16, read: 32, noisy: 64 } as const;
 /** What only one segment of a plant may do. */
 const EXCLUSIVE = USE.integrated | USE.claimed;
 
-const useOf = ({ type, computed, integrated, selfReading, claimed }: UsedVariable) =>
+const useOf = ({ type, computed, integrated, selfReading, claimed, noisy }: UsedVariable) =>
   +(type === 'D') * USE.discrete +
   +computed * USE.computed +
   +integrated * USE.integrated +
   +selfReading * USE.selfReading +
-  +claimed * USE.claimed;
+  +claimed * USE.claimed +
+  (noisy ? USE.noisy : 0);
 
 /** Makes the flat arrays of a wiring. */
 export function flatten(
@@ -84,6 +85,7 @@ export function markVariables({ variables }: Table, sections: readonly Wired[]):
     variable.computed = (uses[id]! & USE.computed) !== 0;
     variable.integrated = (uses[id]! & USE.integrated) !== 0;
     variable.selfReading = (uses[id]! & USE.selfReading) !== 0;
+    if (uses[id]! & USE.noisy) variable.noisy = true;
   });
   return conflicts === 0;
 }

@@ -9,7 +9,7 @@ export const HEADER = {
   busy: 4,
   /** How often one segment may run while the plant settles once. */
   runLimit: 8,
-  /** How many variables are drifting. */
+  /** How many variables are drifting or noisy. */
   drifts: 12,
   /** A double that rises each time the plant settles, so that the counts of runs need no clearing. */
   settling: 16,
@@ -28,6 +28,7 @@ export const HEADER = {
   clockWatches: 68,
   /** The next cycle in which a watch on a clock may change. */
   watchesDue: 72,
+  noiseSeed: 76,
   /** When profiling, the probe of what is running, or an `ACTIVITY`. */
   probe: 80,
   /**
@@ -129,8 +130,8 @@ export const FAILURE_MODE = {
   held: 3,
 } as const;
 
-/** One entry of the list of drifting variables. */
-export const DRIFT = { variable: 0, since: 4, rate: 8, size: 16 } as const;
+/** One entry of the list of drifting and noisy variables. For a noisy one, `place` is not 0 and `rate` is its sigma. */
+export const DRIFT = { variable: 0, since: 4, rate: 8, place: 16, size: 24 } as const;
 
 /** The record of a watch. `key` is the first of a chain of keys. */
 export const WATCH = { next: 0, previous: 4, code: 8, state: 12, key: 16, operands: 32 } as const;

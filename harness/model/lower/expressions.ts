@@ -2,6 +2,7 @@
 import { at } from '../../core/at.ts';
 import { claimMemory } from '../../core/memory.ts';
 import type { Element, ModelExpression } from '../check/plant.ts';
+import { noiseCycles } from '../check/timing.ts';
 import { surelyFinite } from './finite.ts';
 import type { ArrayElement, ChainOperator, Value } from './ir.ts';
 import type { SegmentBuilder } from './segment-builder.ts';
@@ -66,7 +67,12 @@ export class ExpressionLowering {
           off: this.lower(expression.off),
         };
       case 'call': {
-        const { name, args } = expression;
+        const { name } = expression;
+        const { segment, section } = this.#builder;
+        const args: readonly ModelExpression[] =
+          name === 'NOISE'
+            ? [...expression.args, { kind: 'number', value: noiseCycles(segment, section.timebase) }]
+            : expression.args;
         return this.#pseudoExtreme(expression) ?? { kind: 'call', name, args: args.map((arg) => this.lower(arg)) };
       }
       case 'lookup':

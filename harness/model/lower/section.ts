@@ -42,7 +42,7 @@ function lowerSegment(section: SectionBuilder, segment: SectionSegment, sharing?
     updates: builder.updates,
     statements,
     sharesArray: sharing !== undefined,
-    hasHiddenInput: sharing === 'writtenByAnother' || hasHiddenTimer,
+    hasHiddenInput: sharing === 'writtenByAnother' || hasHiddenTimer || segment.hasNoise === true,
   };
 }
 

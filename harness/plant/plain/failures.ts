@@ -1,6 +1,7 @@
 // Injects failures into a plant that cannot do so itself. They act at its boundary: a failed input is written to the
 // plant with its failed value, and a failed output is changed as it is read.
 import { FAILURES, type FailureKind } from '../../core/failures.ts';
+import { noiseOfVariable } from '../../core/noise.ts';
 import { toSeconds } from '../../core/time.ts';
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { Failures, Plant } from '../plant.ts';
@@ -17,6 +18,7 @@ export interface PlainFailure {
 export class PlainFailures implements Failures {
   /** The failures in force. A snapshot holds a copy. */
   inForce = new Map<VariableId, PlainFailure>();
+  noiseSeed = 0;
   readonly #plant: Plant;
   readonly #names: PlantNames;
 
@@ -34,8 +36,10 @@ export class PlainFailures implements Failures {
     const failure = this.inForce.get(variable);
     if (!failure) return this.#plant.read(variable);
     const { kind, amount, since, atOnset } = failure;
-    const age = toSeconds(this.#plant.cycle - since, this.#plant.timebase);
-    return FAILURES[kind].seen({ amount, atOnset, age, truth: this.readActual(variable) });
+    const { cycle, timebase } = this.#plant;
+    const age = toSeconds(cycle - since, timebase);
+    const noise = noiseOfVariable(this.noiseSeed, this.#names.variables[variable]!.name, cycle, timebase);
+    return FAILURES[kind].seen({ amount, atOnset, age, noise, truth: this.readActual(variable) });
   }
 
   readActual(variable: VariableId): number {

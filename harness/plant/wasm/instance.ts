@@ -4,6 +4,8 @@ import { FLOW_RESULT, type HostName } from '../../model/codegen/runtime/host.ts'
 import { HOST } from '../../model/codegen/wasm/module.ts';
 import { HOST_MATH } from '../../core/arithmetic.ts';
 import { at } from '../../core/at.ts';
+import { normalAt } from '../../core/noise.ts';
+import { HEADER } from '../../model/codegen/memory.ts';
 import { solveFlow } from '../solvers/flow/solve.ts';
 import { Memory } from './memory.ts';
 
@@ -62,6 +64,8 @@ export class Instance {
     return {
       ...HOST_MATH,
       power: Math.pow,
+      NOISE: (sigma, place, cycles) =>
+        sigma * normalAt(memory.integer(HEADER.noiseSeed), place, Math.floor(memory.integer(HEADER.cycle) / cycles)),
       sort: (order, values, count) => Number(sort(memory.doubles, order / 8, values / 8, count)),
       flow: (network) => {
         const result = solveFlow(memory.doubles, at(networks, network));

@@ -4,12 +4,13 @@ import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import { WRITER } from '../../model/compiled.ts';
 import { CLOCK, DRIFT, FAILURE, FAILURE_MODE, HEADER, TIMER, VARIABLE } from '../../model/codegen/memory.ts';
 import { at } from '../../core/at.ts';
+import { noiseOfVariable, placeOf } from '../../core/noise.ts';
 import type { Instance } from './instance.ts';
 import { Variants } from './variants.ts';
 
 interface InstalledFailure {
   readonly mode: number;
-  readonly drift: { readonly since: number; readonly rate: number } | undefined;
+  readonly drift: { readonly since: number; readonly rate: number; readonly place: number } | undefined;
 }
 
 export type SavedFailures = readonly (InstalledFailure & {
@@ -63,18 +64,29 @@ export class Values {
   }
 
   fail(variable: VariableId, kind: FailureKind, amount: number): void {
-    const { memory, exports } = this.#instance;
+    const { memory, exports, compiled } = this.#instance;
+    const { name, integrated } = at(this.#names.variables, variable);
+    const [cycle, seed] = [memory.integer(HEADER.cycle), memory.integer(HEADER.noiseSeed)];
     // The module can show readers a fixed number, or add a number to the true value. Each kind is put in those terms.
-    const { shown, rate }: { shown: number; rate?: number } = {
+    const {
+      shown,
+      rate,
+      place = 0,
+    }: { shown: number; rate?: number; place?: number } = {
       stuck: { shown: amount },
       frozen: { shown: this.read(variable) },
       bias: { shown: amount },
       drift: { shown: 0, rate: amount },
+      noise: {
+        shown: amount * noiseOfVariable(seed, name, cycle, compiled.timebase),
+        rate: amount,
+        place: placeOf(name),
+      },
     }[kind];
-    const fixed = at(this.#names.variables, variable).integrated ? FAILURE_MODE.held : FAILURE_MODE.fixed;
+    const fixed = integrated ? FAILURE_MODE.held : FAILURE_MODE.fixed;
     const mode = FAILURES[kind].followsTruth ? FAILURE_MODE.offset : fixed;
     const truth = mode === FAILURE_MODE.held ? shown : this.readActual(variable);
-    const drift = rate === undefined ? undefined : { since: memory.integer(HEADER.cycle), rate };
+    const drift = rate === undefined ? undefined : { since: place ? 0 : cycle, rate, place };
     this.#install(variable, { mode, drift }, truth, shown);
     this.#adapt(variable);
     exports.assign(variable, truth);
@@ -163,6 +175,7 @@ export class Values {
       memory.setInteger(entry + DRIFT.variable, variable);
       memory.setInteger(entry + DRIFT.since, drift.since);
       memory.setDouble(entry + DRIFT.rate, drift.rate);
+      memory.setDouble(entry + DRIFT.place, drift.place);
     }
     memory.setInteger(HEADER.drifts, count);
   }

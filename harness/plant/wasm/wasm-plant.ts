@@ -76,6 +76,10 @@ export class WasmPlant implements Plant {
     this.#values.command(variable, value, this.cycle + Number(!this.#timedChangesDue));
   }
 
+  seedNoise(seed: number): void {
+    this.#instance.memory.setInteger(HEADER.noiseSeed, seed);
+  }
+
   settle(): void {
     const { exports } = this.#instance;
     this.conditions.stale = true;

@@ -33,6 +33,10 @@ export class InterpretedPlant implements Plant {
     this.#do((reference) => reference.write(variable, value));
   }
 
+  seedNoise(seed: number): void {
+    this.#do((reference) => reference.seedNoise(seed));
+  }
+
   settle(): void {
     this.#do(settle);
   }

@@ -1,5 +1,6 @@
 import type { FailureKind } from '../../../harness/core/failures.ts';
 import type { CheckedPlant } from '../../../harness/model/check/plant.ts';
+import { noiseOfVariable } from '../../../harness/core/noise.ts';
 import { toSeconds, type Timebase } from '../../../harness/core/time.ts';
 import { PlantError } from '../../../harness/plant/plant.ts';
 import { inQueueOrder } from './order.ts';
@@ -15,10 +16,11 @@ interface Failure {
 
 /**
  * The executive of docs/models.md, sentence by sentence, as plainly as it can be written. It visits every cycle and
- * makes every run. It shares no code with the compiler or the compiled plant but the FLOW solver, which has its own oracle.
+ * makes every run. It shares no code with the compiler or the compiled plant but the FLOW solver and the source of noise, which have their own tests.
  */
 export class ReferencePlant {
   cycle = 0;
+  #seed = 0;
   readonly timebase: Timebase;
   readonly segments: ReferenceSegment[];
   /** All the arrays, end to end. */
@@ -72,7 +74,12 @@ export class ReferencePlant {
   fail(id: number, kind: FailureKind, given: number): void {
     const amount = kind === 'frozen' ? this.read(id) : given;
     this.#change(id, () => {
-      this.#failures.set(id, { kind, amount, began: this.cycle, offset: kind === 'bias' ? amount : 0 });
+      this.#failures.set(id, {
+        kind,
+        amount,
+        began: this.cycle,
+        offset: { bias: amount, noise: amount * this.#noiseOf(id) }[kind] ?? 0,
+      });
       if (this.#plant.variables[id].integrated) this.#truth[id] = amount;
     });
   }
@@ -104,10 +111,19 @@ export class ReferencePlant {
   #endStepOne(): void {
     this.#inStepOne = false;
     for (const [id, failure] of this.#failures) {
+      if (failure.kind === 'noise') this.#change(id, () => (failure.offset = failure.amount * this.#noiseOf(id)));
       if (failure.kind !== 'drift') continue;
       this.#change(id, () => (failure.offset = failure.amount * toSeconds(this.cycle - failure.began, this.timebase)));
     }
     for (const segment of this.segments) segment.beginCycle();
+  }
+
+  seedNoise(seed: number): void {
+    this.#seed = seed;
+  }
+
+  #noiseOf(id: number): number {
+    return noiseOfVariable(this.#seed, this.#plant.variables[id].name, this.cycle, this.timebase);
   }
 
   #change(id: number, make: () => unknown): void {

@@ -50,6 +50,7 @@ export class FailuresPane {
     ...KINDS.map(({ words, amount }) => option(words, amount?.keyword ?? '')),
   );
   readonly #amount = textInput('Amount', { placeholder: 'value', required: '' });
+  readonly #period = textInput('Period, if it comes and goes', { placeholder: 'every s', inputmode: 'decimal' });
   readonly #seconds = textInput('Seconds that it lasts', { placeholder: 'for s', inputmode: 'decimal' });
   readonly #list = el('ul', { class: 'rows', 'aria-label': 'Failures in force' });
   #rows = new Map<string, HTMLElement>();
@@ -67,7 +68,14 @@ export class FailuresPane {
       () => this.#fail(),
       el('div', { class: 'line' }, this.#name, this.#suggestions, this.#kind),
       this.#modeLine,
-      el('div', { class: 'line' }, this.#amount, this.#seconds, el('button', { class: 'danger' }, 'Fail')),
+      el(
+        'div',
+        { class: 'line' },
+        this.#amount,
+        this.#period,
+        this.#seconds,
+        el('button', { class: 'danger' }, 'Fail'),
+      ),
     );
     this.element = pane(
       'failures',
@@ -107,6 +115,7 @@ export class FailuresPane {
     const end = amount && (-amount.low > amount.high ? amount.low : amount.high);
     this.#kind.selectedIndex = FAILURE_KINDS.indexOf(kind);
     this.#amount.value = end === undefined ? '' : amountText(end, variable);
+    this.#period.value = '';
     this.#seconds.value = String(duration?.high ?? '');
     this.#suggest();
   }
@@ -116,15 +125,16 @@ export class FailuresPane {
     this.#suggestions.replaceChildren(...found.map(({ name, description = '' }) => option(description, name)));
     const { type, states = ON_OFF, unit } = this.#room.variables.get(this.#variableName) ?? {};
     const amountKind = KINDS[this.#kind.selectedIndex]?.amount?.kind ?? 'value';
-    const perSecond = { value: '', offset: '', rate: ' per s' }[amountKind];
+    const perSecond = { value: '', offset: '', rate: ' per s', sigma: '' }[amountKind];
     this.#amount.placeholder = type === 'D' ? states.join(' or ') : `${unit ?? 'value'}${perSecond}`;
     this.#amount.disabled = this.#kind.value === '';
   }
 
   async #fail(): Promise<void> {
     const how = this.#kind.value && ` ${this.#kind.value} ${this.#amount.value}`;
+    const period = this.#period.value.trim() && ` INTERMITTENT ${this.#period.value} SEC`;
     const lasting = this.#seconds.value.trim() && ` FOR ${this.#seconds.value} SEC`;
-    await this.#room.command(`FAIL <${this.#variableName}>${how}${lasting};`);
+    await this.#room.command(`FAIL <${this.#variableName}>${how}${period}${lasting};`);
   }
 
   #paint(): void {
@@ -139,10 +149,10 @@ export class FailuresPane {
     return el('li', { class: 'line' }, el('span', {}, el('code', {}, name), el('small')), reset);
   }
 
-  #tell({ name, kind, value, actual, scheduled }: Failure): string {
+  #tell({ name, kind, period, value, actual, scheduled }: Failure): string {
     const variable = this.#room.variables.get(name)!;
     const [seen, truth] = [formatValue(value, variable), formatValue(actual, variable)];
     const values = variable.role === 'physical' ? `is ${seen}` : `reads ${seen}, truly ${truth}`;
-    return `${kind}: ${values}${scheduled ? "; the test's own, which no reset ends" : ''}`;
+    return `${kind}${period === undefined ? '' : ', intermittent'}: ${values}${scheduled ? "; the test's own, which no reset ends" : ''}`;
   }
 }

@@ -163,13 +163,14 @@ function asPlainCommand(statement: Statement): PlainCommand | undefined {
         return { kind: 'set', sets, pulse: statement.pulse && constant(statement.pulse) };
       }
       case 'fail': {
-        const { variable, failure, amount, onset, duration } = statement;
+        const { variable, failure, amount, period, onset, duration } = statement;
         if (onset) return undefined;
         return {
           kind: 'fail',
           variable,
           failure,
           amount: amount && constant(amount),
+          period: period && constant(period),
           duration: duration && constant(duration),
         };
       }

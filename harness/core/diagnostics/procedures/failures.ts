@@ -1,20 +1,32 @@
 // The diagnostics of injected failures, and of reading true values in place of sensors.
 import { defineError, defineWarning } from '../../diagnostic.ts';
-import { FAILURE_KINDS, FAILURES, FIXED_KINDS } from '../../failures.ts';
+import { FAILURE_KINDS, FAILURES, FIXED_KINDS, nounOf, type FailureKind } from '../../failures.ts';
 
 const FIXED_FORMS = FIXED_KINDS.map((kind) => {
   const { amount } = FAILURES[kind];
   return `${kind} (${amount ? `${amount.keyword} a ${amount.kind}` : 'with no value'})`;
 }).join(' or ');
-const SENSOR_KINDS = FAILURE_KINDS.flatMap((kind) => (FAILURES[kind].followsTruth ? `a ${kind}` : [])).join(' or ');
+const SENSOR_KINDS = FAILURE_KINDS.flatMap((kind) => (FAILURES[kind].followsTruth ? nounOf(kind) : [])).join(' or ');
 
 export const impossibleFailure = defineError(
   'impossible-failure',
-  'A bias or drift is given to a variable that cannot have one.',
-  (name: string, failure: string, reason: string) => [
-    `<${name}> cannot have a ${failure}: ${reason}.`,
+  'A bias, a drift or noise is given to a variable that cannot have one.',
+  (name: string, failure: FailureKind, reason: string) => [
+    `<${name}> cannot have ${nounOf(failure)}: ${reason}.`,
     `It can only be ${FIXED_FORMS}. For ${SENSOR_KINDS}, fail a sensor that reads it.`,
   ],
+);
+
+export const notAboveZero = defineError(
+  'failure-range',
+  'The sigma of a noisy failure is negative, or the period of an intermittent one is 0.',
+  (clause: 'NOISY' | 'INTERMITTENT', written: string) =>
+    clause === 'NOISY'
+      ? [`A standard deviation cannot be negative, but ${written} is.`, 'Noise goes both ways, so leave the sign out.']
+      : [
+          `The period of INTERMITTENT must be above 0, but it is ${written}.`,
+          'The failure is there for the first half of each period, as in INTERMITTENT 2 SEC.',
+        ],
 );
 
 export const scheduledAtCountdown = defineError(

@@ -1,7 +1,7 @@
 // Checks the header statements of a campaign: `MAY FAIL`, `MAY VARY`, `TOLERATE`, `RUNS` and `ACCEPT`.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import type * as tree from '../../syntax/tree.ts';
-import type { VariableId } from '../../../model/check/variable.ts';
+import { hasNoise, type VariableId } from '../../../model/check/variable.ts';
 import { isRunnable } from '../directory.ts';
 import type { AcceptedRisk, CampaignHeader, OperatorHeader, Range } from '../header.ts';
 import { report, written, type Scope } from '../scope.ts';
@@ -42,12 +42,19 @@ export function checkCampaign(
     modes,
     operator,
     dispersions: [...checkDispersions(scopes), ...variedOperatorTime(scopes)],
+    ...(isNoisy(performed, modes) && { hasNoise: true }),
     tolerate: tolerated[0]?.count ?? 1,
     tolerateAt: tolerated[0]?.at ?? root.program.at,
     withoutScrub,
     runs: runs.length > 0 ? Math.max(...runs) : undefined,
     accepted,
   };
+}
+
+function isNoisy({ root, routines }: Performed, modes: CampaignHeader['modes']): boolean {
+  const failures = [...modes, ...routines.flatMap(statementsIn).filter((each) => each.kind === 'fail')];
+  const { names } = root.plant;
+  return failures.some(({ failure }) => failure === 'noise') || (names !== undefined && hasNoise(names));
 }
 
 export function checkAccepted(performed: Performed, operator: OperatorHeader): AcceptedRisk[] {

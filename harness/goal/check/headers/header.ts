@@ -1,6 +1,7 @@
 // Checks the header of the program that is run, together with what it takes from the programs that it performs.
 import * as problem from '../../../core/diagnostics/procedures.ts';
 import { nearest } from '../../../core/nearest.ts';
+import { MAX_NOISE_SEED } from '../../../core/noise.ts';
 import { DEFAULT_CYCLE, MAX_CYCLE, NEVER, MIN_CYCLE, timebaseOf, toCycles } from '../../../core/time.ts';
 import type * as tree from '../../syntax/tree.ts';
 import { isCampaignStatement } from '../directory.ts';
@@ -27,12 +28,14 @@ export function checkHeader(performed: Performed): Header {
   warnIfNothingJudged(performed, expect);
   const operator = checkOperator(performed);
   const accepted = checkAccepted(performed, operator);
+  const [noiseSeed] = performed.scopes.flatMap((each) => checkNoiseSeed(each) ?? []);
   const header: Header = {
     plant: scope.plant.names?.name ?? '',
     cycle,
     timeLimit: checkLength(scope, onlyOne(scope, 'timeLimit', 'TIME LIMIT'), cycleOrDefault),
     aftermath: aftermathOf(scope),
     leastAftermath: Math.max(0, ...performed.scopes.slice(1).map((each) => aftermathOf(each) ?? 0)),
+    ...(noiseSeed !== undefined && { noiseSeed }),
     expected: [...new Set(expect?.verdicts ?? (['go'] as const))],
     expectedReason: expect?.reason?.text,
     links: linksOf(performed),
@@ -55,6 +58,12 @@ function checkCycle(scope: Scope): number | undefined {
   if (!node || seconds === undefined || (seconds >= MIN_CYCLE && seconds <= MAX_CYCLE)) return seconds;
   const rule = `A cycle is from ${MIN_CYCLE * 1000} MSEC to ${MAX_CYCLE} SEC.`;
   return report(scope, problem.headerOutOfRange(node.time.at, written(scope, node), rule));
+}
+
+function checkNoiseSeed(scope: Scope): number | undefined {
+  const node = onlyOne(scope, 'noiseSeed', 'NOISE SEED');
+  if (!node || node.count <= MAX_NOISE_SEED) return node?.count;
+  return report(scope, problem.headerOutOfRange(node.at, written(scope, node), `A seed is at most ${MAX_NOISE_SEED}.`));
 }
 
 function checkLength(

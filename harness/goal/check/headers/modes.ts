@@ -6,7 +6,7 @@ import type { Variable } from '../../../model/check/variable.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { FailureMode, Range } from '../header.ts';
 import { report, type Scope } from '../scope.ts';
-import { checkAmount, failingOf, type Failing } from '../statements/failures.ts';
+import { checkAmount, checkPeriod, failingOf, type Failing } from '../statements/failures.ts';
 import { checkDuration, checkOnset } from '../values/time.ts';
 import { plantReference } from '../values/variables.ts';
 import { checkRange } from './constants.ts';
@@ -20,7 +20,7 @@ export function checkModes(scopes: readonly Scope[]): FailureMode[] {
   const modes = new Map<string, FailureMode>();
   for (const scope of scopes) {
     for (const mode of statementsOf(scope, 'mayFail').flatMap((statement) => checkStatement(scope, statement))) {
-      const key = JSON.stringify([mode.variable, mode.failure, mode.amount, mode.onset, mode.duration]);
+      const key = JSON.stringify([mode.variable, mode.failure, mode.amount, mode.period, mode.onset, mode.duration]);
       const first = modes.get(key) ?? mode;
       modes.set(key, {
         ...first,
@@ -44,6 +44,7 @@ function checkStatement(scope: Scope, statement: Statement): FailureMode[] {
   const example = targets.find((target) => target.kind === 'variable')?.name ?? 'V';
   const onset = checkRange(scope, statement.onset, (node) => checkOnset(scope, node, example));
   const duration = checkRange(scope, statement.duration, (node) => checkDuration(scope, node));
+  const periods = checkRange(scope, statement.period, (node) => checkPeriod(scope, node));
   const selected = select(scope, statement);
   reportObstacles(scope, statement, selected);
 
@@ -59,8 +60,16 @@ function checkStatement(scope: Scope, statement: Statement): FailureMode[] {
     const { failure, amount, words, perHour } = mode;
     const rate = perHour === undefined ? undefined : { perHour };
     const likelihood = probability === undefined ? rate : { probability };
-    return [{ variable, failure, amount, onset, duration: duration ?? declared?.duration, words, likelihood, at }];
+    const steady = { variable, failure, amount, onset, duration: duration ?? declared?.duration, likelihood, at };
+    if (!periods) return [{ ...steady, words }];
+    return periodsIn(periods).map((period) => ({ ...steady, period, words: words && `${words}, intermittent` }));
   });
+}
+
+/** A range of periods gives a mode for each end, and one for their geometric mean. */
+function periodsIn({ low, high }: Range): number[] {
+  const mean = Number(Math.sqrt(low * high).toPrecision(2));
+  return [...new Set([low, Math.min(high, Math.max(low, mean)), high])];
 }
 
 /** Checks the failure that the statement itself gives a variable. */

@@ -1,9 +1,9 @@
 // Writes the loop over cycles. In each cycle it makes the timed changes, lets the plant settle, and evaluates the
 // watches. It returns to JavaScript only when a watch changes or the time is up.
-import { NEVER } from '../../../core/time.ts';
+import { cyclesPerStatedCycle, NEVER, type Timebase } from '../../../core/time.ts';
 import type { BuildOptions } from '../../options.ts';
 import { ACTIVITY, DRIFT, HEADER, KEY, type Regions, VARIABLE, WATCH } from '../memory.ts';
-import { block, branch, branchIf, type Code, leaveWith, loop, repeatWhile, trap, when } from '../wasm/code.ts';
+import { block, branch, branchIf, choose, type Code, leaveWith, loop, repeatWhile, trap, when } from '../wasm/code.ts';
 import { f64, i32, i64, increase, plus, setBits, times, v128 } from '../wasm/instructions.ts';
 import type { Local, Locals } from '../wasm/locals.ts';
 import type { Callable, ModuleBuilder, Signature } from '../wasm/module.ts';
@@ -83,7 +83,8 @@ function queueDueNodes(locals: Locals, regions: Regions): Code {
   });
 }
 
-function updateDrifts(locals: Locals, regions: Regions, assign: Callable, cycleMicroseconds: number): Code {
+function updateDrifts(locals: Locals, regions: Regions, { assign, host }: Runtime, timebase: Timebase): Code {
+  const { cycleMicroseconds } = timebase;
   const index = locals.add('i32');
   const entry = times(index.get, DRIFT.size);
   const variable = i32.at(entry, regions.drifts + DRIFT.variable).get;
@@ -92,8 +93,11 @@ function updateDrifts(locals: Locals, regions: Regions, assign: Callable, cycleM
     i32.at(times(variable, VARIABLE.size), regions.variables + VARIABLE.address).get,
   );
   const age = secondsOf(i32.sub(cycle.get, i32.at(entry, regions.drifts + DRIFT.since).get), cycleMicroseconds);
+  const rate = f64.at(entry, regions.drifts + DRIFT.rate).get;
+  const place = f64.at(entry, regions.drifts + DRIFT.place).get;
+  const noise = host.NOISE(rate, place, f64.of(cyclesPerStatedCycle(timebase)));
   return repeatWhile(i32.lt(index.get, drifts.get), [
-    failure.amount.set(f64.mul(f64.at(entry, regions.drifts + DRIFT.rate).get, age)),
+    failure.amount.set(choose('f64', f64.ne(place, f64.of(0)), noise, f64.mul(rate, age))),
     assign(variable, failure.truth.get),
     busy.set(i32.of(1)),
     increase(index),
@@ -130,7 +134,7 @@ export function defineCycles(
   hooks: CycleHooks,
 ): void {
   const makeTimedChanges = module.export('makeTimedChanges', { params: [] }, (locals) => [
-    updateDrifts(locals, regions, runtime.assign, options.timebase.cycleMicroseconds),
+    updateDrifts(locals, regions, runtime, options.timebase),
     hooks.beforeTimers,
     visitTimers(locals, regions, runtime.visitTimer),
     queueDueNodes(locals, regions),

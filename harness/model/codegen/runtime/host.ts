@@ -18,6 +18,8 @@ const HOST_SIGNATURES = {
   ATAN2: BINARY,
   MOD: BINARY,
   power: BINARY,
+  /** Takes the sigma, the place, and the cycles for which a sample lasts. */
+  NOISE: { params: ['f64', 'f64', 'f64'], result: 'f64' },
   /** Takes the addresses of the order and the values, and the count. Says whether it changed anything. */
   sort: { params: ['i32', 'i32', 'i32'], result: 'i32' },
   /** Takes the number of a network, and gives a `FLOW_RESULT`. */

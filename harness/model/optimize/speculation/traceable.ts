@@ -17,7 +17,7 @@ function canTraceValue(value: Value): boolean {
     case 'element':
       return value.indexed === undefined;
     case 'call':
-      return value.name !== 'BAND' && value.name !== 'BOR' && value.name !== 'BXOR';
+      return !['BAND', 'BOR', 'BXOR', 'NOISE'].includes(value.name);
     case 'switch':
       return !hasPart(value.on, isCostly) && !hasPart(value.off, isCostly);
     case 'cell':
