@@ -1,7 +1,8 @@
 // A run from which other runs fork: the fault-free run, or one with a first failure or with values of `MAY VARY`.
 import { toCycles } from '../core/time.ts';
+import type { ScheduledFailure } from '../executive/controls.ts';
+import type { Simulation } from '../executive/simulation.ts';
 import type { CampaignHeader } from '../goal/check/header.ts';
-import type { VariableId } from '../model/check/variable.ts';
 import type { Prepared } from '../project/prepared.ts';
 import { Execution } from '../run/execution.ts';
 import { runProgram, type RunOptions, type FinishedRun } from '../run/run.ts';
@@ -11,6 +12,13 @@ import type { Fault, Scenario } from './trial.ts';
 
 /** A part of a run that takes less wall time than this is not worth a checkpoint. */
 const MIN_CHECKPOINT_MILLISECONDS = 0.05;
+/** A run with a first failure gets less room for checkpoints, since a worker keeps many such runs. */
+const CHECKPOINT_BYTES = { faultFree: 64 * 2 ** 20, faulted: 3 * 2 ** 20 };
+
+export interface ForkOptions extends RunOptions {
+  /** It is injected in place of the run's one fault, if it is known to have the same effect and begins later. */
+  readonly standIn?: ScheduledFailure | undefined;
+}
 
 export class BaseRun {
   readonly scenario: Scenario;
@@ -18,22 +26,31 @@ export class BaseRun {
   readonly forks: boolean;
   readonly #prepared: Prepared;
   readonly #header: CampaignHeader;
-  readonly #checkpoints = new Checkpoints();
+  readonly #checkpoints: Checkpoints;
   readonly #visited = new Set<number>();
 
   constructor(prepared: Prepared, scenario: Scenario, usesCheckpoints: boolean) {
     this.scenario = scenario;
     this.forks = usesCheckpoints && prepared.links.length === 0;
     this.#prepared = prepared;
+    this.#checkpoints = new Checkpoints(CHECKPOINT_BYTES[scenario.faults.length > 0 ? 'faulted' : 'faultFree']);
     this.#header = prepared.checked.header.campaign!;
   }
 
+  /** Gives its scenario with more faults. */
+  with(faults: readonly Fault[]): Scenario {
+    return { faults: [...this.scenario.faults, ...faults], values: this.scenario.values };
+  }
+
   /** Runs with more faults. `options.onStart` is called once the run stands before the first of them. */
-  run(faults: readonly Fault[], options: RunOptions): Promise<FinishedRun> {
-    const { values } = this.scenario;
-    const firstCycle = Math.min(...faults.map(({ onset }) => toCycles(onset, this.#prepared.timebase)));
+  run(faults: readonly Fault[], options: ForkOptions): Promise<FinishedRun> {
+    const { standIn } = options;
+    const { failures, slips } = injectionsOf(this.#header, { faults, values: [] });
+    const firstCycle = Math.min(
+      ...(standIn ? [standIn] : faults).map(({ onset }) => toCycles(onset, this.#prepared.timebase)),
+    );
     if (!this.forks || faults.length === 0 || firstCycle === 0) {
-      const all = injectionsOf(this.#header, { faults: [...this.scenario.faults, ...faults], values });
+      const all = injectionsOf(this.#header, this.with(faults));
       return runProgram(this.#prepared, { ...options, ...all });
     }
     return runProgram(this.#prepared, {
@@ -42,19 +59,18 @@ export class BaseRun {
       onStart: async (execution, signal) => {
         const { simulation } = execution;
         await this.#fastForward(execution, firstCycle - 1, signal);
-        const { failures, slips } = injectionsOf(this.#header, { faults, values });
-        if (!simulation.outcome) simulation.schedule(failures, slips);
+        if (!simulation.outcome) simulation.schedule(standIn ? [standIn] : failures, slips);
         await options.onStart?.(execution, signal);
       },
     });
   }
 
-  /** Gives what readers see of a variable just before an onset. The run must fork. */
-  async valueBefore(variable: VariableId, fault: Fault, options: RunOptions): Promise<number> {
+  /** Shows `look` a copy of this run at the end of a cycle, which it may spoil. The run must fork. */
+  async at<Seen>(cycle: number, options: RunOptions, look: (simulation: Simulation) => Seen): Promise<Seen> {
     const execution = new Execution(this.#prepared, { ...options, ...injectionsOf(this.#header, this.scenario) });
     try {
-      await this.#fastForward(execution, toCycles(fault.onset, this.#prepared.timebase) - 1, options.signal);
-      return execution.simulation.read(variable);
+      await this.#fastForward(execution, cycle, options.signal);
+      return look(execution.simulation);
     } finally {
       execution.release();
     }

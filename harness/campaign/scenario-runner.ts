@@ -5,8 +5,9 @@ import { compileProgram } from '../goal/bytecode/compile.ts';
 import type { Prepared } from '../project/prepared.ts';
 import { DEFAULT_TIMEOUT } from '../run/deadline.ts';
 import type { RunOptions, FinishedRun } from '../run/run.ts';
-import { BaseRun } from './base-run.ts';
+import { BaseRun, type ForkOptions } from './base-run.ts';
 import { resultOf, stoppedResult } from './observer.ts';
+import { MAX_GRIDS_IN_A_GROUP } from './plan/job.ts';
 import { FaultFreePath, type FirstCycles } from './plan/paths.ts';
 import { Surveyor } from './plan/survey.ts';
 import { Recent } from './recent.ts';
@@ -14,7 +15,7 @@ import { FAULT_FREE } from './space.ts';
 import type { Fault, Scenario, TrialResult, TrialSettings } from './trial.ts';
 
 /** Each keeps checkpoints. Jobs come in the order of their base runs, so few are needed at a time. */
-const BASES_KEPT = 3;
+const VARIED_BASES_KEPT = 3;
 
 interface FaultFree {
   readonly path: FaultFreePath;
@@ -31,7 +32,8 @@ export class ScenarioRunner {
   readonly prepared: Prepared;
   readonly #settings: TrialSettings;
   readonly #faultFreeBase: BaseRun;
-  readonly #bases = new Recent<BaseRun>(BASES_KEPT);
+  readonly #variedBases = new Recent<BaseRun>(VARIED_BASES_KEPT);
+  readonly #faultedBases = new Recent<BaseRun>(MAX_GRIDS_IN_A_GROUP);
   #faultFree: FaultFree | undefined;
 
   constructor(prepared: Prepared, settings: TrialSettings) {
@@ -43,7 +45,8 @@ export class ScenarioRunner {
   /** It keeps its checkpoints for later calls. */
   base(scenario: Scenario): BaseRun {
     if (scenario.faults.length + scenario.values.length === 0) return this.#faultFreeBase;
-    return this.#bases.get(JSON.stringify(scenario), () => this.newBase(scenario));
+    const kept = scenario.faults.length > 0 ? this.#faultedBases : this.#variedBases;
+    return kept.get(JSON.stringify(scenario), () => this.newBase(scenario));
   }
 
   newBase(scenario: Scenario): BaseRun {
@@ -71,23 +74,15 @@ export class ScenarioRunner {
     return (this.#faultFree = { path, sites: surveyor.sites });
   }
 
-  async run(base: BaseRun, faults: readonly Fault[], options: RunOptions): Promise<MadeRun> {
+  async run(base: BaseRun, faults: readonly Fault[], options: ForkOptions): Promise<MadeRun> {
     const { path } = await this.faultFree(options);
     const { outcome, first } = await this.#run(base, faults, options);
     if (outcome.stopped) return { result: stoppedResult(outcome.reason!), outcome, first };
-    const onsets = [...base.scenario.faults, ...faults].map(({ onset }) => onset);
-    const plain = resultOf(outcome);
-    const result = {
-      ...plain,
-      path: path.nameOf(first, [plain, ...plain.others]),
-      departure: path.departureOf(first, onsets.length > 0 ? Math.min(...onsets) : 0),
-      // Until its first failure, a run with no dispersion keeps to the fault-free clock.
-      filedAt: onsets.length + base.scenario.values.length > 1 ? onsets.map(path.clockFor(first)) : onsets,
-    };
+    const result = path.place(resultOf(outcome), first, base.with(faults));
     return { result, outcome, first };
   }
 
-  async #run(base: BaseRun, faults: readonly Fault[], options: RunOptions): Promise<Omit<MadeRun, 'result'>> {
+  async #run(base: BaseRun, faults: readonly Fault[], options: ForkOptions): Promise<Omit<MadeRun, 'result'>> {
     let first: FirstCycles;
     const onEnd = (simulation: Simulation) => void (first = simulation.firstCycles);
     return { outcome: await base.run(faults, { ...options, onEnd }), first: first! };

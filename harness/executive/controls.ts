@@ -38,6 +38,8 @@ export interface FailureRequest {
   readonly period?: number | undefined;
   /** With no duration, the failure is permanent. */
   readonly duration?: number | undefined;
+  /** It begins as it would be after this many seconds, so a drift has already come some way. */
+  readonly age?: number | undefined;
 }
 
 export interface ScheduledFailure extends FailureRequest {
@@ -135,6 +137,8 @@ export interface SimulationOptions {
 export interface RunLimits {
   /** Stop when this cycle has ended. The aftermath belongs to the procedure's last cycle, so this does not stop it. */
   readonly toCycle?: number | undefined;
+  /** Stop, as at `toCycle`, when a cycle has ended and the run has scrubbed. */
+  readonly toScrub?: boolean | undefined;
   /** Stop after about this many statements and cycles together, even in the middle of a cycle. */
   readonly budget?: number | undefined;
   /** Let this many statements start, and stop before the next. */

@@ -4,6 +4,8 @@ import type { Fingerprint } from '../plant/plant.ts';
 import type { Condition } from '../goal/check/condition.ts';
 import type { Countdown } from '../plant/countdown.ts';
 import type { AwaitedCondition } from './controls.ts';
+import type { Instruction } from '../goal/bytecode/instruction.ts';
+import { instructionsToCome } from './run/ahead.ts';
 import { awaitedConditions } from './run/awaited.ts';
 import { fingerprintOf } from './run/fingerprint.ts';
 import type { PlantNames, VariableId } from '../model/check/variable.ts';
@@ -13,7 +15,8 @@ import type { Location } from '../core/location.ts';
 import { DEFAULT_NOISE_SEED } from '../core/noise.ts';
 import type { Timebase } from '../core/time.ts';
 import { listenForInterrupts } from './changes/exchanges.ts';
-import { failuresInForce, scheduleFailure } from './changes/failures.ts';
+import { settle } from './changes/commands.ts';
+import { endFailure, failuresInForce, scheduleFailure } from './changes/failures.ts';
 import { requireVariable, validateCommand, validateScheduled } from './changes/validate.ts';
 import type {
   Exchange,
@@ -28,7 +31,7 @@ import type {
 } from './controls.ts';
 import type { DriverSnapshot } from '../plant/driver.ts';
 import type { Plant, Snapshot } from '../plant/plant.ts';
-import type { FailureInForce, LogEntry, Outcome, Prompt, StatementInfo } from './record.ts';
+import type { FailureInForce, LogEntry, Outcome, Prompt, StatementId, StatementInfo } from './record.ts';
 import { promptsOf, refusalOf } from './operator/prompts.ts';
 import { scheduleSlips } from './operator/slips.ts';
 import { finish, applyCommandNow, proceed } from './run/cycles.ts';
@@ -117,10 +120,18 @@ export class Simulation {
    * Runs until the verdict or a limit. To run in slices, write `while (simulation.run({ budget: 5000 }) === 'budget')
    * signal.throwIfAborted();`
    */
-  run({ toCycle = Infinity, budget = Infinity, statements = Infinity, breakpoints }: RunLimits = {}): Stop {
+  run({
+    toCycle = Infinity,
+    toScrub = false,
+    budget = Infinity,
+    statements = Infinity,
+    breakpoints,
+  }: RunLimits = {}): Stop {
     if (Number.isNaN(toCycle + Math.max(0, budget) + Math.max(0, statements)))
       throw new RangeError('A limit of a run is not a number');
-    return this.#drive((run) => proceed(run, { toCycle, budget: Math.max(1, budget), statements, breakpoints }));
+    return this.#drive((run) =>
+      proceed(run, { toCycle, toScrub, budget: Math.max(1, budget), statements, breakpoints }),
+    );
   }
 
   /** Runs to the end of the next cycle that has not ended. */
@@ -280,6 +291,25 @@ export class Simulation {
     return this.#run.plant.countdownState;
   }
 
+  /** Whether the run has scrubbed, and stands between two cycles of its safing or its wind-down. */
+  get isSafing(): boolean {
+    const { scrub, phase, aftermath } = this.#current.state;
+    return scrub !== null && phase === 'rest' && !aftermath;
+  }
+
+  /** Lists each instruction that may yet run, or whose condition is being watched. */
+  instructionsToCome(): Instruction[] {
+    return instructionsToCome(this.#run);
+  }
+
+  /** Ends the failures of these variables, scheduled or not. No statement gets a turn, so none should read them. */
+  endFailures(variables: readonly VariableId[]): void {
+    this.#drive((run) => {
+      for (const variable of variables) endFailure(run, variable);
+      settle(run);
+    });
+  }
+
   /** Lists the conditions that tasks and monitors now wait on, of those that `isWanted` picks. */
   awaited(isWanted: (condition: Condition) => boolean): AwaitedCondition[] {
     return awaitedConditions(this.#run, isWanted);
@@ -289,12 +319,15 @@ export class Simulation {
    * Two runs of one program with the same fingerprint go on alike, and end with the same verdict, path and margins.
    * `commanded` must hold each variable that may yet be commanded. It is undefined in the middle of a cycle, after
    * the procedure's end, with controllers, and for a plant that cannot tell.
+   *
+   * With the statements that are `toCome`, it ignores how the run came here. Two runs with the same such fingerprint do
+   * the same from now on, until a check fails.
    */
-  fingerprint(commanded: ReadonlySet<VariableId>): Fingerprint | undefined {
+  fingerprint(commanded: ReadonlySet<VariableId>, toCome?: readonly StatementId[]): Fingerprint | undefined {
     const run = this.#run;
     if (run.state.phase !== 'rest' || run.state.aftermath || run.hasControllers) return undefined;
     const plant = run.plant.fingerprint(commanded);
-    return plant && [...plant, fingerprintOf(run)];
+    return plant && [...plant, fingerprintOf(run, toCome)];
   }
 
   /** @throws RangeError if the plant has no snapshots, or controllers are attached, whose state is their own. */

@@ -75,8 +75,8 @@ export class PlantDriver implements Readings {
     if (this.#plainFailures) this.#plainFailures.noiseSeed = seed;
   }
 
-  fail(variable: VariableId, kind: FailureKind, amount: number): void {
-    this.#failures.begin(variable, kind, amount);
+  fail(variable: VariableId, kind: FailureKind, amount: number, since = this.cycle): void {
+    this.#failures.begin(variable, kind, amount, since);
   }
 
   endFailure(variable: VariableId): void {

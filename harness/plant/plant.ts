@@ -47,8 +47,11 @@ export interface Plant {
 
 /** Injects failures inside the plant, so that its own equations see them. */
 export interface Failures {
-  /** Replaces any failure of the variable. `amount` is the value, the offset, the rate per second or the sigma. */
-  begin(variable: VariableId, kind: FailureKind, amount: number): void;
+  /**
+   * Replaces any failure of the variable. `amount` is the value, the offset, the rate per second or the sigma. Its
+   * age is counted from the cycle `since`, which is the present one unless given.
+   */
+  begin(variable: VariableId, kind: FailureKind, amount: number, since?: number): void;
   end(variable: VariableId): void;
   /** The value that the variable would have without its failure. */
   readActual(variable: VariableId): number;

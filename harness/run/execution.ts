@@ -51,13 +51,13 @@ export class Execution {
    * Runs until the cycle has ended, or the run has, without holding up the event loop. How the run is sliced never
    * changes its outcome. The signal stops it between two slices, and it then rejects with the signal's reason.
    */
-  async runTo(toCycle: number, signal?: AbortSignal): Promise<void> {
+  async runTo(toCycle: number, signal?: AbortSignal, { toScrub }: Pick<RunLimits, 'toScrub'> = {}): Promise<void> {
     let budget = FIRST_BUDGET;
     let yielded = performance.now();
     for (;;) {
       signal?.throwIfAborted();
       const started = performance.now();
-      const stop = await this.run({ toCycle, budget }, signal);
+      const stop = await this.run({ toCycle, toScrub, budget }, signal);
       if (stop === 'ended' || stop === 'cycle') return;
       const now = performance.now();
 

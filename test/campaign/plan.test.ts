@@ -13,9 +13,9 @@ const LONG = 3_600_000;
 const LIST = DISCRETES.map((name) => `<${name}>`).join(', ');
 
 /** Gives the first `count` random plants whose fault-free run goes. */
-async function* soundPlants(header, count, seed) {
+async function* soundPlants(header, count, seed, options) {
   let left = count * EFFORT;
-  for (const files of randomPlants(header, 5 * left + 5, seed)) {
+  for (const files of randomPlants(header, 5 * left + 5, seed, options)) {
     const project = Project.fromFiles(files);
     const prepared = prepareGoal(project, undefined, { file: FILE }).program;
     const faultFree = await runProgram(prepared);
@@ -28,8 +28,10 @@ async function* soundPlants(header, count, seed) {
 
 async function sweep({ project, prepared }, pruning) {
   const cells = new Map();
-  const onCell = ({ scenario, departure, filedAt }, { verdict, statement, passed, path, time }) =>
-    cells.set(JSON.stringify(scenario), JSON.stringify({ verdict, statement, passed, path, time, departure, filedAt }));
+  const onCell = ({ scenario, departure, filedAt }, { verdict, statement, passed, path, time, coverage, margins }) => {
+    const ending = { verdict, statement, passed, path, time, departure, filedAt, coverage, margins };
+    cells.set(JSON.stringify(scenario), JSON.stringify(ending));
+  };
   const result = await runCampaign(project, prepared, { sweep: true, pruning, onCell });
   expect([result.incomplete, result.plan.decided]).toEqual([null, result.plan.cells]);
   return { ...result, cells };
@@ -45,11 +47,23 @@ describe('pruning gives each cell the ending of its own run', () => {
     ],
     ['two faults', 2, 'MAY FAIL <MAIN>, <SHUT> TO ANY; MAY FAIL <LA>, <LB> TO 20; TOLERATE 2 FAULTS;'],
     ['a dispersion', 1, 'MAY FAIL <BLOCK> TO ANY; MAY FAIL <LA> BY -4; MAY VARY <LEVEL> FROM 0 THRU 2;'],
+    [
+      'a slow safing',
+      2,
+      'MAY FAIL <LA>, <LB>, <LC> DRIFTING -3 THRU 3; MAY FAIL <LB>, <LC> TO 20 FOR 2 SEC; MAY FAIL <SHUT>, <DRAIN> TO ANY;',
+      { safesSlowly: true },
+    ],
+    [
+      'a second fault in a slow safing',
+      2,
+      'MAY FAIL <LA>, <LB>, <LC> TO 20; MAY FAIL <SHUT>, <DRAIN>, <MAIN> TO ON; TOLERATE 2 FAULTS;',
+      { safesSlowly: true },
+    ],
   ])(
     '%s',
-    async (_, count, header) => {
+    async (_, count, header, options) => {
       let pruned = 0;
-      for await (const plant of soundPlants(header, count, 1)) {
+      for await (const plant of soundPlants(header, count, 1, options)) {
         const [quick, plain] = [await sweep(plant, true), await sweep(plant, false)];
         const differing = [...plain.cells].filter(([cell, ending]) => quick.cells.get(cell) !== ending);
         const shown = differing.slice(0, 2).map(([cell, ending]) => [cell, ending, quick.cells.get(cell)]);

@@ -55,10 +55,21 @@ WAIT ${seconds(3)} SEC;
 TURN ON <DRAINCMD>;
 WAIT ${seconds(3)} SEC;`;
 
+/** Several polls that scrub at one time, and a safing that takes a while and reads some of the gauges. */
+const slowSafing = text`ON SCRUB BEGIN SEQUENCE; WAIT ${seconds(2)} SEC; TURN ON <DRAINCMD>;
+  VERIFY ${fc.oneof(text`${gauge} < 0.5`, fc.constant('<HIGH> IS OFF'))} WITHIN ${seconds(8)} SEC
+    ELSE ${fc.constantFrom('PRINT TEXT(Wet)', 'TURN ON <MAINCMD>', 'SCRUB TEXT(Wet)')};
+  ${maybe(fc.constant('IF <SHUT> IS OFF, TURN OFF <DRAINCMD> AND WAIT 3 SEC;'))} WAIT 1 SEC; END SEQUENCE;
+${maybe(text`FINALLY VERIFY ${fc.constantFrom('<LEVEL>', '<LC>')} < 9 WITHIN 2 SEC;`)}
+CONCURRENTLY BEGIN SEQUENCE; WAIT ${fc.integer({ min: 6, max: 9 })} SEC;
+  VERIFY <LA> < 15 ELSE SCRUB TEXT(A); VERIFY <LB> < 15 ELSE SCRUB TEXT(B); VERIFY <LC> < 15 ELSE SCRUB TEXT(C);
+END SEQUENCE;`;
+
 /** Draws the files of `count` projects. Each has the campaign `CASE`, with this header. */
-export function randomPlants(header, count, seed) {
-  const drawn = fc.sample(fc.noBias(fc.record({ model, procedure })), { seed, numRuns: count });
-  return drawn.map(({ model, procedure }) => ({
+export function randomPlants(header, count, seed, { safesSlowly = false } = {}) {
+  const withSafing = fc.tuple(procedure, slowSafing).map(([body, safing]) => body.replace('ON SCRUB', `${safing}\n$&`));
+  const arbitrary = fc.record({ model, procedure: safesSlowly ? withSafing : procedure });
+  return fc.sample(fc.noBias(arbitrary), { seed, numRuns: count }).map(({ model, procedure }) => ({
     'rig.model': model,
     'case.test.goal': `BEGIN PROGRAM (CASE); CYCLE ${CYCLE} SEC; AFTERMATH 1 MIN; RUNS 1;\n${header}\n${procedure}\nEND PROGRAM;`,
   }));

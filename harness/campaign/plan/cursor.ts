@@ -3,7 +3,7 @@
 import { remember } from '../../core/remember.ts';
 import type { FailureSpace } from '../space.ts';
 import type { Fault, Scenario } from '../trial.ts';
-import { sizeOf, type Bookmark, type Cells, type Gap, type Grid } from './job.ts';
+import { sizeOf, type Bookmark, type CellList, type Cells, type Gap, type Grid } from './job.ts';
 
 /** Each row is first tried at this many onsets that are spread over the run, so that a small budget samples all of it. */
 const SPREAD_ONSETS = 8;
@@ -14,7 +14,7 @@ const FINEST_SHARE = 1e-3;
 type Place = readonly [series: number, amount: number, onset: number];
 
 export class Cursor {
-  readonly #cells: Cells;
+  readonly #cells: Grid | CellList;
   readonly #space: FailureSpace;
   readonly #order: readonly Place[];
   readonly #size: number;
@@ -24,7 +24,7 @@ export class Cursor {
   #decided: number;
 
   constructor(cells: Cells, space: FailureSpace, bookmark: Bookmark | null) {
-    this.#cells = cells;
+    this.#cells = cells.kind === 'group' ? { kind: 'list', scenarios: cells.grids.flatMap(scenariosOf) } : cells;
     this.#space = space;
     this.#order = cells.kind === 'grid' ? orderOf(cells) : [];
     this.#size = sizeOf(cells);
@@ -40,7 +40,7 @@ export class Cursor {
     if (cells.kind === 'list') return cells.scenarios[this.#decided];
     const [place, gap] = [this.#order[this.#decided], this.#gaps.at(-1)];
     const fault = place ? faultAt(cells, place) : gap && this.#middleOf(gap);
-    return fault && { faults: [...cells.base.faults, fault], values: cells.base.values };
+    return fault && onTopOf(cells.base, fault);
   }
 
   /** It is null once every cell is decided. */
@@ -107,6 +107,10 @@ export class Cursor {
     return [...gaps.values()];
   }
 }
+
+const onTopOf = ({ faults, values }: Scenario, fault: Fault): Scenario => ({ faults: [...faults, fault], values });
+
+const scenariosOf = (grid: Grid) => orderOf(grid).map((place) => onTopOf(grid.base, faultAt(grid, place)));
 
 function faultAt({ mode, amounts, series }: Grid, [row, amount, onset]: Place): Fault {
   const { duration, onsets } = series[row]!;

@@ -18,7 +18,7 @@ export interface GridParts {
 }
 
 /** The result of a trial that asked for a survey. Its trace has the changes of the discretes that it watched. */
-export type SurveyedRun = Pick<TrialResult, 'survey' | 'trace'>;
+export type SurveyedRun = Pick<TrialResult, 'survey' | 'trace' | 'scrub' | 'end'>;
 
 const changesOf = memoize(({ trace }: SurveyedRun) =>
   groupBy(

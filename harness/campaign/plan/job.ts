@@ -25,7 +25,16 @@ export interface CellList {
   readonly scenarios: readonly Scenario[];
 }
 
-export type Cells = Grid | CellList;
+/** Second-order grids of one mode, whose base runs scrub at the same time and so may have the same safing. */
+export interface GridGroup {
+  readonly kind: 'group';
+  readonly grids: readonly Grid[];
+}
+
+/** A worker keeps checkpoints of this many base runs. */
+export const MAX_GRIDS_IN_A_GROUP = 64;
+
+export type Cells = Grid | GridGroup | CellList;
 
 /** Two faults that differ in one number and take different paths, with room for another between them. */
 export interface Gap {
@@ -79,5 +88,6 @@ export interface JobResult {
 /** Counts the cells that are planned, which leaves out those that halving adds. */
 export function sizeOf(cells: Cells): number {
   if (cells.kind === 'list') return cells.scenarios.length;
+  if (cells.kind === 'group') return cells.grids.reduce((sum, grid) => sum + sizeOf(grid), 0);
   return cells.amounts.length * cells.series.reduce((sum, { onsets }) => sum + onsets.length, 0);
 }

@@ -5,7 +5,7 @@ import { toCycles, toSeconds, type Timebase } from '../../core/time.ts';
 import type { StatementInfo } from '../../executive/record.ts';
 import type { Simulation } from '../../executive/simulation.ts';
 import { safingStatements } from '../coverage.ts';
-import type { Departure, TrialEnding } from '../trial.ts';
+import type { Departure, Fault, Scenario, TrialResult } from '../trial.ts';
 
 export type FirstCycles = Simulation['firstCycles'];
 
@@ -23,19 +23,34 @@ export class FaultFreePath {
     this.#safing = safingStatements(statements);
   }
 
+  /** Adds to a run's result where it lies beside the fault-free run. */
+  place(result: TrialResult, first: FirstCycles, { faults, values }: Scenario): TrialResult {
+    const onsets = faults.map(({ onset }) => onset);
+    return {
+      ...result,
+      path: this.nameOf(result),
+      departure: this.departureOf(first, faults),
+      // Until its first failure, a run with no dispersion keeps to the fault-free clock.
+      filedAt: onsets.length + values.length > 1 ? onsets.map(this.clockFor(first)) : onsets,
+    };
+  }
+
   /** Names a path by how the run ended, and by what it reached and tripped that the fault-free run did not. */
-  nameOf({ reached, tripped }: FirstCycles, endings: readonly TrialEnding[]): string {
-    let name = endings.map(({ verdict, location }) => `${verdict} ${location?.file}:${location?.line}`).join();
-    for (let id = 0; id < reached.length; id++) {
-      if (reached[id]! >= 0 && this.#first.reached[id]! < 0) name += ` ${id}`;
-      if (tripped[id]! >= 0 && this.#first.tripped[id]! < 0) name += ` !${id}`;
+  nameOf(result: TrialResult): string {
+    const { coverage, others } = result;
+    let name = [result, ...others]
+      .map(({ verdict, location }) => `${verdict} ${location?.file}:${location?.line}`)
+      .join();
+    for (let id = 0; id < coverage.length; id++) {
+      if (coverage[id] !== '0' && this.#first.reached[id]! < 0) name += ` ${id}`;
+      if (coverage[id] === '2' && this.#first.tripped[id]! < 0) name += ` !${id}`;
     }
     return hash('sha1', name, 'base64').slice(0, 10);
   }
 
-  /** Gives the first statement that reacted, at `since` or later. A violated `ALWAYS` is no reaction of the procedure. */
-  departureOf({ reached, tripped }: FirstCycles, since: number): Departure | null {
-    const from = toCycles(since, this.#timebase);
+  /** Gives the first statement that reacted once a fault had begun. A violated `ALWAYS` is no reaction of the procedure. */
+  departureOf({ reached, tripped }: FirstCycles, faults: readonly Fault[]): Departure | null {
+    const from = faults.length > 0 ? toCycles(Math.min(...faults.map(({ onset }) => onset)), this.#timebase) : 0;
     let [statement, earliest] = [-1, Infinity];
     // Safing begins in the cycle of the statement that called for it, and that statement is the one that reacted.
     const isSooner = (id: number, cycle: number) =>

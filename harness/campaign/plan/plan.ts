@@ -8,7 +8,16 @@ import { newTally, type Tally } from '../tally.ts';
 import type { Scenario, TrialResult } from '../trial.ts';
 import { gridOf, type GridParts, type SurveyedRun } from './grids.ts';
 import { sizeOf, type Bookmark, type Cells, type DecidedCell, type JobResult } from './job.ts';
-import { basesOf, noExamples, noteExample, pairOf, partnerCounts, partnersOf, type Examples } from './second-order.ts';
+import {
+  basesOf,
+  groupByScrub,
+  noExamples,
+  noteExample,
+  pairOf,
+  partnerCounts,
+  partnersOf,
+  type Examples,
+} from './second-order.ts';
 
 /** Cells that failed in the same way with the same modes. One of them stands for all. */
 export interface FailingCells {
@@ -71,10 +80,10 @@ export class Plan {
   ) {
     const plan = new Plan(parts, faultFree, coverage, state);
     const ends = dispersedEndsOf(parts.space);
-    plan.#addGrids(FAULT_FREE, faultFree, plan.#modes);
+    plan.#addGrids(FAULT_FREE, faultFree);
     if (ends.length > 0) plan.#add({ size: ends.length, cells: () => ({ kind: 'list', scenarios: ends }) });
     const surveys = plan.#modes.length > 0 ? await survey(ends) : [];
-    surveys.forEach((found, index) => plan.#addGrids(ends[index]!, found, plan.#modes));
+    surveys.forEach((found, index) => plan.#addGrids(ends[index]!, found));
     return plan;
   }
 
@@ -104,12 +113,19 @@ export class Plan {
       this.#cells -= size;
       if (size > 0) this.#add({ size, cells: () => ({ kind: 'list', scenarios: scenarios() }) });
     });
-    bases.forEach((base, index) => {
-      const reliedOn = influence.upstream(surveys[index]!.survey!.readings.flatMap(({ variables }) => variables));
+    const paths = bases.map((base, index) => {
+      const run = surveys[index]!;
+      const reliedOn = influence.upstream(run.survey!.readings.flatMap(({ variables }) => variables));
       reliedOn.delete(space.mode(base.faults[0]!.mode).variable);
-      const modes = this.#modes.filter((mode) => reliedOn.has(space.mode(mode).variable));
-      this.#addGrids(base, surveys[index]!, modes);
+      return { base, run, reliedOn };
     });
+    for (const group of groupByScrub(paths))
+      for (const mode of this.#modes) {
+        const relying = group.filter(({ reliedOn }) => reliedOn.has(space.mode(mode).variable));
+        const grids = () => relying.map(({ base, run }) => gridOf(this.#parts, mode, base, run));
+        const cells = (): Cells => ({ kind: 'group', grids: grids() });
+        if (relying.length > 0) this.#add({ size: sizeOf(cells()), cells });
+      }
   }
 
   workOf(task: number): { cells: Cells; bookmark: Bookmark | null } {
@@ -156,8 +172,8 @@ export class Plan {
       }));
   }
 
-  #addGrids(base: Scenario, survey: SurveyedRun, modes: readonly number[]): void {
-    for (const mode of modes) {
+  #addGrids(base: Scenario, survey: SurveyedRun): void {
+    for (const mode of this.#modes) {
       const cells = () => gridOf(this.#parts, mode, base, survey);
       this.#add({ size: sizeOf(cells()), cells });
     }

@@ -3,7 +3,8 @@
 import { groupBy } from '../../core/collections.ts';
 import type { FailureSpace } from '../space.ts';
 import type { Fault, Scenario, TrialResult } from '../trial.ts';
-import type { DecidedCell } from './job.ts';
+import type { SurveyedRun } from './grids.ts';
+import { MAX_GRIDS_IN_A_GROUP, type DecidedCell } from './job.ts';
 
 /** Up to this many runs get a second order of their own, before fewer things are taken to tell two of them apart. */
 const MAX_BASES = 64;
@@ -69,6 +70,14 @@ export function basesOf({ paths }: Examples): Scenario[] {
   const otherPhases = firstBy(({ phase }) => phase).filter(({ phase }) => !byPath.some((each) => each.phase === phase));
   const chosen = levels.find(({ length }) => length <= MAX_BASES) ?? [...byPath, ...otherPhases];
   return chosen.map(({ fault }) => ({ faults: [fault], values: [] }));
+}
+
+/** Puts together the runs that scrub at one time and end at one time, since one job can then share their safing. */
+export function groupByScrub<Path extends { readonly run: SurveyedRun }>(paths: readonly Path[]): Path[][] {
+  const alike = groupBy(paths, (path) => (path.run.scrub ? `${path.run.scrub.time} ${path.run.end}` : path));
+  return [...alike.values()].flatMap((group) => [
+    ...groupBy(group, (path) => Math.floor(group.indexOf(path) / MAX_GRIDS_IN_A_GROUP)).values(),
+  ]);
 }
 
 /** Lists the later modes that can fail together with this one. */

@@ -5,7 +5,7 @@ import type { VariableId } from '../../model/check/variable.ts';
 import type { BaseRun } from '../base-run.ts';
 import { Recent } from '../recent.ts';
 import type { MadeRun, ScenarioRunner } from '../scenario-runner.ts';
-import { commandedBy, failedBy } from './commanded.ts';
+import { disturbedBy, failedBy } from './commanded.ts';
 import { Cone } from './cone.ts';
 import { ReadChecker } from './read-record.ts';
 import { ReadRecorder } from './read-recorder.ts';
@@ -42,20 +42,10 @@ export class BaseRecords {
 
   async #record(base: BaseRun, signal: VariableId, options: RunOptions): Promise<SignalRecord | null> {
     const { checked: program, plant, names, timebase } = this.#runner.prepared;
-    const { modes, accepted, dispersions } = program.header.campaign!;
+    const { accepted } = program.header.campaign!;
     // Whether an `ACCEPT` lets a run go on depends on which variables have failed, and not only on what is read.
     if (failedBy(program).has(signal) || accepted.some(({ variables }) => variables.includes(signal))) return null;
-    const failed = base.scenario.faults.map(({ mode }) => modes[mode]!.variable);
-    const cone = new Cone(
-      plant.checked()!,
-      signal,
-      new Set([
-        ...commandedBy(program),
-        ...failedBy(program),
-        ...failed,
-        ...dispersions.map(({ variable }) => variable),
-      ]),
-    );
+    const cone = new Cone(plant.checked()!, signal, disturbedBy(program, base.scenario.faults));
     if (cone.outlets.includes(signal)) return null;
 
     const recorder = new ReadRecorder(cone, MAX_EFFORT);

@@ -15,6 +15,10 @@ import type { ReadRecord, Reads, Span } from './read-record.ts';
 
 const readBy = memoize((tree: Instruction | Condition) => variablesIn(tree));
 
+/** What a `PRINT` shows changes nothing, unless its arithmetic breaks a rule. */
+export const readsNothing = (instruction: Instruction): boolean =>
+  instruction.kind === 'print' && !nodesIn(instruction).some(({ kind }) => kind === 'arithmetic');
+
 /** A look that finds no change counts as 1. */
 const EFFORT_OF_A_SPAN = 8;
 
@@ -49,8 +53,7 @@ export class ReadRecorder implements ReadListener {
 
   beforeStatement(instruction: Instruction, locals: readonly number[], isSettled: boolean): void {
     if (!this.#isUsable || !this.simulation || !this.#touches(instruction)) return;
-    // What a `PRINT` shows changes nothing, unless its arithmetic breaks a rule.
-    if (instruction.kind === 'print' && !nodesIn(instruction).some(({ kind }) => kind === 'arithmetic')) return;
+    if (readsNothing(instruction)) return;
     this.#isUsable &&= isSettled;
     const condition = conditionOf(instruction);
     const others = condition ? variablesIn({ ...instruction, condition: null, until: null }) : readBy(instruction);
@@ -94,6 +97,11 @@ export class ReadRecorder implements ReadListener {
       end: aftermath ? toCycles(aftermath.from, this.simulation.timebase) : cycle,
       aftermath: aftermath && isExposed ? 'exposed' : this.#isUpstreamInAftermath ? 'upstream' : 'apart',
     };
+  }
+
+  /** Ends the record in a cycle after which nothing can read the cone. */
+  finishEarly(cycle: number): ReadRecord | undefined {
+    return this.#isUsable ? { cone: this.#cone, spans: this.#spans, end: cycle, aftermath: 'apart' } : undefined;
   }
 
   #add(span: Span): void {

@@ -2,16 +2,20 @@
 // first used leaves the plant just as one that sticks a minute before, so only one of the two runs is made to its end.
 import { createHash } from 'node:crypto';
 import { NEVER, toCycles, type Timebase } from '../../core/time.ts';
+import type { ScheduledFailure } from '../../executive/controls.ts';
+import type { Simulation } from '../../executive/simulation.ts';
 import type { VariableId } from '../../model/check/variable.ts';
-import type { Execution } from '../../run/execution.ts';
+import type { Fingerprint } from '../../plant/plant.ts';
 import type { Grid } from '../plan/job.ts';
-import type { Fault } from '../trial.ts';
 
 /** A run is compared at the next few marks, and from then on at ever fewer, which all runs have in common. */
 const FIRST_COMPARISONS = 2;
 const THINNING = 4;
 /** Past the last onset, the first comparison comes after this share of the time up to there. */
 const FIRST_LATE_SHARE = 1 / 256;
+
+export const digestOf = (fingerprint: Fingerprint): string =>
+  fingerprint.reduce((sum, part) => sum.update(part), createHash('sha1')).digest('base64');
 
 /** Remembers the states that the runs of one grid passed through. */
 export class Rejoins {
@@ -30,20 +34,19 @@ export class Rejoins {
     this.#marks = firsts.map((cycle) => cycle - 1).sort((a, b) => a - b);
   }
 
-  /** Takes the run some way. It gives the number of the result that the run will have, if it joins a known one. */
-  async follow(execution: Execution, { onset, duration }: Fault, signal: AbortSignal): Promise<number | undefined> {
-    const from = toCycles(onset, this.#timebase) + toCycles(duration ?? 0, this.#timebase);
+  /** Starts to follow a run, and gives the cycles at which it is to be compared. */
+  marksOf({ onset, duration = 0 }: Pick<ScheduledFailure, 'onset' | 'duration'>): Iterable<number> {
     this.#passed = [];
-    for (const mark of this.#marksFrom(from)) {
-      await execution.runTo(mark, signal);
-      const fingerprint = execution.simulation.fingerprint(this.#commanded);
-      if (!fingerprint) return undefined;
-      const state = fingerprint.reduce((sum, part) => sum.update(part), createHash('sha1')).digest('base64');
-      const known = this.#results.get(state);
-      if (known !== undefined) return known;
-      this.#passed.push(state);
-    }
-    return undefined;
+    return this.#marksFrom(toCycles(onset, this.#timebase) + toCycles(duration, this.#timebase));
+  }
+
+  /** Gives the number of the result that the run will have, if it has joined a known one. */
+  compare(simulation: Simulation): number | undefined {
+    const fingerprint = simulation.fingerprint(this.#commanded);
+    if (!fingerprint) return undefined;
+    const state = digestOf(fingerprint);
+    this.#passed.push(state);
+    return this.#results.get(state);
   }
 
   /** Says which result the run that was last followed came to. */

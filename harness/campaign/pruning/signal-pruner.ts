@@ -2,12 +2,12 @@
 // cells which left it at the same reading.
 import { FAILURES } from '../../core/failures.ts';
 import { remember } from '../../core/remember.ts';
-import { NEVER, toCycles, type Timebase } from '../../core/time.ts';
-import type { Outcome } from '../../executive/record.ts';
+import { NEVER, toCycles, toSeconds, type Timebase } from '../../core/time.ts';
+import type { ScheduledFailure } from '../../executive/controls.ts';
 import type { Fault } from '../trial.ts';
 import type { FailureMode } from '../../goal/check/header.ts';
 import type { Cone } from './cone.ts';
-import { ReadChecker, type Difference, type SignalFailure } from './read-record.ts';
+import { ReadChecker, type Difference, type ReadRecord, type SignalFailure } from './read-record.ts';
 import { ReadRecorder } from './read-recorder.ts';
 
 /** This many runs are kept for each point at which runs left the base run. */
@@ -24,19 +24,26 @@ export interface SignalRecord {
 }
 
 interface RecordedRun {
-  readonly from: number;
   readonly checker: ReadChecker;
   readonly result: number;
 }
 
-export type Pruning =
-  | { readonly endsAs: 'base' | number }
-  /** The cell needs a run. If there is a `recording`, that run is worth recording. */
-  | { readonly endsAs: undefined; readonly recording?: Recording };
+export type Pruning = { readonly endsAs: 'base' | number } | NeededRun;
+
+export interface NeededRun {
+  readonly endsAs: undefined;
+  /** It may take the fault's place in the run. */
+  readonly standIn?: ScheduledFailure;
+  /** It is present if the run is worth recording. */
+  readonly recording?: Recording | undefined;
+  /** The stand-in is only like the fault, so the cell must be tried again once this run is on record. */
+  readonly isProxy?: boolean;
+}
 
 export interface Recording {
   readonly recorder: ReadRecorder;
-  keep(outcome: Outcome, result: number): void;
+  /** Call it after the run, with the number of its result, even if it left no record. */
+  keep(record: ReadRecord | undefined, result: number): void;
 }
 
 export class SignalPruner {
@@ -52,22 +59,42 @@ export class SignalPruner {
     this.#timebase = timebase;
   }
 
+  /** Whether the model goes on to compute anything with memory from the signal. */
+  get feedsModel(): boolean {
+    return this.#base.cone.outlets.length > 0;
+  }
+
   /** `amount` is the fault's own or, if it freezes the signal, the value at which it does. */
-  try({ onset, duration }: Fault, amount: number): Pruning {
+  try({ onset, duration }: Fault, amount: number, { mayRecord = true } = {}): Pruning {
     const from = toCycles(onset, this.#timebase);
     const until = duration === null ? NEVER : from + Math.max(1, toCycles(duration, this.#timebase));
     const failure = { kind: this.#mode.failure, amount, from, until };
     const difference = this.#base.checker.firstDifference(failure, from);
     if (!difference) return { endsAs: 'base' };
     const rivals = remember(this.#runs, difference.cycle, () => []);
-    const twin = rivals.find((run) => !run.checker.firstDifference(failure, run.from));
+    const twin = rivals.find((run) => !run.checker.firstDifference(failure, difference.cycle));
     if (twin) {
       this.#unusedRecords--;
       return { endsAs: twin.result };
     }
-    return this.#isWorthRecording(difference)
-      ? { endsAs: undefined, recording: this.#record(failure, rivals) }
-      : { endsAs: undefined };
+    const standIn = this.#begunAt(difference.cycle, failure);
+    if (!mayRecord || !this.#isWorthRecording(difference)) return { endsAs: undefined, standIn };
+    if (failure.kind !== 'drift' || standIn.onset === 0)
+      return { endsAs: undefined, standIn, recording: this.#record(failure, rivals) };
+    // A drift wakes the plant and the recorder in every cycle. An offset does not, and it usually reads the same.
+    const offset = { kind: 'bias', amount: amount * standIn.age!, from, until } as const;
+    const recording = this.#record(offset, rivals);
+    return { endsAs: undefined, standIn: this.#begunAt(difference.cycle, offset), recording, isProxy: true };
+  }
+
+  /** Until it makes a difference, a failure leaves the run as it was. So it may as well begin then, at its proper age. */
+  #begunAt(cycle: number, { kind, amount, from, until }: SignalFailure): ScheduledFailure {
+    const { variable, at } = this.#mode;
+    const start = Math.max(from, Math.min(cycle, until - 1));
+    const seconds = (cycles: number) => toSeconds(cycles, this.#timebase);
+    const duration = until === NEVER ? undefined : seconds(until - start);
+    const failure = kind === 'frozen' ? 'stuck' : kind;
+    return { variable, failure, amount, onset: seconds(start), duration, age: seconds(start - from), at };
   }
 
   /** A drift crosses a limit that is watched all the time in a cycle of its own, which no other cell will share. */
@@ -79,12 +106,11 @@ export class SignalPruner {
   #record(failure: SignalFailure, rivals: RecordedRun[]): Recording {
     const { cone, isDiscrete } = this.#base;
     const recorder = new ReadRecorder(cone, MAX_EFFORT);
-    const keep = (outcome: Outcome, result: number) => {
+    const keep = (record: ReadRecord | undefined, result: number) => {
       this.#unusedRecords++;
-      const record = recorder.finish(outcome);
       const checker = record && new ReadChecker(record, this.#timebase, isDiscrete);
       if (!checker?.covers(failure)) return;
-      rivals.unshift({ from: failure.from, checker, result });
+      rivals.unshift({ checker, result });
       rivals.length = Math.min(rivals.length, MAX_RIVALS);
     };
     return { recorder, keep };

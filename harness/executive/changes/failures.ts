@@ -58,6 +58,11 @@ export function resetFailures(run: Run, variables: readonly VariableId[] | 'all'
   }
 }
 
+/** Ends a failure from outside, whether or not it was scheduled. */
+export function endFailure(run: Run, variable: VariableId): void {
+  if (run.state.failures.has(variable)) end(run, variable, 'reset', null);
+}
+
 /** Ends the failures that expire in this cycle, and lets the intermittent ones come and go. */
 export function endDueFailures(run: Run): void {
   const { plant } = run;
@@ -86,7 +91,7 @@ export function failuresInForce(run: Run): FailureInForce[] {
 }
 
 function begin(run: Run, request: FailureRequest, scheduled: boolean, statement: StatementId | null): void {
-  const { variable, failure: kind, amount = 0, period, duration } = request;
+  const { variable, failure: kind, amount = 0, period, duration, age = 0 } = request;
   const { name, type, unit, states } = run.variable(variable);
   const ends = duration === undefined ? null : run.plant.cycle + Math.max(1, run.cycles(duration));
   const record: FailureInForce = {
@@ -108,7 +113,7 @@ function begin(run: Run, request: FailureRequest, scheduled: boolean, statement:
   run.state.failures.set(variable, { record, ends: ends ?? NEVER, ...(intermittent && { intermittent }) });
   run.state.everFailed.add(variable);
   if (statement !== null) run.state.injected.add(statement);
-  run.plant.fail(variable, kind, amount);
+  run.plant.fail(variable, kind, amount, run.plant.cycle - run.cycles(age));
   run.emit?.({ kind: 'failureBegan', failure: record }, statement);
 }
 

@@ -1,5 +1,6 @@
 // Describes all that decides how a run goes on, so that a campaign can tell when two runs have come to the same state.
 import { remember } from '../../core/remember.ts';
+import type { StatementId } from '../record.ts';
 import { keepMargin, keepSlack } from '../turns/always.ts';
 import type { Run } from './run.ts';
 import type { Activation, Monitor, Origin, RunState, Task } from './state.ts';
@@ -111,8 +112,17 @@ const PARTS: Readonly<Record<keyof RunState, Part | null>> = {
   checked: null,
 };
 
-/** The run must stand between two cycles, before its aftermath, and have no controllers. */
-export function fingerprintOf(run: Run): string {
+/** These tell how the run came here, and matter from now on only if a check fails, or for a statement that is to come. */
+const PAST: readonly (keyof RunState)[] = ['everFailed', 'reached', 'tripped', 'decided', 'scrub'];
+
+const ALL_PARTS = Object.values(PARTS);
+const PRESENT_PARTS = ALL_PARTS.filter((part) => !PAST.some((name) => PARTS[name] === part));
+
+/**
+ * The run must stand between two cycles, before its aftermath, and have no controllers. Given the statements that are
+ * `toCome`, it leaves out what the run has done at all others.
+ */
+export function fingerprintOf(run: Run, toCome?: readonly StatementId[]): string {
   const { state } = run;
   const [margins, slack] = [new Map(state.margins), new Map(state.slack)];
   for (const invariant of state.invariants) {
@@ -120,6 +130,13 @@ export function fingerprintOf(run: Run): string {
     keepSlack(run, slack, invariant);
   }
   const writer = new Writer();
-  const parts = Object.values(PARTS).map((part) => part?.(state, writer, run.plant.cycle));
+  const parts = (toCome ? PRESENT_PARTS : ALL_PARTS).map((part) => part?.(state, writer, run.plant.cycle));
+  if (toCome) {
+    const { reached, tripped, decided, scrub } = state;
+    const done = toCome.map(
+      (id) => Number(reached[id]! > 0) + 2 * Number(tripped[id]! > 0) + 4 * Number(decided.has(id)),
+    );
+    parts.push(done.join(''), scrub !== null);
+  }
   return JSON.stringify([parts, Array.from(margins, ([statement, least]) => [statement, least?.margin]), [...slack]]);
 }

@@ -21,6 +21,7 @@ import { beginWindDown } from './wind-down.ts';
 /** What is left of a caller's `RunLimits`. */
 export interface RemainingLimits {
   readonly toCycle: number;
+  readonly toScrub?: boolean;
   budget: number;
   statements: number;
   readonly breakpoints: ReadonlySet<StatementId> | undefined;

@@ -52,9 +52,9 @@ export class PlainFailures implements Failures {
     else this.inForce.set(variable, { ...failure, commanded: value });
   }
 
-  begin(variable: VariableId, kind: FailureKind, amount: number): void {
+  begin(variable: VariableId, kind: FailureKind, amount: number, since = this.#plant.cycle): void {
     const commanded = this.#names.variables[variable]!.computed ? undefined : this.readActual(variable);
-    this.inForce.set(variable, { kind, amount, since: this.#plant.cycle, atOnset: this.read(variable), commanded });
+    this.inForce.set(variable, { kind, amount, since, atOnset: this.read(variable), commanded });
   }
 
   end(variable: VariableId): void {

@@ -63,7 +63,7 @@ export class Values {
     }
   }
 
-  fail(variable: VariableId, kind: FailureKind, amount: number): void {
+  fail(variable: VariableId, kind: FailureKind, amount: number, since: number): void {
     const { memory, exports, compiled } = this.#instance;
     const { name, integrated } = at(this.#names.variables, variable);
     const [cycle, seed] = [memory.integer(HEADER.cycle), memory.integer(HEADER.noiseSeed)];
@@ -86,7 +86,7 @@ export class Values {
     const fixed = integrated ? FAILURE_MODE.held : FAILURE_MODE.fixed;
     const mode = FAILURES[kind].followsTruth ? FAILURE_MODE.offset : fixed;
     const truth = mode === FAILURE_MODE.held ? shown : this.readActual(variable);
-    const drift = rate === undefined ? undefined : { since: place ? 0 : cycle, rate, place };
+    const drift = rate === undefined ? undefined : { since: place ? 0 : since, rate, place };
     this.#install(variable, { mode, drift }, truth, shown);
     this.#adapt(variable);
     exports.assign(variable, truth);

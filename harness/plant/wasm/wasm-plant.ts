@@ -34,9 +34,9 @@ export class WasmPlant implements Plant {
   #timedChangesDue = true;
 
   readonly failures: Failures = {
-    begin: (variable, kind, amount) => {
+    begin: (variable, kind, amount, since = this.cycle) => {
       this.conditions.stale = true;
-      this.#values.fail(variable, kind, amount);
+      this.#values.fail(variable, kind, amount, since);
     },
     end: (variable) => {
       this.conditions.stale = true;

@@ -114,7 +114,11 @@ const bookmark = z.strictObject({
 } satisfies Fields<Bookmark>);
 
 const job = z.strictObject({
-  cells: z.union([grid, z.strictObject({ kind: z.literal('list'), scenarios: z.array(scenario) })]),
+  cells: z.union([
+    grid,
+    z.strictObject({ kind: z.literal('group'), grids: z.array(grid) }),
+    z.strictObject({ kind: z.literal('list'), scenarios: z.array(scenario) }),
+  ]),
   bookmark: bookmark.nullable(),
   timeLimit: z.number().positive(),
   maxRuns: index,

@@ -1,0 +1,25 @@
+// Finds all that a run may still do, from where its tasks stand and what it has armed or registered.
+import type { Address, Instruction } from '../../goal/bytecode/instruction.ts';
+import { instructionsAhead } from '../../goal/bytecode/reach.ts';
+import { present, type Run } from './run.ts';
+import type { Origin, Task } from './state.ts';
+
+/** Lists each instruction that may yet start or finish, and each whose condition is being watched. */
+export function instructionsToCome(run: Run): Instruction[] {
+  const { code, main, tasks, monitors, invariants, safing, finals, finalsAhead, scheduled } = run.state;
+  // Each frame but the last is in a `PERFORM`, and goes on after it.
+  const resumesAt = ({ frames }: Task) =>
+    frames.map(({ address }, depth) => address + Number(depth < frames.length - 1));
+  const armed = monitors.flatMap(({ origin, released }) => (released ? [] : origin));
+  const withActions: Origin[] = [...armed, ...safing, ...finals, ...scheduled.map(({ origin }) => origin)];
+  const starts = [...[main, ...tasks].flatMap(resumesAt), ...withActions.map(({ address }) => address + 1)];
+  const alone: Address[] = [...armed, ...invariants.map(({ origin }) => origin)].map(({ address }) => address);
+
+  // The wind-down makes up for a `FINALLY` that was skipped, and for the assignments before it.
+  for (const { address, activation } of finalsAhead) {
+    const step = run.instruction(address);
+    starts.push(step.kind === 'perform' ? present(code.routines[step.routine]).entry : address + 1);
+    alone.push(address, ...present(code.routines[activation.routine]).assignments);
+  }
+  return [...instructionsAhead(code, starts), ...alone.map((address) => run.instruction(address))];
+}
