@@ -59,6 +59,8 @@ export interface TestSummary {
   /** Null if there was no run to its end. */
   readonly timeline: Timeline | null;
   readonly why: readonly Cause[];
+  /** The name of the file that has its as-run log, if one was written. */
+  readonly asRun?: string;
   /** Only a test that has controllers has this. */
   readonly lockstep?: Lockstep;
 }

@@ -30,6 +30,12 @@ export function element(name: string, attributes: Attributes, ...content: Conten
   return { markup: `<${name}${written.join('')}>${render(content)}</${name}>` };
 }
 
+/** `html('p.note', ...)` is a `<p class="note">`. */
+export function html(selector: string, ...content: Content[]): Markup {
+  const [name, ...classes] = selector.split('.');
+  return element(name!, { class: classes.join(' ') || undefined }, content);
+}
+
 function render(content: Content): string {
   if (!content) return '';
   if (typeof content === 'string') return escapeMarkup(content);

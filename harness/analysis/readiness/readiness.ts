@@ -73,6 +73,8 @@ export interface TestRow {
   readonly seconds: number;
   /** The path of its page in the Allure report, relative to the report's folder. */
   readonly link: string | null;
+  /** The path of its as-run log, from the same folder. A test that never came to a verdict has none. */
+  readonly asRun?: string | undefined;
 }
 
 /** A tagged check for which there is no evidence. */
@@ -312,3 +314,5 @@ export function reason(code: ReasonCode, message: string, rest: Partial<Reason> 
 export function isOpen({ status }: FindingRow): boolean {
   return status === 'new' || status === 'known';
 }
+
+export const AS_RUN_FOLDER = 'as-run';

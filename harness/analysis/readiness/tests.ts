@@ -5,7 +5,7 @@ import { countOf } from '../../core/words.ts';
 import type { TestSummary } from '../summary.ts';
 import { formatChain, likeliestChains } from '../why/cause.ts';
 import { placeOf, testKey, type Evidence, type JudgedTest, type PlannedTest, type TestReport } from './evidence.ts';
-import { linkTo, reason, type Reason, type ReasonCode, type TestRow } from './readiness.ts';
+import { AS_RUN_FOLDER, linkTo, reason, type Reason, type ReasonCode, type TestRow } from './readiness.ts';
 import { judgeScriptTests } from './script-tests.ts';
 import type { Statements } from './statements.ts';
 
@@ -37,6 +37,7 @@ export function judgeTests(
       error: status === 'passed' ? null : (report?.error ?? reasons[0]?.message ?? null),
       seconds: report?.seconds ?? 0,
       link: linkTo(evidence.allureIds?.get(key)),
+      asRun: summary?.asRun && `${AS_RUN_FOLDER}/${summary.asRun}`,
     };
     const about = (each: Reason) => ({ ...each, subject: test.name, test: key, at: each.at ?? row.at });
     return { row, reasons: reasons.map(about), summary, campaign };

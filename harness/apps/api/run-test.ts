@@ -22,6 +22,8 @@ import type { Cause } from '../../analysis/why/cause.ts';
 import { formatMoment } from '../../analysis/wording.ts';
 import { DEFAULT_TIMEOUT, withDeadline } from '../../run/deadline.ts';
 import { failureAt, failureOfRun, failureOfSources, type TestFailure } from './test-failure.ts';
+import { AsRunRecorder } from '../../analysis/paper/as-run.ts';
+import { saveAsRun } from './save-as-run.ts';
 import { checkShorterSteps } from './shorter-steps.ts';
 import type { ReadyTest, TestOptions, TestResult } from './test-types.ts';
 
@@ -46,12 +48,19 @@ async function runProgramTest(ready: ReadyTest, options: TestOptions): Promise<T
   const { project, test, prepared } = ready;
   const isFull = options.detail === 'full';
   let recorder: Recorder | undefined;
+  let asRun: AsRunRecorder | undefined;
   const listening: SimulationOptions = {
-    onEvent: (event) => recorder?.take(event),
-    wantsCheck: (task, statement, margin) => recorder?.wantsCheck(task, statement, margin) ?? true,
+    onEvent(event) {
+      recorder?.take(event);
+      asRun?.take(event);
+    },
+    wantsCheck: (...check) => (recorder?.wantsCheck(...check) ?? true) || (asRun?.wantsCheck(...check) ?? false),
   };
   const { timeout = DEFAULT_TIMEOUT, signal } = options;
-  const onStart = ({ simulation }: Execution) => void (recorder = new Recorder(simulation.statements));
+  const onStart = ({ simulation }: Execution) => {
+    recorder = new Recorder(simulation.statements);
+    if (options.asRun !== undefined) asRun = new AsRunRecorder(project, prepared.checked, simulation);
+  };
   const result = await runProgram(prepared, {
     isTest: true,
     timeout,
@@ -92,6 +101,7 @@ async function runProgramTest(ready: ReadyTest, options: TestOptions): Promise<T
     ...(recording ? findingsOf(outcome, recording) : { ...NO_FINDINGS, ...requirementsOf(outcome) }),
     why,
     ...(lockstep && { lockstep }),
+    ...(asRun && { asRun: saveAsRun(options.asRun!, test, asRun.finish(outcome)) }),
   };
   return { summary, outcome, recording, attachments, failure };
 }

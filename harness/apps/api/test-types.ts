@@ -14,6 +14,8 @@ export interface TestOptions extends Deadline {
   readonly detail?: 'brief' | 'full' | undefined;
   /** With `full`, how many of each test's thinnest margins to plot. Each costs a rerun. */
   readonly marginPlots?: number | undefined;
+  /** With `full`, the folder in which the as-run log of each test is saved. */
+  readonly asRun?: string | undefined;
   readonly campaigns?: CampaignSettings | undefined;
 }
 

@@ -19,6 +19,7 @@ export const COMMANDS: readonly (readonly [name: string, summary: string, load: 
   ['mutate', 'break the procedures on purpose, and list what no test notices', () => import('./commands/mutate.ts')],
   ['worker', "make the runs of other machines' campaigns", () => import('./commands/worker.ts')],
   ['list', "list the project's variables, failure modes, tests or requirements", () => import('./commands/list.ts')],
+  ['print', 'write a procedure as a checklist to review and sign', () => import('./commands/print.ts')],
   ['compare', 'compare a model with a recording of the real plant', () => import('./commands/compare.ts')],
   ['lsp', 'serve an editor, by the Language Server Protocol', () => import('./commands/lsp.ts')],
   ['profile', 'find where a slow run spends its time', () => import('./commands/profile.ts')],

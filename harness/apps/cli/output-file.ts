@@ -26,21 +26,32 @@ export function writeWhole(
 
 /** Opens a draft of the file for `use`, and deletes it afterwards unless that has committed it. */
 export async function withDraft(path: string, use: (file: AtomicFile) => Promise<void> | void): Promise<void> {
+  const file = openDraft(path);
+  try {
+    await use(file);
+  } catch (error) {
+    throw explainWriteError(path, error);
+  } finally {
+    file.discard();
+  }
+}
+
+export function openDraft(path: string): AtomicFile {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    const file = new AtomicFile(path, { draft: `${path}.${process.pid}.partial` });
-    try {
-      await use(file);
-    } finally {
-      file.discard();
-    }
+    return new AtomicFile(path, { draft: `${path}.${process.pid}.partial` });
   } catch (error) {
-    if (!(error instanceof Error && 'syscall' in error && 'code' in error)) throw error;
-    throw new UsageError(
-      `Cannot write ${path} (${String(error.code)}).`,
-      'Name a file in a folder that can be written to.',
-    );
+    throw explainWriteError(path, error);
   }
+}
+
+/** Turns an error of the file system into one for the user, and leaves any other as it is. */
+export function explainWriteError(path: string, error: unknown): unknown {
+  if (!(error instanceof Error && 'syscall' in error && 'code' in error)) return error;
+  return new UsageError(
+    `Cannot write ${path} (${String(error.code)}).`,
+    'Name a file in a folder that can be written to.',
+  );
 }
 
 export function requireEnding(flag: string, file: string | undefined, endings: readonly string[]): void {

@@ -18,6 +18,7 @@ import { csvWriter } from '../../formats/trace/csv.ts';
 import { variablesMatching, variablesUsedBy, writeTrace } from '../../analysis/trace/trace.ts';
 import { vcdWriter } from '../../formats/trace/vcd.ts';
 import type { Cause } from '../../analysis/why/cause.ts';
+import { AsRunFile } from './as-run-file.ts';
 import type { Context } from './context.ts';
 import { recordDataLinks } from '../../analysis/trace/data-links.ts';
 import { LinkRecorder } from '../../links/wires/recorder.ts';
@@ -27,6 +28,7 @@ import { definePcmOptions, pcmFormatOf, type PcmOptions } from './pcm-options.ts
 export interface EvidenceOptions extends PcmOptions {
   readonly trace?: string;
   readonly plot?: string;
+  readonly asRun?: string;
   readonly timeline?: string;
   readonly vars?: readonly string[];
 }
@@ -39,6 +41,7 @@ export function defineEvidenceOptions(command: Command): void {
   command
     .option('--trace <file>', 'write variables against time, as .csv or .vcd, or the data links as .ch10')
     .option('--plot <file>', 'draw the check that decided the run, or else variables, as .svg')
+    .option('--as-run <file>', 'log every command, check and answer, as .html to sign or as .csv')
     .option('--timeline <file>', 'draw the whole run, as .svg')
     .option('--vars <names>', "which variables, as in LEVEL,LV1:* (default: the program's own)", names);
   definePcmOptions(command);
@@ -51,6 +54,7 @@ export class RunEvidence {
   readonly #options: EvidenceOptions;
   readonly #variables: readonly VariableId[];
   readonly #links: LinkRecorder | undefined;
+  readonly #asRun: AsRunFile | undefined;
   #recorder: Recorder | undefined;
 
   /** Refuses bad options before anything has run. */
@@ -73,6 +77,10 @@ export class RunEvidence {
     if (vars?.length === 0) throw new UsageError('--vars names no variable.', 'List them, as in --vars LEVEL,VALVE.');
     if (plot !== undefined && timeline !== undefined && context.resolve(plot) === context.resolve(timeline))
       throw new UsageError('--plot and --timeline name the same file.', 'Give each a file of its own.');
+    const asRun = options.asRun === undefined ? undefined : context.resolve(options.asRun);
+    if (trace !== undefined && asRun === context.resolve(trace))
+      throw new UsageError('--trace and --as-run name the same file.', 'Give each a file of its own.');
+    this.#asRun = asRun === undefined ? undefined : new AsRunFile(asRun, project, prepared.checked);
     this.#variables = vars
       ? [...new Set(vars.flatMap((pattern) => find(pattern, prepared)))]
       : variablesUsedBy(prepared.checked);
@@ -86,18 +94,23 @@ export class RunEvidence {
   /** With `--json` and no file to write, a run needs no listener, and is quicker without. */
   get isWanted(): boolean {
     const { trace, plot, timeline } = this.#options;
-    return !this.#context.options.json || (trace ?? plot ?? timeline) !== undefined;
+    return !this.#context.options.json || (trace ?? plot ?? timeline ?? this.#asRun) !== undefined;
   }
 
   /** Call this before the simulation's first cycle. */
-  listenTo({ statements }: Simulation): void {
-    if (this.isWanted) this.#recorder = new Recorder(statements);
+  listenTo(simulation: Simulation): void {
+    if (this.isWanted) this.#recorder = new Recorder(simulation.statements);
+    this.#asRun?.listenTo(simulation);
   }
 
-  readonly onEvent = (event: RunEvent): void => this.#recorder?.take(event);
+  readonly onEvent = (event: RunEvent): void => {
+    this.#recorder?.take(event);
+    this.#asRun?.onEvent(event);
+  };
 
   /** Writes the files, and gives the causes behind a run that did not pass. */
   async finish(outcome: FinishedRun): Promise<Cause[]> {
+    this.#asRun?.finish(outcome);
     if (!this.#recorder) return [];
     const { trace, plot, timeline, vars } = this.#options;
     const recording = this.#recorder.finish(outcome);

@@ -13,7 +13,7 @@ import type {
 import { countOf } from '../../core/words.ts';
 import { isSelected } from '../../goal/check/headers/targets.ts';
 import { quote } from '../../goal/syntax/quote.ts';
-import { commentAbove } from './comments.ts';
+import { commentAbove } from '../../core/syntax/text/comments.ts';
 import { copiesIn, copyKey, occurrenceOf, variableKey, walk, type Occurrence } from './occurrence.ts';
 
 /** The hover of a pattern or a role names at most this many of its variables. */

@@ -6,7 +6,7 @@ import { ROUTINES } from '../../model/check/routines.ts';
 import type { Project } from '../../project/project.ts';
 import type { Name, Segment } from '../../model/syntax/tree.ts';
 import { forEachNode, type SyntaxNode } from '../../model/syntax/walk.ts';
-import { commentAbove } from './comments.ts';
+import { commentAbove } from '../../core/syntax/text/comments.ts';
 import { copiesIn, copyKey, occurrenceOf, variableKey, type Occurrence } from './occurrence.ts';
 import { signatureOf, type Systems } from './systems.ts';
 

@@ -4,7 +4,7 @@ import { loadProject } from '../../project/load.ts';
 import { packageVersion } from '../../project/package.ts';
 import type { Project } from '../../project/project.ts';
 import type { Evidence, InfrastructureError, Plan, TestReport } from '../../analysis/readiness/evidence.ts';
-import { ALLURE_PAGE } from '../../analysis/readiness/readiness.ts';
+import { ALLURE_PAGE, AS_RUN_FOLDER } from '../../analysis/readiness/readiness.ts';
 import { ALLURE_RESULTS, generateAllure } from './allure.ts';
 import { budgetOf, describeBudget } from './budget.ts';
 import { recheck } from './findings/recheck.ts';
@@ -59,6 +59,7 @@ export async function gather(
     marginPlots,
     timeout,
     allure: join(workspace.folder, ALLURE_RESULTS),
+    asRun: join(workspace.report, AS_RUN_FOLDER),
     campaigns: { seed, ...budget },
   };
   const { reports, infrastructureErrors, log } =

@@ -25,6 +25,8 @@ export interface GoalPluginOptions {
   readonly marginPlots?: number;
   /** The folder for Allure's results, from Vitest's root, or false for none. By default, `reports/allure-results`. */
   readonly allure?: string | false;
+  /** With `detail: 'full'`, a folder for the as-run log of each test, from Vitest's root. By default, none is written. */
+  readonly asRun?: string;
   /** Another seed or budget for every campaign, as for a nightly run. */
   readonly campaigns?: CampaignSettings;
 }
@@ -74,6 +76,7 @@ export function goal(options: GoalPluginOptions = {}): Plugin {
         timeout: timeout === 0 || timeout === Infinity ? Number.MAX_SAFE_INTEGER : timeout,
         detail: options.detail,
         marginPlots: options.marginPlots,
+        asRun: options.asRun && resolve(root, options.asRun),
         campaigns: options.campaigns,
         allure: ownReporter || options.allure !== false,
       };

@@ -1,16 +1,12 @@
 // The pieces of HTML that the sections of the readiness page share.
 import { describeLocation } from '../../../core/location.ts';
-import { element, type Content, type Markup } from '../../markup.ts';
+import { element, html, type Content, type Markup } from '../../markup.ts';
 import { nameIn } from '../../../analysis/readiness/evidence.ts';
 import type { Decision, Place, Readiness, TestRow } from '../../../analysis/readiness/readiness.ts';
 
 export type Tone = 'good' | 'bad' | 'warn' | 'plain';
 
-/** `html('p.note', ...)` is a `<p class="note">`. */
-export function html(selector: string, ...content: Content[]): Markup {
-  const [name, ...classes] = selector.split('.');
-  return element(name!, { class: classes.join(' ') || undefined }, content);
-}
+export { html };
 
 export const link = (href: string, ...content: Content[]) => element('a', { href }, content);
 export const badge = (tone: Tone, text: string) => html(`span.badge.${tone}`, text);

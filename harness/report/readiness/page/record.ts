@@ -88,12 +88,13 @@ export function tests({ tests }: Readiness, testLink: TestLink): Content {
   const list = (some: readonly TestRow[]) =>
     table(
       'tests',
-      ['', 'Test', 'Verdict', 'Where', '>Wall time'],
-      some.map(({ key, status, campaign, verdict, at, seconds }) => [
+      ['', 'Test', 'Verdict', 'Where', 'Log', '>Wall time'],
+      some.map(({ key, status, campaign, verdict, at, asRun, seconds }) => [
         badge(status === 'passed' ? 'good' : 'bad', status),
         testLink(key),
         campaign ? 'campaign' : (verdict ?? ''),
         place(at),
+        asRun && link(asRun, 'as run'),
         `${seconds.toFixed(2)} s`,
       ]),
     );
