@@ -1,8 +1,10 @@
 import { expect, test } from 'vitest';
 import { highlight } from '../../harness/apps/console/author/highlight.ts';
-import { History } from '../../harness/apps/console/charts/history.ts';
-import { alarmOf, formatDigits, formatValue, parseDestination } from '../../harness/apps/console/format.ts';
+import { ChartHistory } from '../../harness/apps/console/charts/history.ts';
+import { ticksOf } from '../../harness/apps/console/charts/ticks.ts';
+import { formatDigits, formatValue, parseDestination, parseDuration } from '../../harness/apps/console/format.ts';
 import { groupByConsole } from '../../harness/apps/console/panels/groups.ts';
+import { alarmOf } from '../../harness/apps/live/alarm-limits.ts';
 
 test.each([
   [98.66, { low: 0, high: 105, unit: 'PCT' }, '98.7 PCT'],
@@ -44,15 +46,41 @@ test('panels go by console, or else by copy, unless there are too many copies', 
   expect(panels(Array.from({ length: 99 }, (_, n) => ({ name: `V${n}:POS` })))).toEqual(['RIG']);
 });
 
-test("a chart's history is bounded, keeps its ends, and forgets what a rewind undoes", () => {
-  const history = new History();
-  history.add('X');
-  for (let time = 0; time <= 20_000; time++) history.sample(time, () => 2 * time);
-  expect(history.times.length).toBeLessThanOrEqual(6000);
-  expect([history.times[0], history.times.at(-1)]).toEqual([0, 20_000]);
-  history.sample(19_000, () => 38_000);
-  expect(history.times.slice(-2)).toEqual([18_999, 19_000]);
-  expect(history.columns.get('X')).toEqual(history.times.map((time) => 2 * time));
+test.each([
+  ['5', 5],
+  ['5 s', 5],
+  [' .5SEC ', 0.5],
+  ['250 ms', 0.25],
+  ['2 min 30 s', 150],
+  ['1 hr', 3600],
+  ['2:30', 150],
+  ['1,5', undefined],
+  ['1 5', undefined],
+  ['-5 s', undefined],
+  ['5 psi', undefined],
+])('a duration of %j is %s s', (text, seconds) => expect(parseDuration(text)).toBe(seconds));
+
+test("a chart's history asks for what it lacks, and keeps only what the chart shows", () => {
+  const history = new ChartHistory();
+  const take = (time, times, values, start) => history.take({ time, count: [], series: { X: { times, values } } }, start);
+  take(10, [0, 4, 8], [1, 2, 3], 0);
+  expect([history.neededFrom(0), history.neededFrom(50)]).toEqual([10, 50]);
+  take(20, [8, 15], [3, 4], 5);
+  expect(history.table('X')).toEqual([
+    [4, 8, 15, 20],
+    [2, 3, 4, 4],
+  ]);
+});
+
+test("a chart's axis reads as the clock did, before the count, in it and in a hold", () => {
+  const count = [
+    { time: 12, countdown: -65, holding: false },
+    { time: 47, countdown: -30, holding: true },
+    { time: 70, countdown: -30, holding: false },
+  ];
+  expect([...ticksOf(count, 0, 90, 10)].join(' | ')).toBe(
+    '0,0:00 | 10,0:10 | 27,T-0:50 | 37,T-0:40 | 47,T-0:30 | 57,held 0:10 | 67,held 0:20 | 80,T-0:20 | 90,T-0:10',
+  );
 });
 
 test('colouring keeps every line and character', () => {

@@ -165,7 +165,7 @@ test.each([
 });
 
 test('an injection is too late once it would no longer stop the run, or its time has passed', async () => {
-  const { session, runner, ahead } = await count();
+  const { session, runner, ahead, command } = await count();
   const [boat, radio, glitch] = findInjections(session).map(
     (injection) => () => requireInTime(session, injection, runner.checkpoints.list()),
   );
@@ -181,6 +181,9 @@ test('an injection is too late once it would no longer stop the run, or its time
   expect(boat).toThrow(expect.objectContaining({ message: expect.stringMatching(/T-1:30/), data: offer(-100) }));
   expect(radio).toThrow(expect.objectContaining({ message: expect.stringMatching(/still end GO/), data: offer(-120) }));
   expect(runner.status).toMatchObject({ countdown: -20, verdict: null });
+  // An ending for another cause does not show that it is in time.
+  await command('WAIT 1 SEC; SCRUB TEXT(Rain);');
+  expect(boat).toThrow(/too late/);
 });
 
 test('the crew hear of no failure and no true value, until the instructor shares the debrief', async () => {

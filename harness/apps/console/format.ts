@@ -1,7 +1,7 @@
 // Formats values and times for the console, and parses the times that a user types.
 import { formatClock, formatCountdown, secondsOfClock } from '../../core/time.ts';
 import { ON_OFF } from '../../core/words.ts';
-import type { Destination, Value, VariableInfo } from '../live/protocol.ts';
+import type { CountMoment, Destination, Value, VariableInfo } from '../live/protocol.ts';
 
 type Shown = Pick<VariableInfo, 'unit' | 'states' | 'low' | 'high'>;
 
@@ -17,19 +17,6 @@ export function formatValue(value: Value | undefined, variable: Shown): string {
   if (value === undefined) return '…';
   if (typeof value === 'boolean') return (variable.states ?? ON_OFF)[value ? 0 : 1];
   return `${formatNumber(value, variable)} ${variable.unit ?? ''}`.trimEnd();
-}
-
-export function hasLimits({ alarmLow, alarmHigh }: VariableInfo): boolean {
-  return alarmLow !== undefined || alarmHigh !== undefined;
-}
-
-export function alarmOf(value: Value | undefined, variable: VariableInfo): 'LOW' | 'HIGH' | undefined {
-  if (typeof value !== 'number') return undefined;
-  return value < (variable.alarmLow ?? -Infinity)
-    ? 'LOW'
-    : value > (variable.alarmHigh ?? Infinity)
-      ? 'HIGH'
-      : undefined;
 }
 
 export function formatLimits({ alarmLow, alarmHigh }: VariableInfo): string {
@@ -49,8 +36,33 @@ export function formatDigits(seconds: number): string {
   return `${parts.map((part) => String(Math.floor(part)).padStart(2, '0')).join(':')}.${tenths % 10}`;
 }
 
-export function formatMoment({ time, countdown }: { time: number; countdown: number | null }): string {
-  return countdown === null ? formatClock(time) : formatCountdown(countdown);
+/** While the count stands, the time for which it has stood follows it, as in `T-9:00 +12:30`. */
+export function formatMoment({ time, countdown, held = 0 }: CountMoment): string {
+  if (countdown === null) return formatClock(time);
+  return formatCountdown(countdown) + (held > 0 ? ` +${formatClock(held)}` : '');
+}
+
+const DURATION_UNITS = [
+  [/^(ms|msecs?)$/, 0.001],
+  [/^(|s|secs?|seconds?)$/, 1],
+  [/^(m|mins?|minutes?)$/, 60],
+  [/^(h|hrs?|hours?)$/, 3600],
+] as const;
+
+/** Gives the seconds of `5`, `5 s`, `2 min 30 s` or `2:30`. */
+export function parseDuration(given: string): number | undefined {
+  const text = given.trim().toLowerCase();
+  if (/^(\d+:){1,2}\d+(\.\d+)?$/.test(text)) return secondsOfClock(text);
+  const parts = [...text.matchAll(/(\d+\.?\d*|\.\d+)\s*(?:([a-z]+)\s*|$)/gy)];
+  if (parts.length === 0 || parts.map(([whole]) => whole).join('') !== text) return undefined;
+  const secondsOf = (unit = '') => DURATION_UNITS.find(([words]) => words.test(unit))?.[1] ?? NaN;
+  const seconds = parts.reduce((sum, [, count, unit]) => sum + Number(count) * secondsOf(unit), 0);
+  return Number.isFinite(seconds) ? seconds : undefined;
+}
+
+/** Ends a user's text with exactly one mark. */
+export function asSentence(text: string): string {
+  return /[.!?]$/.test(text) ? text : `${text}.`;
 }
 
 /** `T-9:00` is a time of the count; `1:30` or `90` is an elapsed time. */

@@ -1,36 +1,44 @@
 // Lists the simulations, and opens the one that the user picked or else the newest.
 import type { Client } from '../live/client/client.ts';
-import type { Descriptor, LoadTarget } from '../live/protocol.ts';
+import type { Descriptor } from '../live/protocol.ts';
+import { Loader } from './loader.ts';
 import { layOut } from './room/layout.ts';
 import { Room } from './room/room.ts';
-import { button, el, form, option, setChildren, setText } from './widgets/dom.ts';
+import { button, el, setChildren, setText } from './widgets/dom.ts';
 import { attempt, notify } from './widgets/notice.ts';
+import { poll } from './widgets/poll.ts';
 
 const LIST_EVERY_MILLISECONDS = 1000;
+const CATALOG_EVERY_MILLISECONDS = 1500;
 
-/** The key includes the load time, because a restarted server gives out the same ids again. */
+/** The key includes the load time, because a reload keeps the id, and a restarted server gives out the same ids again. */
 const keyOf = ({ id, loadTime }: Descriptor) => `${id} ${loadTime}`;
 
 export class Lobby {
   readonly #client: Client;
   readonly #page: HTMLElement;
-  readonly #timer = setInterval(() => void this.#refresh(), LIST_EVERY_MILLISECONDS);
+  readonly #loader: Loader | undefined;
+  readonly #stops: readonly (() => void)[];
   readonly #list = el('ul', { class: 'simulations', 'aria-label': 'Simulations' });
   readonly #empty = el('p');
   readonly #rows = new Map<string, HTMLElement>();
-  #shown: { readonly key: string; room?: Room } | undefined;
+  #shown: { readonly simulation: Descriptor; room?: Room } | undefined;
   /** True once the user has asked for the list, after which no simulation opens by itself. */
   #isBrowsing = false;
 
   constructor(client: Client, page: HTMLElement) {
     this.#client = client;
     this.#page = page;
+    this.#loader = client.role === 'instructor' ? new Loader(client, (loaded) => this.#enter(loaded)) : undefined;
     this.#showList();
-    void this.#refresh();
+    this.#stops = [
+      poll(LIST_EVERY_MILLISECONDS, () => this.#refresh()),
+      poll(CATALOG_EVERY_MILLISECONDS, async () => (this.#shown ? undefined : this.#loader?.refresh())),
+    ];
   }
 
   close(): void {
-    clearInterval(this.#timer);
+    for (const stop of this.#stops) stop();
     this.#leave();
   }
 
@@ -43,7 +51,14 @@ export class Lobby {
     );
     const wait = this.#client.role === 'crew' ? ' This page opens the first that the instructor loads.' : '';
     setText(this.#empty, simulations.length > 0 ? '' : `No simulation is loaded.${wait}`);
-    if (this.#shown && !simulations.some((simulation) => keyOf(simulation) === this.#shown?.key)) {
+    if (this.#loader) this.#loader.simulations = simulations;
+    const shown = this.#shown?.simulation;
+    if (shown && !simulations.some((simulation) => keyOf(simulation) === keyOf(shown))) {
+      const successor = simulations.find(({ id, name }) => id === shown.id && name === shown.name);
+      if (successor) {
+        notify(`${successor.name} has been reloaded.`);
+        return this.#enter(successor);
+      }
       notify('That simulation is no longer on the server.', 'refused');
       this.#showList();
     }
@@ -54,13 +69,14 @@ export class Lobby {
 
   async #enter(simulation: Descriptor): Promise<void> {
     this.#leave();
-    const shown: { key: string; room?: Room } = (this.#shown = { key: keyOf(simulation) });
+    const shown: { simulation: Descriptor; room?: Room } = (this.#shown = { simulation });
     const room = await attempt(Room.open(this.#client, simulation));
     if (this.#shown !== shown) return room?.close();
     if (!room) return this.#leave();
     shown.room = room;
+    room.onGone(() => void this.#refresh());
     this.#isBrowsing = false;
-    sessionStorage.setItem('simulation', shown.key);
+    sessionStorage.setItem('simulation', keyOf(simulation));
     document.title = `${simulation.name} · ${this.#client.role} · Firing room`;
     this.#page.replaceChildren(
       layOut(room, () => {
@@ -77,9 +93,8 @@ export class Lobby {
 
   #showList(): void {
     this.#leave();
-    const loader = this.#client.role === 'instructor' && this.#loader();
     const title = el('h1', { tabindex: -1 }, 'Simulations');
-    this.#page.replaceChildren(el('main', { class: 'card' }, title, this.#empty, this.#list, loader));
+    this.#page.replaceChildren(el('main', { class: 'card' }, title, this.#empty, this.#list, this.#loader?.element));
     title.focus();
   }
 
@@ -100,24 +115,7 @@ export class Lobby {
         this.#client.role === 'instructor' && button('Remove', kill, { 'aria-label': `Remove ${id}, ${name}` }),
       );
     this.#rows.set(keyOf(simulation), row);
-    setText(row.children[1]!, `${health}, loaded by ${owner}`);
+    setText(row.children[1]!, owner ? `${health}, loaded by ${owner}` : health);
     return row;
-  }
-
-  #loader(): HTMLElement {
-    const choice = el('select', { 'aria-label': 'Program or plant', required: '' });
-    let targets: LoadTarget[] = [];
-    void attempt(this.#client.call('catalog', {})).then((catalog) => {
-      if (!catalog) return;
-      targets = [...catalog.programs, ...catalog.plants.map((plant) => ({ plant }))];
-      const labelOf = (target: LoadTarget) =>
-        'plant' in target ? `The plant ${target.plant} alone` : `${target.program} (${target.file})`;
-      for (const target of targets) choice.append(option(labelOf(target)));
-    });
-    const load = async () => {
-      const loaded = await attempt(this.#client.call('load', targets[choice.selectedIndex]!));
-      if (loaded) await this.#enter(loaded);
-    };
-    return form({ class: 'line' }, load, choice, el('button', {}, 'Load'));
   }
 }

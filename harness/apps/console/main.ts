@@ -1,11 +1,19 @@
 // This is the console's entry point. It signs in with the link's token, and asks for one if there is none or it is
 // wrong.
-import { Client } from '../live/client/client.ts';
+import { Client, type ClientState } from '../live/client/client.ts';
 import { dialWebSocket } from '../live/client/websocket.ts';
 import { Lobby } from './lobby.ts';
 import { el, form, setText, textInput } from './widgets/dom.ts';
 import { listenForShortcuts } from './widgets/keyboard.ts';
 import { explain } from './widgets/notice.ts';
+import { screenPresses } from './widgets/presses.ts';
+
+const WARNINGS: Readonly<Record<ClientState, string>> = {
+  connected: '',
+  silent: 'The server is not answering, and these values are old.',
+  reconnecting: 'The connection is lost, and these values are old. Trying again…',
+  closed: '',
+};
 
 const page = document.getElementById('page')!;
 let client: Client | undefined;
@@ -22,19 +30,16 @@ async function signIn(token: string | null): Promise<void> {
   client?.close();
   if (!token) return askForToken('');
   try {
-    client = await Client.connect(dialWebSocket(location.href), { user: 'console', host: 'browser', token });
+    const credentials = { user: sessionStorage.getItem('user') ?? '', host: 'browser', token };
+    client = await Client.connect(dialWebSocket(location.href), credentials, { heartbeat: true });
   } catch (error) {
     return askForToken(explain(error));
   }
   sessionStorage.setItem('token', token);
   const lobby = new Lobby(client, page);
   client.onState((state) => {
-    const isLost = state === 'reconnecting';
-    document.body.classList.toggle('lost', isLost);
-    setText(
-      document.getElementById('connection')!,
-      isLost ? 'The connection is lost, and these values are old. Trying again…' : '',
-    );
+    document.body.classList.toggle('lost', WARNINGS[state] !== '');
+    setText(document.getElementById('connection')!, WARNINGS[state]);
     if (state !== 'closed') return;
     lobby.close();
     askForToken('The server no longer takes that token. It may have been started again.');
@@ -62,5 +67,6 @@ function askForToken(problem: string): void {
 }
 
 listenForShortcuts();
+screenPresses();
 addEventListener('hashchange', () => void signIn(takeToken()));
 await signIn(takeToken());

@@ -4,8 +4,9 @@ import { formatClock, formatCountdown, secondsOfClock } from '../../core/time.ts
 import { formatQuantity, formatState } from '../../core/format.ts';
 import type { Client } from './client/client.ts';
 import { quoted, refusal } from './errors.ts';
-import { nameOf, type Debrief, type Descriptor, type Destination, type LogEntry } from './protocol.ts';
+import type { Debrief, Descriptor, Destination, LogEntry } from './protocol.ts';
 import type { SimulationId, Status, Value, VariableInfo } from './protocol.ts';
+import { nameOf } from './wording.ts';
 
 /** Shows the outcome of a line or a notification, which it gets both as data and as text. */
 export type Show = (data: object, text: string) => void;

@@ -20,11 +20,6 @@ export interface Person {
   readonly user: string;
 }
 
-/** Such as `Ann (crew)`, or `The crew` for someone who gave no name. */
-export function nameOf({ role, user }: Person): string {
-  return user ? `${user} (${role})` : `The ${role}`;
-}
-
 export const DEFAULT_PORT = 4650;
 export const DEFAULT_WEB_PORT = 4651;
 

@@ -1,7 +1,7 @@
 // Shows one file of the procedure, with the line of each task and the breakpoints.
 import type { Inspection, Place, TaskView } from '../../live/protocol.ts';
 import type { Room } from '../room/room.ts';
-import { button, el, option, pane, setEnabled, setText } from '../widgets/dom.ts';
+import { button, el, option, pane, setRefusal, setText } from '../widgets/dom.ts';
 import { shortcut } from '../widgets/keyboard.ts';
 import { VirtualList } from '../widgets/virtual-list.ts';
 import { attempt, notify } from '../widgets/notice.ts';
@@ -82,7 +82,7 @@ export class SourcePane {
   #showBreakpoints(places: readonly Place[]): void {
     this.#breakpoints = places;
     setText(this.#clear, `Clear breakpoints (${places.length})`);
-    setEnabled(this.#clear, places.length > 0);
+    setRefusal(this.#clear, places.length === 0 && 'There are no breakpoints.');
     this.#list.draw();
   }
 

@@ -1,6 +1,6 @@
 // Lists every task with its line, and shows the callers and locals of the chosen one.
-import type { Place, TaskView } from '../../live/protocol.ts';
-import { formatNumber } from '../format.ts';
+import type { LocalView, Place, TaskView } from '../../live/protocol.ts';
+import { formatValue } from '../format.ts';
 import { el, pane, setChildren } from '../widgets/dom.ts';
 import { shortcut } from '../widgets/keyboard.ts';
 import { VirtualList } from '../widgets/virtual-list.ts';
@@ -42,14 +42,12 @@ export class TasksPane {
     if (turnOf(tasks) !== turnOf(this.#tasks)) this.#chosen = turnOf(tasks) ?? this.#chosen;
     this.#tasks = tasks;
     this.#list.setCount(tasks.length);
-    const { chain = [], locals = [] } = this.followed ?? {};
-    const pair = (left: string, right: string) =>
-      el('p', { class: 'line' }, el('span', { class: 'name' }, left), el('span', {}, right));
+    const { chain = [], locals = [], callers = [] } = this.followed ?? {};
     setChildren(this.#detail, [
       el('h3', {}, this.followed ? `Task ${this.followed.id}` : 'No task is running'),
       ...chain.map(({ program, at }) => pair(program, placeOf(at))),
-      ...(locals.length > 0 ? [el('h3', {}, 'Locals')] : []),
-      ...locals.map(({ name, value, unit }) => pair(`(${name})`, `${formatNumber(value)} ${unit ?? ''}`)),
+      ...localRows('Locals', locals),
+      ...callers.flatMap((caller) => localRows(`Locals of ${caller.program}`, caller.locals)),
     ]);
   }
 
@@ -66,4 +64,15 @@ export class TasksPane {
       el('span', { class: 'quiet' }, link && placeOf(link.at)),
     );
   }
+}
+
+function pair(left: string, right: string): HTMLElement {
+  return el('p', { class: 'line' }, el('span', { class: 'name', title: left }, left), el('span', {}, right));
+}
+
+function localRows(heading: string, locals: readonly LocalView[]): HTMLElement[] {
+  const rows = locals.map(({ name, value, unit, states }) =>
+    pair(`(${name})`, formatValue(states ? value !== 0 : value, { unit: unit ?? undefined, states })),
+  );
+  return rows.length > 0 ? [el('h3', {}, heading), ...rows] : [];
 }

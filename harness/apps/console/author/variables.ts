@@ -1,4 +1,4 @@
-// Lists every variable, and marks those that the present cycle changed.
+// Lists every variable, and marks those that the last step changed.
 import type { Inspection, Values, VariableInfo } from '../../live/protocol.ts';
 import { formatValue, search } from '../format.ts';
 import type { Room } from '../room/room.ts';

@@ -1,11 +1,11 @@
 // Draws one strip chart with uPlot, for variables that share a unit.
 import type Plot from 'uplot';
-import { formatClock } from '../../../core/time.ts';
-import type { VariableInfo } from '../../live/protocol.ts';
+import type { CountStretch, VariableInfo } from '../../live/protocol.ts';
 import { formatValue } from '../format.ts';
 import type { Room } from '../room/room.ts';
-import { button, el, setText } from '../widgets/dom.ts';
-import type { History } from './history.ts';
+import { button, el, setAttribute, setText } from '../widgets/dom.ts';
+import type { ChartHistory } from './history.ts';
+import { ticksOf } from './ticks.ts';
 
 /**
  * uPlot is a global from a script tag, because a module cannot import a package with no bundler and no inline import
@@ -27,10 +27,13 @@ export class Strip {
   readonly element: HTMLElement;
   readonly #room: Room;
   readonly #variables: readonly VariableInfo[];
+  readonly #paper: HTMLElement;
   readonly #readings: HTMLElement[];
   readonly #plot: Plot;
   readonly #observer: ResizeObserver;
   #window: [number, number] = [0, 1];
+  #count: readonly CountStretch[] = [];
+  #ticks = new Map<number, string>();
 
   constructor(room: Room, variables: readonly VariableInfo[], remove: (name: string) => void) {
     this.#room = room;
@@ -42,11 +45,11 @@ export class Strip {
       key.append(this.#readings[at]!);
       return key;
     });
-    const paper = el('div', {
+    const paper = (this.#paper = el('div', {
       class: 'paper',
       role: 'img',
       'aria-label': `Chart of ${variables.map(({ name }) => name).join(', ')}`,
-    });
+    }));
     this.element = el('div', { class: 'strip' }, el('div', { class: 'keys' }, ...keys), paper);
     this.#plot = new uPlot(this.#options(), [[], ...variables.map(() => [])], paper);
     this.#observer = new ResizeObserver(() => {
@@ -55,14 +58,14 @@ export class Strip {
     this.#observer.observe(paper);
   }
 
-  draw({ times, columns }: History, span: number): void {
-    const end = Math.max(span, times.at(-1) ?? 0);
+  draw(history: ChartHistory, span: number): void {
+    const end = Math.max(span, history.time);
     this.#window = [end - span, end];
-    const first = Math.max(
-      0,
-      times.findLastIndex((time) => time < end - span),
-    );
-    this.#plot.setData([times.slice(first), ...this.#variables.map(({ name }) => columns.get(name)!.slice(first))]);
+    this.#count = history.count;
+    this.#plot.setData(uPlot.join(this.#variables.map(({ name }) => history.table(name))));
+  }
+
+  showReadings(): void {
     for (const [at, variable] of this.#variables.entries())
       setText(this.#readings[at]!, formatValue(this.#room.value(variable.name), variable));
   }
@@ -77,7 +80,7 @@ export class Strip {
     return {
       width: 200,
       height: 100,
-      padding: [6, 22, 0, 0],
+      padding: [6, 26, 0, 0],
       legend: { show: false },
       cursor: { show: false },
       scales: {
@@ -85,19 +88,27 @@ export class Strip {
         y: { range: (_, least, most) => this.#range(least, most) },
       },
       axes: [
-        { ...AXIS, size: 18, space: 48, incrs: CLOCK_STEPS, values: (_, ticks) => ticks.map(formatClock) },
+        {
+          ...AXIS,
+          size: 18,
+          space: 60,
+          incrs: CLOCK_STEPS,
+          splits: (_, __, from, to, step) => [...(this.#ticks = ticksOf(this.#count, from, to, step)).keys()],
+          values: (_, ticks) => ticks.map((tick) => this.#ticks.get(tick)!),
+        },
         { ...AXIS, size: 38, space: 20, values: (_, ticks) => ticks.map((tick) => compact.format(tick)) },
       ],
       series: [
         {},
-        ...this.#variables.map(({ type }, at) => ({
+        ...this.#variables.map((_, at) => ({
           stroke: PENS[at]!,
           width: 1.5,
           points: { show: false },
-          ...(type === 'D' && { paths: uPlot.paths.stepped!({ align: 1 }) }),
+          // A value lasts until the next, however long that is.
+          paths: uPlot.paths.stepped!({ align: 1 }),
         })),
       ],
-      hooks: { drawAxes: [(plot) => this.#drawLimits(plot)] },
+      hooks: { drawAxes: [(plot) => this.#drawLimits(plot)], draw: [(plot) => this.#describe(plot)] },
     };
   }
 
@@ -110,6 +121,17 @@ export class Strip {
     const [low, high] = all.length > 0 ? [Math.min(...all), Math.max(...all)] : [0, 1];
     const margin = (high - low) * 0.03 || Math.abs(high) * 0.1 || 1;
     return [low - margin, high + margin];
+  }
+
+  /** Says what the canvas shows, for those who cannot see it. */
+  #describe({ series }: Plot): void {
+    const labels = [...this.#ticks.values()];
+    const ranges = this.#variables.flatMap((variable, at) => {
+      const { min, max } = series[at + 1]!;
+      const text = (value: number) => formatValue(variable.type === 'D' ? value !== 0 : value, variable);
+      return Number.isFinite(min) ? `${variable.name} from ${text(min!)} to ${text(max!)}` : [];
+    });
+    setAttribute(this.#paper, 'aria-description', [...ranges, `at ${labels.join(', ')}`].join(', '));
   }
 
   #drawLimits(plot: Plot): void {

@@ -1,6 +1,7 @@
 // Binds the elements of a drawing to variables, by their data- attributes. docs/console.md describes those attributes.
+import { alarmOf } from '../../live/alarm-limits.ts';
 import type { Value, VariableInfo } from '../../live/protocol.ts';
-import { alarmOf, formatValue, fractionOf } from '../format.ts';
+import { formatValue, fractionOf } from '../format.ts';
 import { setText } from '../widgets/dom.ts';
 import { SVG } from './sanitize.ts';
 

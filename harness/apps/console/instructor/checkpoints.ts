@@ -2,7 +2,7 @@
 import type { CheckpointInfo } from '../../live/protocol.ts';
 import { formatMoment } from '../format.ts';
 import type { Room } from '../room/room.ts';
-import { button, el, pane, setChildren } from '../widgets/dom.ts';
+import { button, el, form, pane, setChildren, textInput } from '../widgets/dom.ts';
 import { rovingTabindex, shortcut } from '../widgets/keyboard.ts';
 import { attempt, notify } from '../widgets/notice.ts';
 
@@ -16,7 +16,15 @@ export function checkpointsPane(room: Room): HTMLElement {
       [],
       el('p', { class: 'quiet' }, 'A run with a controller cannot rewind.'),
     );
-  const list = el('ul', { class: 'rows', 'aria-label': 'Checkpoints, newest first' });
+  const list = el('ul', {
+    class: 'rows',
+    'aria-label': 'Checkpoints, named ones and then periodic ones, newest first',
+    tabindex: -1,
+    ...shortcut('W', 'Go to the latest checkpoint, where Enter rewinds'),
+    title: undefined,
+  });
+  // A rewind cannot be undone, so its key only leads to the button.
+  list.addEventListener('focus', () => list.querySelector('button')?.focus());
   const refreshRoving = rovingTabindex(list, 'li');
   let rows = new Map<number, HTMLElement>();
 
@@ -27,21 +35,28 @@ export function checkpointsPane(room: Room): HTMLElement {
     };
     return el(
       'li',
-      { class: 'line' },
+      { class: point.periodic ? 'line periodic' : 'line' },
       el('time', {}, formatMoment(point)),
-      el('span', { class: 'about', title: point.label }, point.label),
+      el('span', {}, point.label),
       button('Rewind', rewind, { 'aria-label': `Rewind to ${place}` }),
     );
   };
   room.poll(LIST_EVERY_MILLISECONDS, async () => {
-    const points = (await room.call('checkpoints', {})).toReversed();
+    const points = (await room.call('checkpoints', {}))
+      .toReversed()
+      .sort((a, b) => Number(a.periodic) - Number(b.periodic));
     rows = new Map(points.map((point) => [point.checkpoint, rows.get(point.checkpoint) ?? rowOf(point)]));
     setChildren(list, [...rows.values()]);
     refreshRoving();
   });
+  const label = textInput('Name of the checkpoint', { placeholder: 'Name', maxlength: 200 });
   const take = async () => {
-    const point = await attempt(room.call('checkpoint', { label: 'Marked' }));
-    if (point) notify(`Checkpoint at ${formatMoment(point)}`);
+    const point = await attempt(room.call('checkpoint', { label: label.value.trim() || 'Marked' }));
+    if (!point) return;
+    notify(`Checkpoint at ${formatMoment(point)}`);
+    label.value = '';
+    label.blur();
   };
-  return pane('checkpoints', 'Checkpoints', [button('Mark now', take, shortcut('K', 'Take a checkpoint'))], list);
+  const mark = form({ class: 'joined' }, take, label, el('button', shortcut('K', 'Take a checkpoint'), 'Mark now'));
+  return pane('checkpoints', 'Checkpoints', [mark], list);
 }

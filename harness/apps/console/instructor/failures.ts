@@ -2,15 +2,23 @@
 import { FAILURE_KINDS, FAILURES, type Range } from '../../../core/failures.ts';
 import { ON_OFF } from '../../../core/words.ts';
 import type { Failure, ModeInfo, VariableInfo } from '../../live/protocol.ts';
-import { formatValue, search } from '../format.ts';
+import { formatValue, parseDuration, search } from '../format.ts';
 import type { Room } from '../room/room.ts';
 import { button, el, form, option, pane, setChildren, setText, textInput } from '../widgets/dom.ts';
 import { shortcut } from '../widgets/keyboard.ts';
+import { notify } from '../widgets/notice.ts';
 
 const MAX_SUGGESTIONS = 50;
 const KINDS = FAILURE_KINDS.map((kind) => FAILURES[kind]);
 
 const numberText = (value: number) => String(Number(value.toPrecision(8)));
+
+/** Gives a clause such as ` FOR 5 SEC`, nothing for an empty field, and undefined for one that holds no duration. */
+function clauseOf(keyword: string, field: string): string | undefined {
+  if (field.trim() === '') return '';
+  const seconds = parseDuration(field);
+  return seconds === undefined ? undefined : ` ${keyword} ${numberText(seconds)} SEC`;
+}
 
 function amountText(value: number, { type, states = ON_OFF }: VariableInfo): string {
   return type === 'D' ? states[value ? 0 : 1] : numberText(value);
@@ -50,8 +58,8 @@ export class FailuresPane {
     ...KINDS.map(({ words, amount }) => option(words, amount?.keyword ?? '')),
   );
   readonly #amount = textInput('Amount', { placeholder: 'value', required: '' });
-  readonly #period = textInput('Period, if it comes and goes', { placeholder: 'every s', inputmode: 'decimal' });
-  readonly #seconds = textInput('Seconds that it lasts', { placeholder: 'for s', inputmode: 'decimal' });
+  readonly #period = textInput('Period, if it comes and goes', { placeholder: 'every' });
+  readonly #duration = textInput('How long it lasts', { placeholder: 'for' });
   readonly #list = el('ul', { class: 'rows', 'aria-label': 'Failures in force' });
   #rows = new Map<string, HTMLElement>();
 
@@ -68,14 +76,7 @@ export class FailuresPane {
       () => this.#fail(),
       el('div', { class: 'line' }, this.#name, this.#suggestions, this.#kind),
       this.#modeLine,
-      el(
-        'div',
-        { class: 'line' },
-        this.#amount,
-        this.#period,
-        this.#seconds,
-        el('button', { class: 'danger' }, 'Fail'),
-      ),
+      el('div', { class: 'line' }, this.#amount, this.#period, this.#duration, el('button', { class: 'danger' }, 'Fail')),
     );
     this.element = pane(
       'failures',
@@ -116,7 +117,7 @@ export class FailuresPane {
     this.#kind.selectedIndex = FAILURE_KINDS.indexOf(kind);
     this.#amount.value = end === undefined ? '' : amountText(end, variable);
     this.#period.value = '';
-    this.#seconds.value = String(duration?.high ?? '');
+    this.#duration.value = String(duration?.high ?? '');
     this.#suggest();
   }
 
@@ -132,8 +133,9 @@ export class FailuresPane {
 
   async #fail(): Promise<void> {
     const how = this.#kind.value && ` ${this.#kind.value} ${this.#amount.value}`;
-    const period = this.#period.value.trim() && ` INTERMITTENT ${this.#period.value} SEC`;
-    const lasting = this.#seconds.value.trim() && ` FOR ${this.#seconds.value} SEC`;
+    const [period, lasting] = [clauseOf('INTERMITTENT', this.#period.value), clauseOf('FOR', this.#duration.value)];
+    if (period === undefined || lasting === undefined)
+      return notify('Give a duration such as 5 s or 2 min, or leave it empty.', 'refused');
     await this.#room.command(`FAIL <${this.#variableName}>${how}${period}${lasting};`);
   }
 

@@ -1,17 +1,18 @@
-// Builds the instructor's toolbar, which runs, steps and saves the simulation and takes typed commands.
+// Builds the instructor's toolbar, which runs, steps, saves and reloads the simulation and takes typed commands.
 import { parseDestination } from '../format.ts';
+import { reload, whyNotLoaded } from '../loader.ts';
 import type { Room } from '../room/room.ts';
-import { button, el, form, setAttribute, setEnabled, setText, textInput } from '../widgets/dom.ts';
-import { shortcut } from '../widgets/keyboard.ts';
+import { button, el, form, setAttribute, setRefusal, setText, textInput } from '../widgets/dom.ts';
+import { shortcut, TAKES_NO_WORDS, URGENT } from '../widgets/keyboard.ts';
 import { attempt, notify } from '../widgets/notice.ts';
 
 const RATES = [0.2, 1, 10, 100, 1000];
 
 export function paceBar(room: Room): HTMLElement {
-  let rate = 1;
   const isRunning = () => room.status?.health === 'running';
-  const run = button('Run', () => room.command(isRunning() ? 'stop' : `resume ${rate}`), {
+  const run = button('Run', () => room.command(isRunning() ? 'stop' : `resume ${room.status?.lastRate ?? 1}`), {
     class: 'run',
+    ...URGENT,
     ...shortcut('P', 'Run or stop the simulation'),
   });
   const rates = RATES.map((choice) => button(`×${choice}`, () => room.command(`resume ${choice}`)));
@@ -30,12 +31,18 @@ export function paceBar(room: Room): HTMLElement {
     if (answer)
       notify(answer.lines.length > 0 ? 'The reports are in the log.' : 'The controllers had nothing to report.');
   };
+  const errors = el('p', { class: 'errors', role: 'alert' });
+  const loadAgain = async () => {
+    setText(errors, '');
+    await reload(room.client, room.id).catch((error: unknown) =>
+      setText(errors, `It was not reloaded, and this is still the old run.\n${whyNotLoaded(error)}`),
+    );
+  };
 
   room.onPaint(() => {
-    rate = room.status?.rate || rate;
     setText(run, isRunning() ? 'Stop' : 'Run');
-    for (const [at, choice] of rates.entries()) setAttribute(choice, 'aria-pressed', room.status?.rate === RATES[at]);
-    for (const control of [run, ...rates, cycle, statement]) setEnabled(control, room.isLive);
+    for (const [at, choice] of rates.entries()) setAttribute(choice, 'aria-pressed', room.status?.lastRate === RATES[at]);
+    for (const control of [run, ...rates, cycle, statement]) setRefusal(control, room.whyNotLive);
   });
   return el(
     'section',
@@ -48,16 +55,21 @@ export function paceBar(room: Room): HTMLElement {
     room.description.controllers.length > 0 &&
       button('Report', report, { title: 'Ask each controller for its report' }),
     button('Save as test', save, shortcut('S', 'Save what happened as a test')),
+    button('Reload', loadAgain, shortcut('E', 'Start again from the edited sources')),
+    errors,
   );
 }
 
 function runAhead(room: Room): HTMLElement {
-  const to = textInput('Run ahead to', { size: 9, required: '', ...shortcut('G', 'Run ahead to a time') });
+  const to = textInput('Run ahead to', { size: 9, required: '', ...TAKES_NO_WORDS, ...shortcut('G', 'Run ahead to a time') });
   room.onPaint(() => setAttribute(to, 'placeholder', room.status?.countdown === null ? '1:30' : 'T-9:00'));
   const go = async () => {
     const destination = parseDestination(to.value);
-    if (!destination) notify('Give a time of the count, such as T-9:00, or an elapsed time, such as 1:30.', 'refused');
-    else if (await attempt(room.call('runTo', destination))) to.value = '';
+    if (!destination)
+      return notify('Give a time of the count, such as T-9:00, or an elapsed time, such as 1:30.', 'refused');
+    // The next key is likely to be a shortcut.
+    to.blur();
+    if (await attempt(room.call('runTo', destination))) to.value = '';
   };
   return form({ class: 'joined' }, go, to, el('button', {}, 'Run ahead'));
 }

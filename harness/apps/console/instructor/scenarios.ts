@@ -1,9 +1,10 @@
 // Shows the menu of failures from the project's tests. It is hidden if there are none.
-import type { Scenario } from '../../live/protocol.ts';
+import { SimApiError, type CheckpointInfo, type Scenario } from '../../live/protocol.ts';
+import { formatMoment } from '../format.ts';
 import type { Room } from '../room/room.ts';
-import { el, form, option, pane, setEnabled } from '../widgets/dom.ts';
+import { button, el, form, option, pane, setRefusal } from '../widgets/dom.ts';
 import { shortcut } from '../widgets/keyboard.ts';
-import { attempt, notify } from '../widgets/notice.ts';
+import { attempt, explain, notify } from '../widgets/notice.ts';
 
 export function scenariosPane(room: Room): HTMLElement {
   const menu = el('select', { 'aria-label': 'Failure to inject', ...shortcut('M', 'Go to the menu of failures') });
@@ -16,12 +17,26 @@ export function scenariosPane(room: Room): HTMLElement {
   };
   const submit = async () => {
     const { file, program } = scenarios[menu.selectedIndex]!;
-    if (await attempt(room.call('inject', { file, program }))) notify(`Injected ${program}`);
+    tell();
+    try {
+      await room.call('inject', { file, program });
+      notify(`Injected ${program}`);
+    } catch (error) {
+      if (error instanceof SimApiError && error.data?.checkpoint) offerRewind(error.message, error.data.checkpoint);
+      else notify(explain(error), 'refused');
+    }
+  };
+  const offerRewind = (why: string, point: CheckpointInfo) => {
+    const rewind = async () => {
+      if (await attempt(room.call('rewind', { checkpoint: point.checkpoint }))) await submit();
+    };
+    const offer = button(`Rewind to ${formatMoment(point)} and inject`, rewind);
+    story.replaceChildren(el('p', { class: 'problem', role: 'alert' }, why), offer);
   };
   const element = pane('scenarios', 'Past failures', [], form({ class: 'line' }, submit, menu, inject), story);
   element.hidden = true;
   menu.addEventListener('change', tell);
-  room.onPaint(() => setEnabled(inject, room.isLive));
+  room.onPaint(() => setRefusal(inject, room.whyNotLive));
   void attempt(room.call('scenarios', {})).then((found = []) => {
     if (found.length === 0) return;
     scenarios = found.toSorted((a, b) => a.program.localeCompare(b.program, 'en', { numeric: true }));

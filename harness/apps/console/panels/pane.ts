@@ -1,9 +1,11 @@
 // Shows the variables of the chosen console or of a search as tiles, one page at a time.
+import { hasLimits } from '../../live/alarm-limits.ts';
 import type { VariableInfo } from '../../live/protocol.ts';
-import { hasLimits, search } from '../format.ts';
+import { search } from '../format.ts';
 import type { Room } from '../room/room.ts';
-import { button, el, pane, setChildren, setEnabled, setText, textInput } from '../widgets/dom.ts';
+import { button, el, pane, setChildren, setRefusal, setText, textInput } from '../widgets/dom.ts';
 import { rovingTabindex, shortcut } from '../widgets/keyboard.ts';
+import { attempt } from '../widgets/notice.ts';
 import { Alarms } from './alarms.ts';
 import { sectionOf, SECTIONS } from './groups.ts';
 import { consoleTabs, type Listing } from './tabs.ts';
@@ -24,13 +26,10 @@ export function panelsPane(room: Room, actions: TileActions): HTMLElement {
   const headings = new Map(SECTIONS.map((section) => [section, el('h3', {}, section)]));
   const nothing = el('p', { class: 'quiet' }, 'None.');
   const range = el('span', { class: 'quiet' });
-  const back = button('‹', () => show(page - 1), { 'aria-label': 'Previous page' });
-  const forward = button('›', () => show(page + 1), { 'aria-label': 'Next page' });
+  const back = button('‹', () => show(page - 1), { 'aria-label': 'Previous page', 'data-repeats': '' });
+  const forward = button('›', () => show(page + 1), { 'aria-label': 'Next page', 'data-repeats': '' });
   const pager = el('div', { class: 'line' }, range, back, forward);
-  const forget = () => {
-    alarms.acknowledge();
-    room.repaint();
-  };
+  const forget = () => attempt(room.call('acknowledge', {}));
   const acknowledge = button('Acknowledge', forget, shortcut('X', 'Acknowledge past alarms'));
   const announcement = el('p', { class: 'unseen', role: 'status' });
   let listing: Listing = () => [];
@@ -53,8 +52,8 @@ export function panelsPane(room: Room, actions: TileActions): HTMLElement {
     refreshRoving();
     pager.hidden = last === 0;
     setText(range, `${page * PAGE + 1}–${page * PAGE + shown.length} of ${all.length}`);
-    setEnabled(back, page > 0);
-    setEnabled(forward, page < last);
+    setRefusal(back, page === 0 && 'This is the first page.');
+    setRefusal(forward, page === last && 'This is the last page.');
     watch(shown.map(({ name }) => name));
     room.repaint();
   }
@@ -82,8 +81,8 @@ export function panelsPane(room: Room, actions: TileActions): HTMLElement {
       const latest = [...alarms.active].at(-1);
       setText(announcement, latest ? `${alarms.active.size} out of limits, latest ${latest.name}` : '');
     }
-    for (const [variable, tile] of tiles) tile.paint(alarms.tripped.has(variable));
-    setEnabled(acknowledge, alarms.tripped.size > alarms.active.size);
+    for (const [variable, tile] of tiles) tile.paint(alarms.tripped.get(variable));
+    setRefusal(acknowledge, alarms.tripped.size === alarms.active.size && 'No alarm is back in limits.');
   });
   return pane('panels', 'Consoles', [acknowledge, query], tabs, board, pager, announcement);
 }

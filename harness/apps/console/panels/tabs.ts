@@ -1,6 +1,6 @@
 // Shows a tab for each console and one for all alarms. Each tab is also a status lamp.
+import { hasLimits } from '../../live/alarm-limits.ts';
 import type { VariableInfo } from '../../live/protocol.ts';
-import { hasLimits } from '../format.ts';
 import type { Room } from '../room/room.ts';
 import { button, el, setAttribute, setText } from '../widgets/dom.ts';
 import { rovingTabindex, shortcut } from '../widgets/keyboard.ts';
@@ -30,7 +30,7 @@ export function consoleTabs(
   };
   const tabs = [
     ...groups.map(([name, members], at) => tabOf(name, members, () => members, '1234567890'[at])),
-    tabOf('Alarms', variables, () => [...alarms.tripped], 'A'),
+    tabOf('Alarms', variables, () => [...alarms.tripped.keys()], 'A'),
   ];
   const element = el('div', { class: 'consoles', role: 'tablist', 'aria-label': 'Consoles' });
   for (const tab of tabs) element.append(tab.element);
@@ -39,7 +39,8 @@ export function consoleTabs(
 
   let painted = '';
   room.onPaint(() => {
-    const latest = `${alarms.version} ${room.isConnected}`;
+    const noGo = room.status?.noGo.map(({ console }) => console) ?? [];
+    const latest = `${alarms.version} ${room.isConnected} ${noGo.join()}`;
     if (latest === painted) return;
     painted = latest;
     for (const { name, element, count, limited } of tabs) {
@@ -49,9 +50,10 @@ export function consoleTabs(
       let [tone, state] = isClear ? ['good', ', in limits'] : ['idle', ''];
       if (tripped > 0) [tone, state] = ['caution', `, ${tripped} to acknowledge`];
       if (out > 0) [tone, state] = ['bad', `, ${out} out of limits`];
+      if (noGo.includes(name)) [tone, state] = ['bad', `, no-go${tripped > 0 ? state : ''}`];
       setAttribute(element, 'data-tone', tone);
       setAttribute(element, 'aria-label', name + state);
-      setText(count, String(out || tripped || ''));
+      setText(count, noGo.includes(name) ? 'no-go' : String(out || tripped || ''));
     }
   });
   return element;

@@ -1,9 +1,10 @@
 // Shows one variable on a panel, with its value, its limits and the controls that this user may use.
-import type { VariableInfo } from '../../live/protocol.ts';
+import { alarmOf, hasLimits } from '../../live/alarm-limits.ts';
+import type { Alarm, VariableInfo } from '../../live/protocol.ts';
 import type { Charts } from '../charts/charts.ts';
-import { alarmOf, formatLimits, formatValue, fractionOf, hasLimits } from '../format.ts';
+import { formatLimits, formatMoment, formatValue, fractionOf } from '../format.ts';
 import type { Room } from '../room/room.ts';
-import { button, el, form, setAttribute, setEnabled, setText, textInput } from '../widgets/dom.ts';
+import { button, el, form, setAttribute, setRefusal, setText, textInput } from '../widgets/dom.ts';
 
 export interface TileActions {
   readonly charts: Charts;
@@ -13,13 +14,13 @@ export interface TileActions {
 
 export interface Tile {
   readonly element: HTMLElement;
-  paint(hasTripped: boolean): void;
+  paint(tripped: Alarm | undefined): void;
 }
 
 export function tileOf(room: Room, variable: VariableInfo, { charts, fail }: TileActions): Tile {
   const { name, type, description = '' } = variable;
   const canSet = variable.settable || (room.isInstructor && !variable.computed);
-  const toggle = () => room.command(`set ${name} ${room.value(name) ? 'OFF' : 'ON'};`);
+  const toggle = () => room.command(`set ${name} ${formatValue(!room.value(name), variable)};`);
   const isSwitch = canSet && type === 'D';
   const reading = isSwitch
     ? button('', toggle, { class: 'reading', role: 'switch', 'aria-label': name })
@@ -30,6 +31,7 @@ export function tileOf(room: Room, variable: VariableInfo, { charts, fail }: Til
     title: 'Chart it',
   });
   const truth = el('p', { class: 'truth' });
+  const excursion = el('p', { class: 'excursion' });
   const gauge = gaugeOf(variable);
   const element = el(
     'div',
@@ -44,9 +46,10 @@ export function tileOf(room: Room, variable: VariableInfo, { charts, fail }: Til
       chart,
       fail && button('✕', () => fail(name), { class: 'tool', 'aria-label': `Fail ${name}`, title: 'Fail it' }),
     ),
+    excursion,
     truth,
   );
-  const paint = (hasTripped: boolean) => {
+  const paint = (tripped: Alarm | undefined) => {
     const value = room.value(name);
     const alarm = alarmOf(value, variable);
     const failure = room.failures.get(name);
@@ -59,14 +62,18 @@ export function tileOf(room: Room, variable: VariableInfo, { charts, fail }: Til
           ? 'Failed'
           : `Failed: truly ${formatValue(failure.actual, variable)}`,
     );
+    setText(
+      excursion,
+      tripped ? `Went out at ${formatMoment(tripped)}, to ${formatValue(tripped.worst, variable)}` : '',
+    );
     element.classList.toggle('alarm', alarm !== undefined);
-    element.classList.toggle('tripped', hasTripped);
+    element.classList.toggle('tripped', tripped !== undefined);
     reading.classList.toggle('on', value === true);
     setAttribute(chart, 'aria-pressed', charts.has(name));
     if (typeof value === 'number') gauge?.show(value);
     if (!isSwitch) return;
     setAttribute(reading, 'aria-checked', value === true);
-    setEnabled(reading, room.isLive && value !== undefined);
+    setRefusal(reading, room.whyNotLive ?? (value === undefined && 'Its value has not come yet.'));
   };
   return { element, paint };
 }

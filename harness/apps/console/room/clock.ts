@@ -1,14 +1,14 @@
-// Shows the countdown clock, the buttons that hold and resume it, and the banner with the run's outcome.
+// Shows the countdown clock, and the buttons that hold and resume it.
 import { formatClock, formatCountdown } from '../../../core/time.ts';
 import type { Status, Verdict } from '../../live/protocol.ts';
-import { formatDigits, formatMoment } from '../format.ts';
-import { button, el, setAttribute, setEnabled, setText } from '../widgets/dom.ts';
-import { shortcut } from '../widgets/keyboard.ts';
+import { asSentence, formatDigits } from '../format.ts';
+import { button, el, setAttribute, setRefusal, setText } from '../widgets/dom.ts';
+import { shortcut, URGENT } from '../widgets/keyboard.ts';
 import type { Room } from './room.ts';
 
-type Tone = 'good' | 'caution' | 'bad' | 'idle';
+export type Tone = 'good' | 'caution' | 'bad' | 'idle';
 
-const VERDICTS: Readonly<Record<Verdict, readonly [word: string, tone: Tone]>> = {
+export const VERDICTS: Readonly<Record<Verdict, readonly [word: string, tone: Tone]>> = {
   go: ['GO', 'good'],
   scrub: ['SCRUB', 'bad'],
   nogo: ['NO-GO', 'bad'],
@@ -17,8 +17,9 @@ const VERDICTS: Readonly<Record<Verdict, readonly [word: string, tone: Tone]>> =
   error: ['ERROR', 'bad'],
 };
 
-function stateOf({ status, isConnected }: Room): readonly [word: string, tone: Tone] {
+function stateOf({ status, isConnected, isStalled }: Room): readonly [word: string, tone: Tone] {
   if (!status || !isConnected) return ['NO DATA', 'idle'];
+  if (isStalled) return ['STALLED', 'idle'];
   if (status.verdict) return VERDICTS[status.verdict];
   if (status.reason !== null) return ['CUTOFF', 'bad'];
   if (status.holding) return ['HOLDING', 'caution'];
@@ -26,12 +27,12 @@ function stateOf({ status, isConnected }: Room): readonly [word: string, tone: T
   return [status.countdown === null ? 'RUNNING' : 'COUNTING', 'good'];
 }
 
-function paceOf({ verdict, runningTo, health, rate, lag }: Status): string {
+function paceOf({ verdict, runningTo, health, lastRate, lag }: Status): string {
   if (verdict) return 'ended';
   if (runningTo)
     return `running to ${'time' in runningTo ? formatClock(runningTo.time) : formatCountdown(runningTo.countdown)}`;
-  if (health === 'stopped') return 'stopped';
-  return `${rate === 1 ? 'real time' : `×${rate}`}${lag >= 1 ? `, ${Math.round(lag)} s late` : ''}`;
+  if (health === 'stopped') return `stopped · ×${lastRate}`;
+  return `${lastRate === 1 ? 'real time' : `×${lastRate}`}${lag >= 1 ? `, ${Math.round(lag)} s late` : ''}`;
 }
 
 export function clock(room: Room): HTMLElement {
@@ -57,6 +58,7 @@ export function clock(room: Room): HTMLElement {
 export function countControls(room: Room): HTMLElement {
   const hold = button('Hold', () => room.command('HOLD COUNTDOWN;'), {
     class: 'hold',
+    ...URGENT,
     ...shortcut('H', 'Hold the count'),
   });
   const resume = button('Resume', () => room.command('RESUME COUNTDOWN;'), {
@@ -65,27 +67,14 @@ export function countControls(room: Room): HTMLElement {
   });
   const element = el('div', { class: 'count', role: 'group', 'aria-label': 'The count' }, hold, resume);
   room.onPaint(() => {
-    const { countdown = null, holding = false, reason = null } = room.status ?? {};
+    const { countdown = null, hold: held = null, reason = null } = room.status ?? {};
+    const whyNeither = room.whyNotLive ?? (reason !== null && 'The count has been scrubbed.');
+    const whyNotResume = held
+      ? !held.resumable && `This hold is the procedure's, which will resume the count itself. ${asSentence(held.reason ?? '')}`
+      : 'The count is not held.';
     element.hidden = countdown === null;
-    setEnabled(hold, room.isLive && reason === null && !holding);
-    setEnabled(resume, room.isLive && reason === null && holding);
-  });
-  return element;
-}
-
-export function outcomeBanner(room: Room): HTMLElement {
-  const element = el('p', { class: 'outcome', role: 'alert' });
-  room.onPaint(() => {
-    const { status } = room;
-    if (!status || (status.verdict === null && status.reason === null)) return setText(element, '');
-    const [word, tone] = status.verdict ? VERDICTS[status.verdict] : ['CUTOFF', 'bad'];
-    const when = status.verdict || status.countdown !== null ? ` at ${formatMoment(status)}` : '';
-    const why = status.reason ? `: ${status.reason.replace(/\.$/, '')}` : '';
-    const next = status.verdict
-      ? `The run has ended${room.isInstructor ? '; a checkpoint takes it back' : ''}.`
-      : 'Safing is under way.';
-    setAttribute(element, 'data-tone', tone);
-    setText(element, `${word}${when}${why}. ${next}`);
+    setRefusal(hold, whyNeither || (held !== null && 'The count is already held.'));
+    setRefusal(resume, whyNeither || whyNotResume);
   });
   return element;
 }

@@ -7,9 +7,11 @@ import { FailuresPane } from '../instructor/failures.ts';
 import { paceBar } from '../instructor/pace.ts';
 import { scenariosPane } from '../instructor/scenarios.ts';
 import { panelsPane } from '../panels/pane.ts';
-import { button, el, setAttribute } from '../widgets/dom.ts';
+import { button, el, form, setAttribute, textInput } from '../widgets/dom.ts';
 import { shortcut, showHelp } from '../widgets/keyboard.ts';
-import { clock, countControls, outcomeBanner } from './clock.ts';
+import { attempt } from '../widgets/notice.ts';
+import { banner } from './banner.ts';
+import { clock, countControls } from './clock.ts';
 import { logPane } from './log.ts';
 import type { Room } from './room.ts';
 
@@ -28,27 +30,33 @@ export function layOut(room: Room, showSimulations: () => void): HTMLElement {
   const controlRoom = el('div', { class: 'view' }, floor, desk);
   const author = room.isInstructor ? authorView(room) : undefined;
 
-  const header = el(
-    'header',
-    { class: 'top' },
-    el(
-      'div',
-      { class: 'title' },
-      el('p', { class: 'label' }, `Firing room · ${room.isInstructor ? 'Instructor' : 'Crew'}`),
-      el('h1', { title: room.name }, room.name),
-    ),
-    clock(room),
-    countControls(room),
-    el(
-      'nav',
-      { 'aria-label': 'Views' },
-      ...(author ? viewButtons(room, controlRoom, author) : []),
-      button('Simulations', showSimulations),
-      button('?', showHelp, { 'aria-label': 'Keyboard help', ...shortcut('?', 'Show the keys') }),
-    ),
+  const title = el(
+    'div',
+    { class: 'title' },
+    el('p', { class: 'label' }, `Firing room · ${room.isInstructor ? 'Instructor' : 'Crew'}`),
+    el('h1', { title: room.name }, room.name),
   );
+  const views = el(
+    'nav',
+    { 'aria-label': 'Views' },
+    nameField(room),
+    ...(author ? viewButtons(room, controlRoom, author) : []),
+    button('Simulations', showSimulations),
+    button('?', showHelp, { 'aria-label': 'Keyboard help', ...shortcut('?', 'Show the keys') }),
+  );
+  // On a page that scrolls, the header stays in view.
+  const header = el('header', {}, clock(room), countControls(room), banner(room));
   const main = el('main', {}, controlRoom, author);
-  return el('div', { class: 'room' }, header, room.isInstructor && paceBar(room), outcomeBanner(room), main);
+  return el('div', { class: 'room' }, title, header, views, room.isInstructor && paceBar(room), main);
+}
+
+function nameField({ client }: Room): HTMLElement {
+  const name = textInput('Your name, for the log', { placeholder: 'Your name', maxlength: 40, value: client.user });
+  name.addEventListener('change', () => {
+    sessionStorage.setItem('user', name.value.trim());
+    void attempt(client.rename(name.value.trim()));
+  });
+  return form({}, () => name.blur(), name);
 }
 
 function viewButtons(room: Room, controlRoom: HTMLElement, author: HTMLElement): HTMLElement[] {
@@ -57,10 +65,11 @@ function viewButtons(room: Room, controlRoom: HTMLElement, author: HTMLElement):
     author.hidden = view !== author;
     setAttribute(toControlRoom, 'aria-pressed', view === controlRoom);
     setAttribute(toAuthor, 'aria-pressed', view === author);
+    sessionStorage.setItem('view', view === author ? 'author' : 'instructor');
     room.repaint();
   };
   const toControlRoom = button('Instructor', () => show(controlRoom), shortcut('I', "Show the instructor's view"));
   const toAuthor = button('Author', () => show(author), shortcut('U', "Show the author's view"));
-  show(controlRoom);
+  show(sessionStorage.getItem('view') === 'author' ? author : controlRoom);
   return [toControlRoom, toAuthor];
 }

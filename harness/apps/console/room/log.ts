@@ -1,10 +1,18 @@
 // Shows the simulation's log.
+import type { LogEntry } from '../../live/protocol.ts';
+import { nameOf } from '../../live/wording.ts';
 import { formatMoment } from '../format.ts';
 import { el, pane } from '../widgets/dom.ts';
 import { shortcut } from '../widgets/keyboard.ts';
 import type { Room } from './room.ts';
 
 const KEPT_LINES = 1000;
+
+export function lineOf(entry: LogEntry): HTMLElement {
+  const { kind, by, text } = entry;
+  const words = el('span', {}, by && el('b', {}, `${nameOf(by)}: `), text);
+  return el('p', { 'data-kind': kind }, el('time', {}, formatMoment(entry)), words);
+}
 
 export function logPane(room: Room): HTMLElement {
   const lines = el('div', {
@@ -29,8 +37,7 @@ export function logPane(room: Room): HTMLElement {
   new ResizeObserver(follow).observe(lines);
   room.subscribe('log', ({ entries, reset }) => {
     if (reset) lines.replaceChildren();
-    for (const entry of entries)
-      lines.append(el('p', {}, el('time', {}, formatMoment(entry)), el('span', {}, entry.text)));
+    lines.append(...entries.map(lineOf));
     while (lines.childElementCount > KEPT_LINES) lines.firstElementChild!.remove();
     follow();
   });

@@ -1,18 +1,24 @@
 // Holds the page's state of one simulation. The parts of the page read it, and it tells them when to draw.
 import type { Client } from '../../live/client/client.ts';
+import { disconnected } from '../../live/client/connection.ts';
 import type { Change, Tracker } from '../../live/client/tracker.ts';
 import { ERROR_CODES, SimApiError } from '../../live/protocol.ts';
 import type { Description, Descriptor, Failure, MethodName, Notifications } from '../../live/protocol.ts';
-import type { Params, Result, Status, Topic, Value, VariableInfo } from '../../live/protocol.ts';
+import type { Params, Result, SimulationId, Status, Topic, Value, VariableInfo } from '../../live/protocol.ts';
 import { attempt, explain, notify } from '../widgets/notice.ts';
+import { poll } from '../widgets/poll.ts';
 
 /** Keeps a request well under the size of a message. */
 const NAMES_IN_A_REQUEST = 2000;
 const RETRY_MILLISECONDS = 500;
+/** A running simulation has stalled if its next cycle is this much overdue. */
+const STALL_MILLISECONDS = 3500;
 
 type Stop = () => void;
 
 export class Room {
+  readonly client: Client;
+  readonly id: SimulationId;
   readonly name: string;
   readonly description: Description;
   readonly variables: ReadonlyMap<string, VariableInfo>;
@@ -21,21 +27,23 @@ export class Room {
   status: Status | undefined;
   /** This is always empty for the crew. */
   failures: ReadonlyMap<string, Failure> = new Map();
-  readonly #client: Client;
   readonly #tracker: Tracker;
   readonly #painters: (() => void)[] = [];
   readonly #stops = new Set<Stop>();
   #frame: number | undefined;
+  #stallTimer: ReturnType<typeof setTimeout> | undefined;
+  #isStalled = false;
   #isClosed = false;
 
   private constructor(client: Client, { id, name }: Descriptor, description: Description) {
+    this.id = id;
     this.name = name;
     this.description = description;
     this.variables = new Map(description.variables.map((variable) => [variable.name, variable]));
     this.isInstructor = client.role === 'instructor';
-    this.#client = client;
+    this.client = client;
     this.#tracker = client.tracker(id);
-    this.subscribe('status', (status) => (this.status = status));
+    this.subscribe('status', (status) => this.#takeStatus(status));
     if (this.isInstructor)
       this.subscribe('truth', ({ failures }) => (this.failures = new Map(failures.map((one) => [one.name, one]))));
     this.onClose(client.onState(() => this.repaint()));
@@ -46,12 +54,18 @@ export class Room {
   }
 
   get isConnected(): boolean {
-    return this.#client.state === 'connected';
+    return this.client.state === 'connected';
   }
 
-  /** True if the simulation can take a command. */
-  get isLive(): boolean {
-    return this.isConnected && this.status?.verdict === null;
+  /** The server answers, but the simulation has stopped advancing, as it does while a controller hangs. */
+  get isStalled(): boolean {
+    return this.#isStalled;
+  }
+
+  /** Says why the simulation can take no command, if it cannot. */
+  get whyNotLive(): string | undefined {
+    if (!this.isConnected || !this.status) return disconnected().message;
+    return this.status.verdict ? 'The run has ended.' : undefined;
   }
 
   /** Gives the latest value of a watched variable. */
@@ -59,14 +73,17 @@ export class Room {
     return this.#tracker.values.get(name);
   }
 
+  /** Nothing is sent to a silent server, which might carry it out much later. */
   call<Name extends MethodName>(method: Name, params: Omit<Params<Name>, 'id'>): Promise<Result<Name>> {
-    return this.#client.call(method, { ...params, id: this.#tracker.id } as Params<Name>);
+    if (!this.isConnected) return Promise.reject(disconnected());
+    return this.client.call(method, { ...params, id: this.id } as Params<Name>);
   }
 
-  /** Sends a command, and tells whether it was carried out. A refusal or a warning is shown to the user. */
+  /** Sends a command, and tells whether it was carried out. The user is told of a refusal, a warning or no effect. */
   async command(text: string): Promise<boolean> {
-    const answer = await attempt(this.#tracker.command(text));
-    if (answer?.warnings?.[0]) notify(answer.warnings[0].message, 'refused');
+    const answer = await attempt(this.call('command', { text }));
+    const remarks = [...(answer?.notes ?? []), ...(answer?.warnings ?? []).map(({ message }) => message)];
+    if (remarks.length > 0) notify(remarks.slice(0, 3).join(' '), 'refused');
     return answer !== undefined;
   }
 
@@ -97,16 +114,14 @@ export class Room {
     });
   }
 
-  /** Calls `work` again and again, never twice at once, and less often if it is slow. */
+  /** Calls `work` again and again, until the room is closed. */
   poll(milliseconds: number, work: () => Promise<void>): void {
-    const turn = async () => {
-      if (this.#isClosed) return;
-      const started = performance.now();
-      // Refusals are ignored, because the banner reports a lost connection and the lobby a simulation that is gone.
-      if (!document.hidden) await work().catch(ignoreRefusal);
-      setTimeout(() => void turn(), Math.max(milliseconds, 4 * (performance.now() - started)));
-    };
-    setTimeout(() => void turn());
+    this.onClose(poll(milliseconds, work));
+  }
+
+  /** The listener is called when the simulation is killed or reloaded. */
+  onGone(listener: () => void): void {
+    this.onClose(this.#tracker.onKilled(listener));
   }
 
   onClose(stop: Stop): void {
@@ -116,6 +131,19 @@ export class Room {
   close(): void {
     this.#isClosed = true;
     for (const stop of [...this.#stops]) stop();
+  }
+
+  #takeStatus(status: Status): void {
+    this.status = status;
+    this.#isStalled = false;
+    clearTimeout(this.#stallTimer);
+    if (status.health !== 'running') return;
+    const period = status.rate > 0 ? (1000 * this.description.cycle) / status.rate : 0;
+    const stall = () => {
+      this.#isStalled = true;
+      this.repaint();
+    };
+    this.#stallTimer = setTimeout(stall, Math.min(STALL_MILLISECONDS + period, 2 ** 31 - 1));
   }
 
   /** A request that fails because the connection is lost is retried. */
@@ -145,8 +173,4 @@ export class Room {
     void begin();
     return stop;
   }
-}
-
-function ignoreRefusal(error: unknown): void {
-  if (!(error instanceof SimApiError)) throw error;
 }

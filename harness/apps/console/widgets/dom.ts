@@ -14,19 +14,46 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
   return element;
 }
 
+/** A press is ignored while the last one awaits its answer, unless the button has `data-repeats`. */
 export function button(label: Child, onPress: () => unknown, attributes: Attributes = {}): HTMLButtonElement {
   const element = el('button', { type: 'button', ...attributes }, label);
-  element.addEventListener('click', () => void (element.ariaDisabled === 'true' || onPress()));
+  const press = 'repeats' in element.dataset ? onPress : oneAtATime(onPress);
+  element.addEventListener('click', () => void press());
   return element;
 }
 
 export function form(attributes: Attributes, onSubmit: () => unknown, ...children: Child[]): HTMLFormElement {
   const element = el('form', attributes, ...children);
+  const submit = oneAtATime(onSubmit);
   element.addEventListener('submit', (event) => {
     event.preventDefault();
-    onSubmit();
+    void submit();
   });
   return element;
+}
+
+function oneAtATime(work: () => unknown): () => Promise<void> {
+  let isBusy = false;
+  return async () => {
+    if (isBusy) return;
+    isBusy = true;
+    try {
+      await work();
+    } finally {
+      isBusy = false;
+    }
+  };
+}
+
+/** Opens a modal dialog, which is removed when it closes. `tools` stand beside its Close button. */
+export function showDialog(title: string, tools: readonly Child[], ...children: Child[]): HTMLDialogElement {
+  const close = button('Close', () => dialog.close(), { autofocus: '' });
+  const head = el('div', { class: 'line' }, el('h2', {}, title), ...tools, close);
+  const dialog = el('dialog', { 'aria-label': title }, head, ...children);
+  dialog.addEventListener('close', () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
 }
 
 export function textInput(label: string, attributes: Attributes = {}): HTMLInputElement {
@@ -52,9 +79,13 @@ export function setAttribute(element: Element, name: string, value: string | num
   if (element.getAttribute(name) !== String(value)) element.setAttribute(name, String(value));
 }
 
-/** Unlike `disabled`, this leaves the keyboard's focus where it is. */
-export function setEnabled(control: HTMLElement, isEnabled: boolean): void {
-  setAttribute(control, 'aria-disabled', !isEnabled);
+/**
+ * Disables a button with the reason that a press is told, or enables it. Unlike `disabled`, this leaves the keyboard's
+ * focus where it is.
+ */
+export function setRefusal(control: HTMLElement, reason: string | false | undefined): void {
+  setAttribute(control, 'aria-disabled', Boolean(reason));
+  setAttribute(control, 'data-refusal', reason || '');
 }
 
 /** Gives `parent` these children, and keeps the focus if it was in one that stays. */

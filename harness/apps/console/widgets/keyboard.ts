@@ -1,8 +1,12 @@
 // Handles keyboard shortcuts and navigation in lists. Each control declares its own shortcut, so the help lists exactly
 // what the page has.
-import { button, el, type Attributes } from './dom.ts';
+import { el, showDialog, type Attributes } from './dom.ts';
 
 let shortcutsAreOn = true;
+
+/** A button with this takes its key even from a menu, or from a field that has `TAKES_NO_WORDS`. */
+export const URGENT: Attributes = { 'data-urgent': '' };
+export const TAKES_NO_WORDS: Attributes = { 'data-no-words': '' };
 
 /** Gives the attributes of a shortcut. The key presses a button, or moves the focus to any other control. */
 export function shortcut(key: string, help: string): Attributes {
@@ -20,10 +24,12 @@ export function listenForShortcuts(): void {
     if (event.ctrlKey || event.metaKey || event.altKey || document.querySelector('dialog[open]')) return;
     const field = event.target instanceof HTMLElement ? event.target.closest<HTMLElement>('input, select') : null;
     if (field && event.key === 'Escape') return field.blur();
-    if (!shortcutsAreOn || field?.matches(':not([type=checkbox])')) return;
+    if (!shortcutsAreOn) return;
     const key = event.key.toUpperCase();
     const control = controlsWithShortcuts().find((found) => found.getAttribute('aria-keyshortcuts') === key);
     if (!control) return;
+    const yielding = 'urgent' in control.dataset ? '[type=checkbox], select, [data-no-words]' : '[type=checkbox]';
+    if (field && !field.matches(yielding)) return;
     event.preventDefault();
     if (control.matches(':not(button), [role=tab]')) control.focus();
     if (control instanceof HTMLInputElement) control.select();
@@ -41,21 +47,12 @@ export function showHelp(): void {
   const toggle = el('input', { type: 'checkbox' });
   toggle.checked = shortcutsAreOn;
   toggle.addEventListener('change', () => (shortcutsAreOn = toggle.checked));
-  const dialog: HTMLDialogElement = el(
-    'dialog',
-    { 'aria-label': 'Keyboard' },
-    el('h2', {}, 'Keyboard'),
+  showDialog(
+    'Keyboard',
+    [],
     el('dl', {}, ...keys.map(([key, help]) => el('div', {}, el('dt', {}, el('kbd', {}, key)), el('dd', {}, help)))),
-    el(
-      'footer',
-      {},
-      el('label', {}, toggle, ' Single keys are shortcuts'),
-      button('Close', () => dialog.close(), { autofocus: '' }),
-    ),
+    el('label', {}, toggle, ' Single keys are shortcuts'),
   );
-  dialog.addEventListener('close', () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
 }
 
 /** Gives the row that a key moves a list's cursor to, or undefined if the key does not move it. */

@@ -16,7 +16,7 @@ const TYPES: Readonly<Record<string, string>> = {
 
 // No segment of these paths can be `..`, and nothing is decoded, so none leads out of its folder.
 const SCRIPT =
-  /^\/(?:(?:core|apps\/console|apps\/live\/client)(?:\/[\w-]+)+|apps\/live\/(?:protocol|alarm-limits))\.js$/;
+  /^\/(?:(?:core|apps\/console|apps\/live\/client)(?:\/[\w-]+)+|apps\/live\/(?:protocol|alarm-limits|wording))\.js$/;
 const ASSET = /^\/apps\/console(?:\/[\w-]+)+\.(?:html|css|svg|png|woff2)$/;
 const UPLOT = /^\/uplot\/(uPlot\.(?:esm\.js|iife\.min\.js|min\.css))$/;
 

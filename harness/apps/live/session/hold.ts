@@ -7,7 +7,8 @@ import type { Simulation } from '../../../executive/simulation.ts';
 import { subjectOf, surveyCondition } from '../../../goal/bytecode/survey.ts';
 import { COMMAND_FILE } from '../../../goal/check/saved-tests.ts';
 import { refusal } from '../errors.ts';
-import { nameOf, type Hold, type Person } from '../protocol.ts';
+import type { Hold, Person } from '../protocol.ts';
+import { nameInSentence } from '../wording.ts';
 
 export interface HoldState extends Pick<Hold, 'by' | 'since' | 'reason'> {
   readonly isScrub: boolean;
@@ -66,7 +67,7 @@ export class Holds {
     if (state.isScrub) return 'The count is held for good: it has been scrubbed.';
     // A typed command whose task goes on may have a `RESUME COUNTDOWN` of its own.
     if (state.by)
-      return state.tasks.length > 0 ? undefined : `The count is held: ${holderOf(state.by)} called the hold.`;
+      return state.tasks.length > 0 ? undefined : `The count is held: ${nameInSentence(state.by)} called the hold.`;
     return this.#isResumable ? 'The count is held: the procedure waits for someone to resume it.' : undefined;
   }
 
@@ -151,8 +152,4 @@ export class Holds {
 function awaitsResume({ condition }: StatementInfo): boolean {
   const subjects = condition ? surveyCondition(condition).tests.map(({ test }) => subjectOf(test)) : [];
   return subjects.some((subject) => subject.kind === 'builtin' && subject.name === 'HOLDING');
-}
-
-function holderOf(by: Person): string {
-  return by.user ? nameOf(by) : `the ${by.role}`;
 }

@@ -8,6 +8,7 @@ import type { Project } from '../../../project/project.ts';
 import { isSettableByCrew, isVisibleToCrew } from '../crew.ts';
 import { refusal } from '../errors.ts';
 import type { CountMoment, Criterion, Debrief, LogEntry, Person, Role } from '../protocol.ts';
+import { describeNoGo } from '../wording.ts';
 import { Alarms, type SavedAlarms } from './alarms.ts';
 import { statementsOf, type GoalCommand } from './commands.ts';
 import { criteriaOf, readsTruth, requirementsOf } from './criteria.ts';
@@ -153,10 +154,8 @@ export class Observer {
     const { names } = this.#simulation;
     const checks = this.holds.unmetChecks;
     for (const check of checks.filter((unmet) => !this.#loggedChecks.includes(unmet)))
-      for (const { console, id, text } of criteriaOf(this.#project, names, check)) {
-        const line = `${console ? `${console} is no-go` : 'No-go'}${id ? ` on ${id}` : ''}: ${text}`;
-        this.log.add({ ...this.now, kind: 'noGo', text: line }, readsTruth(names, check));
-      }
+      for (const criterion of criteriaOf(this.#project, names, check))
+        this.log.add({ ...this.now, kind: 'noGo', text: describeNoGo(criterion) }, readsTruth(names, check));
     this.#loggedChecks = checks;
   }
 

@@ -1,6 +1,6 @@
 // Refuses an injection that comes too late to do what its test does.
 import { formatClock, formatCountdown, type Moment } from '../../../core/time.ts';
-import type { Verdict } from '../../../executive/record.ts';
+import type { Outcome } from '../../../executive/record.ts';
 import type { Statement } from '../../../goal/check/program.ts';
 import { ERROR_CODES, SimApiError, type CheckpointInfo } from '../protocol.ts';
 import { statementsOf, type GoalCommand } from './commands.ts';
@@ -19,16 +19,19 @@ interface Onset {
 
 /**
  * If the test expects the failure to stop the run, a copy of the run shows whether it still would. Otherwise, or if the
- * copy does not end in time, it is too late once a time that the test waits for has passed.
+ * copy does not end in time or ends for another cause, it is too late once a time that the test waits for has passed.
  */
 export function requireInTime(session: Session, injection: Injection, checkpoints: readonly CheckpointInfo[]): void {
   const { scenario, command } = injection;
   const { simulation, project } = session;
   const onsets = statementsOf(command).flatMap(onsetOf);
   const passed = onsets.find((onset) => isPast(simulation, onset));
-  const expected = project.checkProgram(scenario).program?.header.expected ?? ['go'];
-  const verdict = simulation.time > 0 && !expected.includes('go') ? tryOnCopy(session, command) : undefined;
-  if (verdict === undefined ? !passed : verdict !== 'go') return;
+  const { expected = ['go'], expectedReason = '' } = project.checkProgram(scenario).program?.header ?? {};
+  const trial = simulation.time > 0 && !expected.includes('go') ? tryOnCopy(session, command) : undefined;
+  const endsAsTested =
+    expected.some((verdict) => verdict === trial?.verdict) &&
+    trial?.reason?.toUpperCase().includes(expectedReason.toUpperCase());
+  if (endsAsTested || (!passed && trial?.verdict !== 'go')) return;
 
   const when = passed && (passed.clock === 'CDT' ? formatCountdown : formatClock)(passed.seconds);
   const cause = when ? `It begins at ${when}, which has passed.` : 'From here the run would still end GO.';
@@ -56,11 +59,11 @@ function isPast({ time, countdown }: Moment, { clock, seconds }: Onset): boolean
   return (clock === 'CDT' ? (countdown ?? -Infinity) : time) > seconds + 1e-6;
 }
 
-/** Gives the verdict that the run would have if nobody touched it again, or undefined if that cannot be told. */
+/** Gives the outcome that the run would have if nobody touched it again, or undefined if that cannot be told. */
 function tryOnCopy(
   { prepared, simulation, controllers, observer }: Session,
   { program }: GoalCommand,
-): Verdict | undefined {
+): Outcome | undefined {
   if (controllers.length > 0) return undefined;
   const copy = prepared.start();
   try {
@@ -69,8 +72,7 @@ function tryOnCopy(
     if (observer.holds.hold?.resumable && !copy.outcome) copy.command({ kind: 'resumeCountdown' });
     const deadline = performance.now() + TRIAL_MILLISECONDS;
     while (copy.run({ budget: TRIAL_BUDGET }) === 'budget' && performance.now() < deadline);
-    const verdict = copy.outcome?.verdict;
-    return verdict === 'timeout' ? undefined : verdict;
+    return copy.outcome;
   } finally {
     prepared.release(copy);
   }
