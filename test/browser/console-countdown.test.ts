@@ -17,7 +17,7 @@ import {
 
 useBrowser();
 
-test('the instructor injects STS-68, the crew see the abort, the saved test repeats it, and a rewind launches', async () => {
+test('the first lesson: STS-68 aborts, safing runs to its end, the saved test repeats it, and a rewind launches', async () => {
   const root = folderOf({});
   for (const folder of ['models', 'procedures'])
     cpSync(new URL(`../../${folder}`, import.meta.url), join(root, folder), { recursive: true });
@@ -47,7 +47,9 @@ test('the instructor injects STS-68, the crew see the abort, the saved test repe
   expect(await crew.content()).not.toContain('EFFICIENCY');
   expect(await crew.getByRole('button', { name: /Inject|Save|Author|Rewind/ }).count()).toBe(0);
 
-  await instructor.getByRole('button', { name: 'Stop', exact: true }).click();
+  await enter(instructor, 'g', '24:00:00');
+  await textOf(crew.locator('.outcome')).toMatch(/^SCRUB at T-0:01.*The run has ended/);
+  await textOf(crew.getByRole('log')).toMatch(/T-0:01\.\d+ \+[\d:]+\s+Both tanks are drained/);
   await instructor.getByRole('button', { name: 'Save as test' }).click();
   const saved = 'procedures/recordings/countdown.test.goal';
   await textOf(instructor.locator('#notice')).toBe(`Saved as ${saved}`);

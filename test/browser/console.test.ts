@@ -1,4 +1,5 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderOf } from '../support/project.ts';
 import { enter, eventually, openConsole, startServer, stateOf, textOf, tile, useBrowser } from './console-support.ts';
@@ -68,12 +69,13 @@ test('a databank alone gives panels that work from the keyboard, and its text st
   await instructor.getByRole('button', { name: 'Fail LEVEL' }).press('Enter');
   await instructor.getByLabel('Declared failure mode').selectOption('dropout: stuck at 0 GAL for 0.1 to 2 s');
   expect(await instructor.getByLabel('Amount').inputValue()).toBe('0');
-  expect(await instructor.getByLabel('Seconds that it lasts').inputValue()).toBe('2');
-  await instructor.getByLabel('Seconds that it lasts').fill('');
+  expect(await instructor.getByLabel('How long it lasts').inputValue()).toBe('2');
+  await instructor.getByLabel('How long it lasts').fill('5 s');
   await instructor.getByLabel('Kind of failure').selectOption('biased by');
   await instructor.getByLabel('Amount').fill('-3');
   await instructor.keyboard.press('Enter');
   await textOf(tile(crew, 'LEVEL')).toContain('LOW -3.0 GAL');
+  await textOf(instructor.getByRole('log')).toContain('FAIL <LEVEL> BY -3 FOR 5 SEC');
   await instructor.keyboard.press('Escape');
   await enter(instructor, ':', 'OPEN <INLAT>');
   await textOf(instructor.locator('#notice')).toMatch(/INLAT.*INLET/);
@@ -105,6 +107,58 @@ test('the author sets a breakpoint, steps, and sees what changed', async () => {
   await eventually(() => page.locator('.code.paused').count()).toBe(0);
   await page.keyboard.press('.');
   await changed().toEqual(['LEVEL', 'WATER']);
+});
+
+test('the author stops at the first line, reads the locals, and reloads an edit in place', async () => {
+  const cure = `BEGIN PROGRAM (CURE); DECLARE STATE (WAS);
+    READ <INLET> AND SAVE AS (WAS);
+    OPEN <INLET>;
+    APPLY 2 TO <RATE>;
+    PERFORM PROGRAM (SOAK) WITH 5 SEC;
+    END PROGRAM;
+    BEGIN SUBROUTINE (SOAK) WITH (TIME); WAIT (TIME); END SUBROUTINE;`;
+  const root = folderOf({ ...TANK, 'cure.goal': cure });
+  const edit = (text, file = 'cure.goal') => writeFileSync(join(root, file), text);
+  const server = await startServer(root, []);
+  const page = await openConsole(server, 'instructor');
+  await page.getByLabel('Program or plant').selectOption('CURE (cure.goal)');
+  await page.getByRole('button', { name: 'Load', exact: true }).dblclick();
+  await page.getByRole('button', { name: 'Author' }).click();
+  await textOf(page.getByLabel('Callers and locals')).toMatch(/\(TIME\)\s+5 SEC\s+Locals of CURE\s+\(WAS\)\s+CLOSED/i);
+
+  const paused = () => textOf(page.locator('.code.paused'));
+  await page.locator('.code', { hasText: 'READ <INLET>' }).click();
+  await page.locator('.code.breakpoint').waitFor();
+  await page.keyboard.press('p');
+  await paused().toContain('READ <INLET>');
+  for (const [next, changed] of [
+    ['OPEN <INLET>', []],
+    ['APPLY 2', ['INLET']],
+    ['PERFORM', ['RATE']],
+  ]) {
+    await page.keyboard.press('n');
+    await paused().toContain(next);
+    await eventually(() => page.locator('.changed .name').allInnerTexts()).toEqual(changed);
+  }
+
+  edit(cure.replace('BEGIN PROGRAM', 'BEGIN PROGRM'));
+  await page.keyboard.press('e');
+  await textOf(page.locator('.errors')).toMatch(/still the old run.\ncure.goal:1: .*PROGRM/);
+  await page.getByRole('button', { name: 'Simulations' }).click();
+  await textOf(page.locator('.errors')).toMatch(/^cure.goal:1: .*PROGRM/);
+  edit(`$ Mended. $\n${cure}`);
+  edit('WAIT 1 SEC;', 'new.goal');
+  await eventually(() => page.getByRole('option').allInnerTexts()).toContain('NEW (new.goal)');
+  await page.locator('.errors').waitFor({ state: 'hidden' });
+  await page.getByLabel('Program or plant').selectOption('CURE (cure.goal)');
+  await page.getByRole('button', { name: 'Reload' }).click();
+  await textOf(page.locator('.code.paused.breakpoint')).toMatch(/^3\s.*READ <INLET>/s);
+
+  edit(`$ Mended twice. $\n\n${cure}`);
+  await page.keyboard.press('e');
+  await textOf(page.locator('.code.paused.breakpoint')).toMatch(/^4\s.*READ <INLET>/s);
+  await page.getByRole('button', { name: 'Simulations' }).click();
+  expect(await page.getByRole('listitem').count()).toBe(1);
 });
 
 test("the manual's drawing moves; what is active in a drawing, or physical, is left out", async () => {

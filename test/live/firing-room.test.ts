@@ -100,7 +100,7 @@ describe('a hold', () => {
     await ahead({ countdown: 0 });
     expect(runner.status).toMatchObject({ noGo, hold: { reason: 'The range is no-go', resumable: false } });
     expect(observer.log.entries.slice(-2)).toMatchObject([
-      { kind: 'noGo', text: 'RANGE is no-go on RNG-1: The range is clear of boats.', secret: false },
+      { kind: 'noGo', text: 'RANGE is no-go. RNG-1 requires: The range is clear of boats.', secret: false },
       { kind: 'scrub', text: 'Scrub: The range is no-go', held: 300, secret: false },
     ]);
     await expect(ahead({ countdown: 0 })).rejects.toThrow(/held for good/);

@@ -39,7 +39,7 @@ export function formatDigits(seconds: number): string {
 /** While the count stands, the time for which it has stood follows it, as in `T-9:00 +12:30`. */
 export function formatMoment({ time, countdown, held = 0 }: CountMoment): string {
   if (countdown === null) return formatClock(time);
-  return formatCountdown(countdown) + (held > 0 ? ` +${formatClock(held)}` : '');
+  return formatCountdown(countdown) + (held >= 1 ? ` +${formatClock(Math.floor(held + 1e-6))}` : '');
 }
 
 const DURATION_UNITS = [

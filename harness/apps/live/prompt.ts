@@ -6,7 +6,7 @@ import type { Client } from './client/client.ts';
 import { quoted, refusal } from './errors.ts';
 import type { Debrief, Descriptor, Destination, LogEntry } from './protocol.ts';
 import type { SimulationId, Status, Value, VariableInfo } from './protocol.ts';
-import { nameOf } from './wording.ts';
+import { describeUnmet, nameOf } from './wording.ts';
 
 /** Shows the outcome of a line or a notification, which it gets both as data and as text. */
 export type Show = (data: object, text: string) => void;
@@ -232,7 +232,7 @@ function lineOf({ time, by, text }: LogEntry): string {
 
 function debriefText({ events, verdict, reason, criteria }: Debrief): string {
   const ending = `${(verdict ?? 'scrub').toUpperCase()}  ${reason ?? ''}`.trimEnd();
-  return [...events.map(lineOf), ending, ...criteria.map(({ id, text }) => `${id}  ${text}`)].join('\n');
+  return [...events.map(lineOf), ending, ...criteria.map(describeUnmet)].join('\n');
 }
 
 function newsOf({ verdict, reason, pausedAt }: Status): string | undefined {

@@ -11,6 +11,11 @@ export function nameOf(person: Person): string {
   return person.user ? nameInSentence(person) : `The ${person.role}`;
 }
 
-export function describeNoGo({ console, id, text }: Criterion): string {
-  return `${console ? `${console} is no-go` : 'No-go'}${id ? ` on ${id}` : ''}: ${text}`;
+/** A requirement is worded as a fact, such as "The range is go", so alone it would say the opposite of what happened. */
+export function describeUnmet({ id, text }: Criterion): string {
+  return `${id ?? 'The procedure'} requires: ${text}`;
+}
+
+export function describeNoGo(criterion: Criterion): string {
+  return `${criterion.console ? `${criterion.console} is no-go` : 'No-go'}. ${describeUnmet(criterion)}`;
 }

@@ -145,7 +145,7 @@ function hintFor(run: Run, { id, parent, kind }: StatementInfo): string {
  * Tells whether a reason contains the expected text. `NO_REASON` is not the procedure's own text, so a part of it does
  * not match.
  */
-function containsReason(reason: string, expected: string): boolean {
+export function containsReason(reason: string, expected: string): boolean {
   return reason === NO_REASON
     ? [normalize(reason), ''].includes(normalize(expected))
     : normalize(reason).includes(normalize(expected));

@@ -36,8 +36,7 @@ export function checkpointsPane(room: Room): HTMLElement {
     return el(
       'li',
       { class: point.periodic ? 'line periodic' : 'line' },
-      el('time', {}, formatMoment(point)),
-      el('span', {}, point.label),
+      el('span', {}, el('time', {}, formatMoment(point)), ' ', point.label),
       button('Rewind', rewind, { 'aria-label': `Rewind to ${place}` }),
     );
   };

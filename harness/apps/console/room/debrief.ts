@@ -1,6 +1,7 @@
 // Shows the debrief of a run that has scrubbed or ended. The crew see it once the instructor has shown it to them.
 import { countOf } from '../../../core/words.ts';
 import type { Debrief, LogEntry } from '../../live/protocol.ts';
+import { describeUnmet } from '../../live/wording.ts';
 import { asSentence, formatMoment } from '../format.ts';
 import { button, el, setAttribute, showDialog, type Child } from '../widgets/dom.ts';
 import { shortcut } from '../widgets/keyboard.ts';
@@ -41,7 +42,7 @@ function contentOf(debrief: Debrief): Child[] {
     'div',
     { class: 'verdict', 'data-tone': tone },
     el('h3', {}, `${word} at ${formatMoment(debrief)}`),
-    ...criteria.map(({ id, text }) => el('p', { class: 'requirement' }, el('b', {}, `${id} `), text)),
+    ...criteria.map((criterion) => el('p', { class: 'requirement' }, describeUnmet(criterion))),
     reason !== null && el('p', {}, asSentence(reason)),
   );
   const sections = HEADINGS.map((heading, index) => {

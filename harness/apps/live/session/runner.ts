@@ -1,5 +1,5 @@
 // Advances a session in step with the wall clock, or as fast as it can, and applies commands between cycles.
-import { formatCountdown, toCycles, type Moment } from '../../../core/time.ts';
+import { formatClock, formatCountdown, toCycles, type Moment } from '../../../core/time.ts';
 import type { Stop } from '../../../executive/controls.ts';
 import { refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
@@ -144,7 +144,7 @@ export class Runner {
     this.#session.requireUnfinished();
     if ('countdown' in to && simulation.countdown === null && !program)
       throw refusal('refused', 'The count has not started.', 'Command START COUNTDOWN AT T-9:00; first.');
-    const name = 'time' in to ? `${to.time} s` : formatCountdown(to.countdown);
+    const name = 'time' in to ? formatClock(to.time) : formatCountdown(to.countdown);
     if (this.#cyclesTo(to) === 0) throw refusal('refused', `It has already reached ${name}.`, 'Rewind it to go back.');
     const obstacle = 'countdown' in to && observer.holds.obstacle;
     if (obstacle) {

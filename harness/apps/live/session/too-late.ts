@@ -1,6 +1,7 @@
 // Refuses an injection that comes too late to do what its test does.
 import { formatClock, formatCountdown, type Moment } from '../../../core/time.ts';
 import type { Outcome } from '../../../executive/record.ts';
+import { containsReason } from '../../../executive/run/judge.ts';
 import type { Statement } from '../../../goal/check/program.ts';
 import { ERROR_CODES, SimApiError, type CheckpointInfo } from '../protocol.ts';
 import { statementsOf, type GoalCommand } from './commands.ts';
@@ -30,7 +31,7 @@ export function requireInTime(session: Session, injection: Injection, checkpoint
   const trial = simulation.time > 0 && !expected.includes('go') ? tryOnCopy(session, command) : undefined;
   const endsAsTested =
     expected.some((verdict) => verdict === trial?.verdict) &&
-    trial?.reason?.toUpperCase().includes(expectedReason.toUpperCase());
+    containsReason(trial?.reason ?? '', expectedReason);
   if (endsAsTested || (!passed && trial?.verdict !== 'go')) return;
 
   const when = passed && (passed.clock === 'CDT' ? formatCountdown : formatClock)(passed.seconds);
