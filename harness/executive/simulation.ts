@@ -168,6 +168,16 @@ export class Simulation {
     return this.#run.plant.read(variable);
   }
 
+  /** Gives a function that reads these variables, quickly enough for every cycle. It reuses the array that it returns. */
+  reader(variables: readonly VariableId[]): () => Float64Array {
+    for (const variable of variables) requireVariable(this.names, variable);
+    const values = new Float64Array(variables.length);
+    return () => {
+      this.#run.plant.readInto(variables, values);
+      return values;
+    };
+  }
+
   readActual(variable: VariableId): number {
     requireVariable(this.names, variable);
     return this.#run.plant.readActual(variable);

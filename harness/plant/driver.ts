@@ -37,7 +37,7 @@ export class PlantDriver implements Readings {
   readonly #plainFailures: PlainFailures | undefined;
   readonly #plainWatches: PlainWatches | undefined;
   /** Reads and writes go through the plain failures, if they are used. */
-  readonly #values: Pick<Plant, 'read' | 'write'>;
+  readonly #values: Pick<Plant, 'read' | 'readInto' | 'write'>;
   readonly #everyCycle: boolean;
   #countdown = UNSTARTED;
   #shown: SavedValues | undefined;
@@ -60,6 +60,11 @@ export class PlantDriver implements Readings {
 
   read(variable: VariableId): number {
     return this.#shown ? this.#shown.seen[variable]! : this.#values.read(variable);
+  }
+
+  readInto(variables: readonly VariableId[], values: Float64Array): void {
+    if (this.#values.readInto && !this.#shown) this.#values.readInto(variables, values);
+    else values.set(variables.map((variable) => this.read(variable)));
   }
 
   readActual(variable: VariableId): number {

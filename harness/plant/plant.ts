@@ -15,6 +15,8 @@ export interface Plant {
 
   /** Gives the value that readers see, which a failure may have changed. A discrete is 1 or 0. */
   read(variable: VariableId): number;
+  /** Reads many variables as `read` does. A plant has it only if that is much quicker. */
+  readInto?(variables: readonly VariableId[], values: Float64Array): void;
   /** Sets a variable. The change propagates at the next `settle`. */
   write(variable: VariableId, value: number): void;
   /**

@@ -47,6 +47,7 @@ test('the first lesson: STS-68 aborts, safing runs to its end, the saved test re
   expect(await crew.content()).not.toContain('EFFICIENCY');
   expect(await crew.getByRole('button', { name: /Inject|Save|Author|Rewind/ }).count()).toBe(0);
 
+  await instructor.keyboard.press('Escape');
   await enter(instructor, 'g', '24:00:00');
   await textOf(crew.locator('.outcome')).toMatch(/^SCRUB at T-0:01.*The run has ended/);
   await textOf(crew.getByRole('log')).toMatch(/T-0:01\.\d+ \+[\d:]+\s+Both tanks are drained/);

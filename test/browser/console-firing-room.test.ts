@@ -34,7 +34,9 @@ test('Resume and Run ahead in each kind of hold', async () => {
   await enter(instructor, 'g', '1:05');
   await bannerOf(crew).toContain('1:05 held');
   await named(crew, 'Resume').click();
-  await textOf(instructor.getByRole('log')).toMatch(/Ann \(crew\): HOLD COUNTDOWN\s+T-2:00 \+1:05\s+Ann \(crew\): RESUME/);
+  await textOf(instructor.getByRole('log')).toMatch(
+    /Ann \(crew\): HOLD COUNTDOWN\s+T-2:00 \+1:05\s+Ann \(crew\): RESUME/,
+  );
 
   // The procedure's built-in hold.
   await enter(instructor, 'g', 'T-1:00');
@@ -191,7 +193,9 @@ test('on a small screen the clock, Hold and the banner stay, a finger fits each 
     await eventually(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
     const outside = ({ top, bottom, left, right }) => top < 0 || bottom > height || left < 0 || right > width;
     expect((await boxes('.digits, .hold, .banner')).map(outside)).toEqual([false, false, false]);
-    const spills = await page.locator('.keys').evaluateAll((all) => all.map((one) => one.scrollWidth > one.clientWidth));
+    const spills = await page
+      .locator('.keys')
+      .evaluateAll((all) => all.map((one) => one.scrollWidth > one.clientWidth));
     expect([...new Set(spills)]).toEqual([false]);
     if (width > 768) continue;
     expect(await page.evaluate('scrollY')).toBeGreaterThan(500);

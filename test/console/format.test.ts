@@ -62,7 +62,8 @@ test.each([
 
 test("a chart's history asks for what it lacks, and keeps only what the chart shows", () => {
   const history = new ChartHistory();
-  const take = (time, times, values, start) => history.take({ time, count: [], series: { X: { times, values } } }, start);
+  const take = (time, times, values, start) =>
+    history.take({ time, count: [], series: { X: { times, values } } }, start);
   take(10, [0, 4, 8], [1, 2, 3], 0);
   expect([history.neededFrom(0), history.neededFrom(50)]).toEqual([10, 50]);
   take(20, [8, 15], [3, 4], 5);

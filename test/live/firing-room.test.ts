@@ -146,6 +146,17 @@ test('an excursion of one cycle stays in the alarms and the history, however muc
   expect(observer.recorder.history(['LEVEL'], 0).series.LEVEL).toEqual({ times: [0], values: [0] });
 });
 
+test('past the limit, a variable has a history from when it is first asked for', async () => {
+  const limit = vi.spyOn(LIMITS, 'histories', 'get').mockReturnValue(2);
+  onTestFinished(() => limit.mockRestore());
+  const { ahead, observer } = await count('WAIT 2 SEC; OPEN <INLET>; WAIT 1 HR;');
+  const history = (name) => observer.recorder.history([name], 0).series[name];
+  await ahead({ time: 1 });
+  expect([history('LEVEL').times, history('INLET').times]).toEqual([[0], [1]]);
+  await ahead({ time: 3 });
+  expect([history('LEVEL').times[0], history('INLET')]).toEqual([0, { times: [1, 2], values: [0, 1] }]);
+});
+
 test.each([
   ['', 'RESUME COUNTDOWN', ANN, ['The count was not held.']],
   ['HOLD COUNTDOWN', 'HOLD COUNTDOWN', ANN, ['The count was already held.']],

@@ -46,6 +46,18 @@ export class Values {
       : memory.double(this.addressOf(variable));
   }
 
+  readInto(variables: readonly VariableId[], values: Float64Array): void {
+    const { memory, compiled } = this.#instance;
+    const { doubles } = memory;
+    const { size, address: addressField, discrete } = VARIABLE;
+    const table = compiled.regions.variables;
+    for (let index = 0; index < variables.length; index++) {
+      const entry = table + variables[index]! * size;
+      const address = memory.integer(entry + addressField);
+      values[index] = memory.integer(entry + discrete) === 1 ? memory.integer(address) : doubles[address >>> 3]!;
+    }
+  }
+
   readActual(variable: VariableId): number {
     return this.#failures.has(variable)
       ? this.#instance.memory.double(this.#recordOf(variable) + FAILURE.truth)

@@ -71,6 +71,10 @@ export class WasmPlant implements Plant {
     return this.#values.read(variable);
   }
 
+  readInto(variables: readonly VariableId[], values: Float64Array): void {
+    this.#values.readInto(variables, values);
+  }
+
   write(variable: VariableId, value: number): void {
     this.conditions.stale = true;
     this.#values.command(variable, value, this.cycle + Number(!this.#timedChangesDue));

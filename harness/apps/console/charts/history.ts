@@ -11,7 +11,8 @@ export class ChartHistory {
 
   /** The time from which the server must be asked, for a chart that starts at `start`. */
   neededFrom(start: number): number {
-    const isUsable = this.#series.size > 0 && [...this.#series.values()].every(({ times }) => times.length < MAX_POINTS);
+    const isUsable =
+      this.#series.size > 0 && [...this.#series.values()].every(({ times }) => times.length < MAX_POINTS);
     return isUsable ? Math.max(start, this.time) : start;
   }
 
@@ -22,7 +23,13 @@ export class ChartHistory {
     for (const [name, fresh] of Object.entries(series)) {
       const { times, values } = this.#series.get(name) ?? { times: [], values: [] };
       const end = times.findLastIndex((earlier) => earlier < fresh.times[0]!) + 1;
-      const first = fresh.times[0]! <= start ? end : Math.max(0, times.findLastIndex((earlier) => earlier <= start));
+      const first =
+        fresh.times[0]! <= start
+          ? end
+          : Math.max(
+              0,
+              times.findLastIndex((earlier) => earlier <= start),
+            );
       this.#series.set(name, {
         times: [...times.slice(first, end), ...fresh.times],
         values: [...values.slice(first, end), ...fresh.values],
@@ -34,6 +41,11 @@ export class ChartHistory {
   table(name: string): [number[], number[]] {
     const { times = [], values = [] } = this.#series.get(name) ?? {};
     const isBehind = times.length > 0 && times.at(-1)! < this.time;
-    return isBehind ? [[...times, this.time], [...values, values.at(-1)!]] : [[...times], [...values]];
+    return isBehind
+      ? [
+          [...times, this.time],
+          [...values, values.at(-1)!],
+        ]
+      : [[...times], [...values]];
   }
 }

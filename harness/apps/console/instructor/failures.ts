@@ -76,7 +76,14 @@ export class FailuresPane {
       () => this.#fail(),
       el('div', { class: 'line' }, this.#name, this.#suggestions, this.#kind),
       this.#modeLine,
-      el('div', { class: 'line' }, this.#amount, this.#period, this.#duration, el('button', { class: 'danger' }, 'Fail')),
+      el(
+        'div',
+        { class: 'line' },
+        this.#amount,
+        this.#period,
+        this.#duration,
+        el('button', { class: 'danger' }, 'Fail'),
+      ),
     );
     this.element = pane(
       'failures',

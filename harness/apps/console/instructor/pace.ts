@@ -41,7 +41,8 @@ export function paceBar(room: Room): HTMLElement {
 
   room.onPaint(() => {
     setText(run, isRunning() ? 'Stop' : 'Run');
-    for (const [at, choice] of rates.entries()) setAttribute(choice, 'aria-pressed', room.status?.lastRate === RATES[at]);
+    for (const [at, choice] of rates.entries())
+      setAttribute(choice, 'aria-pressed', room.status?.lastRate === RATES[at]);
     for (const control of [run, ...rates, cycle, statement]) setRefusal(control, room.whyNotLive);
   });
   return el(
@@ -61,7 +62,12 @@ export function paceBar(room: Room): HTMLElement {
 }
 
 function runAhead(room: Room): HTMLElement {
-  const to = textInput('Run ahead to', { size: 9, required: '', ...TAKES_NO_WORDS, ...shortcut('G', 'Run ahead to a time') });
+  const to = textInput('Run ahead to', {
+    size: 9,
+    required: '',
+    ...TAKES_NO_WORDS,
+    ...shortcut('G', 'Run ahead to a time'),
+  });
   room.onPaint(() => setAttribute(to, 'placeholder', room.status?.countdown === null ? '1:30' : 'T-9:00'));
   const go = async () => {
     const destination = parseDestination(to.value);

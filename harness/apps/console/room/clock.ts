@@ -70,7 +70,8 @@ export function countControls(room: Room): HTMLElement {
     const { countdown = null, hold: held = null, reason = null } = room.status ?? {};
     const whyNeither = room.whyNotLive ?? (reason !== null && 'The count has been scrubbed.');
     const whyNotResume = held
-      ? !held.resumable && `This hold is the procedure's, which will resume the count itself. ${asSentence(held.reason ?? '')}`
+      ? !held.resumable &&
+        `This hold is the procedure's, which will resume the count itself. ${asSentence(held.reason ?? '')}`
       : 'The count is not held.';
     element.hidden = countdown === null;
     setRefusal(hold, whyNeither || (held !== null && 'The count is already held.'));

@@ -52,7 +52,11 @@ function contentOf(debrief: Debrief): Child[] {
     const body = lines.length > 0 ? lines : [el('p', {}, 'Nothing.')];
     return el('section', { 'aria-label': heading }, el('h3', {}, heading), el('div', { class: 'lines' }, ...body));
   });
-  return [outcome, ...sections, dropped > 0 && el('p', { class: 'quiet' }, `Not kept: ${countOf(dropped, 'earlier event')}.`)];
+  return [
+    outcome,
+    ...sections,
+    dropped > 0 && el('p', { class: 'quiet' }, `Not kept: ${countOf(dropped, 'earlier event')}.`),
+  ];
 }
 
 function headingOf({ kind, by }: LogEntry): (typeof HEADINGS)[number] {

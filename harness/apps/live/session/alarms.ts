@@ -5,30 +5,28 @@ import { alarmOf, hasLimits } from '../alarm-limits.ts';
 import { isVisibleToCrew } from '../crew.ts';
 import type { Update } from '../messages.ts';
 import type { Alarm, CountMoment, Role } from '../protocol.ts';
+import { Scanner } from './scanner.ts';
 
 /** The alarms by their variables, in the order in which they went out. */
 export type SavedAlarms = ReadonlyMap<Variable, Alarm>;
 
 export class Alarms {
-  readonly #simulation: Simulation;
+  readonly #variables: readonly Variable[];
   readonly #now: () => CountMoment;
-  readonly #limited: readonly { readonly id: number; readonly variable: Variable; last: number }[];
+  readonly #scanner: Scanner;
   #raised = new Map<Variable, Alarm>();
   #isUnsent = true;
 
   constructor(simulation: Simulation, now: () => CountMoment) {
-    this.#simulation = simulation;
+    const { variables } = simulation.names;
+    const limited = variables.flatMap((variable, id) => (variable.type === 'C' && hasLimits(variable) ? id : []));
+    this.#variables = variables;
     this.#now = now;
-    this.#limited = simulation.names.variables.flatMap((variable, id) =>
-      variable.type === 'C' && hasLimits(variable) ? { id, variable, last: NaN } : [],
-    );
+    this.#scanner = new Scanner(simulation, limited);
   }
 
   sample(): void {
-    for (const limited of this.#limited) {
-      const value = this.#simulation.read(limited.id);
-      if (value !== limited.last) this.#note(limited.variable, (limited.last = value));
-    }
+    this.#scanner.scan((id, value) => this.#note(this.#variables[id]!, value));
   }
 
   /** Clears those that the role can see and that are back in limits, and gives their variables. */
@@ -52,7 +50,7 @@ export class Alarms {
 
   restore(saved: SavedAlarms): void {
     this.#raised = new Map(saved);
-    for (const limited of this.#limited) limited.last = NaN;
+    this.#scanner.forget();
     this.#isUnsent = true;
   }
 

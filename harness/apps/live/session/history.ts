@@ -4,6 +4,7 @@ import { chartWorth } from '../alarm-limits.ts';
 import { refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { CountStretch, History, Series } from '../protocol.ts';
+import { Scanner } from './scanner.ts';
 
 const MAX_POINTS = 4096;
 const MAX_STRETCHES = 1000;
@@ -15,18 +16,11 @@ const BUCKET = { fraction: 1 / 64, youngestSeconds: 5 };
 
 /** The changes of one variable. */
 class Trace {
-  readonly id: number;
   #times: number[] = [];
   #values: number[] = [];
-  #last = NaN;
-
-  constructor(id: number) {
-    this.id = id;
-  }
 
   add(time: number, value: number): void {
-    if (value === this.#last) return;
-    this.#last = value;
+    if (value === this.#values.at(-1)) return;
     const at = this.#times.length - Number(this.#times.at(-1) === time);
     this.#times[at] = time;
     this.#values[at] = value;
@@ -41,7 +35,6 @@ class Trace {
 
   dropAfter(time: number): void {
     this.#times.length = this.#values.length = this.#countUpTo(time);
-    this.#last = NaN;
   }
 
   #countUpTo(time: number): number {
@@ -71,19 +64,20 @@ export class Recorder {
   readonly #simulation: Simulation;
   /** The trace that was least recently asked for comes first, and is the one to give way to a new one. */
   readonly #traces = new Map<number, Trace>();
+  #scanner: Scanner;
   #count: CountStretch[] = [];
 
   constructor(simulation: Simulation) {
     this.#simulation = simulation;
     const worths = simulation.names.variables.map(chartWorth);
     const best = [...worths.keys()].sort((a, b) => worths[b]! - worths[a]!).slice(0, LIMITS.histories);
-    for (const id of best.reverse()) this.#traces.set(id, new Trace(id));
+    for (const id of best.reverse()) this.#traces.set(id, new Trace());
+    this.#scanner = new Scanner(simulation, best);
   }
 
   sample(): void {
-    const simulation = this.#simulation;
-    const { time, countdown, holding } = simulation;
-    for (const trace of this.#traces.values()) trace.add(time, simulation.read(trace.id));
+    const { time, countdown, holding } = this.#simulation;
+    this.#scanner.scan((id, value) => this.#traces.get(id)!.add(time, value));
     const last = this.#count.at(-1);
     const expected = last?.holding === holding ? last.countdown + (holding ? 0 : time - last.time) : Infinity;
     if (countdown === null || Math.abs(countdown - expected) < 1e-6) return;
@@ -95,6 +89,7 @@ export class Recorder {
   rewind(): void {
     const { time } = this.#simulation;
     for (const trace of this.#traces.values()) trace.dropAfter(time);
+    this.#scanner.forget();
     this.#count = this.#count.filter((stretch) => stretch.time < time);
   }
 
@@ -107,11 +102,14 @@ export class Recorder {
   #traceOf(name: string): Trace {
     const id = this.#simulation.names.ids.get(name);
     if (id === undefined) throw refusal('notFound', `${name} has no history.`, "The result's count gives the clock's.");
-    const trace = this.#traces.get(id) ?? new Trace(id);
-    trace.add(this.#simulation.time, this.#simulation.read(id));
+    const known = this.#traces.get(id);
+    const trace = known ?? new Trace();
     this.#traces.delete(id);
     this.#traces.set(id, trace);
+    if (known) return trace;
     if (this.#traces.size > LIMITS.histories) this.#traces.delete(this.#traces.keys().next().value!);
+    this.#scanner = new Scanner(this.#simulation, [...this.#traces.keys()]);
+    this.sample();
     return trace;
   }
 }

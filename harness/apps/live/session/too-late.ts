@@ -30,8 +30,7 @@ export function requireInTime(session: Session, injection: Injection, checkpoint
   const { expected = ['go'], expectedReason = '' } = project.checkProgram(scenario).program?.header ?? {};
   const trial = simulation.time > 0 && !expected.includes('go') ? tryOnCopy(session, command) : undefined;
   const endsAsTested =
-    expected.some((verdict) => verdict === trial?.verdict) &&
-    containsReason(trial?.reason ?? '', expectedReason);
+    expected.some((verdict) => verdict === trial?.verdict) && containsReason(trial?.reason ?? '', expectedReason);
   if (endsAsTested || (!passed && trial?.verdict !== 'go')) return;
 
   const when = passed && (passed.clock === 'CDT' ? formatCountdown : formatClock)(passed.seconds);
