@@ -1,9 +1,10 @@
 // Finds the condition that a run's verdict goes back to, and the variables that decided that condition.
-import type { PlantNames } from '../model/check/variable.ts';
-import type { VariableRead } from '../goal/bytecode/survey.ts';
+import type { PlantNames, VariableId } from '../model/check/variable.ts';
+import { subjectOf, type VariableRead } from '../goal/bytecode/survey.ts';
 import type { Outcome, RunEvent, StatementId, StatementInfo } from '../executive/record.ts';
 import { testsOf, variablesOf } from './conditions.ts';
 import type { Decision, Recording } from './recording/recorder.ts';
+import type { Excess } from './why/excess.ts';
 
 /** The decision that a run's verdict goes back to: the failed check, what called the scrub, or the wait that never ended. */
 export function decisionBehind(outcome: Outcome, { beforeScrub }: Recording): Decision | undefined {
@@ -41,4 +42,17 @@ export function decidingReads(
     .flatMap(({ test }) => variablesOf(test))
     .filter(({ variable }) => variables?.includes(names.variables[variable]?.name ?? '') ?? true);
   return [...new Map(reads.map((read) => [read.variable, read])).values()];
+}
+
+/** Which way a variable that decided was wrong. */
+export function excessOf(variable: VariableId, { result, variables }: Decision, statement: StatementInfo): Excess {
+  const waitedInVain = result ? Boolean(result.within) && statement.kind !== 'always' : !variables;
+  if (waitedInVain) return undefined;
+  const tests = (statement.condition ? testsOf(statement.condition) : []).filter(({ test }) => {
+    const subject = subjectOf(test);
+    return subject.kind === 'variable' && subject.variable === variable;
+  });
+  const reading = result?.readings.find((each) => !each.met && tests.some(({ test }) => test.wording.text === each.test));
+  // Inside a range the two signs cancel.
+  return Math.sign(reading?.limits.reduce((sum, limit) => sum + Math.sign(reading.value - limit), 0) ?? 0);
 }

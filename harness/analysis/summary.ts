@@ -1,10 +1,11 @@
 // Sums up one test's run as plain data, which can be sent between processes and shown among many others.
+import type { CampaignCoverage } from '../campaign/result.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { placeKey, type Location } from '../core/location.ts';
 import { CHECKS, type Outcome, type StatementInfo, type Verdict } from '../executive/record.ts';
 import { contingenciesIn } from '../goal/bytecode/statement-table.ts';
 import type { Lockstep } from '../links/controller/lockstep.ts';
-import type { Margin } from './recording/margin.ts';
+import { marginOfAlways, type Margin } from './recording/margin.ts';
 import type { Recording } from './recording/recorder.ts';
 import type { Timeline } from './recording/timeline.ts';
 import type { Cause } from './why/cause.ts';
@@ -25,6 +26,8 @@ export interface CheckMargin extends Margin {
   readonly at: Location;
   readonly statement: string;
   readonly tags: readonly string[];
+  /** In a campaign, the `APPLY` and `FAIL` statements of the run that had this margin. */
+  readonly failures?: readonly string[];
 }
 
 /** One statement of the sources, however many ways it was performed. */
@@ -63,6 +66,8 @@ export interface TestSummary {
   readonly asRun?: string;
   /** Only a test that has controllers has this. */
   readonly lockstep?: Lockstep;
+  /** Only a sweep has this: how many of its runs were made in earlier sittings. */
+  readonly earlierRuns?: number;
 }
 
 export type RunFindings = Pick<
@@ -88,10 +93,26 @@ export function findingsOf(outcome: Outcome, recording: Recording): RunFindings 
   });
   return {
     ...requirementsOf(outcome),
-    margins: margins.sort((a, b) => a.share - b.share).slice(0, MAX_MARGINS),
+    margins: thinnestOf(margins),
     statements: statementsOf(outcome),
     timeline: recording.timeline,
   };
+}
+
+export function thinnestOf(margins: readonly CheckMargin[]): CheckMargin[] {
+  return margins.toSorted((a, b) => a.share - b.share).slice(0, MAX_MARGINS);
+}
+
+/** The least margin of each `ALWAYS` in any run of a campaign. */
+export function marginsOfCampaign(
+  { closestCalls }: CampaignCoverage,
+  statements: readonly StatementInfo[],
+): CheckMargin[] {
+  return closestCalls.flatMap((call) => {
+    const info = statements[call.statement];
+    const margin = info && marginOfAlways(call, call.violated, info);
+    return margin ? [{ ...margin, at: info.at, statement: info.text, tags: info.tags, failures: call.statements }] : [];
+  });
 }
 
 export function requirementsOf(outcome: Outcome): Pick<TestSummary, 'requirements' | 'proven' | 'ignored'> {

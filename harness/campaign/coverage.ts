@@ -10,6 +10,7 @@ import type { CampaignCoverage, Effect, ModeCoverage, StatementNote } from './re
 import type { FailureSpace } from './space.ts';
 import { stretchesOf } from './stretches.ts';
 import {
+  compareCalls,
   compareVerdicts,
   countVerdict,
   inOrder,
@@ -47,9 +48,10 @@ export class Coverage {
     this.#faultFree = faultFree;
     this.#stretches = stretchesOf(faultFree);
     this.#modePlaces = new Set(space.header.modes.map(({ at }) => placeKey(at)));
-    this.#requirements = [...new Set(statements.flatMap(({ tags }) => tags))].sort().map((id) => ({
+    const checks = statements.filter(({ kind }) => CHECKS.includes(kind));
+    this.#requirements = [...new Set(checks.flatMap(({ tags }) => tags))].sort().map((id) => ({
       id,
-      checks: statements.filter(({ kind, tags }) => CHECKS.includes(kind) && tags.includes(id)),
+      checks: checks.filter(({ tags }) => tags.includes(id)),
     }));
   }
 
@@ -107,6 +109,13 @@ export class Coverage {
       if (least === null || (known && least > known.least)) continue;
       if (known?.least !== least || isSimpler({ faults, values }, known.scenario))
         tally.margins.set(id, { least, scenario: { faults, values } });
+    }
+    for (const margin of result.closest) {
+      const call = { margin, violated: coverage[margin.statement] === '2', scenario: { faults, values } };
+      const known = tally.closest.get(margin.statement);
+      const order = known ? compareCalls(call, known) : -1;
+      if (order < 0 || (order === 0 && isSimpler(call.scenario, known!.scenario)))
+        tally.closest.set(margin.statement, call);
     }
     if (result.passed) for (const id of result.proven) tally.proven.add(id);
     for (const warning of result.warnings) this.#keepWarning(tally, warning);
@@ -169,6 +178,12 @@ export class Coverage {
         const cause = describeScenario(space, closest.scenario).statements;
         return [{ at, text, least, faultFree: faultFree.get(id) ?? null, statements: cause }];
       }),
+      closestCalls: statements.flatMap(({ id }) => {
+        const call = tally.closest.get(id);
+        if (!call) return [];
+        const { margin, violated, scenario } = call;
+        return [{ ...margin, violated, statements: describeScenario(space, scenario).statements }];
+      }),
     };
   }
 
@@ -179,6 +194,7 @@ export class Coverage {
       this.#stretches.map((_, stretch) => valueOf(stretch) ?? null);
     return {
       name: this.#space.variable(mode).name,
+      console: this.#space.variable(mode).console ?? null,
       kind: slip?.kind ?? failure,
       text: modeText(this.#space, mode),
       words,

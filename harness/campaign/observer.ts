@@ -173,6 +173,7 @@ export function resultOf(outcome: Outcome, isReplay = false): TrialResult {
       const distance = slack === undefined ? margin : slack + Math.max(0, margin ?? 0);
       return distance === null ? [] : [[statement, distance, margin]];
     }),
+    closest: outcome.margins,
     coverage: reached
       .map((count, id) => (tripped[id] ? 2 : outcome.undecided.includes(id) ? 3 : Math.min(count, 1)))
       .join(''),
@@ -194,6 +195,7 @@ export function stoppedResult(reason: string): TrialResult {
     tags: [],
     scrub: null,
     margins: [],
+    closest: [],
     coverage: '',
     proven: [],
     warnings: [],

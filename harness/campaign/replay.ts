@@ -9,8 +9,12 @@ import type { Finding, NamedFault } from './result.ts';
 import type { FailureSpace } from './space.ts';
 import type { Scenario } from './trial.ts';
 
+/** No file has this path, so a replay is checked as if it were saved anywhere. */
+export const REPLAY_FILE = '(replay).test.goal';
+
 const NAMES_IN_A_TITLE = 3;
 const NOISE_SEED = 'NOISE SEED';
+const MAX_FILE_STEM = 100;
 
 /** Writes a mode as it would stand in `MAY FAIL`. */
 export function modeText(space: FailureSpace, mode: number): string {
@@ -131,4 +135,14 @@ export function replayText(
     `PERFORM PROGRAM (${program.name});`,
     'END PROGRAM;\n',
   ].join('\n');
+}
+
+/** Names a replay's file after its program. A `copy` above 1 is for when that name is taken. */
+export function replayFileName(replay: string, copy = 1): string {
+  const stem = (/^BEGIN PROGRAM \((.*)\);/.exec(replay)?.[1] ?? 'replay')
+    .toLowerCase()
+    .replace(/[^a-z0-9]+/g, '-')
+    .slice(-MAX_FILE_STEM)
+    .replace(/^-|-$/g, '');
+  return `${stem}${copy > 1 ? `-${copy}` : ''}.test.goal`;
 }

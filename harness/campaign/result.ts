@@ -3,7 +3,7 @@ import type { FailureKind, Likelihood } from '../core/failures.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
 import type { SlipKind } from '../core/slips.ts';
-import type { Moment, Verdict } from '../executive/record.ts';
+import type { AlwaysMargin, Moment, Verdict } from '../executive/record.ts';
 
 export type Strategy = 'guided' | 'random';
 
@@ -59,6 +59,8 @@ export interface Finding extends Moment {
 /** What was tried of one failure mode. */
 export interface ModeCoverage {
   readonly name: string;
+  /** The console that the databank gives its variable. */
+  readonly console: string | null;
   readonly kind: FailureKind | SlipKind;
   /** The mode as text, such as `<LEVEL1> TO 0 THRU 100 PCT`. */
   readonly text: string;
@@ -135,7 +137,7 @@ export interface CampaignCoverage {
   readonly unreached: readonly (StatementNote & { readonly kind: 'contingency' | 'safing' })[];
   /** Every statement of the sources that no run reached. */
   readonly neverRun: readonly Location[];
-  /** For each tag: the runs that made a check that has it, and those in which such a check failed or fired. */
+  /** For each tag that a check has: the runs that made such a check, and those in which one failed or fired. */
   readonly requirements: readonly { readonly id: string; readonly checked: number; readonly tripped: number }[];
   /** The tagged checks that gave evidence in a run that passed. */
   readonly proven: readonly Location[];
@@ -145,6 +147,11 @@ export interface CampaignCoverage {
   readonly margins: readonly (StatementNote & {
     readonly least: number;
     readonly faultFree: number | null;
+    readonly statements: readonly string[];
+  })[];
+  /** For each `ALWAYS`, the run that came nearest to violating it, or went furthest past it. */
+  readonly closestCalls: readonly (AlwaysMargin & {
+    readonly violated: boolean;
     readonly statements: readonly string[];
   })[];
 }

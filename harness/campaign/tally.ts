@@ -2,7 +2,7 @@
 // order in which runs are counted does not change them.
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
-import type { StatementId, Verdict } from '../executive/record.ts';
+import type { AlwaysMargin, StatementId, Verdict } from '../executive/record.ts';
 import type { VerdictCounts } from './result.ts';
 import type { Scenario } from './trial.ts';
 
@@ -28,6 +28,13 @@ export interface ModeTally {
   readonly combined: Map<number, Verdict>;
 }
 
+/** How near one run came to violating an `ALWAYS`. */
+export interface ClosestCall {
+  readonly margin: AlwaysMargin;
+  readonly violated: boolean;
+  readonly scenario: Scenario;
+}
+
 export interface Tally {
   runs: number;
   readonly verdicts: VerdictCounts;
@@ -41,6 +48,7 @@ export interface Tally {
   readonly pairs: Set<number>;
   readonly scrubs: Map<StatementId, { readonly reason: string; readonly runs: number }>;
   readonly margins: Map<StatementId, { readonly least: number; readonly scenario: Scenario }>;
+  readonly closest: Map<StatementId, ClosestCall>;
   readonly proven: Set<StatementId>;
   readonly warnings: Map<string, Diagnostic>;
   readonly requirements: Map<string, { checked: number; tripped: number }>;
@@ -58,6 +66,7 @@ export function newTally(): Tally {
     pairs: new Set(),
     scrubs: new Map(),
     margins: new Map(),
+    closest: new Map(),
     proven: new Set(),
     warnings: new Map(),
     requirements: new Map(),
@@ -91,4 +100,13 @@ export function isWorse(one: WorstCase, other: WorstCase): boolean {
     (other.statement ?? 0) - (one.statement ?? 0) ||
     (other.location?.line ?? 0) - (one.location?.line ?? 0);
   return order > 0;
+}
+
+/** It is negative if the first call is the closer. What is left of a `WITHIN` counts before the value's margin. */
+export function compareCalls(one: ClosestCall, other: ClosestCall): number {
+  return (
+    Number(other.violated) - Number(one.violated) ||
+    (one.margin.slack ?? 0) - (other.margin.slack ?? 0) ||
+    (one.margin.least?.margin ?? Number.MAX_VALUE) - (other.margin.least?.margin ?? Number.MAX_VALUE)
+  );
 }

@@ -12,6 +12,7 @@ import { runJob } from './plan/job-runner.ts';
 import type { Job, JobResult } from './plan/job.ts';
 import { Surveyor } from './plan/survey.ts';
 import { BaseRecords } from './pruning/base-records.ts';
+import { REPLAY_FILE } from './replay.ts';
 import { ScenarioRunner } from './scenario-runner.ts';
 import { FAULT_FREE } from './space.ts';
 import type { Trial, TrialResult, TrialSettings } from './trial.ts';
@@ -19,8 +20,6 @@ import type { BatchOptions, TrialRunner } from './trial-runner.ts';
 
 /** Short runs never yield to the event loop, so the batch yields this often, to let signals and timers through. */
 const YIELD_MILLISECONDS = 25;
-/** No file has this path, so a replay is checked as if it were saved anywhere. */
-const REPLAY_FILE = '(replay).test.goal';
 
 export class TrialServer implements TrialRunner {
   readonly slots = 1;

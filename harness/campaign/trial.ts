@@ -3,7 +3,7 @@
 import type { VariableId } from '../model/check/variable.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
-import type { Moment, StatementId, Verdict } from '../executive/record.ts';
+import type { AlwaysMargin, Moment, StatementId, Verdict } from '../executive/record.ts';
 import type { Survey } from './plan/survey.ts';
 
 /** One failure of a scenario. Times are in seconds, and amounts are in the variable's unit. */
@@ -100,6 +100,8 @@ export interface TrialResult extends TrialEnding, Placement {
    * violated: its margin while that was positive, plus the seconds that were left of its `WITHIN`.
    */
   readonly margins: readonly (readonly [statement: StatementId, distance: number, margin: number | null])[];
+  /** The same margins as the run gave them, for reports. */
+  readonly closest: readonly AlwaysMargin[];
   /** One character for each statement: `0` not reached, `1` reached, `2` tripped, `3` reached but never decided. */
   readonly coverage: string;
   /** The tagged checks that gave evidence. */

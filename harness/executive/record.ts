@@ -149,6 +149,8 @@ export interface AlwaysMargin {
   readonly least: Approach | null;
   /** If the statement has a `WITHIN`, the fewest seconds that were ever left of it. */
   readonly slack?: number;
+  /** If so, also the length of that `WITHIN`, and the time at which so little was left. */
+  readonly within?: { readonly length: number; readonly time: number };
 }
 
 /** Counts how often each statement was reached and tripped. Both arrays are indexed by statement id. */

@@ -117,8 +117,7 @@ function stretchOf({ time, result }: Decision, { failures, end }: Timeline, cycl
   const onsets = failures.filter(({ from, to }) => from <= time && to >= opened - least).map(({ from }) => from);
   const reach = time > opened ? Math.max(20 * (time - opened), least) : Infinity;
   const length = Math.max(least, ...onsets.map((onset) => time - onset).filter((age) => age <= reach));
-  return [
-    Math.max(0, time - 1.3 * length),
-    Math.min(end.time, Math.max(time + 0.3 * length, opened + (result?.within ?? 0))),
-  ];
+  // What follows a check that held has no bearing on it, so only enough is shown to keep its end off the frame.
+  const last = result?.passed ? result.window.to + 0.05 * length : time + 0.3 * length;
+  return [Math.max(0, time - 1.3 * length), Math.min(end.time, last)];
 }

@@ -1,6 +1,8 @@
 // Lists what differs from the last night.
+import { describeLocation } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
 import { formatValue } from '../wording.ts';
+import { nameIn } from './evidence.ts';
 import { driftOf, MARGINS_SHOWN } from './margins.ts';
 import type { PastNights } from './past-nights.ts';
 import type { Change, FindingRow, Readiness } from './readiness.ts';
@@ -24,7 +26,10 @@ export function changesOf(
   const findingsThatAre = (wanted: FindingRow['status']) =>
     findings
       .filter(({ status }) => status === wanted)
-      .map(({ variables, verdict }) => `${variables.join(' + ') || 'no failure'}: ${verdict}`);
+      .map(({ verdict, at, statements, test }) => {
+        const cause = statements.join(' ') || 'nothing failed';
+        return `${nameIn(test)}: ${verdict} at ${describeLocation(at)}, with ${cause}`;
+      });
   const marginsThatAre = (wanted: 'thinner' | 'wider') =>
     margins
       .slice(0, MARGINS_SHOWN)
@@ -38,7 +43,7 @@ export function changesOf(
   const all: (readonly [Change['tone'], noun: string, what: string, items: string[]])[] = [
     ['worse', 'test', 'stopped passing', testsThat(true, false)],
     ['worse', 'new finding', '', findingsThatAre('new')],
-    ['worse', 'test', 'removed', [...passedBefore.keys()].filter((key) => !keys.has(key))],
+    ['worse', 'test', 'removed', [...passedBefore.keys()].filter((key) => !keys.has(key)).map(nameIn)],
     ['worse', 'margin', 'thinner', marginsThatAre('thinner')],
     ['neutral', 'finding', 'withdrawn', findingsThatAre('withdrawn')],
     ['better', 'test', 'passing again', testsThat(false, true)],

@@ -82,7 +82,7 @@ export function decide(evidence: Evidence, past: PastNights): Readiness {
   };
 }
 
-function campaignRowOf({ row, campaign }: JudgedTest): CampaignRow[] {
+function campaignRowOf({ row, summary, campaign }: JudgedTest): CampaignRow[] {
   if (!campaign) return [];
   const { seed, tolerate, plan, runs, verdicts, coverage } = campaign;
   const pairs = coverage.pairs && { possible: coverage.pairs.possible, tried: coverage.pairs.tried };
@@ -93,6 +93,7 @@ function campaignRowOf({ row, campaign }: JudgedTest): CampaignRow[] {
       tolerate,
       plan,
       runs,
+      earlierRuns: summary?.earlierRuns ?? 0,
       verdicts,
       pairs,
       modes: coverage.modes,

@@ -1,24 +1,30 @@
 // Ranks the checks of a night by how little they had to spare, and follows each margin from night to night.
 import { placeOf, type JudgedTest } from './evidence.ts';
 import type { RecordedNight } from './past-nights.ts';
-import type { MarginRow } from './readiness.ts';
+import type { MarginRow, Place } from './readiness.ts';
 
 /** More margins are kept than the page shows, so that one has a trend by the time that it is among the thinnest. */
 const KEPT = 50;
 const TREND_NIGHTS = 29;
 const CLOCK = /<(CDT|ELAPSED)>/i;
 
-/** For each check, its thinnest margin in any test. */
+/** For each check, its thinnest margin in any run. */
 export function marginsOf(tests: readonly JudgedTest[], nights: readonly RecordedNight[]): MarginRow[] {
   const thinnest = new Map<string, Omit<MarginRow, 'trend'>>();
-  for (const { row, summary } of tests)
-    for (const { at, statement, test: condition, tags, of, margin, unit, share, actual } of summary?.margins ?? []) {
+  for (const { row, summary, campaign } of tests)
+    for (const each of summary?.margins ?? []) {
+      const { at, statement, test: condition, tags, of, margin, unit, share, actual, failures = [] } = each;
+      const isHere = (place: Place | null | undefined) => place?.file === at.file && place.line === at.line;
+      const findings = campaign?.findings.filter(({ location }) => isHere(location)) ?? [];
+      const isCause = failures.length > 0 || (!summary?.passed && isHere(summary?.location));
       // A check that failed and did not fail the test was tripped on purpose, or has an ELSE.
-      const isCause = !summary?.passed && summary?.location?.file === at.file && summary.location.line === at.line;
       if (margin < 0 && !isCause) continue;
+      const check = JSON.stringify([at.file, statement]);
+      if (share >= (thinnest.get(check)?.share ?? Infinity)) continue;
       const key = JSON.stringify([at.file, statement, condition, of]);
-      if (share < (thinnest.get(key)?.share ?? Infinity))
-        thinnest.set(key, { key, at: placeOf(at), condition, tags, test: row.key, of, margin, unit, share, actual });
+      const accepted = findings.length > 0 && findings.every((finding) => finding.accepted !== null);
+      const amounts = { of, margin, unit, share, actual };
+      thinnest.set(check, { key, at: placeOf(at), condition, tags, test: row.key, failures, accepted, ...amounts });
     }
   // A clock counts from an arbitrary zero, so its share says little; and a test's own untagged check is no limit of the plant.
   const testFiles = new Set(tests.map(({ row }) => row.at.file));

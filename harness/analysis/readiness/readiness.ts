@@ -114,6 +114,10 @@ export interface MarginRow {
   readonly condition: string;
   readonly tags: readonly string[];
   readonly test: string;
+  /** The `APPLY` and `FAIL` statements of the campaign's run that had this margin. Other runs have none. */
+  readonly failures: readonly string[];
+  /** True if that campaign violated the check, and only under an `ACCEPT`. */
+  readonly accepted: boolean;
   readonly of: 'value' | 'time';
   readonly margin: number;
   readonly unit: string | null;
@@ -207,6 +211,8 @@ export interface CampaignRow extends Pick<CampaignCoverage, 'modes' | 'stretches
   readonly tolerate: number;
   readonly plan: PlanProgress | null;
   readonly runs: number;
+  /** Those of them that earlier nights made, on the same sources. */
+  readonly earlierRuns: number;
   readonly verdicts: VerdictCounts;
   readonly pairs: { readonly possible: number; readonly tried: number } | null;
   readonly review: SafetyReview;

@@ -1,5 +1,5 @@
 // Works out how much a check had to spare, in a form that can be ranked across units.
-import type { Approach, CheckResult, StatementInfo } from '../../executive/record.ts';
+import type { AlwaysMargin, Approach, CheckResult, StatementInfo } from '../../executive/record.ts';
 import { nearlyEqual } from '../../core/arithmetic.ts';
 import { testsOf } from '../conditions.ts';
 
@@ -21,7 +21,7 @@ export interface Margin {
   readonly time: number;
 }
 
-export function marginOfApproach(approach: Approach | null, { condition }: StatementInfo): Margin | null {
+function marginOfApproach(approach: Approach | null, { condition }: StatementInfo): Margin | null {
   if (!approach || !condition || !Number.isFinite(approach.margin)) return null;
   const { margin, unit, value, test, actual, time } = approach;
   // An equality that holds never has anything to spare, so it has no margin to report.
@@ -44,10 +44,24 @@ export function marginOfApproach(approach: Approach | null, { condition }: State
 export function marginOfCheck(result: CheckResult, statement: StatementInfo): Margin | null {
   const { passed, within, window, heldFrom, subject, actual } = result;
   const time = heldFrom ?? window.to;
-  if (!passed || !within || time === window.from) return marginOfApproach(result.closest, statement);
+  if (!passed || !within) return marginOfApproach(result.closest, statement);
+  // A check that was true at once could have waited, so its first value was no close call. A later one, in its `FOR`, is.
+  if (time === window.from)
+    return result.closest && result.closest.time > time ? marginOfApproach(result.closest, statement) : null;
   const margin = Math.max(0, Number((within - (time - window.from)).toFixed(6)));
   const test = result.readings.find((reading) => reading.subject === subject)?.test ?? subject;
   return { of: 'time', margin, unit: 'SEC', share: margin / within, test, actual, time };
+}
+
+/** An `ALWAYS` that was false for a part of its `WITHIN` had time to spare, whatever its value was meanwhile. */
+export function marginOfAlways(
+  { least, slack, within }: AlwaysMargin,
+  violated: boolean,
+  statement: StatementInfo,
+): Margin | null {
+  if (violated || !within || slack === undefined || slack === within.length) return marginOfApproach(least, statement);
+  const { test, actual } = least ?? { test: statement.text, actual: 'false' };
+  return { of: 'time', margin: slack, unit: 'SEC', share: slack / within.length, test, actual, time: within.time };
 }
 
 export function thinner(a: Margin | null, b: Margin | null): Margin | null {

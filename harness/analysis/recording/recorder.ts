@@ -1,6 +1,6 @@
 // Listens to a run's events, and keeps what reports need of them in bounded memory.
 import type { CheckResult, Outcome, RunEvent, StatementId, StatementInfo, TaskId } from '../../executive/record.ts';
-import { marginOfApproach, marginOfCheck, thinner, type Margin } from './margin.ts';
+import { marginOfAlways, marginOfCheck, thinner, type Margin } from './margin.ts';
 import { StepRecorder, type Step } from './steps.ts';
 import { TimelineRecorder, type Timeline } from './timeline.ts';
 
@@ -63,9 +63,9 @@ export class Recorder {
     this.steps.isWorthRecording(task, statement, margin);
 
   finish(outcome: Outcome): Recording {
-    for (const { statement, least } of outcome.margins) {
-      const info = this.statements[statement];
-      if (info) this.tally(statement, marginOfApproach(least, info), undefined);
+    for (const margin of outcome.margins) {
+      const info = this.statements[margin.statement];
+      if (info) this.tally(info.id, marginOfAlways(margin, Boolean(outcome.coverage.tripped[info.id]), info), undefined);
     }
     return {
       timeline: this.timeline.finish(outcome),

@@ -4,7 +4,8 @@ import type { Variable, VariableId } from '../../model/check/variable.ts';
 import type { Location } from '../../core/location.ts';
 import { toCycles, toSeconds, type Timebase } from '../../core/time.ts';
 import type { RunEvent } from '../../executive/record.ts';
-import type { PlantHistory } from './plant-history.ts';
+import { directionOf, excessOfInput, peakOf, type Excess } from './excess.ts';
+import type { Change, PlantHistory } from './plant-history.ts';
 import { SegmentReading, type Derivation } from './segment.ts';
 
 /** Why did this variable have its value at the end of this cycle? */
@@ -15,7 +16,13 @@ export interface Question {
   readonly actual: boolean;
   /** It feeds an integral, which still remembers a failure that is over. */
   readonly remembered: boolean;
+  readonly excess: Excess;
+  /** It only bears on what came after the cause, so nothing but a failure of it is worth telling. */
+  readonly isAside: boolean;
 }
+
+/** A value that has stood for longer is said to have stayed, not to have moved. */
+export const STEADY_SECONDS = 1;
 
 type EventOf<Kind extends RunEvent['kind']> = Extract<RunEvent, { kind: Kind }>;
 
@@ -35,6 +42,8 @@ export interface Answer {
   readonly at: Location | undefined;
   /** The length in seconds of a delay that had yet to run out. */
   readonly pending: number | undefined;
+  /** Where an integral turned back, if the movement before that is the cause. */
+  readonly peak?: Change;
   readonly origins: readonly Origin[];
   readonly further: readonly Question[];
 }
@@ -84,9 +93,13 @@ export async function examine(
     return answer();
   }
 
-  const ask = (derivations: readonly Derivation[], at: number) => {
+  const changes = past.changes(id, cycle);
+  const isRecent = variable.type === 'D' || toSeconds(cycle - since, timebase) <= STEADY_SECONDS;
+  const direction = directionOf(question.excess, changes, isRecent);
+  const ask = (derivations: readonly Derivation[], at: number, isAside = question.isAside) => {
     for (const input of derivations.flatMap(({ by }) => by)) {
-      if (input !== id) further.push({ variable: input, cycle: at, actual: false, remembered });
+      const excess = excessOfInput(input, at, { direction, changes }, past);
+      if (input !== id) further.push({ variable: input, cycle: at, actual: false, remembered, excess, isAside });
     }
   };
   /** What the segments did at an earlier cycle, when the variable still had the value `own`. */
@@ -112,6 +125,13 @@ export async function examine(
     const then = (await earlier(since, before?.actual)).filter(({ kind }) => kind !== 'skipped');
     ask(then, since);
     if (main?.kind === 'skipped' && then[0]) return answer(then[0].at);
+  }
+  const peak = main?.kind === 'integrate' && direction ? peakOf(direction, past.turns(id, cycle)) : undefined;
+  if (main && peak && Math.sign(main.rate ?? NaN) !== direction) {
+    // Its present rate did not take it where it is.
+    ask(await earlier(peak.cycle - 1), peak.cycle - 1);
+    ask([main], cycle, true);
+    return { ...answer(main.at), ...(peak !== now && { peak }) };
   }
   ask(main?.kind === 'skipped' || !main ? present : [main], cycle);
   // An integral that now stands still got where it is by the rate that it had before.

@@ -21,6 +21,8 @@ interface Track {
   readonly variable: VariableId;
   readonly until: number;
   readonly changes: Change[];
+  /** Its first value, and the latest at which its true value turned from rising to falling, or back. */
+  readonly turns: Change[];
   readonly events: RunEvent[];
   /** Whether it has failed yet. Until it has, its true value need not be read. */
   hasFailed: boolean;
@@ -99,6 +101,14 @@ export class PlantHistory {
     return changes.slice(Math.max(0, last - 1), last + 1).reverse();
   }
 
+  /** The ends of the variable's last two movements up to a cycle that has been loaded, the latest first. */
+  turns(variable: VariableId, cycle: number): Change[] {
+    const [now] = this.changes(variable, cycle);
+    if (!now) return [];
+    const earlier = this.track(variable, cycle)!.turns.filter((turn) => turn.cycle < now.cycle);
+    return [now, ...earlier.slice(-2).reverse()];
+  }
+
   events(variable: VariableId, cycle: number): RunEvent[] {
     const time = toSeconds(cycle, this.replay.timebase);
     return this.track(variable, cycle)?.events.filter((event) => event.time <= time) ?? [];
@@ -116,6 +126,7 @@ export class PlantHistory {
       from: 0,
       hasFailed: false,
       changes: [],
+      turns: [],
       events: [],
     }));
     const byName = new Map(tracks.map((track) => [names.variables[track.variable]?.name, track]));
@@ -128,7 +139,9 @@ export class PlantHistory {
         const actual = track.hasFailed ? view.readActual(variable) : seen;
         const last = changes[changes.length - 1];
         if (last?.seen === seen && last.actual === actual) continue;
-        if (changes.push({ cycle: view.cycle, seen, actual }) < 2 * ENTRIES_A_TRACK) continue;
+        const change = { cycle: view.cycle, seen, actual };
+        noteTurn(track.turns, last, change);
+        if (changes.push(change) < 2 * ENTRIES_A_TRACK) continue;
         changes.splice(0, ENTRIES_A_TRACK);
         track.from = Math.max(track.from, changes[1]?.cycle ?? 0);
       }
@@ -155,6 +168,12 @@ export class PlantHistory {
     });
     for (const track of tracks) remember(this.tracks, track.variable, () => []).push(track);
   }
+}
+
+function noteTurn(turns: Change[], last: Change | undefined, next: Change): void {
+  if (!last) return void turns.push(next);
+  const hasTurned = (last.actual - turns.at(-1)!.actual) * (next.actual - last.actual) < 0;
+  if (hasTurned && turns.push(last) >= 2 * ENTRIES_A_TRACK) turns.splice(0, ENTRIES_A_TRACK);
 }
 
 function namesIn(event: RunEvent): string[] {

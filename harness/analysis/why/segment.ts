@@ -15,6 +15,8 @@ export interface Derivation extends Decided {
   readonly at: Location;
   /** The delay of a relay or a transport delay, in seconds. */
   readonly delay: number;
+  /** The rate of an integral. It is NaN where it rests on state that no trace shows. */
+  readonly rate?: number;
 }
 
 type Flow = Extract<ModelStatement, { kind: 'flow' }>;
@@ -56,14 +58,14 @@ export class SegmentReading {
   }
 
   private follow(statement: ModelStatement, guards: readonly Decided[], reached: boolean): void {
-    const store = (place: Scalar | Element, kind: Derivation['kind'], result: Decided, delay = 0) => {
+    const store = (place: Scalar | Element, kind: Derivation['kind'], result: Decided, delay = 0, rate = NaN) => {
       const key = this.keyOf(place);
       const before = this.places.get(key);
       const stored = reached
         ? decidedBy(result.value, [result, ...guards])
         : decidedBy(before?.value ?? NaN, [before ?? UNKNOWN, ...guards]);
       const isTarget = place.kind === 'variable' && place.variable === this.target;
-      if (isTarget && reached) this.derivation = { ...stored, kind, at: statement.at, delay };
+      if (isTarget && reached) this.derivation = { ...stored, kind, at: statement.at, delay, rate };
       else if (isTarget) {
         const earlier = this.derivation ?? { ...UNKNOWN, kind: 'skipped', at: statement.at, delay: 0 };
         this.derivation = { ...earlier, by: decidedBy(NaN, [earlier, ...guards]).by };
@@ -82,7 +84,8 @@ export class SegmentReading {
       case 'integrate': {
         const limits = [statement.low, statement.high].flatMap((limit) => (limit ? [this.decide(limit)] : []));
         const reachedLimits = limits.filter(({ value }) => value === this.decide(statement.target).value);
-        return store(statement.target, 'integrate', decidedBy(NaN, [this.decide(statement.rate), ...reachedLimits]));
+        const rate = this.decide(statement.rate);
+        return store(statement.target, 'integrate', decidedBy(NaN, [rate, ...reachedLimits]), 0, rate.value);
       }
       case 'propagate':
         for (const { target, delay } of statement.taps) store(target, 'propagate', this.decide(statement.value), delay);

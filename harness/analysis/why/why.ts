@@ -3,13 +3,13 @@ import type { Variable, VariableId } from '../../model/check/variable.ts';
 import type { Location } from '../../core/location.ts';
 import { toCycles, toSeconds } from '../../core/time.ts';
 import type { RunEvent, StatementInfo } from '../../executive/record.ts';
-import { decidingReads } from '../decision.ts';
+import { decidingReads, excessOf } from '../decision.ts';
 import type { Decision } from '../recording/recorder.ts';
 import { momentAt, type ClockChange } from '../recording/timeline.ts';
 import type { Replay } from '../../run/replay-types.ts';
 import { describeFailure, formatElapsed, formatMomentBriefly, formatValue, measureOf } from '../wording.ts';
 import type { Cause } from './cause.ts';
-import { examine, type Answer, type Origin, type Question } from './examine.ts';
+import { examine, STEADY_SECONDS, type Answer, type Origin, type Question } from './examine.ts';
 import { PlantHistory } from './plant-history.ts';
 
 interface Node {
@@ -32,8 +32,6 @@ export interface WhyContext {
 
 const MAX_NODES = 400;
 const MAX_CHAINS = 4;
-/** A value that has stood for longer is said to have stayed, not to have moved. */
-const STEADY_SECONDS = 1;
 
 /** Gives the likeliest chains of causes, as a tree for each variable that made the decision. */
 export async function why(decision: Decision, context: WhyContext): Promise<Cause[]> {
@@ -41,9 +39,12 @@ export async function why(decision: Decision, context: WhyContext): Promise<Caus
   const statement = statements[decision.statement];
   const cycle = toCycles(decision.time, replay.timebase);
   const reads = statement ? decidingReads(decision, statement, replay.names) : [];
-  if (reads.length === 0) return [];
+  if (!statement || reads.length === 0) return [];
   const endings = await search(
-    reads.map(({ variable, actual }) => ({ variable, actual, cycle, remembered: false })),
+    reads.map(({ variable, actual }) => {
+      const excess = excessOf(variable, decision, statement);
+      return { variable, actual, cycle, remembered: false, excess, isAside: false };
+    }),
     decision,
     replay,
   );
@@ -83,7 +84,7 @@ async function search(questions: readonly Question[], decision: Decision, replay
     const variable = replay.names.variables[question.variable];
     if (!variable) continue;
     if (seen.size >= MAX_NODES || !(await past.load([question.variable], question.cycle))) {
-      if (parent) endings.push({ node: parent, origin: { kind: 'untraced' } });
+      if (parent && !question.isAside) endings.push({ node: parent, origin: { kind: 'untraced' } });
       continue;
     }
     // A variable that kept its value has the same explanation at every cycle since it last changed.
@@ -94,7 +95,8 @@ async function search(questions: readonly Question[], decision: Decision, replay
     const node = { variable, question, answer, parent };
     // With a failure to blame, what else might be found is not worth another run.
     if (answer.origins.some((origin) => origin.kind === 'failure' && !origin.ended)) past.stopRerunning();
-    endings.push(...[...answer.origins, undefined].map((origin) => ({ node, origin })));
+    const origins = [...answer.origins, undefined].filter((origin) => !question.isAside || origin?.kind === 'failure');
+    endings.push(...origins.map((origin) => ({ node, origin })));
     queue.push(...answer.further.map((further) => ({ question: further, parent: node })));
   }
   return endings;
@@ -135,7 +137,7 @@ function describeNode(
   decision: Decision,
   { replay, clock }: WhyContext,
 ): string {
-  const { value, trueValue, change, pending } = answer;
+  const { value, trueValue, change, pending, peak } = answer;
   const show = (number: number) => formatValue(number, measureOf(variable));
   const time = toSeconds(question.cycle, replay.timebase);
   const changed = toSeconds(change?.cycle ?? 0, replay.timebase);
@@ -143,6 +145,8 @@ function describeNode(
   const stayed = `stayed ${variable.type === 'C' ? 'at ' : ''}${show(value)}`;
   let state = `is ${show(value)}`;
   if (time < decision.time) state = `was ${show(value)} at ${at(time)}`;
+  else if (peak)
+    state += `, having ${peak.actual > trueValue ? 'risen' : 'fallen'} to ${show(peak.actual)} by ${at(toSeconds(peak.cycle, replay.timebase))}`;
   else if (!parent && time - changed > STEADY_SECONDS) state = change ? `has ${stayed} since ${at(changed)}` : stayed;
   else if (!parent && change && change.from !== value)
     state = `${variable.type === 'D' ? 'went' : value > change.from ? 'rose to' : 'fell to'} ${show(value)}`;

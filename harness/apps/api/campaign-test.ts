@@ -4,9 +4,10 @@ import { planStoreOf } from '../../campaign/plan/store.ts';
 import { describePlan } from '../../report/terminal/plan.ts';
 import { runsNeeded } from '../../campaign/claims.ts';
 import type { CampaignResult, Finding } from '../../campaign/result.ts';
-import { describeLocation } from '../../core/location.ts';
+import { describeLocation, placeKey } from '../../core/location.ts';
 import { runCampaign, trialSettingsOf } from '../../campaign/run-campaign.ts';
-import type { Attachment } from '../../report/allure/messages.ts';
+import type { FindingEvidence } from '../../report/allure/evidence.ts';
+import { findingsOf, marginsOfCampaign, thinnestOf, type CheckMargin } from '../../analysis/summary.ts';
 import { formatCoverage } from '../../report/terminal/campaign-coverage.ts';
 import {
   describeCampaign,
@@ -17,12 +18,15 @@ import {
 } from '../../report/terminal/campaign.ts';
 import { ThreadRunner } from '../../campaign/workers/thread-runner.ts';
 import type { CampaignSettings } from './campaign-settings.ts';
+import { evidenceOfFinding } from './evidence.ts';
 import { failureAt } from './test-failure.ts';
 import type { ReadyTest, TestOptions, TestResult } from './test-types.ts';
 
 const FINDINGS_SHOWN = 10;
+/** Each costs several reruns, and a part of the page. The others have only their replay. */
+const FINDINGS_RECORDED = 30;
 
-/** `faultFree` is the result of its program as a plain test, which gives the report its steps and its timeline. */
+/** `faultFree` is the result of its program as a plain test. */
 export async function runCampaignTest(
   ready: ReadyTest,
   options: TestOptions,
@@ -32,7 +36,10 @@ export async function runCampaignTest(
   const { campaigns, timeout: runTimeout, signal } = options;
   if (faultFree.summary.verdict === 'stopped') return faultFree;
   const { seed, seconds, workers, sweep, runsFactor } = campaigns ?? {};
-  const store = sweep && project.root ? planStoreOf(prepared, { root: project.root }) : undefined;
+  const saved = sweep && project.root ? planStoreOf(prepared, { root: project.root }) : undefined;
+  const earlier = saved?.load();
+  const earlierRuns = earlier?.tally.runs ?? 0;
+  const store = saved && { load: () => earlier, save: saved.save.bind(saved) };
   const settings = { runs: budgetOf(ready, campaigns), runsFactor, seconds, sweep, store, seed, runTimeout, signal };
   const runner = new ThreadRunner(project, trialSettingsOf(prepared, settings), { ...settings, workers, prepared });
   const campaign = await runCampaign(project, prepared, { ...settings, runner }).finally(() => runner.close());
@@ -45,7 +52,13 @@ export async function runCampaignTest(
   const failure =
     faultFree.failure ??
     (campaign.passed ? undefined : failureAt(explain(campaign, findings, worst, settings), stackEntries, project));
-  const text = (name: string, content: string): Attachment => ({ name, type: 'text/plain', text: content });
+  const evidence = await recordFindings(ready, findings, options);
+  const margins = [
+    ...faultFree.summary.margins,
+    ...marginsOfCampaign(campaign.coverage, faultFree.outcome?.statements ?? []),
+    ...evidence.flatMap(marginsOfFinding),
+  ];
+  const covered = `${describeCampaign(campaign)}\n${describePlan(campaign.plan)}\n\n${formatCoverage(campaign, true)}`;
   return {
     ...faultFree,
     campaign,
@@ -57,19 +70,36 @@ export async function runCampaignTest(
       reason: failure?.message.split('\n', 1)[0] ?? describeCampaign(campaign),
       location: place ? { file: place.file, line: place.line, column: place.column } : faultFree.summary.location,
       diagnostics: [...faultFree.summary.diagnostics, ...campaign.diagnostics],
+      margins: thinnestOf(margins),
+      ...(campaign.plan && earlierRuns > 0 && { earlierRuns }),
     },
-    attachments: [
-      ...faultFree.attachments,
-      text(
-        'What the campaign covered',
-        `${describeCampaign(campaign)}\n${describePlan(campaign.plan)}\n\n${formatCoverage(campaign, true)}`,
-      ),
-      ...(findings.length > 0
-        ? [text('Findings', findings.map((finding) => formatFinding(finding)).join('\n\n'))]
-        : []),
-      ...findings.map(({ name, replay }) => text(`Replay: ${name}`, replay)),
-    ],
+    underFailures: { covered, findings: evidence },
   };
+}
+
+async function recordFindings(
+  { project }: ReadyTest,
+  findings: readonly Finding[],
+  options: TestOptions,
+): Promise<FindingEvidence[]> {
+  const evidence: FindingEvidence[] = [];
+  for (const finding of findings) {
+    const isWanted = options.detail === 'full' || (options.allure && finding.accepted === null);
+    evidence.push(
+      isWanted && evidence.length < FINDINGS_RECORDED
+        ? await evidenceOfFinding(project, finding, options)
+        : { finding, why: [], attachments: [] },
+    );
+  }
+  return evidence;
+}
+
+/** A campaign follows no `VERIFY`'s margin from run to run, but one that made a finding must not seem to have held. */
+function marginsOfFinding({ finding, outcome, recording }: FindingEvidence): CheckMargin[] {
+  if (!outcome?.check || !recording) return [];
+  return findingsOf(outcome, recording)
+    .margins.filter(({ at }) => placeKey(at) === placeKey(finding.location))
+    .map((margin) => ({ ...margin, failures: finding.statements }));
 }
 
 /** With any settings, every mode gets a run. */

@@ -9,18 +9,13 @@ import type { Project } from '../../project/project.ts';
 import { replayOf } from '../../run/replay.ts';
 import type { Execution } from '../../run/execution.ts';
 import { runProgram } from '../../run/run.ts';
-import type { Attachment } from '../../report/allure/messages.ts';
-import { chartThinnestMargins, chartVerdict } from '../../analysis/charts/charts.ts';
-import { recordAgain, whyVerdict } from '../../analysis/investigation.ts';
 import { formatLockstep } from '../../report/terminal/lockstep.ts';
-import { plotMargin, plotTimeline, plotVerdict } from '../../report/plot/run-plots.ts';
-import { Recorder, type Recording } from '../../analysis/recording/recorder.ts';
-import type { Replay } from '../../run/replay-types.ts';
+import { Recorder } from '../../analysis/recording/recorder.ts';
 import { findingsOf, NO_FINDINGS, requirementsOf, type TestSummary } from '../../analysis/summary.ts';
 import { formatFacts } from '../../report/terminal/failure.ts';
-import type { Cause } from '../../analysis/why/cause.ts';
 import { formatMoment } from '../../analysis/wording.ts';
-import { DEFAULT_TIMEOUT, withDeadline } from '../../run/deadline.ts';
+import { DEFAULT_TIMEOUT } from '../../run/deadline.ts';
+import { gatherEvidence } from './evidence.ts';
 import { failureAt, failureOfRun, failureOfSources, type TestFailure } from './test-failure.ts';
 import { AsRunRecorder } from '../../analysis/paper/as-run.ts';
 import { saveAsRun } from './save-as-run.ts';
@@ -104,42 +99,6 @@ async function runProgramTest(ready: ReadyTest, options: TestOptions): Promise<T
     ...(asRun && { asRun: saveAsRun(options.asRun!, test, asRun.finish(outcome)) }),
   };
   return { summary, outcome, recording, attachments, failure };
-}
-
-/**
- * Reruns the test for its causes and plots. The reruns share their own time limit, and running out of it never changes
- * the verdict.
- */
-async function gatherEvidence(
-  outcome: Outcome,
-  recorded: Recording | undefined,
-  replayWithin: (signal: AbortSignal) => Replay,
-  options: TestOptions,
-) {
-  const found = { recording: recorded, why: [] as Cause[], attachments: [] as Attachment[] };
-  if (outcome.passed && !recorded) return found;
-  const attach = (name: string, text: string | undefined) =>
-    text && found.attachments.push({ name, type: 'image/svg+xml', text });
-  try {
-    await withDeadline(options, async (signal) => {
-      const replay = replayWithin(signal);
-      const recording = (found.recording ??= await recordAgain(outcome, replay));
-      attach('Timeline', plotTimeline(outcome, recording.timeline));
-      found.why = await whyVerdict(outcome, recording, replay);
-      const decisive = await chartVerdict(outcome, recording, replay, found.why);
-      attach('What decided it', decisive && plotVerdict(decisive, outcome, recording.timeline));
-      const margins = await chartThinnestMargins(recorded ? (options.marginPlots ?? 0) : 0, outcome, recording, replay);
-      for (const chart of margins) attach(`Margin of ${chart.statement.text}`, plotMargin(chart, recording.timeline));
-    });
-  } catch (error) {
-    if (!(error instanceof TimeoutError)) throw error;
-    found.attachments.push({
-      name: 'Cut short',
-      type: 'text/plain',
-      text: 'The reruns for plots and causes ran out of wall time.',
-    });
-  }
-  return found;
 }
 
 function failureOfWallTime(stopped: Outcome, { project, test }: ReadyTest, timeout: number): TestFailure {

@@ -4,7 +4,7 @@ import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { TestEntry } from '../../goal/check/check.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
-import type { Evidence } from '../../report/allure/messages.ts';
+import type { Evidence } from '../../report/allure/evidence.ts';
 import type { Deadline } from '../../run/deadline.ts';
 import type { CampaignSettings } from './campaign-settings.ts';
 import type { TestFailure } from './test-failure.ts';
@@ -16,6 +16,8 @@ export interface TestOptions extends Deadline {
   readonly marginPlots?: number | undefined;
   /** With `full`, the folder in which the as-run log of each test is saved. */
   readonly asRun?: string | undefined;
+  /** With `brief`, whether to record the findings that fail a campaign, whose steps and plots only Allure shows. */
+  readonly allure?: boolean | undefined;
   readonly campaigns?: CampaignSettings | undefined;
 }
 

@@ -1,10 +1,9 @@
 // Saves the replays of a campaign's findings as test files.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { replayFileName } from '../../campaign/replay.ts';
 import type { Finding } from '../../campaign/result.ts';
 import type { Project } from '../../project/project.ts';
-
-const MAX_NAME = 100;
 
 export interface SavedReplays {
   /** Maps each finding that was saved, now or earlier, to its file, relative to the project. */
@@ -19,13 +18,8 @@ export function saveReplays(project: Project, campaignFile: string, findings: re
   try {
     for (const finding of findings) {
       mkdirSync(join(project.root!, folder), { recursive: true });
-      const stem = finding.name
-        .toLowerCase()
-        .replace(/[^a-z0-9]+/g, '-')
-        .slice(-MAX_NAME)
-        .replace(/^-|-$/g, '');
       for (let copy = 1; !files.has(finding); copy++) {
-        const file = posix.join(folder, `${stem}${copy > 1 ? `-${copy}` : ''}.test.goal`);
+        const file = posix.join(folder, replayFileName(finding.replay, copy));
         if (writeIfFree(join(project.root!, file), finding.replay)) files.set(finding, file);
       }
     }

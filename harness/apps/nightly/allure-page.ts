@@ -1,6 +1,9 @@
 // Edits the page that Allure writes, to make it self-contained and small. The edits rest on its template, which is why
 // Allure's version is fixed.
+import { createHash } from 'node:crypto';
+import { extname } from 'node:path';
 import { gzipSync } from 'node:zlib';
+import type { Attachment } from 'allure-js-commons';
 
 const ANALYTICS = /<script async src="https:\/\/www\.googletagmanager\.com[^>]*><\/script>\s*<script>[^]*?<\/script>/;
 const OWN_CONTENT_ONLY = `<meta http-equiv="Content-Security-Policy" content="default-src data: blob: 'unsafe-inline' 'unsafe-eval'">`;
@@ -10,6 +13,26 @@ const DATA_IS_INLINE = '<script>window.allureReportData = {};</script>';
 
 export function selfContained(html: string): string {
   return html.replace(ANALYTICS, '').replace('<meta charset="utf-8">', `$&${OWN_CONTENT_ONLY}${DATA_IS_INLINE}`);
+}
+
+const MAX_FILE_NAME = 120;
+
+/** Allure downloads an attachment under a digest, through a link that it makes and clicks. This gives it its own name. */
+export function nameDownloads(html: string, attachments: readonly Attachment[]): string {
+  const names = attachments.map(({ name, source }) => {
+    // No markup survives this, so the names can stand in a script.
+    const stem = name.replace(/[^\w.]+/g, '-').replace(/^[-.]+|-$/g, '').slice(0, MAX_FILE_NAME);
+    const digest = createHash('md5').update(source).digest('hex');
+    return [digest + extname(source), stem.endsWith('.goal') ? stem : stem + extname(source)];
+  });
+  const script = `<script>{
+    const names = new Map(${JSON.stringify(names)});
+    HTMLAnchorElement.prototype.click = function () {
+      if (names.has(this.download)) this.download = names.get(this.download);
+      HTMLElement.prototype.click.call(this);
+    };
+  }</script>`;
+  return html.replace('</head>', () => `${script}</head>`);
 }
 
 const DATA_START = 'Promise.allSettled([d(';

@@ -1,10 +1,11 @@
 // Runs Allure to make the night's report of steps and plots.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { ALLURE_CONFIG } from '../../report/allure/categories.ts';
+import type { Attachment, StepResult } from 'allure-js-commons';
+import { ALLURE_CONFIG, CHARTS } from '../../report/allure/categories.ts';
 import { testKey } from '../../analysis/readiness/evidence.ts';
 import { guardProcess, OWN_GROUP } from '../../links/controller/reaper.ts';
-import { packData, selfContained } from './allure-page.ts';
+import { nameDownloads, packData, selfContained } from './allure-page.ts';
 import { causeIn, fileBeside, startScript } from './child.ts';
 
 export const ALLURE_RESULTS = 'allure-results';
@@ -37,7 +38,8 @@ export async function generateAllure(
 ): Promise<{ ids: Map<string, string>; point: unknown }> {
   const historyPath = join(work, 'allure-history.jsonl');
   writeFileSync(historyPath, history.map((point) => `${JSON.stringify(point)}\n`).join(''));
-  const awesome = { options: { singleFile: true, reportLanguage: 'en', groupBy: SUITES } };
+  const charts = [...CHARTS.ofOneRun, ...(history.length > 0 ? CHARTS.ofHistory : [])];
+  const awesome = { options: { singleFile: true, reportLanguage: 'en', groupBy: SUITES, charts } };
   writeFileSync(
     join(work, 'allurerc.json'),
     JSON.stringify({ ...ALLURE_CONFIG, name: title, historyPath, plugins: { awesome } }),
@@ -58,7 +60,7 @@ export async function generateAllure(
 
   const html = readFileSync(join(work, 'allure', 'index.html'), 'utf8');
   mkdirSync(dirname(page), { recursive: true });
-  writeFileSync(page, packData(selfContained(html)));
+  writeFileSync(page, packData(nameDownloads(selfContained(html), attachmentsIn(join(work, ALLURE_RESULTS)))));
 
   const point = JSON.parse(points.at(-1)!) as AllurePoint;
   const ids = new Map<string, string>();
@@ -73,4 +75,11 @@ export async function generateAllure(
     result.trace = undefined;
   }
   return { ids, point };
+}
+
+function attachmentsIn(results: string): Attachment[] {
+  const within = ({ attachments, steps }: StepResult): Attachment[] => [...attachments, ...steps.flatMap(within)];
+  return readdirSync(results)
+    .filter((name) => name.endsWith('-result.json'))
+    .flatMap((name) => within(JSON.parse(readFileSync(join(results, name), 'utf8')) as StepResult));
 }

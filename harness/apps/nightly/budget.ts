@@ -16,5 +16,6 @@ export function describeBudget({ runs, runsFactor, seconds }: CampaignSettings):
     runs && countOf(runs, 'run'),
     seconds && `${formatElapsed(seconds)} of wall time`,
   ];
-  return `${limits.filter(Boolean).join(' or ')} for each campaign`;
+  const least = (runs ?? seconds) ? ', or more where that would leave a failure mode untried' : '';
+  return `${limits.filter(Boolean).join(' or ')} for each campaign${least}`;
 }

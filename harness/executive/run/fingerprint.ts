@@ -138,5 +138,9 @@ export function fingerprintOf(run: Run, toCome?: readonly StatementId[]): string
     );
     parts.push(done.join(''), scrub !== null);
   }
-  return JSON.stringify([parts, Array.from(margins, ([statement, least]) => [statement, least?.margin]), [...slack]]);
+  return JSON.stringify([
+    parts,
+    Array.from(margins, ([statement, least]) => [statement, least?.margin]),
+    Array.from(slack, ([statement, { left }]) => [statement, left]),
+  ]);
 }

@@ -73,8 +73,10 @@ function marginsOf(run: Run): AlwaysMargin[] {
     keepSlack(run, slack, invariant);
   }
   return Array.from(margins, ([statement, least]) => {
-    const left = slack.get(statement);
-    return left === undefined ? { statement, least } : { statement, least, slack: run.seconds(left) };
+    const tightest = slack.get(statement);
+    if (!tightest) return { statement, least };
+    const within = { length: run.seconds(tightest.span), time: run.seconds(tightest.cycle) };
+    return { statement, least, slack: run.seconds(tightest.left), within };
   }).sort((a, b) => a.statement - b.statement);
 }
 

@@ -217,6 +217,13 @@ export interface Interrupt {
   raised: boolean;
 }
 
+/** What was `left` of the `span` of an `ALWAYS`'s `WITHIN` at one cycle. */
+export interface Slack {
+  readonly left: number;
+  readonly span: number;
+  readonly cycle: number;
+}
+
 export interface RunState {
   code: Code;
   /** What comes next in the present cycle. */
@@ -290,7 +297,7 @@ export interface RunState {
   /** The least margin of each `ALWAYS` that has been released. */
   readonly margins: Map<StatementId, Approach | null>;
   /** The fewest cycles that were ever left of each `ALWAYS`'s `WITHIN`. */
-  readonly slack: Map<StatementId, number>;
+  readonly slack: Map<StatementId, Slack>;
   /** Each `VERIFY` and branch that has come to an answer, and each `ALWAYS` that has seen a cycle end. */
   readonly decided: Set<StatementId>;
   /** The decided statements that were found true. */

@@ -3,7 +3,7 @@ import { approachOf } from '../conditions/explain.ts';
 import type { Approach, StatementId } from '../record.ts';
 import { endingAt, endUnlessAccepted } from '../run/endings.ts';
 import { present, type Run } from '../run/run.ts';
-import type { Monitor } from '../run/state.ts';
+import type { Monitor, Slack } from '../run/state.ts';
 import { checkResult } from './check-result.ts';
 import { pollMonitor, releaseMonitor, statementOf, trip } from './monitors.ts';
 import { mustWake } from './watching.ts';
@@ -53,11 +53,12 @@ export function releaseInvariant(run: Run, invariant: Monitor): void {
 }
 
 /** Records what is left of an `ALWAYS`'s `WITHIN`, if that is the least so far for its statement. */
-export function keepSlack(run: Run, slack: Map<StatementId, number>, invariant: Monitor): void {
+export function keepSlack(run: Run, slack: Map<StatementId, Slack>, invariant: Monitor): void {
   if (invariant.span === 0) return;
   const statement = statementOf(invariant);
   const left = Math.min(invariant.span, Math.max(0, invariant.due - run.plant.cycle));
-  slack.set(statement, Math.min(left, slack.get(statement) ?? left));
+  if (left < (slack.get(statement)?.left ?? Infinity))
+    slack.set(statement, { left, span: invariant.span, cycle: run.plant.cycle });
 }
 
 /** Records an `ALWAYS`'s least margin, if that is the least so far for its statement. */

@@ -1,4 +1,4 @@
-// The categories into which Allure sorts failed tests.
+// The categories into which Allure sorts failed tests, and the graphs that it draws.
 import { Status } from 'allure-js-commons';
 import type { Category } from 'allure-js-commons/sdk';
 
@@ -21,9 +21,23 @@ export const CATEGORIES: readonly Category[] = [
   category('Nothing tested', 'NOT TESTED', 'The test made no check, or a failure that it scheduled never began.'),
 ];
 
+/** Allure's other graphs need labels that a GOAL test does not have, such as epics and layers. */
+export const CHARTS = {
+  ofOneRun: [
+    { type: 'currentStatus', title: 'Current status' },
+    { type: 'testResultSeverities', title: 'Results by severity' },
+    { type: 'durations', title: 'Wall time of the tests', groupBy: 'none' },
+  ],
+  ofHistory: [
+    { type: 'statusDynamics', title: 'Status by night' },
+    { type: 'durationDynamics', title: 'Wall time by night' },
+  ],
+};
+
 /** Allure 2 reads the categories from the results, and Allure 3 only from a configuration like this. */
 export const ALLURE_CONFIG = {
   name: 'GOAL tests',
+  plugins: { awesome: { options: { charts: CHARTS.ofOneRun } } },
   categories: {
     rules: CATEGORIES.map(({ name, messageRegex, matchedStatuses }) => ({
       name,

@@ -1,34 +1,25 @@
 // Renders one test's result as Allure's labels, description and attachments.
-import type { Label } from 'allure-js-commons';
+import { Status, type Label } from 'allure-js-commons';
 import type { RuntimeMessage } from 'allure-js-commons/sdk';
+import { replayFileName } from '../../campaign/replay.ts';
+import type { Finding } from '../../campaign/result.ts';
 import { describeLocation } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
 import type { Outcome } from '../../executive/record.ts';
 import type { Requirement } from '../../formats/table/tree.ts';
-import { element } from '../markup.ts';
-import type { Recording } from '../../analysis/recording/recorder.ts';
+import { element, type Content } from '../markup.ts';
 import type { TestSummary } from '../../analysis/summary.ts';
-import { factsOf } from '../terminal/failure.ts';
+import { formatFinding } from '../terminal/campaign.ts';
+import { factsOf, type Fact } from '../terminal/failure.ts';
 import type { Cause } from '../../analysis/why/cause.ts';
 import { formatMoment, shorten } from '../../analysis/wording.ts';
-import { stepMessages } from './steps.ts';
-
-export interface Attachment {
-  readonly name: string;
-  readonly type: 'image/svg+xml' | 'text/plain';
-  readonly text: string;
-}
-
-/** What is known of one test that has been run. */
-export interface Evidence {
-  readonly summary: TestSummary;
-  readonly outcome?: Outcome | undefined;
-  readonly recording?: Recording | undefined;
-  readonly attachments: readonly Attachment[];
-}
+import type { Attachment, Evidence, FindingEvidence, RunEvidence } from './evidence.ts';
+import { stepAround, stepMessages } from './steps.ts';
 
 const LOG_LINES = 2000;
 const MAX_LOG_LINE = 400;
+const FINDINGS_DESCRIBED = 5;
+const FACTS_OF_A_FINDING = ['when', 'why', 'failures'];
 
 /** One test's result, as the messages that allure-vitest's reporter applies. `start` is the test's wall time. */
 export function allureMessages(
@@ -36,7 +27,7 @@ export function allureMessages(
   requirements: readonly Requirement[],
   start: number,
 ): RuntimeMessage[] {
-  const { summary, outcome, recording } = evidence;
+  const { summary, outcome, underFailures } = evidence;
   const used = summary.requirements
     .filter(({ reached }) => reached)
     .map((use) => ({ ...requirements.find(({ id }) => id === use.id), ...use }));
@@ -49,42 +40,87 @@ export function allureMessages(
     ...(summary.verdict === 'hazard' && !summary.passed ? [{ name: 'severity', value: 'blocker' }] : []),
   ];
 
-  const rows = [
-    // The message of a failure has the facts already.
-    ...(outcome?.passed ? factsOf(outcome, summary.why) : []),
-    ...used.map(({ id, text, tripped }) => [id, [`${text ?? ''}${tripped ? ' (tripped)' : ''}`]] as const),
-  ];
-  const description = element(
-    'div',
-    {},
-    element('p', {}, element('strong', {}, summary.verdict.toUpperCase()), ` ${(outcome ?? summary).reason ?? ''}`),
-    element(
-      'ul',
-      {},
-      rows.flatMap(([label, lines]) =>
-        lines.map((line) => element('li', {}, element('strong', {}, label), ` ${line}`)),
-      ),
-    ),
+  const tagged = used.map(({ id, text, tripped }): Fact => [id, [`${text ?? ''}${tripped ? ' (tripped)' : ''}`]]);
+  const description = underFailures
+    ? describeCampaign(summary, underFailures.findings, tagged)
+    : // The message of a failure has the facts already.
+      describe(summary.verdict.toUpperCase(), (outcome ?? summary).reason, [
+        ...(outcome?.passed ? factsOf(outcome, summary.why) : []),
+        ...tagged,
+      ]);
+  const diagnostics = summary.diagnostics.map(
+    (each) => `${describeLocation(each)}: ${each.severity}: ${each.message}\n  ${each.hint}`,
   );
-
-  const texts = {
-    'Why?': formatCauses(summary.why),
-    Log: outcome ? logLines(outcome) : [],
-    Diagnostics: summary.diagnostics.map(
-      (each) => `${describeLocation(each)}: ${each.severity}: ${each.message}\n  ${each.hint}`,
-    ),
-  };
-  const attachments: Attachment[] = [
-    ...evidence.attachments,
-    ...Object.entries(texts).flatMap(([name, lines]) =>
-      lines.length > 0 ? [{ name, type: 'text/plain' as const, text: lines.join('\n') }] : [],
-    ),
-  ];
+  const descriptionHtml = element('div', {}, description).markup;
   return [
-    { type: 'metadata', data: { displayName: summary.program, labels, descriptionHtml: description.markup } },
-    ...attachments.map(attachmentMessage),
+    { type: 'metadata', data: { displayName: summary.program, labels, descriptionHtml } },
+    ...textMessages('Diagnostics', diagnostics),
+    ...(underFailures
+      ? [
+          ...underFailures.findings.flatMap((finding, index) => findingMessages(finding, index, start)),
+          ...faultFreeMessages(evidence, start),
+          ...textMessages('What the campaign covered', [underFailures.covered]),
+        ]
+      : runMessages(evidence, summary.why, start)),
+  ];
+}
+
+function describe(heading: string, reason: string | null, facts: readonly Fact[]): Content {
+  const items = facts.flatMap(([label, lines]) =>
+    lines.map((line) => element('li', {}, element('strong', {}, label), ` ${line}`)),
+  );
+  return [element('p', {}, element('strong', {}, heading), ` ${reason ?? ''}`), element('ul', {}, items)];
+}
+
+function describeCampaign(summary: TestSummary, findings: readonly FindingEvidence[], tagged: Fact[]): Content {
+  return [
+    // The message of a failure has the campaign's conclusion already.
+    summary.passed && describe('PASSED', summary.reason, []),
+    findings.slice(0, FINDINGS_DESCRIBED).map(({ finding, outcome, why }, index) => {
+      const facts = outcome ? factsOf(outcome, why).filter(([label]) => FACTS_OF_A_FINDING.includes(label)) : [];
+      return describe(`${labelOf(finding, index)}: ${finding.verdict.toUpperCase()}`, finding.reason, facts);
+    }),
+    tagged.length > 0 && describe('Requirements', 'in the fault-free run', tagged),
+  ];
+}
+
+const labelOf = ({ accepted }: Finding, index: number) => `${accepted === null ? 'Finding' : 'Accepted finding'} ${index + 1}`;
+
+function findingMessages(evidence: FindingEvidence, index: number, start: number): RuntimeMessage[] {
+  const { finding, why } = evidence;
+  const { verdict, statements, accepted, replay, time } = finding;
+  const label = labelOf(finding, index);
+  const name = `${label}: ${verdict.toUpperCase()} at ${formatMoment(finding)}, with ${statements.join(' ') || 'nothing failed'}`;
+  return stepAround({ name, status: accepted === null ? Status.FAILED : Status.BROKEN, start, seconds: time }, [
+    ...textMessages(`${label}: Summary`, [formatFinding(finding)]),
+    ...textMessages(replayFileName(replay), [replay]),
+    ...runMessages(evidence, why, start, `${label}: `),
+  ]);
+}
+
+function faultFreeMessages(evidence: Evidence, start: number): RuntimeMessage[] {
+  const { outcome, summary } = evidence;
+  if (!outcome) return [];
+  const name = `The fault-free run: ${outcome.verdict.toUpperCase()} at ${formatMoment(outcome)}`;
+  return stepAround(
+    { name, status: outcome.passed ? Status.PASSED : Status.FAILED, start, seconds: outcome.time },
+    runMessages(evidence, summary.why, start, 'Fault-free run: '),
+  );
+}
+
+/** Allure also lists a test's attachments all together, so the `prefix` tells which run each is of. */
+function runMessages(run: RunEvidence, why: readonly Cause[], start: number, prefix = ''): RuntimeMessage[] {
+  const { outcome, recording, attachments } = run;
+  return [
+    ...attachments.map((each) => attachmentMessage({ ...each, name: prefix + each.name })),
+    ...textMessages(`${prefix}Why?`, formatCauses(why)),
+    ...textMessages(`${prefix}Log`, outcome ? logLines(outcome) : []),
     ...(outcome && recording ? stepMessages(outcome, recording, start) : []),
   ];
+}
+
+function textMessages(name: string, lines: readonly string[]): RuntimeMessage[] {
+  return lines.length > 0 ? [attachmentMessage({ name, type: 'text/plain', text: lines.join('\n') })] : [];
 }
 
 /** Allure has three levels: the top folder, the folders below it, and the file. */

@@ -26,8 +26,10 @@ export function stepMessages(outcome: Outcome, recording: Recording, start: numb
     const { statement, role, check } = step;
     const decided =
       role === 'statement' && statement.id === outcome.statement && (outcome.check ? check?.passed === false : true);
+    const isAccepted = check?.passed === false && outcome.accepted.some((each) => each.statement === statement.id);
+    const name = `${nameOf(step, decided || isAccepted)}${isAccepted ? ' · violated, and accepted' : ''}`;
     messages.push(
-      { type: 'step_start', data: { name: nameOf(step, decided), start: wallTime(step.first.time) } },
+      { type: 'step_start', data: { name, start: wallTime(step.first.time) } },
       { type: 'step_metadata', data: { parameters: parametersOf(step, recording) } },
     );
     const inner = step.steps.map(write);
@@ -35,7 +37,8 @@ export function stepMessages(outcome: Outcome, recording: Recording, start: numb
     const blamed = decided && !outcome.passed;
     const failed = blamed || inner.some((each) => each.failed);
     const unfinished = !decided && step.runs > 0 && step.open + step.stopped === step.runs && inner.length === 0;
-    const status = failed ? Status.FAILED : unfinished ? Status.SKIPPED : Status.PASSED;
+    const quiet = unfinished ? Status.SKIPPED : Status.PASSED;
+    const status = failed ? Status.FAILED : isAccepted ? Status.BROKEN : quiet;
     const details = blamed && { statusDetails: { message: outcome.reason ?? '' } };
     messages.push({ type: 'step_stop', data: { stop: wallTime(end), status, ...details } });
     return { end, failed };
@@ -53,6 +56,18 @@ export function stepMessages(outcome: Outcome, recording: Recording, start: numb
     );
   }
   return messages;
+}
+
+/** Puts the messages of one run under a step of their own. */
+export function stepAround(
+  { name, status, start, seconds }: { name: string; status: Status; start: number; seconds: number },
+  inner: readonly RuntimeMessage[],
+): RuntimeMessage[] {
+  return [
+    { type: 'step_start', data: { name: shorten(name, MAX_NAME), start } },
+    ...inner,
+    { type: 'step_stop', data: { stop: start + Math.round(seconds * 1000), status } },
+  ];
 }
 
 function nameOf({ statement, role, first, runs, trips }: Step, decided: boolean): string {

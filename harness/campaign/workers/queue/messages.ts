@@ -1,5 +1,6 @@
 // Defines the messages that a campaign and its workers exchange through Redis. Each side validates what it reads.
 import { z } from 'zod';
+import type { AlwaysMargin, Approach } from '../../../executive/record.ts';
 import type { Bookmark, DecidedCell, Gap, Grid, Job, JobResult } from '../../plan/job.ts';
 import type { Survey } from '../../plan/survey.ts';
 import type { Trial, TrialEnding, TrialResult, TrialSettings } from '../../trial.ts';
@@ -72,6 +73,23 @@ const survey = z.strictObject({
 
 const placement = { departure: z.object({ statement: index, time: z.number() }).nullable(), filedAt: numbers };
 
+const approach = z.object({
+  margin: real,
+  unit: z.string().nullable(),
+  test: z.string(),
+  subject: z.string(),
+  value: real,
+  actual: z.string(),
+  time: z.number(),
+} satisfies Fields<Approach>);
+
+const alwaysMargin = z.object({
+  statement: index,
+  least: approach.nullable(),
+  slack: z.number().exactOptional(),
+  within: z.object({ length: z.number(), time: z.number() }).exactOptional(),
+} satisfies Fields<AlwaysMargin>);
+
 const result = z.strictObject({
   ...ending.shape,
   ...placement,
@@ -84,6 +102,7 @@ const result = z.strictObject({
   missed: z.array(index),
   scrub: z.object({ time: z.number(), statement: index, reason: z.string() }).nullable(),
   margins: z.array(z.tuple([index, real, real.nullable()])),
+  closest: z.array(alwaysMargin),
   coverage: z.string().regex(/^\d*$/),
   proven: z.array(index),
   warnings: z.array(diagnostic),
