@@ -70,6 +70,8 @@ describe('pruning gives each cell the ending of its own run', () => {
         expect(shown, Object.values(plant.files).join('\n')).toEqual([]);
         expect([quick.cells.size, plain.plan.simulated]).toEqual([plain.cells.size, plain.plan.cells]);
         expect([quick.cutSets, quick.passed]).toEqual([plain.cutSets, plain.passed]);
+        const closest = ({ coverage }) => coverage.closestCalls.map(({ least, slack }) => [least?.margin, slack]);
+        expect(closest(quick)).toEqual(closest(plain));
         pruned += quick.plan.cells - quick.plan.simulated;
       }
       expect(pruned).toBeGreaterThan(0);

@@ -22,7 +22,7 @@ test("an earlier night's passes count for nothing", async () => {
 test('a margin has a trend, and a removed test is news', async () => {
   const { [FAULTS]: _, ...files } = edited(STAND, 'procedures/fill.goal', /50 GAL/g, '54 GAL');
   const { margins, changes } = await nextNight(green, files);
-  const { margin, trend } = margins.find(({ condition }) => condition === '<LEVEL> < 58 GAL');
+  const { margin, trend } = margins.find(({ condition, accepted }) => !accepted && condition === '<LEVEL> < 58 GAL');
   expect(trend[0] - margin).toBeCloseTo(4);
   expect(changes.filter(({ tone }) => tone === 'worse').map(({ what }) => what)).toEqual([
     '1 test removed',
@@ -38,7 +38,7 @@ describe('the file', () => {
     const night = await nextNight(history, ONE_GAUGE);
     expect(night.nights.map(({ decision }) => decision)).toEqual(['GO', 'NO-GO']);
     expect(findingsOf(night)).toContain('GAUGE_A known');
-    expect(night.margins.find(({ tags }) => tags.includes('HAZ-1')).trend).toEqual([
+    expect(night.margins.find(({ tags, accepted }) => !accepted && tags.includes('HAZ-1')).trend).toEqual([
       expect.any(Number),
       expect.any(Number),
     ]);

@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { chartThinnestMargins } from '../../harness/analysis/charts/charts.ts';
+import { replayOf } from '../../harness/run/replay.ts';
 import { TestFile } from '../../harness/apps/api/test-file.ts';
 import { allureMessages } from '../../harness/report/allure/messages.ts';
 import { element } from '../../harness/report/markup.ts';
@@ -10,19 +12,22 @@ const project = projectOf({
   'requirements.csv': `id,text,console\nA-1,"${HOSTILE.replaceAll('"', '""')}",LOX\nA-2,Two,\nA-3,Three,\nA-4,Four,\n`,
 });
 
-async function run(text, changes = {}) {
+async function run(text, changes = {}, options = {}) {
   const file = new TestFile(project.with({ ...changes, 'procedures/a.test.goal': text }), 'procedures/a.test.goal');
-  const result = await file.run(file.tests[0], { detail: 'full' });
+  const result = await file.run(file.tests[0], { detail: 'full', ...options });
   const messages = allureMessages(result, project.requirements(), 0);
   const steps = [];
-  let depth = 0;
+  const open = [];
   for (const { type, data } of messages) {
-    if (type === 'step_start') steps.push({ line: `${'  '.repeat(depth++)}${data.name}` });
+    if (type === 'step_start') {
+      steps.push({ line: `${'  '.repeat(open.length)}${data.name}` });
+      open.push(steps.at(-1));
+    }
     if (type === 'step_metadata')
       Object.assign(steps.at(-1), Object.fromEntries(data.parameters.map(({ name, value }) => [name, value])));
-    if (type === 'step_stop') depth--;
+    if (type === 'step_stop') open.pop().status = data.status;
   }
-  const attached = (name) => result.attachments.find((each) => each.name === name).text;
+  const attached = (name) => messages.find(({ data }) => data.name === name && data.content).data.content;
   return { ...result, messages, steps, attached };
 }
 
@@ -118,6 +123,60 @@ test('a timeline folds a WHENEVER that fires often, and leaves out a hold of no 
 
 test('an equality that holds is not a thin margin', async () => {
   expect((await run('VERIFY <LEVEL> = 0;')).summary.margins).toEqual([]);
+});
+
+test('a WITHIN that was met at once is no close call, though its FOR may be', async () => {
+  const marginsOf = async (text) => (await run(`APPLY 5 TO <LEVEL>; ${text}`)).summary.margins;
+  expect(await marginsOf('VERIFY <LEVEL> >= 5 WITHIN 40 MIN;')).toEqual([]);
+  expect(await marginsOf('MEANWHILE WAIT 1 SEC AND APPLY 3 TO <LEVEL>; VERIFY <LEVEL> > 2 WITHIN 40 MIN FOR 2 SEC;')).toMatchObject([
+    { of: 'value', margin: 1 },
+  ]);
+});
+
+test('an ALWAYS that was false for a part of its WITHIN had the rest to spare', async () => {
+  const { summary } = await run(`ALWAYS <LEVEL> < 3 WITHIN 10 SEC; WAIT 1 SEC; APPLY 5 TO <LEVEL>; WAIT 8 SEC; APPLY 0 TO <LEVEL>;
+    WAIT 1 SEC;`);
+  expect(summary.margins).toMatchObject([{ of: 'time', margin: 2, share: 0.2, time: 9 }]);
+});
+
+test("a margin's plot ends with its check, however long the WITHIN", async () => {
+  const text = 'TURN ON <FILL>; VERIFY <LEVEL> > 20 GAL WITHIN 40 MIN; TURN OFF <FILL>; WAIT 1 HR;';
+  const { outcome, recording } = await run(text);
+  const replay = replayOf(project.prepare({ text, file: 'a.test.goal' }).program);
+  const [{ to, decision }] = await chartThinnestMargins(1, outcome, recording, replay);
+  expect(to / decision.time).toBeCloseTo(1.05);
+});
+
+const OVERFILLS = `BEGIN PROGRAM (ANY); MAY FAIL <GAUGE> TO 0 GAL; AFTERMATH 0 SEC;
+  [A-1] ALWAYS <LEVEL> < 55 GAL; [A-2] TURN OFF <FILL>; PERFORM PROGRAM (FILL); END PROGRAM;`;
+
+test.each([{ detail: 'full' }, { detail: 'brief', allure: true }])(
+  "with %j, a campaign's finding has its own steps, plot and cause, and the fault-free run says what it is",
+  async (options) => {
+    const { steps, attached, messages, campaign } = await run(OVERFILLS, {}, options);
+    const { time, statements } = campaign.findings[0];
+    const tops = steps.filter(({ line }) => !line.startsWith(' '));
+    expect(tops[0]).toMatchObject({ line: `Finding 1: HAZARD at ${time} s, with ${statements[0]}`, status: 'failed' });
+    expect(tops.at(-1)).toMatchObject({ line: 'The fault-free run: GO at 26 s', status: 'passed' });
+    expect(steps.find(({ line }) => line.includes('ALWAYS')).status).toBe('failed');
+    expect(attached('Finding 1: What decided it')).toContain(`failed at ${time} s`);
+    expect(attached('Finding 1: What decided it')).toMatch(/>seen<[^]*>true<|>true<[^]*>seen</);
+    expect(attached('Finding 1: Why?')).toMatch(/^LEVEL rose to 55 GAL/);
+    expect(attached('any-with-gauge-failed.test.goal')).toBe(campaign.findings[0].replay);
+    expect(messages[0].data.descriptionHtml).toContain('GAUGE stuck at 0 GAL');
+  },
+);
+
+test("a campaign's coverage does not call a command's tag unchecked", async () => {
+  const covered = (await run(OVERFILLS)).attached('What the campaign covered');
+  expect(covered).toMatch(/A-1 +checked in/);
+  expect(covered).not.toContain('A-2');
+});
+
+test('a violation that is accepted is not ticked as passed', async () => {
+  const { steps } = await run(`ACCEPT <GAUGE> FOR [A-1] TEXT(Rare); FAIL <GAUGE> TO 0 GAL; [A-1] ALWAYS <LEVEL> < 5 GAL;
+    TURN ON <FILL>; VERIFY <LEVEL> > 9 GAL WITHIN 1 MIN; TURN OFF <FILL>;`);
+  expect(steps.find(({ line }) => line.includes('ALWAYS'))).toMatchObject({ status: 'broken' });
 });
 
 test("a check's plot has its limit, window, hold and failure, the true and the seen value, and its moment", async () => {

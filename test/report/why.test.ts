@@ -66,6 +66,34 @@ test('an integral remembers a failure that is over', async () => {
   expect(chain).toBe('X rose to 5 ← V is ON ← failed from 2 s to 7 s, stuck OFF');
 });
 
+const OVEN = `:CMOD(1); CALL INTGRL(T, HEAT - T / 100 - LFS(FAN, 1, 0)); :BMOD; HEAT = LFS(POWER, 10, 0); GAUGE = 2 * T; HOT = T .GT. 45;`;
+const oven = (text) =>
+  why('POWER FAN HOT', { T: 0, HEAT: 0, GAUGE: 0 }, OVEN, `TURN ON <POWER>; WAIT UNTIL <T> > 50; TURN OFF <POWER>; ${text}`);
+
+test.each([
+  ['VERIFY <T> < 45;', /^T rose to [\d.]+ ← HEAT was 10 /],
+  ['WAIT 0.5 SEC; VERIFY <T> IS BETWEEN 40 AND 45;', /^T rose to [\d.]+ ← HEAT was 10 /],
+  ['WAIT 5 SEC; VERIFY <T> < 45;', /^T is [\d.]+, having risen to [\d.]+ by \d s ← HEAT was 10 /],
+  ['WAIT 5 SEC; VERIFY <GAUGE> < 90;', /^GAUGE fell to [\d.]+ ← T is .* ← HEAT was 10 /],
+  ['WAIT 5 SEC; VERIFY <HOT> IS OFF;', /^HOT has stayed ON .* ← HEAT was 10 /],
+  ['IF <T> > 45, SCRUB;', /^T rose to [\d.]+ ← HEAT was 10 /],
+])('an integral that is too high owes that to its rise, and not to what ended it: %s', async (text, chain) => {
+  const chains = await oven(text);
+  expect(chains[0]).toMatch(chain);
+  expect(chains[0]).toMatch(/← commanded ON at 0 s$/);
+  expect(chains.join()).not.toContain('commanded OFF');
+});
+
+test.each(['VERIFY <T> > 70;', 'WAIT 5 SEC; VERIFY <T> > 70;', 'VERIFY <T> > 70 WITHIN 5 SEC;'])(
+  'one that is too low owes that to what ended its rise: %s',
+  async (text) => expect((await oven(text))[0]).toMatch(/← HEAT is 0 ← POWER .* ← commanded OFF/),
+);
+
+test('a failure that keeps it from falling back is still told first', async () => {
+  const [chain] = await oven('TURN ON <FAN>; FAIL <FAN> TO OFF; WAIT 10 SEC; VERIFY <T> < 45;');
+  expect(chain).toMatch(/← FAN is OFF \(truly ON\) ← failed at/);
+});
+
 test('a flow is traced to the shut valve upstream', async () => {
   const network = `:DIM .G(3,3); :DIM .H(3,3); :DIM .P(3); :DIM .Q(3,3);
     :BMOD; .P(2) = 100; .P(3) = 0; .G(2,1) = LFS(INLET, 1, 0); .G(1,3) = 1; CALL FLOW(3, 1, .G, .H, .P, .Q); OUT = .Q(1,3);`;

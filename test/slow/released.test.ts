@@ -49,7 +49,7 @@ test('the history keeps its nights, and its finding until that is fixed', { time
   const red = await goalJson(folder, 'nightly', '--runs', '40', '--seed', '3');
   expect(red).toMatchObject({ status: 1, findings: [{ ...finding, status: 'known' }] });
   expect(red.nights).toEqual(nights.map(({ started, decision }) => ({ started, decision })));
-  expect(red.margins.find(({ tags }) => tags.includes('HAZ-1')).trend).toEqual([
+  expect(red.margins.find(({ tags, accepted }) => !accepted && tags.includes('HAZ-1')).trend).toEqual([
     expect.any(Number),
     expect.any(Number),
   ]);

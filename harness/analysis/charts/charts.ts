@@ -13,6 +13,7 @@ import { sampleSignals, signalOfVariable, signalsOfCondition, type SampledSignal
 export const MAX_PANELS = 12;
 const MAX_CANDIDATES = 60;
 const PANELS_OF_A_CHECK = 6;
+const FAILURES_OF_A_CHECK = 2;
 
 /** The variables of one check, from a while before it was decided to a while after. Times are in seconds. */
 export interface CheckChart {
@@ -40,7 +41,7 @@ export async function chartVariables(
   return sampled.filter((signal) => chosen.includes(signal));
 }
 
-/** Samples the condition behind the verdict, and the variables that `causes` blames. Undefined if there is no such condition. */
+/** Samples the condition behind the verdict, and the variables that are failed or that `causes` blames. Undefined if there is no such condition. */
 export async function chartVerdict(
   outcome: Outcome,
   recording: Recording,
@@ -55,7 +56,9 @@ export async function chartVerdict(
     chain.flatMap(({ variable }) => replay.names.ids.get(variable ?? '') ?? []),
   );
   const related = chains.flatMap((chain) => (chain.length > 4 ? [...chain.slice(0, 3), ...chain.slice(-1)] : chain));
-  return chartCheck(statement, decision, related, replay, recording.timeline);
+  // A failed sensor may act through the procedure, where no chain of the model's leads.
+  const failed = outcome.failures.flatMap(({ name }) => replay.names.ids.get(name) ?? []);
+  return chartCheck(statement, decision, [...failed.slice(0, FAILURES_OF_A_CHECK), ...related], replay, recording.timeline);
 }
 
 /** Samples the `count` checks that held with the least to spare. Each costs a rerun up to its thinnest moment. */

@@ -3,13 +3,13 @@ import { element, type Content } from '../../markup.ts';
 import { formatValue } from '../../../analysis/wording.ts';
 import { driftOf, MARGINS_SHOWN } from '../../../analysis/readiness/margins.ts';
 import type { MarginRow, Readiness } from '../../../analysis/readiness/readiness.ts';
-import { html, note, place, requirementLink, section, table, type TestLink } from './parts.ts';
+import { badge, html, note, place, requirementLink, section, table, type TestLink } from './parts.ts';
 
 const [WIDTH, HEIGHT, INSET] = [96, 24, 4];
 
-export function margins({ margins }: Readiness, testLink: TestLink): Content {
+export function margins({ margins, campaigns }: Readiness, testLink: TestLink): Content {
   const rows = margins.slice(0, MARGINS_SHOWN).map((row) => {
-    const { condition, tags, at, test, margin, of, actual } = row;
+    const { condition, tags, at, test, margin, of, actual, failures, accepted } = row;
     return [
       [
         html('code', condition),
@@ -22,18 +22,23 @@ export function margins({ margins }: Readiness, testLink: TestLink): Content {
       [
         html(margin < 0 ? 'strong.bad' : 'strong', amountOf(margin, row)),
         html('div.note', of === 'time' ? 'of its WITHIN' : `at ${actual}`),
+        accepted && badge('warn', 'accepted'),
       ],
       `${Number((row.share * 100).toPrecision(2))}%`,
       html('div.trend', sparkline(row), trendOf(row)),
-      testLink(test),
+      [
+        testLink(test),
+        failures.map((each) => html('div', html('code', each))),
+        failures.length === 0 && campaigns.some((each) => each.test === test) && html('div.note', 'the fault-free run'),
+      ],
     ];
   });
   return section(
     'margins',
     'Thinnest margins',
-    'what each check had to spare, at its closest in any test',
+    "the least that each check had to spare in any test, and each ALWAYS in any campaign's run",
     rows.length > 0
-      ? table('margins', ['Check', '>Margin', '>Share', 'Trend', 'Test'], rows)
+      ? table('margins', ['Check', '>Margin', '>Share', 'Trend', 'Run'], rows)
       : note('No check compared a number.'),
   );
 }

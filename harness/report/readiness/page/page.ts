@@ -1,12 +1,14 @@
 // Renders the readiness page from its sections.
 import { element } from '../../markup.ts';
 import type { Readiness } from '../../../analysis/readiness/readiness.ts';
-import { faultMaps, findings } from './campaigns.ts';
+import { faultMaps } from './fault-map.ts';
+import { findings } from './findings.ts';
 import { margins } from './margins.ts';
 import { dayOf, html, testLinker } from './parts.ts';
 import { certificate, coverage, mutants, tests } from './record.ts';
 import { requirements } from './requirements.ts';
 import { fmea, faultTrees, SAFETY_STYLE } from './safety.ts';
+import { pageFooter, signatures } from './signatures.ts';
 import { STYLE } from './style.ts';
 import { unplannedModes } from './unplanned-modes.ts';
 import { acceptedRisks, banner, cautions, changes, poll, reasons } from './verdict.ts';
@@ -24,7 +26,7 @@ export function formatPage(readiness: Readiness): string {
   const page = element(
     'html',
     { lang: 'en' },
-    html('head', { markup: HEAD }, html('title', `${decision} · ${title} · ${dayOf(certified.started)}`)),
+    html('head', { markup: HEAD }, pageFooter(readiness), html('title', `${decision} · ${title} · ${dayOf(certified.started)}`)),
     html(
       'body',
       banner(readiness),
@@ -48,6 +50,7 @@ export function formatPage(readiness: Readiness): string {
           requirements,
           tests,
           certificate,
+          signatures,
         ].map((part) => part(readiness, testLink)),
       ),
     ),

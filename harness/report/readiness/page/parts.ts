@@ -30,6 +30,11 @@ export function fold(summary: Content, ...content: Content[]): Markup {
   return html('details', html('summary', summary), content);
 }
 
+/** A fold that is printed open by any browser. Its content stands after it, where a style sheet can reach it. */
+export function printedFold(summary: Content, ...content: Content[]): Content {
+  return [html('details.printed', html('summary', summary)), html('div', content)];
+}
+
 /** The first `count` of a list, and the rest behind a click. */
 export function firstOf<Item>(
   items: readonly Item[],
@@ -42,8 +47,17 @@ export function firstOf<Item>(
 
 /** A heading that starts with `>` is of a column of numbers. */
 export function table(name: string, headings: readonly string[], rows: readonly (readonly Content[])[]): Markup {
-  const cell = (tag: string, content: Content, column: number) =>
-    html(headings[column]?.startsWith('>') ? `${tag}.number` : tag, content);
+  const titles = headings.map((heading) => heading.replace(/^>/, ''));
+  // A phone shows no row of headings, so each cell carries its own.
+  const cell = (tag: 'th' | 'td', content: Content, column: number) =>
+    element(
+      tag,
+      {
+        class: headings[column]?.startsWith('>') ? 'number' : undefined,
+        'data-heading': (tag === 'td' && titles[column]) || undefined,
+      },
+      content,
+    );
   return html(
     'div.scroll',
     html(
@@ -52,7 +66,7 @@ export function table(name: string, headings: readonly string[], rows: readonly 
         'thead',
         html(
           'tr',
-          headings.map((heading, column) => cell('th', heading.replace(/^>/, ''), column)),
+          titles.map((title, column) => cell('th', title, column)),
         ),
       ),
       html(

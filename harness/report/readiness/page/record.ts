@@ -1,9 +1,9 @@
 // Renders the page's last sections: coverage, mutants, the tests, and what was certified.
-import { countOf } from '../../../core/words.ts';
+import { countOf, grouped } from '../../../core/words.ts';
 import { element, type Content } from '../../markup.ts';
 import { formatElapsed } from '../../../analysis/wording.ts';
 import { sumOf } from '../../../analysis/readiness/coverage.ts';
-import type { FileCoverage, Readiness, Tally, TestRow } from '../../../analysis/readiness/readiness.ts';
+import type { CampaignRow, FileCoverage, Readiness, Tally, TestRow } from '../../../analysis/readiness/readiness.ts';
 import {
   badge,
   firstOf,
@@ -14,6 +14,7 @@ import {
   momentOf,
   note,
   place,
+  printedFold,
   section,
   table,
   type TestLink,
@@ -103,13 +104,17 @@ export function tests({ tests }: Readiness, testLink: TestLink): Content {
     'Tests',
     `${passed.length} of ${tests.length} passed`,
     others.length > 0 && list(others),
-    passed.length > 0 && fold(`${passed.length} passed`, list(passed)),
+    passed.length > 0 && printedFold(`${passed.length} passed`, list(passed)),
   );
 }
 
 export function certificate({ certified, campaigns, decision }: Readiness, testLink: TestLink): Content {
   const { started, seconds, commit, harness, runtime, seed, budget, sourcesHash, sources } = certified;
   const hashes = Object.entries(sources).map(([file, hash]) => html('div', html('code', `${hash}  ${file}`)));
+  const runsOf = ({ test, runs, earlierRuns }: CampaignRow) => {
+    const earlier = earlierRuns > 0 ? `, and ${grouped(earlierRuns)} earlier on the same sources` : '';
+    return html('div', testLink(test), html('span.note', ` made ${countOf(runs - earlierRuns, 'run')} tonight${earlier}`));
+  };
   const facts: (readonly [string, Content])[] = [
     ['Night', `${momentOf(started)}, for ${formatElapsed(Math.round(seconds))}`],
     [
@@ -118,16 +123,10 @@ export function certificate({ certified, campaigns, decision }: Readiness, testL
         ? [html('code', commit.id), commit.modified && html('span.warn', ' with changes that are not committed')]
         : 'not under git',
     ],
-    ['Sources', [html('code', `SHA-256 ${sourcesHash}`), fold(countOf(hashes.length, 'file'), hashes)]],
+    ['Sources', [html('code', `SHA-256 ${sourcesHash}`), printedFold(countOf(hashes.length, 'file'), hashes)]],
     ['Harness', `goal-harness ${harness}, on ${runtime}`],
-    ['Budget', budget],
-    [
-      'Seed',
-      [
-        html('code', String(seed)),
-        campaigns.map(({ test, runs }) => html('div', testLink(test), html('span.note', ` ${countOf(runs, 'run')}`))),
-      ],
-    ],
+    ['Budget', [budget, campaigns.map(runsOf)]],
+    ['Seed', html('code', String(seed))],
     [
       'Data',
       joined(

@@ -63,23 +63,41 @@ dl { display: grid; grid-template-columns: 90px minmax(0, 1fr); gap: 5px 0; } dt
 
 .legend { display: flex; flex-wrap: wrap; gap: 4px 16px; color: var(--muted); font-size: 12px; } .legend span { display: flex; gap: 5px; } .legend .cell { width: 18px; }
 .map { margin-top: 6px; table-layout: fixed; } .map th, .map td { padding: 1px 14px 1px 0; border: 0; vertical-align: middle; } .map th:first-child { width: 30%; }
-.map td:first-child { overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
-.strip { display: grid; gap: 2px; } .axis span { padding-left: 3px; border-left: 1px solid var(--frame); color: var(--muted); font-size: 11px; white-space: nowrap; overflow: hidden; }
+.map td:first-child { font-size: 12.5px; line-height: 1.25; overflow-wrap: anywhere; } .map tbody td { border-top: 1px solid var(--rule); }
+.group { padding: 4px 0; border-top: 1px solid var(--frame); } .campaign > .note { margin-bottom: 6px; }
+.group > summary strong { display: inline-block; min-width: 72px; margin-right: 8px; color: var(--ink); } .total { display: inline-block; min-width: 84px; font-size: 12.5px; }
+.count.cell { display: inline-block; margin-right: 4px; padding: 0 6px; font-size: 11px; white-space: nowrap; } .count.untried { color: var(--muted); }
+.strip { display: grid; gap: 2px; } .axis span { padding-left: 3px; border-left: 1px solid var(--frame); color: var(--muted); font-size: 11px; white-space: nowrap; }
 .cell { height: 17px; border-radius: 2px; color: #fff; font: 600 10px/17px var(--mono); text-align: center; }
 .cell.untried { box-shadow: inset 0 0 0 1px var(--rule); } .cell.go { background: #c9e6d4; color: #14603a; } .cell.scrub { background: #fbe3ae; color: #7a4a00; }
 .cell.timeout { background: ${COLOURS.hold}; } .cell.nogo { background: ${COLOURS.failure}; } .cell.error { background: var(--ink); } .cell.hazard { background: ${COLOURS.bad}; }
 
+.signatures { table-layout: fixed; } .signatures td { height: 48px; border-bottom-color: var(--ink); vertical-align: bottom; } .signatures th:nth-child(3) { width: 36%; }
+
+@media screen { #signatures, .printed:not([open]) + div { display: none; } }
+@media screen and (max-width: 960px) {
+  .map, .map :is(thead, tbody, tr, td) { display: block; } .map th, .map .axis td:not(:nth-child(2)) { display: none; }
+  .map td, .map tbody td { padding: 1px 0; border: 0; } .map tbody tr { padding-top: 5px; }
+  .map thead { position: sticky; top: 0; background: #fff; }
+  .map td[data-panel] { display: grid; grid-template-columns: 68px minmax(0, 1fr); } .map .axis td[data-panel]::before { content: ''; }
+  .map td[data-panel]::before { content: attr(data-panel); color: var(--muted); font-size: 11px; white-space: nowrap; }
+}
 @media screen and (max-width: 760px) {
   body { padding: 12px; } .banner, .pair { display: block; } .grounds, .nights { padding: 12px 16px; }
+  /* These tables have too many columns for a phone, so each row becomes a card. */
+  :is(.margins, .findings, .risks, .requirements, .tests, .warnings, .modes) { &, & tbody { display: block; } & thead, & td:empty { display: none; }
+    & tr { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2px 14px; padding: 8px 0; border-bottom: 1px solid var(--rule); }
+    & td { width: auto !important; min-width: 0 !important; padding: 0; border: 0; text-align: left; overflow-wrap: anywhere; }
+    & td[data-heading]::before { content: attr(data-heading) ' '; color: var(--muted); font-size: 11px; } }
 }
 @page { margin: 14mm; }
 @media print {
-  body { max-width: none; padding: 0; zoom: .72; } a { color: inherit; } .scroll { overflow: visible; } .map td:first-child { white-space: normal; }
+  body { max-width: none; padding: 0; zoom: .72; } a { color: inherit; } .scroll { overflow: visible; }
   h1 { border: 4px solid var(--tone); border-radius: 10px 0 0 10px; background: none; color: var(--tone); }
-  tr, li, .tile, #poll, #certified { break-inside: avoid; } section > header, h3, .legend, section > .note { break-after: avoid; }
+  tr, li, .tile, #poll, #signatures { break-inside: avoid; } section > header, h3, .legend, section > .note { break-after: avoid; }
   /* Paper cannot be clicked: the lists that were only cut short are printed whole, but for the mildest rows of a map. */
-  :is(section, .items):not(#tests) > details::details-content { content-visibility: visible; }
-  @supports selector(::details-content) { :is(section, .items):not(#tests) > details > summary { display: none; } }
+  :is(section, .items) > details::details-content { content-visibility: visible; }
+  @supports selector(::details-content) { :is(section, .items) > details > summary { display: none; } }
   summary { list-style: none; } .leaf { padding: 0; } .findings td details { display: none; }
 }
 `;

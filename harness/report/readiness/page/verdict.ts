@@ -137,6 +137,7 @@ export function acceptedRisks({ acceptedRisks: risks }: Readiness, testLink: Tes
 }
 
 export function poll({ poll, decision, reasons }: Readiness): Content {
+  const hasConsoles = poll.some(({ console }) => console !== null);
   const tile = (href: string, name: string, call: Readiness['decision'], detail: string) =>
     element(
       'a',
@@ -148,7 +149,7 @@ export function poll({ poll, decision, reasons }: Readiness): Content {
   const tileOf = ({ console, decision, requirements, open, accepted }: PollRow) =>
     tile(
       open[0] === undefined ? '#requirements' : `#${anchorOf(open[0])}`,
-      console ?? 'No console',
+      console ?? (hasConsoles ? 'Other requirements' : 'Requirements'),
       decision,
       open.length > 0
         ? `${shorten(open[0]!, 16)}${open.length > 1 ? ` and ${open.length - 1} more` : ''}`
@@ -159,7 +160,7 @@ export function poll({ poll, decision, reasons }: Readiness): Content {
   return section(
     'poll',
     'GO/NO-GO poll',
-    "by the requirements' consoles",
+    hasConsoles && "by the requirements' consoles",
     html(
       'div.poll',
       poll.map(tileOf),
