@@ -52,7 +52,9 @@ export function excessOf(variable: VariableId, { result, variables }: Decision, 
     const subject = subjectOf(test);
     return subject.kind === 'variable' && subject.variable === variable;
   });
-  const reading = result?.readings.find((each) => !each.met && tests.some(({ test }) => test.wording.text === each.test));
+  const reading = result?.readings.find(
+    (each) => !each.met && tests.some(({ test }) => test.wording.text === each.test),
+  );
   // Inside a range the two signs cancel.
   return Math.sign(reading?.limits.reduce((sum, limit) => sum + Math.sign(reading.value - limit), 0) ?? 0);
 }

@@ -142,7 +142,10 @@ test("a finding's page in Allure has its own steps, plot, cause and replay, and 
   expect(await finding.textContent()).not.toContain('to spare');
 
   await page.getByText('Finding 1: Why?').click();
-  await page.getByText(/LEVEL rose to 58/).last().waitFor();
+  await page
+    .getByText(/LEVEL rose to 58/)
+    .last()
+    .waitFor();
   await page.getByText('Finding 1: What decided it').click();
   const plot = finding.locator('img[src^="blob:"], img[src^="data:"]').last();
   await expect.poll(() => plot.evaluate((image) => image.naturalWidth), { timeout: 20_000 }).toBeGreaterThan(500);

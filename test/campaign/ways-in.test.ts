@@ -104,10 +104,10 @@ describe('a campaign as a test', () => {
   });
 
   test('fails with its findings, and attaches their replays', async () => {
-    const { failure, summary, attachments, campaign } = await run(WEAK);
+    const { failure, summary, underFailures, campaign } = await run(WEAK);
     expect(failure.message).toMatch(/^HAZARD: 1 finding in 40 runs[^]*FAIL <VALVE> TO OPEN AT 0 SEC;/);
     expect(summary).toMatchObject({ passed: false, verdict: 'hazard', location: { file: 'fill.goal', line: 2 } });
-    expect(attachments.map(({ text }) => text)).toContain(campaign.findings[0].replay);
+    expect(underFailures.findings.map(({ finding }) => finding)).toEqual(campaign.findings);
   });
 
   test.each([

@@ -72,5 +72,7 @@ test("the budget agrees with the runs beside it, and tonight's are told from ear
   const certificate = { ...evidence.certificate, budget: describeBudget({ runs: 1 }) };
   const text = textOf(decide({ ...evidence, reports, certificate }, NO_PAST_NIGHTS), 'certified');
   expect(text).toContain('1 run for each campaign, or more where');
-  expect(text).toContain(`made ${campaign.runs - summary.earlierRuns} runs tonight, and ${summary.earlierRuns} earlier`);
+  expect(text).toContain(
+    `made ${campaign.runs - summary.earlierRuns} runs tonight, and ${summary.earlierRuns} earlier`,
+  );
 });

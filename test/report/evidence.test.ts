@@ -128,13 +128,14 @@ test('an equality that holds is not a thin margin', async () => {
 test('a WITHIN that was met at once is no close call, though its FOR may be', async () => {
   const marginsOf = async (text) => (await run(`APPLY 5 TO <LEVEL>; ${text}`)).summary.margins;
   expect(await marginsOf('VERIFY <LEVEL> >= 5 WITHIN 40 MIN;')).toEqual([]);
-  expect(await marginsOf('MEANWHILE WAIT 1 SEC AND APPLY 3 TO <LEVEL>; VERIFY <LEVEL> > 2 WITHIN 40 MIN FOR 2 SEC;')).toMatchObject([
-    { of: 'value', margin: 1 },
-  ]);
+  expect(
+    await marginsOf('MEANWHILE WAIT 1 SEC AND APPLY 3 TO <LEVEL>; VERIFY <LEVEL> > 2 WITHIN 40 MIN FOR 2 SEC;'),
+  ).toMatchObject([{ of: 'value', margin: 1 }]);
 });
 
 test('an ALWAYS that was false for a part of its WITHIN had the rest to spare', async () => {
-  const { summary } = await run(`ALWAYS <LEVEL> < 3 WITHIN 10 SEC; WAIT 1 SEC; APPLY 5 TO <LEVEL>; WAIT 8 SEC; APPLY 0 TO <LEVEL>;
+  const { summary } =
+    await run(`ALWAYS <LEVEL> < 3 WITHIN 10 SEC; WAIT 1 SEC; APPLY 5 TO <LEVEL>; WAIT 8 SEC; APPLY 0 TO <LEVEL>;
     WAIT 1 SEC;`);
   expect(summary.margins).toMatchObject([{ of: 'time', margin: 2, share: 0.2, time: 9 }]);
 });

@@ -68,7 +68,12 @@ test('an integral remembers a failure that is over', async () => {
 
 const OVEN = `:CMOD(1); CALL INTGRL(T, HEAT - T / 100 - LFS(FAN, 1, 0)); :BMOD; HEAT = LFS(POWER, 10, 0); GAUGE = 2 * T; HOT = T .GT. 45;`;
 const oven = (text) =>
-  why('POWER FAN HOT', { T: 0, HEAT: 0, GAUGE: 0 }, OVEN, `TURN ON <POWER>; WAIT UNTIL <T> > 50; TURN OFF <POWER>; ${text}`);
+  why(
+    'POWER FAN HOT',
+    { T: 0, HEAT: 0, GAUGE: 0 },
+    OVEN,
+    `TURN ON <POWER>; WAIT UNTIL <T> > 50; TURN OFF <POWER>; ${text}`,
+  );
 
 test.each([
   ['VERIFY <T> < 45;', /^T rose to [\d.]+ ← HEAT was 10 /],

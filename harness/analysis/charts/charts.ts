@@ -58,7 +58,13 @@ export async function chartVerdict(
   const related = chains.flatMap((chain) => (chain.length > 4 ? [...chain.slice(0, 3), ...chain.slice(-1)] : chain));
   // A failed sensor may act through the procedure, where no chain of the model's leads.
   const failed = outcome.failures.flatMap(({ name }) => replay.names.ids.get(name) ?? []);
-  return chartCheck(statement, decision, [...failed.slice(0, FAILURES_OF_A_CHECK), ...related], replay, recording.timeline);
+  return chartCheck(
+    statement,
+    decision,
+    [...failed.slice(0, FAILURES_OF_A_CHECK), ...related],
+    replay,
+    recording.timeline,
+  );
 }
 
 /** Samples the `count` checks that held with the least to spare. Each costs a rerun up to its thinnest moment. */

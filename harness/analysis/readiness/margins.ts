@@ -20,7 +20,8 @@ export function marginsOf(tests: readonly JudgedTest[], nights: readonly Recorde
       // A check that failed and did not fail the test was tripped on purpose, or has an ELSE.
       if (margin < 0 && !isCause) continue;
       // An accepted violation has a row of its own, so that it does not hide how the check's other margins move.
-      const accepted = failures.length > 0 && findings.length > 0 && findings.every(({ accepted }) => accepted !== null);
+      const accepted =
+        failures.length > 0 && findings.length > 0 && findings.every(({ accepted }) => accepted !== null);
       const check = JSON.stringify([at.file, statement, accepted]);
       if (share >= (thinnest.get(check)?.share ?? Infinity)) continue;
       const key = JSON.stringify([at.file, statement, condition, of, ...(accepted ? ['accepted'] : [])]);

@@ -65,7 +65,8 @@ export class Recorder {
   finish(outcome: Outcome): Recording {
     for (const margin of outcome.margins) {
       const info = this.statements[margin.statement];
-      if (info) this.tally(info.id, marginOfAlways(margin, Boolean(outcome.coverage.tripped[info.id]), info), undefined);
+      if (info)
+        this.tally(info.id, marginOfAlways(margin, Boolean(outcome.coverage.tripped[info.id]), info), undefined);
     }
     return {
       timeline: this.timeline.finish(outcome),

@@ -21,7 +21,10 @@ const MAX_FILE_NAME = 120;
 export function nameDownloads(html: string, attachments: readonly Attachment[]): string {
   const names = attachments.map(({ name, source }) => {
     // No markup survives this, so the names can stand in a script.
-    const stem = name.replace(/[^\w.]+/g, '-').replace(/^[-.]+|-$/g, '').slice(0, MAX_FILE_NAME);
+    const stem = name
+      .replace(/[^\w.]+/g, '-')
+      .replace(/^[-.]+|-$/g, '')
+      .slice(0, MAX_FILE_NAME);
     const digest = createHash('md5').update(source).digest('hex');
     return [digest + extname(source), stem.endsWith('.goal') ? stem : stem + extname(source)];
   });

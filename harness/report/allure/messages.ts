@@ -84,7 +84,8 @@ function describeCampaign(summary: TestSummary, findings: readonly FindingEviden
   ];
 }
 
-const labelOf = ({ accepted }: Finding, index: number) => `${accepted === null ? 'Finding' : 'Accepted finding'} ${index + 1}`;
+const labelOf = ({ accepted }: Finding, index: number) =>
+  `${accepted === null ? 'Finding' : 'Accepted finding'} ${index + 1}`;
 
 function findingMessages(evidence: FindingEvidence, index: number, start: number): RuntimeMessage[] {
   const { finding, why } = evidence;

@@ -38,7 +38,10 @@ export function findings({ findings, campaigns }: Readiness, testLink: TestLink)
         ),
         remark !== null && html('div.note', remark),
       ],
-      [statements.map((each) => html('div', html('code', each))), fold('Replay', html('pre', replay), download(replay))],
+      [
+        statements.map((each) => html('div', html('code', each))),
+        fold('Replay', html('pre', replay), download(replay)),
+      ],
       [
         testLink(test),
         html(

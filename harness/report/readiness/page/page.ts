@@ -26,7 +26,12 @@ export function formatPage(readiness: Readiness): string {
   const page = element(
     'html',
     { lang: 'en' },
-    html('head', { markup: HEAD }, pageFooter(readiness), html('title', `${decision} · ${title} · ${dayOf(certified.started)}`)),
+    html(
+      'head',
+      { markup: HEAD },
+      pageFooter(readiness),
+      html('title', `${decision} · ${title} · ${dayOf(certified.started)}`),
+    ),
     html(
       'body',
       banner(readiness),

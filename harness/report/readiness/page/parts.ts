@@ -48,7 +48,7 @@ export function firstOf<Item>(
 /** A heading that starts with `>` is of a column of numbers. */
 export function table(name: string, headings: readonly string[], rows: readonly (readonly Content[])[]): Markup {
   const titles = headings.map((heading) => heading.replace(/^>/, ''));
-  // A phone shows no row of headings, so each cell carries its own.
+  // A narrow screen shows no row of headings, so each cell carries its own.
   const cell = (tag: 'th' | 'td', content: Content, column: number) =>
     element(
       tag,

@@ -113,7 +113,11 @@ export function certificate({ certified, campaigns, decision }: Readiness, testL
   const hashes = Object.entries(sources).map(([file, hash]) => html('div', html('code', `${hash}  ${file}`)));
   const runsOf = ({ test, runs, earlierRuns }: CampaignRow) => {
     const earlier = earlierRuns > 0 ? `, and ${grouped(earlierRuns)} earlier on the same sources` : '';
-    return html('div', testLink(test), html('span.note', ` made ${countOf(runs - earlierRuns, 'run')} tonight${earlier}`));
+    return html(
+      'div',
+      testLink(test),
+      html('span.note', ` made ${countOf(runs - earlierRuns, 'run')} tonight${earlier}`),
+    );
   };
   const facts: (readonly [string, Content])[] = [
     ['Night', `${momentOf(started)}, for ${formatElapsed(Math.round(seconds))}`],

@@ -34,7 +34,7 @@ h2 { font-size: 17px; } h3 { margin: 12px 0 4px; font-size: 14px; } .aside { fon
 .pair { display: grid; grid-template-columns: 2fr 1fr; gap: 0 40px; }
 .reasons li { margin-bottom: 8px; padding: 1px 0 1px 12px; border-left: 3px solid ${COLOURS.bad}; } .subject { font-weight: 600; }
 .turn { margin-bottom: 8px; color: var(--tone); font-weight: 600; }
-.changes { display: grid; grid-template-columns: repeat(auto-fill, minmax(260px, 1fr)); gap: 8px 24px; }
+.changes { display: grid; grid-template-columns: repeat(auto-fill, minmax(min(260px, 100%), 1fr)); gap: 8px 24px; }
 .changes li { min-width: 0; padding-left: 12px; border-left: 3px solid var(--tone); } .items { color: var(--muted); font-size: 12.5px; }
 #cautions { margin-top: 10px; padding: 10px 16px; border: 2px solid #935200; border-radius: 10px; background: #fdf3e0; } #cautions h2 { color: #935200; font-size: 14px; } #cautions li { margin-top: 4px; }
 .caution { margin-top: 8px; padding: 6px 10px; border-radius: 4px; background: #fdf3e0; }
@@ -81,14 +81,15 @@ dl { display: grid; grid-template-columns: 90px minmax(0, 1fr); gap: 5px 0; } dt
   .map thead { position: sticky; top: 0; background: #fff; }
   .map td[data-panel] { display: grid; grid-template-columns: 68px minmax(0, 1fr); } .map .axis td[data-panel]::before { content: ''; }
   .map td[data-panel]::before { content: attr(data-panel); color: var(--muted); font-size: 11px; white-space: nowrap; }
-}
-@media screen and (max-width: 760px) {
-  body { padding: 12px; } .banner, .pair { display: block; } .grounds, .nights { padding: 12px 16px; }
-  /* These tables have too many columns for a phone, so each row becomes a card. */
-  :is(.margins, .findings, .risks, .requirements, .tests, .warnings, .modes) { &, & tbody { display: block; } & thead, & td:empty { display: none; }
+  /* These tables have too many columns for a tablet, so each row becomes a card. */
+  :is(.margins, .findings, .risks, .requirements, .tests, .warnings, .modes, .coverage) { &, & tbody { display: block; } & thead, & td:empty { display: none; }
     & tr { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2px 14px; padding: 8px 0; border-bottom: 1px solid var(--rule); }
     & td { width: auto !important; min-width: 0 !important; padding: 0; border: 0; text-align: left; overflow-wrap: anywhere; }
     & td[data-heading]::before { content: attr(data-heading) ' '; color: var(--muted); font-size: 11px; } }
+  .bar { width: 48px; } td .meter { display: inline; }
+}
+@media screen and (max-width: 760px) {
+  body { padding: 12px; } .banner, .pair { display: block; } .grounds, .nights { padding: 12px 16px; }
 }
 @page { margin: 14mm; }
 @media print {
