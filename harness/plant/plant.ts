@@ -33,6 +33,8 @@ export interface Plant {
    * @throws PlantError
    */
   advance(until: number, eachChange?: boolean): boolean | Promise<boolean>;
+  /** Is called when a run has done with the plant, so that it can give up any process that it holds. */
+  release?(): void;
 
   /** Sets the seed of the plant's own noise, before cycle 0. */
   seedNoise?(seed: number): void;
@@ -102,6 +104,8 @@ export interface Agenda {
   isDue(variable: VariableId): boolean;
   /** The cycle at which each delayed assignment is due. */
   readonly timers: ReadonlyMap<VariableId, number>;
+  /** For each output of a part whose schedule cannot be seen, such as an FMU: the values that the part publishes. */
+  readonly opaque?: ReadonlyMap<VariableId, Float64Array>;
 }
 
 /** The plant broke a rule while running. It can still be read, but must be restored before it runs again. */

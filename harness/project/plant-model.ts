@@ -9,6 +9,9 @@ import type { CompiledPlant } from '../model/compiled.ts';
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import { once, remember } from '../core/remember.ts';
 import { timebaseOf, type Timebase } from '../core/time.ts';
+import { FmuPlant } from '../links/fmu/fmu-plant.ts';
+import type { Fmu } from '../links/fmu/fmu.ts';
+import { checkFixedStep, steppingOf } from '../links/fmu/stepping.ts';
 import { createWasmPlant } from '../plant/wasm/wasm-plant.ts';
 import { cached, type Cache } from './cache/cache.ts';
 import { structured } from './cache/codecs.ts';
@@ -16,6 +19,7 @@ import { sectionStore } from './cache/section-store.ts';
 import { namesCodec, type PlantSummary } from './cache/names-codec.ts';
 import { PLANT_COMPILED } from './channels.ts';
 import { hashData } from './hash.ts';
+import type { FmuLink } from './links/fmu-link.ts';
 import { PlantPool } from './plant-pool.ts';
 import { hashFiles, type SourceFile } from './source-file.ts';
 import { databankTree, modelTrees } from './trees.ts';
@@ -25,12 +29,14 @@ export interface PlantSources {
   readonly models: readonly SourceFile[];
   readonly parts: readonly SourceFile[];
   readonly databank: SourceFile | undefined;
+  readonly fmus: readonly FmuLink[];
   /** Errors of the project that keep this plant from running, such as a folder that cannot be read. */
   readonly problems: readonly Diagnostic[];
 }
 
-export function hashPlant({ name, models, parts, databank, problems }: PlantSources): string {
-  return hashData([name, hashFiles([...models, ...parts, ...(databank ? [databank] : [])]), problems]);
+export function hashPlant({ name, models, parts, databank, fmus, problems }: PlantSources): string {
+  const files = [...models, ...parts, ...(databank ? [databank] : []), ...fmus.flatMap((link) => link.files)];
+  return hashData([name, hashFiles(files), problems]);
 }
 
 /** One version of one plant. Each step toward running it is taken when first needed, once, or comes from the cache. */
@@ -63,7 +69,7 @@ export class PlantModel {
    * check of all its models.
    */
   checked(): CheckedPlant | undefined {
-    return this.#sources.problems.length ? undefined : this.#whole().plant;
+    return hasErrors(this.#problems()) ? undefined : this.#whole().plant;
   }
 
   /** Gives the timebase of a run whose cycle lasts `cycle` seconds. The default is the plant's own cycle. */
@@ -75,35 +81,50 @@ export class PlantModel {
   timing(timebase = this.timebase()): readonly Diagnostic[] {
     if (hasErrors(this.diagnostics)) return [];
     return remember(this.#timings, JSON.stringify(timebase), () =>
-      cached(this.#cache, ['timing', this.hash, timebase], structured(), () =>
-        checkTiming(this.#wired().plant!, timebase),
-      ),
+      cached(this.#cache, ['timing', this.hash, timebase], structured(), () => [
+        ...checkTiming(this.#wired().plant!, timebase),
+        ...this.#fmus().flatMap((fmu) => checkFixedStep(fmu, timebase)),
+      ]),
     );
   }
 
-  /** The plant must have no errors, including those of `timing`. */
-  instances(options: CompileOptions): PlantPool {
-    return remember(this.#pools, JSON.stringify(options), () => {
+  /** The plant must have no errors, including those of `timing`. Each FMU takes `fmuSteps` in a cycle. */
+  instances(options: CompileOptions, fmuSteps = 1): PlantPool {
+    return remember(this.#pools, JSON.stringify([options, fmuSteps]), () => {
       const compile = () => compilePlant(this.#wired().plant!, options);
       const compiled = cached(this.#cache, ['compiled', this.hash, options], structured<CompiledPlant>(), compile);
       channel(PLANT_COMPILED).publish(compiled);
-      return new PlantPool(() => createWasmPlant(compiled, this.names));
+      const fmus = this.#fmus().map((fmu) => [fmu, steppingOf(fmu, options.timebase, fmuSteps)] as const);
+      return new PlantPool(() => {
+        const model = createWasmPlant(compiled, this.names);
+        return fmus.length > 0 ? new FmuPlant(model, this.names, fmus) : model;
+      });
     });
+  }
+
+  #fmus(): Fmu[] {
+    return this.#sources.fmus.flatMap((link) => link.open().fmu ?? []);
+  }
+
+  #problems(): Diagnostic[] {
+    const { problems, fmus } = this.#sources;
+    return [...problems, ...fmus.flatMap((link) => link.open().diagnostics)];
   }
 
   #summarize(): PlantSummary {
     return (this.#summary ??= cached(this.#cache, ['names', this.hash], namesCodec, () => {
       const { names, diagnostics } = this.#wired();
-      return { names, diagnostics: [...this.#sources.problems, ...diagnostics] };
+      return { names, diagnostics: [...this.#problems(), ...diagnostics] };
     }));
   }
 
   readonly #trees = once(() => {
-    const { models, parts, databank } = this.#sources;
+    const { models, parts, databank, fmus } = this.#sources;
     return {
       models: modelTrees(models, this.#cache),
       parts: modelTrees(parts, this.#cache),
       databank: databank && databankTree(databank),
+      fmus: fmus.flatMap((link) => link.open().ports ?? []),
     };
   });
 

@@ -16,6 +16,7 @@ export class PlantPool {
   }
 
   giveBack(plant: Plant): void {
+    plant.release?.();
     if (plant.snapshots && this.#idle.length < MAX_IDLE) this.#idle.push(plant);
   }
 }

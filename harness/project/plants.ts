@@ -1,10 +1,12 @@
-// Groups a project's models and databank files into plants.
+// Groups a project's models, databank files and FMUs into plants.
 import { checkUncopiedTemplates } from '../model/check/check.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { ambiguousFile } from '../core/diagnostics/project.ts';
-import { remember } from '../core/remember.ts';
+import { once, remember } from '../core/remember.ts';
 import { cached, ifWorthIt, type Cache } from './cache/cache.ts';
 import { structured } from './cache/codecs.ts';
+import { fmuLinkOf } from './links/fmu-link.ts';
+import { isFmuLink } from './links/link-file.ts';
 import { dependenciesOf, outlineOf, plantNamesOf, type Outline } from './outline.ts';
 import { hashPlant, PlantModel } from './plant-model.ts';
 import { hashFiles, startOf, type SourceFile, type SourceKind } from './source-file.ts';
@@ -53,12 +55,14 @@ export class Plants {
       const needs = dependenciesOf(name, this.outlines());
       const models = this.#ofKind('model').filter(({ path }) => needs.paths.has(path));
       const { table, problems } = onlyTable(this.#files, name, `the file of databank ${name}`);
+      const fmus = this.#fmuLinks().filter(({ plant = name }) => plant === name);
       const sources = {
         name,
         models,
         parts: needs.parts ? this.#ofKind('part') : [],
         databank: table,
-        problems: [...this.#problems, ...problems],
+        fmus,
+        problems: [...this.#problems, ...problems, ...fmus.flatMap((link) => link.problems)],
       };
       const before = this.#original?.names().includes(name) ? this.#original.get(name) : undefined;
       return before?.hash === hashPlant(sources) ? before : new PlantModel(sources, ifWorthIt(this.#cache, models));
@@ -74,6 +78,10 @@ export class Plants {
       checkUncopiedTemplates({ models: modelTrees(models, cache), parts: modelTrees(parts, cache) }),
     );
   }
+
+  readonly #fmuLinks = once(() =>
+    this.#files.filter(isFmuLink).map((source) => fmuLinkOf(source, this.#files, this.names())),
+  );
 
   #ofKind(kind: SourceKind): SourceFile[] {
     return this.#files.filter((file) => file.kind === kind);

@@ -13,7 +13,7 @@ import type { PlantModel } from './plant-model.ts';
 export interface PrepareOptions {
   /** Makes the cycle and every `T` this many times shorter. */
   readonly refinement?: number | undefined;
-  /** Leaves the cycle as it is, so that the refinement only shortens each `T`, down to one cycle. */
+  /** Leaves the cycle as it is, so that the refinement only shortens each `T`, down to one cycle, and an FMU's step. */
   readonly keepsCycle?: boolean | undefined;
   /** Optimisations to switch off, to show that they change nothing and to measure what they gain. */
   readonly without?: CompileOptions['without'];
@@ -46,12 +46,13 @@ export class Prepared<Program extends CheckedProgram | undefined = CheckedProgra
     timebase: Timebase,
     without: CompileOptions['without'],
     links: readonly Link[],
+    fmuSteps = 1,
   ) {
     this.links = links;
     this.checked = checked;
     this.plant = plant;
     this.timebase = timebase;
-    this.#pool = plant.instances({ timebase, without });
+    this.#pool = plant.instances({ timebase, without }, fmuSteps);
   }
 
   get names(): PlantNames {
@@ -95,8 +96,9 @@ export function prepare<Program extends CheckedProgram | undefined>(
   // On a shorter cycle, a long delay may pass a limit.
   const refused = refinement === 1 ? [] : plant.timing(timebase).filter(({ severity }) => severity === 'error');
   const diagnostics = [...found, ...refused];
+  const fmuSteps = keepsCycle ? refinement : 1;
   return {
-    program: hasErrors(diagnostics) ? undefined : new Prepared(program, plant, timebase, without, links),
+    program: hasErrors(diagnostics) ? undefined : new Prepared(program, plant, timebase, without, links, fmuSteps),
     diagnostics,
   };
 }

@@ -96,6 +96,13 @@ export async function examine(
   const changes = past.changes(id, cycle);
   const isRecent = variable.type === 'D' || toSeconds(cycle - since, timebase) <= STEADY_SECONDS;
   const direction = directionOf(question.excess, changes, isRecent);
+  const fmu = past.writersOf(id).find(({ isFmu }) => isFmu);
+  if (fmu) {
+    // Any input of an FMU may be the cause, and it may remember a failure as an integral does.
+    for (const input of fmu.inputs) further.push({ ...question, variable: input, actual: false, remembered: true, excess: 0 });
+    return answer(fmu.at);
+  }
+
   const ask = (derivations: readonly Derivation[], at: number, isAside = question.isAside) => {
     for (const input of derivations.flatMap(({ by }) => by)) {
       const excess = excessOfInput(input, at, { direction, changes }, past);

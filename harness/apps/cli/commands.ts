@@ -10,6 +10,7 @@ export interface CommandModule {
 /** A command's code is loaded only if the command line names it. */
 export const COMMANDS: readonly (readonly [name: string, summary: string, load: () => Promise<CommandModule>])[] = [
   ['init', 'start a project: an example, its scripts and a nightly workflow', () => import('./commands/init.ts')],
+  ['import', 'make an FMU a plant, or a part of one', () => import('./commands/import.ts')],
   ['check', 'report every error and warning in the project', () => import('./commands/check.ts')],
   ['run', 'run a GOAL program against its plant', () => import('./commands/run.ts')],
   ['campaign', 'search for failures that a procedure does not survive', () => import('./commands/campaign.ts')],

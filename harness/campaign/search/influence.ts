@@ -15,7 +15,7 @@ const MAX_STEPS_TO_A_PARTNER = 3;
 /** Of the ways from one variable to another, this many with different delays are followed. */
 const MAX_LAGS = 4;
 
-/** A variable's node is its id. A local or an array has a string for its node. */
+/** A variable's node is its id. A local, an array or the state of an FMU has a string for its node. */
 type Node = VariableId | string;
 
 export class Influence {
@@ -141,7 +141,11 @@ export class Influence {
   readonly #isComputedDiscrete = (node: Node): node is VariableId =>
     typeof node === 'number' && this.#plant.variables[node]?.type === 'D' && this.#plant.variables[node]!.computed;
 
-  #addSegment({ statements }: Segment, segment: number): void {
+  #addSegment({ statements, isFmu, inputs, outputs }: Segment, segment: number): void {
+    if (isFmu) {
+      this.#link(inputs, [`FMU ${segment}`]);
+      this.#link([`FMU ${segment}`], outputs);
+    }
     const arrayNode = (array: number): Node => `.${array}`;
     const nodeOf = (place: Scalar | Element): Node => {
       if (place.kind === 'variable') return place.variable;

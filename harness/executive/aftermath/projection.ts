@@ -41,6 +41,7 @@ export function takeSample(
     actual: state.failures.size === 0 ? seen : seen.map((_, index) => plant.readActual(variables[index]!)),
     leastMargins: new Map(state.invariants.map(({ watch }) => [watch, watches.extreme(watch)?.margin ?? NaN])),
     timers: agenda?.timers ?? new Map(),
+    opaque: agenda?.opaque,
   };
 }
 
@@ -89,16 +90,31 @@ export class Projection {
     const run = this.#run;
     const mayChange = dependenceOn(
       run,
-      (variable) => this.#awaitsChange(variable, horizon) || this.#creeps(variable, horizon),
+      (variable) =>
+        this.#awaitsChange(variable, horizon) || this.#creeps(variable, horizon) || this.#mayActUnseen(variable, horizon),
     );
     return run.state.invariants.some((each) => mayBeViolated(run, each, (test) => variablesOf(test).some(mayChange)));
   }
 
   #creeps(variable: VariableId, horizon: number): boolean {
-    return (['seen', 'actual'] as const).some((side) => {
-      const { rate, distance } = this.#trend(variable, side);
-      return Math.abs(rate) * (horizon - this.#run.plant.cycle) > LEVELLED_OFF * distance;
-    });
+    return (['seen', 'actual'] as const).some((side) => this.#goesOn(this.#trend(variable, side), horizon));
+  }
+
+  #goesOn({ rate, distance }: Trend, horizon: number): boolean {
+    return Math.abs(rate) * (horizon - this.#run.plant.cycle) > LEVELLED_OFF * distance;
+  }
+
+  /**
+   * Still outputs say nothing of a timer inside an FMU, so a test gives it all the time there is. A campaign cannot spend
+   * a day on each run, and goes on only while something that the FMU publishes creeps.
+   */
+  #mayActUnseen(variable: VariableId, horizon: number): boolean {
+    const { samples } = this.#aftermath;
+    const published = samples.at(-1)?.opaque?.get(variable);
+    if (!published) return false;
+    if (!this.#run.setup.program.header.campaign) return true;
+    const trendAt = (index: number) => trendOf(samples, ({ opaque }) => opaque!.get(variable)![index]!, this.#halfway);
+    return published.some((_, index) => this.#goesOn(trendAt(index), horizon));
   }
 
   #awaitsChange(variable: VariableId, horizon: number): boolean {

@@ -172,6 +172,8 @@ export interface TrendSample {
   readonly actual: Float64Array;
   readonly leastMargins: ReadonlyMap<WatchId, number>;
   readonly timers: ReadonlyMap<VariableId, number>;
+  /** As the plant's agenda gives them. */
+  readonly opaque: ReadonlyMap<VariableId, Float64Array> | undefined;
 }
 
 /** An aftermath that is under way. Its times are cycles. */

@@ -7,6 +7,7 @@ import { expandCopies } from './copies.ts';
 import { Declarations } from './declarations.ts';
 import { declareFailures } from './failures.ts';
 import { cycleOf, filesOf, mayHaveLostDeclarations, type PlantSources } from './files.ts';
+import { joinFmus, segmentOfFmu } from './fmus.ts';
 import { checkExchanges } from './integrals.ts';
 import { orderByLevel } from './levels.ts';
 import { Library, type Definition } from './library.ts';
@@ -53,6 +54,7 @@ export function checkPlant(name: string, sources: PlantSources): PlantCheck<Chec
     level,
     loop,
   }));
+  segments.push(...(found.names.fmus ?? []).map(segmentOfFmu));
   return { ...found, plant: { ...found.names, arrays: plant.arrays, segments } };
 }
 
@@ -64,7 +66,7 @@ export function wirePlant(name: string, sources: PlantSources, sectioning: Secti
 /** With no sectioning, the plant is one section, which numbers the variables as the plant does. */
 function check(
   name: string,
-  { models, parts, databank }: PlantSources,
+  { models, parts, databank, fmus = [] }: PlantSources,
   sectioning?: Sectioning,
 ): PlantCheck<Omit<WiredPlant, 'sections'> & { readonly sections: readonly CheckedSection[] }> {
   const report = new Report();
@@ -84,18 +86,19 @@ function check(
   const isPartial = databank?.broken || systems.length < members.length || used.some(mayHaveLostDeclarations);
   const mayBeLost = (variable: string) => isPartial || isInside(variable, lost);
 
-  const declarations = new Declarations(databank?.rows ?? [], instances, report);
+  const declarations = new Declarations(databank?.rows ?? [], instances, report, fmus);
   const table = new Table(declarations, mayBeLost);
   const groups = sectioning ? splitIntoSections(instances, sectioning.size ?? SECTION_SIZE) : [instances];
   const options = { isWhole: !sectioning, store: groups.length > 1 ? sectioning?.store : undefined };
   const sections = groups.map((group) => new CheckedSection(group, table, report, options));
   // Two sections assign one variable. The message must name both segments, so the plant is checked again as one.
-  if (!markVariables(table, sections)) return check(name, { models, parts, databank });
+  if (!markVariables(table, sections)) return check(name, { models, parts, databank, fmus });
+  const joined = fmus.length > 0 && { fmus: joinFmus(name, table, fmus, report) };
 
   declareFailures(table, databank?.rows ?? [], instances, report);
   if (databank) checkWireMaps(table.variables, report);
 
-  const names = { name, cycle, variables: table.variables, ids: table.ids };
+  const names = { name, cycle, variables: table.variables, ids: table.ids, ...joined };
   const segments = orderByLevel(draftsOf(sections), table.variables.length);
   const plant = { ...names, arrays: table.arrays, sections, segments };
   checkExchanges(

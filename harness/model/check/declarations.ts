@@ -14,10 +14,12 @@ import { claimMemory } from '../../core/memory.ts';
 import { conversionBetween, isOne } from '../../core/units/convert.ts';
 import { unitName } from '../../core/units/spelling.ts';
 import { unitOf } from '../../core/units/unit.ts';
+import { isVariableName } from '../../core/variable-name.ts';
 import type { Init } from '../syntax/tree.ts';
 import type { DatabankRow } from '../../formats/table/tree.ts';
 import { isLocalName } from './blueprint.ts';
 import { constantOf, stateNamed } from './constants.ts';
+import type { FmuPorts } from './fmus.ts';
 import type { Instance } from './instance.ts';
 import type { Report } from './report.ts';
 import { show } from './show.ts';
@@ -59,7 +61,7 @@ export class Declarations {
   readonly #members = new Set<string>();
   readonly #report: Report;
 
-  constructor(rows: readonly DatabankRow[], instances: readonly Instance[], report: Report) {
+  constructor(rows: readonly DatabankRow[], instances: readonly Instance[], report: Report, fmus: readonly FmuPorts[] = []) {
     this.#report = report;
     for (const row of rows) this.#addRow(row);
     // A state's word can be an initial value, whichever declaration gives the states.
@@ -74,6 +76,7 @@ export class Declarations {
       }
     }
     for (const initialize of byWord) initialize();
+    for (const fmu of fmus) this.#addFmu(fmu);
   }
 
   /**
@@ -100,6 +103,16 @@ export class Declarations {
     for (const detail of Object.keys(DETAILS) as Detail[]) {
       const value = row[detail];
       if (value !== undefined) this.#set(variable, detail, value, at, complainer);
+    }
+  }
+
+  /** An FMU declares its variables that are named `FMU:NAME`, as a copy does. */
+  #addFmu({ name: fmu, at, inputs, outputs }: FmuPorts): void {
+    const complainer = { complain: this.#report.add.bind(this.#report) };
+    for (const { variable: name, type } of [...inputs, ...outputs]) {
+      if (!name.startsWith(`${fmu}:`) || !isVariableName(name)) continue;
+      this.#members.add(name);
+      if (!this.variables.has(name)) this.#declare(name, type, at, complainer);
     }
   }
 

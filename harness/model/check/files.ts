@@ -3,6 +3,7 @@ import { cycleOutOfRange, cyclesDisagree } from '../../core/diagnostics/models.t
 import { DEFAULT_CYCLE, MAX_CYCLE, MIN_CYCLE } from '../../core/time.ts';
 import type { DatabankFile } from '../../formats/table/tree.ts';
 import type { ModelFile } from '../syntax/tree.ts';
+import type { FmuPorts } from './fmus.ts';
 import { compareText, type Report } from './report.ts';
 
 /** The parsed files that a plant is made from. */
@@ -12,6 +13,7 @@ export interface PlantSources {
   /** The shipped parts. */
   readonly parts: readonly ModelFile[];
   readonly databank?: DatabankFile | undefined;
+  readonly fmus?: readonly FmuPorts[] | undefined;
 }
 
 /** The names of a project's plants, in ASCII order. A databank whose files hold only templates is no plant. */

@@ -21,6 +21,8 @@ export interface PlantArray {
 /** Each statement of a DMOD is a segment of its own. */
 export interface Segment {
   readonly kind: 'BMOD' | 'CMOD' | 'DMOD';
+  /** It stands for an FMU, so it has inputs and outputs but no statements, and is not compiled. */
+  readonly isFmu?: true;
   readonly name: string | undefined;
   /** The system or copy, such as `OUTER:INNER`. */
   readonly system: string;

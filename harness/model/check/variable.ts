@@ -64,6 +64,14 @@ export interface Variable {
   readonly noisy?: true;
 }
 
+/** An FMU that is a part of the plant. Its inputs include its parameters, and may repeat. */
+export interface FmuPart {
+  readonly name: string;
+  readonly at: Location;
+  readonly inputs: readonly VariableId[];
+  readonly outputs: readonly VariableId[];
+}
+
 /** All that procedures need to know of a plant. It is plain data, and is cached without the segments. */
 export interface PlantNames {
   /** The databank's name, in capitals. */
@@ -73,6 +81,8 @@ export interface PlantNames {
   /** In an order that depends on the names alone, never on files. */
   readonly variables: readonly Variable[];
   readonly ids: ReadonlyMap<string, VariableId>;
+  /** It is absent if the plant has none. */
+  readonly fmus?: readonly FmuPart[];
 }
 
 /** Tells whether the noise seed matters to the plant even with nothing failed. */

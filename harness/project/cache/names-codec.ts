@@ -58,7 +58,7 @@ class Kinds {
 }
 
 export const namesCodec: Codec<PlantSummary> = {
-  encode({ names: { name, cycle, variables }, diagnostics }) {
+  encode({ names: { name, cycle, variables, fmus }, diagnostics }) {
     const [kinds, files] = [new Kinds(), new Map<string, number>()];
     const initials = new Float64Array(variables.length);
     const rows = new Int32Array(variables.length * ROW);
@@ -76,6 +76,7 @@ export const namesCodec: Codec<PlantSummary> = {
     return serialize({
       name,
       cycle,
+      ...(fmus && { fmus }),
       variableNames: names.join('\n'),
       initials,
       rows,

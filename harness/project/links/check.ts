@@ -2,6 +2,7 @@
 import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import type { Header } from '../../goal/check/header.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
+import { fmuOfOtherPlant } from '../../core/diagnostics/fmus.ts';
 import * as problem from '../../core/diagnostics/links.ts';
 import { bypassesFailure } from '../../core/diagnostics/procedures.ts';
 import { ambiguousFile } from '../../core/diagnostics/project.ts';
@@ -10,14 +11,15 @@ import { nearest } from '../../core/nearest.ts';
 import { timebaseOf, toCycles, toSeconds } from '../../core/time.ts';
 import { startOf, type SourceFile } from '../source-file.ts';
 import type { JsonPath } from './json.ts';
-import { pathOfListed, readLinkFile, type LinkFile } from './link-file.ts';
+import { isFmuLink, pathOfListed, readLinkFile, whyUnread, type LinkFile } from './link-file.ts';
 import { CLOCKS, SPEEDS, type Clock, type Link, type Loop, type Speed } from '../../links/link.ts';
 
 type Files = ReadonlyMap<string, SourceFile>;
 
 /** Checks what does not depend on the program that attaches the link. */
 export function checkLinkFile(source: SourceFile, all: Files) {
-  const { file, diagnostics: found } = readLinkFile(source);
+  // The link of an FMU is checked with its plant.
+  const { file, diagnostics: found } = isFmuLink(source) ? { diagnostics: [] } : readLinkFile(source);
   const diagnostics = [...found];
   const files = new Map<string, Uint8Array>();
   for (const other of all.values())
@@ -27,8 +29,7 @@ export function checkLinkFile(source: SourceFile, all: Files) {
     const path = pathOfListed(source, listed);
     const content = path === undefined ? undefined : all.get(path)?.content;
     if (content instanceof Uint8Array) return void files.set(path!, content);
-    const cause = content?.message.replace(/^This file cannot be read: |\.$/g, '') ?? 'it is not in the project';
-    diagnostics.push(problem.linkFileMissing(file.locate(['files', index]), listed, cause));
+    diagnostics.push(problem.linkFileMissing(file.locate(['files', index]), listed, whyUnread(content)));
   });
   return { file, files, diagnostics };
 }
@@ -41,6 +42,7 @@ export function checkLinks(header: Header, names: PlantNames, all: Files, root: 
     const source = [...all.values()].find((file) => file.kind === 'link' && file.name === name)!;
     const { file, files, diagnostics: found } = checkLinkFile(source, all);
     diagnostics.push(...found);
+    if (isFmuLink(source)) diagnostics.push(fmuOfOtherPlant(at, name, names.name));
     if (!file) continue;
     const scope: Scope = { file, names, cycle: header.cycle ?? names.cycle, earlier: links, diagnostics };
     const { command, timeout } = file.settings;

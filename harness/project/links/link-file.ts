@@ -1,4 +1,4 @@
-// Reads a `*.link.json` file, which says how to start a controller and which variables it exchanges.
+// Reads a `*.link.json` file, which names a controller or an FMU, and the variables that it exchanges.
 import { createRequire } from 'node:module';
 import { posix } from 'node:path';
 import type * as Zod from 'zod';
@@ -10,8 +10,12 @@ import { startOf, type SourceFile } from '../source-file.ts';
 import { JsonError, parseJson, type LocatedJson } from './json.ts';
 
 const DEFAULT_TIMEOUT = 5;
+/** A large FMU takes seconds to load and initialise. */
+const DEFAULT_FMU_TIMEOUT = 10;
 const MAX_TIMEOUT = 86_400;
-const MAX_CHARACTERS = 2 ** 18;
+export const MAX_CHARACTERS = 2 ** 18;
+
+const PORTS = `an object that gives the plant's name for each of the FMU's, such as {"tank.level": "LEVEL"}`;
 
 /** Describes the value that each key takes, for hints. */
 const WANTED: Readonly<Record<string, string>> = {
@@ -25,6 +29,14 @@ const WANTED: Readonly<Record<string, string>> = {
   every: 'a number of seconds above 0',
   send: 'a list of names of variables',
   receive: 'a list of names of variables',
+  fmu: 'the path of the FMU, such as "Tank.fmu"',
+  plant: 'the name of a databank, such as "TANK"',
+  inputs: PORTS,
+  parameters: PORTS,
+  outputs: PORTS,
+  units: `an object that gives our spelling for each of the FMU's, such as {"C": "DEGC"}`,
+  restore: 'true or false',
+  fixedStep: 'a number of seconds, of a microsecond or more',
 };
 
 /** zod takes longer to load than a small run takes, so only a project with a link file loads it. */
@@ -42,17 +54,48 @@ const schemas = once(() => {
     slow: loop.optional(),
     interrupts: texts,
   });
-  return { link, loop };
+  const names = z.record(z.string(), text.min(1)).default({});
+  const fmu = z.strictObject({
+    version: z.literal(1).optional(),
+    fmu: text.min(1),
+    plant: text.min(1),
+    inputs: names,
+    parameters: names,
+    outputs: names,
+    units: names,
+    timeout: z.number().positive().max(MAX_TIMEOUT).default(DEFAULT_FMU_TIMEOUT),
+    restore: z.boolean().default(true),
+    fixedStep: z.number().min(1e-6).optional(),
+  });
+  return { link, loop, fmu };
 });
 
 export type LinkSettings = Zod.output<ReturnType<typeof schemas>['link']>;
 
-export interface LinkFile {
-  readonly settings: LinkSettings;
+export interface LinkFile<Settings = LinkSettings> {
+  readonly settings: Settings;
   readonly locate: LocatedJson['locate'];
 }
 
-export function readLinkFile({ path, decoded }: SourceFile): { file?: LinkFile; diagnostics: readonly Diagnostic[] } {
+export type FmuLinkFile = LinkFile<Zod.output<ReturnType<typeof schemas>['fmu']>>;
+
+export const readLinkFile = (source: SourceFile) => read(source, schemas().link);
+export const readFmuLinkFile = (source: SourceFile) => read(source, schemas().fmu);
+
+/**
+ * It goes by the text, so that a link file which is broken still stops its plant. Without its FMU, the plant's outputs
+ * would stand still and pass any check.
+ */
+export function isFmuLink(source: SourceFile): boolean {
+  if (source.kind !== 'link') return false;
+  const { text } = source.decoded;
+  return !/command\W\s*:\s*\[/.test(text) && (text.trim() === '' || /\b(fmu|plant|outputs)\W?\s*:/i.test(text));
+}
+
+function read<Schema extends Zod.ZodObject>(
+  { path, decoded }: SourceFile,
+  schema: Schema,
+): { file?: LinkFile<Zod.output<Schema>>; diagnostics: readonly Diagnostic[] } {
   if (decoded.diagnostics.some(({ severity }) => severity === 'error')) return { diagnostics: decoded.diagnostics };
   if (decoded.text.length > MAX_CHARACTERS) {
     const cause = `A link file has at most ${MAX_CHARACTERS} characters`;
@@ -62,9 +105,9 @@ export function readLinkFile({ path, decoded }: SourceFile): { file?: LinkFile; 
   }
   try {
     const { value, locate } = parseJson(path, decoded.text);
-    const { data, error } = schemas().link.safeParse(value);
-    if (data) return { file: { settings: data, locate }, diagnostics: decoded.diagnostics };
-    return { diagnostics: error.issues.flatMap((issue) => explain(issue, locate)) };
+    const { success, data, error } = schema.safeParse(value);
+    if (success) return { file: { settings: data, locate }, diagnostics: decoded.diagnostics };
+    return { diagnostics: error.issues.flatMap((issue) => explain(issue, schema, locate)) };
   } catch (error) {
     if (error instanceof JsonError) return { diagnostics: [linkSyntax(error.at, error.message)] };
     throw error;
@@ -72,14 +115,14 @@ export function readLinkFile({ path, decoded }: SourceFile): { file?: LinkFile; 
 }
 
 /**
- * Gives the paths of a link's `files` that are within the project. Every load calls this, so it avoids zod and leaves
+ * Gives the paths of a link's `files`, or its FMU, that are within the project. Every load calls this, so it avoids zod and leaves
  * errors to `readLinkFile`.
  */
 export function filesOfLink(link: SourceFile): string[] {
   if (link.decoded.text.length > MAX_CHARACTERS) return [];
   try {
-    const { files } = parseJson(link.path, link.decoded.text).value as { files: string[] };
-    return files.flatMap((listed) => pathOfListed(link, listed) ?? []);
+    const { files, fmu } = parseJson(link.path, link.decoded.text).value as { files: string[]; fmu?: string };
+    return (fmu === undefined ? files : [fmu]).flatMap((listed) => pathOfListed(link, listed) ?? []);
   } catch {
     return [];
   }
@@ -92,10 +135,16 @@ export function pathOfListed(link: SourceFile, listed: string): string | undefin
   return /^(\/|[a-z]:)/i.test(portable) || /^\.\.(\/|$)/.test(path) ? undefined : path;
 }
 
-function explain(issue: Zod.core.$ZodIssue, locate: LocatedJson['locate']): Diagnostic[] {
+/** Words the reason that a listed file has no content, to follow a colon. */
+export function whyUnread(error: Diagnostic | undefined): string {
+  const cause = error?.message.replace(/^This file cannot be read: |\.$/g, '').replace(/^This file/, 'it');
+  return cause ?? 'it is not in the project';
+}
+
+function explain(issue: Zod.core.$ZodIssue, schema: Zod.ZodObject, locate: LocatedJson['locate']): Diagnostic[] {
   const { path } = issue;
   if (issue.code === 'unrecognized_keys') {
-    const known = Object.keys(schemas()[path.length === 0 ? 'link' : 'loop'].shape);
+    const known = Object.keys((path.length === 0 ? schema : schemas().loop).shape);
     return issue.keys.map((key) => {
       const similar = nearest(key, known);
       const hint = similar ? `Did you mean "${similar}"?` : `The keys here are ${known.join(', ')}.`;
@@ -108,5 +157,5 @@ function explain(issue: Zod.core.$ZodIssue, locate: LocatedJson['locate']): Diag
     return [linkShape(locate([]), 'A link file holds one object', 'Start with {"command": ["node", "drive.mjs"]}.')];
   const isAbsent = JSON.stringify(locate(keys)) === JSON.stringify(locate(keys.slice(0, -1)));
   const cause = `"${keys.join('.')}" ${isAbsent ? 'is missing' : 'cannot have this value'}`;
-  return [linkShape(locate(path), cause, `It takes ${WANTED[key]}.`)];
+  return [linkShape(locate(path), cause, `It takes ${WANTED[schema === schemas().fmu ? keys[0]! : key]}.`)];
 }

@@ -68,6 +68,8 @@ async function profile(context: Context, given: string, options: Options): Promi
       'A program with a controller cannot be profiled.',
       "`goal run` reports each controller's loop rate.",
     );
+  if (plant.fmus)
+    throw new UsageError('A plant with an FMU cannot be profiled.', 'Profile the FMU in the tool that made it.');
 
   const result = tabulateProfile(
     plant,

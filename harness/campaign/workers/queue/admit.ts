@@ -36,11 +36,12 @@ export async function admit(
   if (allowControllers) return { project, sources, settings };
 
   const [link] = program.header.links;
-  if (link)
+  const fmu = project.plant(program.header.plant)?.names.fmus?.[0];
+  if (link ?? fmu)
     throw new Error(
-      `The campaign runs the controller ${link.name}, and the worker was started without --allow-controllers.`,
+      `The campaign runs the ${link ? `controller ${link.name}` : `FMU ${fmu!.name}`}, and the worker was started without --allow-controllers.`,
     );
-  // A replay is GOAL text from the queue, and could have an ATTACH too. The link files are removed so that it cannot
+  // A replay is GOAL text from the queue, and could have an ATTACH or a USE too. The link files are removed so that it cannot
   // start one.
   const links = snapshot.files.filter(({ kind }) => kind === 'link').map(({ path }) => [path, undefined] as const);
   return { project: project.with(Object.fromEntries(links)), sources, settings };

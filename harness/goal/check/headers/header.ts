@@ -94,7 +94,8 @@ function checkLinks(scope: Scope): Header['links'] {
     else if (known.includes(name)) links.set(name, { name, at });
     else report(scope, problem.unknownLink(at, name, nearest(name, known)));
   }
-  return [...links.values()];
+  // An FMU runs with its plant whether it is attached or not. Attaching it only makes sure that it is there.
+  return [...links.values()].filter(({ name }) => !scope.plant.names?.fmus?.some((fmu) => fmu.name === name));
 }
 
 function warnIfNothingJudged({ root: scope, campaignScopes }: Performed, expect: HeaderOf<'expect'> | undefined): void {
