@@ -1,4 +1,4 @@
-// The speed benchmarks in one table, beside the peers that are installed: gcc, Icarus Verilog and Verilator.
+// The speed benchmarks in one table, beside the peers that are installed: gcc, Icarus Verilog, Verilator and FMPy.
 //   npm run bench -- [--only TEXT] [--circuits DIR]
 // DIR holds the ISCAS-85 files c6288.bench and c7552.bench, which this repository does not carry. Without it, the
 // circuits are skipped.
@@ -9,6 +9,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { formatColumns } from '../../dist/report/terminal/columns.js';
+import { PYTHON } from '../fmpy/peer.mjs';
 import { withProject } from './support/goal.mjs';
 
 const { values: args } = parseArgs({
@@ -68,6 +69,13 @@ const benchmarks = (large, medium, small) => [
     },
   },
   ...['iverilog', 'verilator'].flatMap((peer) => ['c6288', 'c7552'].map((name) => circuit(name, peer))),
+  {
+    name: 'FMUs',
+    missing: !installed(PYTHON) && 'FMPy',
+    *rows() {
+      for (const { fmu, fasterThanPeer } of script('fmu').cases) yield [`${fmu}: times faster than FMPy`, fasterThanPeer];
+    },
+  },
   {
     name: 'optimisations',
     *rows() {

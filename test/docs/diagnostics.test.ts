@@ -14,6 +14,7 @@ const TITLES = {
   run: 'During a run',
   campaigns: 'Campaigns',
   links: 'Controllers',
+  fmus: 'FMUs',
 };
 
 const names = new Set([...Object.keys(TITLES), ...readdirSync(CATALOGUE).map((file) => file.replace(/\.ts$/, ''))]);

@@ -4,6 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
+import { canBuild, tankFmu } from '../fmus/tank.ts';
 import { goal } from '../support/cli.ts';
 import { partsOf, patternOf, saveBlock, wordsOf } from '../support/page.ts';
 import { folderOf } from '../support/project.ts';
@@ -26,6 +27,7 @@ test.each([
   'docs/compare.md',
   'docs/data-links.md',
   'docs/files.md',
+  ...(canBuild ? ['docs/fmus.md'] : []),
   'docs/campaigns.md',
   'docs/failure-modes.md',
   'docs/passing.md',
@@ -33,7 +35,7 @@ test.each([
   'docs/safety-review.md',
 ])('%s shows what its commands print', async (page) => {
   const path = join(PACKAGE_FOLDER, page);
-  const folder = folderOf({});
+  const folder = folderOf(page === 'docs/fmus.md' ? { 'Tank.fmu': tankFmu() } : {});
   let followed = '';
   for (const { text: part, info, body } of partsOf(readFileSync(path, 'utf8'))) {
     saveBlock(folder, { info, body });

@@ -1,4 +1,4 @@
-/* A tank with a pump, as an FMU for co-simulation. FMI is 2 or 3. The parameter `quirk` makes it misbehave. */
+/* A tank with a pump, as an FMU for co-simulation. Define FMI as 2 or 3, and PUMP_RATE. The parameter `quirk` makes it misbehave. */
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -29,7 +29,7 @@ static int instances;
 static Tank *create(void *logger, void *(*allocate)(size_t, size_t)) {
   Tank *tank = allocate(1, sizeof(Tank));
   tank->logger = logger;
-  tank->state.values[RATE] = 0.1;
+  tank->state.values[RATE] = PUMP_RATE;
   tank->state.values[LIFE] = 1e9;
   return instances++ ? NULL : tank;
 }

@@ -50,11 +50,11 @@ export function descriptionOf(version = 2) {
 
 const binaries = new Map();
 
-function binaryOf(version) {
-  return remember(binaries, version, () => {
+function binaryOf(version, rate) {
+  return remember(binaries, `${version} ${rate}`, () => {
     const folder = mkdtempSync(join(tmpdir(), 'goal-'));
     const [source, binary] = [fileURLToPath(new URL('tank.c', import.meta.url)), join(folder, 'Tank.so')];
-    execFileSync('cc', ['-shared', '-fPIC', `-DFMI=${version}`, '-o', binary, source]);
+    execFileSync('cc', ['-shared', '-fPIC', `-DFMI=${version}`, `-DPUMP_RATE=${rate}`, '-o', binary, source]);
     const bytes = readFileSync(binary);
     rmSync(folder, { recursive: true });
     return bytes;
@@ -65,9 +65,9 @@ function binaryOf(version) {
 export const archiveOf = (description = descriptionOf(), files = {}, level = 6) =>
   zipSync({ 'modelDescription.xml': strToU8(description), ...files }, { level });
 
-export function tankFmu(version = 2, description = descriptionOf(version)) {
+export function tankFmu(version = 2, rate = 0.1) {
   const folder = version === 2 ? 'linux64' : `${process.arch === 'x64' ? 'x86_64' : 'aarch64'}-linux`;
-  return archiveOf(description, { [`binaries/${folder}/Tank.so`]: binaryOf(version) }, 0);
+  return archiveOf(descriptionOf(version).replace('"0.1"', `"${rate}"`), { [`binaries/${folder}/Tank.so`]: binaryOf(version, rate) }, 0);
 }
 
 /** What `goal import` writes for the tank, with `settings` added to the link file. */

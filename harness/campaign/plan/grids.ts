@@ -60,9 +60,9 @@ function seriesOf({ space, influence }: GridParts, mode: number, duration: numbe
       for (const lag of new Set(reading.variables.flatMap((id) => [...(lags.get(id) ?? [])])))
         if (lag * space.cycle > earliest) times.push(...reading.times.map((time) => time - lag * space.cycle));
     // A leak has done most harm as it ends, so it is also made to end at each command.
-    const buildsUp = [...reach].some(
-      ([id, steps]) => steps <= MAX_STEPS_TO_AN_INTEGRAL && space.names.variables[id]!.integrated,
-    );
+    const { variables, fmus = [] } = space.names;
+    const keepsState = (id: number) => variables[id]!.integrated || fmus.some(({ inputs }) => inputs.includes(id));
+    const buildsUp = [...reach].some(([id, steps]) => steps <= MAX_STEPS_TO_AN_INTEGRAL && keepsState(id));
     if (buildsUp) for (const time of survey.commands) times.push(time - earliest);
   }
   const { low, high } = space.onsets(mode, end);

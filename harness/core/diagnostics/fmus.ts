@@ -50,9 +50,11 @@ export const fmuWrongType = defineError(
 export const fmuWrongUnit = defineError(
   'fmu-wrong-unit',
   'A variable is joined to one of an FMU that has another unit.',
-  (name: string, unit: string, theirs: string, written: string, meant: string) => [
+  (name: string, unit: string, theirs: string, written: string, meant: string, areKnown: boolean) => [
     `${name} is in ${unit}, but the FMU's ${theirs} is in ${JSON.stringify(written)}, which is ${meant} here.`,
-    `Nothing is converted on the way, so declare it in ${meant}. If the two are one unit, add "units": {${JSON.stringify(written)}: ${JSON.stringify(unit)}} to the link file.`,
+    areKnown
+      ? `Nothing is converted on the way, so declare it in ${meant}, and convert its range and failure modes.`
+      : `Declare it in ${meant}. If the two are one unit, add "units": {${JSON.stringify(written)}: ${JSON.stringify(unit)}} to the link file.`,
   ],
 );
 

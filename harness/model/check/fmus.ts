@@ -74,8 +74,10 @@ function matchTypeAndUnit(variable: DraftVariable, { name, type, unit, at }: Fmu
   if (variable.type !== type) return report.add(problem.fmuWrongType(at(), variable.name, name, type === 'D'));
   if (!unit) return;
   variable.unit ??= unit.meant;
-  if (unitsDiffer(unitOf(variable.unit), unitOf(unit.meant)))
-    report.add(problem.fmuWrongUnit(at(), variable.name, variable.unit, name, unit.written, unit.meant));
+  const [ours, theirs] = [unitOf(variable.unit), unitOf(unit.meant)];
+  if (!unitsDiffer(ours, theirs)) return;
+  const areKnown = ours.known && theirs.known;
+  report.add(problem.fmuWrongUnit(at(), variable.name, variable.unit, name, unit.written, unit.meant, areKnown));
 }
 
 /** An FMU keeps state and moves with time, as a CMOD does, and any of its inputs may change any of its outputs. */
