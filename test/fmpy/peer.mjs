@@ -16,5 +16,6 @@ export const packReferenceFmus = (folder) => peer('pack', folder);
 export function simulateWithFmpy(folder, jobs) {
   const path = join(folder, 'jobs.json');
   writeFileSync(path, JSON.stringify(jobs.map((job) => ({ ...job, fmu: join(folder, job.fmu) }))));
-  return JSON.parse(peer('simulate', path));
+  // FMPy prints its warnings first.
+  return JSON.parse(peer('simulate', path).trim().split('\n').at(-1));
 }
