@@ -73,7 +73,8 @@ const benchmarks = (large, medium, small) => [
     name: 'FMUs',
     missing: !installed(PYTHON) && 'FMPy',
     *rows() {
-      for (const { fmu, fasterThanPeer } of script('fmu').cases) yield [`${fmu}: times faster than FMPy`, fasterThanPeer];
+      for (const { fmu, fasterThanPeer } of script('fmu').cases)
+        yield [`${fmu}: times faster than FMPy`, fasterThanPeer];
     },
   },
   {

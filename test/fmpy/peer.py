@@ -31,10 +31,11 @@ def simulate(job):
     signals = None
     if changes:
         names = list(changes[0])
-        # FMPy interpolates between rows, so a step is two rows with one time.
+        # FMPy interpolates between rows, so a change is two rows with one time. At that very time it still
+        # sets the old value, so the change is put one step before the first that is to have the new one.
         rows = [changes[0]]
         for change in changes[1:]:
-            rows += [{**rows[-1], "time": change["time"]}, change]
+            rows += [{**row, "time": change["time"] - job["step"]} for row in (rows[-1], change)]
         types = [(name, bool if "Boolean" in name else float if name == "time" or "Float" in name else int) for name in names]
         signals = numpy.array([tuple(row[name] for name in names) for row in rows], dtype=types)
     started = time.perf_counter()

@@ -18,7 +18,9 @@ function feedthrough(version) {
   const inputsAt = (time, scale) => ({
     time,
     ...Object.fromEntries(floats.map((name, index) => [`${name}_input`, scale * (index - 1.3) + 0])),
-    ...Object.fromEntries(integers.map((name, index) => [`${name}_input`, scale * (name[0] === 'U' ? 9 : -7 - index) + 0])),
+    ...Object.fromEntries(
+      integers.map((name, index) => [`${name}_input`, scale * (name[0] === 'U' ? 9 : -7 - index) + 0]),
+    ),
     Boolean_input: scale % 2,
     Enumeration_input: 1 + (scale % 2),
   });

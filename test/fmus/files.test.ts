@@ -44,7 +44,9 @@ describe('goal import', () => {
 
   it('joins a plant, copies the FMU to where sources are, and overwrites nothing', async () => {
     const fmu = join(folderOf({ 'Tank.fmu': archiveOf() }), 'Tank.fmu');
-    const folder = folderOf({ 'models/site.model': 'DATABANK SITE; :SYS S; :INIT C SEEN /0/ M; :BMOD; SEEN = TANK:LEVEL; :SYSEND;' });
+    const folder = folderOf({
+      'models/site.model': 'DATABANK SITE; :SYS S; :INIT C SEEN /0/ M; :BMOD; SEEN = TANK:LEVEL; :SYSEND;',
+    });
     const { created } = await goalJson(folder, 'import', fmu, '--plant', 'site');
     expect(created).toEqual(['models/tank.fmu', 'models/tank.link.json']);
     expect(loadProject(folder).check()).toEqual([]);
@@ -54,7 +56,10 @@ describe('goal import', () => {
       [['--name', 'site'], 'add --plant SITE'],
       [['--name', 'b', '--plant', 'sight'], 'no plant SIGHT'],
     ])
-      expect(await goal(folder, 'import', fmu, ...args)).toMatchObject({ status: 2, stderr: expect.stringContaining(says) });
+      expect(await goal(folder, 'import', fmu, ...args)).toMatchObject({
+        status: 2,
+        stderr: expect.stringContaining(says),
+      });
     expect(readFileSync(join(folder, created[1]), 'utf8')).toBe(link);
   });
 
@@ -71,10 +76,16 @@ describe('goal import', () => {
     ['is not XML', edited('</ModelVariables>', '')],
     ['for FMI 1.0', edited('fmiVersion="2.0"', 'fmiVersion="1.0"')],
     ['not exported for co-simulation', edited('CoSimulation', 'ModelExchange')],
-    ['more than 500000 values', archiveOf(descriptionOf(3).replace('Dimension start="2"', 'Dimension start="4000000000"'))],
+    [
+      'more than 500000 values',
+      archiveOf(descriptionOf(3).replace('Dimension start="2"', 'Dimension start="4000000000"')),
+    ],
   ])('refuses an archive, since %s', async (cause, fmu) => {
     const folder = folderOf({ 'Tank.fmu': fmu });
-    expect(await goal(folder, 'import', 'Tank.fmu')).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) });
+    expect(await goal(folder, 'import', 'Tank.fmu')).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining(cause),
+    });
     expect(readdirSync(folder)).toEqual(['Tank.fmu']);
   });
 
@@ -135,7 +146,9 @@ describe('a link file', () => {
   ])('with %s stops every program of the plant, attached or not', (code, project) => {
     const { program, diagnostics } = projectOf(project).prepare({ text: 'VERIFY <BURST> IS OFF;' });
     expect(program).toBeUndefined();
-    expect(new Set(diagnostics.map((each) => `${each.code} ${each.file}`))).toEqual(new Set([`${code} tank.link.json`]));
+    expect(new Set(diagnostics.map((each) => `${each.code} ${each.file}`))).toEqual(
+      new Set([`${code} tank.link.json`]),
+    );
   });
 
   it("may say what one of the FMU's units is", () => {
@@ -149,7 +162,9 @@ describe('a link file', () => {
 });
 
 it('a new export changes the hashes, and brings its own start values', () => {
-  const [before, after] = [archiveOf(), edited('start="0.1"', 'start="0.3"')].map((fmu) => loadProject(folderOf(files({}, fmu))));
+  const [before, after] = [archiveOf(), edited('start="0.1"', 'start="0.3"')].map((fmu) =>
+    loadProject(folderOf(files({}, fmu))),
+  );
   expect(after.hash).not.toBe(before.hash);
   expect(after.plant().hash).not.toBe(before.plant().hash);
   const { variables, ids } = before.with({ 'Tank.fmu': edited('start="0.1"', 'start="0.3"') }).plant().names;
@@ -160,14 +175,21 @@ it('an FMU with no binary for this machine ends the run with an error', async ()
   const fmu = archiveOf(descriptionOf(), { 'binaries/sparc/Tank.so': noise });
   const { verdict, reason, location } = await runGoal(files({}, fmu), 'VERIFY <BURST> IS OFF;');
   expect([verdict, location.file]).toEqual(['error', 'tank.link.json']);
-  expect(reason).toMatch(/^At 0 s the FMU TANK has no binary for this machine: it needs .*, and has only binaries\/sparc/);
+  expect(reason).toMatch(
+    /^At 0 s the FMU TANK has no binary for this machine: it needs .*, and has only binaries\/sparc/,
+  );
 });
 
 it("a queue's worker needs leave to run an FMU", async () => {
   const campaign = 'BEGIN PROGRAM (C); MAY FAIL <PUMP>; ALWAYS <BURST> IS OFF; WAIT 1 SEC; END PROGRAM;';
   const snapshot = projectOf({ ...files(), 'c.test.goal': campaign }).snapshot();
   const settings = { file: 'c.test.goal', program: 'C' };
-  const announcement = JSON.stringify({ protocol: PROTOCOL, harness: harnessVersion(), sources: snapshot.hash, settings });
+  const announcement = JSON.stringify({
+    protocol: PROTOCOL,
+    harness: harnessVersion(),
+    sources: snapshot.hash,
+    settings,
+  });
   const ask = (leave) => admit(announcement, async () => JSON.stringify(snapshot), leave);
   await expect(ask(false)).rejects.toThrow('runs the FMU TANK, and the worker was started without --allow-controllers');
   expect((await ask(true)).project.plant().names.fmus).toHaveLength(1);

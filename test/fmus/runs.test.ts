@@ -7,15 +7,18 @@ import { canBuild, tankFiles } from './tank.ts';
 const near = (value) => expect.closeTo(value, 9);
 
 describe.skipIf(!canBuild)('a run on an FMU', () => {
-  it.each([2, 3])('of version %i stops in the cycle that a condition turns true, and goes on from there', async (version) => {
-    const { values, log } = await runGoal(
-      tankFiles(version),
-      `ATTACH (TANK); CYCLE 0.125 SEC; APPLY 50 CM TO <LEVEL_START>; APPLY 0.125 TO <RATE>;
+  it.each([2, 3])(
+    'of version %i stops in the cycle that a condition turns true, and goes on from there',
+    async (version) => {
+      const { values, log } = await runGoal(
+        tankFiles(version),
+        `ATTACH (TANK); CYCLE 0.125 SEC; APPLY 50 CM TO <LEVEL_START>; APPLY 0.125 TO <RATE>;
       PRINT <LEVEL>; TURN ON <PUMP>; WAIT UNTIL <FULL> IS ON; PRINT <ELAPSED>; TURN OFF <PUMP>; WAIT 1 MIN;`,
-    );
-    expect(log.map(({ text }) => text)).toEqual(['0.5 M', '12 SEC']);
-    expect(values).toMatchObject({ LEVEL: 2, ELAPSED: 72 });
-  });
+      );
+      expect(log.map(({ text }) => text)).toEqual(['0.5 M', '12 SEC']);
+      expect(values).toMatchObject({ LEVEL: 2, ELAPSED: 72 });
+    },
+  );
 
   it('sets the elements of an array', async () => {
     const text = 'APPLY 0.3 TO <FLOWS_1>; WAIT 1 SEC; APPLY 0.1 TO <FLOWS_2>; WAIT 2 SEC;';
@@ -32,7 +35,10 @@ describe.skipIf(!canBuild)('a run on an FMU', () => {
   });
 
   it.each([
-    ['WAIT 1 SEC; APPLY 1 TO <RATE>; WAIT 1 SEC;', 'At 1 s the FMU TANK cannot take a new value of RATE, which is fixed'],
+    [
+      'WAIT 1 SEC; APPLY 1 TO <RATE>; WAIT 1 SEC;',
+      'At 1 s the FMU TANK cannot take a new value of RATE, which is fixed',
+    ],
     ['FAIL <LEVEL> TO 0; WAIT 1 SEC;', 'cannot have its output LEVEL failed, since that is physical'],
   ])('refuses %s', async (text, says) => {
     const files = tankFiles();
@@ -61,7 +67,10 @@ describe.skipIf(!canBuild)('a run on an FMU', () => {
   });
 
   it('goes on from a checkpoint with the state that the FMU had, even one that it does not publish', () => {
-    const { program } = prepareGoal(tankFiles(), 'APPLY 5 TO <LIFE>; WAIT 1 SEC; TURN ON <PUMP> FOR 1 SEC; WAIT UNTIL <BURST> IS ON;');
+    const { program } = prepareGoal(
+      tankFiles(),
+      'APPLY 5 TO <LIFE>; WAIT 1 SEC; TURN ON <PUMP> FOR 1 SEC; WAIT UNTIL <BURST> IS ON;',
+    );
     const simulation = program.start();
     const checkpoints = [10, 60].map((toCycle) => (simulation.run({ toCycle }), simulation.checkpoint()));
     for (const checkpoint of [...checkpoints, ...checkpoints]) {
@@ -73,7 +82,8 @@ describe.skipIf(!canBuild)('a run on an FMU', () => {
   });
 
   it('waits a day for what is hidden in the FMU, unless the test states its aftermath', async () => {
-    const text = 'CYCLE 1 SEC; APPLY 5 HR TO <LIFE>; ALWAYS ACTUAL <BURST> IS OFF; TURN ON <PUMP> FOR 1 SEC; WAIT 2 SEC;';
+    const text =
+      'CYCLE 1 SEC; APPLY 5 HR TO <LIFE>; ALWAYS ACTUAL <BURST> IS OFF; TURN ON <PUMP> FOR 1 SEC; WAIT 2 SEC;';
     expect(await runGoal(tankFiles(), text)).toMatchObject({ verdict: 'hazard', time: 18_001 });
     expect((await runGoal(tankFiles(), `AFTERMATH 1 MIN; ${text}`)).verdict).toBe('go');
   });

@@ -16,7 +16,12 @@ export const QUIRKS = ['none', 'crashes', 'exits', 'hangs', 'discards', 'errs', 
 
 /** In the order of their value references: the name, the type, the variable's attributes and those of its type. */
 const VARIABLES = [
-  ['level', 'Real', 'causality="output" initial="exact" description="Depth of the water"', 'unit="m" start="0" min="0" max="4"'],
+  [
+    'level',
+    'Real',
+    'causality="output" initial="exact" description="Depth of the water"',
+    'unit="m" start="0" min="0" max="4"',
+  ],
   ['rate', 'Real', 'causality="parameter" variability="fixed"', 'unit="m/s" start="0.1"'],
   ['leak', 'Real', 'causality="parameter" variability="tunable"', 'unit="1/s" start="0"'],
   ['quirk', 'Integer', 'causality="parameter" variability="fixed"', 'start="0"'],
@@ -67,7 +72,11 @@ export const archiveOf = (description = descriptionOf(), files = {}, level = 6) 
 
 export function tankFmu(version = 2, rate = 0.1) {
   const folder = version === 2 ? 'linux64' : `${process.arch === 'x64' ? 'x86_64' : 'aarch64'}-linux`;
-  return archiveOf(descriptionOf(version).replace('"0.1"', `"${rate}"`), { [`binaries/${folder}/Tank.so`]: binaryOf(version, rate) }, 0);
+  return archiveOf(
+    descriptionOf(version).replace('"0.1"', `"${rate}"`),
+    { [`binaries/${folder}/Tank.so`]: binaryOf(version, rate) },
+    0,
+  );
 }
 
 /** What `goal import` writes for the tank, with `settings` added to the link file. */

@@ -91,7 +91,9 @@ export class Projection {
     const mayChange = dependenceOn(
       run,
       (variable) =>
-        this.#awaitsChange(variable, horizon) || this.#creeps(variable, horizon) || this.#mayActUnseen(variable, horizon),
+        this.#awaitsChange(variable, horizon) ||
+        this.#creeps(variable, horizon) ||
+        this.#mayActUnseen(variable, horizon),
     );
     return run.state.invariants.some((each) => mayBeViolated(run, each, (test) => variablesOf(test).some(mayChange)));
   }

@@ -138,7 +138,10 @@ function variablesOf({ declared, types, baseUnits }: Parts, version: 2 | 3) {
     const size = bounds.reduce((product, bound) => product * bound, 1);
     if (variables.length + size > MAX_VALUES) throw new BadFmu(`it has more than ${MAX_VALUES} values`);
 
-    const given = start.trim().split(/\s+/).map(type === 'Boolean' ? (word) => Number(isTrue(word)) : Number);
+    const given = start
+      .trim()
+      .split(/\s+/)
+      .map(type === 'Boolean' ? (word) => Number(isTrue(word)) : Number);
     const isRelative = isTrue(attributes.relativeQuantity);
     const variability = attributes.variability ?? (causality === 'parameter' ? 'fixed' : 'continuous');
     const shared = {
@@ -156,7 +159,8 @@ function variablesOf({ declared, types, baseUnits }: Parts, version: 2 | 3) {
       max: finite(attributes.max),
       description: each.attributes.description ?? '',
     };
-    for (let index = 0; index < size; index++) variables.push({ ...shared, name: name + subscript(index, bounds), index });
+    for (let index = 0; index < size; index++)
+      variables.push({ ...shared, name: name + subscript(index, bounds), index });
   }
   return { variables, unsupported };
 }

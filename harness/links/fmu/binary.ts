@@ -93,7 +93,15 @@ export class Binary {
       this.#call('SetupExperiment', 'int, double, double, int, double', Number(hasTolerance), tolerance ?? 0, 0, 0, 0);
       this.#call('EnterInitializationMode');
     } else
-      this.#call('EnterInitializationMode', 'bool, double, double, bool, double', hasTolerance, tolerance ?? 0, 0, false, 0);
+      this.#call(
+        'EnterInitializationMode',
+        'bool, double, double, bool, double',
+        hasTolerance,
+        tolerance ?? 0,
+        0,
+        false,
+        0,
+      );
     setInputs();
     this.#call('ExitInitializationMode');
   }

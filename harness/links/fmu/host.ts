@@ -88,7 +88,7 @@ export class Host {
   close(): void {
     if (this.isClosed) return;
     this.#port.postMessage('kill');
-    for (let last = this.#next(KILL_SECONDS); last && !('ended' in last); ) last = this.#next(KILL_SECONDS);
+    for (let last = this.#next(KILL_SECONDS); last && !('ended' in last);) last = this.#next(KILL_SECONDS);
     this.#cleanUp();
   }
 
@@ -102,7 +102,9 @@ export class Host {
     const message = this.#next(seconds);
     if (!message) {
       this.close();
-      throw new LinkFault(`hung: it gave no answer within ${seconds} s of wall time. If it is only slow, give its link file a longer "timeout"`);
+      throw new LinkFault(
+        `hung: it gave no answer within ${seconds} s of wall time. If it is only slow, give its link file a longer "timeout"`,
+      );
     }
     if (!('ended' in message)) return message as Message;
     this.#cleanUp();
@@ -114,7 +116,7 @@ export class Host {
 
   #next(seconds: number): object | undefined {
     const deadline = performance.now() + seconds * 1000;
-    for (let isLate = false; ; ) {
+    for (let isLate = false; ;) {
       const sent = Atomics.load(this.#sent, 0);
       const received = receiveMessageOnPort(this.#port);
       if (received || isLate) return received?.message as object | undefined;

@@ -197,7 +197,7 @@ export class Trajectory {
 
     let { values } = this.#startInstance(first);
     const position = this.#position!;
-    for (let next = 0; position.cycle < this.#cycle; ) {
+    for (let next = 0; position.cycle < this.#cycle;) {
       while (legs[next]!.until <= position.cycle) next++;
       const reply = this.#advance(position, legs.slice(next, next + LEGS_IN_A_CALL), past, false);
       if (reply.fault !== undefined) throw new LinkFault(reply.fault);

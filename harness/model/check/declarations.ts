@@ -61,7 +61,12 @@ export class Declarations {
   readonly #members = new Set<string>();
   readonly #report: Report;
 
-  constructor(rows: readonly DatabankRow[], instances: readonly Instance[], report: Report, fmus: readonly FmuPorts[] = []) {
+  constructor(
+    rows: readonly DatabankRow[],
+    instances: readonly Instance[],
+    report: Report,
+    fmus: readonly FmuPorts[] = [],
+  ) {
     this.#report = report;
     for (const row of rows) this.#addRow(row);
     // A state's word can be an initial value, whichever declaration gives the states.

@@ -52,7 +52,10 @@ async function importFile(context: Context, given: string, options: Options): Pr
   const path = isInside ? own : `${stem}.fmu`;
   const imported = importFmu(name, posix.relative(`/${folder}`, `/${path}`), opened.description, plant);
   if (imported.files['.link.json']!.length > MAX_CHARACTERS)
-    throw new UsageError(`${given} has too many variables for a link file.`, 'Export it with fewer inputs and outputs.');
+    throw new UsageError(
+      `${given} has too many variables for a link file.`,
+      'Export it with fewer inputs and outputs.',
+    );
 
   const files = new Map<string, string | Uint8Array>(isInside ? [] : [[path, bytes]]);
   for (const [ending, text] of Object.entries(imported.files)) files.set(stem + ending, text);

@@ -18,7 +18,10 @@ export function define(command: Command, context: Context): void {
   command
     .requiredOption('--queue <url>', 'the Redis that campaigns use, as redis://host:port')
     .addOption(workersOption('every core'))
-    .option('--allow-controllers', 'let campaigns start controllers and FMUs here: anyone who can write to that Redis then can')
+    .option(
+      '--allow-controllers',
+      'let campaigns start controllers and FMUs here: anyone who can write to that Redis then can',
+    )
     .action((options: Options) => work(context, options));
 }
 
