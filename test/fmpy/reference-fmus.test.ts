@@ -15,9 +15,10 @@ const INTEGERS = ['Int8', 'UInt8', 'Int16', 'UInt16', 'UInt32', 'Int64', 'UInt64
 function feedthrough(version) {
   const floats = ['Float64_continuous', 'Float64_discrete', ...(version === 3 ? ['Float32_continuous'] : [])];
   const integers = ['Int32', ...(version === 3 ? INTEGERS : [])];
+  // FMPy interpolates continuous inputs, which rounds any number but a power of two.
   const inputsAt = (time, scale) => ({
     time,
-    ...Object.fromEntries(floats.map((name, index) => [`${name}_input`, scale * (index - 1.3) + 0])),
+    ...Object.fromEntries(floats.map((name, index) => [`${name}_input`, scale && -(2 ** (scale - index - 3))])),
     ...Object.fromEntries(
       integers.map((name, index) => [`${name}_input`, scale * (name[0] === 'U' ? 9 : -7 - index) + 0]),
     ),
