@@ -88,13 +88,13 @@ export class PlantModel {
     );
   }
 
-  /** The plant must have no errors, including those of `timing`. Each FMU takes `fmuSteps` in a cycle. */
-  instances(options: CompileOptions, fmuSteps = 1): PlantPool {
-    return remember(this.#pools, JSON.stringify([options, fmuSteps]), () => {
+  /** The plant must have no errors, including those of `timing`. */
+  instances(options: CompileOptions): PlantPool {
+    return remember(this.#pools, JSON.stringify(options), () => {
       const compile = () => compilePlant(this.#wired().plant!, options);
       const compiled = cached(this.#cache, ['compiled', this.hash, options], structured<CompiledPlant>(), compile);
       channel(PLANT_COMPILED).publish(compiled);
-      const fmus = this.#fmus().map((fmu) => [fmu, steppingOf(fmu, options.timebase, fmuSteps)] as const);
+      const fmus = this.#fmus().map((fmu) => [fmu, steppingOf(fmu, options.timebase)] as const);
       return new PlantPool(() => {
         const model = createWasmPlant(compiled, this.names);
         return fmus.length > 0 ? new FmuPlant(model, this.names, fmus) : model;

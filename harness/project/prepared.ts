@@ -46,13 +46,12 @@ export class Prepared<Program extends CheckedProgram | undefined = CheckedProgra
     timebase: Timebase,
     without: CompileOptions['without'],
     links: readonly Link[],
-    fmuSteps = 1,
   ) {
     this.links = links;
     this.checked = checked;
     this.plant = plant;
     this.timebase = timebase;
-    this.#pool = plant.instances({ timebase, without }, fmuSteps);
+    this.#pool = plant.instances({ timebase, without });
   }
 
   get names(): PlantNames {
@@ -96,9 +95,8 @@ export function prepare<Program extends CheckedProgram | undefined>(
   // On a shorter cycle, a long delay may pass a limit.
   const refused = refinement === 1 ? [] : plant.timing(timebase).filter(({ severity }) => severity === 'error');
   const diagnostics = [...found, ...refused];
-  const fmuSteps = keepsCycle ? refinement : 1;
   return {
-    program: hasErrors(diagnostics) ? undefined : new Prepared(program, plant, timebase, without, links, fmuSteps),
+    program: hasErrors(diagnostics) ? undefined : new Prepared(program, plant, timebase, without, links),
     diagnostics,
   };
 }

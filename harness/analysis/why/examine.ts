@@ -99,7 +99,8 @@ export async function examine(
   const fmu = past.writersOf(id).find(({ isFmu }) => isFmu);
   if (fmu) {
     // Any input of an FMU may be the cause, and it may remember a failure as an integral does.
-    for (const input of fmu.inputs) further.push({ ...question, variable: input, actual: false, remembered: true, excess: 0 });
+    for (const input of fmu.inputs)
+      further.push({ ...question, variable: input, actual: false, remembered: true, excess: undefined });
     return answer(fmu.at);
   }
 

@@ -115,7 +115,9 @@ export class Projection {
     const published = samples.at(-1)?.opaque?.get(variable);
     if (!published) return false;
     if (!this.#run.setup.program.header.campaign) return true;
-    const trendAt = (index: number) => trendOf(samples, ({ opaque }) => opaque!.get(variable)![index]!, this.#halfway);
+    // It may have noise of its own.
+    const trendAt = (index: number) =>
+      trendOf(samples, ({ opaque }) => opaque!.get(variable)![index]!, this.#halfway, true);
     return published.some((_, index) => this.#goesOn(trendAt(index), horizon));
   }
 

@@ -33,7 +33,8 @@ interface FmuSnapshot extends Snapshot {
   readonly outputsAreDue: boolean;
 }
 
-export class FmuPlant implements Plant {
+/** It must pass on every capability of the compiled plant, so the type checker asks for the optional ones too. */
+export class FmuPlant implements Required<Plant> {
   readonly timebase: Timebase;
   readonly #model: WasmPlant;
   readonly #names: PlantNames;
@@ -44,7 +45,7 @@ export class FmuPlant implements Plant {
   #outputsAreDue = false;
 
   readonly failures: Failures = {
-    begin: (variable, kind, amount) => {
+    begin: (variable, ...how) => {
       const [part, { name, role }] = [this.#writers.get(variable), this.#names.variables[variable]!];
       // A check would take the failed value for the truth, while the FMU went on as if nothing had failed.
       if (part && role === 'physical')
@@ -52,7 +53,7 @@ export class FmuPlant implements Plant {
           part,
           `cannot have its output ${name} failed, since that is physical and the FMU would not feel it. Fail an input or a parameter, or give ${name} the role sensor`,
         );
-      this.#model.failures.begin(variable, kind, amount);
+      this.#model.failures.begin(variable, ...how);
     },
     end: (variable) => this.#model.failures.end(variable),
     readActual: (variable) => this.#model.failures.readActual(variable),
@@ -120,6 +121,14 @@ export class FmuPlant implements Plant {
 
   read(variable: VariableId): number {
     return this.#model.read(variable);
+  }
+
+  readInto(variables: readonly VariableId[], values: Float64Array): void {
+    this.#model.readInto(variables, values);
+  }
+
+  seedNoise(seed: number): void {
+    this.#model.seedNoise(seed);
   }
 
   write(variable: VariableId, value: number): void {

@@ -4,9 +4,10 @@ import { fmuStepMisfit } from '../../core/diagnostics/fmus.ts';
 import { toMicroseconds, toSeconds, type Timebase } from '../../core/time.ts';
 import type { Fmu, Stepping } from './fmu.ts';
 
-/** `stepsInACycle` is above 1 when a run has shorter steps and keeps its cycle. */
-export function steppingOf({ fixedStep, description }: Fmu, timebase: Timebase, stepsInACycle: number): Stepping {
-  const { cycleMicroseconds, refinement } = timebase;
+/** A run with shorter steps that keeps its cycle gives the FMU several steps in each. */
+export function steppingOf({ fixedStep, description }: Fmu, timebase: Timebase): Stepping {
+  const { cycleMicroseconds, refinement, keepsCycle } = timebase;
+  const stepsInACycle = keepsCycle ? refinement : 1;
   return {
     cycleMicroseconds,
     stepMicroseconds: fixedStep === undefined ? cycleMicroseconds / stepsInACycle : toMicroseconds(fixedStep),
