@@ -14,6 +14,8 @@ import { dependenceOn } from './upstream.ts';
 /** A variable has levelled off when its present rate would add less than this fraction to its change so far. */
 const LEVELLED_OFF = 0.01;
 
+const STILL: Trend = { rate: 0, distance: 0 };
+
 /** Tells whether no ALWAYS can ever be violated, because everything that keeps each one true has stopped changing. */
 export function isSettled(run: Run, agenda: Agenda | undefined): boolean {
   const { pulses, failures, invariants } = run.state;
@@ -34,11 +36,14 @@ export function takeSample(
   agenda: Agenda | undefined,
 ): TrendSample {
   const seen = new Float64Array(variables.length);
-  variables.forEach((variable, index) => (seen[index] = plant.read(variable)));
+  for (let place = 0; place < seen.length; place++) seen[place] = plant.read(variables[place]!);
+  const failed = [...state.failures.keys()].filter((variable) => variables.includes(variable));
+  const actual = failed.length === 0 ? seen : seen.slice();
+  for (const variable of failed) actual[variables.indexOf(variable)] = plant.readActual(variable);
   return {
     cycle: plant.cycle,
     seen,
-    actual: state.failures.size === 0 ? seen : seen.map((_, index) => plant.readActual(variables[index]!)),
+    actual,
     leastMargins: new Map(state.invariants.map(({ watch }) => [watch, watches.extreme(watch)?.margin ?? NaN])),
     timers: agenda?.timers ?? new Map(),
     opaque: agenda?.opaque,
@@ -154,8 +159,12 @@ export class Projection {
 
   #trend(variable: VariableId, side: 'seen' | 'actual'): Trend {
     const place = this.#places.get(variable);
-    if (place === undefined || this.#run.variable(variable).type === 'D') return { rate: 0, distance: 0 };
-    return trendOf(this.#aftermath.samples, (sample) => sample[side][place]!, this.#halfway, this.#isNoisy);
+    if (place === undefined || this.#run.variable(variable).type === 'D') return STILL;
+    const { samples } = this.#aftermath;
+    const valueAt = ({ seen, actual }: TrendSample) => (side === 'seen' ? seen : actual)[place]!;
+    const first = valueAt(samples[0]!);
+    if (samples.every((sample) => valueAt(sample) === first)) return STILL;
+    return trendOf(samples, valueAt, this.#halfway, this.#isNoisy);
   }
 }
 

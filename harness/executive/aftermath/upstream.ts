@@ -19,11 +19,16 @@ export function dependenceOn(run: Run, isSource: (variable: VariableId) => boole
     return () => hasSource;
   }
   const independent = new Set<VariableId>();
+  const [dependent, tried] = [new Set<VariableId>(), new Set<VariableId>()];
   return (start) => {
     const upstream = new Set([start]);
     for (const variable of upstream) {
       if (independent.has(variable)) continue;
-      if (isSource(variable)) return true;
+      if (dependent.has(variable) || (!tried.has(variable) && isSource(variable))) {
+        dependent.add(variable).add(start);
+        return true;
+      }
+      tried.add(variable);
       // A totaliser is an input of its own segment, but changes nothing else in it, however long it counts.
       for (const input of structure.inputsOf(variable)) if (run.variable(input).read) upstream.add(input);
     }

@@ -1,7 +1,8 @@
 // Describes all that decides how a run goes on, so that a campaign can tell when two runs have come to the same state.
 import { remember } from '../../core/remember.ts';
 import type { StatementId } from '../record.ts';
-import { keepMargin, keepSlack } from '../turns/always.ts';
+import { keepSlack } from '../turns/always.ts';
+import { statementOf } from '../turns/monitors.ts';
 import type { Run } from './run.ts';
 import type { Activation, Monitor, Origin, RunState, Task } from './state.ts';
 
@@ -124,9 +125,11 @@ const PRESENT_PARTS = ALL_PARTS.filter((part) => !PAST.some((name) => PARTS[name
  */
 export function fingerprintOf(run: Run, toCome?: readonly StatementId[]): string {
   const { state } = run;
-  const [margins, slack] = [new Map(state.margins), new Map(state.slack)];
+  const margins = new Map(Array.from(state.margins, ([statement, least]) => [statement, least?.margin ?? Infinity]));
+  const slack = new Map(state.slack);
   for (const invariant of state.invariants) {
-    keepMargin(run, margins, invariant);
+    const [statement, own] = [statementOf(invariant), run.watches.extreme(invariant.watch)?.margin ?? NaN];
+    margins.set(statement, Math.min(margins.get(statement) ?? Infinity, Number.isFinite(own) ? own : Infinity));
     keepSlack(run, slack, invariant);
   }
   const writer = new Writer();
@@ -138,9 +141,5 @@ export function fingerprintOf(run: Run, toCome?: readonly StatementId[]): string
     );
     parts.push(done.join(''), scrub !== null);
   }
-  return JSON.stringify([
-    parts,
-    Array.from(margins, ([statement, least]) => [statement, least?.margin]),
-    Array.from(slack, ([statement, { left }]) => [statement, left]),
-  ]);
+  return JSON.stringify([parts, [...margins], Array.from(slack, ([statement, { left }]) => [statement, left])]);
 }

@@ -86,7 +86,7 @@ function conclude(run: Run, task: Task, frame: StackFrame, decision: Decision, w
 
 function isDeclined(run: Run, task: Task, frame: StackFrame, { condition, statement }: Decision): boolean {
   const { wantsCheck } = run.setup;
-  if (!wantsCheck || task.wait) return false;
+  if (!wantsCheck || !run.emit || task.wait) return false;
   return !wantsCheck(task.id, statement, marginOf(condition, frame.activation.locals, run.plant)?.margin ?? Infinity);
 }
 
