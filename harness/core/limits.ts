@@ -33,3 +33,6 @@ export const MAX_LOG_ENTRIES = 100_000;
  * The most scheduled failures, safing actions or `FINALLY` actions. A loop could otherwise register them without end.
  */
 export const MAX_REGISTERED = 100_000;
+
+/** The most cases that the `CASES` statements of one program may make. */
+export const MAX_CASES = 1000;

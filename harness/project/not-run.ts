@@ -15,6 +15,7 @@ import { kindOf, SourceFile, startOf } from './source-file.ts';
 import { contentOf, isInSubproject, subprojectsOf } from './subprojects.ts';
 import { isPassedOver, listingOf } from './listing.ts';
 import { goalTree, requirementsTree } from './trees.ts';
+import { writtenProgram } from '../goal/check/cases.ts';
 
 /**
  * Matches names such as `gauge.tests.goal`, `gauge_test.goal`, `test_gauge.goal`, `gauge.test (1).goal`,
@@ -85,7 +86,7 @@ function definitionsOf(project: Project): Definition[] {
 /** The programs that no test performs, however indirectly. */
 export const unperformedIn = memoize((project: Project): Definition[] => {
   const all = definitionsOf(project);
-  const performed = new Set(project.performedBy(all.filter(isTest)).map(({ program }) => program));
+  const performed = new Set(project.performedBy(all.filter(isTest)).map(({ program }) => writtenProgram(program)));
   return all.filter(({ program }) => !performed.has(program));
 });
 

@@ -3,12 +3,13 @@ import {
   checkAllPrograms,
   checkProgram,
   listTests,
+  programName,
   type CheckOptions,
   type ProgramSources,
   type TestEntry,
 } from '../goal/check/check.ts';
 import { CallGraph } from '../goal/check/calls.ts';
-import type { Definition } from '../goal/check/directory.ts';
+import { findInFile, type Definition } from '../goal/check/directory.ts';
 import { campaignDefinitions } from '../goal/check/headers/performed.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
@@ -32,6 +33,7 @@ import { readRequirements, REQUIREMENTS } from './requirements.ts';
 import { filesOfSnapshot, hashSources, takeSnapshot, type ProjectSnapshot } from './snapshot.ts';
 import { byPath, SourceFile, startOf, type Content, type SourceKind } from './source-file.ts';
 import { databankTree, goalTree, modelTrees } from './trees.ts';
+import { caseTableNames, readCaseTable } from './cases.ts';
 
 /**
  * Names a file of the project, or gives GOAL text. With text, `file` is the name that diagnostics show, and it decides
@@ -75,6 +77,7 @@ export class Project {
       plantNames: () => this.plantNames(),
       plant: (name) => this.#plants.get(name),
       requirementIds: once(() => this.#requirements().list?.map(({ id }) => id)),
+      caseTable: (table, locals) => readCaseTable(this.#ofKind('table'), table, locals),
       linkNames: once(() => this.#ofKind('link').map(({ name }) => name)),
     };
   }
@@ -153,6 +156,24 @@ export class Project {
   programs(file: string): TestEntry[] {
     const tree = this.goalFile(file);
     return tree ? listTests(this.#programSources, tree) : [];
+  }
+
+  /**
+   * Lists the runs that a program stands for: itself, or each of its cases. By default it is the file's first. The list is
+   * empty if there is no such `PROGRAM` without parameters.
+   */
+  runsOf(file: string, program?: string): TestEntry[] {
+    const all = this.programs(file);
+    const name = program === undefined ? (all[0]?.case?.of ?? all[0]?.name) : programName(program);
+    // If two programs have one name, the checker says so of the first.
+    const named = all.filter((test) => test.name === name || test.case?.of === name);
+    return named.filter(({ at }) => at === named[0]!.at);
+  }
+
+  /** Finds a program of a file, or a case of one. */
+  definition(file: string, program: string): Definition | undefined {
+    const tree = this.goalFile(file);
+    return tree && findInFile(this.#programSources, tree, program);
   }
 
   /** Lists the programs of every `*.test.goal` file. */
@@ -276,6 +297,9 @@ export class Project {
   #sources(): SourceFile[] {
     const listed = new Set(this.#ofKind('link').flatMap(filesOfLink));
     const tables = new Set([REQUIREMENTS, ...this.plantNames()]);
+    // The procedures are parsed only if some table may be one of cases.
+    if (this.#ofKind('table').some(({ name }) => !tables.has(name)))
+      for (const name of caseTableNames(this.goalFiles())) tables.add(name);
     return [...this.#files.values()].filter(
       ({ kind, name, path }) => kind !== 'table' || tables.has(name) || listed.has(path),
     );
@@ -297,6 +321,7 @@ export class Project {
         ({ header, parameters }) =>
           parameters.length === 0 && header.some(({ kind }) => kind === 'cycle' || kind === 'attach'),
       )
+      .flatMap(({ name }) => this.runsOf(file.file, name)[0] ?? { name })
       .flatMap(({ name }) => checkProgram(this.#programSources, file, { program: name }).program ?? [])
       .flatMap((program) => this.#checkHeader(program));
   }

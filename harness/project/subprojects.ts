@@ -22,7 +22,7 @@ export const subprojectsOf = memoize((project: Project): Subprojects => {
     const file = path.slice(folder.length + 1);
     const own = remember(loaded, folder, () => loadProject(join(project.root!, folder), { cache: false }));
     const whole = own.goalFile(file) ? own : own.with({ [file]: contentOf(project, path) });
-    const { diagnostics } = whole.checkProgram({ file, wholeFile: true });
+    const { diagnostics } = whole.checkProgram({ file, program: whole.programs(file)[0]?.name, wholeFile: true });
     return diagnostics.find(({ severity }) => severity === 'error')?.message;
   };
 

@@ -9,6 +9,9 @@ import { goal } from '../support/cli.ts';
 import { partsOf, patternOf, saveBlock, wordsOf } from '../support/page.ts';
 import { folderOf } from '../support/project.ts';
 
+/** `goal init` would spend seconds on packing the harness for a project that lacks it. */
+const INSTALLED = { 'package.json': '{"devDependencies":{"goal-harness":"1"}}' };
+
 async function replay(folder, session) {
   let shown = '';
   for (const [line, command] of session.matchAll(/^\$ npx goal (.*)\n/gm)) {
@@ -29,13 +32,15 @@ test.each([
   'docs/files.md',
   ...(canBuild ? ['docs/fmus.md'] : []),
   'docs/campaigns.md',
+  'docs/cases.md',
+  'docs/stand.md',
   'docs/failure-modes.md',
   'docs/passing.md',
   'docs/people.md',
   'docs/safety-review.md',
 ])('%s shows what its commands print', async (page) => {
   const path = join(PACKAGE_FOLDER, page);
-  const folder = folderOf(page === 'docs/fmus.md' ? { 'Tank.fmu': tankFmu() } : {});
+  const folder = folderOf(page === 'docs/fmus.md' ? { 'Tank.fmu': tankFmu() } : page === 'docs/stand.md' ? INSTALLED : {});
   let followed = '';
   for (const { text: part, info, body } of partsOf(readFileSync(path, 'utf8'))) {
     saveBlock(folder, { info, body });

@@ -14,6 +14,7 @@ import { judgeRequirements, pollOf } from './requirements.ts';
 import { Statements } from './statements.ts';
 import { judgeTests } from './tests.ts';
 import { warningsOf } from './warnings.ts';
+import { casesOf } from './cases.ts';
 
 /**
  * The decision is GO only if there is no reason against it. Earlier nights can add an open finding as a reason, and can
@@ -61,6 +62,7 @@ export function decide(evidence: Evidence, past: PastNights): Readiness {
     campaigns: tests.flatMap(campaignRowOf),
     certified,
   };
+  const cases = casesOf(tests, plan);
   return {
     version: 1,
     decision: reasons.length === 0 ? 'GO' : 'NO-GO',
@@ -74,6 +76,7 @@ export function decide(evidence: Evidence, past: PastNights): Readiness {
     acceptedRisks: acceptedRisksOf(plan, tests, findings),
     poll: pollOf(requirements.rows),
     ...tonight,
+    ...(cases.length > 0 && { cases }),
     plan: totalPlanOf(tests),
     unplannedModes: plan.unplannedModes,
     coverage: coverageOf(tests, plan, statements),

@@ -5,7 +5,8 @@ import type { Definition } from '../../goal/check/directory.ts';
 import { kindsWith, partsOf } from '../../goal/syntax/kinds.ts';
 import { groupBy } from '../../core/collections.ts';
 import { isTestPath } from '../../core/location.ts';
-import type { Statement } from '../../goal/syntax/tree.ts';
+import { writtenProgram } from '../../goal/check/cases.ts';
+import type { Program, Statement } from '../../goal/syntax/tree.ts';
 import type { Limit } from './limits.ts';
 import type { Place, RecordedCampaign, RecordedCheck, RecordedLimit } from './readiness.ts';
 import { ASSIGNMENTS, type Statements, type WrittenStatement } from './statements.ts';
@@ -40,7 +41,8 @@ export class WrittenCampaign {
       programs: this.#programs
         .filter(({ file }) => isTestPath(file.file))
         .map((each) => ({ name: each.program.name, file: each.file.file, text: sourceOf(each) })),
-      body: digestOf(this.#statements.of(own!.program).map(({ text }) => text)),
+      // The cases of a campaign share its statements, and yet none is another under a new name.
+      body: digestOf([...this.#statements.of(own!.program).map(({ text }) => text), ...caseValuesOf(own!.program)]),
       performs: performed.map(({ program }) => program.name),
     };
   }
@@ -132,7 +134,7 @@ export class WrittenCampaign {
         ? this.ofKind('releaseStep', 'releaseProgram').filter((each) => steps.some((step) => isReleasedBy(step, each)))
         : [];
     return digestOf([
-      check.program === this.#programs[0]!.program ? '' : check.program.name,
+      check.program === writtenProgram(this.#programs[0]!.program) ? '' : check.program.name,
       [...steps, ...releases].map((each) => this.#momentOf(each, kind === 'always')),
       values.map(({ text }) => text),
     ]);
@@ -157,6 +159,10 @@ export class WrittenCampaign {
       waits.length,
     ];
   }
+}
+
+function caseValuesOf({ name, caseOf }: Program): string[] {
+  return caseOf ? [name.slice(caseOf.name.length)] : [];
 }
 
 function takesTime(statement: Statement): boolean {

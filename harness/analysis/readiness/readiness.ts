@@ -3,6 +3,7 @@ import type { CampaignCoverage, PlanProgress, Finding, VerdictCounts } from '../
 import type { Location } from '../../core/location.ts';
 import type { Verdict } from '../../executive/record.ts';
 import type { SafetyReview } from '../safety/review.ts';
+import type { CaseTable } from '../cases.ts';
 
 export type Decision = 'GO' | 'NO-GO';
 export type Place = Pick<Location, 'file' | 'line'>;
@@ -295,6 +296,8 @@ export interface Readiness {
   readonly requirements: readonly RequirementRow[];
   /** The thinnest margin is first, but those of clocks and of the tests' own untagged checks come after all others. */
   readonly margins: readonly MarginRow[];
+  /** One for each program with `CASES`. It is absent if there is none. */
+  readonly cases?: readonly CasesRow[];
   readonly findings: readonly FindingRow[];
   readonly campaigns: readonly CampaignRow[];
   /** The plans of all the campaigns together, or null if there are none. */
@@ -322,3 +325,8 @@ export function isOpen({ status }: FindingRow): boolean {
 }
 
 export const AS_RUN_FOLDER = 'as-run';
+
+export interface CasesRow extends CaseTable {
+  readonly at: Place;
+  readonly campaign: boolean;
+}

@@ -4,6 +4,7 @@ import { quote } from '../../goal/syntax/quote.ts';
 import { actionsOf, kindsWith } from '../../goal/syntax/kinds.ts';
 import type { Action, GoalFile, Program, Statement } from '../../goal/syntax/tree.ts';
 import type { Place } from './readiness.ts';
+import { writtenProgram } from '../../goal/check/cases.ts';
 
 /** The kinds of statement that give a value to a local. */
 export const ASSIGNMENTS = kindsWith('assignment');
@@ -41,7 +42,7 @@ export class Statements {
 
   /** All the statements of a program, however deeply they are nested, in the order of the text. */
   of(program: Program): readonly WrittenStatement[] {
-    return this.#byProgram.get(program) ?? [];
+    return this.#byProgram.get(writtenProgram(program)) ?? [];
   }
 
   #add(statements: Action, source: string, program: Program, holders: readonly WrittenStatement[]): void {

@@ -22,6 +22,8 @@ import { announced } from './announce.ts';
 import { describeErrors } from './test-failure.ts';
 import { steppable } from './simulation.ts';
 import type { AnyPlant, GoalProject, RunResult, RunSettings, Values } from './types.ts';
+import { pickCases } from '../../project/cases.ts';
+import { tidyDiagnostics } from '../../project/diagnostics.ts';
 
 /** The sources that were to be run have errors. The message shows them as `goal check` does. */
 export class InvalidSourceError extends Error {
@@ -65,31 +67,44 @@ function publicProject<Plant extends Values<Plant>>(project: Project): GoalProje
   const pathOf = (file: string) =>
     posix.normalize(isAbsolute(file) ? pathIn(project.root ?? '/', file) : withSlashes(file));
 
-  const run = async (
-    target: ProgramTarget,
-    settings: RunSettings,
-    judging: SimulationOptions = {},
-  ): Promise<RunResult<Plant>> => {
-    const preparation = project.prepare({ ...target, program: settings.program });
-    const prepared = valid(preparation, target.text);
-    const { modes = [], dispersions = [] } = prepared.checked.header.campaign ?? {};
-    const claim = [...modes, ...dispersions].find(({ at }) => at.file === TEXT_FILE);
-    if (claim) valid({ program: undefined, diagnostics: [campaignInText(claim.at)] }, target.text);
-    // The calling TypeScript makes checks of its own, so the text need make none.
-    const options = target.text === undefined ? {} : { needsCheck: false, ...judging };
-    return announced(runForResult<Plant>(prepared, preparation.diagnostics, settings, options));
+  /** Names the cases that the settings pick, or else the one program. */
+  const namesIn = (sources: Project, file: string, { program, case: wanted = {} }: RunSettings) => {
+    const picks = Object.entries(wanted).map(([name, value]) => `${name}=${value}`);
+    const runs = pickCases(sources.runsOf(file, program), picks);
+    return runs.length > 0 ? runs.map(({ name }) => name) : [program];
+  };
+  /** With several cases left, the checker refuses the program and says how to name one. */
+  const prepareOne = (given: string, settings: RunSettings) => {
+    const file = pathOf(given);
+    const names = namesIn(project, file, settings);
+    return valid(project.prepare({ file, program: names.length === 1 ? names[0] : settings.program }));
+  };
+
+  const run = async (target: ProgramTarget, settings: RunSettings, judging: SimulationOptions = {}) => {
+    const { file = TEXT_FILE, text } = target;
+    const mayHaveCases = text === undefined || settings.case !== undefined || /\bCASES\b/i.test(text);
+    const sources = text !== undefined && mayHaveCases ? project.with({ [file]: text }) : project;
+    const names = mayHaveCases ? namesIn(sources, file, settings) : [settings.program];
+    const runs = names.map((program) => {
+      const preparation = project.prepare({ ...target, program });
+      const prepared = valid(preparation, text);
+      const { modes = [], dispersions = [] } = prepared.checked.header.campaign ?? {};
+      const claim = [...modes, ...dispersions].find(({ at }) => at.file === TEXT_FILE);
+      if (claim) valid({ program: undefined, diagnostics: [campaignInText(claim.at)] }, text);
+      // The calling TypeScript makes checks of its own, so the text need make none.
+      const options = text === undefined ? {} : { needsCheck: false, ...judging };
+      return () => runForResult<Plant>(prepared, preparation.diagnostics, settings, options);
+    });
+    return announced(runCases(runs));
   };
 
   return {
     check: () => checkProject(project),
     run: (file, settings = {}) => run({ file: pathOf(file) }, settings),
     runText: (text, settings = {}) => run({ text, file: TEXT_FILE }, settings),
-    start(file, { program } = {}) {
-      const prepared = valid(project.prepare({ file: pathOf(file), program }));
-      return steppable(prepared.start());
-    },
+    start: (file, settings = {}) => steppable(prepareOne(file, settings).start()),
     async failureSpace(file, settings = {}) {
-      const prepared = valid(project.prepare({ file: pathOf(file), program: settings.program }));
+      const prepared = prepareOne(file, settings);
       const { failureSpaceOf } = await import('./failure-space.ts');
       // As in a campaign, a failure may be drawn for a time that its run does not reach.
       return failureSpaceOf(prepared, settings, (text, each) =>
@@ -109,6 +124,17 @@ function publicProject<Plant extends Values<Plant>>(project: Project): GoalProje
       );
     },
   };
+}
+
+/** Makes the runs in turn. Their result passes only if each of them did. */
+async function runCases<Plant extends Values<Plant>>(
+  runs: readonly (() => Promise<RunResult<Plant>>)[],
+): Promise<RunResult<Plant>> {
+  const cases: RunResult<Plant>[] = [];
+  for (const run of runs) cases.push(await run());
+  const shown = cases.find(({ passed }) => !passed) ?? cases[0]!;
+  if (cases.length === 1) return shown;
+  return { ...shown, warnings: tidyDiagnostics(cases.flatMap(({ warnings }) => warnings)), cases };
 }
 
 /** Runs a program, and gives the public form of its result. */

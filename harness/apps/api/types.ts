@@ -20,6 +20,8 @@ export type NameOf<Plant> = keyof Plant & string;
 export interface RunSettings {
   /** By default, the first `PROGRAM` without parameters. */
   readonly program?: string;
+  /** Picks among the program's `CASES`, as in `{ BURN: '3 s' }`. */
+  readonly case?: Readonly<Record<string, string | number>>;
   /** Milliseconds of wall time, after which the run is stopped and the promise rejected. By default, two minutes. */
   readonly timeout?: number;
   readonly signal?: AbortSignal;
@@ -37,7 +39,7 @@ export interface GoalProject<Plant extends Values<Plant> = AnyPlant> {
    */
   simulate(settings?: { readonly plant?: string; readonly cycle?: number }): PlantSimulation<Plant>;
   /** Starts a program, and stops at the end of cycle 0. A program with an `ATTACH` must use `run` instead. */
-  start(file: string, settings?: Pick<RunSettings, 'program'>): PlantSimulation<Plant>;
+  start(file: string, settings?: Pick<RunSettings, 'program' | 'case'>): PlantSimulation<Plant>;
   /**
    * Gives the failures that a campaign's header allows, for your own properties. It makes the fault-free run, to learn
    * its length.
@@ -60,7 +62,7 @@ export interface FailureSpace<Plant extends Values<Plant> = AnyPlant> {
    * Runs the campaign's program under a scenario. The result has `passed` if the campaign would not count it as a
    * finding.
    */
-  run(scenario: Pick<Scenario, 'statements'>, settings?: Omit<RunSettings, 'program'>): Promise<RunResult<Plant>>;
+  run(scenario: Pick<Scenario, 'statements'>, settings?: Omit<RunSettings, 'program' | 'case'>): Promise<RunResult<Plant>>;
 }
 
 export interface RunResult<Plant extends Values<Plant> = AnyPlant> {
@@ -80,6 +82,11 @@ export interface RunResult<Plant extends Values<Plant> = AnyPlant> {
   /** Each variable's value at the end, as readers see it. */
   readonly values: Readonly<Plant>;
   readonly warnings: readonly Diagnostic[];
+  /**
+   * If several `CASES` were run, the result of each. The other fields are then those of the first that failed, or else of
+   * the first.
+   */
+  readonly cases?: readonly RunResult<Plant>[];
   /** How its controllers kept up, if it attaches any. */
   readonly lockstep: Lockstep | undefined;
   /**

@@ -24,6 +24,7 @@ import { recordDataLinks } from '../../analysis/trace/data-links.ts';
 import { LinkRecorder } from '../../links/wires/recorder.ts';
 import { refuseSource, requireEnding, withDraft, writeWhole } from './output-file.ts';
 import { definePcmOptions, pcmFormatOf, type PcmOptions } from './pcm-options.ts';
+import { findingsOf, type CheckMargin } from '../../analysis/summary.ts';
 
 export interface EvidenceOptions extends PcmOptions {
   readonly trace?: string;
@@ -31,6 +32,8 @@ export interface EvidenceOptions extends PcmOptions {
   readonly asRun?: string;
   readonly timeline?: string;
   readonly vars?: readonly string[];
+  /** The margins of the checks are wanted, for a table of cases. */
+  readonly hasMargins?: boolean;
 }
 
 export function defineEvidenceOptions(command: Command): void {
@@ -49,6 +52,8 @@ export function defineEvidenceOptions(command: Command): void {
 
 /** It listens to the run, and then replays it to make the files and find the causes. */
 export class RunEvidence {
+  /** These are known after `finish`, if the run had a listener. */
+  margins: readonly CheckMargin[] = [];
   readonly #context: Context;
   readonly #prepared: Prepared;
   readonly #options: EvidenceOptions;
@@ -93,8 +98,8 @@ export class RunEvidence {
 
   /** With `--json` and no file to write, a run needs no listener, and is quicker without. */
   get isWanted(): boolean {
-    const { trace, plot, timeline } = this.#options;
-    return !this.#context.options.json || (trace ?? plot ?? timeline ?? this.#asRun) !== undefined;
+    const { trace, plot, timeline, hasMargins = false } = this.#options;
+    return hasMargins || !this.#context.options.json || (trace ?? plot ?? timeline ?? this.#asRun) !== undefined;
   }
 
   /** Call this before the simulation's first cycle. */
@@ -114,6 +119,7 @@ export class RunEvidence {
     if (!this.#recorder) return [];
     const { trace, plot, timeline, vars } = this.#options;
     const recording = this.#recorder.finish(outcome);
+    this.margins = findingsOf(outcome, recording).margins;
     const replay = replayOf(this.#prepared, {}, outcome);
     const save = (file: string, text: string) => writeWhole(this.#context.resolve(file), (write) => write(text));
     const why = outcome.passed && plot === undefined ? [] : await whyVerdict(outcome, recording, replay);

@@ -8,8 +8,10 @@ import { isStep } from '../../goal/check/kinds.ts';
 import { goalLanguage } from '../../goal/syntax/parse.ts';
 import type { GoalFile, Program, Statement } from '../../goal/syntax/tree.ts';
 import { BUILT_IN, headingOf, plantsOf } from './goal-occurrences.ts';
-import { lastBefore, walk } from './occurrence.ts';
+import { walk } from '../../core/syntax/walk.ts';
+import { lastBefore } from './occurrence.ts';
 import { keywordItems, stateItems, variableItem, type Completions } from './completion-items.ts';
+import { SourceFile } from '../../project/source-file.ts';
 
 /**
  * Only this many characters before the cursor are matched. No name is longer, and patterns that are anchored at the end
@@ -74,6 +76,12 @@ function nameItems(before: string, project: Project, file: GoalFile, program: Pr
   if (/\b(?:CONFIRM|DIRECT)$/.test(before)) return [];
   if (/\bANSWER$|\bOPERATOR(?:\s*\([^()]*\)\s*,?|\s*EXCEPT)*$/.test(before))
     return stepItems([file, ...project.goalFiles()]);
+  if (/\bCASES$/.test(before)) return [];
+  if (/\bCASES\s+FROM$/.test(before))
+    return project.files.flatMap((path) => {
+      const { kind, name } = SourceFile.inMemory(path, '');
+      return kind === 'table' && !project.plantNames().includes(name) ? { label: name, kind: Kind.File, detail: path } : [];
+    });
   if (/\bUSE$/.test(before)) return project.plantNames().map((label) => ({ label, kind: Kind.Module }));
   if (/\b(?:PROGRAM|SUBROUTINE)$/.test(before))
     return [file, ...project.goalFiles()]
@@ -81,6 +89,8 @@ function nameItems(before: string, project: Project, file: GoalFile, program: Pr
       .filter((other) => other !== program)
       .map((other) => ({ label: other.name, kind: Kind.Function, detail: headingOf(other) }));
   const locals = parameterItems(program, 'local');
+  const [firstCase] = program ? project.runsOf(file.file, program.name) : [];
+  for (const label of Object.keys(firstCase?.case?.values ?? {})) locals.push({ label, kind: Kind.Variable, detail: 'case' });
   walk<Statement>(program?.body, (node) => {
     if (node.kind !== 'declare') return;
     for (const { local } of node.locals) locals.push({ label: local.name, kind: Kind.Variable, detail: node.type });

@@ -14,7 +14,8 @@ import { countOf } from '../../core/words.ts';
 import { isSelected } from '../../goal/check/headers/targets.ts';
 import { quote } from '../../goal/syntax/quote.ts';
 import { commentAbove } from '../../core/syntax/text/comments.ts';
-import { copiesIn, copyKey, occurrenceOf, variableKey, walk, type Occurrence } from './occurrence.ts';
+import { copiesIn, copyKey, occurrenceOf, variableKey, type Occurrence } from './occurrence.ts';
+import { walk } from '../../core/syntax/walk.ts';
 
 /** The hover of a pattern or a role names at most this many of its variables. */
 const NAMES_SHOWN = 20;
@@ -94,6 +95,9 @@ export function occurrencesInProgram(program: Program, file: GoalFile, project: 
             occurrenceOf(local, `local ${id}`, true, [`DECLARE ${node.type.toUpperCase()} (${local.name})${initial}`]),
           );
         });
+      case 'cases':
+        declarations.add(node.local);
+        return found.push(occurrenceOf(node.local, `local ${id}`, true, [quote(file.text, node)]));
       case 'local':
         return (
           declarations.has(node) ||
@@ -130,6 +134,7 @@ export function occurrencesInProgram(program: Program, file: GoalFile, project: 
       case 'arithmetic':
       case 'attach':
       case 'branch':
+      case 'casesFrom':
       case 'chain':
       case 'concurrently':
       case 'countdown':

@@ -5,7 +5,8 @@ import type { Project } from '../../project/project.ts';
 import type { Program, Statement } from '../../goal/syntax/tree.ts';
 import type { System } from '../../model/syntax/tree.ts';
 import { headingOf } from './goal-occurrences.ts';
-import { rangeOf, walk } from './occurrence.ts';
+import { walk } from '../../core/syntax/walk.ts';
+import { rangeOf } from './occurrence.ts';
 import { namesOf } from './names.ts';
 import { signatureOf } from './systems.ts';
 

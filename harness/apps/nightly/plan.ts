@@ -1,6 +1,6 @@
 // Draws up a night's plan from the sources: the tests that must run, and the files that the decision depends on.
 import { TestFile } from '../api/test-file.ts';
-import { fileDirectory, isRunnable } from '../../goal/check/directory.ts';
+import { isRunnable } from '../../goal/check/directory.ts';
 import { isTestPath } from '../../core/location.ts';
 import { countOf } from '../../core/words.ts';
 import { checkProject, unperformedIn } from '../../project/not-run.ts';
@@ -55,7 +55,7 @@ function plannedTestsOf({ project, tests }: TestFile, campaigns: Header[]): Plan
         reason,
       };
     });
-    const own = test.campaign ? fileDirectory(project.goalFile(at.file)!).get(name)! : [];
+    const own = test.campaign ? [project.definition(at.file, name)!] : [];
     return {
       ...test,
       key: testKey(at.file, name),
@@ -65,7 +65,7 @@ function plannedTestsOf({ project, tests }: TestFile, campaigns: Header[]): Plan
       risks,
       isRecording: header?.isRecording ?? false,
       limitsAt: (check) => limitsOf(project, { file: at.file, program: name }, check),
-      programs: project.performedBy(own.slice(0, 1)),
+      programs: project.performedBy(own),
     };
   });
 }

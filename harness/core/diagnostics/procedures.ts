@@ -6,3 +6,4 @@ export * from './procedures/failures.ts';
 export * from './procedures/headers.ts';
 export * from './procedures/selections.ts';
 export * from './procedures/operator.ts';
+export * from './procedures/cases.ts';

@@ -7,7 +7,7 @@ import { nearest } from '../../core/nearest.ts';
 import { memoize } from '../../core/remember.ts';
 import type { GoalFile } from '../syntax/tree.ts';
 import { CallGraph } from './calls.ts';
-import { definitionsIn, fileDirectory, isRunnable, isTest, type Definition } from './directory.ts';
+import { definitionsIn, fileDirectory, findInFile, isRunnable, isTest, type Definition } from './directory.ts';
 import { checkHeader } from './headers/header.ts';
 import { campaignDefinitions, headerOnly, isCampaign, performedFrom } from './headers/performed.ts';
 import { checkUnperformed } from './headers/unperformed.ts';
@@ -16,6 +16,9 @@ import type { CheckedProgram } from './program.ts';
 import { Routines, withoutCaller } from './routines.ts';
 import { CheckSession, type PlantView } from './session.ts';
 import type { ProgramSources } from './sources.ts';
+import { normalName } from '../../core/syntax/text/characters.ts';
+import { casesOf, hasCases } from './cases.ts';
+import { refuseWhole } from './statements/perform.ts';
 
 export type { ProgramSources } from './sources.ts';
 
@@ -40,6 +43,15 @@ export interface TestEntry {
   readonly at: Location;
   /** Its header, or that of a subroutine which it performs, has a `MAY FAIL` or `MAY VARY`. */
   readonly campaign: boolean;
+  /** Present if it is one case of a program with `CASES`. */
+  readonly case?: TestCase;
+}
+
+export interface TestCase {
+  /** The name of the program. */
+  readonly of: string;
+  /** Each value as it is written, by the name of its local or its column. */
+  readonly values: Readonly<Record<string, string>>;
 }
 
 /** Checks one program in order to run it. `file` need not be one of the project's. */
@@ -82,16 +94,28 @@ export function checkAllPrograms(sources: ProgramSources): Diagnostic[] {
   return session.diagnostics();
 }
 
-/** Lists each `PROGRAM` without parameters, in order. They are tests if the file is a `*.test.goal`. */
+/** Lists each `PROGRAM` without parameters, or each of its cases, in order. They are tests if the file is a `*.test.goal`. */
 export function listTests(sources: ProgramSources, file: GoalFile): TestEntry[] {
   const calls = new CallGraph(sources);
   return definitionsIn(file)
     .filter(({ program }) => isRunnable(program))
-    .map((root) => ({
-      name: root.program.name,
-      at: root.program.at,
-      campaign: isCampaign(campaignDefinitions(calls, root)),
-    }));
+    .flatMap((root) => {
+      const { name: of, at } = root.program;
+      const test = { name: of, at, campaign: isCampaign(campaignDefinitions(calls, root)) };
+      const cases = hasCases(root.program) ? casesOf(sources, root).all : [];
+      // A program whose cases have errors is listed itself, so that it fails with them.
+      if (cases.length === 0) return test;
+      return cases.map(({ name, values }) => ({
+        ...test,
+        name,
+        case: { of, values: Object.fromEntries(values.map((value) => [value.name, value.text])) },
+      }));
+    });
+}
+
+/** Gives a program's name as the checker has it, from any letter case and with or without its parentheses. */
+export function programName(typed: string): string {
+  return normalName(typed.replace(/^\s*\((.*)\)\s*$/, '$1'));
 }
 
 const subroutinesWithHeaders = memoize((file: GoalFile) =>
@@ -99,21 +123,24 @@ const subroutinesWithHeaders = memoize((file: GoalFile) =>
 );
 
 function selectProgram(session: CheckSession, file: GoalFile, wanted: string | undefined): Definition | undefined {
-  const name = wanted
-    ?.replace(/^\s*\((.*)\)\s*$/, '$1')
-    .trim()
-    .replace(/\s+/g, ' ')
-    .toUpperCase();
-  const directory = fileDirectory(file);
+  const name = wanted === undefined ? undefined : programName(wanted);
+  const { sources } = session;
   const found =
-    name === undefined ? definitionsIn(file).find(({ program }) => isRunnable(program)) : directory.get(name)?.[0];
+    name === undefined ? definitionsIn(file).find(({ program }) => isRunnable(program)) : findInFile(sources, file, name);
+  if (found && hasCases(found.program)) {
+    refuseWhole(session, found, found.program.at, false);
+    return undefined;
+  }
   if (found?.program.parameters.length === 0) return found;
 
   const top = { file: file.file, line: 1, column: 1 };
   if (found) session.report(problem.runWithParameters(found.program.at, found.program.name));
   else if (hasErrors(file.diagnostics)) return undefined;
   else if (name === undefined) session.report(problem.nothingToRun(top));
-  else session.report(problem.unknownProgram(top, name, 'this file', nearest(name, directory.keys())));
+  else {
+    const names = [...fileDirectory(file).keys(), ...listTests(sources, file).map((test) => test.name)];
+    session.report(problem.unknownProgram(top, name, 'this file', nearest(name, names)));
+  }
   return undefined;
 }
 
@@ -130,7 +157,13 @@ function errorsInTheRest({ sources, visited }: CheckSession, file: GoalFile): Di
 }
 
 /** Tests and programs with no caller are checked by themselves, and the others through their callers. */
-function checkEach(session: CheckSession, definitions: readonly Definition[], requireUse: boolean): void {
+function checkEach(session: CheckSession, written: readonly Definition[], requireUse: boolean): void {
+  const definitions = written.flatMap((definition) => {
+    if (!hasCases(definition.program)) return definition;
+    const { all, diagnostics } = casesOf(session.sources, definition);
+    session.reportAll(diagnostics);
+    return all.map((each) => each.definition());
+  });
   const byPlant = new Map<PlantView, Routines>();
   const routinesFor = ({ program }: Definition, required: boolean) => {
     const plant = choosePlant(session, program, { required });

@@ -4,6 +4,7 @@ import { isTestPath } from '../../core/location.ts';
 import { memoize } from '../../core/remember.ts';
 import type { GoalFile, HeaderStatement, Program } from '../syntax/tree.ts';
 import type { ProgramSources } from './sources.ts';
+import { CASE_MARK, casesOf, hasCases } from './cases.ts';
 
 export interface Definition {
   readonly file: GoalFile;
@@ -23,9 +24,26 @@ export const projectDirectory = memoize((sources: ProgramSources) =>
   byName(sources.goalFiles().flatMap((file) => [...fileDirectory(file).values()].flatMap((same) => same.slice(0, 1)))),
 );
 
-/** Returns the file's own program of that name, or else every program of that name in the project. */
+/** Returns the file's own program of that name, or else every program of that name in the project. It may be a case. */
 export function lookUp(sources: ProgramSources, file: GoalFile, name: string): readonly Definition[] {
-  return fileDirectory(file).get(name)?.slice(0, 1) ?? projectDirectory(sources).get(name) ?? [];
+  const own = findInFile(sources, file, name);
+  return own ? [own] : findIn(sources, projectDirectory(sources), name);
+}
+
+/** Finds a program of one file, or a case of one. */
+export function findInFile(sources: ProgramSources, file: GoalFile, name: string): Definition | undefined {
+  return findIn(sources, fileDirectory(file), name)[0];
+}
+
+function findIn(sources: ProgramSources, directory: Directory, name: string): readonly Definition[] {
+  const written = directory.get(name);
+  if (written) return written;
+  const parts = name.split(CASE_MARK);
+  return parts
+    .slice(1)
+    .flatMap((_, index) => directory.get(parts.slice(0, index + 1).join(CASE_MARK)) ?? [])
+    .filter(({ program }) => hasCases(program))
+    .flatMap((each) => casesOf(sources, each).all.find((one) => one.name === name)?.definition() ?? []);
 }
 
 export function isRunnable({ kind, parameters }: Program): boolean {

@@ -16,6 +16,7 @@ import { checkAction } from './statements/action.ts';
 import { addLocal } from './values/locals.ts';
 import { addParameter, describeArgument } from './values/parameters.ts';
 import type { Reference } from './values/reference.ts';
+import { casesOf, writtenProgram } from './cases.ts';
 
 /** Beyond its first, a program is copied for each set of arguments. Nested PERFORMs could make that exponential. */
 const MAX_ROUTINE_COPIES = 10_000;
@@ -146,8 +147,10 @@ export function withoutCaller({ file, program }: Definition): RoutineRequest {
 }
 
 /** Makes the checks that depend on neither the plant nor the caller. */
-function checkOnce(session: CheckSession, { file, program }: Definition): void {
-  session.visited.add(program);
+function checkOnce(session: CheckSession, { file, program: checked }: Definition): void {
+  const program = writtenProgram(checked);
+  session.visited.add(checked).add(program);
+  if (checked.caseOf) session.reportAll(casesOf(session.sources, { file, program }).diagnostics);
   if (program.broken) session.reportSyntax(file);
   session.reportAll(checkLabels(program));
   checkHiding(session, { file, program });

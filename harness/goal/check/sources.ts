@@ -1,6 +1,7 @@
 // Defines what the GOAL checker reads from a project.
 import type { Diagnostic } from '../../core/diagnostic.ts';
-import type { GoalFile } from '../syntax/tree.ts';
+import type { CaseTable } from '../../formats/table/cases.ts';
+import type { GoalFile, Name } from '../syntax/tree.ts';
 import type { PlantNames } from '../../model/check/variable.ts';
 
 /**
@@ -16,6 +17,8 @@ export interface ProgramSources {
   plant(name: string): { readonly names: PlantNames; readonly diagnostics: readonly Diagnostic[] };
   /** The ids in `requirements.csv`, or undefined if the project has none. */
   requirementIds(): readonly string[] | undefined;
+  /** Reads the table that a `CASES FROM` names, for a program that wants these locals. */
+  caseTable(table: Name, locals: readonly string[]): CaseTable;
   /** Lists the names of the link files in capitals, such as `DRIVE` for `drive.link.json`. */
   linkNames(): readonly string[];
 }

@@ -1,7 +1,7 @@
 // The grammar of header statements.
 import { list, oneOf, optional, present, Rule, sequence, after } from '../../core/syntax/grammar/rules.ts';
-import { count, name, tag, text, variable, variables } from './atoms.ts';
-import { formula } from './formulas.ts';
+import { count, local, name, tag, text, variable, variables } from './atoms.ts';
+import { formula, value } from './formulas.ts';
 import { mayFail } from './may-fail.ts';
 import { acceptedStep, operatorHeader } from './operator.ts';
 import type { ExpectedVerdict, HeaderBody, Name, Variable } from './tree.ts';
@@ -20,6 +20,8 @@ export const header = new Rule<HeaderBody>('a statement')
   .or(['TIME', 'LIMIT', formula], ([, , time]) => ({ kind: 'timeLimit', time }))
   .or(['AFTERMATH', formula], ([, time]) => ({ kind: 'aftermath', time }))
   .or(['NOISE', 'SEED', count], ([, , count]) => ({ kind: 'noiseSeed', count }))
+  .or(['CASES', local, '=', list(value, ',')], ([, local, , values]) => ({ kind: 'cases', local, values }))
+  .or(['CASES', 'FROM', name], ([, , table]) => ({ kind: 'casesFrom', table }))
   .or(['EXPECT', list(verdict, 'OR'), optional(text)], ([, verdicts, reason]) => {
     return { kind: 'expect', verdicts, ...present('reason', reason) };
   })

@@ -12,6 +12,7 @@ const USAGE: Readonly<Record<string, string>> = {
   ATTACH: 'ATTACH (CONTROLLER);',
   BEGIN: 'BEGIN SEQUENCE;` or `BEGIN PROGRAM (NAME) [REVISION word] [WITH <V>, (X), ...];',
   CLOSE: 'CLOSE <V>, ... [FOR time];',
+  CASES: 'CASES (NAME) = value, ...;` or `CASES FROM (TABLE);',
   CONCURRENTLY: 'CONCURRENTLY action;',
   CONFIRM: 'CONFIRM (NAME) TEXT(question) THAT condition WITHIN time [ELSE action];',
   CYCLE: 'CYCLE 5 MSEC;',

@@ -31,6 +31,8 @@ export interface Program extends Name {
   readonly body: readonly Statement[];
   /** A syntax error is in it, or between the programs of its file: it must never run, and may have lost declarations. */
   readonly broken: boolean;
+  /** Present if the checker made it from a program with `CASES`, to stand for one of them. */
+  readonly caseOf?: Program;
 }
 
 /** `at` is the start of the span, and underlines as much of it as is on that line. */
@@ -297,6 +299,8 @@ export type HeaderBody =
   | { readonly kind: 'mayVary'; readonly targets: readonly Variable[]; readonly low: Formula; readonly high: Formula }
   /** Counts are whole numbers, and may be 0. */
   | { readonly kind: 'tolerate'; readonly count: number; readonly withoutScrub: boolean }
+  | { readonly kind: 'cases'; readonly local: Local; readonly values: readonly Value[] }
+  | { readonly kind: 'casesFrom'; readonly table: Name }
   | { readonly kind: 'runs' | 'noiseSeed'; readonly count: number }
   | { readonly kind: 'operatorTakes'; readonly time: Range }
   | { readonly kind: 'operatorScripted' }

@@ -39,6 +39,7 @@ export function sourcesOf(files, { plants = [PAD], requirements = undefined, lin
     plant: (wanted) => ({ names: plants.find(({ name }) => name === wanted), diagnostics: plantDiagnostics }),
     requirementIds: () => requirements,
     linkNames: () => links,
+    caseTable: () => ({ rows: [], unused: [], diagnostics: [] }),
   };
 }
 

@@ -3,6 +3,8 @@ import { Option, type Command } from 'commander';
 import { Budget } from '../../../campaign/budget.ts';
 import { DEFAULT_SEED, type Progress } from '../../../campaign/campaign.ts';
 import { planStoreOf } from '../../../campaign/plan/store.ts';
+import type { Diagnostic } from '../../../core/diagnostic.ts';
+import { countOf } from '../../../core/words.ts';
 import { planTooLarge } from '../../../core/diagnostics/campaigns.ts';
 import { describePlan, PlanPace } from '../../../report/terminal/plan.ts';
 import { isPlanComplete, type CampaignResult, type Strategy } from '../../../campaign/result.ts';
@@ -21,8 +23,9 @@ import {
 import { printable } from '../../../report/terminal/colors.ts';
 import { formatNumber } from '../../../analysis/wording.ts';
 import { numberBetween } from '../arguments.ts';
+import { chosenCases, defineCaseOption, printReports, refuseFilesOfMany, type CaseOptions, type Report } from '../cases.ts';
 import { EXIT, type Context } from '../context.ts';
-import { diagnosticsAsJson, diagnosticsAsText, refuse } from '../diagnostics.ts';
+import { refuse } from '../diagnostics.ts';
 import { interruptibly } from '../interruption.ts';
 import { openFile } from '../open.ts';
 import { ProgressBar } from '../progress.ts';
@@ -30,8 +33,7 @@ import { defineReviewOptions, ReviewFiles, type ReviewOptions } from '../review-
 import { saveReplays, type SavedReplays } from '../save-replays.ts';
 import { defineRunnerOptions, openRunner, type RunnerOptions } from '../runner-options.ts';
 
-interface Options extends RunnerOptions, ReviewOptions {
-  readonly program?: string;
+interface Options extends RunnerOptions, ReviewOptions, CaseOptions {
   readonly runs?: number;
   readonly time?: number;
   readonly seed: number;
@@ -63,50 +65,68 @@ export function define(command: Command, context: Context): void {
     .option('--no-checkpoints', 'start every run from cycle 0')
     .option('--no-pruning', 'give every cell of the plan a run of its own')
     .action((file: string, options: Options) => campaign(context, file, options));
+  defineCaseOption(command);
   defineReviewOptions(command);
   defineRunnerOptions(command);
 }
 
 async function campaign(context: Context, given: string, options: Options): Promise<void> {
-  const started = performance.now();
+  let started = performance.now();
   const { project, file } = openFile(context, given);
-  const name = options.program ?? project.programs(file).find((program) => program.campaign)?.name;
-  const { program: prepared, diagnostics: found } = project.prepare({ file, program: name, wholeFile: true });
-  if (!prepared) return refuse(context, project, found);
-  if (!prepared.checked.header.campaign)
-    throw new UsageError(
-      `${prepared.checked.name} is not a campaign: its header has no MAY FAIL and no MAY VARY.`,
-      'Say what may fail, as in MAY FAIL <LEVEL> TO 0 THRU 100; or run it with `goal run`.',
-    );
+  const first = project.programs(file).find((program) => program.campaign);
+  const program = options.program ?? first?.case?.of ?? first?.name;
+  const cases = chosenCases(project, file, { ...options, program });
+  refuseFilesOfMany(cases, { '--fmea': options.fmea, '--fault-tree': options.faultTree });
+  const subjects: { prepared: Prepared; found: readonly Diagnostic[] }[] = [];
+  for (const name of cases.length > 0 ? cases.map((each) => each.name) : [program]) {
+    const { program: prepared, diagnostics: found } = project.prepare({ file, program: name, wholeFile: subjects.length === 0 });
+    if (!prepared) return refuse(context, project, found);
+    if (!prepared.checked.header.campaign)
+      throw new UsageError(
+        `${prepared.checked.name} is not a campaign: its header has no MAY FAIL and no MAY VARY.`,
+        'Say what may fail, as in MAY FAIL <LEVEL> TO 0 THRU 100; or run it with `goal run`.',
+      );
+    subjects.push({ prepared, found });
+  }
 
   const reviewFiles = await ReviewFiles.open(context, project, options);
-  const ready = performance.now();
-  const result = await runWithProgress(context, project, prepared, options);
-  const wall = { load: (ready - started) / 1000, run: (performance.now() - ready) / 1000 };
-  const diagnostics = [...found, ...result.diagnostics];
-  const toSave = result.findings.filter(({ accepted, replayed }) => options.save && accepted === null && replayed);
-  const saving = saveReplays(project, file, toSave);
-  const { review, text: reviewText, notWritten } = await reviewFiles.write(result, options.full ?? false);
-  if (context.options.json) {
+  const reports: Report[] = [];
+  let isInvalid = false;
+  for (const { prepared, found } of subjects) {
+    const ready = performance.now();
+    const result = await runWithProgress(context, project, prepared, options);
+    const wall = { load: (ready - started) / 1000, run: (performance.now() - ready) / 1000 };
+    const toSave = result.findings.filter(({ accepted, replayed }) => options.save && accepted === null && replayed);
+    const saving = saveReplays(project, file, toSave);
+    const { review, text: reviewText, notWritten } = await reviewFiles.write(result, options.full ?? false);
     const findings = result.findings.map((finding) => ({ ...finding, saved: saving.files.get(finding) }));
-    context.printJson({
-      ...result,
-      findings,
-      notSaved: saving.problem,
-      review,
-      notWritten,
-      wall,
-      diagnostics: diagnosticsAsJson(diagnostics),
+    const paragraphs = context.options.json ? [] : paragraphsOf(context, result, saving, options, wall.run);
+    reports.push({
+      ...rowOf(result),
+      diagnostics: [...found, ...result.diagnostics],
+      paragraphs: paragraphs.toSpliced(-1, 0, reviewText),
+      // What was covered is left to a run of that case alone.
+      failure: paragraphs.slice(1),
+      json: { ...result, diagnostics: undefined, findings, notSaved: saving.problem, review, notWritten, wall },
     });
-  } else {
-    context.print(
-      diagnosticsAsText(context, project, diagnostics),
-      ...paragraphsOf(context, result, saving, options, wall.run).toSpliced(-1, 0, reviewText),
-    );
+    isInvalid ||= Boolean(notWritten) || result.diagnostics.some(({ code }) => code === planTooLarge.code);
+    if (result.incomplete?.cause === 'interrupted') break;
+    started = performance.now();
   }
-  const isRefused = result.diagnostics.some(({ code }) => code === planTooLarge.code);
-  context.status = result.passed ? EXIT.passed : isRefused ? EXIT.invalid : EXIT.failed;
-  if (notWritten) context.status = EXIT.invalid;
+  printReports(context, project, cases, reports);
+  if (isInvalid) context.status = EXIT.invalid;
+}
+
+/** Sums a campaign up for the table of cases. Its margins are the least of each `ALWAYS` in any run. */
+function rowOf({ passed, incomplete, findings, runs, coverage }: CampaignResult): Pick<Report, 'passed' | 'result' | 'margins'> {
+  const open = findings.filter(({ accepted }) => accepted === null).length;
+  return {
+    passed,
+    result: `${incomplete ? 'incomplete' : countOf(open, 'finding')} in ${countOf(runs, 'run')}`,
+    margins: coverage.margins.map(({ at, text, least }) => {
+      return { at, test: text, tags: [], of: 'value', margin: least, unit: null, share: least };
+    }),
+  };
 }
 
 async function runWithProgress(

@@ -153,8 +153,8 @@ function describeModes(plant: string, variable: Variable): Listing['items'] {
 function listTests(project: Project): Listing {
   return {
     headings: ['TEST', 'KIND', 'PLACE'],
-    items: project.tests().map(({ name, campaign, at }) => ({
-      json: { name, campaign, location: place(at) },
+    items: project.tests().map(({ name, campaign, at, case: own }) => ({
+      json: { name, campaign, case: own, location: place(at) },
       cells: [name, campaign ? 'campaign' : 'test', describeLocation(at)],
     })),
     diagnostics: project.files.filter(isTestPath).flatMap((file) => project.goalFile(file)?.diagnostics ?? []),

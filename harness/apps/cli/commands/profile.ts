@@ -17,9 +17,11 @@ import { type Context, EXIT } from '../context.ts';
 import { refuse } from '../diagnostics.ts';
 import { openFile } from '../open.ts';
 import { writeWhole } from '../output-file.ts';
+import { chosenProgram, defineCaseOption } from '../cases.ts';
 
 interface Options {
   readonly program?: string;
+  readonly case?: readonly string[];
   readonly seconds: number;
   readonly top: number;
   readonly save?: string;
@@ -29,7 +31,7 @@ interface Options {
 }
 
 export function define(command: Command, context: Context): void {
-  command
+  defineCaseOption(command)
     .argument('<file>', 'a GOAL file')
     .option('--program <name>', "which program (default: the file's first without parameters)")
     .option('--seconds <seconds>', 'how long to measure', numberBetween(0.01, 3600), 3)
@@ -60,7 +62,7 @@ function sourceLines(project: Project): (at: Location) => string {
 async function profile(context: Context, given: string, options: Options): Promise<void> {
   const before = options.compare === undefined ? undefined : readProfile(context, options.compare);
   const { project, file } = openFile(context, given);
-  const { program, diagnostics } = project.prepare({ file, program: options.program, wholeFile: true });
+  const { program, diagnostics } = project.prepare({ file, program: chosenProgram(project, file, options), wholeFile: true });
   const plant = program?.plant.checked();
   if (!program || !plant) return refuse(context, project, diagnostics);
   if (program.checked.header.links.length > 0)

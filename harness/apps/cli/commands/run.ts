@@ -1,9 +1,11 @@
 // `goal run` runs one program against its plant, and prints its timeline and verdict.
 import { Option, type Command } from 'commander';
 import { compareRuns, DEFAULT_TOLERANCE, type Convergence } from '../../../analysis/convergence/convergence.ts';
+import type { Diagnostic } from '../../../core/diagnostic.ts';
 import { countOf } from '../../../core/words.ts';
 import type { Outcome, RunEvent } from '../../../executive/record.ts';
 import type { Prepared } from '../../../project/prepared.ts';
+import type { Project } from '../../../project/project.ts';
 import { runProgram } from '../../../run/run.ts';
 import { runSampled } from '../../../analysis/convergence/sampled-run.ts';
 import { formatLockstep } from '../../../report/terminal/lockstep.ts';
@@ -11,17 +13,25 @@ import { formatConvergence } from '../../../report/terminal/convergence.ts';
 import { Timeline } from '../../../report/terminal/timeline.ts';
 import { formatFailure, formatVerdict } from '../../../report/terminal/verdict.ts';
 import { numberBetween } from '../arguments.ts';
-import { EXIT, type Context } from '../context.ts';
-import { diagnosticsAsJson, diagnosticsAsText, refuse } from '../diagnostics.ts';
+import { chosenCases, defineCaseOption, printReports, refuseFilesOfMany, type CaseOptions, type Report } from '../cases.ts';
+import type { Context } from '../context.ts';
+import { refuse } from '../diagnostics.ts';
 import { openFile } from '../open.ts';
 import { defineEvidenceOptions, RunEvidence, type EvidenceOptions } from '../run-evidence.ts';
 
-interface Options extends EvidenceOptions {
-  readonly program?: string;
+interface Options extends EvidenceOptions, CaseOptions {
   readonly timeout?: number;
   readonly converge?: boolean;
   readonly refinement: number;
   readonly tolerance?: number;
+}
+
+/** A program or a case that is ready to run. */
+interface Subject {
+  readonly project: Project;
+  readonly program: Prepared;
+  readonly refined: Prepared | undefined;
+  readonly found: readonly Diagnostic[];
 }
 
 export function define(command: Command, context: Context): void {
@@ -42,18 +52,47 @@ export function define(command: Command, context: Context): void {
       ),
     )
     .action((file: string, options: Options) => run(context, file, options));
+  defineCaseOption(command);
   defineEvidenceOptions(command);
 }
 
 async function run(context: Context, given: string, options: Options): Promise<void> {
-  const started = performance.now();
+  let started = performance.now();
   const { project, file } = openFile(context, given);
-  const target = { file, program: options.program, wholeFile: true };
-  const { program, diagnostics: found } = project.prepare(target);
-  if (!program) return refuse(context, project, found);
-  const refined = options.converge ? project.prepare(target, { refinement: options.refinement }) : undefined;
-  if (refined && !refined.program) return refuse(context, project, refined.diagnostics);
+  const cases = chosenCases(project, file, options);
+  refuseFilesOfMany(cases, { '--trace': options.trace, '--plot': options.plot, '--timeline': options.timeline, '--as-run': options.asRun });
+  // Every case is checked before any is run.
+  const subjects: Subject[] = [];
+  for (const name of cases.length > 0 ? cases.map((each) => each.name) : [options.program]) {
+    const target = { file, program: name, wholeFile: subjects.length === 0 };
+    const { program, diagnostics } = project.prepare(target);
+    if (!program) return refuse(context, project, diagnostics);
+    const refined = options.converge ? project.prepare(target, { refinement: options.refinement }) : undefined;
+    if (refined && !refined.program) return refuse(context, project, refined.diagnostics);
+    subjects.push({ project, program, refined: refined?.program, found: diagnostics });
+  }
 
+  const reports: Report[] = [];
+  for (const subject of subjects) {
+    reports.push(await runOne(context, subject, { ...options, hasMargins: cases.length > 1 }, started));
+    started = performance.now();
+  }
+  const notes = notesOn(subjects[0]!, options).map((note) => context.colors.dim(note));
+  printReports(context, project, cases, reports, notes);
+}
+
+/** Says what was not run. */
+function notesOn({ project, program: { checked } }: Subject, options: Options): string[] {
+  const programs = new Set(project.programs(checked.at.file).map((test) => test.case?.of ?? test.name));
+  const others = options.program === undefined ? programs.size - 1 : 0;
+  return [
+    ...(others > 0 ? [`The file has ${countOf(others, 'more program')}, not run here: pick one with --program.`] : []),
+    ...(checked.header.campaign ? ['This is a campaign, and only its fault-free run was made.'] : []),
+  ];
+}
+
+async function runOne(context: Context, subject: Subject, options: Options, started: number): Promise<Report> {
+  const { project, program, refined, found } = subject;
   const timeline = context.options.json ? undefined : new Timeline();
   const evidence = new RunEvidence(context, project, program, options);
   const onEvent = (event: RunEvent) => {
@@ -78,36 +117,34 @@ async function run(context: Context, given: string, options: Options): Promise<v
 
   const causes = await evidence.finish(outcome);
   const { lockstep } = outcome;
-  const convergence = refined?.program && (await converge(program, refined.program, options));
+  const convergence = refined && (await converge(program, refined, options));
   const holds = !convergence || (options.tolerance === undefined ? !convergence.verdictMoved : convergence.converged);
   const passed = outcome.passed && holds;
-  const diagnostics = [...found, ...outcome.warnings];
-  if (timeline) {
-    const { colors } = context;
-    const others = options.program === undefined ? project.programs(file).length - 1 : 0;
-    context.print(
-      diagnosticsAsText(context, project, diagnostics),
-      timeline.format(colors),
-      !outcome.passed && formatFailure(outcome, causes, (path) => project.source(path), colors),
-      convergence && formatConvergence(convergence, program.names, options.refinement, colors),
-      lockstep && formatLockstep(lockstep),
-      others > 0 &&
-        colors.dim(`The file has ${countOf(others, 'more program')}, not run here: pick one with --program.`),
-      program.checked.header.campaign && colors.dim('This is a campaign, and only its fault-free run was made.'),
-      formatVerdict(outcome, passed, wall.run, colors),
-    );
-  } else {
-    context.printJson({
+  const { colors } = context;
+  const failure = timeline
+    ? [
+        !outcome.passed && formatFailure(outcome, causes, (path) => project.source(path), colors),
+        convergence && formatConvergence(convergence, program.names, options.refinement, colors),
+      ]
+    : [];
+  return {
+    passed,
+    result: outcome.verdict,
+    margins: evidence.margins,
+    diagnostics: [...found, ...outcome.warnings],
+    failure,
+    paragraphs: timeline
+      ? [timeline.format(colors), ...failure, lockstep && formatLockstep(lockstep), formatVerdict(outcome, passed, wall.run, colors)]
+      : [],
+    json: {
       ...outcomeAsJson(outcome),
       passed,
       values,
       wall,
       lockstep,
-      diagnostics: diagnosticsAsJson(diagnostics),
       convergence: convergence && { refinement: options.refinement, ...convergence },
-    });
-  }
-  context.status = passed ? EXIT.passed : EXIT.failed;
+    },
+  };
 }
 
 function millisecondsOf({ timeout = Infinity }: Options): number {

@@ -18,6 +18,7 @@ import {
   type ServedWireOptions,
   type WirePorts,
 } from '../wire-options.ts';
+import { chosenProgram, defineCaseOption } from '../cases.ts';
 
 interface Options extends ServedWireOptions {
   readonly host: string;
@@ -25,6 +26,7 @@ interface Options extends ServedWireOptions {
   readonly webPort: number;
   readonly load?: string;
   readonly program?: string;
+  readonly case?: readonly string[];
   readonly plant?: string;
   readonly allowHost?: readonly string[];
   readonly maxConnections: number;
@@ -35,7 +37,7 @@ const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 export function define(command: Command, context: Context): void {
   const port = numberBetween(0, 65535, 'whole number');
-  command
+  defineCaseOption(command)
     .option('--host <address>', 'where to listen', '127.0.0.1')
     .option('--port <n>', "the SimAPI's port; 0 picks a free one", port, DEFAULT_PORT)
     .option('--web-port <n>', "the console's port; 0 picks a free one", port, DEFAULT_WEB_PORT)
@@ -75,8 +77,13 @@ async function run(context: Context, options: Options): Promise<void> {
   }
 }
 
-function targetOf(context: Context, { load, program, plant }: Options): LoadTarget | undefined {
-  if (load !== undefined) return { file: openFile(context, load).file, program };
+function targetOf(context: Context, options: Options): LoadTarget | undefined {
+  const { load, program, plant } = options;
+  if (load !== undefined) {
+    const { project, file } = openFile(context, load);
+    return { file, program: chosenProgram(project, file, options) };
+  }
+  if (options.case) throw new UsageError('--case has no file to choose from.', 'Add --load FILE.');
   if (program !== undefined) throw new UsageError('--program has no file to choose from.', 'Add --load FILE.');
   return plant === undefined ? undefined : { plant };
 }

@@ -6,6 +6,7 @@ import type { GoalFile, Program, Statement } from '../../../goal/syntax/tree.ts'
 import { SimApiError, type Scenario } from '../protocol.ts';
 import { readGoalCommand, type GoalCommand } from './commands.ts';
 import type { Session } from './session.ts';
+import { hasCases } from '../../../goal/check/cases.ts';
 
 export interface Injection {
   readonly scenario: Scenario;
@@ -18,7 +19,7 @@ export function findInjections({ project, program: loaded, simulation }: Session
   return files.flatMap((file) =>
     file.programs.flatMap((test) => {
       const procedure = test.body.findLast((statement) => statement.kind === 'perform')?.program.name;
-      const isTest = test.kind === 'program' && test.parameters.length === 0 && !test.broken;
+      const isTest = test.kind === 'program' && test.parameters.length === 0 && !test.broken && !hasCases(test);
       if (!isTest || procedure === undefined || !running.has(procedure) || running.has(test.name)) return [];
       const statements = test.body.filter(injects).map((statement) => inGoal(file, statement));
       if (statements.length === 0) return [];

@@ -4,6 +4,7 @@ import type { Program } from '../../syntax/tree.ts';
 import { definitionsIn, isRunnable, type Definition } from '../directory.ts';
 import type { CheckSession } from '../session.ts';
 import { campaignDefinitions, isCampaign } from './performed.ts';
+import { writtenProgram } from '../cases.ts';
 
 const KEYWORDS = {
   mayFail: 'MAY FAIL',
@@ -21,7 +22,7 @@ export function checkUnperformed(session: CheckSession, definitions: readonly De
     if (program.broken) continue;
     for (const { kind, at } of program.header) {
       const keyword = Object.entries(KEYWORDS).find(([key]) => key === kind)?.[1];
-      if (keyword && !(performed ??= performedByCampaigns(session)).has(program))
+      if (keyword && !(performed ??= performedByCampaigns(session)).has(writtenProgram(program)))
         session.report(failuresNotPerformed(at, keyword, program.name));
     }
   }
@@ -33,5 +34,5 @@ function performedByCampaigns({ sources, calls }: CheckSession): Set<Program> {
     .flatMap(definitionsIn)
     .filter(({ program }) => isRunnable(program));
   const campaigns = roots.map((root) => campaignDefinitions(calls, root)).filter(isCampaign);
-  return new Set(campaigns.flat().map(({ program }) => program));
+  return new Set(campaigns.flat().map(({ program }) => writtenProgram(program)));
 }

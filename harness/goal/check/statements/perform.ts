@@ -1,6 +1,6 @@
 // Checks `PERFORM` with its arguments, and `RELEASE PROGRAM`.
 import * as problem from '../../../core/diagnostics/procedures.ts';
-import { describeLocation } from '../../../core/location.ts';
+import { describeLocation, type Location } from '../../../core/location.ts';
 import { ON_OFF } from '../../../core/words.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
@@ -13,6 +13,8 @@ import { checkValue } from '../values/formula.ts';
 import { checkState } from '../values/state.ts';
 import type { States } from '../values/slot.ts';
 import { resolveVariable } from '../values/variables.ts';
+import { casesOf, hasCases } from '../cases.ts';
+import type { CheckSession } from '../session.ts';
 
 const MAX_PLACES_SHOWN = 5;
 
@@ -45,6 +47,13 @@ export function checkReleaseProgram(scope: Scope, { program }: tree.StatementOf<
   return { kind: 'releaseProgram', program: program.name };
 }
 
+/** Reports a program with `CASES` where one run is wanted. To pick a case for the caller would leave the rest untested. */
+export function refuseWhole(session: CheckSession, whole: Definition, at: Location, isPerformed: boolean): void {
+  const { all, diagnostics } = casesOf(session.sources, whole);
+  if (all[0]) session.report(problem.needsCase(at, whole.program.name, all.length, all[0].name, isPerformed));
+  else session.reportAll(diagnostics);
+}
+
 function findCallee(scope: Scope, node: tree.StatementOf<'perform'>): Definition | undefined {
   const { name, at } = node.program;
   const found = findPrograms(scope, node.program);
@@ -53,6 +62,10 @@ function findCallee(scope: Scope, node: tree.StatementOf<'perform'>): Definition
   if (found.length > 1) {
     const places = found.slice(0, MAX_PLACES_SHOWN).map(({ program }) => describeLocation(program.at));
     return report(scope, problem.ambiguousProgram(at, name, places.join(', ')));
+  }
+  if (hasCases(callee.program)) {
+    refuseWhole(scope.session, callee, at, true);
+    return undefined;
   }
   const recursion = scope.session.calls.recursive.get(node);
   if (recursion) return report(scope, recursion);

@@ -1,6 +1,7 @@
 // Renders the readiness page from its sections.
 import { element } from '../../markup.ts';
 import type { Readiness } from '../../../analysis/readiness/readiness.ts';
+import { cases } from './cases.ts';
 import { faultMaps } from './fault-map.ts';
 import { findings } from './findings.ts';
 import { margins } from './margins.ts';
@@ -45,6 +46,7 @@ export function formatPage(readiness: Readiness): string {
           warnings,
           aftermaths,
           margins,
+          cases,
           findings,
           faultMaps,
           unplannedModes,
