@@ -49,7 +49,9 @@ export function tableOfCases(results: readonly CaseResult[]): CaseTable {
     // A margin that is the same in every case says nothing about the cases.
     .sort((a, b) => Number(b.varies) - Number(a.varies) || a.least.share - b.least.share)
     .slice(0, MAX_CHECKS)
-    .sort(({ least: a }, { least: b }) => (a.at.file === b.at.file ? a.at.line - b.at.line : a.at.file < b.at.file ? -1 : 1));
+    .sort(({ least: a }, { least: b }) =>
+      a.at.file === b.at.file ? a.at.line - b.at.line : a.at.file < b.at.file ? -1 : 1,
+    );
   const names = [...new Set(results.flatMap((each) => Object.keys(each.case.values)))];
   return {
     program: results[0]!.case.of,

@@ -28,7 +28,17 @@ export function readCaseTable(tables: readonly SourceFile[], { name, at }: Name,
   const unread = (diagnostics: readonly Diagnostic[]) => ({ rows: [], unused: [], diagnostics });
   const beside = tables.filter((file) => file.name === name && posix.dirname(file.path) === posix.dirname(at.file));
   const { table, problems } = onlyTable(beside.length > 0 ? beside : tables, name, 'a table of cases');
-  if (!table) return unread([unknownCaseTable(at, name, nearest(name, tables.map((file) => file.name)))]);
+  if (!table)
+    return unread([
+      unknownCaseTable(
+        at,
+        name,
+        nearest(
+          name,
+          tables.map((file) => file.name),
+        ),
+      ),
+    ]);
   if (problems.length > 0) return unread(problems);
   const { path: file, content } = table;
   if (!(content instanceof Uint8Array)) return unread([content]);
@@ -54,7 +64,9 @@ export function pickCases(tests: readonly TestEntry[], wanted: readonly string[]
     const example = `${names[0]}=${valuesOf(names[0]!)[0]}`;
     throw new UsageError(`${typed} names no value of the cases.`, `They have ${names.join(', ')}: write "${example}".`);
   });
-  const kept = tests.filter((test) => picks.every(({ name }) => picks.some((pick) => pick.name === name && pick.fits(test))));
+  const kept = tests.filter((test) =>
+    picks.every(({ name }) => picks.some((pick) => pick.name === name && pick.fits(test))),
+  );
   const missed = picks.find(({ fits }) => !tests.some(fits)) ?? picks.find(({ fits }) => !kept.some(fits));
   if (!missed) return kept;
   const values = valuesOf(missed.name);
@@ -66,7 +78,9 @@ export function pickCases(tests: readonly TestEntry[], wanted: readonly string[]
 
 /** `3s`, `3000 MSEC` and a bare `3` are all the same as `3 SEC`. */
 function isSame(typed: string, written = ''): boolean {
-  const [one, other] = [typed, written].map((text) => /^\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:E[-+]?\d+)?)\s*(\S*)\s*$/i.exec(text));
+  const [one, other] = [typed, written].map((text) =>
+    /^\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:E[-+]?\d+)?)\s*(\S*)\s*$/i.exec(text),
+  );
   if (normalName(typed).replaceAll(' ', '') === normalName(written).replaceAll(' ', '')) return true;
   if (!one || !other || (one[2] && !other[2])) return false;
   const conversion = one[2] ? conversionBetween(unitOf(one[2]), unitOf(other[2]!)) : { factor: 1, shift: 0 };

@@ -40,7 +40,9 @@ test.each([
   'docs/safety-review.md',
 ])('%s shows what its commands print', async (page) => {
   const path = join(PACKAGE_FOLDER, page);
-  const folder = folderOf(page === 'docs/fmus.md' ? { 'Tank.fmu': tankFmu() } : page === 'docs/stand.md' ? INSTALLED : {});
+  const folder = folderOf(
+    page === 'docs/fmus.md' ? { 'Tank.fmu': tankFmu() } : page === 'docs/stand.md' ? INSTALLED : {},
+  );
   let followed = '';
   for (const { text: part, info, body } of partsOf(readFileSync(path, 'utf8'))) {
     saveBlock(folder, { info, body });

@@ -11,7 +11,12 @@ export function casesOf(tests: readonly JudgedTest[], plan: Plan): CasesRow[] {
   return Array.from(groupBy(planned, (test) => JSON.stringify([test.at.file, test.case.of])).values(), (cases) => {
     const results = cases.map((test) => {
       const { row, summary } = judged.get(test.key)!;
-      return { case: test.case, passed: row.status === 'passed', result: row.verdict ?? row.status, margins: summary?.margins ?? [] };
+      return {
+        case: test.case,
+        passed: row.status === 'passed',
+        result: row.verdict ?? row.status,
+        margins: summary?.margins ?? [],
+      };
     });
     return { ...tableOfCases(results), at: placeOf(cases[0]!.at), campaign: cases[0]!.campaign };
   });

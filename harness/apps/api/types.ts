@@ -62,7 +62,10 @@ export interface FailureSpace<Plant extends Values<Plant> = AnyPlant> {
    * Runs the campaign's program under a scenario. The result has `passed` if the campaign would not count it as a
    * finding.
    */
-  run(scenario: Pick<Scenario, 'statements'>, settings?: Omit<RunSettings, 'program' | 'case'>): Promise<RunResult<Plant>>;
+  run(
+    scenario: Pick<Scenario, 'statements'>,
+    settings?: Omit<RunSettings, 'program' | 'case'>,
+  ): Promise<RunResult<Plant>>;
 }
 
 export interface RunResult<Plant extends Values<Plant> = AnyPlant> {

@@ -31,7 +31,11 @@ export interface Report extends Omit<CaseResult, 'case'> {
 
 export function defineCaseOption(command: Command): Command {
   const collect = (text: string, earlier: readonly string[] = []) => [...earlier, text];
-  return command.option('--case <name=value>', 'only the CASES with this value, as in BURN=3s; may be repeated', collect);
+  return command.option(
+    '--case <name=value>',
+    'only the CASES with this value, as in BURN=3s; may be repeated',
+    collect,
+  );
 }
 
 /** Lists the cases that the options pick, or the program itself. It is empty if the checker has to explain the name. */
@@ -53,7 +57,10 @@ export function refuseFilesOfMany(cases: readonly TestEntry[], files: Readonly<R
   const option = Object.keys(files).find((key) => files[key] !== undefined);
   if (!option || cases.length < 2) return;
   const picks = Object.entries(cases[0]!.case!.values).map(([name, value]) => `--case "${name}=${value}"`);
-  throw new UsageError(`${option} writes one file, and there are ${cases.length} cases.`, `Pick one, as with ${picks.join(' ')}.`);
+  throw new UsageError(
+    `${option} writes one file, and there are ${cases.length} cases.`,
+    `Pick one, as with ${picks.join(' ')}.`,
+  );
 }
 
 /** Prints the reports, one for each case in order, and sets the exit status. A case with no report was not run. The notes stand before the verdict. */
@@ -65,13 +72,15 @@ export function printReports(
   notes: readonly string[] = [],
 ): void {
   const { colors } = context;
-  const diagnostics = cases.length > 1 ? tidyDiagnostics(reports.flatMap((each) => each.diagnostics)) : reports[0]!.diagnostics;
+  const diagnostics =
+    cases.length > 1 ? tidyDiagnostics(reports.flatMap((each) => each.diagnostics)) : reports[0]!.diagnostics;
   const passed = reports.length >= cases.length && reports.every((each) => each.passed);
   context.status = passed ? EXIT.passed : EXIT.failed;
   const [first] = cases;
   if (!first?.case || cases.length === 1) {
     const { json, paragraphs } = reports[0]!;
-    if (context.options.json) return context.printJson({ ...json, case: first?.case, diagnostics: diagnosticsAsJson(diagnostics) });
+    if (context.options.json)
+      return context.printJson({ ...json, case: first?.case, diagnostics: diagnosticsAsJson(diagnostics) });
     return context.print(diagnosticsAsText(context, project, diagnostics), ...paragraphs.toSpliced(-1, 0, ...notes));
   }
 
@@ -81,9 +90,18 @@ export function printReports(
   if (context.options.json) {
     const each = reports.map(({ json }, index) => ({ ...json, case: cases[index]!.case }));
     const shown = reports.find((report) => !report.passed) ?? reports[0]!;
-    return context.printJson({ ...shown.json, passed, cases: each, total, table, diagnostics: diagnosticsAsJson(diagnostics) });
+    return context.printJson({
+      ...shown.json,
+      passed,
+      cases: each,
+      total,
+      table,
+      diagnostics: diagnosticsAsJson(diagnostics),
+    });
   }
-  const failures = reports.flatMap(({ passed, failure }, index) => (passed ? [] : [[colors.bold(printable(cases[index]!.name)), ...failure]]));
+  const failures = reports.flatMap(({ passed, failure }, index) =>
+    passed ? [] : [[colors.bold(printable(cases[index]!.name)), ...failure]],
+  );
   context.print(
     diagnosticsAsText(context, project, diagnostics),
     ...failures.slice(0, FAILURES_SHOWN).flat(),

@@ -80,7 +80,9 @@ function nameItems(before: string, project: Project, file: GoalFile, program: Pr
   if (/\bCASES\s+FROM$/.test(before))
     return project.files.flatMap((path) => {
       const { kind, name } = SourceFile.inMemory(path, '');
-      return kind === 'table' && !project.plantNames().includes(name) ? { label: name, kind: Kind.File, detail: path } : [];
+      return kind === 'table' && !project.plantNames().includes(name)
+        ? { label: name, kind: Kind.File, detail: path }
+        : [];
     });
   if (/\bUSE$/.test(before)) return project.plantNames().map((label) => ({ label, kind: Kind.Module }));
   if (/\b(?:PROGRAM|SUBROUTINE)$/.test(before))
@@ -90,7 +92,8 @@ function nameItems(before: string, project: Project, file: GoalFile, program: Pr
       .map((other) => ({ label: other.name, kind: Kind.Function, detail: headingOf(other) }));
   const locals = parameterItems(program, 'local');
   const [firstCase] = program ? project.runsOf(file.file, program.name) : [];
-  for (const label of Object.keys(firstCase?.case?.values ?? {})) locals.push({ label, kind: Kind.Variable, detail: 'case' });
+  for (const label of Object.keys(firstCase?.case?.values ?? {}))
+    locals.push({ label, kind: Kind.Variable, detail: 'case' });
   walk<Statement>(program?.body, (node) => {
     if (node.kind !== 'declare') return;
     for (const { local } of node.locals) locals.push({ label: local.name, kind: Kind.Variable, detail: node.type });

@@ -59,4 +59,3 @@ export function lastBefore<Item extends { readonly at: Location }>(
 ): Item | undefined {
   return items.findLast(({ at }) => at.line - 1 < line || (at.line - 1 === line && at.column - 1 <= character));
 }
-

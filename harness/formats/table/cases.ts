@@ -56,14 +56,20 @@ export function parseCases(source: Source, locals: readonly string[]): CaseTable
     const hint = `Head each column with a local that the program reads${wanted}, and put one case in each row below.`;
     const message = header ? 'This table has no cases.' : 'No row of this table names a local of the program.';
     const found = header ? problems.inOrder() : [];
-    return { rows: [], unused: [], diagnostics: found.length > 0 ? found : [badTable({ file, line: 1, column: 1 }, message, hint)] };
+    return {
+      rows: [],
+      unused: [],
+      diagnostics: found.length > 0 ? found : [badTable({ file, line: 1, column: 1 }, message, hint)],
+    };
   }
 
   const columns = header.cells.map((heading, index) => {
     return { ...splitHeading(heading), index, local: localFor(heading, locals), at: locateCell(file, header, index) };
   });
   const label = columns.find(({ name, local }) => !local && LABELS.includes(headingKey(name)));
-  const numbers = rows.flatMap(({ cells }) => columns.flatMap(({ local, index }) => (local && AMOUNT.exec(cells[index] ?? '')?.[1]) ?? []));
+  const numbers = rows.flatMap(({ cells }) =>
+    columns.flatMap(({ local, index }) => (local && AMOUNT.exec(cells[index] ?? '')?.[1]) ?? []),
+  );
   const read = numberReader(numbers, table.delimiter);
 
   const valueOf = (row: Row, column: (typeof columns)[number]): CaseValue[] => {
@@ -76,7 +82,14 @@ export function parseCases(source: Source, locals: readonly string[]): CaseTable
     if (!cell) problems.add(badCell(at, `This case has no value for (${name}).`, 'Fill the cell, or delete the row.'));
     else if (!reading) return [{ name, text: STATES.get(cell.toUpperCase()) ?? cell, at }];
     else if ('value' in reading) return [{ name, text: `${reading.value} ${unit || column.unit}`.trim(), at }];
-    else problems.add(badCell(at, `${excerpt(cell)} can be read in two ways.`, `Write ${reading.asDecimal} or ${reading.asThousands}.`));
+    else
+      problems.add(
+        badCell(
+          at,
+          `${excerpt(cell)} can be read in two ways.`,
+          `Write ${reading.asDecimal} or ${reading.asThousands}.`,
+        ),
+      );
     return [];
   };
   const hasNumbers = (index: number) => rows.every(({ cells }) => AMOUNT.test(cells[index] ?? ''));

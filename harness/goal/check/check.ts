@@ -126,7 +126,9 @@ function selectProgram(session: CheckSession, file: GoalFile, wanted: string | u
   const name = wanted === undefined ? undefined : programName(wanted);
   const { sources } = session;
   const found =
-    name === undefined ? definitionsIn(file).find(({ program }) => isRunnable(program)) : findInFile(sources, file, name);
+    name === undefined
+      ? definitionsIn(file).find(({ program }) => isRunnable(program))
+      : findInFile(sources, file, name);
   if (found && hasCases(found.program)) {
     refuseWhole(session, found, found.program.at, false);
     return undefined;

@@ -43,7 +43,12 @@ function findIn(sources: ProgramSources, directory: Directory, name: string): re
     .slice(1)
     .flatMap((_, index) => directory.get(parts.slice(0, index + 1).join(CASE_MARK)) ?? [])
     .filter(({ program }) => hasCases(program))
-    .flatMap((each) => casesOf(sources, each).all.find((one) => one.name === name)?.definition() ?? []);
+    .flatMap(
+      (each) =>
+        casesOf(sources, each)
+          .all.find((one) => one.name === name)
+          ?.definition() ?? [],
+    );
 }
 
 export function isRunnable({ kind, parameters }: Program): boolean {

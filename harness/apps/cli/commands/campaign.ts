@@ -23,7 +23,14 @@ import {
 import { printable } from '../../../report/terminal/colors.ts';
 import { formatNumber } from '../../../analysis/wording.ts';
 import { numberBetween } from '../arguments.ts';
-import { chosenCases, defineCaseOption, printReports, refuseFilesOfMany, type CaseOptions, type Report } from '../cases.ts';
+import {
+  chosenCases,
+  defineCaseOption,
+  printReports,
+  refuseFilesOfMany,
+  type CaseOptions,
+  type Report,
+} from '../cases.ts';
 import { EXIT, type Context } from '../context.ts';
 import { refuse } from '../diagnostics.ts';
 import { interruptibly } from '../interruption.ts';
@@ -79,7 +86,11 @@ async function campaign(context: Context, given: string, options: Options): Prom
   refuseFilesOfMany(cases, { '--fmea': options.fmea, '--fault-tree': options.faultTree });
   const subjects: { prepared: Prepared; found: readonly Diagnostic[] }[] = [];
   for (const name of cases.length > 0 ? cases.map((each) => each.name) : [program]) {
-    const { program: prepared, diagnostics: found } = project.prepare({ file, program: name, wholeFile: subjects.length === 0 });
+    const { program: prepared, diagnostics: found } = project.prepare({
+      file,
+      program: name,
+      wholeFile: subjects.length === 0,
+    });
     if (!prepared) return refuse(context, project, found);
     if (!prepared.checked.header.campaign)
       throw new UsageError(
@@ -118,7 +129,13 @@ async function campaign(context: Context, given: string, options: Options): Prom
 }
 
 /** Sums a campaign up for the table of cases. Its margins are the least of each `ALWAYS` in any run. */
-function rowOf({ passed, incomplete, findings, runs, coverage }: CampaignResult): Pick<Report, 'passed' | 'result' | 'margins'> {
+function rowOf({
+  passed,
+  incomplete,
+  findings,
+  runs,
+  coverage,
+}: CampaignResult): Pick<Report, 'passed' | 'result' | 'margins'> {
   const open = findings.filter(({ accepted }) => accepted === null).length;
   return {
     passed,

@@ -70,7 +70,9 @@ export function define(command: Command, context: Context): void {
     context.print(
       lines.join('\n'),
       !changes.example && 'The project has sources of its own, so no example was added.',
-      changes.example && example === 'oven' && 'For an engine test stand in place of the oven, give an empty folder `--example stand`.',
+      changes.example &&
+        example === 'oven' &&
+        'For an engine test stand in place of the oven, give an empty folder `--example stand`.',
       manifest.tarball && `Commit ${manifest.tarball} with the project, so that it installs on any machine.`,
       `Next: \`npm install\`, then \`${test}\`. \`npx goal nightly\` writes the readiness report.`,
     );
@@ -82,13 +84,20 @@ async function initialize(root: string, example: Example): Promise<Changes> {
   mkdirSync(root, { recursive: true });
   const changes: Changes = { created: [], kept: [], example: !hasSources(root, example), manifest };
   const { tarball } = manifest;
-  for (const path of [...(changes.example ? EXAMPLES[example] : []), WORKFLOW, '.gitignore', ...(tarball ? [tarball] : [])]) {
+  for (const path of [
+    ...(changes.example ? EXAMPLES[example] : []),
+    WORKFLOW,
+    '.gitignore',
+    ...(tarball ? [tarball] : []),
+  ]) {
     const target = join(root, path);
     const isTaken = lstatSync(target, { throwIfNoEntry: false }) !== undefined;
     (isTaken ? changes.kept : changes.created).push(path);
     if (isTaken) continue;
     mkdirSync(dirname(target), { recursive: true });
-    writeFileSync(target, path === tarball ? await packHarness() : readFileSync(templateOf(path, example)), { flag: 'wx' });
+    writeFileSync(target, path === tarball ? await packHarness() : readFileSync(templateOf(path, example)), {
+      flag: 'wx',
+    });
   }
   const path = join(root, MANIFEST);
   if (!existsSync(path)) changes.created.push(MANIFEST);

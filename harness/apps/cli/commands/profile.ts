@@ -62,7 +62,11 @@ function sourceLines(project: Project): (at: Location) => string {
 async function profile(context: Context, given: string, options: Options): Promise<void> {
   const before = options.compare === undefined ? undefined : readProfile(context, options.compare);
   const { project, file } = openFile(context, given);
-  const { program, diagnostics } = project.prepare({ file, program: chosenProgram(project, file, options), wholeFile: true });
+  const { program, diagnostics } = project.prepare({
+    file,
+    program: chosenProgram(project, file, options),
+    wholeFile: true,
+  });
   const plant = program?.plant.checked();
   if (!program || !plant) return refuse(context, project, diagnostics);
   if (program.checked.header.links.length > 0)

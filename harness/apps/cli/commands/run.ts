@@ -13,7 +13,14 @@ import { formatConvergence } from '../../../report/terminal/convergence.ts';
 import { Timeline } from '../../../report/terminal/timeline.ts';
 import { formatFailure, formatVerdict } from '../../../report/terminal/verdict.ts';
 import { numberBetween } from '../arguments.ts';
-import { chosenCases, defineCaseOption, printReports, refuseFilesOfMany, type CaseOptions, type Report } from '../cases.ts';
+import {
+  chosenCases,
+  defineCaseOption,
+  printReports,
+  refuseFilesOfMany,
+  type CaseOptions,
+  type Report,
+} from '../cases.ts';
 import type { Context } from '../context.ts';
 import { refuse } from '../diagnostics.ts';
 import { openFile } from '../open.ts';
@@ -60,7 +67,12 @@ async function run(context: Context, given: string, options: Options): Promise<v
   let started = performance.now();
   const { project, file } = openFile(context, given);
   const cases = chosenCases(project, file, options);
-  refuseFilesOfMany(cases, { '--trace': options.trace, '--plot': options.plot, '--timeline': options.timeline, '--as-run': options.asRun });
+  refuseFilesOfMany(cases, {
+    '--trace': options.trace,
+    '--plot': options.plot,
+    '--timeline': options.timeline,
+    '--as-run': options.asRun,
+  });
   // Every case is checked before any is run.
   const subjects: Subject[] = [];
   for (const name of cases.length > 0 ? cases.map((each) => each.name) : [options.program]) {
@@ -134,7 +146,12 @@ async function runOne(context: Context, subject: Subject, options: Options, star
     diagnostics: [...found, ...outcome.warnings],
     failure,
     paragraphs: timeline
-      ? [timeline.format(colors), ...failure, lockstep && formatLockstep(lockstep), formatVerdict(outcome, passed, wall.run, colors)]
+      ? [
+          timeline.format(colors),
+          ...failure,
+          lockstep && formatLockstep(lockstep),
+          formatVerdict(outcome, passed, wall.run, colors),
+        ]
       : [],
     json: {
       ...outcomeAsJson(outcome),

@@ -26,7 +26,15 @@ function tableOf({ program, at, names, checks, rows, campaign }: CasesRow): Cont
   const legend = checks.map(({ test, tags, at }, index) => {
     const isOfTime = rows.some(({ margins }) => margins[index]?.of === 'time');
     const tagged = tags.map((id) => [requirementLink(id), ' ']);
-    return html('div.note', `Margin ${index + 1}: `, tagged, html('code', test), isOfTime && ', as time left of its WITHIN', ' ', place(at));
+    return html(
+      'div.note',
+      `Margin ${index + 1}: `,
+      tagged,
+      html('code', test),
+      isOfTime && ', as time left of its WITHIN',
+      ' ',
+      place(at),
+    );
   });
   const whole = [
     table('cases', [...names, 'Result', ...checks.map((_, index) => `>Margin ${index + 1}`)], cells),
@@ -34,5 +42,8 @@ function tableOf({ program, at, names, checks, rows, campaign }: CasesRow): Cont
     campaign && note('Each case is a campaign, and these are the margins of its fault-free run.'),
   ];
   const isFolded = rows.length > ROWS_SHOWN && rows.every(({ passed }) => passed);
-  return [html('h3', program, ' ', place(at)), isFolded ? fold(`All ${countOf(rows.length, 'case')} passed`, whole) : whole];
+  return [
+    html('h3', program, ' ', place(at)),
+    isFolded ? fold(`All ${countOf(rows.length, 'case')} passed`, whole) : whole,
+  ];
 }
