@@ -86,7 +86,8 @@ dl { display: grid; grid-template-columns: 90px minmax(0, 1fr); gap: 5px 0; } dt
     & tr { display: flex; flex-wrap: wrap; align-items: baseline; gap: 2px 14px; padding: 8px 0; border-bottom: 1px solid var(--rule); }
     & td { width: auto !important; min-width: 0 !important; padding: 0; border: 0; text-align: left; overflow-wrap: anywhere; }
     & td[data-heading]::before { content: attr(data-heading) ' '; color: var(--muted); font-size: 11px; } }
-  .bar { width: 48px; } td .meter { display: inline; }
+  .bar { width: 48px; } td .meter { display: inline; } td .trend { display: inline-flex; vertical-align: middle; }
+  :is(.requirements, .coverage) td > details:not([open]) { display: inline-block; } .margins td:is(:first-child, :last-child) { flex-basis: 100%; }
 }
 @media screen and (max-width: 760px) {
   body { padding: 12px; } .banner, .pair { display: block; } .grounds, .nights { padding: 12px 16px; }
