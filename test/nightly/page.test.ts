@@ -41,6 +41,22 @@ test('neither has a VERIFY that made a finding', async () => {
   expect(row).toMatchObject({ margin: expect.closeTo(-2, 0), failures: [expect.stringContaining('GAUGE_A')] });
 });
 
+test.each(['FAIL <GAUGE_A> TO 9 GAL;', 'APPLY 9 GAL TO <LEVEL>;'])(
+  'a test of a limit, by %s is no close call',
+  async (staging) => {
+    const files = {
+      'models/stand.model': STAND['models/stand.model'],
+      'procedures/dry.goal': 'BEGIN PROGRAM (DRY); VERIFY SEEN <GAUGE_A> <= 9 GAL; END PROGRAM;',
+      'procedures/limit.test.goal': `${staging} PERFORM PROGRAM (DRY);`,
+      'procedures/plain.test.goal': 'TURN ON <FILL>; WAIT 3 SEC; PERFORM PROGRAM (DRY);',
+    };
+    expect(await readinessOf(files)).toMatchObject({
+      decision: 'GO',
+      margins: [{ margin: expect.closeTo(3), test: expect.stringContaining('plain') }],
+    });
+  },
+);
+
 test('changes name a removed test plainly, and tell two findings of one variable apart', async () => {
   const { 'procedures/fill.test.goal': _, ...files } = ONE_GAUGE;
   files['procedures/other.test.goal'] = files[CAMPAIGN].replace('FILL SURVIVES', 'ANOTHER SURVIVES');

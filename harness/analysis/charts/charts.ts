@@ -75,7 +75,9 @@ export async function chartThinnestMargins(
   replay: Replay,
 ): Promise<MarginChart[]> {
   const thinnest = [...recording.checks]
-    .flatMap(([id, { margin, result }]) => (margin && margin.share >= 0 ? [{ id, margin, result }] : []))
+    .flatMap(([id, { margin, result }]) =>
+      margin && margin.share >= 0 && !margin.staged ? [{ id, margin, result }] : [],
+    )
     .sort((a, b) => a.margin.share - b.margin.share)
     .slice(0, count);
   const charts: MarginChart[] = [];

@@ -17,8 +17,8 @@ export function marginsOf(tests: readonly JudgedTest[], nights: readonly Recorde
       const isHere = (place: Place | null | undefined) => place?.file === at.file && place.line === at.line;
       const findings = campaign?.findings.filter(({ location }) => isHere(location)) ?? [];
       const isCause = failures.length > 0 || (!summary?.passed && isHere(summary?.location));
-      // A check that failed and did not fail the test was tripped on purpose, or has an ELSE.
-      if (margin < 0 && !isCause) continue;
+      // Unless it failed its test, a check that failed has an ELSE or was meant to, and a staged value was chosen.
+      if ((margin < 0 || each.staged) && !isCause) continue;
       // An accepted violation has a row of its own, so that it does not hide how the check's other margins move.
       const accepted =
         failures.length > 0 && findings.length > 0 && findings.every(({ accepted }) => accepted !== null);

@@ -19,6 +19,8 @@ export interface Margin {
   readonly test: string;
   readonly actual: string;
   readonly time: number;
+  /** The value was the very number that the test had injected, as in a test of a limit. That is no close call. */
+  readonly staged?: true;
 }
 
 function marginOfApproach(approach: Approach | null, { condition }: StatementInfo): Margin | null {

@@ -1,5 +1,14 @@
 // Listens to a run's events, and keeps what reports need of them in bounded memory.
-import type { CheckResult, Outcome, RunEvent, StatementId, StatementInfo, TaskId } from '../../executive/record.ts';
+import { isTestPath } from '../../core/location.ts';
+import type {
+  Approach,
+  CheckResult,
+  Outcome,
+  RunEvent,
+  StatementId,
+  StatementInfo,
+  TaskId,
+} from '../../executive/record.ts';
 import { marginOfAlways, marginOfCheck, thinner, type Margin } from './margin.ts';
 import { StepRecorder, type Step } from './steps.ts';
 import { TimelineRecorder, type Timeline } from './timeline.ts';
@@ -31,6 +40,8 @@ export interface Recording {
   readonly beforeScrub: readonly Decision[];
 }
 
+const MAX_INJECTED = 1000;
+
 /** Listens to a run's events. */
 export class Recorder {
   private readonly steps = new StepRecorder();
@@ -38,6 +49,8 @@ export class Recorder {
   private readonly checks = new Map<StatementId, CheckTally>();
   private readonly decisions: (RunEvent | undefined)[] = [];
   private readonly statements: readonly StatementInfo[];
+  /** The numbers that the test has failed a variable to, or applied. They may reach a check through a gauge or a vote. */
+  private readonly injected = new Set<number>();
   private scrubbed = false;
 
   constructor(statements: readonly StatementInfo[]) {
@@ -49,9 +62,14 @@ export class Recorder {
     const statement = event.statement === null ? undefined : this.statements[event.statement];
     let margin: Margin | null = null;
     if (statement && event.kind === 'check') {
-      margin = marginOfCheck(event.result, statement);
+      margin = this.markIfStaged(marginOfCheck(event.result, statement), event.result.closest);
       this.tally(statement.id, margin, event.result);
     }
+    if (event.kind === 'failureBegan' && event.failure.kind === 'stuck' && !event.failure.states)
+      this.noteInjected(event.failure.amount!);
+    // A discrete is commanded 1 or 0, and a measurement can come to those by itself.
+    if (event.kind === 'command' && statement && isTestPath(statement.at.file))
+      for (const { value } of event.sets) if (value !== 0 && value !== 1) this.noteInjected(value);
     if (event.kind === 'scrub') this.scrubbed = true;
     if (statement && !this.scrubbed && ('variables' in event || event.kind === 'check'))
       this.decisions[statement.id] = event;
@@ -65,8 +83,9 @@ export class Recorder {
   finish(outcome: Outcome): Recording {
     for (const margin of outcome.margins) {
       const info = this.statements[margin.statement];
-      if (info)
-        this.tally(info.id, marginOfAlways(margin, Boolean(outcome.coverage.tripped[info.id]), info), undefined);
+      if (!info) continue;
+      const least = marginOfAlways(margin, Boolean(outcome.coverage.tripped[info.id]), info);
+      this.tally(info.id, this.markIfStaged(least, margin.least), undefined);
     }
     return {
       timeline: this.timeline.finish(outcome),
@@ -75,6 +94,16 @@ export class Recorder {
       checks: this.checks,
       beforeScrub: this.decisions.flatMap(toDecision).sort((a, b) => a.time - b.time),
     };
+  }
+
+  private noteInjected(value: number): void {
+    if (this.injected.size < MAX_INJECTED) this.injected.add(value);
+  }
+
+  private markIfStaged(margin: Margin | null, approach: Approach | null): Margin | null {
+    return margin?.of === 'value' && approach && this.injected.has(approach.value)
+      ? { ...margin, staged: true }
+      : margin;
   }
 
   private tally(statement: StatementId, margin: Margin | null, result: CheckResult | undefined): void {

@@ -65,7 +65,7 @@ dl { display: grid; grid-template-columns: 90px minmax(0, 1fr); gap: 5px 0; } dt
 .map { margin-top: 6px; table-layout: fixed; } .map th, .map td { padding: 1px 14px 1px 0; border: 0; vertical-align: middle; } .map th:first-child { width: 30%; }
 .map td:first-child { font-size: 12.5px; line-height: 1.25; overflow-wrap: anywhere; } .map tbody td { border-top: 1px solid var(--rule); }
 .group { padding: 4px 0; border-top: 1px solid var(--frame); } .campaign > .note { margin-bottom: 6px; }
-.group > summary strong { display: inline-block; min-width: 72px; margin-right: 8px; color: var(--ink); } .total { display: inline-block; min-width: 84px; font-size: 12.5px; }
+.group > summary strong { display: inline-block; min-width: 84px; margin-right: 8px; color: var(--ink); } .total { display: inline-block; min-width: 84px; font-size: 12.5px; }
 .count.cell { display: inline-block; margin-right: 4px; padding: 0 6px; font-size: 11px; white-space: nowrap; } .count.untried { color: var(--muted); }
 .strip { display: grid; gap: 2px; } .axis span { padding-left: 3px; border-left: 1px solid var(--frame); color: var(--muted); font-size: 11px; white-space: nowrap; }
 .cell { height: 17px; border-radius: 2px; color: #fff; font: 600 10px/17px var(--mono); text-align: center; }
