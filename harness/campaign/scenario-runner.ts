@@ -1,6 +1,6 @@
 // Runs the scenarios of one campaign, and places each run beside the fault-free one.
 import type { SimulationOptions } from '../executive/controls.ts';
-import type { Simulation } from '../executive/simulation.ts';
+import type { FirstCycles, Simulation } from '../executive/simulation.ts';
 import { compileProgram } from '../goal/bytecode/compile.ts';
 import type { Prepared } from '../project/prepared.ts';
 import { DEFAULT_TIMEOUT } from '../run/deadline.ts';
@@ -8,7 +8,7 @@ import type { RunOptions, FinishedRun } from '../run/run.ts';
 import { BaseRun, type ForkOptions } from './base-run.ts';
 import { resultOf, stoppedResult } from './observer.ts';
 import { MAX_GRIDS_IN_A_GROUP } from './plan/job.ts';
-import { FaultFreePath, type FirstCycles } from './plan/paths.ts';
+import { FaultFreePath } from './plan/paths.ts';
 import { Surveyor } from './plan/survey.ts';
 import { Recent } from './recent.ts';
 import { FAULT_FREE } from './space.ts';

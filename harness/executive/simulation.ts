@@ -55,6 +55,14 @@ export interface Checkpoint {
   readonly state: RunState;
 }
 
+export interface FirstCycles {
+  /** The cycle in which each statement was first reached, and first tripped, or else -1. */
+  readonly reached: readonly number[];
+  readonly tripped: readonly number[];
+  /** The check that the main task was waiting in, if any, when each was first reached. */
+  readonly during: ReadonlyMap<StatementId, StatementId>;
+}
+
 /** Records which simulation may use a plant, and the plant's state before its first use. */
 interface Lease {
   readonly pristine: Snapshot | undefined;
@@ -287,9 +295,9 @@ export class Simulation {
     });
   }
 
-  /** The cycle in which each statement was first reached, and first tripped, or else -1. */
-  get firstCycles(): { readonly reached: readonly number[]; readonly tripped: readonly number[] } {
-    return { reached: this.#current.state.reachedAt, tripped: this.#current.state.trippedAt };
+  get firstCycles(): FirstCycles {
+    const { reachedAt, trippedAt, reachedDuring } = this.#current.state;
+    return { reached: reachedAt, tripped: trippedAt, during: reachedDuring };
   }
 
   /** The variables that the aftermath is about, while it lasts. */

@@ -84,6 +84,13 @@ test('the safing that follows a scrub is not taken for what detected the failure
   expect(first['Detected by']).toBe('bake.test.goal:7: VERIFY <T:A> > 30');
 });
 
+test('a note that the count is held is not taken for what detected the failure', async () => {
+  const hold =
+    'WAIT 10 SEC; STEP 5 CONCURRENTLY WAIT 1 SEC AND PRINT TEXT(Holding); VERIFY <T:A> > 30 WITHIN 5 SEC ELSE SCRUB TEXT(Cold); RELEASE STEP 5;';
+  const [first] = rowsOf(await reviewed(bake('MAY FAIL <T:A> TO 20;', hold), { sweep: true }));
+  expect(first['Detected by']).toBe('bake.test.goal:7: VERIFY <T:A> > 30 WITHIN 5 SEC');
+});
+
 test('an accepted cut set counts, and is marked', async () => {
   const campaign = await reviewed(bake(`${BOTH}\nACCEPT <RELAY> FOR [HAZ-HOT] TEXT(A fuse backs it up);`), {
     sweep: true,

@@ -3,11 +3,9 @@
 import { hash } from 'node:crypto';
 import { toCycles, toSeconds, type Timebase } from '../../core/time.ts';
 import type { StatementInfo } from '../../executive/record.ts';
-import type { Simulation } from '../../executive/simulation.ts';
+import type { FirstCycles } from '../../executive/simulation.ts';
 import { safingStatements } from '../coverage.ts';
 import type { Departure, Fault, Scenario, TrialResult } from '../trial.ts';
-
-export type FirstCycles = Simulation['firstCycles'];
 
 /** The fault-free run, as the cycle in which it first reached and first tripped each statement. */
 export class FaultFreePath {
@@ -49,7 +47,7 @@ export class FaultFreePath {
   }
 
   /** Gives the first statement that reacted once a fault had begun. A violated `ALWAYS` is no reaction of the procedure. */
-  departureOf({ reached, tripped }: FirstCycles, faults: readonly Fault[]): Departure | null {
+  departureOf({ reached, tripped, during }: FirstCycles, faults: readonly Fault[]): Departure | null {
     const from = faults.length > 0 ? toCycles(Math.min(...faults.map(({ onset }) => onset)), this.#timebase) : 0;
     let [statement, earliest] = [-1, Infinity];
     // Safing begins in the cycle of the statement that called for it, and that statement is the one that reacted.
@@ -61,7 +59,7 @@ export class FaultFreePath {
           [statement, earliest] = [blame(id), cycles[id]!];
     };
     consider(tripped, this.#first.tripped, (id) => id);
-    consider(reached, this.#first.reached, (id) => this.#statements[id]!.parent ?? id);
+    consider(reached, this.#first.reached, (id) => this.#causeOf(id, during));
     return statement < 0 ? null : { statement, time: toSeconds(earliest, this.#timebase) };
   }
 
@@ -82,6 +80,12 @@ export class FaultFreePath {
       const next = usualCycles.find((at) => at > then) ?? Infinity;
       return toSeconds(Math.min(then + cycle - now, next - 1), this.#timebase);
     };
+  }
+
+  /** A concurrent task that gets further than usual was not released in time, because a check held the procedure up. */
+  #causeOf(id: number, during: FirstCycles['during']): number {
+    const parent = this.#statements[id]!.parent ?? id;
+    return (this.#statements[parent]!.kind === 'concurrently' ? during.get(id) : undefined) ?? parent;
   }
 
   #judges(id: number): boolean {

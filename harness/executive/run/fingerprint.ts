@@ -103,6 +103,7 @@ const PARTS: Readonly<Record<keyof RunState, Part | null>> = {
   logged: null,
   reachedAt: null,
   trippedAt: null,
+  reachedDuring: null,
   proven: null,
   answered: null,
   confirmed: null,

@@ -136,7 +136,11 @@ export class Run {
   }
 
   countReach(statement: StatementId): void {
-    if (this.state.reached[statement]!++ === 0) this.state.reachedAt[statement] = this.plant.cycle;
+    const { reached, reachedAt, reachedDuring, main } = this.state;
+    if (reached[statement]!++ > 0) return;
+    reachedAt[statement] = this.plant.cycle;
+    const awaited = main.wait?.window ? main.frames.at(-1) : undefined;
+    if (awaited) reachedDuring.set(statement, this.instruction(awaited.address).statement);
   }
 
   countTrip(statement: StatementId): void {

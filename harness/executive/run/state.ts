@@ -292,6 +292,8 @@ export interface RunState {
   /** The cycle in which each statement was first reached, and first tripped. It is -1 until then. */
   readonly reachedAt: number[];
   readonly trippedAt: number[];
+  /** The check that the main task was waiting in, if any, when each statement was first reached. */
+  readonly reachedDuring: Map<StatementId, StatementId>;
   /** The checks that have given evidence so far. `proven.ts` says what counts. */
   readonly proven: Set<StatementId>;
   /** The tagged checks whose `ELSE` has done more than report. */
