@@ -104,6 +104,20 @@ test('a half-open connection turns the page grey, takes no command, and recovers
   expect(await page.getByRole('log').innerText()).toBe('');
 });
 
+test('a simulation whose controller hangs is stalled, and not counting', async () => {
+  const fast = { every: 0.05, send: ['ELAPSED'], receive: ['INLET'] };
+  const { server, instructor } = await started({
+    ...STAND,
+    'mute.link.json': JSON.stringify({ command: [process.execPath, 'mute.mjs'], timeout: 100, fast }),
+    'mute.mjs': `console.log('GetInput:');
+      process.stdin.once('data', () => console.log('rfast INLET=0\\nGetInput:')).resume();`,
+    'mute.goal': 'ATTACH (MUTE); START COUNTDOWN AT T-1:00; WAIT 1 HR;',
+  });
+  const { id } = await server.load({ file: 'mute.goal' });
+  await instructor.call('command', { id, text: 'resume 1' });
+  await stateOf(await openConsole(server, 'crew')).toBe('STALLED');
+});
+
 test('one who joins late sees a glitch of one cycle, and it stays until someone acknowledges it', async () => {
   const { server, pages } = await firingRoom('instructor');
   const [instructor] = pages;
@@ -115,7 +129,7 @@ test('one who joins late sees a glitch of one cycle, and it stays until someone 
 
   const crew = await openConsole(server, 'crew');
   await crew.getByRole('tab', { name: 'STORE, 1 to acknowledge' }).click();
-  await textOf(tile(crew, 'LEVEL')).toContain('Went out at T-1:50, to 99.0 GAL');
+  await textOf(tile(crew, 'LEVEL')).toContain('First out at T-1:50, worst 99.0 GAL');
   const chart = crew.getByRole('img', { name: 'Chart of LEVEL' });
   await eventually(() => chart.getAttribute('aria-description')).toMatch(/0.0 GAL to 99.0 GAL, at T-2:00, .*T-1:50/);
   await crew.keyboard.press('x');
@@ -184,6 +198,7 @@ test('on a small screen the clock, Hold and the banner stay, a finger fits each 
     page.locator(selector).evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()));
   for (const [width, height] of [
     [1366, 768],
+    [1180, 820],
     [1024, 768],
     [768, 1024],
     [390, 844],
@@ -197,7 +212,7 @@ test('on a small screen the clock, Hold and the banner stay, a finger fits each 
       .locator('.keys')
       .evaluateAll((all) => all.map((one) => one.scrollWidth > one.clientWidth));
     expect([...new Set(spills)]).toEqual([false]);
-    if (width > 768) continue;
+    if (width > 1024) continue;
     expect(await page.evaluate('scrollY')).toBeGreaterThan(500);
     expect(Math.min(...(await boxes('button:visible')).flatMap((box) => [box.width, box.height]))).toBe(44);
   }

@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
+import { Prompt } from '../../harness/apps/live/prompt.ts';
 import { open, tank } from './by-hand.ts';
 import { eventually, refusedAs, started, TANK } from './support.ts';
 
@@ -74,4 +75,23 @@ test('a reload keeps the id, moves the breakpoints with their statements, and su
   expect(status.pausedAt).toEqual(at(3));
   expect(await instructor.call('list', {})).toMatchObject([{ id }]);
   await eventually(() => expect(killed).toHaveBeenCalledWith({ id, reloaded: true }));
+});
+
+test('the prompt shows what others do, gives the debrief, and follows a reload', async () => {
+  const { server, instructor, crew } = await started();
+  const { id } = await server.load({ file: 'fill.goal' });
+  const shown = [];
+  const prompt = new Prompt(instructor, (_, text) => shown.push(text));
+  await prompt.use(id);
+  await crew.call('command', { id, text: 'set FLOW 3' });
+  for (const line of ['set FLOW 3', 'set LEVEL 60', 'debrief', 'reload', 'get FLOW']) await prompt.execute(line);
+  expect(shown).toEqual([
+    '0:00  crew (crew): APPLY 3 TO <FLOW>',
+    'at 0:00\nnote: FLOW already read 3 GAL/SEC.',
+    expect.stringMatching(/^HAZARD/),
+    'at 0:00',
+    expect.stringMatching(/^0:00 {2}crew .*APPLY 60 TO <LEVEL>\nHAZARD {2}ALWAYS/s),
+    `Simulation ${id} has been reloaded.`,
+    'FLOW = 2 GAL/SEC',
+  ]);
 });

@@ -218,7 +218,7 @@ test('the crew hear of no failure and no true value, until the instructor shares
     verdict: 'hazard',
     criteria: [{ id: 'HAZ-1', text: 'The tank never overflows.' }],
     events: [
-      { kind: 'failure', text: 'Injected A GLITCH', by: { role: 'instructor' } },
+      { kind: 'failure', text: expect.stringMatching(/^Injected A GLITCH: FAIL <LEVEL>/), by: { role: 'instructor' } },
       { kind: 'action', text: 'OPEN <INLET>', by: ANN },
       { kind: 'failure', text: 'LEVEL failed: stuck at 99 GAL', time: 10 },
       { kind: 'failure', text: 'The failure of LEVEL ended' },

@@ -34,9 +34,10 @@ export function paceBar(room: Room): HTMLElement {
   const errors = el('p', { class: 'errors', role: 'alert' });
   const loadAgain = async () => {
     setText(errors, '');
-    await reload(room.client, room.id).catch((error: unknown) =>
-      setText(errors, `It was not reloaded, and this is still the old run.\n${whyNotLoaded(error)}`),
-    );
+    await reload(room.client, room.id).catch((error: unknown) => {
+      notify('It was not reloaded.', 'refused');
+      setText(errors, `This is still the old run.\n${whyNotLoaded(error)}`);
+    });
   };
 
   room.onPaint(() => {

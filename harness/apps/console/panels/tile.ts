@@ -64,7 +64,7 @@ export function tileOf(room: Room, variable: VariableInfo, { charts, fail }: Til
     );
     setText(
       excursion,
-      tripped ? `Went out at ${formatMoment(tripped)}, to ${formatValue(tripped.worst, variable)}` : '',
+      tripped ? `First out at ${formatMoment(tripped)}, worst ${formatValue(tripped.worst, variable)}` : '',
     );
     element.classList.toggle('alarm', alarm !== undefined);
     element.classList.toggle('tripped', tripped !== undefined);

@@ -153,7 +153,8 @@ export class Service {
       this.#session.requireUnfinished();
       requireInTime(this.#session, found, this.runner.checkpoints.list());
       this.runner.checkpoints.takeAutomatic(`Before ${found.scenario.program}`, 'injection');
-      return this.#apply({ ...found.command, warnings: [], by, label: `Injected ${found.scenario.program}` });
+      const label = `Injected ${found.scenario.program}: ${found.scenario.statements.join(' ')}`;
+      return this.#apply({ ...found.command, warnings: [], by, label });
     },
     checkpoint: ({ label = 'Checkpoint' }) => this.runner.checkpoints.take(label),
     checkpoints: () => this.runner.checkpoints.list(),
