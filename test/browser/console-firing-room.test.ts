@@ -114,8 +114,10 @@ test('a simulation whose controller hangs is stalled, and not counting', async (
     'mute.goal': 'ATTACH (MUTE); START COUNTDOWN AT T-1:00; WAIT 1 HR;',
   });
   const { id } = await server.load({ file: 'mute.goal' });
+  const page = await openConsole(server, 'crew');
+  await stateOf(page).toBe('STOPPED');
   await instructor.call('command', { id, text: 'resume 1' });
-  await stateOf(await openConsole(server, 'crew')).toBe('STALLED');
+  await stateOf(page).toBe('STALLED');
 });
 
 test('one who joins late sees a glitch of one cycle, and it stays until someone acknowledges it', async () => {
