@@ -27,6 +27,7 @@ export interface CaseTable {
 
 const LABELS = ['case', 'name', 'id', 'test', 'testpoint'];
 const STATES: ReadonlyMap<string, string> = new Map(Object.entries({ TRUE: 'ON', YES: 'ON', FALSE: 'OFF', NO: 'OFF' }));
+const VALUE = /^(?:[-+]?[.,]?\d|T ?[-+] ?\d|(?:ON|OFF|TRUE|FALSE|YES|NO)$)/i;
 const WITH_UNIT = /^(.*?)\s*[([]([^()[\]]*)[)\]]$/;
 const AMOUNT = /^([-+]?[\d.,]+(?: \d{3}[\d.,]*)*(?:E[-+]?\d+)?)\s*(.*)$/i;
 
@@ -38,9 +39,14 @@ function splitHeading(heading: string): { name: string; unit: string } {
 const localFor = (heading: string, locals: readonly string[]) =>
   locals.find((local) => headingKey(local) === headingKey(splitHeading(heading).name));
 
-/** The header is the first row that names one of the locals. */
+/** The header is the first row that names one of the locals, and has no value in it. */
 export function caseColumns(locals: readonly string[]): Columns<never> {
-  return { required: [], optional: [], recognizes: (cells) => cells.some((cell) => localFor(cell, locals)) };
+  const isValue = (cell: string) => VALUE.test(cell) && !localFor(cell, locals);
+  return {
+    required: [],
+    optional: [],
+    recognizes: (cells) => cells.some((cell) => localFor(cell, locals)) && !cells.some(isValue),
+  };
 }
 
 /** `locals` are those that the program reads and does not declare. */
@@ -49,8 +55,9 @@ export function parseCases(source: Source, locals: readonly string[]): CaseTable
   const problems = new Problems();
   const table = readTable(source, caseColumns(locals), problems);
   const { header } = table;
-  // A row of one cell with a blank in it looks like a caption, but `3 SEC` is a case.
-  const rows = [...table.rows, ...table.notes.filter(({ cells }) => /^(?:[-+.]?\d|T[-+])/i.test(cells.join('')))];
+  // A row of one cell with a blank in it looks like a caption. But `3 SEC` is a case, and so is any row of one column.
+  const isOneColumn = header?.cells.filter(Boolean).length === 1;
+  const rows = [...table.rows, ...table.notes.filter(({ cells }) => isOneColumn || VALUE.test(cells.join('')))];
   if (!header || rows.length === 0) {
     const wanted = locals.length > 0 ? `, such as ${locals[0]}` : '';
     const hint = `Head each column with a local that the program reads${wanted}, and put one case in each row below.`;
