@@ -36,3 +36,6 @@ export const MAX_REGISTERED = 100_000;
 
 /** The most cases that the `CASES` statements of one program may make. */
 export const MAX_CASES = 1000;
+
+export const MAX_RECORDING_BYTES = 256 * 2 ** 20;
+export const MAX_RECORDING_CELLS = 30_000_000;

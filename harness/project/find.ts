@@ -87,12 +87,12 @@ export function follow(path: string): { realPath: string; isFolder: boolean; pro
   }
 }
 
-export function readContent({ path, realPath }: FoundFile): Content {
+export function readContent({ path, realPath }: FoundFile, limit = MAX_SOURCE_BYTES): Content {
   try {
     const stats = statSync(realPath);
     // Reading a pipe or a device might never end.
     if (!stats.isFile()) return unreadable(startOf(path), 'file', 'it is not a regular file');
-    return stats.size > MAX_SOURCE_BYTES ? fileTooLarge(startOf(path), stats.size) : readFileSync(realPath);
+    return stats.size > limit ? fileTooLarge(startOf(path), stats.size, limit) : readFileSync(realPath);
   } catch (error) {
     return unreadable(startOf(path), 'file', causeOf(error));
   }

@@ -4,7 +4,7 @@ import type { CheckedProgram } from '../goal/check/program.ts';
 import { hasErrors, type Diagnostic } from '../core/diagnostic.ts';
 import type { Timebase } from '../core/time.ts';
 import type { Plant } from '../plant/plant.ts';
-import type { SimulationOptions } from '../executive/controls.ts';
+import type { Setting, SimulationOptions } from '../executive/controls.ts';
 import { Simulation } from '../executive/simulation.ts';
 import type { Link } from '../links/link.ts';
 import type { PlantPool } from './plant-pool.ts';
@@ -59,16 +59,17 @@ export class Prepared<Program extends CheckedProgram | undefined = CheckedProgra
   }
 
   /**
-   * A new simulation, before cycle 0. Any number may be alive at once.
+   * A new simulation, before cycle 0. Any number may be alive at once. `initial` takes the place of initial values.
    * @throws TypeError if the program has controllers and the options make no exchanges for them; see `Execution`.
    */
-  start(options: SimulationOptions = {}): Simulation {
+  start(options: SimulationOptions = {}, initial: readonly Setting[] = []): Simulation {
     const [link] = this.links;
     // Without its controller the plant would be another plant, and a `go` would mean nothing.
     if (link && !options.exchanges)
       throw new TypeError(`A step cannot wait for the controller ${link.name}. Use run or runText.`);
     const plant = this.#pool.take();
     const simulation = new Simulation({ program: this.checked, names: this.names, plant }, options);
+    for (const { variable, value } of initial) plant.write(variable, value);
     this.#plants.set(simulation, plant);
     return simulation;
   }

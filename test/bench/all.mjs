@@ -121,6 +121,16 @@ const benchmarks = (large, medium, small) => [
     },
   },
   {
+    name: 'recording',
+    *rows() {
+      const { slowerThanPeer, megabytes, growth } = script('recording');
+      yield ['10 million cells: times slower than csv-parse alone', slowerThanPeer];
+      yield ['10 million cells: peak memory, in MB', megabytes];
+      yield ['10 times the cells: time', growth.time];
+      yield ['10 times the cells: memory', growth.memory];
+    },
+  },
+  {
     name: 'tests',
     *rows() {
       for (const files of [1, 20, 1000]) {

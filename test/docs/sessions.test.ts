@@ -31,6 +31,7 @@ test.each([
   'docs/data-links.md',
   'docs/files.md',
   ...(canBuild ? ['docs/fmus.md'] : []),
+  'docs/fit.md',
   'docs/campaigns.md',
   'docs/cases.md',
   'docs/stand.md',

@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
 import { Problems } from '../../harness/core/syntax/text/problems.ts';
 import { decodeSource } from '../../harness/formats/decode.ts';
-import { headerSigns, readRecording } from '../../harness/formats/table/recording.ts';
-import { readTimes } from '../../harness/formats/table/times.ts';
+import { headerSigns } from '../../harness/formats/recording/headings.ts';
+import { readRecording } from '../../harness/formats/recording/read.ts';
+import { readTimes } from '../../harness/formats/recording/times.ts';
 import { workbook, zip } from '../support/workbook.ts';
 import { bare, clean, databank, said } from '../syntax/support.ts';
 
@@ -124,8 +125,9 @@ function timesOf(rows) {
   const [options, problems] = [{ isKnown: (name) => name === 'L' }, new Problems()];
   const bytes = workbook({ A: rows }, { formats: ['yyyy-mm-dd', 21, 22] });
   const { text } = clean(decodeSource('run.xlsx', bytes, headerSigns(options)[0]));
-  const times = readTimes(readRecording({ file: 'run.xlsx', text }, options, problems), undefined, problems);
-  return times ? [...times] : problems.list.map(({ hint }) => hint);
+  const recording = readRecording({ file: 'run.xlsx', text }, options, problems);
+  const times = readTimes(recording, recording.channels[0].clock, undefined, problems);
+  return times ? [...times.seconds] : problems.list.map(({ hint }) => hint);
 }
 
 const AROUND_MIDNIGHT = [-2, -1, 0, 1, 2].map((seconds) => Number((47973 + seconds / 86400).toPrecision(15)));

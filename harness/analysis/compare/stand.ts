@@ -10,6 +10,7 @@ import type { MeasuredColumn } from './tolerances.ts';
 export interface SimulationFactory {
   readonly timebase: Timebase;
   start(options: SimulationOptions): Simulation;
+  release(simulation: Simulation): void;
 }
 
 /** What the model did with one measured column. Times are the recording's, in seconds from its first row. */
@@ -71,23 +72,42 @@ export function play(
   });
 
   const held = new Set<Column>();
-  let reached = 0;
-  for (; reached < times.length; reached++) {
-    const toCycle = first + cycleOf(times[reached]!);
-    simulation.run({ toCycle });
-    if (simulation.cycle < toCycle) break;
-    const given = commands.filter(({ values }) => !Number.isNaN(values[reached]));
+  /** `valueOf` gives NaN for a command that keeps its value. */
+  const give = (columns: readonly Column[], valueOf: (column: Column) => number) => {
+    const given = columns.filter((column) => !Number.isNaN(valueOf(column)));
     const sets = given
-      .filter((column) => !column.variable.computed && read(column) !== column.values[reached])
-      .map(({ id, values }) => ({ variable: id, value: values[reached]! }));
+      .filter((column) => !column.variable.computed && read(column) !== valueOf(column))
+      .map((column) => ({ variable: column.id, value: valueOf(column) }));
     if (sets.length > 0 && !simulation.outcome) simulation.command({ kind: 'set', sets });
     // A model would overwrite a command to what it computes, so that is held at the recorded value.
     for (const column of given) {
-      const amount = column.values[reached]!;
+      const amount = valueOf(column);
       if (!column.variable.computed || simulation.outcome || (held.has(column) && read(column) === amount)) continue;
       held.add(column);
       simulation.command({ kind: 'fail', variable: column.id, failure: 'stuck', amount });
     }
+  };
+  const ramps = commands.filter(({ isInterpolated }) => isInterpolated);
+  const filled = new Map(ramps.map((column) => [column, withoutGaps(column.values, times)]));
+  /** Moves the interpolated commands in each cycle between a row and the one before it. */
+  const rampTo = (row: number) => {
+    const [from, to] = [cycleOf(times[row - 1]!), cycleOf(times[row]!)];
+    const moving = ramps.filter((column) => Math.abs(filled.get(column)![row]! - filled.get(column)![row - 1]!) > 0);
+    for (let cycle = from + 1; cycle < to && moving.length > 0 && !simulation.outcome; cycle++) {
+      simulation.run({ toCycle: first + cycle });
+      give(moving, (column) =>
+        between(filled.get(column)![row - 1]!, filled.get(column)![row]!, (cycle - from) / (to - from)),
+      );
+    }
+  };
+
+  let reached = 0;
+  for (; reached < times.length; reached++) {
+    const toCycle = first + cycleOf(times[reached]!);
+    if (reached > 0 && ramps.length > 0) rampTo(reached);
+    simulation.run({ toCycle });
+    if (simulation.cycle < toCycle) break;
+    give(commands, (column) => (filled.get(column) ?? column.values)[reached]!);
     if (simulation.outcome?.verdict === 'error') break;
     for (const { column, simulated } of followed) simulated[reached] = read(column);
   }
@@ -95,10 +115,28 @@ export function play(
   // A discrete may still change within its allowance.
   const late = Math.max(0, ...measured.map(({ variable, tolerance }) => (variable.type === 'D' ? tolerance : 0)));
   simulation.run({ toCycle: first + cycleOf(end + late) });
+  stand.release(simulation);
 
   const responses = followed.map(({ column, simulated, changes, thinner }) => ({
     simulated: simulated.subarray(0, reached),
     curve: column.variable.type === 'D' ? changes : thinner.points(),
   }));
   return { responses, stopped };
+}
+
+function between(from: number, to: number, share: number): number {
+  return from + (to - from) * share;
+}
+
+/** Fills each gap that lies between two samples from the straight line through them. */
+function withoutGaps(values: Float64Array, times: Float64Array): Float64Array {
+  const filled = values.slice();
+  let last = -1;
+  values.forEach((value, row) => {
+    if (Number.isNaN(value)) return;
+    for (let gap = last + 1; last >= 0 && gap < row; gap++)
+      filled[gap] = between(values[last]!, value, (times[gap]! - times[last]!) / (times[row]! - times[last]!) || 0);
+    last = row;
+  });
+  return filled;
 }

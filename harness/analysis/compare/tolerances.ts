@@ -4,6 +4,7 @@ import type { Location } from '../../core/location.ts';
 import { convert, scalingBetween } from '../../core/units/convert.ts';
 import { doubtAboutPrefix } from '../../core/units/prefixes.ts';
 import { SECONDS, unitOf } from '../../core/units/unit.ts';
+import { unitAsRecorded } from '../../formats/recording/unit-words.ts';
 import type { Problems } from '../../core/syntax/text/problems.ts';
 import { fits, type Column } from './columns.ts';
 
@@ -63,10 +64,10 @@ export function applyRules(
 }
 
 /** Gives the rule's amount in the variable's unit, or else the reason why the rule does not suit the variable. */
-function amountFor({ amount, unit }: Rule, { variable, heading }: Column): number | string {
+function amountFor({ amount, unit }: Rule, { variable, recordedUnit }: Column): number | string {
   if (!unit) return amount;
-  const { low, high, unit: own = heading.unit } = variable;
-  const scaling = own === undefined ? undefined : scalingBetween(unitOf(unit), unitOf(own));
+  const { low, high, copiedUnit = recordedUnit, unit: own = copiedUnit } = variable;
+  const scaling = own === undefined ? undefined : scalingBetween(unitAsRecorded(unit, unitOf(own)), unitOf(own));
   const doubt = own !== undefined && doubtAboutPrefix(unitOf(unit), unitOf(own));
   if (doubt) return `beside ${doubt.beside}, ${doubt.typed} could be ${doubt.meanings}`;
   if (scaling) return convert(amount, scaling);

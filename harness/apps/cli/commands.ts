@@ -22,6 +22,7 @@ export const COMMANDS: readonly (readonly [name: string, summary: string, load: 
   ['list', "list the project's variables, failure modes, tests or requirements", () => import('./commands/list.ts')],
   ['print', 'write a procedure as a checklist to review and sign', () => import('./commands/print.ts')],
   ['compare', 'compare a model with a recording of the real plant', () => import('./commands/compare.ts')],
+  ['fit', "fit a model's parameters to recordings", () => import('./commands/fit.ts')],
   ['lsp', 'serve an editor, by the Language Server Protocol', () => import('./commands/lsp.ts')],
   ['profile', 'find where a slow run spends its time', () => import('./commands/profile.ts')],
   ['serve', 'run simulations live, for the console and other clients', () => import('./commands/serve.ts')],

@@ -16,8 +16,8 @@ export const badTime = defineError(
 export const unmatchedColumn = defineError(
   'unmatched-column',
   'A column of a recording is no variable of the plant.',
-  (heading: string, plant: string, nearest: string | undefined) => [
-    `The column \`${heading}\` matches no variable of ${plant}.`,
+  (heading: string, others: readonly string[], plant: string, nearest: string | undefined) => [
+    `The column \`${heading}\` matches no variable of ${plant}.${others.length > 0 ? ` Nor ${others.length > 1 ? 'do' : 'does'} ${others.map((other) => `\`${other}\``).join(', ')}.` : ''}`,
     `Name its variable with --map "${heading}=${nearest ?? 'NAME'}", or leave it out with --ignore "${heading}".`,
   ],
 );
@@ -52,5 +52,14 @@ export const framesMissing = defineWarning(
   (seconds: number) => [
     `Frames are missing after ${seconds} s. A stream has no clock, so each gap is taken to be less than a major frame.`,
     'If one was longer, cut the stream there, or use a Chapter 10 file.',
+  ],
+);
+
+export const uncheckedUnit = defineWarning(
+  'unchecked-unit',
+  'A recording states the unit of a column, and its variable has none to convert to.',
+  (unit: string, name: string) => [
+    `This column is in ${unit}, but ${name} has no unit, so its numbers are taken as they are.`,
+    `Give ${name} its unit, in the databank or in its :INIT.`,
   ],
 );

@@ -14,10 +14,14 @@ export const unreadable = defineError(
   ],
 );
 
-export const fileTooLarge = defineError('file-too-large', 'A source file is past the size limit.', (bytes: number) => [
-  `This file has ${megabytes(bytes)}, and the limit for one source file is ${megabytes(MAX_SOURCE_BYTES)}.`,
-  'Split it into several files.',
-]);
+export const fileTooLarge = defineError(
+  'file-too-large',
+  'A source file is past the size limit.',
+  (bytes: number, limit: number = MAX_SOURCE_BYTES) => [
+    `This file has ${megabytes(bytes)}, and the limit for one source file is ${megabytes(limit)}.`,
+    'Split it into several files.',
+  ],
+);
 
 export const ambiguousFile = defineError(
   'ambiguous-file',

@@ -79,7 +79,7 @@ export function findHeader(text: string, columns: Columns): HeaderPlace | undefi
   return undefined;
 }
 
-function firstRecord(text: string, delimiter: string): string[] {
+export function firstRecord(text: string, delimiter: string): string[] {
   try {
     return parse(text, { ...CSV_OPTIONS, delimiter, to: 1 })[0] ?? [];
   } catch (error) {

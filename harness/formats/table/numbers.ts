@@ -9,6 +9,7 @@ export type Reading =
   /** The number is ambiguous. These are the unambiguous spellings of its two meanings. */
   | { readonly asDecimal: string; readonly asThousands: string };
 
+const MARKS = ['.', ','] as const;
 const OTHER = { '.': ',', ',': '.' } as const;
 
 function pattern(mark: Mark): RegExp {
@@ -18,6 +19,7 @@ function pattern(mark: Mark): RegExp {
 
 const PATTERNS = { '.': pattern('.'), ',': pattern(',') };
 const MAX_NUMBER = 400;
+const PLAIN = /^-?\d{1,30}(?:\.\d{1,30})?$/;
 
 function valueWith(mark: Mark, cell: string): number | undefined {
   if (cell.length > MAX_NUMBER || !PATTERNS[mark].test(cell)) return undefined;
@@ -38,8 +40,11 @@ export function numberReader(allCells: Iterable<string>, delimiter: string): (ce
   const decimalMarks = new Set<Mark>();
   const thousandsMarks = new Set<Mark>();
   for (const cell of allCells) {
-    for (const mark of ['.', ','] as const) {
-      if (valueWith(mark, cell) === undefined || valueWith(OTHER[mark], cell) !== undefined) continue;
+    for (const mark of MARKS) {
+      // Most cells of a long table can show nothing new.
+      if (!cell.includes(mark) && !cell.includes(OTHER[mark], cell.indexOf(OTHER[mark]) + 1)) continue;
+      if (decimalMarks.has(mark) && !cell.includes(OTHER[mark])) continue;
+      if (valueWith(OTHER[mark], cell) !== undefined || valueWith(mark, cell) === undefined) continue;
       decimalMarks.add(mark);
       if (cell.includes(OTHER[mark])) thousandsMarks.add(OTHER[mark]);
     }
@@ -55,7 +60,9 @@ export function numberReader(allCells: Iterable<string>, delimiter: string): (ce
     return thousandsMarks.has(written) || (written === ',' && delimiter === ',') ? other : undefined;
   };
 
+  const hasPoints = decimalMarkFor('.') === '.';
   return (cell) => {
+    if (hasPoints && PLAIN.test(cell)) return { value: Number(cell) + 0 };
     const [withPoint, withComma] = [valueWith('.', cell), valueWith(',', cell)];
     const either = withPoint ?? withComma;
     if (either === undefined) return undefined;
@@ -71,7 +78,7 @@ export function numberReader(allCells: Iterable<string>, delimiter: string): (ce
  * Gives a cell in capitals, without the unit of its row or column if it repeats that unit. `5 MJ` does not repeat `mJ`.
  */
 export function withoutUnit(cell: string, unit: string): string {
-  if (!cell || !/^[^\d.,]/.test(unit)) return cell.toUpperCase();
+  if (!cell || !/^[^\d.,]/.test(unit) || PLAIN.test(cell)) return cell.toUpperCase();
   const suffix = cell.endsWith('%') && /^(?:PCT|PERCENT)$/i.test(unit) ? '%' : unit;
   const ending = cell.slice(-suffix.length);
   const repeats =

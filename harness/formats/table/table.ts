@@ -1,5 +1,6 @@
 // Splits CSV text into a header and rows, and keeps the place of each cell for diagnostics.
 import { CsvError, parse } from 'csv-parse/sync';
+import type { Diagnostic } from '../../core/diagnostic.ts';
 import { badTable } from '../../core/diagnostics/syntax.ts';
 import { MAX_STATEMENT_LENGTH, MAX_TABLE_ROWS } from '../../core/limits.ts';
 import type { Location, Source } from '../../core/location.ts';
@@ -45,12 +46,10 @@ export function readTable<Column extends string>(
   problems: Problems,
 ): Table<Column> {
   const { file } = source;
-  const text = inPieces(source.text.replace(/^\ufeff/, ''), OUTSIDE_LINE_ENDS, (piece) =>
-    plainCharacters(piece.replace(/\r\n?/g, '\n')),
-  );
+  const text = plainText(source);
   const place = findHeader(text, columns);
   if (!place) problems.add(missingHeader(file, columns));
-  const [header, ...rest] = place ? readRows(file, text.slice(place.offset), place, problems) : [];
+  const [header, ...rest] = place ? readRows(file, text, place, problems) : [];
   const locate = (index: number) => locateCell(file, header!, index);
   const places = placeColumns(header?.cells ?? [], columns, locate, (diagnostic) => problems.add(diagnostic));
   const delimiter = place?.delimiter ?? ',';
@@ -64,15 +63,7 @@ export function readTable<Column extends string>(
     notes: rest.filter((row) => isNote(row) && !row.cells.find(Boolean)?.startsWith('#')),
     rows: rows.filter((row) => {
       if (!hasShifted(row, width, delimiter === ',' && !allAlike)) return true;
-      const hint = `Put double quotes around a cell that holds a ${delimiter === '\t' ? 'tab' : `\`${delimiter}\``}.`;
-      problems.addOnce(
-        'shifted',
-        badTable(
-          locateCell(file, row, width),
-          `This row has ${row.cells.length} cells, but the header has ${width}.`,
-          hint,
-        ),
-      );
+      problems.addOnce('shifted', shiftedRow(file, row, width, delimiter));
       return false;
     }),
     cell: (row, column) => row.cells[places.get(column) ?? -1] ?? '',
@@ -80,18 +71,34 @@ export function readTable<Column extends string>(
   };
 }
 
+/** Gives a table's text with plain spaces, and with `\n` at the end of each line. */
+export function plainText({ text }: Source): string {
+  return inPieces(text.replace(/^\ufeff/, ''), OUTSIDE_LINE_ENDS, (piece) =>
+    plainCharacters(piece.replace(/\r\n?/g, '\n')),
+  );
+}
+
+export function shiftedRow(file: string, row: Row, width: number, delimiter: string): Diagnostic {
+  return badTable(
+    locateCell(file, row, width),
+    `This row has ${row.cells.length} cells, but the header has ${width}.`,
+    `Put double quotes around a cell that holds a ${delimiter === '\t' ? 'tab' : `\`${delimiter}\``}.`,
+  );
+}
+
 /**
  * A note is a comment that starts with `#` (but not `#REF!` or `#12`), or a caption of several words alone in its row.
  */
-function isNote({ cells }: Row): boolean {
+export function isNote({ cells }: Row): boolean {
   if (/^#(?![A-Z/0]+[!?]?$|\d)/.test(cells[0] ?? '')) return true;
+  if (cells[0] && cells[1]) return false;
   const [only = '', ...others] = cells.filter(Boolean);
   const hasAnotherDelimiter = /^[\w:-]+ *[\t,;|]/.test(only);
   return others.length === 0 && !hasAnotherDelimiter && /\s|^\W+$/.test(only);
 }
 
 /** Empty cells past the last heading do no harm, unless a decimal comma may have pushed them there. */
-function hasShifted({ cells }: Row, width: number, commasMaySplit: boolean): boolean {
+export function hasShifted({ cells }: Row, width: number, commasMaySplit: boolean): boolean {
   if (cells.length <= width) return false;
   const splitNumber = (cell: string, index: number) => /^[-+]?\d+$/.test(cell) && /^\d/.test(cells[index + 1] ?? '');
   return cells.slice(width).some(Boolean) || (commasMaySplit && cells.some(splitNumber));
@@ -99,8 +106,29 @@ function hasShifted({ cells }: Row, width: number, commasMaySplit: boolean): boo
 
 class Stop extends Error {}
 
-function readRows(file: string, text: string, { line: firstLine, delimiter }: HeaderPlace, problems: Problems): Row[] {
+function readRows(file: string, text: string, place: HeaderPlace, problems: Problems): Row[] {
   const rows: Row[] = [];
+  const isWhole = scanRows(file, text, place, problems, (row) => {
+    if (rows.push(row) <= MAX_TABLE_ROWS) return true;
+    const message = `This table has more than the limit of ${grouped(MAX_TABLE_ROWS)} rows.`;
+    problems.add(badTable({ file, line: row.line, column: 1 }, message, 'Make it smaller.'));
+    return false;
+  });
+  return isWhole ? rows : [];
+}
+
+/**
+ * Hands each row from `place` on to `visit`, but for the empty ones, until that gives false. It gives false itself if
+ * it was stopped so, or refused the text.
+ */
+export function scanRows(
+  file: string,
+  whole: string,
+  { line: firstLine, offset, delimiter }: HeaderPlace,
+  problems: Problems,
+  visit: (row: Row) => boolean,
+): boolean {
+  const text = whole.slice(offset);
   const lineText = lineReader(text);
   let lastLine = 0;
   const report = (line: number, message: string, hint: string) =>
@@ -120,33 +148,31 @@ function readRows(file: string, text: string, { line: firstLine, delimiter }: He
     // swallowed rows.
     if (broken.some((cell) => cell.startsWith('"') && !lineText(line).includes('"""'))) reportQuote(line);
     const cells = record.map((cell) =>
-      cell
-        .replace(/^"([^"]*)" +$/, '$1')
-        .replaceAll('\n', ' ')
-        .trim(),
+      (cell.startsWith('"') || broken.length > 0
+        ? cell.replace(/^"([^"]*)" +$/, '$1').replaceAll('\n', ' ')
+        : cell
+      ).trim(),
     );
-    if (cells.some(Boolean)) rows.push({ cells, line: line + firstLine - 1, text: lineText(line) });
-    if (rows.length <= MAX_TABLE_ROWS) return null;
-    report(line, `This table has more than the limit of ${grouped(MAX_TABLE_ROWS)} rows.`, 'Make it smaller.');
+    if (!cells.some(Boolean) || visit({ cells, line: line + firstLine - 1, text: lineText(line) })) return null;
     throw new Stop();
   };
   const overlong = overlongLine(text);
   if (overlong) {
     const limit = grouped(MAX_STATEMENT_LENGTH);
     report(overlong, `This row is longer than the limit of ${limit} characters.`, 'Check how the file was saved.');
-    return [];
+    return false;
   }
   try {
     // csv-parse is slow over each row of an unexpected width, and spreadsheets leave many that are only delimiters.
     const filled = inPieces(text, /(?<=\n)/g, (lines) => lines.replace(/^[,;\t ]+$/gm, ''));
     parse(filled, { ...CSV_OPTIONS, delimiter, skip_empty_lines: true, on_record: take });
   } catch (error) {
-    if (error instanceof Stop) return [];
+    if (error instanceof Stop) return false;
     if (!(error instanceof CsvError)) throw error;
     while (lineText(++lastLine) === '' && lastLine < Number(error.lines));
     reportQuote(lastLine);
   }
-  return rows;
+  return true;
 }
 
 /** Finds a line that is past the limit. csv-parse would hold all its cells in memory before it could be refused. */
@@ -160,7 +186,7 @@ function overlongLine(text: string): number | undefined {
 }
 
 /** Gives the text of a line. Lines must be asked for in order. */
-function lineReader(text: string): (line: number) => string {
+export function lineReader(text: string): (line: number) => string {
   let [current, start] = [1, 0];
   const endOfLine = () => (text.indexOf('\n', start) + 1 || text.length + 1) - 1;
   return (line) => {

@@ -1,28 +1,48 @@
 // Draws a model against a recording, as SVG.
 import { element, type Content } from '../markup.ts';
-import { box, COLOURS, HEADING_HEIGHT, label, line, picture, WIDTH } from '../plot/canvas.ts';
-import { steps, tickText } from '../plot/panel.ts';
-import { linearScale, multiplesWithin, paddedRange, roundStep, type Scale } from '../plot/scale.ts';
+import { box, COLOURS, HEADING_HEIGHT, label, picture, WIDTH } from '../plot/canvas.ts';
+import { steps } from '../plot/panel.ts';
+import type { Scale } from '../plot/scale.ts';
 import { border, LEFT, RIGHT, timeAxis, type TimeAxis } from '../plot/time-axis.ts';
-import { Decimator, type Point } from '../../analysis/trace/decimator.ts';
-import { formatElapsed, formatValue, measureOf } from '../../analysis/wording.ts';
+import type { Point } from '../../analysis/trace/decimator.ts';
+import { formatElapsed } from '../../analysis/wording.ts';
 import type { Column } from '../../analysis/compare/columns.ts';
 import type { Comparison } from '../../analysis/compare/comparison.ts';
 import type { ColumnResult } from '../../analysis/compare/judge.ts';
-import { conclusionOf, formatError, formatOutside } from './summary.ts';
+import { conclusionOf } from '../../analysis/compare/conclusion.ts';
+import {
+  decimated,
+  dots,
+  errorFrame,
+  frame,
+  legend,
+  lineKey,
+  MEASURED_KEY,
+  MODEL,
+  pointsOf,
+  title,
+  type Area,
+  type Key,
+} from './panels.ts';
+import { formatError, formatOutside } from './summary.ts';
 
 const MAX_MEASURED = 40;
 const MAX_COMMANDS = 12;
 const TITLE = 28;
 const HEIGHTS = { C: 130, D: 40, error: 54, command: 60 };
-const MODEL = { fill: 'none', stroke: COLOURS.seen, 'stroke-width': 1.6, 'stroke-linejoin': 'round' };
 const BAND_OPACITY = 0.18;
+const KEYS: readonly Key[] = [
+  ['simulated', lineKey(MODEL)],
+  ['tolerance', (x, y) => box(x, y - 5, x + 18, y + 5, 'good', BAND_OPACITY)],
+  MEASURED_KEY,
+  ['measured, outside', (x, y) => element('circle', { cx: x + 12, cy: y, r: 2.5, fill: COLOURS.bad })],
+];
 
 /** A panel for each measured column, those that fail first, with its error below it; then the commands. */
 export function drawComparison(comparison: Comparison): string {
   const { times, results, commands, passed, plant, recording } = comparison;
   const axis = timeAxis(0, times.at(-1)!, []);
-  const content: Content[] = [legend(HEADING_HEIGHT + 8)];
+  const content: Content[] = [legend(KEYS, HEADING_HEIGHT + 8)];
   let bottom = HEADING_HEIGHT + 10;
   const take = (gap: number, height: number): Area => [bottom + gap, (bottom += gap + height)];
   for (const result of results.toSorted((a, b) => Number(a.passed) - Number(b.passed)).slice(0, MAX_MEASURED)) {
@@ -45,8 +65,6 @@ export function drawComparison(comparison: Comparison): string {
     content,
   );
 }
-
-type Area = readonly [top: number, bottom: number];
 
 function drawMeasured(result: ColumnResult, times: Float64Array, axis: TimeAxis, area: Area): Content {
   const { variable, tolerance, values, simulated, worst, errors, passed, isOutside } = result;
@@ -79,16 +97,15 @@ function drawMeasured(result: ColumnResult, times: Float64Array, axis: TimeAxis,
 }
 
 /** A tight band is too thin to see beside the signal, so the error has a scale of its own. */
-function drawError(result: ColumnResult, times: Float64Array, { x, grid }: TimeAxis, [top, bottom]: Area): Content {
+function drawError(result: ColumnResult, times: Float64Array, axis: TimeAxis, [top, bottom]: Area): Content {
   const { errors, tolerance, worst, isOutside } = result;
   const reach = Math.max(tolerance, Math.abs(errors[worst ?? -1] ?? 0)) || 1;
-  const y = linearScale(-1.25 * reach, 1.25 * reach, bottom, top);
+  const { x } = axis;
+  const { y, grid } = errorFrame(reach, axis, [top, bottom]);
   const points = (wanted: boolean) =>
     pointsOf(times, (row) => (isOutside(row) === wanted ? (errors[row] ?? NaN) : NaN));
   return [
-    label('error', 20, y(0) + 4, { size: 10, tone: 'muted' }),
-    grid.map((at) => line(at, top, at, bottom, 'grid')),
-    [-reach, 0, reach].map((value) => tick(tickText(Number(value.toPrecision(3))), y(value))),
+    grid,
     box(LEFT, y(tolerance), RIGHT, y(-tolerance), 'good', BAND_OPACITY),
     border(top, bottom),
     dots(points(false), x, y, 'ink'),
@@ -103,32 +120,11 @@ function drawCommand(command: Column, times: Float64Array, axis: TimeAxis, area:
     axis,
   );
   const { y, grid } = frame(command, curve, axis, area);
-  const path = element('path', { d: steps(curve, axis.x.high, axis.x, y), ...MODEL, stroke: COLOURS.muted });
+  const ramps = () =>
+    `M${curve.map(([time, value]) => `${axis.x(time).toFixed(1)} ${y(value).toFixed(1)}`).join('L')}H${RIGHT}`;
+  const d = command.isInterpolated ? ramps() : steps(curve, axis.x.high, axis.x, y);
+  const path = element('path', { d, ...MODEL, stroke: COLOURS.muted });
   return [title(command, 'Command ', area), grid, path];
-}
-
-function frame({ variable }: Column, points: readonly Point[], axis: TimeAxis, [top, bottom]: Area) {
-  const isDiscrete = variable.type === 'D';
-  const [low, high] = isDiscrete ? [-0.3, 1.3] : paddedRange(points.map(([, value]) => value));
-  const y = linearScale(low, high, bottom, top);
-  const ticks = isDiscrete ? [0, 1] : multiplesWithin(low, high, roundStep((high - low) / ((bottom - top) / 18)));
-  const grid = [
-    axis.grid.map((at) => line(at, top, at, bottom, 'grid')),
-    ticks.map((value) => tick(isDiscrete ? formatValue(value, measureOf(variable)) : tickText(value), y(value))),
-    border(top, bottom),
-  ];
-  return { y, grid };
-}
-
-function tick(text: string, y: number): Content {
-  return [line(LEFT, y, RIGHT, y, 'grid'), label(text, LEFT - 7, y + 4, { tone: 'muted', anchor: 'end', room: 92 })];
-}
-
-function title({ name, variable: { unit, description } }: Column, lead: string, [top]: Area): Content {
-  return label(`${lead}${name}${unit ? ` (${unit})` : ''}${description ? `: ${description}` : ''}`, LEFT, top - 6, {
-    bold: true,
-    room: 380,
-  });
 }
 
 function sideNote(tolerance: number, result: ColumnResult, [top, bottom]: Area): Content {
@@ -136,44 +132,6 @@ function sideNote(tolerance: number, result: ColumnResult, [top, bottom]: Area):
     tone: 'good',
     room: WIDTH - RIGHT - 8,
   });
-}
-
-function legend(y: number): Content {
-  const keys: [string, (x: number) => Content][] = [
-    ['simulated', (x) => element('line', { x1: x, y1: y - 4, x2: x + 18, y2: y - 4, ...MODEL })],
-    ['tolerance', (x) => box(x, y - 9, x + 18, y + 1, 'good', BAND_OPACITY)],
-    ['measured', (x) => element('circle', { cx: x + 12, cy: y - 4, r: 1.6, fill: COLOURS.ink })],
-    ['measured, outside', (x) => element('circle', { cx: x + 12, cy: y - 4, r: 2.5, fill: COLOURS.bad })],
-  ];
-  return keys.map(([text, draw], index) => [
-    draw(LEFT + index * 100),
-    label(text, LEFT + index * 100 + 23, y, { size: 10, tone: 'muted' }),
-  ]);
-}
-
-/** Keeps the lowest, the highest and the last of the samples in each column of pixels. */
-function pointsOf(times: Float64Array, valueAt: (row: number) => number): Point[] {
-  const columns = new Map<number, [low: Point, high: Point, last: Point]>();
-  for (const [row, time] of times.entries()) {
-    const point: Point = [time, valueAt(row)];
-    if (Number.isNaN(point[1])) continue;
-    const index = Math.floor((time / times.at(-1)!) * (RIGHT - LEFT));
-    const [low, high] = columns.get(index) ?? [point, point];
-    columns.set(index, [point[1] < low[1] ? point : low, point[1] > high[1] ? point : high, point]);
-  }
-  return [...columns.values()].flatMap((points) => [...new Set(points)].sort((a, b) => a[0] - b[0]));
-}
-
-function decimated(points: readonly Point[], { x }: TimeAxis): Point[] {
-  const decimator = new Decimator(x.low, x.high, RIGHT - LEFT);
-  for (const [time, value] of points) decimator.add(time, value);
-  return decimator.points();
-}
-
-function dots(points: readonly Point[], x: Scale, y: Scale, tone: 'ink' | 'bad'): Content {
-  const d = [...new Set(points.map(([time, value]) => `M${x(time).toFixed(1)} ${y(value).toFixed(1)}h0`))].join('');
-  const paint = { stroke: COLOURS[tone], 'stroke-width': tone === 'bad' ? 4.5 : 2.8, 'stroke-linecap': 'round' };
-  return d !== '' && element('path', { d, ...paint });
 }
 
 /** The area between two staircases: each is closed along the foot of the panel, and what both cover is left out. */

@@ -1,9 +1,11 @@
 // Renders the result of `goal compare` as text and as JSON.
-import { describeLocation } from '../../core/location.ts';
-import { countOf } from '../../core/words.ts';
+import { unitsDiffer } from '../../core/units/convert.ts';
+import { unitOf } from '../../core/units/unit.ts';
 import { printable, type Colors } from '../terminal/colors.ts';
 import { formatColumns } from '../terminal/columns.ts';
 import { formatElapsed, formatNumber, formatValue } from '../../analysis/wording.ts';
+import type { Column } from '../../analysis/compare/columns.ts';
+import { conclusionOf } from '../../analysis/compare/conclusion.ts';
 import type { Comparison } from '../../analysis/compare/comparison.ts';
 import type { ColumnResult } from '../../analysis/compare/judge.ts';
 
@@ -17,25 +19,24 @@ export function formatOutside({ outside, samples }: ColumnResult): string {
   return `${outside} of ${samples}${outside > 0 ? ` (${formatNumber((100 * outside) / samples, 3)}%)` : ''}`;
 }
 
-export function conclusionOf({ passed, results, stopped, times }: Comparison): string {
-  if (stopped) {
-    const place = stopped.location ? ` (${describeLocation(stopped.location)})` : '';
-    return `The run ended ${stopped.verdict} at ${formatElapsed(stopped.time)}, before the recording did: ${stopped.reason ?? 'it was stopped'}${place}`;
-  }
-  const over = `over ${countOf(times.length, 'row')} and ${formatElapsed(times.at(-1)!)}`;
-  const all = countOf(results.length, 'measured column');
-  if (passed) return `${all} within tolerance, ${over}.`;
-  const thin = results.filter(({ tooLittle }) => tooLittle).length;
-  const outside = results.filter((result) => !result.passed).length - thin;
-  const counts = [
-    ...(outside > 0 ? [`${outside} of ${all} out of tolerance`] : []),
-    ...(thin > 0 ? [`${thin} of ${all} with too little to judge by`] : []),
+/** Says which unit each column was taken to be in, where that is not its variable's. */
+export function conversionsOf(timeUnit: string | undefined, columns: readonly Column[]): string[] {
+  const all = [
+    { name: 'time', from: timeUnit, to: 'SEC' },
+    ...columns.map(({ name, recordedUnit, variable }) => ({
+      name,
+      from: recordedUnit,
+      to: variable.unit ?? variable.copiedUnit,
+    })),
   ];
-  return `${counts.join(' and ')}, ${over}.`;
+  return all.flatMap(({ name, from, to }) =>
+    from && to && unitsDiffer(unitOf(from), unitOf(to)) ? `${name} from ${from}` : [],
+  );
 }
 
 export function formatComparison(comparison: Comparison, { bold, green, red }: Colors): string {
   const { results, times, commands, ignored, passed } = comparison;
+  const converted = conversionsOf(comparison.timeUnit, [...commands, ...results]);
   const rows = results.map((result) => {
     const { name, tolerance, errors, worst, rms, gaps } = result;
     const error = worst === undefined ? undefined : errors[worst]!;
@@ -57,6 +58,7 @@ export function formatComparison(comparison: Comparison, { bold, green, red }: C
   return [
     printable(`Commands: ${commands.map(({ name }) => name).join(', ') || 'none'}`),
     ...(ignored.length > 0 ? [printable(`Ignored: ${ignored.join(', ')}`)] : []),
+    ...(converted.length > 0 ? [printable(`Converted: ${converted.join(', ')}`)] : []),
     '',
     heading,
     ...lines.map((line, index) => (results[index]!.passed ? line : red(line))),
@@ -87,6 +89,7 @@ export function comparisonAsJson({ plant, passed, times, lines, commands, ignore
         name,
         type: variable.type,
         unit: variable.unit,
+        recordedUnit: result.recordedUnit,
         passed: result.passed,
         tooLittle: result.tooLittle,
         tolerance,

@@ -1,0 +1,159 @@
+// Reads a recording's time column, which may hold numbers, clock times or timestamps with dates.
+import type { Diagnostic } from '../../core/diagnostic.ts';
+import { badTime } from '../../core/diagnostics/compare.ts';
+import { ambiguousNumber } from '../../core/diagnostics/syntax.ts';
+import { once } from '../../core/remember.ts';
+import { toMicroseconds } from '../../core/time.ts';
+import { scalingBetween } from '../../core/units/convert.ts';
+import { SECONDS } from '../../core/units/unit.ts';
+import type { Problems } from '../../core/syntax/text/problems.ts';
+import { excerpt } from '../../core/syntax/text/token.ts';
+import type { Clock, Recording } from './recording.ts';
+import { statedUnit } from './stated-unit.ts';
+import { unitAsRecorded } from './unit-words.ts';
+
+const DAY = 86_400;
+const CLOCK = /^(T ?[-+]|-)? ?(\d+):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?([AP]M)? ?(Z|UTC|[-+]\d\d(?::?\d\d)?)?$/;
+const DATED = /^(\d{1,4}[-./]\d\d?[-./]\d{1,4})(?:T|,? +)(.*)$/;
+const FORMS = 'A time is a number, a clock time such as 14:03:07.5, or a stamp such as 2031-05-04T14:03:07Z.';
+
+type Read = { readonly form: 'number' | 'clock time' | 'stamp'; readonly seconds: number } | { readonly hint: string };
+
+/** The years 2001 to 2096, in seconds since 1970. */
+const [EARLIEST_STAMP, LATEST_STAMP] = [1e9, 4e9];
+const STAMP_UNITS = [
+  ['ms', 1e3],
+  ['µs', 1e6],
+  ['ns', 1e9],
+] as const;
+/** The same years, as a spreadsheet counts its days. */
+const [EARLIEST_DAY, LATEST_DAY] = [36_900, 71_600];
+
+export interface Times {
+  /** The time of each row, in seconds from the first. It is NaN where a row has no sample by this clock. */
+  readonly seconds: Float64Array;
+  /** The first time, in seconds from a moment that all the clocks of a recording share. */
+  readonly origin: number;
+  /** The unit of its numbers, if it has numbers and their unit is stated or plain from their size. */
+  readonly unit: string | undefined;
+}
+
+/** It reports only the first wrong time, and then gives undefined. */
+export function readTimes(
+  recording: Recording,
+  clock: Clock,
+  given: string | undefined,
+  problems: Problems,
+): Times | undefined {
+  const { readNumber, locate } = recording;
+  const { time, date } = clock;
+  const cells = time.column.cells().map((cell) => cell.toUpperCase());
+  const typed = unitOfTime(recording, clock, cells.find(Boolean) ?? '', given);
+  if (typeof typed === 'object') return void problems.add(typed);
+  const unit = typed?.toUpperCase() ?? '';
+  const factor = typed ? scalingBetween(unitAsRecorded(typed, SECONDS), SECONDS)?.factor : 1;
+  // A column of dates may give each a time as well, as a workbook's date cells do.
+  const dates = date?.column.cells().map((cell) => cell.replace(DATED, '$1') || undefined) ?? [];
+  const firstDate = DATED.exec(cells[0] ?? '')?.[1] ?? dates[0];
+  const showsMinutes =
+    /^M+:SS/.test(unit) || (!/^H+:MM$/.test(unit) && cells.some((cell) => /:\d\d[:.,]|^T/.test(cell)));
+
+  const readClock = (text: string, day: string | undefined): Read => {
+    const [, sign, first, second, third, fraction = '', half, zone] = CLOCK.exec(text) ?? [];
+    if (!first) return { hint: FORMS };
+    const hasHours = third !== undefined || Boolean(day ?? half) || /^H+:MM$/.test(unit);
+    if (!hasHours && !showsMinutes) return { hint: 'It may be minutes or hours: say --time-unit mm:ss or hh:mm.' };
+    const lead = half ? (Number(first) % 12) + (half === 'PM' ? 12 : 0) : Number(first);
+    const whole = (lead * 60 + Number(second)) * (hasHours ? 60 : 1) + Number(third ?? 0);
+    const seconds = (whole + Number(fraction.replace(',', '.'))) * (sign?.endsWith('-') ? -1 : 1) - offsetOf(zone);
+    if (!day) return { form: 'clock time', seconds };
+    const days = day === firstDate ? 0 : daysOf(day) - daysOf(firstDate ?? '');
+    if (Number.isNaN(days)) return { hint: 'The date changes, so write it year first, as in 2031-05-04.' };
+    if (days !== 0 && whole > DAY) return { hint: 'The date has changed, so start the hours again from 0.' };
+    return { form: 'stamp', seconds: days * DAY + seconds };
+  };
+
+  const hasSample = once(() => sampledRows(recording, clock));
+  const times = new Float64Array(cells.length).fill(NaN);
+  let [origin, midnights, previous, form, before] = [0, 0, 0, '', ''];
+  for (const [row, cell] of cells.entries()) {
+    if (!cell && !hasSample()[row]) continue;
+    const refuse = (message: string, hint: string) => void problems.add(badTime(locate(row, time), message, hint));
+    const number = cell === 'T-0' ? undefined : readNumber(cell);
+    if (number && !('value' in number))
+      return void problems.add(ambiguousNumber(locate(row, time), cell, number.asDecimal, number.asThousands));
+    if (number && factor === undefined)
+      return refuse(`${excerpt(unit)} is not a unit of time.`, 'Give the unit of the time column with --time-unit.');
+    const [, day = dates[row], onClock = cell] = (number ? undefined : DATED.exec(cell)) ?? [];
+    const read: Read = number
+      ? { form: 'number', seconds: number.value }
+      : readClock(onClock.replace(/^T-0$/, '0:00:00'), day);
+    if ('hint' in read)
+      return refuse(cell ? `The time ${excerpt(cell)} cannot be read.` : 'This row has no time.', read.hint);
+
+    if (!form) [origin, previous, form] = [read.seconds, read.seconds, read.form];
+    if (read.form !== form)
+      return refuse(`This time is a ${read.form}, but the first is a ${form}.`, 'Write all times alike.');
+    const pastMidnight = form === 'clock time' && previous >= DAY - 3600 && previous < DAY && read.seconds < 3600;
+    if (pastMidnight) midnights++;
+    else if (read.seconds < previous)
+      return refuse(
+        `Time goes backward here, from ${before} to ${cell}.`,
+        'Sort the rows, or give each run a file of its own.',
+      );
+    [previous, before] = [read.seconds, cell];
+    // A number is scaled only after the subtraction, which keeps the last digits of a long stamp.
+    times[row] = toMicroseconds((read.seconds + midnights * DAY - origin) * (number ? factor! : 1)) / 1e6;
+  }
+  if (form === 'number') return { seconds: times, origin: origin * factor!, unit: typed };
+  return {
+    seconds: times,
+    origin: origin + (form === 'stamp' ? (daysOf(firstDate ?? '') || 0) * DAY : 0),
+    unit: undefined,
+  };
+}
+
+/** Where nothing states the unit, only a stamp since 1970 is so large a number, and its size shows its unit. */
+function unitOfTime(
+  recording: Recording,
+  { time }: Clock,
+  first: string,
+  given: string | undefined,
+): string | Diagnostic | undefined {
+  const reading = recording.readNumber(first);
+  const units = time.units.filter((unit) => !/^(?:utc|gmt|unix|epoch|local)$/i.test(unit));
+  if (!reading || !('value' in reading)) return given ?? units[0];
+  const option = (unit: string) => `--time-unit ${unit}`;
+  const stated = statedUnit({ ...time, units }, recording, { unit: SECONDS, names: [], given, option });
+  if (stated !== undefined) return stated;
+  const { value } = reading;
+  const [unit] = STAMP_UNITS.find(([, size]) => value >= EARLIEST_STAMP * size && value <= LATEST_STAMP * size) ?? [];
+  const mayBeDays = /date|stamp/i.test(time.name) && value >= EARLIEST_DAY && value <= LATEST_DAY;
+  if (unit || (value < 10 * EARLIEST_STAMP && !mayBeDays)) return unit;
+  const message = `Nothing states the unit of the time ${excerpt(first)}, and it may not be seconds.`;
+  return badTime(time.at, message, `Give it, as in ${option(mayBeDays ? 'days' : 'ms')}.`);
+}
+
+/** Where channels have their own clocks, the slower ones end early. With one clock, every row needs its time. */
+function sampledRows({ channels, lines }: Recording, clock: Clock): Uint8Array {
+  const own = channels.filter((channel) => channel.clock === clock);
+  const sampled = new Uint8Array(lines.length).fill(Number(own.length === channels.length));
+  for (const { column } of own) column.cells().forEach((cell, row) => (sampled[row]! |= Number(cell !== '')));
+  return sampled;
+}
+
+function offsetOf(zone = ''): number {
+  const [, sign, hours = 0, minutes = 0] = /([-+])(\d\d):?(\d\d)?/.exec(zone) ?? [];
+  return (sign === '-' ? -60 : 60) * (Number(hours) * 60 + Number(minutes));
+}
+
+/**
+ * Counts the days to a date that has its year first or is written `31.12.2031`. It gives NaN for the ambiguous
+ * `1/2/2031`.
+ */
+function daysOf(date: string): number {
+  const parts = date.split(/[-./]/).map(Number);
+  const [year = NaN, month = NaN, day = NaN] = /^\d{4}/.test(date) ? parts : date.includes('.') ? parts.reverse() : [];
+  if (!(month >= 1 && month <= 12 && day >= 1 && day <= 31)) return NaN;
+  return Date.UTC(year, month - 1, day) / (DAY * 1000);
+}
