@@ -87,7 +87,7 @@ export interface SimulationOptions {
   readonly failures?: readonly ScheduledFailure[] | undefined;
   /** They are scheduled as if `FAIL OPERATOR ... AT` statements stood first in the program. */
   readonly slips?: readonly ScheduledSlip[] | undefined;
-  /** By default it is `simulated`. A program that says `OPERATOR IS SCRIPTED` always has `console`. */
+  /** Who answers at first. By default it is `simulated`. */
   readonly operator?: Operator | undefined;
   /** Takes the place of every `OPERATOR TAKES`. */
   readonly operatorTakes?: number | undefined;
@@ -139,6 +139,8 @@ export interface RunLimits {
   readonly toCycle?: number | undefined;
   /** Stop, as at `toCycle`, when a cycle has ended and the run has scrubbed. */
   readonly toScrub?: boolean | undefined;
+  /** Stop, as at `toCycle`, when a cycle has ended and this gives true. */
+  readonly until?: (() => boolean) | undefined;
   /** Stop after about this many statements and cycles together, even in the middle of a cycle. */
   readonly budget?: number | undefined;
   /** Let this many statements start, and stop before the next. */
@@ -178,6 +180,8 @@ export type OutsideCommand =
       readonly by: string;
       readonly task?: TaskId | undefined;
     }
+  /** Acts as `OPERATOR IS LIVE` or `OPERATOR IS SIMULATED`. */
+  | { readonly kind: 'operator'; readonly isLive: boolean }
   | { readonly kind: 'startCountdown'; readonly time: number }
   | { readonly kind: 'holdCountdown' | 'resumeCountdown' }
   /** Starts a program, checked against the same plant, as `MEANWHILE` would. Its statements join the end of the table. */

@@ -7,6 +7,7 @@ import type { StatementId, StatementInfo } from '../goal/bytecode/statement-tabl
 import type { Diagnostic } from '../core/diagnostic.ts';
 import type { Location } from '../core/location.ts';
 import type { StepKind } from '../core/slips.ts';
+import type { VariableId } from '../model/check/variable.ts';
 import type { Moment } from '../core/time.ts';
 
 export type { Moment, StatementId, StatementInfo };
@@ -57,12 +58,14 @@ export interface Prompt {
   readonly states: readonly [on: string, off: string] | null;
   /** The console that has the step's name, or else that of the first variable that the step is about. */
   readonly console: string | null;
+  /** What the simulated operator would look at. */
+  readonly reads: readonly { readonly variable: VariableId; readonly actual: boolean }[];
 }
 
 /** How an operator step ended. */
-export interface Answer {
-  readonly step: string;
-  readonly kind: StepKind;
+export interface Answer extends Pick<Prompt, 'step' | 'kind' | 'text' | 'since'> {
+  /** It was for a person to answer, and not for the simulated operator. */
+  readonly isLive: boolean;
   /** The answer in words, such as `YES`, `NO`, `DONE` or `3000 PSIG`. It is null if none came in time. */
   readonly reply: string | null;
   /** It is false after `NO`, and with no answer. */

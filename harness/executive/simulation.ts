@@ -20,6 +20,7 @@ import { endFailure, failuresInForce, scheduleFailure } from './changes/failures
 import { requireVariable, validateCommand, validateScheduled } from './changes/validate.ts';
 import type {
   Exchange,
+  Operator,
   OutsideCommand,
   RunLimits,
   ScheduledFailure,
@@ -32,7 +33,7 @@ import type {
 import type { DriverSnapshot } from '../plant/driver.ts';
 import type { Plant, Snapshot } from '../plant/plant.ts';
 import type { FailureInForce, LogEntry, Outcome, Prompt, StatementId, StatementInfo } from './record.ts';
-import { promptsOf, refusalOf } from './operator/prompts.ts';
+import { promptsOf, refusalOf, type GivenAnswer } from './operator/prompts.ts';
 import { scheduleSlips } from './operator/slips.ts';
 import { finish, applyCommandNow, proceed } from './run/cycles.ts';
 import { end } from './run/endings.ts';
@@ -115,6 +116,7 @@ export class Simulation {
     this.#lease.holder = this;
     setup.plant.seedNoise(noiseSeed);
     this.#current = new Run(setup, initialState(code, { values, failures }));
+    this.#current.state.operator = options.operator ?? 'simulated';
     this.#current.state.operatorTakes = options.operatorTakes ?? null;
     scheduleSlips(this.#current, options.slips ?? []);
     listenForInterrupts(this.#current, exchanges?.interrupts ?? []);
@@ -131,6 +133,7 @@ export class Simulation {
   run({
     toCycle = Infinity,
     toScrub = false,
+    until,
     budget = Infinity,
     statements = Infinity,
     breakpoints,
@@ -138,7 +141,7 @@ export class Simulation {
     if (Number.isNaN(toCycle + Math.max(0, budget) + Math.max(0, statements)))
       throw new RangeError('A limit of a run is not a number');
     return this.#drive((run) =>
-      proceed(run, { toCycle, toScrub, budget: Math.max(1, budget), statements, breakpoints }),
+      proceed(run, { toCycle, toScrub, until, budget: Math.max(1, budget), statements, breakpoints }),
     );
   }
 
@@ -217,6 +220,15 @@ export class Simulation {
   /** The operator steps that wait for an answer, the oldest first. */
   prompts(): Prompt[] {
     return promptsOf(this.#current);
+  }
+
+  get operator(): Operator {
+    return this.#current.state.operator;
+  }
+
+  /** Says why an answer would not be taken now. */
+  refusalOf(answer: GivenAnswer): string | undefined {
+    return refusalOf(this.#run, answer);
   }
 
   log(): LogEntry[] {
@@ -364,7 +376,7 @@ export class Simulation {
     });
   }
 
-  /** The checkpoint brings its own `values`, `failures`, `slips` and `operatorTakes`. The other options stay this simulation's. */
+  /** The checkpoint brings its own `values`, `failures`, `slips` and operator. The other options stay this simulation's. */
   restore(checkpoint: Checkpoint): void {
     if (checkpoint.mode !== this.#mode || !areAlike(checkpoint.program, this.#setup.program))
       throw new RangeError('The checkpoint is of another program, cycle or mode');

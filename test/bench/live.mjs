@@ -72,6 +72,7 @@ async function measure(cycle, seconds, clients) {
     const tracker = instructor.tracker(id);
     let status;
     await tracker.subscribe('status', (latest) => (status = latest));
+    await tracker.command('OPERATOR IS SIMULATED;');
     // The last minutes are the busiest.
     await instructor.call('runTo', { id, countdown: -(seconds + 15) });
     while (status.runningTo) await sleep(100);

@@ -30,6 +30,14 @@ test('the first lesson: STS-68 aborts, safing runs to its end, the saved test re
   await instructor.getByRole('button', { name: 'Inject' }).click();
   await textOf(instructor.getByLabel('Failures in force')).toContain('E3:EFFICIENCY');
   await enter(instructor, 'g', 'T-0:03');
+  const step = crew.getByRole('region', { name: 'Operator steps' });
+  await textOf(step).toMatch(/Weather, are you go for launch\?[^]*1:00 left/);
+  await step.getByRole('button', { name: 'YES' }).click();
+  await textOf(instructor.getByRole('log')).toContain('The crew: (WEATHER) “Weather, are you go for launch?” YES');
+  await textOf(step).toContain('Range, are you go');
+  await instructor.getByRole('button', { name: 'Simulated operator' }).click();
+  await eventually(() => step.isVisible()).toBe(false);
+  await enter(instructor, 'g', 'T-0:03');
   await textOf(clock).toBe('T−00:00:03.0');
   const flame = crew.locator('[data-var="E3:PC:VOTED"][data-fade]');
   await eventually(() => flame.evaluate(({ style }) => style.opacity)).toBe('1');
@@ -66,6 +74,8 @@ test('the first lesson: STS-68 aborts, safing runs to its end, the saved test re
   await instructor.getByRole('button', { name: /Rewind to .* Before STS-68/ }).click();
   await textOf(clock).toBe('T−06:00:00.0');
   await textOf(crew.getByRole('log')).not.toContain('shutdown');
+  await instructor.getByRole('button', { name: 'Simulated operator' }).click();
+  await eventually(() => instructor.getByRole('button', { name: 'Simulated operator', pressed: true }).count()).toBe(1);
   await enter(instructor, 'g', 'T+1');
   await textOf(crew.locator('.outcome')).toBe('GO at T-0. The run has ended.');
   expect(await crew.getByRole('button', { name: 'Hold' }).isDisabled()).toBe(true);

@@ -223,13 +223,17 @@ test('the catalog, the description and the drawing', async () => {
 });
 
 test('the STS-68 failure, injected into the running countdown, is repeated by the record', async () => {
-  const { root, server, instructor } = await started({}, { root: join(import.meta.dirname, '../..') });
+  const { root, server, instructor, crew } = await started({}, { root: join(import.meta.dirname, '../..') });
   const { id } = await server.load({ file: 'procedures/countdown.test.goal' });
   const tracker = instructor.tracker(id);
   let status;
   await tracker.subscribe('status', (latest) => (status = latest));
   await instructor.call('runTo', { id, countdown: -31 });
-  await eventually(() => expect(status.health).toBe('stopped'));
+  await eventually(() => expect(status.prompts).toMatchObject([{ step: 'WEATHER', console: 'WEATHER' }]));
+  expect(status).toMatchObject({ health: 'stopped', countdown: -540, hold: { resumable: false } });
+  for (let console = 0; console < 10; console++) await crew.call('command', { id, text: 'yes' });
+  await instructor.call('runTo', { id, countdown: -31 });
+  await eventually(() => expect(status).toMatchObject({ health: 'stopped', countdown: -31 }));
   await tracker.command('resume 1');
   await instructor.call('inject', {
     id,

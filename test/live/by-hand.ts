@@ -1,5 +1,6 @@
 // Opens a simulation in this thread, on a wall clock that the test turns by hand.
 import { expect } from 'vitest';
+import { readAnswer } from '../../harness/apps/live/session/answers.ts';
 import { readCommand } from '../../harness/apps/live/session/commands.ts';
 import { recordOf } from '../../harness/apps/live/session/record.ts';
 import { Runner } from '../../harness/apps/live/session/runner.ts';
@@ -22,7 +23,7 @@ export async function open(target, project = tank) {
   const pass = (milliseconds) => ((clock.now += milliseconds), catchUp());
   /** Gives a promise of the time inside a list, so that it can be awaited later. */
   const say = async (text, by = INSTRUCTOR) => {
-    const command = readCommand(text, project, simulation.names, by);
+    const command = readAnswer(text, project, simulation, by) ?? readCommand(text, project, simulation.names, by);
     if (command.kind === 'goal') {
       const effect = runner.apply(command);
       // A refusal matters only to a test that awaits it.

@@ -153,3 +153,18 @@ BEGIN PROGRAM (A GLITCH);
   PERFORM PROGRAM (COUNT);
 END PROGRAM;`,
 };
+
+/** The tank, with a procedure that asks each kind of operator step. */
+export const ASKING: Files = {
+  ...TANK,
+  'load.goal': `BEGIN PROGRAM (LOAD);
+  DECLARE QUANTITY (SEEN) = 0 GAL;
+  START COUNTDOWN AT T-5:00;
+  WAIT 2 SEC;
+  CONFIRM (CLEAR) TEXT(Is the bay clear?) THAT <WIND> < 5 AND <SMOKE> IS OFF WITHIN 1 MIN;
+  DIRECT (START IT) TEXT(Start the pump) TO TURN ON <PUMP> WITHIN 1 MIN;
+  ENTER (SEEN) TEXT(Read the sight glass) FROM <LEVEL> WITHIN 1 MIN;
+  PRINT TEXT(Level), (SEEN);
+END PROGRAM;`,
+  'slow.test.goal': 'EXPECT NOGO; FAIL OPERATOR (CLEAR) SLOW; PERFORM PROGRAM (LOAD);',
+};

@@ -125,8 +125,7 @@ export class EntryWriter {
       case 'asked':
         return void this.#prompts.set(task, event.prompt);
       case 'answered': {
-        const { step, reply, passed, slip, by } = event.answer;
-        const { text, since } = this.#prompts.get(task)!;
+        const { step, text, since, reply, passed, slip, by } = event.answer;
         const who = reply === null ? '' : (by ?? SIMULATED_OPERATOR);
         this.#prompts.delete(task);
         this.#answerers.set(task, who);

@@ -197,6 +197,7 @@ export function instructionOf(names: References, node: tree.Statement): Instruct
       );
     case 'slip':
     case 'answer':
+    case 'operator':
     case 'unsupported':
       return plain('For the test:', ` ${quote(names.text, node)}`);
   }

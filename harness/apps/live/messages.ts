@@ -91,7 +91,7 @@ export interface MarkedLogEntry extends LogEntry {
 export interface Update {
   readonly status: Status;
   /** The parts of the status that differ for the crew. */
-  readonly forCrew: Pick<Status, 'reason' | 'pausedAt' | 'noGo'>;
+  readonly forCrew: Pick<Status, 'reason' | 'pausedAt' | 'noGo' | 'prompts'>;
   readonly commands: number;
   readonly values: readonly (readonly [name: string, value: Value])[];
   readonly log: { readonly entries: readonly MarkedLogEntry[]; readonly reset: boolean };

@@ -2,9 +2,10 @@
 // simulation as a command.
 import { formatClock, formatCountdown, secondsOfClock } from '../../core/time.ts';
 import { formatQuantity, formatState } from '../../core/format.ts';
+import { Asked } from './asked.ts';
 import type { Client } from './client/client.ts';
 import { quoted, refusal } from './errors.ts';
-import type { Debrief, Descriptor, Destination, LogEntry } from './protocol.ts';
+import type { Debrief, Descriptor, Destination, LogEntry, OpenPrompt } from './protocol.ts';
 import type { SimulationId, Status, Value, VariableInfo } from './protocol.ts';
 import { describeUnmet, nameOf } from './wording.ts';
 
@@ -14,6 +15,8 @@ export type Show = (data: object, text: string) => void;
 export const HELP = `set NAME value;  fail NAME value;  reset fail NAME;  reset all;
 stop;  step;  resume RATE;        or any GOAL command or PERFORM
 override hold                     resume a count that the procedure holds
+yes    no    done    answer VALUE answer the step that is being asked
+answer (STEP) VALUE    prompts    answer one of several, or list them
 list                              the simulations
 load PLANT | FILE [PROGRAM]       start one, and use it
 use ID    reload    kill [ID]
@@ -34,6 +37,7 @@ export class Prompt {
   /** It settles when a simulation that was reloaded is in use again. */
   #rejoined = Promise.resolve();
   #current: SimulationId | undefined;
+  #asked = new Asked();
   #variables = new Map<string, VariableInfo>();
 
   constructor(client: Client, show: Show) {
@@ -85,6 +89,7 @@ export class Prompt {
         const news = newsOf(status);
         if (news && news !== told) this.#show({ status }, news);
         told = news;
+        for (const prompt of this.#asked.take(status)) this.#show({ prompt }, this.#promptLine(prompt));
       }),
       tracker.onKilled(({ reloaded }) => {
         this.#forget();
@@ -180,6 +185,13 @@ export class Prompt {
       const debrief = await this.#client.call('debrief', { id: this.#id });
       this.#show({ debrief }, debriefText(debrief));
     },
+    prompts: () => {
+      const { prompts } = this.#asked;
+      this.#show(
+        { prompts },
+        prompts.map((prompt) => this.#promptLine(prompt)).join('\n') || 'No step is being asked.',
+      );
+    },
     report: async () => {
       const result = await this.#client.call('report', { id: this.#id });
       this.#show(result, result.lines.join('\n'));
@@ -208,6 +220,11 @@ export class Prompt {
     return `${name} = ${typeof value === 'boolean' ? formatState(Number(value), states) : formatQuantity(value, unit)}`;
   }
 
+  #promptLine(prompt: OpenPrompt): string {
+    const readings = Object.entries(prompt.readings).map(([name, value]) => `\n  ${this.#reading(name, value)}`);
+    return this.#asked.describe(prompt) + readings.join('');
+  }
+
   #unwatch(names: readonly string[]): void {
     for (const name of names) {
       this.#watches.get(name)?.();
@@ -219,6 +236,7 @@ export class Prompt {
     this.#unwatch([...this.#watches.keys()]);
     for (const stop of this.#leave.splice(0)) stop();
     this.#current = undefined;
+    this.#asked = new Asked();
   }
 }
 

@@ -4,7 +4,7 @@ import type { FailureKind, Range } from '../../core/failures.ts';
 import type { Variable } from '../../model/check/variable.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
 import type { LocalView, TaskView } from '../../executive/controls.ts';
-import type { FailureInForce, Moment, Verdict } from '../../executive/record.ts';
+import type { FailureInForce, Moment, Prompt, Verdict } from '../../executive/record.ts';
 
 export type { LocalView, TaskView, Verdict };
 
@@ -158,6 +158,12 @@ export interface Hold {
   readonly resumable: boolean;
 }
 
+/** The command `ANSWER (STEP) WITH value` answers it. */
+export interface OpenPrompt extends Omit<Prompt, 'task' | 'statement' | 'reads'> {
+  /** What the simulated operator would look at. The crew get only what their panels show. */
+  readonly readings: Values;
+}
+
 /** A requirement in its own words or, with no `id`, a check that has no tag. */
 export interface Criterion {
   readonly id: string | null;
@@ -211,6 +217,10 @@ export interface Status extends Moment {
   readonly hold: Hold | null;
   /** The criteria that the procedure holds the count for, or the one for which it scrubbed. */
   readonly noGo: readonly Criterion[];
+  /** Who answers operator steps. It is null if the run has none. */
+  readonly operator: 'live' | 'simulated' | null;
+  /** The steps that wait for a person's answer, the oldest first. */
+  readonly prompts: readonly OpenPrompt[];
   readonly rate: number;
   /** The rate that was last asked for, even while the simulation is stopped. It is 1 after a load or a rewind. */
   readonly lastRate: number;

@@ -153,7 +153,7 @@ export function occurrencesInProgram(program: Program, file: GoalFile, project: 
       case 'noiseSeed':
       case 'number':
       case 'onScrub':
-      case 'operatorScripted':
+      case 'operator':
       case 'operatorTakes':
       case 'print':
       case 'read':

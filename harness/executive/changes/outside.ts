@@ -3,7 +3,7 @@
 import type { CheckedProgram } from '../../goal/check/program.ts';
 import { appendProgram } from '../../goal/bytecode/compile.ts';
 import type { OutsideCommand } from '../controls.ts';
-import { giveAnswer } from '../operator/prompts.ts';
+import { giveAnswer, switchOperator } from '../operator/prompts.ts';
 import { frameOfRoutine } from '../run/new-state.ts';
 import type { Run } from '../run/run.ts';
 import { expectFinals } from '../turns/finals.ts';
@@ -24,6 +24,8 @@ export function applyCommand(run: Run, command: OutsideCommand): void {
       return resetFailures(run, command.variables);
     case 'answer':
       return giveAnswer(run, command);
+    case 'operator':
+      return switchOperator(run, command.isLive);
     case 'startCountdown':
       return startCountdown(run, command.time);
     case 'holdCountdown':

@@ -1,13 +1,22 @@
-// Executes the statements that change the plant or the countdown.
+// Executes the statements that change the plant or the countdown, or that speak for the operator.
 import type { Instruction } from '../../goal/bytecode/instruction.ts';
 import { durationOf, valueOf, type Locals } from '../../plant/conditions/evaluate.ts';
+import { stateAnswer, switchOperator } from '../operator/prompts.ts';
 import type { Run } from '../run/run.ts';
 import { holdCountdown, resumeCountdown, setVariables, startCountdown } from './commands.ts';
 import { failNow, resetFailures, scheduleFailure } from './failures.ts';
 
-const CHANGES = ['command', 'fail', 'reset', 'startCountdown', 'holdCountdown', 'resumeCountdown'] as const;
+const CHANGES = [
+  'command',
+  'fail',
+  'reset',
+  'startCountdown',
+  'holdCountdown',
+  'resumeCountdown',
+  'answer',
+  'operator',
+] as const;
 
-/** A statement that changes the plant or the countdown. */
 type Change = Extract<Instruction, { kind: (typeof CHANGES)[number] }>;
 
 export function isChange(instruction: Instruction): instruction is Change {
@@ -41,6 +50,12 @@ export function makeChange(run: Run, instruction: Change, locals: Locals): void 
       break;
     case 'resumeCountdown':
       resumeCountdown(run);
+      break;
+    case 'answer':
+      stateAnswer(run, instruction, locals);
+      break;
+    case 'operator':
+      switchOperator(run, instruction.isLive);
       break;
     default:
       instruction satisfies never;

@@ -60,6 +60,7 @@ export function validateCommand(names: PlantNames, command: OutsideCommand): voi
       return;
     // Only the run knows whether an answer suits its prompt.
     case 'answer':
+    case 'operator':
     case 'holdCountdown':
     case 'resumeCountdown':
       return;

@@ -34,7 +34,7 @@ export function beginAsk(run: Run, task: Task, frame: StackFrame, step: Step): v
   const { plant, state } = run;
   const { cycle } = plant;
   const within = run.cycles(durationOf(step.within, frame.activation.locals, plant));
-  const isSimulated = run.setup.operator === 'simulated';
+  const isSimulated = state.operator === 'simulated';
   const slip = isSimulated ? takeHold(run, step) : null;
   const answers = isSimulated && state.slips[slip ?? -1]?.slip.kind !== 'slow';
   const ready = answers ? cycle + run.cycles(operatorTimeOf(run, task)) : NEVER;
@@ -66,12 +66,12 @@ function conclude(run: Run, task: Task, frame: StackFrame, step: Step, said: Sai
   const { state } = run;
   const { statement } = step;
   const { slip } = present(task.wait?.asking);
-  const answer = answerOf(run, step, said, state.slips[slip ?? -1]?.made?.words ?? null);
+  const answer = answerOf(run, task, step, said, state.slips[slip ?? -1]?.made?.words ?? null);
   const isFatal = !answer.passed && step.role === 'assertion';
   state.decided.add(statement);
   if (said.isFalse && slip !== null) noteMattered(run, slip);
   if (said.by !== null) run.addToLog(`${said.by} answered (${step.step}): ${answer.reply}`);
-  else if (run.setup.operator !== 'simulated') run.addToLog(`Nobody answered (${step.step}) in time`);
+  else if (answer.isLive) run.addToLog(`Nobody answered (${step.step}) in time`);
   run.emit?.({ kind: 'answered', answer, contingency: !answer.passed && !isFatal });
 
   if (answer.passed) {
@@ -88,7 +88,7 @@ function conclude(run: Run, task: Task, frame: StackFrame, step: Step, said: Sai
     if (isFatal && endsRun(run, task, frame, step, said)) return;
   }
   endWait(run, task);
-  const isCarriedOut = !said.isFalse && run.setup.operator !== 'stand';
+  const isCarriedOut = !said.isFalse && state.operator !== 'stand';
   finishStatement(run, frame, !answer.passed ? step.ifFalse : isCarriedOut ? step.ifTrue : step.next);
   if (task.closing) closeAfter(run, task, frame, step);
 }
@@ -107,14 +107,21 @@ function closeAfter(run: Run, task: Task, frame: StackFrame, { ifTrue, ifFalse }
   cutOff(run, task);
 }
 
-function answerOf(run: Run, step: Step, { reply, by }: Said, slip: string | null): Answer {
+function answerOf(run: Run, task: Task, step: Step, { reply, by }: Said, slip: string | null): Answer {
   const source = sourceOf(run, step);
   const wordsOf = (said: Reply) => {
     if (typeof said === 'string') return said === 'no' ? 'NO' : step.verb === 'confirm' ? 'YES' : 'DONE';
     return source?.type === 'D' ? formatState(said, source.states) : formatQuantity(said, source?.unit);
   };
   const passed = reply !== null && reply !== 'no';
-  return { step: step.step, kind: step.verb, reply: reply === null ? null : wordsOf(reply), passed, by, slip };
+  const asked = {
+    step: step.step,
+    kind: step.verb,
+    text: step.prompt,
+    since: run.seconds(present(task.wait?.window).from),
+  };
+  const isLive = run.state.operator !== 'simulated';
+  return { ...asked, isLive, reply: reply === null ? null : wordsOf(reply), passed, by, slip };
 }
 
 /** The value is in the unit of the variable, so it takes the variable's place in the conversion to the local's unit. */

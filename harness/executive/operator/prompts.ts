@@ -3,17 +3,19 @@ import type { Ask, Instruction } from '../../goal/bytecode/instruction.ts';
 import { surveyCondition } from '../../goal/bytecode/survey.ts';
 import { replyTo, type Reply } from '../../goal/check/entries.ts';
 import { memoize } from '../../core/remember.ts';
+import { NEVER } from '../../core/time.ts';
 import { ON_OFF } from '../../core/words.ts';
 import type { PlantNames, Variable, VariableId } from '../../model/check/variable.ts';
 import type { Locals } from '../../plant/conditions/evaluate.ts';
 import type { OutsideCommand } from '../controls.ts';
 import type { Prompt } from '../record.ts';
 import { present, type Run } from '../run/run.ts';
-import type { Task } from '../run/state.ts';
-import { frameOf } from '../turns/tasks.ts';
+import { NO_WATCH, type Task } from '../run/state.ts';
+import { endWait, frameOf } from '../turns/tasks.ts';
+import { operatorTimeOf } from './simulated.ts';
 import { entryOf } from './slips.ts';
 
-type GivenAnswer = Omit<Extract<OutsideCommand, { kind: 'answer' }>, 'kind'>;
+export type GivenAnswer = Omit<Extract<OutsideCommand, { kind: 'answer' }>, 'kind'>;
 
 /** The consoles of a plant, by their names in capitals. */
 const consolesOf = memoize(({ variables }: PlantNames) => {
@@ -30,9 +32,14 @@ export function sourceOf(run: Run, ask: Ask): Variable | undefined {
   return ask.verb === 'enter' ? run.variable(ask.source.variable) : undefined;
 }
 
+function readBy(ask: Ask): Prompt['reads'] {
+  const read =
+    ask.verb === 'confirm' ? surveyCondition(ask.condition).variables : ask.verb === 'enter' ? [ask.source] : [];
+  return read.map(({ variable, actual }) => ({ variable, actual }));
+}
+
 function variablesOf(run: Run, ask: Ask): VariableId[] {
-  if (ask.verb === 'confirm') return surveyCondition(ask.condition).variables.map(({ variable }) => variable);
-  if (ask.verb === 'enter') return [ask.source.variable];
+  if (ask.verb !== 'direct') return readBy(ask).map(({ variable }) => variable);
   const commands = run.state.code.instructions.slice(ask.ifTrue, ask.ifFalse);
   return commands.flatMap((each) => (each.kind === 'command' ? each.sets.map(({ variable }) => variable) : []));
 }
@@ -57,6 +64,7 @@ export function promptOf(run: Run, task: Task): Prompt {
     unit: source?.unit ?? null,
     states: source?.type === 'D' ? (source.states ?? ON_OFF) : null,
     console: consoleOf(run, ask) ?? null,
+    reads: readBy(ask),
   };
 }
 
@@ -79,8 +87,9 @@ function match(run: Run, { step, entry, task: id }: GivenAnswer): { task: Task; 
   return typeof reply === 'object' ? `At (${step}), ${reply.refused}` : { task, reply };
 }
 
-/** Says why an answer would not be taken now. */
 export function refusalOf(run: Run, answer: GivenAnswer): string | undefined {
+  if (run.state.queued.some((other) => other.kind === 'answer' && other.step === answer.step))
+    return `(${answer.step}) has just been answered`;
   const found = match(run, answer);
   return typeof found === 'string' ? found : undefined;
 }
@@ -100,4 +109,22 @@ export function giveAnswer(run: Run, answer: GivenAnswer): void {
 /** Executes `ANSWER`. */
 export function stateAnswer(run: Run, { step, entry, by }: Instruction & { kind: 'answer' }, locals: Locals): void {
   giveAnswer(run, { step, entry: entryOf(run, entry, locals), by });
+}
+
+/**
+ * Executes `OPERATOR IS`. The steps that are being asked pass to the new operator, with what is left of their time. A
+ * real stand has nothing to simulate.
+ */
+export function switchOperator(run: Run, isLive: boolean): void {
+  const { state, plant } = run;
+  const operator = isLive ? 'console' : 'simulated';
+  if (state.operator === 'stand' || state.operator === operator) return;
+  state.operator = operator;
+  for (const task of askingTasks(run)) {
+    const wait = present(task.wait);
+    const ready = isLive ? NEVER : plant.cycle + run.cycles(operatorTimeOf(run, task));
+    const asking = { ...present(wait.asking), ready, slip: null };
+    endWait(run, task);
+    task.wait = { ...wait, watch: NO_WATCH, seen: 'false', due: Math.min(ready, asking.deadline), asking };
+  }
 }

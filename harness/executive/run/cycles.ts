@@ -88,7 +88,7 @@ function takePhase(run: Run, limits: RemainingLimits): Stop | undefined {
       return takeTurns(run, limits) ?? endCycle(run);
     case 'rest':
       if (state.aftermath ? limits.defersAftermath : run.plant.cycle >= limits.toCycle) return 'cycle';
-      if (limits.toScrub && state.scrub && !state.aftermath) return 'cycle';
+      if (!state.aftermath && ((limits.toScrub && state.scrub) || limits.until?.())) return 'cycle';
       return limits.budget <= 0 ? 'budget' : advance(run, limits);
     case 'over':
       return 'ended';

@@ -34,6 +34,7 @@ const REACH: Readonly<Record<StatementInfo['kind'], Reach>> = {
   direct: 'task',
   slip: 'run',
   answer: 'run',
+  operator: 'run',
   command: 'run',
   fail: 'run',
   reset: 'run',

@@ -65,6 +65,7 @@ const PARTS: Readonly<Record<keyof RunState, Part | null>> = {
       const isAlone = slips.filter((other) => other.step === step).length === 1;
       return [step, slip, isAlone ? Math.max(from, cycle) : from, made !== null];
     }),
+  operator: ({ operator }) => operator,
   operatorTakes: ({ operatorTakes }) => operatorTakes,
   everFailed: ({ everFailed }) => [...everFailed],
   pending: ({ pending }) => pending.map(({ request, cycle, statement }) => [request, cycle, statement]),

@@ -37,6 +37,7 @@ export function initialState(code: Code, prologue: RunState['prologue']): RunSta
     heldEvents: [],
     failures: new Map(),
     slips: [],
+    operator: 'simulated',
     operatorTakes: null,
     everFailed: new Set(),
     injected: new Set(),

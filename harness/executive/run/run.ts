@@ -8,7 +8,7 @@ import { isTestPath } from '../../core/location.ts';
 import { toCycles, toSeconds } from '../../core/time.ts';
 import type { PlantDriver } from '../../plant/driver.ts';
 import type { Watches } from '../../plant/watches.ts';
-import type { Operator, ReadListener } from '../controls.ts';
+import type { ReadListener } from '../controls.ts';
 import type { EventBody, LogEntry, Moment, RunEvent, StatementId, StatementInfo, TaskId } from '../record.ts';
 import type { Monitor, RunState, Task } from './state.ts';
 
@@ -20,7 +20,6 @@ export interface Setup {
   readonly lastCycle: number;
   readonly expected: readonly ExpectedVerdict[];
   readonly expectedReason: string | undefined;
-  readonly operator: Operator;
   readonly isTest: boolean;
   readonly needsCheck: boolean;
   readonly showsAftermath: boolean;

@@ -25,7 +25,6 @@ export function setupOf({ program: given, names, plant }: SimulationParts, optio
     lastCycle: Math.min(NEVER - 1, cycles(options.timeLimit ?? header.timeLimit ?? DEFAULT_TIME_LIMIT)),
     expected: options.expected ?? header.expected,
     expectedReason: options.expected ? undefined : header.expectedReason,
-    operator: header.operator.isScripted ? 'console' : (options.operator ?? 'simulated'),
     isTest: options.isTest ?? isTestPath(program.at.file),
     needsCheck: options.needsCheck ?? true,
     showsAftermath: options.showsAftermath ?? false,

@@ -7,7 +7,7 @@ import type { Address, Code } from '../../goal/bytecode/instruction.ts';
 import type { Location } from '../../core/location.ts';
 import type { Slip } from '../../core/slips.ts';
 import type { Reply } from '../../goal/check/entries.ts';
-import type { Exchange, FailureRequest, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
+import type { Exchange, FailureRequest, Operator, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
 import type { RestorePoint } from '../../plant/driver.ts';
 import type { WatchId, WatchState } from '../../plant/watches.ts';
 import type {
@@ -270,6 +270,7 @@ export interface RunState {
   readonly failures: Map<VariableId, ActiveFailure>;
   /** A slip keeps its index here. */
   slips: readonly SlipState[];
+  operator: Operator;
   /** The time that the run's options give the operator. */
   operatorTakes: number | null;
   /** It includes the id of each step of which a slip has taken hold. */

@@ -8,7 +8,6 @@ import { makeChange } from '../changes/statements.ts';
 import { RuleBroken, valueOf, type Locals } from '../../plant/conditions/evaluate.ts';
 import { formatQuantity, formatState } from '../../core/format.ts';
 import { beginAsk } from '../operator/asking.ts';
-import { stateAnswer } from '../operator/prompts.ts';
 import { stateSlip } from '../operator/slips.ts';
 import { frameOfRoutine } from '../run/new-state.ts';
 import type { Run } from '../run/run.ts';
@@ -77,13 +76,12 @@ export function execute(run: Run, task: Task, frame: StackFrame, instruction: St
     case 'startCountdown':
     case 'holdCountdown':
     case 'resumeCountdown':
+    case 'answer':
+    case 'operator':
       makeChange(run, instruction, locals);
       break;
     case 'slip':
       stateSlip(run, instruction, locals);
-      break;
-    case 'answer':
-      stateAnswer(run, instruction, locals);
       break;
     case 'let':
       assign(run, instruction, frame.activation);

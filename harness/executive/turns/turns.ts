@@ -22,6 +22,7 @@ import { beginWindDown } from './wind-down.ts';
 export interface RemainingLimits {
   readonly toCycle: number;
   readonly toScrub?: boolean;
+  readonly until?: (() => boolean) | undefined;
   budget: number;
   statements: number;
   readonly breakpoints: ReadonlySet<StatementId> | undefined;

@@ -46,7 +46,7 @@ export type Starter = { readonly next: Address; readonly performs: readonly stri
 export type Operation =
   | Body<'command' | 'fail' | 'reset' | 'startCountdown' | 'holdCountdown' | 'resumeCountdown' | 'let' | 'print'>
   | Body<'wait' | 'always' | 'perform' | 'terminate' | 'releaseProgram' | 'releaseAll' | 'scrub'>
-  | Body<'slip' | 'answer'>
+  | Body<'slip' | 'answer' | 'operator'>
   | Decision
   | Ask
   | Starter

@@ -46,6 +46,7 @@ export function successors(code: Code, address: Address): Address[] {
     case 'reset':
     case 'slip':
     case 'answer':
+    case 'operator':
     case 'startCountdown':
     case 'holdCountdown':
     case 'resumeCountdown':

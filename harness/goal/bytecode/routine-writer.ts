@@ -141,6 +141,7 @@ export class RoutineWriter {
       case 'reset':
       case 'slip':
       case 'answer':
+      case 'operator':
       case 'startCountdown':
       case 'holdCountdown':
       case 'resumeCountdown':

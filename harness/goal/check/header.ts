@@ -47,7 +47,7 @@ export interface OperatorHeader {
   readonly steps: readonly OperatorStep[];
   /** The time that the test gives every step, in place of that of the step's own program. */
   readonly takes: number | undefined;
-  /** Only `ANSWER` statements answer. */
+  /** It has an `ANSWER` or an `OPERATOR IS`. */
   readonly isScripted: boolean;
 }
 

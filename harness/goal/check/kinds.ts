@@ -27,6 +27,7 @@ const TRAITS: Readonly<Record<Statement['kind'], readonly CheckedTrait[]>> = {
   reset: [],
   slip: [],
   answer: [],
+  operator: [],
   startCountdown: [],
   holdCountdown: [],
   resumeCountdown: [],
@@ -83,6 +84,7 @@ export function childrenOf(statement: Statement): Action {
     case 'reset':
     case 'slip':
     case 'answer':
+    case 'operator':
     case 'startCountdown':
     case 'holdCountdown':
     case 'resumeCountdown':
@@ -120,6 +122,7 @@ export function conditionOf(statement: Statement): Condition | undefined {
     case 'reset':
     case 'slip':
     case 'answer':
+    case 'operator':
     case 'startCountdown':
     case 'holdCountdown':
     case 'resumeCountdown':

@@ -88,6 +88,7 @@ export type StatementBody =
   /** `FAIL OPERATOR`. */
   | { readonly kind: 'slip'; readonly step: string; readonly slip: Slip<Formula>; readonly onset: Formula | undefined }
   | { readonly kind: 'answer'; readonly step: string; readonly entry: Entry<Formula>; readonly by: string }
+  | { readonly kind: 'operator'; readonly isLive: boolean }
   /** `APPLY`, `SET`, `TURN`, `OPEN` and `CLOSE`. */
   | {
       readonly kind: 'command';

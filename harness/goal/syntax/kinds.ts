@@ -38,6 +38,7 @@ const TRAITS: Readonly<Record<Statement['kind'], readonly StatementTrait[]>> = {
   direct: ['safingStep', 'response', 'changesPlant'],
   slip: ['changesPlant'],
   answer: [],
+  operator: [],
   startCountdown: [],
   holdCountdown: ['safingStep', 'allowedToCrew'],
   resumeCountdown: ['allowedToCrew'],
@@ -134,6 +135,7 @@ export function partsOf(statement: Statement): StatementParts {
     case 'reset':
     case 'slip':
     case 'answer':
+    case 'operator':
     case 'startCountdown':
     case 'holdCountdown':
     case 'resumeCountdown':

@@ -40,7 +40,9 @@ export const operatorStatement = new Rule<StatementBody>()
   })
   .or(['ANSWER', name, 'WITH', value, clause('BY', text)], ([, step, , value, by]) => {
     return { kind: 'answer', step, value, ...present('by', by) };
-  });
+  })
+  .or(['OPERATOR', 'IS', 'LIVE'], () => ({ kind: 'operator', isLive: true }))
+  .or(['OPERATOR', 'IS', 'SIMULATED'], () => ({ kind: 'operator', isLive: false }));
 
 const steps = list(name, ',');
 
@@ -50,7 +52,6 @@ const which = new Rule<Pick<Extract<HeaderBody, { kind: 'maySlip' }>, 'slips' | 
 
 export const operatorHeader = new Rule<HeaderBody>()
   .or(['OPERATOR', 'TAKES', range], ([, , time]) => ({ kind: 'operatorTakes', time }))
-  .or(['OPERATOR', 'IS', 'SCRIPTED'], () => ({ kind: 'operatorScripted' }))
   .or(
     [
       'MAY',

@@ -169,6 +169,7 @@ export type StatementBody =
       readonly onset?: Formula;
     }
   | { readonly kind: 'answer'; readonly step: Name; readonly value: Value; readonly by?: Text }
+  | { readonly kind: 'operator'; readonly isLive: boolean }
   | {
       readonly kind: 'declare';
       readonly type: 'number' | 'quantity' | 'state';
@@ -303,7 +304,6 @@ export type HeaderBody =
   | { readonly kind: 'casesFrom'; readonly table: Name }
   | { readonly kind: 'runs' | 'noiseSeed'; readonly count: number }
   | { readonly kind: 'operatorTakes'; readonly time: Range }
-  | { readonly kind: 'operatorScripted' }
   /** `MAY FAIL OPERATOR`. With no `steps`, it is about every step. */
   | {
       readonly kind: 'maySlip';

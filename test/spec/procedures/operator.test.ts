@@ -186,7 +186,7 @@ describe('a person', () => {
 
   rule(
     'may say no, in a script too',
-    ['OPERATOR IS SCRIPTED; MEANWHILE AT 15 SEC, ANSWER (FULL) WITH NO BY TEXT(Ada);', PUMP, `${FULL};`],
+    ['OPERATOR IS LIVE; MEANWHILE AT 15 SEC, ANSWER (FULL) WITH NO BY TEXT(Ada);', PUMP, `${FULL};`],
     { verdict: 'nogo', time: 15, reason: 'Ada answered NO' },
     AS_TEST,
   );

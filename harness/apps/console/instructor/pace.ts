@@ -1,6 +1,7 @@
 // Builds the instructor's toolbar, which runs, steps, saves and reloads the simulation and takes typed commands.
 import { parseDestination } from '../format.ts';
 import { reload, whyNotLoaded } from '../loader.ts';
+import { operatorButton } from '../room/prompts.ts';
 import type { Room } from '../room/room.ts';
 import { button, el, form, setAttribute, setRefusal, setText, textInput } from '../widgets/dom.ts';
 import { shortcut, TAKES_NO_WORDS, URGENT } from '../widgets/keyboard.ts';
@@ -53,6 +54,7 @@ export function paceBar(room: Room): HTMLElement {
     el('div', { class: 'joined', role: 'group', 'aria-label': 'Rate' }, ...rates),
     runAhead(room),
     el('div', { class: 'joined' }, cycle, statement),
+    operatorButton(room),
     commandLine(room),
     room.description.controllers.length > 0 &&
       button('Report', report, { title: 'Ask each controller for its report' }),

@@ -13,6 +13,7 @@ import { attempt } from '../widgets/notice.ts';
 import { banner } from './banner.ts';
 import { clock, countControls } from './clock.ts';
 import { logPane } from './log.ts';
+import { promptsPane } from './prompts.ts';
 import type { Room } from './room.ts';
 
 export function layOut(room: Room, showSimulations: () => void): HTMLElement {
@@ -45,7 +46,7 @@ export function layOut(room: Room, showSimulations: () => void): HTMLElement {
     button('?', showHelp, { 'aria-label': 'Keyboard help', ...shortcut('?', 'Show the keys') }),
   );
   // On a page that scrolls, the header stays in view.
-  const header = el('header', {}, clock(room), countControls(room), banner(room));
+  const header = el('header', {}, clock(room), countControls(room), banner(room), promptsPane(room));
   const main = el('main', {}, controlRoom, author);
   return el('div', { class: 'room' }, title, header, views, room.isInstructor && paceBar(room), main);
 }

@@ -31,12 +31,14 @@ export interface GoalCommand {
   readonly overrides?: boolean;
   /** It comes too often for the log, as a watchdog's does. */
   readonly isUnlogged?: boolean;
+  /** For an answer, the name that its text gives for `by`. The log tells of it when the step takes it. */
+  readonly signature?: string;
 }
 
 export type PaceCommand = { readonly kind: 'stop' | 'step' } | { readonly kind: 'resume'; readonly rate: number };
 
 const NAME = String.raw`[A-Z_][\w:-]*`;
-const SET_OR_FAIL = new RegExp(String.raw`^(set|fail)\s+(${NAME})(?:\s+(\S[^]*))?$`, 'i');
+const SET_OR_FAIL = new RegExp(String.raw`^(set|fail)\s+(?!operator\s*\()(${NAME})(?:\s+(\S[^]*))?$`, 'i');
 const RESET_FAIL = new RegExp(String.raw`^reset\s+fail\s+(${NAME})$`, 'i');
 const STATES: ReadonlyMap<string, string> = new Map(Object.entries({ 1: 'ON', 0: 'OFF', TRUE: 'ON', FALSE: 'OFF' }));
 const CREW_STATEMENTS = new Set(kindsWith('allowedToCrew'));
@@ -181,11 +183,21 @@ function asPlainCommand(statement: Statement): PlainCommand | undefined {
       case 'holdCountdown':
       case 'resumeCountdown':
         return { kind: statement.kind };
+      case 'answer': {
+        const { step, entry, by } = statement;
+        return {
+          kind: 'answer',
+          step,
+          entry: 'word' in entry ? entry : { ...entry, value: constant(entry.value) },
+          by,
+        };
+      }
+      case 'operator':
+        return { kind: 'operator', isLive: statement.isLive };
       case 'confirm':
       case 'enter':
       case 'direct':
       case 'slip':
-      case 'answer':
       case 'let':
       case 'print':
       case 'wait':

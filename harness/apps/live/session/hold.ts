@@ -5,6 +5,7 @@ import type { TaskView } from '../../../executive/controls.ts';
 import type { RunEvent, StatementInfo, TaskId } from '../../../executive/record.ts';
 import type { Simulation } from '../../../executive/simulation.ts';
 import { subjectOf, surveyCondition } from '../../../goal/bytecode/survey.ts';
+import { isStep } from '../../../goal/check/kinds.ts';
 import { COMMAND_FILE } from '../../../goal/check/saved-tests.ts';
 import { refusal } from '../errors.ts';
 import type { Hold, Person } from '../protocol.ts';
@@ -137,7 +138,7 @@ export class Holds {
     if (isScrub) return false;
     if (by || !canEndHolds(this.#simulation.statements)) return true;
     const waiting = this.#waiting();
-    return waiting.length > 0 && waiting.every(({ statement }) => awaitsResume(statement));
+    return waiting.length > 0 && waiting.every(({ statement }) => !isStep(statement) && awaitsResume(statement));
   }
 
   #waiting(): { task: TaskView; statement: StatementInfo }[] {

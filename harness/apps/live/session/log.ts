@@ -54,6 +54,7 @@ export class LiveLog {
           this.#secretPrints.add(placeKey(statement.at));
         if (statement.kind === 'let')
           for (const { local, value } of statement.sets) if (isSecret(value, routine)) spread(routine, local);
+        if (statement.kind === 'enter' && isSecret(statement.source, routine)) spread(routine, statement.set.local);
         if (statement.kind === 'perform')
           for (const [local, value] of statement.args.entries())
             if (isSecret(value, routine)) spread(statement.routine, local);

@@ -43,6 +43,7 @@ function whyNeedless(simulation: Simulation, command: Plain): string[] {
       return failures.filter(({ scheduled }) => scheduled).map(({ name }) => isScheduled(name));
     }
     case 'answer':
+    case 'operator':
     case 'startCountdown':
       return [];
   }

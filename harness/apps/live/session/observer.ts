@@ -3,6 +3,7 @@ import { describeFailure } from '../../../analysis/wording.ts';
 import { toSeconds } from '../../../core/time.ts';
 import { isUntested, type RunEvent, type StatementInfo } from '../../../executive/record.ts';
 import type { Simulation } from '../../../executive/simulation.ts';
+import { isStep } from '../../../goal/check/kinds.ts';
 import { COMMAND_FILE } from '../../../goal/check/saved-tests.ts';
 import type { Project } from '../../../project/project.ts';
 import { isSettableByCrew, isVisibleToCrew } from '../crew.ts';
@@ -10,6 +11,7 @@ import { refusal } from '../errors.ts';
 import type { CountMoment, Criterion, Debrief, LogEntry, Person, Role } from '../protocol.ts';
 import { describeNoGo } from '../wording.ts';
 import { Alarms, type SavedAlarms } from './alarms.ts';
+import { logLineOf } from './answers.ts';
 import { statementsOf, type GoalCommand } from './commands.ts';
 import { criteriaOf, readsTruth, requirementsOf } from './criteria.ts';
 import { Recorder } from './history.ts';
@@ -36,6 +38,7 @@ export class Observer {
   readonly recorder: Recorder;
   readonly #project: Project;
   readonly #simulation: Simulation;
+  readonly #answerers = new Map<string | null, Person>();
   #scrub: Scrub | null = null;
   /** The checks that the log has called no-go, and that still are. */
   #loggedChecks: readonly StatementInfo[] = [];
@@ -105,18 +108,19 @@ export class Observer {
     this.log.add({ ...this.now, kind: 'note', text }, false);
   }
 
-  /** Call it just before the command is applied. Of the instructor's commands, the crew are told only of the count's. */
+  /** Call it just before the command is applied. Of the instructor's commands, the crew are told only of the count's, and of who answers. */
   noteCommand(command: GoalCommand, isForNextCycle: boolean): void {
     const { names, time, countdown, holding, timebase } = this.#simulation;
-    const { by, label = command.text.replace(/;$/, '') } = command;
+    const { by, signature, label = command.text.replace(/;$/, '') } = command;
+    if (signature !== undefined) return void this.#answerers.set(signature, by);
     const statements = statementsOf(command);
     if (statements.some(({ kind }) => kind === 'holdCountdown')) this.holds.noteCommander(by);
     const injects = statements.some((statement) =>
       statement.kind === 'command'
         ? statement.sets.some(({ variable }) => !isSettableByCrew(names.variables[variable]!))
-        : statement.kind === 'fail' || statement.kind === 'reset',
+        : statement.kind === 'fail' || statement.kind === 'reset' || statement.kind === 'slip',
     );
-    const isOfCount = statements.every(({ kind }) => kind.endsWith('Countdown'));
+    const isOfCount = statements.every(({ kind }) => kind.endsWith('Countdown') || kind === 'operator');
     const ahead = isForNextCycle ? toSeconds(1, timebase) : 0;
     const moment = { time: time + ahead, countdown: countdown === null || holding ? countdown : countdown + ahead };
     const entry = { ...this.#withHeld(moment), kind: injects ? 'failure' : 'action', text: label, by } as const;
@@ -128,7 +132,15 @@ export class Observer {
     const hold = this.holds.state;
     const add = (kind: LogEntry['kind'], text: string, isSecret: boolean) =>
       this.log.add({ ...this.#withHeld(event), kind, text }, isSecret);
-    if (event.kind === 'log') {
+    if (event.kind === 'answered') {
+      const { kind, by } = event.answer;
+      // What the simulated operator enters may be a true value.
+      const isSecret = kind === 'enter' && by === null && event.answer.passed;
+      this.log.add(
+        { ...this.#withHeld(event), ...logLineOf(event.answer, event.time, this.#answerers.get(by)) },
+        isSecret,
+      );
+    } else if (event.kind === 'log' && !(statement && isStep(statement))) {
       const isSecret = this.log.isSecretPrint(statement?.at);
       add('print', event.text, isSecret);
       if (!isSecret) this.holds.notePrint(event);

@@ -4,6 +4,7 @@ import { toSeconds } from '../../../core/time.ts';
 import { runProgram } from '../../../run/run.ts';
 import { refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
+import { operatorOf } from './answers.ts';
 import type { JournalEntry } from './journal.ts';
 import type { Session } from './session.ts';
 
@@ -58,7 +59,8 @@ function write(session: Session, entries: readonly JournalEntry[], name: string,
   const main = program ? `PERFORM PROGRAM (${plainName(program.name)});` : `WAIT ${seconds(Math.floor(time) + 1)};`;
   if (isCopied) subroutines.push(copyOf(session));
 
-  const body = [...commands, ...check, main].map((line) => `  ${line}`);
+  const operator = session.startsLive && operatorOf(simulation) ? ['OPERATOR IS LIVE;'] : [];
+  const body = [...operator, ...commands, ...check, main].map((line) => `  ${line}`);
   const test = [`BEGIN PROGRAM (${name});`, ...headerOf(session), ...body, 'END PROGRAM;'].join('\n');
   return `${[`$ ${summaryOf(session)} $`, test, ...subroutines].join('\n\n')}\n`;
 }

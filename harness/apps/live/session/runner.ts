@@ -4,6 +4,7 @@ import type { Stop } from '../../../executive/controls.ts';
 import { refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Destination, Status } from '../protocol.ts';
+import { openPrompts, operatorOf } from './answers.ts';
 import { Checkpoints } from './checkpoints.ts';
 import type { GoalCommand } from './commands.ts';
 import { Schedule } from './pacing.ts';
@@ -66,6 +67,8 @@ export class Runner {
       holding,
       hold: observer.holds.hold,
       noGo: observer.noGo('instructor'),
+      operator: operatorOf(simulation),
+      prompts: openPrompts(simulation, 'instructor'),
       rate: this.#rate,
       lastRate: this.#lastRate,
       health: outcome?.verdict ?? (this.isRunning ? 'running' : 'stopped'),
@@ -134,8 +137,11 @@ export class Runner {
     if (!session.program && session.simulation.tasks().length < 2)
       throw refusal('refused', 'No procedure is running.', 'Step by a cycle, or load a file.');
     this.#beginStep();
-    if (session.isMidCycle && (await session.run({ toCycle: session.simulation.cycle, statements: 1 })) !== 'cycle')
+    const wasMidCycle = session.isMidCycle;
+    if (wasMidCycle && (await session.run({ toCycle: session.simulation.cycle, statements: 1 })) !== 'cycle')
       return { arrived: Promise.resolve() };
+    // The next statement may come only when the step's time has run out.
+    if (wasMidCycle && session.hasAsked) return { arrived: Promise.resolve() };
     return { arrived: new Promise((arrive) => (this.#fastForward = { to: null, arrive })) };
   }
 
@@ -151,6 +157,13 @@ export class Runner {
       const remedy = observer.holds.state?.isScrub ? 'Rewind it' : 'Resume it first';
       throw refusal('refused', obstacle, `${remedy}, or run ahead to an elapsed time.`);
     }
+    const [prompt] = 'countdown' in to ? openPrompts(simulation, 'crew') : [];
+    if (prompt)
+      throw refusal(
+        'refused',
+        `(${prompt.step}) needs an answer.`,
+        'Answer it, or command OPERATOR IS SIMULATED; first.',
+      );
     this.checkpoints.takeAutomatic(`Before running to ${name}`, 'runAhead');
     this.#session.reopenFirstCycle();
     this.#endFastForward();
@@ -245,6 +258,18 @@ export class Runner {
     if (spent > SLICE_MILLISECONDS) this.#budget = Math.ceil(this.#budget / 2);
     else if (stop === 'budget' && spent < SLICE_MILLISECONDS / 4) this.#budget = Math.min(this.#budget * 2, MAX_BUDGET);
     if (stop !== 'cycle' && stop !== 'budget') this.stop();
+    else if (session.hasAsked) this.#slowForPerson();
+  }
+
+  /** A person needs real time to answer. */
+  #slowForPerson(): void {
+    const [prompt] = openPrompts(this.#session.simulation, 'crew').toReversed();
+    if (!prompt || (!this.#fastForward && this.#rate <= 1)) return;
+    const change = this.#fastForward?.to ? 'Stopped running ahead' : this.#rate > 1 && 'Slowed to real time';
+    if (change) this.#session.observer.note(`${change}, since (${prompt.step}) needs an answer`);
+    this.#lastRate = Math.min(this.#lastRate, 1);
+    if (this.#rate > 0) this.resume(this.#lastRate);
+    else this.stop();
   }
 
   /** Gives the fewest cycles in which the destination can be reached. */

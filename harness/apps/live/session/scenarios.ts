@@ -22,7 +22,8 @@ export function findInjections({ project, program: loaded, simulation }: Session
       const isTest = test.kind === 'program' && test.parameters.length === 0 && !test.broken && !hasCases(test);
       if (!isTest || procedure === undefined || !running.has(procedure) || running.has(test.name)) return [];
       const statements = test.body.filter(injects).map((statement) => inGoal(file, statement));
-      if (statements.length === 0) return [];
+      // A person cannot be made to slip.
+      if (statements.length === 0 || test.body.some(({ kind }) => kind === 'slip')) return [];
       try {
         const command = readGoalCommand(statements.join('\n'), project, simulation.names, {
           role: 'instructor',

@@ -6,6 +6,7 @@ import { kindOf } from '../../../project/source-file.ts';
 import { quoted, refusal } from '../errors.ts';
 import type { Calls, Update, Loaded, Start } from '../messages.ts';
 import type { Person, Place, Result, Value } from '../protocol.ts';
+import { openPrompts, readAnswer } from './answers.ts';
 import { anchorsOf } from './breakpoints.ts';
 import { readCommand, type GoalCommand } from './commands.ts';
 import { expectEffect } from './no-effect.ts';
@@ -96,7 +97,12 @@ export class Service {
     this.#sentBreakpoints = breakpoints.places;
     return {
       status: this.runner.status,
-      forCrew: { reason: observer.scrubReason, pausedAt: null, noGo: observer.noGo('crew') },
+      forCrew: {
+        reason: observer.scrubReason,
+        pausedAt: null,
+        noGo: observer.noGo('crew'),
+        prompts: openPrompts(simulation, 'crew'),
+      },
       commands: journal.length,
       values,
       log: observer.log.takeUnsent(),
@@ -136,7 +142,8 @@ export class Service {
     acknowledge: (_, by) => ({ names: this.#session.observer.acknowledge(by) }),
     debrief: ({ share }, { role }) => this.#session.observer.debrief(role, share),
     command: async ({ text }, by) => {
-      const command = readCommand(text, this.#session.project, this.#session.simulation.names, by);
+      const { project, simulation } = this.#session;
+      const command = readAnswer(text, project, simulation, by) ?? readCommand(text, project, simulation.names, by);
       if (command.kind === 'goal') return this.#apply(command);
       if (command.kind === 'resume') this.runner.resume(command.rate);
       else if (command.kind === 'step') await this.runner.step();

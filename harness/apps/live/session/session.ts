@@ -1,5 +1,6 @@
 // Holds one live simulation with its journal, observer and breakpoints. It does not use the wall clock.
 import type { CheckedProgram } from '../../../goal/check/program.ts';
+import { statementsIn } from '../../../goal/check/walk.ts';
 import { nearest } from '../../../core/nearest.ts';
 import { didYouMean } from '../../../core/words.ts';
 import type { RunLimits, Stop } from '../../../executive/controls.ts';
@@ -11,6 +12,7 @@ import { Execution } from '../../../run/execution.ts';
 import { invalid, quoted, refusal } from '../errors.ts';
 import type { Anchor } from '../messages.ts';
 import type { LoadTarget, Place } from '../protocol.ts';
+import { requireHeard } from './answers.ts';
 import { Breakpoints, placesOf } from './breakpoints.ts';
 import { Journal, type Timing } from './journal.ts';
 import { Observer, type SavedObserver } from './observer.ts';
@@ -39,6 +41,8 @@ export class Session {
   readonly #execution: Execution;
   readonly #beforeFirstCycle: SessionSnapshot | undefined;
   #isMidCycle = false;
+  /** The latest `run` has asked a person something, and so stops at the end of that cycle. */
+  #hasAsked = false;
   /** Nothing has happened since the load ran cycle 0. */
   #isAsLoaded = false;
 
@@ -47,7 +51,11 @@ export class Session {
     this.prepared = prepared;
     this.program = prepared.checked;
     this.#execution = new Execution(prepared, {
-      onEvent: (event) => this.observer.onEvent(event),
+      operator: this.startsLive ? 'console' : 'simulated',
+      onEvent: (event) => {
+        if (event.kind === 'asked') this.#hasAsked ||= this.simulation.operator !== 'simulated';
+        this.observer.onEvent(event);
+      },
       onCycle: () => {
         this.observer.sample();
         this.onCycle?.();
@@ -84,6 +92,16 @@ export class Session {
     return this.program?.name ?? this.simulation.names.name;
   }
 
+  /** The people in the session answer its steps, unless it is a test of slips or has answers of its own. */
+  get startsLive(): boolean {
+    const { header, routines = [] } = this.program ?? {};
+    return !header?.operator.isScripted && !routines.flatMap(statementsIn).some(({ kind }) => kind === 'slip');
+  }
+
+  get hasAsked(): boolean {
+    return this.#hasAsked;
+  }
+
   get controllers(): string[] {
     return this.program?.header.links.map(({ name }) => name) ?? [];
   }
@@ -113,7 +131,8 @@ export class Session {
     const breakpoints = this.breakpoints.among(simulation.statements);
     const isCut = (stop: Stop) => stop === 'budget' || stop === 'exchange' || stop === 'advancing';
     this.#isAsLoaded = false;
-    let stop = await this.#execution.run({ ...limits, breakpoints });
+    this.#hasAsked = false;
+    let stop = await this.#execution.run({ ...limits, breakpoints, until: () => this.#hasAsked });
     const cut = isCut(stop);
     while (isCut(stop)) {
       // Any statement that was allowed has started by now.
@@ -170,6 +189,7 @@ export class Session {
     const { commands, program, text, overrides } = given;
     this.requireUnfinished();
     if (!overrides && commands?.some(({ kind }) => kind === 'resumeCountdown')) observer.holds.requireResumable();
+    requireHeard(simulation, given, this.program?.header.operator.steps.map(({ name }) => name) ?? []);
     this.#isAsLoaded = false;
     if (!given.isUnlogged) observer.noteCommand(given, timing === 'at');
     // Outside step 1, several commands run as one turn of a task, so that no monitor sees the states between them.

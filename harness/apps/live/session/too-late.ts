@@ -68,7 +68,8 @@ function tryOnCopy(
   const copy = prepared.start();
   try {
     copy.restore(simulation.checkpoint());
-    copy.command({ kind: 'perform', program });
+    copy.command({ kind: 'operator', isLive: false });
+    if (!copy.outcome) copy.command({ kind: 'perform', program });
     if (observer.holds.hold?.resumable && !copy.outcome) copy.command({ kind: 'resumeCountdown' });
     const deadline = performance.now() + TRIAL_MILLISECONDS;
     while (copy.run({ budget: TRIAL_BUDGET }) === 'budget' && performance.now() < deadline);

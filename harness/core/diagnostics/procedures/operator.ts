@@ -46,9 +46,9 @@ export const noSlips = defineError('no-slips', 'MAY FAIL OPERATOR selects nothin
 
 export const answerOutsideTest = defineError(
   'answer-outside-test',
-  'ANSWER or OPERATOR IS SCRIPTED stands outside a test file.',
+  'ANSWER or OPERATOR IS stands outside a test file.',
   (words: string) => [
-    `${words} takes the place of a person, so a procedure cannot have it.`,
+    `${words} decides for the operator, so a procedure cannot have it.`,
     'Move it to a *.test.goal file.',
   ],
 );

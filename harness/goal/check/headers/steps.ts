@@ -4,7 +4,7 @@ import { describeLocation, type Location } from '../../../core/location.ts';
 import { nearest } from '../../../core/nearest.ts';
 import { neighbourOf, type Entry, type Slip } from '../../../core/slips.ts';
 import type { Variable } from '../../../model/check/variable.ts';
-import { isRunnable, isTestFile } from '../directory.ts';
+import { isRunnable } from '../directory.ts';
 import { replyTo, valueEntered } from '../entries.ts';
 import type { OperatorHeader, OperatorStep } from '../header.ts';
 import { isStep } from '../kinds.ts';
@@ -12,22 +12,19 @@ import { COMMAND_FILE } from '../saved-tests.ts';
 import { report } from '../scope.ts';
 import { statementsIn } from '../walk.ts';
 import type { Performed } from './performed.ts';
-import { statementsOf } from './statements.ts';
 
 export function checkOperator(performed: Performed): OperatorHeader {
-  const { scopes, routines } = performed;
+  const { routines } = performed;
+  const statements = routines.flatMap(statementsIn);
   const steps = stepsOf(performed);
-  for (const statement of routines.flatMap(statementsIn)) {
+  for (const statement of statements) {
     if (statement.kind !== 'slip' && statement.kind !== 'answer') continue;
     const step = findStep(performed, steps, { name: statement.step, at: statement.at });
     if (step && statement.kind === 'slip') checkSuits(performed, step, statement.slip, statement.at);
     else if (step && statement.kind === 'answer') checkReply(performed, step, statement.entry, statement.at);
   }
-  const scripted = scopes.flatMap((scope) => statementsOf(scope, 'operatorScripted').map(({ at }) => ({ scope, at })));
-  for (const { scope, at } of scripted)
-    if (!isTestFile(scope.file)) report(scope, problem.answerOutsideTest(at, 'OPERATOR IS SCRIPTED'));
   const takes = routines.find((each) => each.belongsToTest && each.operatorTakes !== undefined)?.operatorTakes;
-  return { steps, takes, isScripted: scripted.length > 0 };
+  return { steps, takes, isScripted: statements.some(({ kind }) => kind === 'answer' || kind === 'operator') };
 }
 
 /** Whether all that the program performs is known, so that a step which is not found is surely missing. */

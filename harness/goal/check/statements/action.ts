@@ -14,7 +14,7 @@ import { onlyPrints } from '../walk.ts';
 import { checkDeclare, checkLet, checkRead } from './assignments.ts';
 import { checkApply, checkSet } from './commands.ts';
 import { checkFail } from './failures.ts';
-import { checkAnswer, checkSlip, checkStep } from './operator.ts';
+import { checkAnswer, checkSlip, checkStep, checkSwitch } from './operator.ts';
 import { checkPerform, checkReleaseProgram } from './perform.ts';
 import { checkPrint } from './print.ts';
 
@@ -57,6 +57,8 @@ function checkStatement(scope: Scope, node: tree.Statement): StatementBody | und
       return checkSlip(scope, node);
     case 'answer':
       return checkAnswer(scope, node);
+    case 'operator':
+      return checkSwitch(scope, node);
     case 'reset': {
       if (node.targets === 'all') return { kind: 'reset', variables: 'all' };
       return { kind: 'reset', variables: node.targets.flatMap((target) => resolveTarget(scope, target)?.id ?? []) };

@@ -1,11 +1,13 @@
-// Checks `CONFIRM`, `ENTER`, `DIRECT`, `FAIL OPERATOR` and `ANSWER`. `headers/steps.ts` matches the last two with their
-// steps, once all that the program performs is known.
+// Checks `CONFIRM`, `ENTER`, `DIRECT`, `OPERATOR IS`, `FAIL OPERATOR` and `ANSWER`. `headers/steps.ts` matches the last two
+// with their steps, once all that the program performs is known.
 import * as problem from '../../../core/diagnostics/procedures.ts';
+import type { Location } from '../../../core/location.ts';
 import { MISREADING_WORDS, type Entry, type Misreading } from '../../../core/slips.ts';
 import type * as tree from '../../syntax/tree.ts';
 import type { Formula } from '../condition.ts';
 import { isTestFile } from '../directory.ts';
 import type { Action, StatementBody } from '../program.ts';
+import { COMMAND_FILE } from '../saved-tests.ts';
 import { report, type Scope } from '../scope.ts';
 import { checkCondition } from '../values/conditions.ts';
 import { checkNumber } from '../values/formula.ts';
@@ -59,9 +61,18 @@ export function checkAnswer(
   scope: Scope,
   { at, step, value, by }: tree.StatementOf<'answer'>,
 ): StatementBody | undefined {
-  if (!isTestFile(scope.file)) report(scope, problem.answerOutsideTest(at, 'ANSWER'));
+  requireTest(scope, at, 'ANSWER');
   const entry = checkEntry(scope, value);
   return entry && { kind: 'answer', step: step.name, entry, by: by?.text.trim() || 'the test' };
+}
+
+export function checkSwitch(scope: Scope, { at, isLive }: tree.StatementOf<'operator'>): StatementBody {
+  requireTest(scope, at, 'OPERATOR IS');
+  return { kind: 'operator', isLive };
+}
+
+function requireTest(scope: Scope, at: Location, words: string): void {
+  if (!isTestFile(scope.file) && scope.file.file !== COMMAND_FILE) report(scope, problem.answerOutsideTest(at, words));
 }
 
 function checkMisreading(scope: Scope, { text, at }: tree.Text): Misreading | undefined {
