@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 import { goal } from './harness/apps/vitest/index.ts';
 
 /** These need a browser, a server, another program, a packed build or minutes. `vitest run --mode NAME` runs one of them. */
-const SEPARATE_SUITES = ['browser', 'redis', 'scram', 'fmpy', 'deno', 'package', 'vitest5', 'slow'];
+const SEPARATE_SUITES = ['browser', 'redis', 'scram', 'modbus', 'fmpy', 'deno', 'package', 'vitest5', 'slow'];
 
 /** These replace modules, methods or globals, so each needs a process of its own. */
 const MOCKING = ['test/project/cache.test.ts', 'test/cli/cli.test.ts', 'test/live/client.test.ts'];

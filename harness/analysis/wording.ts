@@ -3,7 +3,7 @@ import { FAILURES } from '../core/failures.ts';
 import type { Variable } from '../model/check/variable.ts';
 import { formatClock, formatCountdown } from '../core/time.ts';
 import { ON_OFF } from '../core/words.ts';
-import { formatNumber, formatQuantity, type Measure } from '../core/format.ts';
+import { formatNumber, formatQuantity, UNKNOWN, type Measure } from '../core/format.ts';
 import type { Answer, Approach, FailureInForce, Moment } from '../executive/record.ts';
 
 /** What it takes to put a value into words. */
@@ -16,6 +16,7 @@ export function measureOf({ type, unit, states }: Variable): Measure {
 export { formatNumber };
 
 export function formatValue(value: number, { unit, states }: Measure, digits?: number): string {
+  if (Number.isNaN(value)) return UNKNOWN;
   if (states) return states[value ? 0 : 1];
   return formatQuantity(value, unit, digits);
 }

@@ -11,7 +11,8 @@ watchHeap();
 // A reader that has seen enough, as `head` has, changes nothing about the verdict.
 for (const stream of [process.stdout, process.stderr])
   stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') process.exit(EXIT.invalid);
+    // A run on a stand listens for a hang-up, since it must make the stand safe before it ends.
+    if (error.code !== 'EPIPE' && !process.emit('SIGHUP', 'SIGHUP')) process.exit(EXIT.invalid);
   });
 
 process.on('uncaughtException', (error) => {

@@ -2,6 +2,8 @@
 import { ON_OFF } from './words.ts';
 
 const DIGITS = 6;
+/** Stands for a reading that a device has lost. */
+export const UNKNOWN = 'unknown';
 
 export function formatNumber(value: number, digits = DIGITS): string {
   if (Number.isInteger(value) && Math.abs(value) < 1e6) return String(value);

@@ -285,7 +285,8 @@ export type EventBody =
   | { readonly kind: 'failureBegan'; readonly failure: FailureInForce }
   | { readonly kind: 'failureEnded'; readonly name: string; readonly cause: 'expired' | 'reset' | 'replaced' }
   | { readonly kind: 'countdownStarted' | 'countdownHeld' | 'countdownResumed' }
-  | { readonly kind: 'log'; readonly text: string }
+  /** On a stand, a failure is logged with `isFailure` when it happens, since its verdict waits for the safing. */
+  | { readonly kind: 'log'; readonly text: string; readonly isFailure?: true }
   | { readonly kind: 'scrub'; readonly reason: string }
   /** The action of this `ON SCRUB` or `FINALLY` statement starts. */
   | { readonly kind: 'safing' | 'finally' }

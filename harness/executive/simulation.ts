@@ -39,7 +39,7 @@ import { finish, applyCommandNow, proceed } from './run/cycles.ts';
 import { end } from './run/endings.ts';
 import { copyState, initialState } from './run/new-state.ts';
 import { outcomeOf } from './run/outcome.ts';
-import { Run, type Setup } from './run/run.ts';
+import { Run, type Setup, type StandHooks } from './run/run.ts';
 import { setupOf } from './run/setup.ts';
 import type { RunState } from './run/state.ts';
 import { taskViews, valuesOf } from './run/views.ts';
@@ -101,10 +101,10 @@ export class Simulation {
   #outcome: Outcome | undefined;
   #busy = false;
 
-  /** @throws RangeError for an option that the plant cannot have. */
-  constructor(parts: SimulationParts, options: SimulationOptions = {}) {
+  /** `stand` is given if the plant is real hardware. @throws RangeError for an option that the plant cannot have. */
+  constructor(parts: SimulationParts, options: SimulationOptions = {}, stand?: StandHooks) {
     const { values = [], failures = [], exchanges } = options;
-    const setup = (this.#setup = setupOf(parts, options));
+    const setup = (this.#setup = setupOf(parts, options, stand));
     const code = compileProgram(setup.program);
     this.names = parts.names;
     this.timebase = parts.plant.timebase;
@@ -299,11 +299,16 @@ export class Simulation {
   abort(reason: string, at?: Location): void {
     this.#drive((run) => {
       if (run.state.ending?.verdict === 'error') return;
-      const chain = at ? [] : run.chainOf(run.state.main);
-      const location = at ?? (chain[0] === undefined ? this.#setup.program : run.info(chain[0])).at;
-      end(run, { verdict: 'error', reason, location, statement: null, chain, check: null });
-      this.#outcome = undefined;
+      this.#endInError(run, reason, at);
       finish(run);
+    });
+  }
+
+  /** Works as `abort` does, but on a stand the run goes on until its safing has run. */
+  interrupt(reason: string): void {
+    this.#drive((run) => {
+      this.#endInError(run, reason);
+      if (!run.setup.stand?.holdEnding(run, null)) finish(run);
     });
   }
 
@@ -404,6 +409,13 @@ export class Simulation {
     } finally {
       this.#busy = false;
     }
+  }
+
+  #endInError(run: Run, reason: string, at?: Location): void {
+    const chain = at ? [] : run.chainOf(run.state.main);
+    const location = at ?? (chain[0] === undefined ? this.#setup.program : run.info(chain[0])).at;
+    end(run, { verdict: 'error', reason, location, statement: null, chain, check: null });
+    this.#outcome = undefined;
   }
 
   #requireIdle(): void {

@@ -58,6 +58,10 @@ export class PlantDriver implements Readings {
     return (this.#shown ?? this.#plant).cycle;
   }
 
+  get lacksReadings(): boolean | undefined {
+    return this.#plant.lacksReadings;
+  }
+
   read(variable: VariableId): number {
     return this.#shown ? this.#shown.seen[variable]! : this.#values.read(variable);
   }

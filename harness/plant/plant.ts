@@ -39,6 +39,12 @@ export interface Plant {
   /** Sets the seed of the plant's own noise, before cycle 0. */
   seedNoise?(seed: number): void;
 
+  /**
+   * A device has lost some of its readings, which `read` gives as NaN. A condition then holds only if the others prove
+   * it. That would blind a redline, so the run must have been failed first.
+   */
+  readonly lacksReadings?: boolean | undefined;
+
   /** Without this, a failure of a variable that the plant computes is seen only from outside the plant. */
   readonly failures?: Failures | undefined;
   /** Without this, the plant is advanced one cycle at a time while any condition is waited on. */

@@ -12,6 +12,8 @@ export interface Readings {
   /** `<CDT>` in seconds. */
   readonly countdownTime: number;
   readonly countdownState: Countdown['state'];
+  /** As `Plant.lacksReadings`. */
+  readonly lacksReadings?: boolean | undefined;
   /** Gives the value that readers see, which a failure may have changed. */
   read(variable: VariableId): number;
   /** Gives the true value, whatever failure is in force. */

@@ -12,6 +12,7 @@ const TITLES = {
   models: 'Models',
   procedures: 'Procedures',
   run: 'During a run',
+  stand: 'On a real stand',
   campaigns: 'Campaigns',
   links: 'Controllers',
   fmus: 'FMUs',

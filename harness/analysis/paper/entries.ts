@@ -176,7 +176,9 @@ export class EntryWriter {
         };
       case 'log':
         // A person's answer has an entry of its own.
-        return statement && isStep(statement) ? undefined : { kind: 'log', lines: note(event.text) };
+        return statement && isStep(statement)
+          ? undefined
+          : { kind: 'log', lines: note(event.text), isException: event.isFailure ?? false };
       case 'scrub':
         return { kind: 'scrub', lines: note(event.reason, 'SCRUB'), isException: true };
       case 'safing':

@@ -3,17 +3,18 @@ import type { Command } from 'commander';
 import type { VariableId } from '../../model/check/variable.ts';
 import { nearest } from '../../core/nearest.ts';
 import { didYouMean } from '../../core/words.ts';
-import type { RunEvent } from '../../executive/record.ts';
+import type { Outcome, RunEvent } from '../../executive/record.ts';
 import type { Simulation } from '../../executive/simulation.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import type { Project } from '../../project/project.ts';
 import { replayOf } from '../../run/replay.ts';
+import type { Replay } from '../../run/replay-types.ts';
 import type { FinishedRun } from '../../run/run.ts';
 import { UsageError } from '../../core/usage-error.ts';
 import { chartVariables, chartVerdict, MAX_PANELS } from '../../analysis/charts/charts.ts';
 import { whyVerdict } from '../../analysis/investigation.ts';
 import { plotTimeline, plotVariables, plotVerdict } from '../../report/plot/run-plots.ts';
-import { Recorder } from '../../analysis/recording/recorder.ts';
+import { Recorder, type Recording } from '../../analysis/recording/recorder.ts';
 import { csvWriter } from '../../formats/trace/csv.ts';
 import { variablesMatching, variablesUsedBy, writeTrace } from '../../analysis/trace/trace.ts';
 import { vcdWriter } from '../../formats/trace/vcd.ts';
@@ -62,8 +63,14 @@ export class RunEvidence {
   readonly #asRun: AsRunFile | undefined;
   #recorder: Recorder | undefined;
 
-  /** Refuses bad options before anything has run. */
-  constructor(context: Context, project: Project, prepared: Prepared, options: EvidenceOptions) {
+  /** Refuses bad options before anything has run. On a stand, only the `measured` variables can be shown. */
+  constructor(
+    context: Context,
+    project: Project,
+    prepared: Prepared,
+    options: EvidenceOptions,
+    measured?: ReadonlySet<VariableId>,
+  ) {
     this.#context = context;
     this.#prepared = prepared;
     this.#options = options;
@@ -86,9 +93,16 @@ export class RunEvidence {
     if (trace !== undefined && asRun === context.resolve(trace))
       throw new UsageError('--trace and --as-run name the same file.', 'Give each a file of its own.');
     this.#asRun = asRun === undefined ? undefined : new AsRunFile(asRun, project, prepared.checked);
+    const isShown = (id: VariableId) => measured?.has(id) ?? true;
     this.#variables = vars
-      ? [...new Set(vars.flatMap((pattern) => find(pattern, prepared)))]
-      : variablesUsedBy(prepared.checked);
+      ? [...new Set(vars.flatMap((pattern) => find(pattern, prepared, isShown)))]
+      : variablesUsedBy(prepared.checked).filter(isShown);
+    const unmeasured = this.#links?.sent.find((id) => !isShown(id));
+    if (unmeasured !== undefined)
+      throw new UsageError(
+        `${prepared.names.variables[unmeasured]!.name} is on a data link, and cannot be read from the device.`,
+        'Give it a Modbus address, or write the trace as .csv.',
+      );
     if (vars && plot !== undefined && this.#variables.length > MAX_PANELS)
       throw new UsageError(
         `A plot shows at most ${MAX_PANELS} variables, and --vars names ${this.#variables.length}.`,
@@ -100,6 +114,12 @@ export class RunEvidence {
   get isWanted(): boolean {
     const { trace, plot, timeline, hasMargins = false } = this.#options;
     return hasMargins || !this.#context.options.json || (trace ?? plot ?? timeline ?? this.#asRun) !== undefined;
+  }
+
+  /** The variables whose values the files need. */
+  get replayed(): VariableId[] {
+    const { trace, plot } = this.#options;
+    return (trace ?? plot) === undefined ? [] : [...new Set([...this.#variables, ...(this.#links?.sent ?? [])])];
   }
 
   /** Call this before the simulation's first cycle. */
@@ -117,13 +137,24 @@ export class RunEvidence {
   async finish(outcome: FinishedRun): Promise<Cause[]> {
     this.#asRun?.finish(outcome);
     if (!this.#recorder) return [];
-    const { trace, plot, timeline, vars } = this.#options;
     const recording = this.#recorder.finish(outcome);
     this.margins = findingsOf(outcome, recording).margins;
     const replay = replayOf(this.#prepared, {}, outcome);
-    const save = (file: string, text: string) => writeWhole(this.#context.resolve(file), (write) => write(text));
-    const why = outcome.passed && plot === undefined ? [] : await whyVerdict(outcome, recording, replay);
+    const why = outcome.passed && this.#options.plot === undefined ? [] : await whyVerdict(outcome, recording, replay);
+    await this.#writeFiles(outcome, recording, replay, why);
+    return why;
+  }
 
+  /** Writes the files of a run on a stand from its history. `setting` says what it ran against. */
+  async finishOnStand(outcome: Outcome, setting: string, history: Replay): Promise<void> {
+    this.#asRun?.finish(outcome, setting);
+    await this.#writeFiles(outcome, this.#recorder!.finish(outcome), history);
+  }
+
+  /** With no causes, a plot shows variables and not the deciding check. */
+  async #writeFiles(outcome: Outcome, recording: Recording, replay: Replay, why?: readonly Cause[]): Promise<void> {
+    const { trace, plot, timeline, vars } = this.#options;
+    const save = (file: string, text: string) => writeWhole(this.#context.resolve(file), (write) => write(text));
     const links = this.#links;
     if (trace !== undefined && links) {
       await withDraft(this.#context.resolve(trace), async (file) => {
@@ -138,20 +169,21 @@ export class RunEvidence {
       );
     }
     if (plot !== undefined) {
-      const decisive = vars ? undefined : await chartVerdict(outcome, recording, replay, why);
+      const decisive = vars || !why ? undefined : await chartVerdict(outcome, recording, replay, why);
       const svg = decisive
         ? plotVerdict(decisive, outcome, recording.timeline)
         : plotVariables(await chartVariables(this.#variables, replay, recording.timeline), outcome, recording.timeline);
       await save(plot, svg);
     }
     if (timeline !== undefined) await save(timeline, plotTimeline(outcome, recording.timeline));
-    return why;
   }
 }
 
-function find(pattern: string, { names }: Prepared): VariableId[] {
+function find(pattern: string, { names }: Prepared, isShown: (id: VariableId) => boolean): VariableId[] {
   const found = variablesMatching(pattern, names);
-  if (found.length > 0) return found;
+  if (found.some(isShown)) return found.filter(isShown);
+  if (found.length > 0)
+    throw new UsageError(`${pattern} cannot be read from the device.`, 'Name variables that have a Modbus address.');
   const similar = nearest(pattern.toUpperCase(), names.ids.keys());
   const hint = /^(CDT|ELAPSED)$/i.test(pattern)
     ? 'Both clocks are always there.'

@@ -7,7 +7,7 @@ import { formatCountdown, toSeconds, type Timebase } from '../../core/time.ts';
 import type { Extreme, Readings } from '../../plant/watches.ts';
 import type { Approach, Reading } from '../record.ts';
 import { clockRuns, compute, holds, quorumOf, type Locals } from '../../plant/conditions/evaluate.ts';
-import { digitsToTellApart, formatQuantity, formatState } from '../../core/format.ts';
+import { digitsToTellApart, formatQuantity, formatState, UNKNOWN } from '../../core/format.ts';
 
 /** One test of a condition as it was evaluated. It is `negated` if it isStopped under an odd number of `NOT`s. */
 export interface TestRead {
@@ -94,6 +94,7 @@ function describeExpected(test: Test, negated: boolean, [limit, high]: readonly 
 }
 
 function describeValue(test: Test, value: number, digits?: number): string {
+  if (Number.isNaN(value)) return UNKNOWN;
   if (test.kind === 'state' || test.wording.states) return formatState(value, test.wording.states);
   if (test.kind === 'clock' && test.clock === 'CDT') return formatCountdown(value);
   return formatQuantity(value, test.wording.unit, digits);

@@ -30,6 +30,7 @@ export function proceed(run: Run, limits: RemainingLimits): Stop {
 /** Ends the run in error because the plant or the procedure broke a rule. Any other error is rethrown. */
 function failRun(run: Run, error: unknown): void {
   endInError(run, error);
+  if (run.setup.stand?.holdEnding(run, run.task ?? run.monitor)) return;
   if (!restartIfIsolated(run)) finish(run);
 }
 
@@ -112,6 +113,7 @@ function makeTimedChanges(run: Run): void {
 function endCycle(run: Run): undefined {
   const { state } = run;
   const { isShown } = run;
+  if (run.setup.stand?.holdEnding(run, run.task)) return;
   run.setup.readListener?.afterChange();
   checkAlways(run);
   if (state.aftermath) {
@@ -122,6 +124,7 @@ function endCycle(run: Run): undefined {
     if (!state.ending) endIfStopped(run);
     if (!state.ending) endIfWoundDown(run);
   }
+  if (run.setup.stand?.holdEnding(run, null)) return;
   if (state.ending) return void finish(run);
   state.phase = 'rest';
   if (isShown) run.setup.onCycle?.(run.plant.cycle);

@@ -62,7 +62,9 @@ export function outcomeOf(run: Run, ending: Ending): Outcome {
 function safingNotRun(run: Run): StatementInfo[] {
   const { stage, main, safing } = run.state;
   const interrupted = stage === 'safing' && isLive(main) && main.origin ? [main.origin] : [];
-  return [...interrupted, ...safing.toReversed()].map(({ chain }) => run.info(present(chain[0])));
+  return [...(run.setup.stand?.abandoned ?? []), ...interrupted, ...safing.toReversed()].map(({ chain }) =>
+    run.info(present(chain[0])),
+  );
 }
 
 function marginsOf(run: Run): AlwaysMargin[] {

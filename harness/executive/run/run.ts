@@ -10,7 +10,19 @@ import type { PlantDriver } from '../../plant/driver.ts';
 import type { Watches } from '../../plant/watches.ts';
 import type { ReadListener } from '../controls.ts';
 import type { EventBody, LogEntry, Moment, RunEvent, StatementId, StatementInfo, TaskId } from '../record.ts';
-import type { Monitor, RunState, Task } from './state.ts';
+import type { Ending, Monitor, Origin, RunState, Task } from './state.ts';
+
+/** How a run on real hardware ends. `stand.ts` has the rules. */
+export interface StandHooks {
+  /** The failure that will be the verdict, once the safing has run. */
+  readonly failure: Ending | undefined;
+  /** The safing actions that failed halfway. */
+  readonly abandoned: readonly Origin[];
+  /** If the run has failed, takes its ending back, starts the safing and gives true. `culprit` is what failed. */
+  holdEnding(run: Run, culprit: Task | Monitor | null): boolean;
+  /** Takes the place of the aftermath. It is called in every cycle once the run has wound down. */
+  endIfDone(run: Run, ending: Ending): void;
+}
 
 /** What stays the same through a run. */
 export interface Setup {
@@ -29,6 +41,7 @@ export interface Setup {
   readonly onEvent: ((event: RunEvent) => void) | undefined;
   readonly onCycle: ((cycle: number) => void) | undefined;
   readonly readListener: ReadListener | undefined;
+  readonly stand: StandHooks | undefined;
   readonly wantsCheck: ((task: TaskId, statement: StatementId, margin: number) => boolean) | undefined;
 }
 
@@ -146,13 +159,13 @@ export class Run {
     if (this.state.tripped[statement]!++ === 0) this.state.trippedAt[statement] = this.plant.cycle;
   }
 
-  addToLog(text: string): void {
+  addToLog(text: string, isFailure?: true): void {
     const { log } = this.state;
     this.state.logged++;
     log.push({ time: this.time, countdown: this.countdown, text });
     // Old entries are dropped in batches, since removing one from the front moves all the rest.
     if (log.length > MAX_LOG_ENTRIES * 1.25) log.splice(0, log.length - MAX_LOG_ENTRIES);
-    this.emit?.({ kind: 'log', text });
+    this.emit?.({ kind: 'log', text, ...(isFailure && { isFailure }) });
   }
 
   get log(): LogEntry[] {

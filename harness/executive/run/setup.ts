@@ -6,12 +6,16 @@ import { NEVER, toCycles } from '../../core/time.ts';
 import { PlantDriver } from '../../plant/driver.ts';
 import { requireSeconds, requireVariable, validateScheduled, validateSetting } from '../changes/validate.ts';
 import type { SimulationOptions, SimulationParts } from '../controls.ts';
-import type { Setup } from './run.ts';
+import type { Setup, StandHooks } from './run.ts';
 
 const DEFAULT_TIME_LIMIT = 100 * 3600;
 
 /** @throws RangeError if the program or an option does not fit the plant. */
-export function setupOf({ program: given, names, plant }: SimulationParts, options: SimulationOptions): Setup {
+export function setupOf(
+  { program: given, names, plant }: SimulationParts,
+  options: SimulationOptions,
+  stand?: StandHooks,
+): Setup {
   const program = given ?? idleProgram(names);
   const { header } = program;
   if (header.plant !== names.name)
@@ -33,6 +37,7 @@ export function setupOf({ program: given, names, plant }: SimulationParts, optio
     onEvent: options.onEvent,
     onCycle: options.onCycle,
     readListener: options.readListener,
+    stand,
     wantsCheck: options.wantsCheck,
   };
 }

@@ -5,8 +5,8 @@ import { MAX_REGISTERED } from '../../core/limits.ts';
 import { grouped } from '../../core/words.ts';
 import { settle } from '../changes/commands.ts';
 import { makeChange } from '../changes/statements.ts';
-import { RuleBroken, valueOf, type Locals } from '../../plant/conditions/evaluate.ts';
-import { formatQuantity, formatState } from '../../core/format.ts';
+import { compute, RuleBroken, valueOf, type Locals } from '../../plant/conditions/evaluate.ts';
+import { formatQuantity, formatState, UNKNOWN } from '../../core/format.ts';
 import { beginAsk } from '../operator/asking.ts';
 import { stateSlip } from '../operator/slips.ts';
 import { frameOfRoutine } from '../run/new-state.ts';
@@ -120,6 +120,7 @@ function assign(run: Run, { sets }: Instruction & { kind: 'let' }, { locals, wat
 
 function printed(run: Run, item: PrintItem, locals: Locals): string {
   if (item.kind === 'text') return item.text;
+  if (run.plant.lacksReadings && Number.isNaN(compute(item.value, locals, run.plant))) return UNKNOWN;
   const value = valueOf(item.value, locals, run.plant);
   return item.kind === 'state' ? formatState(value, item.states) : formatQuantity(value, item.unit);
 }

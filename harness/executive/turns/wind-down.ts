@@ -59,7 +59,7 @@ function awaited(run: Run): readonly number[] | undefined {
 
 /** Ends the run if the wind-down has finished or the time is up. It is called at the end of a cycle. */
 export function endIfWoundDown(run: Run): void {
-  const timeIsUp = run.plant.cycle >= run.setup.lastCycle;
+  const timeIsUp = run.plant.cycle >= run.setup.lastCycle && !run.setup.stand?.failure;
   if (!timeIsUp && (run.state.stage !== 'windDown' || isLive(run.state.main))) return;
   const chain = awaited(run);
   if (!chain) return endWindDown(run);
@@ -77,8 +77,7 @@ function endWindDown(run: Run): void {
     const { text } = run.info(present(chain[0]));
     return endAt(run, 'nogo', `A MEANWHILE task was unfinished when the run ended: it still waited in ${text}`, chain);
   }
-  endAfterAftermath(
-    run,
-    scrub ? endingAt(run, 'scrub', scrub.record.reason, scrub.chain) : endingAt(run, 'go', null, []),
-  );
+  const ending = scrub ? endingAt(run, 'scrub', scrub.record.reason, scrub.chain) : endingAt(run, 'go', null, []);
+  if (run.setup.stand) run.setup.stand.endIfDone(run, ending);
+  else endAfterAftermath(run, ending);
 }

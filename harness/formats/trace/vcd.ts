@@ -34,7 +34,7 @@ export function vcdWriter(program: string, channels: readonly Channel[], write: 
         const value = values[index] ?? 0;
         if (value === written[index]) return;
         written[index] = value;
-        text += states ? `${value}${codes[index]}\n` : `r${value} ${codes[index]}\n`;
+        text += states ? `${Number.isNaN(value) ? 'x' : value}${codes[index]}\n` : `r${value} ${codes[index]}\n`;
       });
       write(text);
     },

@@ -44,11 +44,14 @@ export function dataWords<Place extends Places['bus1553']>(
   count: number,
   valueOf: (place: Place) => number,
 ): Buffer {
-  const data = Buffer.alloc(64);
+  // This takes from Node's pool, which `Buffer.alloc` does not, and a long recording has millions of messages.
+  const data = Buffer.allocUnsafe(64).fill(0);
   for (const place of places) writeField(place.field, valueOf(place), data, place.word * 2);
   return data.subarray(0, count * 2);
 }
 
 export function bytesOfWords(...words: readonly number[]): Buffer {
-  return Buffer.from(words.flatMap((word) => [word >> 8, word & 0xff]));
+  const bytes = Buffer.allocUnsafe(words.length * 2);
+  words.forEach((word, index) => bytes.writeUInt16BE(word, index * 2));
+  return bytes;
 }

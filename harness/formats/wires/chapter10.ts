@@ -120,7 +120,7 @@ export function timeBody(seconds: number): Buffer {
 /** Gives a time stamp, the 16-bit words of a header, and then the bytes swapped in pairs. */
 function entryOf({ ticks, bytes }: Stamped, header: readonly number[]): Buffer {
   const start = 8 + header.length * 2;
-  const entry = Buffer.alloc(start + bytes.length + (bytes.length % 2));
+  const entry = Buffer.allocUnsafe(start + bytes.length + (bytes.length % 2)).fill(0);
   entry.writeUIntLE(ticks, 0, 6);
   header.forEach((word, index) => entry.writeUInt16LE(word, 8 + index * 2));
   bytes.copy(entry, start);

@@ -4,20 +4,21 @@ interface NumberType {
   readonly bytes: number;
   readonly min: number;
   readonly max: number;
-  readonly accessor: `${'Int' | 'Uint'}${8 | 16 | 32}` | `Float${32 | 64}`;
+  readonly get: keyof DataView;
+  readonly set: keyof DataView;
 }
 
 const MAX_FLOAT32 = 3.4028234663852886e38;
 
 export const NUMBER_TYPES = {
-  uint8: { bytes: 1, min: 0, max: 0xff, accessor: 'Uint8' },
-  int8: { bytes: 1, min: -0x80, max: 0x7f, accessor: 'Int8' },
-  uint16: { bytes: 2, min: 0, max: 0xffff, accessor: 'Uint16' },
-  int16: { bytes: 2, min: -0x8000, max: 0x7fff, accessor: 'Int16' },
-  uint32: { bytes: 4, min: 0, max: 0xffffffff, accessor: 'Uint32' },
-  int32: { bytes: 4, min: -0x80000000, max: 0x7fffffff, accessor: 'Int32' },
-  float32: { bytes: 4, min: -MAX_FLOAT32, max: MAX_FLOAT32, accessor: 'Float32' },
-  float64: { bytes: 8, min: -Number.MAX_VALUE, max: Number.MAX_VALUE, accessor: 'Float64' },
+  uint8: { bytes: 1, min: 0, max: 0xff, get: 'getUint8', set: 'setUint8' },
+  int8: { bytes: 1, min: -0x80, max: 0x7f, get: 'getInt8', set: 'setInt8' },
+  uint16: { bytes: 2, min: 0, max: 0xffff, get: 'getUint16', set: 'setUint16' },
+  int16: { bytes: 2, min: -0x8000, max: 0x7fff, get: 'getInt16', set: 'setInt16' },
+  uint32: { bytes: 4, min: 0, max: 0xffffffff, get: 'getUint32', set: 'setUint32' },
+  int32: { bytes: 4, min: -0x80000000, max: 0x7fffffff, get: 'getInt32', set: 'setInt32' },
+  float32: { bytes: 4, min: -MAX_FLOAT32, max: MAX_FLOAT32, get: 'getFloat32', set: 'setFloat32' },
+  float64: { bytes: 8, min: -Number.MAX_VALUE, max: Number.MAX_VALUE, get: 'getFloat64', set: 'setFloat64' },
 } as const satisfies Record<string, NumberType>;
 
 /** How one value is written. The value is the number on the wire times `scale`, plus `offset`. */
@@ -50,20 +51,21 @@ export function fits(field: Field, value: number): boolean {
 
 /** A value that does not fit is sent as the nearest that does, as a converter saturates. Other bits are left alone. */
 export function writeField(field: Field, value: number, bytes: Buffer, at: number): void {
-  const { bytes: length, min, max, accessor } = NUMBER_TYPES[field.type];
+  const { bytes: length, min, max, set } = NUMBER_TYPES[field.type];
   if (field.bit !== undefined) {
-    const others = bytes.readUIntBE(at, length) & ~(1 << field.bit);
-    return void bytes.writeUIntBE(others | (Number(value !== 0) << field.bit), at, length);
+    const [index, mask] = [at + length - 1 - (field.bit >> 3), 1 << (field.bit & 7)];
+    bytes[index] = value === 0 ? bytes[index]! & ~mask : bytes[index]! | mask;
+    return;
   }
-  scratch[`set${accessor}`](0, Math.min(max, Math.max(min, rawOf(field, value))));
+  scratch[set](0, Math.min(max, Math.max(min, rawOf(field, value))));
   for (let index = 0; index < length; index++) bytes[at + placeOf(field, index)] = scratch.getUint8(index);
 }
 
 /** A floating-point field may give a number that is not finite. */
 export function readField(field: Field, bytes: Buffer, at: number): number {
-  const { bytes: length, accessor } = NUMBER_TYPES[field.type];
+  const { bytes: length, get } = NUMBER_TYPES[field.type];
   for (let index = 0; index < length; index++) scratch.setUint8(index, bytes.readUInt8(at + placeOf(field, index)));
-  const raw = scratch[`get${accessor}`](0);
+  const raw = scratch[get](0);
   if (field.isDiscrete) return field.bit === undefined ? Number(raw !== 0) : (raw >> field.bit) & 1;
   const number = field.type === 'float32' ? shortest(raw) : raw;
   return field.scale === 1 && field.offset === 0 ? number + 0 : tidy(tidy(number * field.scale) + field.offset);

@@ -40,7 +40,7 @@ export function minorFrame<Place extends Places['pcm']>(
   places: readonly Place[],
   valueOf: (place: Place) => number,
 ): Buffer {
-  const frame = Buffer.alloc(format.words);
+  const frame = Buffer.allocUnsafe(format.words).fill(0);
   frame[frame.write(format.sync, 'hex')] = count;
   for (const place of places) writeField(place.field, valueOf(place), frame, place.word);
   return frame;

@@ -34,7 +34,7 @@ interface FmuSnapshot extends Snapshot {
 }
 
 /** It must pass on every capability of the compiled plant, so the type checker asks for the optional ones too. */
-export class FmuPlant implements Required<Plant> {
+export class FmuPlant implements Required<Omit<Plant, 'lacksReadings'>> {
   readonly timebase: Timebase;
   readonly #model: WasmPlant;
   readonly #names: PlantNames;

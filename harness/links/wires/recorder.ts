@@ -36,8 +36,10 @@ export function cellsOf(downlink: Downlink['map'], bus: Bus['map']): RecordedCel
 }
 
 export class LinkRecorder {
-  /** The variables that it reads. */
-  readonly variables: readonly VariableId[];
+  /** The variables that are on a link. */
+  readonly sent: readonly VariableId[];
+  /** Those, and the ones that can fail a link. */
+  readonly #variables: readonly VariableId[];
   readonly #downlink: Downlink;
   readonly #bus: Bus;
   readonly #cycleTicks: number;
@@ -55,7 +57,10 @@ export class LinkRecorder {
     this.#cycleTicks = ticksPerCycle(timebase);
     this.#held = new Float64Array(names.variables.length);
     const maps = [this.#downlink.map, this.#bus.map] as const;
-    this.variables = [...new Set(maps.flatMap(({ points, failures }) => [...points, ...failures].map(({ id }) => id)))];
+    this.#variables = [
+      ...new Set(maps.flatMap(({ points, failures }) => [...points, ...failures].map(({ id }) => id))),
+    ];
+    this.sent = maps.flatMap(({ points }) => points.map(({ id }) => id));
 
     const cells = cellsOf(...maps);
     if (cells.length === 0)
@@ -75,7 +80,7 @@ export class LinkRecorder {
   /** Takes the values at the end of a cycle. They are sent until the next values come. */
   take(cycle: number, read: Read, write: (bytes: Buffer) => void): void {
     this.#recordUntil(cycle * this.#cycleTicks, write);
-    for (const id of this.variables) this.#held[id] = read(id);
+    for (const id of this.#variables) this.#held[id] = read(id);
   }
 
   finish(lastCycle: number, write: (bytes: Buffer) => void): void {
@@ -85,12 +90,16 @@ export class LinkRecorder {
 
   #recordUntil(end: number, write: (bytes: Buffer) => void): void {
     const read = (id: VariableId) => this.#held[id]!;
+    // A reading that a real stand has lost must not be recorded as a number.
+    const isKnown = !this.#variables.some((id) => Number.isNaN(read(id)));
     while (this.#ticks < end) {
       const from = this.#ticks;
       const until = (this.#ticks = Math.min(end, from - (from % PACKET_TICKS) + PACKET_TICKS));
       if (from % TICKS_PER_SECOND === 0) this.#add('time', from, timeBody(from / TICKS_PER_SECOND));
-      this.#frames.push(...this.#downlink.frames(from, until, read));
-      this.#messages.push(...this.#bus.messages(from, until, this.#cycleTicks, read));
+      if (isKnown) {
+        this.#frames.push(...this.#downlink.frames(from, until, read));
+        this.#messages.push(...this.#bus.messages(from, until, this.#cycleTicks, read));
+      }
       if (until % PACKET_TICKS === 0) this.#flush(write);
     }
   }

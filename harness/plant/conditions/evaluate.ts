@@ -1,6 +1,7 @@
 // Evaluates a procedure's formulas and conditions in JavaScript. Compiled watches must give the same results.
 import type { Comparison } from '../../model/check/plant.ts';
 import type { Condition, Formula, Test } from '../../goal/check/condition.ts';
+import { limitsOf, subjectOf } from '../../goal/bytecode/survey.ts';
 import { calculate, nearlyEqual } from '../../core/arithmetic.ts';
 import { toSeconds } from '../../core/time.ts';
 import type { Readings } from '../watches.ts';
@@ -66,6 +67,7 @@ export function clockRuns(clock: 'CDT' | 'ELAPSED', plant: Readings): boolean {
  * Evaluates a condition from the left, and stops once it is decided. @throws RuleBroken if a test cannot be evaluated.
  */
 export function holds(condition: Condition, locals: Locals, plant: Readings): boolean {
+  if (plant.lacksReadings) return isProven(condition, true, locals, plant);
   if ('wording' in condition) return passes(condition, locals, plant);
   if (condition.kind === 'not') return !holds(condition.operand, locals, plant);
   let needed = quorumOf(condition);
@@ -76,6 +78,19 @@ export function holds(condition: Condition, locals: Locals, plant: Readings): bo
     else spare--;
   }
   return needed <= 0;
+}
+
+/** Whether the readings that there are prove the condition true, or prove it false. */
+function isProven(condition: Condition, truth: boolean, locals: Locals, plant: Readings): boolean {
+  if ('wording' in condition) {
+    const isKnown = [subjectOf(condition), ...limitsOf(condition)].every(
+      (part) => !Number.isNaN(compute(part, locals, plant)),
+    );
+    return isKnown && passes(condition, locals, plant) === truth;
+  }
+  if (condition.kind === 'not') return isProven(condition.operand, !truth, locals, plant);
+  const needed = truth ? quorumOf(condition) : condition.operands.length - quorumOf(condition) + 1;
+  return condition.operands.filter((operand) => isProven(operand, truth, locals, plant)).length >= needed;
 }
 
 /** Gives the number of operands that must be true. */

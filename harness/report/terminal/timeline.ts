@@ -30,7 +30,7 @@ export class Timeline {
       this.#heldAt = undefined;
       return;
     }
-    const said = this.#describe(event);
+    const said = this.describe(event);
     if (!said) return;
     this.#count++;
     if (this.#entries.push({ time: event.time, countdown: event.countdown, ...said }) >= 2 * MAX_LOG_ENTRIES)
@@ -58,7 +58,8 @@ export class Timeline {
     ].join('\n');
   }
 
-  #describe(event: RunEvent): Pick<Entry, 'text' | 'tint'> | undefined {
+  /** It must be given each event once, here or by way of `onEvent`. */
+  describe(event: RunEvent): Pick<Entry, 'text' | 'tint'> | undefined {
     switch (event.kind) {
       case 'log':
         return { text: event.text };

@@ -3,7 +3,7 @@ import { Option, type Command } from 'commander';
 import { compareRuns, DEFAULT_TOLERANCE, type Convergence } from '../../../analysis/convergence/convergence.ts';
 import type { Diagnostic } from '../../../core/diagnostic.ts';
 import { countOf } from '../../../core/words.ts';
-import type { Outcome, RunEvent } from '../../../executive/record.ts';
+import type { RunEvent } from '../../../executive/record.ts';
 import type { Prepared } from '../../../project/prepared.ts';
 import type { Project } from '../../../project/project.ts';
 import { runProgram } from '../../../run/run.ts';
@@ -25,8 +25,10 @@ import type { Context } from '../context.ts';
 import { refuse } from '../diagnostics.ts';
 import { openFile } from '../open.ts';
 import { defineEvidenceOptions, RunEvidence, type EvidenceOptions } from '../run-evidence.ts';
+import { outcomeAsJson } from '../outcome-json.ts';
+import { defineStandOptions, requireDevice, requireOneRun, type StandOptions } from '../stand/options.ts';
 
-interface Options extends EvidenceOptions, CaseOptions {
+interface Options extends EvidenceOptions, CaseOptions, StandOptions {
   readonly timeout?: number;
   readonly converge?: boolean;
   readonly refinement: number;
@@ -61,12 +63,15 @@ export function define(command: Command, context: Context): void {
     .action((file: string, options: Options) => run(context, file, options));
   defineCaseOption(command);
   defineEvidenceOptions(command);
+  defineStandOptions(command);
 }
 
 async function run(context: Context, given: string, options: Options): Promise<void> {
   let started = performance.now();
+  requireDevice(options);
   const { project, file } = openFile(context, given);
   const cases = chosenCases(project, file, options);
+  if (options.on) requireOneRun(project, file, cases, options.program);
   refuseFilesOfMany(cases, {
     '--trace': options.trace,
     '--plot': options.plot,
@@ -82,6 +87,10 @@ async function run(context: Context, given: string, options: Options): Promise<v
     const refined = options.converge ? project.prepare(target, { refinement: options.refinement }) : undefined;
     if (refined && !refined.program) return refuse(context, project, refined.diagnostics);
     subjects.push({ project, program, refined: refined?.program, found: diagnostics });
+  }
+  if (options.on) {
+    const { runOnStand } = await import('../stand/run.ts');
+    return runOnStand(context, project, subjects[0]!.program, subjects[0]!.found, { ...options, on: options.on });
   }
 
   const reports: Report[] = [];
@@ -172,35 +181,4 @@ async function converge(coarse: Prepared, fine: Prepared, options: Options): Pro
   const sample = (program: Prepared) => runSampled(program, { timeout: millisecondsOf(options) });
   const share = options.tolerance === undefined ? DEFAULT_TOLERANCE : options.tolerance / 100;
   return compareRuns(coarse.names, await sample(coarse), await sample(fine), share);
-}
-
-function outcomeAsJson({
-  program,
-  verdict,
-  passed,
-  time,
-  reason,
-  location,
-  log,
-  whyNot,
-  aftermath,
-  accepted,
-}: Outcome) {
-  return {
-    program,
-    verdict,
-    passed,
-    whyNot: whyNot?.message,
-    time,
-    aftermath,
-    accepted: accepted.map(({ time, reason, tags, location: { file, line } }) => ({
-      time,
-      reason,
-      tags,
-      location: { file, line },
-    })),
-    reason,
-    location: location && { file: location.file, line: location.line },
-    log: log.map(({ time, text }) => ({ time, text })),
-  };
 }
