@@ -13,12 +13,12 @@ const PUMP =
   'ON SCRUB TURN OFF <PUMP>; TURN ON <PUMP>; VERIFY <GAUGE> IS 3 GAL +/- 1 GAL; WAIT 0.05 SEC; TURN OFF <PUMP>;';
 
 /** A project, and a device on which all reads 0 but the gauge. */
-async function stand({ isMapped = true } = {}) {
+async function stand({ isMapped = true, ...files } = {}) {
   const folder = folderOf({
     ...RIG,
     'pump.goal': PUMP,
     'other.goal': PUMP,
-    'pumping.test.goal': 'PERFORM PROGRAM (PUMP);',
+    'pumping.test.goal': 'PERFORM PROGRAM (PUMP);', ...files
   });
   const project = loadProject(folder, { cache: false });
   const { variables, ids } = project.plant('RIG').names;
@@ -93,6 +93,17 @@ test('a device with another map, or a program that injects a failure, gets no co
     refusal('failures can be injected only into a simulation'),
   );
   expect(writes).toEqual([]);
+});
+
+test('which program and which case reach the device is never left to a default', async () => {
+  const { writes, save, night, run } = await stand({ 'other.goal': `CASES (SPELL) = 0 SEC, 1 SEC; WAIT (SPELL); ${PUMP}` });
+  night('GO');
+  expect(await run('other.goal', '--uncertified')).toMatchObject(refusal('A stand runs one case, and there are 2'));
+  expect(await run('other.goal', '--case', 'SPELL=0s', '--readiness', 'night.json')).toMatchObject(refusal('no test performs it'));
+  save('pump.goal', `BEGIN PROGRAM (A); ${PUMP} END PROGRAM; BEGIN PROGRAM (B); ${PUMP} END PROGRAM;`);
+  expect(await run('pump.goal', '--uncertified')).toMatchObject(refusal('has 2 programs'));
+  expect(writes).toEqual([]);
+  expect(await run('other.goal', '--case', 'SPELL=0s', '--uncertified')).toMatchObject({ status: 0 });
 });
 
 test('an option of the stand without --on is refused', async () => {

@@ -28,6 +28,7 @@ const EXAMPLES = {
     'models/stand.csv',
     'models/stand.model',
     'procedures/burns.csv',
+    'procedures/firing.goal',
     'procedures/hotfire.goal',
     'procedures/hotfire.test.goal',
     'procedures/requirements.csv',

@@ -1,6 +1,7 @@
 // Refuses to put a program on a real stand unless the last night called its sources GO.
 import { join } from 'node:path';
 import { z } from 'zod';
+import { placeKey } from '../../../core/location.ts';
 import { UsageError } from '../../../core/usage-error.ts';
 import { readTextFile } from '../../../formats/text.ts';
 import type { CheckedProgram } from '../../../goal/check/program.ts';
@@ -37,7 +38,7 @@ export function requireCertified(project: Project, program: CheckedProgram, give
     );
   }
   // A night can be GO with a procedure that no test performs.
-  if (unperformedIn(project).some((each) => each.file.file === program.at.file && each.program.name === program.name))
+  if (unperformedIn(project).some((each) => placeKey(each.program.at) === placeKey(program.at)))
     throw refusal('no test performs it');
   return started;
 }
