@@ -13,7 +13,8 @@ const SAFE = [false, false, false, true, false];
 
 function copyOfStand() {
   const folder = folderOf({});
-  for (const part of ['models', 'procedures']) cpSync(join(PACKAGE_FOLDER, 'examples', 'stand', part), join(folder, part), { recursive: true });
+  for (const part of ['models', 'procedures'])
+    cpSync(join(PACKAGE_FOLDER, 'examples', 'stand', part), join(folder, part), { recursive: true });
   return folder;
 }
 
@@ -47,24 +48,47 @@ const stepsIn = (file) =>
 
 // The firings run side by side, since each takes its real time. A machine that stalls can miss the 0.6 s in which the
 // engine must light, and the run then rightly scrubs, so the test is tried again.
-test('the firing ends as the simulation does, and is made safe if it is broken off in mid-burn', { retry: 2 }, async () => {
-  const [whole, frozen, cut, stopped] = await Promise.all([
-    fire(),
-    fire({ inBurn: ({ device }) => device.child.kill('SIGSTOP'), onFailure: ({ device }) => device.child.kill('SIGCONT') }),
-    fire({ inBurn: ({ cable }) => cable.cut(), onFailure: ({ cable }) => setTimeout(cable.mend, 500) }),
-    fire({ inBurn: ({ run }) => [0, 200].map((delay) => setTimeout(() => run.kill('SIGINT'), delay)) }),
-  ]);
+test(
+  'the firing ends as the simulation does, and is made safe if it is broken off in mid-burn',
+  { retry: 2 },
+  async () => {
+    const [whole, frozen, cut, stopped] = await Promise.all([
+      fire(),
+      fire({
+        inBurn: ({ device }) => device.child.kill('SIGSTOP'),
+        onFailure: ({ device }) => device.child.kill('SIGCONT'),
+      }),
+      fire({ inBurn: ({ cable }) => cable.cut(), onFailure: ({ cable }) => setTimeout(cable.mend, 500) }),
+      fire({ inBurn: ({ run }) => [0, 200].map((delay) => setTimeout(() => run.kill('SIGINT'), delay)) }),
+    ]);
 
-  const simulated = await goalJson(whole.folder, 'run', FIRING, '--as-run', 'simulated.csv');
-  expect(whole).toMatchObject({ status: 0, verdict: simulated.verdict, commands: COMMANDS.map((name) => simulated.values[name]) });
-  const steps = stepsIn(join(whole.folder, 'log.csv'));
-  expect(steps.length).toBeGreaterThan(15);
-  expect(steps).toEqual(stepsIn(join(whole.folder, 'simulated.csv')));
+    const simulated = await goalJson(whole.folder, 'run', FIRING, '--as-run', 'simulated.csv');
+    expect(whole).toMatchObject({
+      status: 0,
+      verdict: simulated.verdict,
+      commands: COMMANDS.map((name) => simulated.values[name]),
+    });
+    const steps = stepsIn(join(whole.folder, 'log.csv'));
+    expect(steps.length).toBeGreaterThan(15);
+    expect(steps).toEqual(stepsIn(join(whole.folder, 'simulated.csv')));
 
-  for (const [result, reason] of [[frozen, 'no answer in 2 s'], [cut, 'link to the device was lost'], [stopped, 'Ctrl-C']])
-    expect(result).toMatchObject({ status: 1, verdict: 'error', reason: expect.stringContaining(reason), commands: SAFE, notSafed: [] });
-  for (const { log } of [frozen, cut]) {
-    const [waiting, back] = ['Waiting for the device to acknowledge <RUN_CMD> CLOSED', 'answers again'].map((words) => log.findIndex(({ text }) => text.includes(words)));
-    expect([waiting > 0, back]).toEqual([true, waiting + 1]);
-  }
-});
+    for (const [result, reason] of [
+      [frozen, 'no answer in 2 s'],
+      [cut, 'link to the device was lost'],
+      [stopped, 'Ctrl-C'],
+    ])
+      expect(result).toMatchObject({
+        status: 1,
+        verdict: 'error',
+        reason: expect.stringContaining(reason),
+        commands: SAFE,
+        notSafed: [],
+      });
+    for (const { log } of [frozen, cut]) {
+      const [waiting, back] = ['Waiting for the device to acknowledge <RUN_CMD> CLOSED', 'answers again'].map((words) =>
+        log.findIndex(({ text }) => text.includes(words)),
+      );
+      expect([waiting > 0, back]).toEqual([true, waiting + 1]);
+    }
+  },
+);

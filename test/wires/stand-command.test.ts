@@ -18,7 +18,8 @@ async function stand({ isMapped = true, ...files } = {}) {
     ...RIG,
     'pump.goal': PUMP,
     'other.goal': PUMP,
-    'pumping.test.goal': 'PERFORM PROGRAM (PUMP);', ...files
+    'pumping.test.goal': 'PERFORM PROGRAM (PUMP);',
+    ...files,
   });
   const project = loadProject(folder, { cache: false });
   const { variables, ids } = project.plant('RIG').names;
@@ -96,10 +97,14 @@ test('a device with another map, or a program that injects a failure, gets no co
 });
 
 test('which program and which case reach the device is never left to a default', async () => {
-  const { writes, save, night, run } = await stand({ 'other.goal': `CASES (SPELL) = 0 SEC, 1 SEC; WAIT (SPELL); ${PUMP}` });
+  const { writes, save, night, run } = await stand({
+    'other.goal': `CASES (SPELL) = 0 SEC, 1 SEC; WAIT (SPELL); ${PUMP}`,
+  });
   night('GO');
   expect(await run('other.goal', '--uncertified')).toMatchObject(refusal('A stand runs one case, and there are 2'));
-  expect(await run('other.goal', '--case', 'SPELL=0s', '--readiness', 'night.json')).toMatchObject(refusal('no test performs it'));
+  expect(await run('other.goal', '--case', 'SPELL=0s', '--readiness', 'night.json')).toMatchObject(
+    refusal('no test performs it'),
+  );
   save('pump.goal', `BEGIN PROGRAM (A); ${PUMP} END PROGRAM; BEGIN PROGRAM (B); ${PUMP} END PROGRAM;`);
   expect(await run('pump.goal', '--uncertified')).toMatchObject(refusal('has 2 programs'));
   expect(writes).toEqual([]);

@@ -1,7 +1,6 @@
 // Keeps the as-run log of a run, in bounded memory. What a loop repeats is counted, so that the log can still be read.
 import type { Moment, Outcome, RunEvent, StatementId, TaskId } from '../../executive/record.ts';
 import type { Simulation } from '../../executive/simulation.ts';
-import { fileDirectory, type Definition } from '../../goal/check/directory.ts';
 import type { CheckedProgram } from '../../goal/check/program.ts';
 import type { Project } from '../../project/project.ts';
 import { describeMargin } from '../wording.ts';
@@ -50,8 +49,7 @@ export class AsRunRecorder {
   #omitted = 0;
 
   constructor(project: Project, { name, at, header }: CheckedProgram, simulation: Simulation) {
-    const root: readonly Definition[] = fileDirectory(project.goalFile(at.file)!).get(name)!.slice(0, 1);
-    const programs = project.performedBy(root);
+    const programs = project.performedBy([project.definition(at.file, name)!]);
     this.#simulation = simulation;
     this.#identity = identityOf(project, programs, simulation.names);
     this.#isCampaign = header.campaign !== undefined;

@@ -42,11 +42,20 @@ export function requireDevice(options: StandOptions): void {
 }
 
 /** What is run on hardware is never left to a default. */
-export function requireOneRun(project: Project, file: string, cases: readonly TestEntry[], program: string | undefined): void {
+export function requireOneRun(
+  project: Project,
+  file: string,
+  cases: readonly TestEntry[],
+  program: string | undefined,
+): void {
   const programs = [...new Set(project.programs(file).map((test) => test.case?.of ?? test.name))];
   if (program === undefined && programs.length > 1)
-    throw new UsageError(`${file} has ${programs.length} programs.`, `Pick the one for the stand, as with --program "${programs[0]}".`);
-  if (cases.length > 1) throw new UsageError(`A stand runs one case, and there are ${cases.length}.`, 'Pick one with --case.');
+    throw new UsageError(
+      `${file} has ${programs.length} programs.`,
+      `Pick the one for the stand, as with --program "${programs[0]}".`,
+    );
+  if (cases.length > 1)
+    throw new UsageError(`A stand runs one case, and there are ${cases.length}.`, 'Pick one with --case.');
 }
 
 export function describeAddress({ host, port, unit }: DeviceAddress): string {

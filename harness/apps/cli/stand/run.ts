@@ -100,11 +100,20 @@ export async function runOnStand(
   if (warnings) say(`${warnings}\n`);
   const makeRun = async () => {
     const unready = await run.plant.open();
-    if (unready) throw new UsageError(`${unready}. Nothing was sent to ${describeAddress(on)}.`, "Check the device, its address and the databank's column modbus.");
+    if (unready)
+      throw new UsageError(
+        `${unready}. Nothing was sent to ${describeAddress(on)}.`,
+        "Check the device, its address and the databank's column modbus.",
+      );
     evidence.listenTo(run.simulation);
     say(printable(`Running ${checked.name} on ${describeAddress(on)}. ${certificate}\n${CAUTION}\n`));
     const started = CLOCK.now();
-    const outcome = await attend(run, checked.header.operator.steps.length > 0 ? prompts : undefined, options.timeout, say);
+    const outcome = await attend(
+      run,
+      checked.header.operator.steps.length > 0 ? prompts : undefined,
+      options.timeout,
+      say,
+    );
     return { outcome, wall: (CLOCK.now() - started) / 1000 };
   };
   const { outcome, wall } = await makeRun().finally(() => device.close());
