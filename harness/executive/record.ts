@@ -64,14 +64,14 @@ export interface Prompt {
 
 /** How an operator step ended. */
 export interface Answer extends Pick<Prompt, 'step' | 'kind' | 'text' | 'since'> {
-  /** It was for a person to answer, and not for the simulated operator. */
-  readonly isLive: boolean;
   /** The answer in words, such as `YES`, `NO`, `DONE` or `3000 PSIG`. It is null if none came in time. */
   readonly reply: string | null;
   /** It is false after `NO`, and with no answer. */
   readonly passed: boolean;
   /** Who gave it. It is null for the simulated operator, and with no answer. */
   readonly by: string | null;
+  /** An `ANSWER` statement gave it in their name. */
+  readonly isScripted: boolean;
   /** The slip that was made, in words. */
   readonly slip: string | null;
 }

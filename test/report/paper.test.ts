@@ -55,8 +55,8 @@ describe('goal print', () => {
       'FILL, step 2 Whenever, throughout 2 SEC, Tank pressure (P) is above 90 PSIG',
       'FILL, step 3 On a scrub from here on, safe as followsTurn off Pump (PUMP)',
       'Fills the tank.',
-      '4 Before anything moves. Operator, do VALVE: “Open the valve”By hand: open Hand valve (HV). Answer within 1 MIN. If no, or no answer: Go to step 4',
-      'If no, or no answer: the run ends NO-GO at once, with no safing.',
+      '4S 10 Before anything moves. Operator, do VALVE: “Open the valve”By hand: open Hand valve (HV). Answer within 1 MIN. If no, or no answer: Go to step 4',
+      'If no answer: the run ends NO-GO at once, with no safing.',
       '6 If SEEN is below 2 × (10 PSIG − SEEN ÷ 4)',
       '6.1 Turn on Pump (PUMP) 6.2 End this section here',
       '7 Perform WATCH (section 2)with GAUGE = Tank pressure (P)',
@@ -85,7 +85,7 @@ describe('the as-run log', () => {
       'GOPassed: it was expected to end GO.',
       'A simulation. No hardware took part.',
       '3 commands, 21 checks and 2 operator steps',
-      '0:05 FILL, step 4 Answer VALVE: “Open the valve” Asked at 0 s.DONE Simulated operator',
+      '0:05 FILL, step 4 Answer VALVE: “Open the valve” Asked at 0:00.DONE Simulated operator',
       '0:05 FILL, step 4 Command Hand valve (HV)OPEN Simulated operator',
       `0:10 WATCH, step 1.1 Checkpassed Tank pressure (P), to be less than 50 PSIG40 PSIG ${FOLDED} Procedure`,
       'Tank pressure (P)47 PSIG Test',
@@ -116,6 +116,15 @@ describe('the as-run log', () => {
     const project = loadProject(folder);
     const { summary } = await runTest(project, project.tests()[0], { detail: 'full', asRun: join(folder, 'logs') });
     expect(textOf(readFileSync(join(folder, 'logs', summary.asRun), 'utf8'))).toContain(FOLDED);
+  });
+
+  test("of a case has the case's values, and marks an answer that a script gave", async () => {
+    const trial = `CASES (LATE) = 1 SEC, 2 SEC; OPERATOR IS LIVE; APPLY 1 PSIG TO <P>; ALWAYS ACTUAL <P> < 100 PSIG;
+      MEANWHILE WAIT (LATE) AND ANSWER (ASK) WITH YES BY TEXT(Ada);
+      CONFIRM (ASK) TEXT(Ready?) THAT <P> > 0 WITHIN 9 SEC;`;
+    const text = textOf((await logOf({ 'trial.test.goal': trial }, 'log.html', '--case', 'LATE=2s')).log);
+    expect(text).toContain('TRIAL: LATE=2 SEC');
+    expect(text).toContain('0:02 TRIAL, step 5 Answer ASK: “Ready?” Asked at 0:00.YES Script, for Ada');
   });
 
   test("may not replace the plant's table", async () => {

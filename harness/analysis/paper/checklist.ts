@@ -16,6 +16,8 @@ import { identityOf, type Identity } from './identity.ts';
 export interface ChecklistStep extends Omit<Instruction, 'actions'> {
   /** Such as `4` or `4.2`. It is counted within its program, so it is the same in every paper. */
   readonly number: string;
+  /** The number of its `STEP` in the source. */
+  readonly label: number | undefined;
   readonly kind: tree.Statement['kind'];
   readonly tags: readonly string[];
   readonly comment: string;
@@ -150,6 +152,7 @@ function sectionOf(
     return {
       ...instruction,
       number: byPlace.get(placeKey(node.at))!,
+      label: node.label?.step,
       kind: node.kind,
       tags: node.tags.map(({ name }) => name),
       comment: isFirst ? commentsOf(file, node) : '',

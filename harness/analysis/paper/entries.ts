@@ -1,6 +1,6 @@
 // Turns the events of a run into the entries of its as-run log: each command, check and answer, and who gave it.
 import { placeKey } from '../../core/location.ts';
-import { formatCountdown } from '../../core/time.ts';
+import { formatClock, formatCountdown } from '../../core/time.ts';
 import type {
   CheckResult,
   Moment,
@@ -11,6 +11,7 @@ import type {
   TaskId,
 } from '../../executive/record.ts';
 import { surveyCondition, subjectOf } from '../../goal/bytecode/survey.ts';
+import { writtenProgram } from '../../goal/check/cases.ts';
 import type { Definition } from '../../goal/check/directory.ts';
 import { isStep } from '../../goal/check/kinds.ts';
 import type { PlantNames } from '../../model/check/variable.ts';
@@ -57,7 +58,7 @@ export class EntryWriter {
   constructor(names: PlantNames, statements: () => readonly StatementInfo[], programs: readonly Definition[]) {
     this.#names = names;
     this.#statements = statements;
-    for (const { program } of programs)
+    for (const program of programs.map((definition) => writtenProgram(definition.program)))
       for (const [place, number] of numbersOf(program).byPlace) this.#steps.set(place, stepName(program.name, number));
   }
 
@@ -125,11 +126,11 @@ export class EntryWriter {
       case 'asked':
         return void this.#prompts.set(task, event.prompt);
       case 'answered': {
-        const { step, text, since, reply, passed, slip, by } = event.answer;
-        const who = reply === null ? '' : (by ?? SIMULATED_OPERATOR);
+        const { step, text, since, reply, passed, slip, by, isScripted } = event.answer;
+        const who = reply === null ? '' : isScripted ? `Script, for ${by}` : (by ?? SIMULATED_OPERATOR);
         this.#prompts.delete(task);
         this.#answerers.set(task, who);
-        const asked = since < event.time ? ` Asked at ${formatElapsed(since)}.` : '';
+        const asked = since < event.time ? ` Asked at\u00a0${formatClock(since)}.` : '';
         const lines = [
           { what: [{ term: step }, `: “${text}”${asked}`], value: reply ?? 'no answer' },
           ...(slip ? note(`Injected slip: ${slip}`) : []),

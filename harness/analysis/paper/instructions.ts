@@ -50,7 +50,7 @@ export function instructionOf(names: References, node: tree.Statement): Instruct
   const asked = (verb: string, step: tree.StepBody, details: readonly Clause[]): Instruction => ({
     ...plain(verb, ' ', { term: step.step.name }, `: “${step.prompt.text.trim()}”`),
     details: [...details, line(...timed('Answer within ', step.within), '.')],
-    ...orElse('If no, or no answer:', step.otherwise),
+    ...orElse(step.kind === 'enter' ? 'If no answer:' : 'If no, or no answer:', step.otherwise),
   });
 
   switch (node.kind) {
@@ -156,7 +156,7 @@ export function instructionOf(names: References, node: tree.Statement): Instruct
       );
     case 'declare':
       return plain(
-        'Keep',
+        'Start with',
         ' ',
         ...listOf(node.locals.map(({ local, value }) => [...say(local), ...(value ? [' = ', ...say(value)] : [])])),
       );
@@ -185,6 +185,7 @@ export function instructionOf(names: References, node: tree.Statement): Instruct
       const how = [
         ` ${FAILURES[node.failure].words}`,
         ...amount,
+        ...timed(', for the first half of every ', node.period),
         ...timed(' at elapsed time ', node.onset),
         ...timed(' for ', node.duration),
       ];

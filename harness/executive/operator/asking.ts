@@ -71,7 +71,7 @@ function conclude(run: Run, task: Task, frame: StackFrame, step: Step, said: Sai
   state.decided.add(statement);
   if (said.isFalse && slip !== null) noteMattered(run, slip);
   if (said.by !== null) run.addToLog(`${said.by} answered (${step.step}): ${answer.reply}`);
-  else if (answer.isLive) run.addToLog(`Nobody answered (${step.step}) in time`);
+  else if (state.operator !== 'simulated') run.addToLog(`Nobody answered (${step.step}) in time`);
   run.emit?.({ kind: 'answered', answer, contingency: !answer.passed && !isFatal });
 
   if (answer.passed) {
@@ -120,8 +120,8 @@ function answerOf(run: Run, task: Task, step: Step, { reply, by }: Said, slip: s
     text: step.prompt,
     since: run.seconds(present(task.wait?.window).from),
   };
-  const isLive = run.state.operator !== 'simulated';
-  return { ...asked, isLive, reply: reply === null ? null : wordsOf(reply), passed, by, slip };
+  const isScripted = task.wait?.asking?.given?.isScripted ?? false;
+  return { ...asked, isScripted, reply: reply === null ? null : wordsOf(reply), passed, by, slip };
 }
 
 /** The value is in the unit of the variable, so it takes the variable's place in the conversion to the local's unit. */

@@ -102,7 +102,7 @@ export function giveAnswer(run: Run, answer: GivenAnswer): void {
     return run.addToLog(`An answer by ${answer.by} was not taken. ${found}`);
   }
   const wait = present(found.task.wait);
-  const given = { reply: found.reply, by: answer.by };
+  const given = { reply: found.reply, by: answer.by, isScripted: run.statement !== null };
   found.task.wait = { ...wait, due: run.plant.cycle, asking: { ...present(wait.asking), given } };
 }
 

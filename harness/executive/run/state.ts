@@ -74,7 +74,7 @@ export interface Asking {
   /** The slip that has taken hold of it, as an index into the run's `slips`. */
   readonly slip: number | null;
   /** What a person has said, which the task takes up in its next turn. */
-  readonly given: { readonly reply: Reply; readonly by: string } | null;
+  readonly given: { readonly reply: Reply; readonly by: string; readonly isScripted: boolean } | null;
 }
 
 export interface SlipState {

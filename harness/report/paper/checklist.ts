@@ -33,6 +33,7 @@ const SUMMARIES = [
 
 export function formatChecklist(checklist: Checklist): string {
   const { sections } = checklist;
+  const hasLabels = sections.some(({ steps }) => allOf(steps).some(({ label }) => label !== undefined));
   return formatPaper(
     'Procedure checklist',
     checklist,
@@ -47,7 +48,7 @@ export function formatChecklist(checklist: Checklist): string {
     SUMMARIES.map(([title, kinds, about]) => summaryOf(sections, title, kinds, about)),
     sections.map(sectionOf),
     requirementsOf(checklist),
-    html('p.aside', 'End of the procedure.'),
+    html('p.aside', `${hasLabels ? 'S 10 marks the STEP 10 of the source. ' : ''}End of the procedure.`),
   );
 }
 
@@ -63,7 +64,7 @@ function summaryOf(sections: readonly Section[], title: string, kinds: readonly 
         rowOf(html('span.aside', stepName(name, step.number)), wholeOf(step), tagsOf(tagsIn(allOf([step])))),
       ),
   );
-  if (rows.length === 0) return [html('h2', title), html('p', 'The procedure states none.')];
+  if (rows.length === 0) return [html('h2', title), html('p', 'These programs state none.')];
   return [html('h2', title), html('p.comment', about), tableOf([['Step', 32], [''], ['Req.', 18]], rows)];
 }
 
@@ -94,13 +95,23 @@ function sectionOf({ number, name, at, revision, comment, parameters, header, st
   return [
     element('h2', { id: `section-${number}` }, `${number}. ${name}`, aside),
     comment && html('p.comment', comment),
-    parameters.length > 0 && html('p', 'Whoever performs it gives ', html('i', parameters.join(', ')), '.'),
+    parameters.length > 0 && parametersOf(parameters, number === 1),
     header.length > 0 && html('p', 'In a simulation: ', html('code', header.join('; '))),
     tableOf(
       [['Step', 13], [''], ['Req.', 18], ['Done', 24]],
       steps.map((step) => rowsOf(step, 0)),
     ),
   ];
+}
+
+/** No step gives the first program its values, so they are written in by hand. */
+function parametersOf(parameters: readonly string[], isFirst: boolean): Content {
+  if (!isFirst) return html('p', 'Whoever performs it gives ', html('i', parameters.join(', ')), '.');
+  return html(
+    'p',
+    'For this run:',
+    parameters.map((name) => [' ', html('i', name), `\u00a0=\u00a0${'_'.repeat(14)}`]),
+  );
 }
 
 /** Past this depth a step is indented no further, so that its words keep their room. */
@@ -117,7 +128,7 @@ function rowsOf(step: ChecklistStep, depth: number): Content {
   const shown = [step, ...step.actions.flatMap(({ steps, inline }) => (inline ? steps : []))];
   const blanks = shown.flatMap(({ kind }) => BLANKS[kind] ?? []);
   const cells = [
-    step.number,
+    [step.number, step.label !== undefined && html('div.aside', `S\u00a0${step.label}`)],
     indented(depth, step.comment && html('div.comment', step.comment), instructionOf(step), own.map(inlineOf)),
     tagsOf(tagsIn(shown)),
     blanks.length > 0 ? blanks.map((words) => html('div.blank', words)) : html('span.box'),

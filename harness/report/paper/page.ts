@@ -108,7 +108,11 @@ function pieceOf(piece: Piece): Content {
   if (typeof piece === 'string') return piece;
   if ('value' in piece) return html('b.value', piece.value);
   if ('term' in piece) return html('i', piece.term);
-  return piece.description ? [piece.description, ' ', html('code.name', `(${piece.name})`)] : html('code', piece.name);
+  const { name, description } = piece;
+  if (!description) return html('code', name);
+  // Unquoted, "Yes means that someone is in the cell ... is OFF" would be read as its opposite.
+  const isSentence = / (is|are|has|have) /.test(description);
+  return [isSentence ? `“${description}”` : description, ' ', html('code.name', `(${name})`)];
 }
 
 export const wordsOf = (phrase: Phrase): Content => phrase.map(pieceOf);

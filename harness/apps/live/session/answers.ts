@@ -103,10 +103,10 @@ export function logLineOf(
   time: number,
   person: Person | undefined,
 ): Pick<LogEntry, 'kind' | 'text' | 'by'> {
-  const { step, text, since, reply, by } = answer;
+  const { step, text, since, reply, by, isScripted } = answer;
   const asked = `(${step}) “${text}”`;
   if (reply === null) return { kind: 'note', text: `${asked} Nobody answered in time` };
   const line = `${asked} ${reply}${time > since ? `, after ${formatElapsed(time - since)}` : ''}`;
-  if (person) return { kind: 'action', text: line, by: person };
-  return { kind: 'note', text: `${by === null ? 'The simulated operator' : `Scripted for ${by}`}: ${line}` };
+  if (person && !isScripted) return { kind: 'action', text: line, by: person };
+  return { kind: 'note', text: `${by === null ? 'The simulated operator' : `Script, for ${by}`}: ${line}` };
 }
