@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { createProject } from '../../harness/apps/api/project.ts';
 import { recordOf } from '../../harness/apps/live/session/record.ts';
@@ -118,6 +120,12 @@ describe('every way in runs all the cases, or says that it did not', () => {
       ['--trace', 'a.csv'],
     ])
       expect((await goal(folder, 'run', FILE, ...args)).status).toBe(2);
+  });
+
+  test('the as-run log, which names its case', async () => {
+    const folder = folderOf(THREE);
+    expect((await goal(folder, 'run', FILE, '--case', 'spell=10s', '--as-run', 'log.html')).status).toBe(0);
+    expect(readFileSync(join(folder, 'log.html'), 'utf8')).toContain('FILL: SPELL=10 SEC');
   });
 
   test('the API', async () => {

@@ -101,9 +101,8 @@ function movedTo(finding: TrackedFinding, { test, written }: CampaignMatch): Tra
 /** A procedure may be kept in a test file, and be mended there. So only the programs that are gone are taken as they were. */
 function withPresentHelpers(campaign: RecordedCampaign, project: Project): RecordedCampaign {
   const programs = campaign.programs.map((recorded, index) => {
-    const file = index === 0 ? undefined : project.goalFile(recorded.file);
-    const program = file?.programs.find(({ name }) => name === recorded.name);
-    const present = file && program ? { ...recorded, text: sourceOf({ file, program }) } : recorded;
+    const definition = index === 0 ? undefined : project.definition(recorded.file, recorded.name);
+    const present = definition ? { ...recorded, text: sourceOf(definition) } : recorded;
     // A new STOP AFTER is an edit to the test, wherever it stands.
     return stopsIn([present]).every((stop) => stopsIn([recorded]).includes(stop)) ? present : recorded;
   });
