@@ -41,13 +41,14 @@ export function tableOfCases(results: readonly CaseResult[]): CaseTable {
   });
   const byCheck = new Map<string, CaseMargin[]>();
   for (const [key, margin] of byCase.flatMap((margins) => [...margins])) remember(byCheck, key, () => []).push(margin);
-  const checks = [...byCheck.values()]
-    .map((margins) => {
-      const least = margins.reduce((one, other) => (other.share < one.share ? other : one));
-      return { least, varies: margins.some(({ margin }) => margin !== least.margin) };
-    })
-    // A margin that is the same in every case says nothing about the cases.
-    .sort((a, b) => Number(b.varies) - Number(a.varies) || a.least.share - b.least.share)
+  const all = [...byCheck.values()].map((margins) => {
+    const least = margins.reduce((one, other) => (other.share < one.share ? other : one));
+    return { least, varies: margins.some(({ margin }) => margin !== least.margin) };
+  });
+  // A margin that is the same in every case says nothing about the cases, unless it is why they fail.
+  const telling = all.filter(({ least, varies }) => varies || least.margin <= 0);
+  const checks = (telling.length > 0 ? telling : all)
+    .sort((a, b) => a.least.share - b.least.share)
     .slice(0, MAX_CHECKS)
     .sort(({ least: a }, { least: b }) =>
       a.at.file === b.at.file ? a.at.line - b.at.line : a.at.file < b.at.file ? -1 : 1,

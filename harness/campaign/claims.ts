@@ -25,7 +25,8 @@ export function unmetClaims(program: CheckedProgram, space: FailureSpace, covera
   }
   if (space.modes.length > 0 && tolerate > 1 && maxFaultsBegun < tolerate)
     errors.push(problem.faultsNotTried(tolerateAt, tolerate, maxFaultsBegun, space.maxFaults, runsNeeded(space)));
-  if (dispersions[0] && !hasVaried) errors.push(problem.neverVaried(dispersions[0].at));
+  const variesAt = dispersions[0]?.at ?? space.header.variesNoiseAt;
+  if (variesAt && !hasVaried) errors.push(problem.neverVaried(variesAt));
   if (program.header.expected.includes('go') && !coverage.tally.verdicts.go)
     errors.push(problem.alwaysScrubs(program.at));
   if (unjudgedScrub) errors.push(problem.scrubNotJudged(unjudgedScrub.at));

@@ -29,3 +29,15 @@ test('pruning gives each cell the ending of its own run', async () => {
   expect(pruned.cells).toEqual(whole.cells);
   expect(pruned.runs).toBeLessThan(whole.runs);
 });
+
+test('MAY VARY NOISE finds a redline that noise alone trips, and needs noise and a run', async () => {
+  const header = 'MAY VARY NOISE; TOLERATE 0 FAULTS WITHOUT SCRUB;';
+  const redline = (limit) => `AFTERMATH 1 SEC; ALWAYS <LEVEL> < 1; WHENEVER <LT:A> > ${limit}, SCRUB; WAIT 3 SEC;`;
+  const tight = await campaign(header, { on, body: redline(1.5), runs: 100 });
+  expect(tight.findings).toMatchObject([{ verdict: 'scrub', noiseSeed: expect.any(Number), replayed: true }]);
+  expect(await campaign(header, { on, body: redline(4), runs: 30 })).toMatchObject({ passed: true, runs: 30 });
+  expect((await campaign(header, { on, body: redline(4), runs: 1 })).diagnostics).toMatchObject([
+    { code: 'never-varied' },
+  ]);
+  await expect(campaign(header)).rejects.toThrow(/no noise to vary/);
+});

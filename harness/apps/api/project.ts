@@ -88,9 +88,11 @@ function publicProject<Plant extends Values<Plant>>(project: Project): GoalProje
     const runs = names.map((program) => {
       const preparation = project.prepare({ ...target, program });
       const prepared = valid(preparation, text);
-      const { modes = [], dispersions = [] } = prepared.checked.header.campaign ?? {};
-      const claim = [...modes, ...dispersions].find(({ at }) => at.file === TEXT_FILE);
-      if (claim) valid({ program: undefined, diagnostics: [campaignInText(claim.at)] }, text);
+      const { modes = [], dispersions = [], variesNoiseAt } = prepared.checked.header.campaign ?? {};
+      const claim = [...[...modes, ...dispersions].map(({ at }) => at), variesNoiseAt].find(
+        (at) => at?.file === TEXT_FILE,
+      );
+      if (claim) valid({ program: undefined, diagnostics: [campaignInText(claim)] }, text);
       // The calling TypeScript makes checks of its own, so the text need make none.
       const options = text === undefined ? {} : { needsCheck: false, ...judging };
       return () => runForResult<Plant>(prepared, preparation.diagnostics, settings, options);

@@ -148,6 +148,7 @@ export function occurrencesInProgram(program: Program, file: GoalFile, project: 
       case 'let':
       case 'mayFail':
       case 'mayVary':
+      case 'mayVaryNoise':
       case 'meanwhile':
       case 'negate':
       case 'noiseSeed':

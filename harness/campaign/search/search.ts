@@ -78,7 +78,8 @@ export class Search {
   get hasUntriedModes(): boolean {
     const { space, coverage } = this.#known;
     if (!this.#hasCombined && coverage.maxFaultsBegun < space.maxFaults) return true;
-    if (!this.#hasProposed && !coverage.hasVaried && space.header.dispersions.length > 0) return true;
+    const mustVary = space.header.dispersions.length > 0 || space.header.variesNoiseAt !== undefined;
+    if (!this.#hasProposed && !coverage.hasVaried && mustVary) return true;
     return this.#untried.some((mode) => coverage.runsOf(mode) === 0);
   }
 

@@ -65,7 +65,7 @@ export function isTest({ file, program }: Definition): boolean {
 
 export function isCampaignStatement(statement: HeaderStatement): boolean {
   if (statement.kind === 'operatorTakes') return statement.time.high !== undefined;
-  return statement.kind === 'mayFail' || statement.kind === 'mayVary' || statement.kind === 'maySlip';
+  return ['mayFail', 'mayVary', 'mayVaryNoise', 'maySlip'].includes(statement.kind);
 }
 
 function byName(definitions: readonly Definition[]): Directory {

@@ -83,6 +83,8 @@ export interface CampaignHeader {
   readonly dispersions: readonly { readonly variable: VariableId; readonly range: Range; readonly at: Location }[];
   /** The plant has noise, or a mode or a `FAIL` is `NOISY`. Runs then differ by their noise seed too. */
   readonly hasNoise?: true;
+  /** Where `MAY VARY NOISE` stands. */
+  readonly variesNoiseAt?: Location;
   /** The most failures in one run. */
   readonly tolerate: number;
   /** Where `TOLERATE` stands, or else the program. */

@@ -29,6 +29,7 @@ export const header = new Rule<HeaderBody>('a statement')
   .or(['MAY', 'VARY', variables, 'FROM', formula, 'THRU', formula], ([, , targets, , low, , high]) => {
     return { kind: 'mayVary', targets, low, high };
   })
+  .or(['MAY', 'VARY', 'NOISE'], () => ({ kind: 'mayVaryNoise' }))
   .or(['TOLERATE', count, oneOf('FAULTS', 'FAULT'), optional(after('WITHOUT', 'SCRUB'))], ([, count, , strict]) => {
     return { kind: 'tolerate', count, withoutScrub: strict !== undefined };
   })

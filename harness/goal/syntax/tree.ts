@@ -301,6 +301,7 @@ export type HeaderBody =
   /** Counts are whole numbers, and may be 0. */
   | { readonly kind: 'tolerate'; readonly count: number; readonly withoutScrub: boolean }
   | { readonly kind: 'cases'; readonly local: Local; readonly values: readonly Value[] }
+  | { readonly kind: 'mayVaryNoise' }
   | { readonly kind: 'casesFrom'; readonly table: Name }
   | { readonly kind: 'runs' | 'noiseSeed'; readonly count: number }
   | { readonly kind: 'operatorTakes'; readonly time: Range }

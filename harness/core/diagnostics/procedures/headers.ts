@@ -111,3 +111,8 @@ export const nothingJudged = defineWarning(
     'State what must never happen with ALWAYS, and the safe end state with FINALLY VERIFY.',
   ],
 );
+
+export const noNoise = defineError('no-noise', 'MAY VARY NOISE stands in a test that has no noise.', () => [
+  'There is no noise to vary: the plant has no NOISE, and nothing here fails NOISY.',
+  'Add NOISE(sigma) to a CMOD, use a NOISY_SENSOR, or write FAIL <V> NOISY sigma.',
+]);

@@ -42,7 +42,7 @@ export function checkCampaign(
     modes,
     operator,
     dispersions: [...checkDispersions(scopes), ...variedOperatorTime(scopes)],
-    ...(isNoisy(performed, modes) && { hasNoise: true }),
+    ...checkNoise(performed, modes),
     tolerate: tolerated[0]?.count ?? 1,
     tolerateAt: tolerated[0]?.at ?? root.program.at,
     withoutScrub,
@@ -51,10 +51,19 @@ export function checkCampaign(
   };
 }
 
-function isNoisy({ root, routines }: Performed, modes: CampaignHeader['modes']): boolean {
+/** Every campaign varies its noise. `MAY VARY NOISE` is there to make a campaign of a test in which nothing else varies. */
+function checkNoise(
+  { root, routines, campaignScopes }: Performed,
+  modes: CampaignHeader['modes'],
+): Pick<CampaignHeader, 'hasNoise' | 'variesNoiseAt'> {
   const failures = [...modes, ...routines.flatMap(statementsIn).filter((each) => each.kind === 'fail')];
   const { names } = root.plant;
-  return failures.some(({ failure }) => failure === 'noise') || (names !== undefined && hasNoise(names));
+  const [stated] = campaignScopes.flatMap((scope) => statementsOf(scope, 'mayVaryNoise'));
+  if (failures.some(({ failure }) => failure === 'noise') || (names && hasNoise(names)))
+    return { hasNoise: true, ...(stated && { variesNoiseAt: stated.at }) };
+  // A header that is checked apart from its caller cannot tell what that caller fails.
+  if (stated && names && routines.length > 0) report(root, problem.noNoise(stated.at));
+  return {};
 }
 
 export function checkAccepted(performed: Performed, operator: OperatorHeader): AcceptedRisk[] {

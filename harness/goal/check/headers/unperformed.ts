@@ -10,6 +10,7 @@ const KEYWORDS = {
   mayFail: 'MAY FAIL',
   maySlip: 'MAY FAIL OPERATOR',
   mayVary: 'MAY VARY',
+  mayVaryNoise: 'MAY VARY',
   tolerate: 'TOLERATE',
   runs: 'RUNS',
   accept: 'ACCEPT',

@@ -39,7 +39,10 @@ function tableOf({ program, at, names, checks, rows, campaign }: CasesRow): Cont
   const whole = [
     table('cases', [...names, 'Result', ...checks.map((_, index) => `>Margin ${index + 1}`)], cells),
     legend,
-    campaign && note('Each case is a campaign, and these are the margins of its fault-free run.'),
+    campaign &&
+      note(
+        'Each case is a campaign. An ALWAYS has its least margin in any run, and any other check that of the fault-free run.',
+      ),
   ];
   const isFolded = rows.length > ROWS_SHOWN && rows.every(({ passed }) => passed);
   return [
