@@ -121,6 +121,7 @@ class Campaign {
   #plan: Plan | undefined;
   #stage: Progress['stage'] = 'plan';
   #timeLimit = 0;
+  #savedAt = performance.now();
   #vacuous: Diagnostic[] = [];
   #refusal: Diagnostic | undefined;
   #faultFreeFailed = false;
@@ -240,12 +241,11 @@ class Campaign {
   async #decide(plan: Plan, stage: 'firstOrder' | 'secondOrder'): Promise<void> {
     const { store, onCell } = this.#options;
     const runner = this.#runner;
-    let savedAt = performance.now();
     const onJob = (runs: number) => {
       this.#count('runs', runs);
-      if (performance.now() - savedAt < SAVE_MILLISECONDS) return;
+      if (performance.now() - this.#savedAt < SAVE_MILLISECONDS) return;
       store?.save(plan.state);
-      savedAt = performance.now();
+      this.#savedAt = performance.now();
     };
     const decide: Workers['decide'] = async (job) => {
       const answer = await this.#runs.decide({ ...job, timeLimit: this.#timeLimit });

@@ -89,21 +89,32 @@ export class Coverage {
     this.countFailures(this.tally, scenario, result, result);
   }
 
-  /** Counts what a run reached. */
-  countRun(tally: Tally, { faults, values }: Scenario, result: TrialResult): void {
+  /** Counts a run, and notes what it showed. */
+  countRun(tally: Tally, scenario: Scenario, result: TrialResult): void {
     const { verdict, coverage, scrub } = result;
     tally.runs++;
     countVerdict(tally.verdicts, verdict);
+    if (scrub) {
+      const runs = (tally.scrubs.get(scrub.statement)?.runs ?? 0) + 1;
+      tally.scrubs.set(scrub.statement, { reason: scrub.reason, runs });
+    }
+    for (const { id: tag, checks } of this.#requirements) {
+      const counts = remember(tally.requirements, tag, () => ({ checked: 0, tripped: 0 }));
+      const made = checks.filter(({ id }) => coverage[id] === '1' || coverage[id] === '2');
+      if (made.length > 0) counts.checked++;
+      if (made.some(({ id, kind }) => kind === 'scrub' || (kind !== 'branch' && coverage[id] === '2')))
+        counts.tripped++;
+    }
+    this.noteResult(tally, scenario, result);
+  }
+
+  /** Notes what a result reached, proved and came close to. It counts no run, so noting it twice changes nothing. */
+  noteResult(tally: Tally, { faults, values }: Scenario, result: TrialResult): void {
+    const { coverage, scrub } = result;
     tally.hasVaried ||= values.length > 0;
     for (let id = 0; id < coverage.length; id++)
       tally.reached[id] = Math.max(tally.reached[id] ?? 0, coverage[id] === '0' ? 0 : coverage[id] === '3' ? 1 : 2);
-    if (scrub) {
-      tally.scrubs.set(scrub.statement, {
-        reason: scrub.reason,
-        runs: (tally.scrubs.get(scrub.statement)?.runs ?? 0) + 1,
-      });
-      if (result.passed && !result.endJudged) tally.unjudgedScrubs.add(scrub.statement);
-    }
+    if (scrub && result.passed && !result.endJudged) tally.unjudgedScrubs.add(scrub.statement);
     for (const [id, , least] of result.margins) {
       const known = tally.margins.get(id);
       if (least === null || (known && least > known.least)) continue;
@@ -119,13 +130,6 @@ export class Coverage {
     }
     if (result.passed) for (const id of result.proven) tally.proven.add(id);
     for (const warning of result.warnings) this.#keepWarning(tally, warning);
-    for (const { id: tag, checks } of this.#requirements) {
-      const counts = remember(tally.requirements, tag, () => ({ checked: 0, tripped: 0 }));
-      const made = checks.filter(({ id }) => coverage[id] === '1' || coverage[id] === '2');
-      if (made.length > 0) counts.checked++;
-      if (made.some(({ id, kind }) => kind === 'scrub' || (kind !== 'branch' && coverage[id] === '2')))
-        counts.tripped++;
-    }
   }
 
   /** Counts what the failures of a run or a cell did. `result` may be that of another run that ends in the same way. */

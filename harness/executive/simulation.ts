@@ -36,10 +36,10 @@ import type { FailureInForce, LogEntry, Outcome, Prompt, StatementId, StatementI
 import { promptsOf, refusalOf, type GivenAnswer } from './operator/prompts.ts';
 import { scheduleSlips } from './operator/slips.ts';
 import { finish, applyCommandNow, proceed } from './run/cycles.ts';
-import { end } from './run/endings.ts';
+import { end, endingAt } from './run/endings.ts';
 import { copyState, initialState } from './run/new-state.ts';
 import { outcomeOf } from './run/outcome.ts';
-import { Run, type Setup, type StandHooks } from './run/run.ts';
+import { present, Run, type Setup, type StandHooks } from './run/run.ts';
 import { setupOf } from './run/setup.ts';
 import type { RunState } from './run/state.ts';
 import { taskViews, valuesOf } from './run/views.ts';
@@ -330,6 +330,16 @@ export class Simulation {
   get isSafing(): boolean {
     const { scrub, phase, aftermath } = this.#current.state;
     return scrub !== null && phase === 'rest' && !aftermath;
+  }
+
+  /** Ends a run that `isSafing` where it stands, with the verdict `scrub`. Nothing that was still to come is judged. */
+  skipSafing(): Outcome {
+    this.#drive((run) => {
+      const { record, chain } = present(run.state.scrub);
+      end(run, endingAt(run, 'scrub', record.reason, chain));
+      finish(run);
+    });
+    return present(this.outcome);
   }
 
   /** Lists each instruction that may yet run, or whose condition is being watched. */

@@ -55,7 +55,7 @@ export class CellRunner {
     return this.keep(result);
   }
 
-  /** The first cell on each path counts as a run, however little of it was made, so that the coverage has that path. */
+  /** The first cell on each path counts as a run, however little of it was made, so that no path is counted 0 times. */
   count(cell: DecidedCell): DecidedCell {
     const { path } = this.results[cell.result]!;
     const isNew = !this.#paths.has(path);
@@ -81,11 +81,9 @@ export class CellRunner {
       (error: unknown) => {
         const { joined, scrubbed } = followed;
         if (error !== JOINED || !joined) throw error;
+        // The record of a run that was cut short is whole only if nothing could read the signal after the scrub.
         const isWhole = standIn && scrubbed?.unread.includes(standIn.variable);
-        recording?.keep(
-          isWhole && scrubbed ? recording.recorder.finishEarly(scrubbed.cycle) : undefined,
-          joined.result,
-        );
+        recording?.keep(isWhole ? recording.recorder.finishEarly(scrubbed!.cycle) : undefined, joined.result);
         return joined;
       },
     );

@@ -75,6 +75,7 @@ export class GridRunner {
     let pruning = await this.#tryRecords(fault, { mayRecord: true });
     if (pruning.endsAs === undefined && pruning.isProxy) {
       const proxy = await this.#cells.run(this.#base, [fault], pruning);
+      // The proxy's run decides the cell only if its record shows that the fault itself would have read the same.
       pruning = await this.#tryRecords(fault, { mayRecord: false });
       if (pruning.endsAs === proxy.result) return proxy;
     }

@@ -69,7 +69,7 @@ export interface DecidedCell extends Placement {
   readonly scenario: Scenario;
   /** The run that ends as this cell does, as an index into the job's `results`. */
   readonly result: number;
-  /** Whether that run is this cell's own. */
+  /** Whether the cell counts as a run: it was run to its end, or it is the job's first on its path. */
   readonly isSimulated: boolean;
   /**
    * If it has several faults and fails a check that has an `ACCEPT`: how each of them ends alone, in the order of their

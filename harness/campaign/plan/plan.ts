@@ -136,11 +136,15 @@ export class Plan {
   take(task: number, { cells, results, bookmark }: JobResult): number {
     const before = this.state.tasks.get(task);
     let runs = before?.runs ?? 0;
+    const unnoted = new Set(results);
     for (const cell of cells) {
       const result = results[cell.result]!;
+      // A result that was put together from two runs is that of no counted run, and yet the report must have it.
+      const isNew = unnoted.delete(result);
       runs += Number(cell.isSimulated);
       for (const tally of [this.state.tally, this.#coverage.tally]) {
         if (cell.isSimulated) this.#coverage.countRun(tally, cell.scenario, result);
+        else if (isNew) this.#coverage.noteResult(tally, cell.scenario, result);
         this.#coverage.countFailures(tally, cell.scenario, result, cell);
       }
       if (!result.passed) this.#noteFailing(cell, result, [task, runs]);

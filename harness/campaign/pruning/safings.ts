@@ -1,7 +1,7 @@
 // Most scrubs leave the plant in one of a few states, whatever called for them, and the safing is the longest part of
 // a run. So a run that scrubs into the state of an earlier one takes its safing from that run, if that run passed.
 import { memoize, remember } from '../../core/remember.ts';
-import type { StatementId } from '../../executive/record.ts';
+import type { AlwaysMargin, StatementId } from '../../executive/record.ts';
 import type { Simulation } from '../../executive/simulation.ts';
 import { NO_STATEMENT, type Instruction } from '../../goal/bytecode/instruction.ts';
 import type { VariableId } from '../../model/check/variable.ts';
@@ -76,6 +76,8 @@ export class Safings {
     const { reason, location, statement, tags, scrub, departure, filedAt, warnings } = past;
     const coverage = Array.from(past.coverage, (own, id) => (toCome.has(id) ? twin.coverage[id] : own)).join('');
     const proven = [...past.proven.filter((id) => !toCome.has(id)), ...twin.proven.filter((id) => toCome.has(id))];
+    // The two runs came equally close before their scrubs, but perhaps at different times.
+    const closest = twin.closest.map((call) => past.closest.find((own) => areAsClose(own, call)) ?? call);
     const joined = {
       ...twin,
       reason,
@@ -88,18 +90,14 @@ export class Safings {
       warnings,
       coverage,
       proven,
+      closest,
     };
     return { ...joined, path: this.#path.nameOf(joined) };
   }
 
   /** Stops a run that has just scrubbed, and gives its result so far. */
   pastOf(simulation: Simulation, scenario: Scenario): TrialResult {
-    simulation.abort('Its safing is that of another run.');
-    const outcome = simulation.outcome!;
-    const { reason, statement, at: location } = outcome.scrub!;
-    const { tags } = outcome.statements[statement]!;
-    const ending = { verdict: 'scrub', reason, statement, location, tags, passed: true, whyNot: null } as const;
-    return this.#path.place(resultOf({ ...outcome, ...ending }), simulation.firstCycles, scenario);
+    return this.#path.place(resultOf(simulation.skipSafing()), simulation.firstCycles, scenario);
   }
 
   #coneOf(signal: VariableId, faults: readonly Pick<Fault, 'mode'>[]): Cone {
@@ -110,3 +108,6 @@ export class Safings {
 }
 
 const keyOf = (state: string, later: Fault | undefined) => (later ? `${state} ${Object.values(later).join()}` : state);
+
+const areAsClose = (one: AlwaysMargin, other: AlwaysMargin) =>
+  one.statement === other.statement && one.least?.margin === other.least?.margin && one.slack === other.slack;

@@ -68,4 +68,5 @@ export function runPrologue(run: Run): void {
     scheduleFailure(run, failure, failure.at ?? at);
     settle(run);
   }
+  run.setup.readListener?.afterChange();
 }

@@ -103,6 +103,7 @@ function closeAfter(run: Run, task: Task, frame: StackFrame, { ifTrue, ifFalse }
     run.setup.readListener?.beforeStatement(command, frame.activation.locals, true);
     makeChange(run, command, frame.activation.locals);
     settle(run);
+    run.setup.readListener?.afterChange();
   }
   cutOff(run, task);
 }

@@ -1,6 +1,6 @@
 // Finds all that a run may still do, from where its tasks stand and what it has armed or registered.
-import type { Address, Instruction } from '../../goal/bytecode/instruction.ts';
-import { instructionsAhead } from '../../goal/bytecode/reach.ts';
+import type { Address, Code, Instruction } from '../../goal/bytecode/instruction.ts';
+import { instructionsAhead, successors } from '../../goal/bytecode/reach.ts';
 import { present, type Run } from './run.ts';
 import type { Origin, Task } from './state.ts';
 
@@ -21,5 +21,16 @@ export function instructionsToCome(run: Run): Instruction[] {
     starts.push(step.kind === 'perform' ? present(code.routines[step.routine]).entry : address + 1);
     alone.push(address, ...present(code.routines[activation.routine]).assignments);
   }
-  return [...instructionsAhead(code, starts), ...alone.map((address) => run.instruction(address))];
+  return [...instructionsAhead(code, starts, mayFollow), ...alone.map((address) => run.instruction(address))];
+}
+
+/** Adds to an instruction's successors what a run can come to although no path of the program leads there. */
+function mayFollow(code: Code, address: Address): Address[] {
+  const step = code.instructions[address];
+  // An `ACCEPT` lets the run go on past a `SCRUB` in its safing.
+  if (step?.kind === 'scrub') return [address + 1];
+  if (step?.kind !== 'perform') return successors(code, address);
+  // The wind-down also makes up for a `FINALLY` that the performed program jumps over.
+  const { finals, assignments } = present(code.routines[step.routine]);
+  return [...successors(code, address), ...finals, ...(finals.length > 0 ? assignments : [])];
 }

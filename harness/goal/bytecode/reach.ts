@@ -5,10 +5,10 @@ import type { Address, Code, Instruction } from './instruction.ts';
  * Lists the instructions that could still run from these addresses, nearest first. It includes what they perform and
  * what they start.
  */
-export function instructionsAhead(code: Code, from: readonly Address[]): Instruction[] {
+export function instructionsAhead(code: Code, from: readonly Address[], follow = successors): Instruction[] {
   const reached = new Set(from);
   // A set's iterator also visits what is added on the way.
-  for (const address of reached) for (const next of successors(code, address)) reached.add(next);
+  for (const address of reached) for (const next of follow(code, address)) reached.add(next);
   return [...reached].flatMap((address) => code.instructions[address] ?? []);
 }
 
