@@ -9,7 +9,8 @@ function sweepPolls({ header, safing = '', ending = '', model = MODEL, subroutin
     WAIT 5 SEC;
     VERIFY <A> < 15 ELSE SCRUB TEXT(A); VERIFY <B> < 15 ELSE SCRUB TEXT(B); VERIFY <C> < 15 ELSE SCRUB TEXT(C);
     PERFORM PROGRAM (VENT); ${ending}`;
-  const vent = 'BEGIN SUBROUTINE (VENT); TURN ON <VENTCMD>; VERIFY <PRESSURE> < 1 WITHIN 9 SEC ELSE SCRUB TEXT(Full); END SUBROUTINE;';
+  const vent =
+    'BEGIN SUBROUTINE (VENT); TURN ON <VENTCMD>; VERIFY <PRESSURE> < 1 WITHIN 9 SEC ELSE SCRUB TEXT(Full); END SUBROUTINE;';
   return sweepBothWays(body, { model, subroutines: `${vent} ${subroutines}` });
 }
 
@@ -48,7 +49,8 @@ test.each([
     'a FINALLY that the safing jumps over reads it',
     {
       safing: 'PERFORM PROGRAM (REST);',
-      subroutines: 'BEGIN SUBROUTINE (REST); GO TO STEP 2; FINALLY VERIFY SEEN <C> < 15; STEP 2 WAIT 1 SEC; END SUBROUTINE;',
+      subroutines:
+        'BEGIN SUBROUTINE (REST); GO TO STEP 2; FINALLY VERIFY SEEN <C> < 15; STEP 2 WAIT 1 SEC; END SUBROUTINE;',
     },
   ],
   ['the model reads it', { model: MODEL.replace('VENT = VENTCMD', 'VENT = VENTCMD & (C .LT. 15)') }],
