@@ -167,12 +167,9 @@ test("the plant's margins come before those of clocks and of a test's own checks
   const { margins } = await readinessOf(
     edited(STAND, 'procedures/fill.goal', 'END', 'VERIFY <ELAPSED> < 25.5 SEC;\nEND'),
   );
-  expect(margins.map(({ condition }) => condition.split(' ', 2).join(' '))).toEqual([
-    '<LEVEL> <',
-    '<GAUGE_A> >=',
-    '<ELAPSED> <',
-    '<LEVEL> >',
-  ]);
+  expect(margins.filter(({ accepted }) => !accepted).map(({ condition }) => condition.split(' ', 2).join(' '))).toEqual(
+    ['<LEVEL> <', '<GAUGE_A> >=', '<ELAPSED> <', '<LEVEL> >'],
+  );
 });
 
 test('coverage counts the procedures that no test performs', async () => {
