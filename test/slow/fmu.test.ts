@@ -32,7 +32,7 @@ describe.skipIf(!canBuild)('an FMU', () => {
   it.each([
     ['crashes', 2, 'crashed: it was ended by SIGSEGV'],
     ['exits', 2, 'exited with status 0. Its last output: "giving up"'],
-    ['hangs', 2, 'hung: it gave no answer within 2 s of wall time'],
+    ['hangs', 2, 'hung: it gave no answer in the wall time that its link file allows'],
     ['discards', 2, 'discarded a step'],
     ['errs', 2, 'reported an error in fmi2DoStep. Its last messages: "the tank is over its brim"'],
     ['errs', 3, 'reported an error in fmi3DoStep. Its last messages: "the tank is over its brim"'],

@@ -1,5 +1,6 @@
 // This is the entry point of an FMU's process. It answers the harness's requests, one at a time.
 import { LinkFault } from '../link.ts';
+import { Channel } from './channel.ts';
 import type { Leg, Reply, Request, Setup } from './fmu.ts';
 import { Instance } from './instance.ts';
 
@@ -96,7 +97,7 @@ function faultOf(error: unknown): string {
   return error instanceof LinkFault ? error.message : `could not be run: ${(error as Error).message}`;
 }
 
-process.on('message', (request: Request) => {
+function replyTo(request: Request): Reply {
   const started = performance.now();
   let result: Answer;
   try {
@@ -104,6 +105,10 @@ process.on('message', (request: Request) => {
   } catch (error) {
     result = { ...NOTHING, fault: faultOf(error) };
   }
-  process.send!({ ...result, cycle: instance?.cycle ?? 0, milliseconds: performance.now() - started } satisfies Reply);
-});
-process.send!({ folder: process.cwd() });
+  return { ...result, cycle: instance?.cycle ?? 0, milliseconds: performance.now() - started };
+}
+
+const channel = new Channel<Reply, Request>(process.cwd(), 'fmu');
+// The first reply is unasked, and says that the process is ready.
+for (let request: Request | undefined = { kind: 'free' }; request; request = channel.receive()) channel.send(replyTo(request));
+process.exit();

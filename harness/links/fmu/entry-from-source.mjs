@@ -1,4 +1,4 @@
-// The entry of a relay thread or an FMU's process when the harness is run from its TypeScript on Node. It is not part of the build.
+// The entry of a supervising thread or an FMU's process when the harness is run from its TypeScript on Node. It is not part of the build.
 import { register } from 'tsx/esm/api';
 
 register();

@@ -63,9 +63,3 @@ export interface Reply {
   /** Why it could go no further, worded to follow the FMU's name. The instance is then of no more use. */
   readonly fault?: string;
 }
-
-/** How the process ended, and the end of what it printed. */
-export interface Exit {
-  readonly ended: string;
-  readonly printed: string;
-}

@@ -1,5 +1,5 @@
 // Runs the process that hosts an FMU, since a thread would contain neither a crash, nor an exit, nor a hang. A plant
-// settles synchronously, so each call blocks while a relay thread talks to the process.
+// settles synchronously, so each call blocks.
 import { mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -7,14 +7,14 @@ import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from '
 import { remember } from '../../core/remember.ts';
 import { BadFmu, type FmuArchive } from '../../formats/fmu/archive.ts';
 import type { FmuValue } from '../../formats/fmu/description.ts';
-import { Tail } from '../controller/output.ts';
 import { LinkFault } from '../link.ts';
-import type { Exit, Fmu, Reply, Request, Setup, Stepping } from './fmu.ts';
+import { Channel } from './channel.ts';
+import type { Fmu, Reply, Request, Setup, Stepping } from './fmu.ts';
 import { binaryOf } from './platform.ts';
-import type { RelayData } from './relay.ts';
+import type { Notice, SupervisorData } from './supervisor.ts';
 
-const LAUNCH_SECONDS = 60;
-const KILL_SECONDS = 2;
+const LAUNCH_MILLISECONDS = 60_000;
+const BETWEEN_CALLS = -1;
 /** A process that has had no call for this long is ended. A run that goes on after that gets a new one. */
 const IDLE_MILLISECONDS = 30_000;
 
@@ -31,10 +31,11 @@ function entryOf(name: string): [file: string, ...args: string[]] {
 export class Host {
   isClosed = false;
   readonly #port: MessagePort;
-  /** It counts the messages that the relay has sent. */
   readonly #sent = new Int32Array(new SharedArrayBuffer(4));
+  readonly #timeLeft = new Int32Array(new SharedArrayBuffer(4)).fill(LAUNCH_MILLISECONDS);
   /** The process's scratch folder, which goes when it does. */
   readonly #folder: string;
+  readonly #channel: Channel<Request, Reply> | undefined;
   readonly #unpacked = new Map<FmuArchive, string>();
   readonly #idleTimer = setTimeout(() => this.close(), IDLE_MILLISECONDS).unref();
   #setUpFor: readonly [Fmu, Stepping] | undefined;
@@ -46,18 +47,29 @@ export class Host {
   }
 
   private constructor() {
-    const { port1, port2 } = new MessageChannel();
-    const [file, ...argv] = entryOf('relay');
-    const workerData: RelayData = { port: port2, sent: this.#sent, entry: entryOf('child') };
-    const relay = new Worker(file, { argv, execArgv: [], workerData, transferList: [port2] });
-    // A relay that fails sends nothing more, and the wait for it then runs out.
-    relay.on('error', () => undefined).unref();
+    const { port1, port2: port } = new MessageChannel();
+    const [file, ...argv] = entryOf('supervisor');
+    const workerData: SupervisorData = { port, sent: this.#sent, timeLeft: this.#timeLeft, entry: entryOf('child') };
+    const supervisor = new Worker(file, { argv, execArgv: [], workerData, transferList: [port] });
+    // A supervisor that fails sends nothing more, and the wait for it then runs out.
+    supervisor.on('error', () => undefined).unref();
     this.#port = port1;
-    this.#folder = this.#receive<{ folder: string }>(LAUNCH_SECONDS).folder;
+    const first = this.#nextNotice();
+    if ('ended' in first) throw this.#closed(first);
+    this.#folder = first.folder;
+    try {
+      this.#channel = new Channel(this.#folder, 'harness');
+      // The process says when it is ready, so that its launch does not count against the FMU's timeout.
+      if (this.#channel.receive()) return;
+    } catch {
+      // The supervisor knows the cause.
+    }
+    throw this.#kill();
   }
 
   /** Makes a new instance of the FMU, in place of any other. @throws LinkFault */
   start(fmu: Fmu, stepping: Stepping, inputs: readonly number[]): Reply {
+    Atomics.store(this.#timeLeft, 0, BETWEEN_CALLS);
     const isSetUp = this.#setUpFor?.[0] === fmu && this.#setUpFor[1] === stepping;
     const setup = isSetUp ? undefined : this.#setupOf(fmu, stepping);
     this.#setUpFor = [fmu, stepping];
@@ -67,8 +79,16 @@ export class Host {
   /** After a reply with a fault, the process has been ended. @throws LinkFault if it ends or does not answer. */
   call(request: Request, seconds: number): Reply {
     this.#idleTimer.refresh();
-    this.#port.postMessage(request);
-    const reply = this.#receive<Reply>(seconds);
+    Atomics.store(this.#timeLeft, 0, Math.ceil(seconds * 1000));
+    let reply: Reply | undefined;
+    try {
+      this.#channel!.send(request);
+      reply = this.#channel!.receive();
+    } catch {
+      // The supervisor knows the cause.
+    }
+    Atomics.store(this.#timeLeft, 0, BETWEEN_CALLS);
+    if (!reply) throw this.#kill();
     if (reply.fault !== undefined) this.close();
     return reply;
   }
@@ -84,43 +104,31 @@ export class Host {
     }
   }
 
-  /** Kills the process, waits until it has gone, and removes its files. */
   close(): void {
-    if (this.isClosed) return;
-    this.#port.postMessage('kill');
-    for (let last = this.#next(KILL_SECONDS); last && !('ended' in last);) last = this.#next(KILL_SECONDS);
-    this.#cleanUp();
+    if (!this.isClosed) this.#kill();
   }
 
-  #cleanUp(): void {
+  /** Waits until the process and its files have gone, and tells how it ended. */
+  #kill(): LinkFault {
+    this.#port.postMessage('kill');
+    return this.#closed(this.#nextNotice());
+  }
+
+  #closed(last: Notice): LinkFault {
     this.isClosed = true;
     clearTimeout(this.#idleTimer);
+    this.#channel?.close();
     this.#port.close();
+    return new LinkFault('ended' in last ? last.ended : undefined);
   }
 
-  #receive<Message extends object>(seconds: number): Message {
-    const message = this.#next(seconds);
-    if (!message) {
-      this.close();
-      throw new LinkFault(
-        `hung: it gave no answer within ${seconds} s of wall time. If it is only slow, give its link file a longer "timeout"`,
-      );
-    }
-    if (!('ended' in message)) return message as Message;
-    this.#cleanUp();
-    const { ended, printed } = message as Exit;
-    const tail = new Tail();
-    tail.add(printed);
-    throw new LinkFault(String(tail) ? `${ended}. Its last output: ${String(tail)}` : ended);
-  }
-
-  #next(seconds: number): object | undefined {
-    const deadline = performance.now() + seconds * 1000;
-    for (let isLate = false; ;) {
+  #nextNotice(): Notice {
+    for (;;) {
       const sent = Atomics.load(this.#sent, 0);
       const received = receiveMessageOnPort(this.#port);
-      if (received || isLate) return received?.message as object | undefined;
-      isLate = Atomics.wait(this.#sent, 0, sent, deadline - performance.now()) === 'timed-out';
+      if (received) return received.message as Notice;
+      if (Atomics.wait(this.#sent, 0, sent, LAUNCH_MILLISECONDS) === 'timed-out')
+        return { ended: 'could not be run: the thread that supervises it did not answer' };
     }
   }
 

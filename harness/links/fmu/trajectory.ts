@@ -13,7 +13,7 @@ import { binaryOf } from './platform.ts';
 const MIN_QUIET_CYCLES = 8;
 const LOOKAHEAD_FACTOR = 4;
 /** About what a call to the process costs. */
-const CALL_MILLISECONDS = 0.1;
+const CALL_MILLISECONDS = 0.05;
 const LEGS_IN_A_CALL = 1024;
 
 /** The inputs from the cycle `from` on. The first stretch of a history has those of the initialisation. */
