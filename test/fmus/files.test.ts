@@ -6,6 +6,7 @@ import { describe, expect, it } from 'vitest';
 import { admit } from '../../harness/campaign/workers/queue/admit.ts';
 import { PROTOCOL } from '../../harness/campaign/workers/queue/messages.ts';
 import { harnessVersion } from '../../harness/campaign/version.ts';
+import { Cone } from '../../harness/campaign/pruning/cone.ts';
 import { databankUnit } from '../../harness/formats/fmu/units.ts';
 import { nameFrom } from '../../harness/project/links/import-fmu.ts';
 import { loadProject } from '../../harness/project/load.ts';
@@ -193,4 +194,17 @@ it("a queue's worker needs leave to run an FMU", async () => {
   const ask = (leave) => admit(announcement, async () => JSON.stringify(snapshot), leave);
   await expect(ask(false)).rejects.toThrow('runs the FMU TANK, and the worker was started without --allow-controllers');
   expect((await ask(true)).project.plant().names.fmus).toHaveLength(1);
+});
+
+it('pruning knows that an FMU reads its inputs', () => {
+  const own = 'DATABANK TANK; :SYS OWN; :INIT D RELAY /OFF/; :BMOD; PUMP = RELAY; :SYSEND;';
+  const plant = projectOf({ ...files(), 'own.model': own }).plant().checked();
+  expect(new Cone(plant, plant.ids.get('RELAY'), new Set()).outlets).toEqual([plant.ids.get('PUMP')]);
+});
+
+it('a test may not judge a failed output as if it were the truth, even if a model reads it', () => {
+  const own = 'DATABANK TANK; :SYS OWN; :INIT D LAMP /OFF/; :BMOD; LAMP = TANK:FULL; :SYSEND;';
+  const test = 'FAIL <TANK:FULL> TO OFF; ALWAYS <TANK:FULL> IS OFF; WAIT 1 SEC;';
+  const found = check({ ...files({ outputs: { full: 'TANK:FULL' } }), 'own.model': own, 'a.test.goal': test });
+  expect(briefly(found)).toContain('error actual-or-seen a.test.goal:1');
 });

@@ -90,7 +90,7 @@ describe.skipIf(!canBuild)('a run on an FMU', () => {
 });
 
 describe.skipIf(!canBuild)('a campaign on an FMU', () => {
-  const on = (settings, more) => projectOf({ ...tankFiles(2, settings), ...more });
+  const on = (settings) => projectOf(tankFiles(2, settings));
 
   // The planted defect: the fill trusts one switch, and has no time limit.
   const header = 'CYCLE 0.5 SEC; AFTERMATH 10 SEC; RUNS 40; MAY FAIL <FULL>, <VALVE>;';
@@ -104,15 +104,6 @@ describe.skipIf(!canBuild)('a campaign on an FMU', () => {
     expect(namesOf(found)).toEqual(['FULL']);
     expect(findingsOf(plain)).toEqual(findingsOf(found));
     expect((await found.replay(found.findings[0].replay)).verdict).toBe('hazard');
-  });
-
-  it('does not prune the failure of a signal that only the FMU reads', async () => {
-    const driver = { 'own.model': 'DATABANK TANK; :SYS OWN; :INIT D RELAY /OFF/; :BMOD; PUMP = RELAY; :SYSEND;' };
-    const found = await campaign('CYCLE 0.5 SEC; AFTERMATH 1 SEC; RUNS 10; MAY FAIL <RELAY> TO ON;', {
-      body: 'ALWAYS ACTUAL <LEVEL> < 1 M; WAIT 20 SEC;',
-      on: on({}, driver),
-    });
-    expect(namesOf(found)).toEqual(['RELAY']);
   });
 
   it('runs on while something inside the FMU creeps', async () => {

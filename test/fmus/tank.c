@@ -1,4 +1,4 @@
-/* A tank with a pump, as an FMU for co-simulation. Define FMI as 2 or 3, and PUMP_RATE. The parameter `quirk` makes it misbehave. */
+/* A tank with a pump, as an FMU for co-simulation. Define FMI as 2 or 3. The parameter `quirk` makes it misbehave. */
 #include <math.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
   State state;
   void *logger;
+  bool logs;
 } Tank;
 
 /* It is nonzero if the library was not loaded afresh for this instance. */
@@ -29,14 +30,15 @@ static int instances;
 static Tank *create(void *logger, void *(*allocate)(size_t, size_t)) {
   Tank *tank = allocate(1, sizeof(Tank));
   tank->logger = logger;
-  tank->state.values[RATE] = PUMP_RATE;
+  tank->state.values[RATE] = 0.1;
   tank->state.values[LIFE] = 1e9;
   return instances++ ? NULL : tank;
 }
 
 static void complain(Tank *tank, const char *text) {
+  if (!tank->logs) return;
 #if FMI == 2
-  ((void (*)(void *, const char *, int, const char *, const char *, ...))tank->logger)(NULL, "tank", ERROR, "", text);
+  ((void (*)(void *, const char *, int, const char *, const char *, ...))tank->logger)(NULL, "tank", ERROR, "", "line %d: %s", 7, text);
 #else
   ((void (*)(void *, int, const char *, const char *))tank->logger)(NULL, ERROR, "", text);
 #endif
@@ -94,6 +96,7 @@ ACCESS(fmi2, Real, double)
 ACCESS(fmi2, Integer, int)
 ACCESS(fmi2, Boolean, int)
 Tank *fmi2Instantiate(char *name, int type, char *guid, char *resources, void **callbacks) { return create(callbacks[0], callbacks[1]); }
+int fmi2SetDebugLogging(Tank *tank, int logs) { return tank->logs = logs, OK; }
 int fmi2SetupExperiment(void) { return OK; }
 int fmi2EnterInitializationMode(void) { return OK; }
 int fmi2ExitInitializationMode(void) { return OK; }
@@ -113,6 +116,7 @@ ACCESS(fmi3, Int32, int)
 ACCESS(fmi3, Boolean, bool)
 Tank *fmi3InstantiateCoSimulation(char *name, char *token, char *resources, bool visible, bool logs, bool events, bool early,
                                   void *required, size_t count, void *environment, void *logger) { return create(logger, calloc); }
+int fmi3SetDebugLogging(Tank *tank, bool logs) { return tank->logs = logs, OK; }
 int fmi3EnterInitializationMode(void) { return OK; }
 int fmi3ExitInitializationMode(void) { return OK; }
 int fmi3DoStep(Tank *tank, double time, double length, bool final, bool *event, bool *ended) {

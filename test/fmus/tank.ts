@@ -49,17 +49,18 @@ export function descriptionOf(version = 2) {
   return `<?xml version="1.0" encoding="UTF-8"?>
 <fmiModelDescription fmiVersion="${version}.0" modelName="Tank" ${version === 2 ? 'guid' : 'instantiationToken'}="tank">
   <CoSimulation modelIdentifier="Tank" canGetAndSetFMU${version === 2 ? 's' : 'S'}tate="true"/>
+  <LogCategories><Category name="logStatusError"/></LogCategories>
   <ModelVariables>${variables.join('\n')}</ModelVariables>
 </fmiModelDescription>`;
 }
 
 const binaries = new Map();
 
-function binaryOf(version, rate) {
-  return remember(binaries, `${version} ${rate}`, () => {
+function binaryOf(version) {
+  return remember(binaries, version, () => {
     const folder = mkdtempSync(join(tmpdir(), 'goal-'));
     const [source, binary] = [fileURLToPath(new URL('tank.c', import.meta.url)), join(folder, 'Tank.so')];
-    execFileSync('cc', ['-shared', '-fPIC', `-DFMI=${version}`, `-DPUMP_RATE=${rate}`, '-o', binary, source]);
+    execFileSync('cc', ['-shared', '-fPIC', `-DFMI=${version}`, '-o', binary, source]);
     const bytes = readFileSync(binary);
     rmSync(folder, { recursive: true });
     return bytes;
@@ -70,11 +71,11 @@ function binaryOf(version, rate) {
 export const archiveOf = (description = descriptionOf(), files = {}, level = 6) =>
   zipSync({ 'modelDescription.xml': strToU8(description), ...files }, { level });
 
-export function tankFmu(version = 2, rate = 0.1) {
+export function tankFmu(version = 2) {
   const folder = version === 2 ? 'linux64' : `${process.arch === 'x64' ? 'x86_64' : 'aarch64'}-linux`;
   return archiveOf(
-    descriptionOf(version).replace('"0.1"', `"${rate}"`),
-    { [`binaries/${folder}/Tank.so`]: binaryOf(version, rate) },
+    descriptionOf(version),
+    { [`binaries/${folder}/Tank.so`]: binaryOf(version) },
     0,
   );
 }

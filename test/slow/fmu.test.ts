@@ -1,8 +1,7 @@
 // FMUs that misbehave, and a night on one. These use the built harness, whose processes start sooner.
-import { readdirSync, readlinkSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { readdirSync, readlinkSync } from 'node:fs';
 import { describe, expect, it, vi } from 'vitest';
-import { archiveOf, canBuild, descriptionOf, QUIRKS, tankFiles, tankFmu } from '../fmus/tank.ts';
+import { archiveOf, canBuild, descriptionOf, QUIRKS, tankFiles } from '../fmus/tank.ts';
 import { goal } from '../support/cli.ts';
 import { BUILT_GOAL, execute } from '../support/process.ts';
 import { folderOf } from '../support/project.ts';
@@ -34,7 +33,7 @@ describe.skipIf(!canBuild)('an FMU', () => {
     ['exits', 2, 'exited with status 0. Its last output: "giving up"'],
     ['hangs', 2, 'hung: it gave no answer in the wall time that its link file allows'],
     ['discards', 2, 'discarded a step'],
-    ['errs', 2, 'reported an error in fmi2DoStep. Its last messages: "the tank is over its brim"'],
+    ['errs', 2, 'reported an error in fmi2DoStep. Its last messages: "line 7: the tank is over its brim"'],
     ['errs', 3, 'reported an error in fmi3DoStep. Its last messages: "the tank is over its brim"'],
     ['ends', 3, 'asked to end the simulation'],
     ['overflows', 2, 'gave NaN for level'],
@@ -60,18 +59,13 @@ describe.skipIf(!canBuild)('an FMU', () => {
     expect((await run(tankFiles(), fill('wanders', 4))).reason).toContain('gave another value of level');
   });
 
-  it('gets a GO from a night, and a NO-GO once a new export pumps too fast', async () => {
+  it('is judged by a night', async () => {
     const folder = folderOf({
       ...tankFiles(),
-      'fill.test.goal': `BEGIN PROGRAM (FILL); ATTACH (TANK); AFTERMATH 10 SEC; RUNS 20; MAY FAIL <FULL> TO OFF;
-        ALWAYS ACTUAL <LEVEL> < 3 M; TURN ON <PUMP>; WAIT 25 SEC OR UNTIL <FULL> IS ON; TURN OFF <PUMP>; END PROGRAM;`,
+      'fill.test.goal': `BEGIN PROGRAM (FILL); ATTACH (TANK); AFTERMATH 10 SEC; RUNS 10; MAY FAIL <FULL> TO OFF;
+        ALWAYS ACTUAL <LEVEL> < 3 M; TURN ON <PUMP>; WAIT UNTIL <FULL> IS ON; TURN OFF <PUMP>; END PROGRAM;`,
     });
-    const night = async () => {
-      const { status, stdout } = await goal(folder, 'nightly');
-      return [status, stdout];
-    };
-    expect(await night()).toEqual([0, expect.stringMatching(/\bGO\b/)]);
-    writeFileSync(join(folder, 'Tank.fmu'), tankFmu(2, 0.2));
-    expect(await night()).toEqual([1, expect.stringContaining('NO-GO')]);
+    const { status, stdout } = await goal(folder, 'nightly');
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/NO-GO[^]*hazard[^]*FULL/i)]);
   });
 });

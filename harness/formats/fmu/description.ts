@@ -41,6 +41,8 @@ export interface FmuDescription {
   readonly token: string;
   readonly canRestore: boolean;
   readonly tolerance: number | undefined;
+  /** The categories of its log that tell of trouble. */
+  readonly troubleLogs: readonly string[];
   readonly variables: readonly FmuVariable[];
   /** The inputs, outputs and parameters that are not plain numbers, such as strings and clocks. */
   readonly unsupported: readonly string[];
@@ -62,6 +64,7 @@ interface Parts {
   readonly baseUnits: Map<string | undefined, Attributes>;
   readonly types: Map<string | undefined, Attributes>;
   readonly declared: Declared[];
+  readonly categories: string[];
 }
 
 /** @throws BadFmu */
@@ -77,6 +80,7 @@ export function readDescription(xml: Uint8Array): FmuDescription {
     token: root.guid ?? root.instantiationToken ?? '',
     canRestore: isTrue(coSimulation.canGetAndSetFMUstate ?? coSimulation.canGetAndSetFMUState),
     tolerance: finite(experiment.tolerance) || undefined,
+    troubleLogs: parts.categories.filter((name) => /^logStatus(Warning|Discard|Error|Fatal)$/.test(name)),
     ...variablesOf(parts, version),
   };
 }
@@ -89,6 +93,7 @@ function partsOf(xml: Uint8Array): Parts {
     baseUnits: new Map(),
     types: new Map(),
     declared: [],
+    categories: [],
   };
   let dimensions: Attributes[] = [];
   try {
@@ -97,6 +102,7 @@ function partsOf(xml: Uint8Array): Parts {
       else if (name === 'CoSimulation' && !parent.parent) parts.coSimulation = attributes;
       else if (name === 'DefaultExperiment' && !parent.parent) parts.experiment = attributes;
       else if (name === 'BaseUnit') parts.baseUnits.set(parent.attributes.name, attributes);
+      else if (parent.name === 'LogCategories') parts.categories.push(attributes.name ?? '');
       else if (name === 'Dimension') dimensions.push(attributes);
       else if (name === 'Annotations' || name === 'SimpleType' || name === 'ScalarVariable') continue;
       else if (parent.name === 'SimpleType') parts.types.set(parent.attributes.name, attributes);

@@ -2,10 +2,10 @@
 import { sep } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import koffi from 'koffi';
-import { once, remember } from '../../core/remember.ts';
+import { remember } from '../../core/remember.ts';
 import type { NumberType } from '../../formats/fmu/description.ts';
-import { Tail } from '../controller/output.ts';
 import { LinkFault } from '../link.ts';
+import { clearLog, fault, fmi2Callbacks, fmi3Logger } from './callbacks.ts';
 import type { Setup } from './fmu.ts';
 
 const STATUS = { warning: 1, discard: 2 };
@@ -36,33 +36,6 @@ export function bufferOf(type: NumberType, version: 2 | 3, length: number): Numb
   return new BUFFERS[type === 'Boolean' && version === 2 ? 'Int32' : type](length);
 }
 
-/** The warnings and errors that the instance has logged. */
-let logged = new Tail();
-
-function log(status: number, message: string | null): void {
-  if (status >= STATUS.warning) logged.add(`${message}\n`);
-}
-
-/** FMI 2's logger is variadic, which a callback cannot be, so a message keeps any `%g` unfilled. */
-const fmi2Callbacks = once(() => {
-  const logger = koffi.register(
-    (_environment: unknown, _name: unknown, status: number, _category: unknown, text: string) => log(status, text),
-    koffi.pointer(koffi.proto('void fmi2Logger(void *, void *, int, void *, const char *)')),
-  );
-  const libc = koffi.load(process.platform === 'win32' ? 'msvcrt.dll' : null);
-  // The FMU may keep the address of this structure, so it is never freed.
-  const callbacks = koffi.alloc('void *', 5) as unknown;
-  koffi.encode(callbacks, 'void *', [logger, libc.symbol('calloc'), libc.symbol('free'), null, null], 5);
-  return callbacks;
-});
-
-const fmi3Logger = once(() =>
-  koffi.register(
-    (_environment: unknown, status: number, _category: unknown, text: string) => log(status, text),
-    koffi.pointer(koffi.proto('void fmi3Logger(void *, int, void *, const char *)')),
-  ),
-);
-
 type NativeFunction = (...args: unknown[]) => unknown;
 
 /** An instance in a library that is loaded for it alone, so that no global variable is left from the one before. */
@@ -77,11 +50,15 @@ export class Binary {
   readonly #state: unknown[] = [null];
 
   constructor(setup: Setup) {
-    logged = new Tail();
+    clearLog();
     this.#setup = setup;
     this.#library = load(setup.binary);
     this.#instance = this.#instantiate();
     if (!this.#instance) throw fault('refused to be instantiated');
+    // Some FMUs do not say why they fail unless they are asked to. To log everything would slow each step.
+    const { troubleLogs } = setup;
+    if (troubleLogs.length > 0)
+      this.#call('SetDebugLogging', 'int, size_t, const char **', 1, troubleLogs.length, troubleLogs);
     this.step = setup.version === 2 ? this.#fmi2Step() : this.#fmi3Step();
   }
 
@@ -207,6 +184,3 @@ function load(path: string): ReturnType<typeof koffi.load> {
   }
 }
 
-function fault(what: string): LinkFault {
-  return new LinkFault(String(logged) ? `${what}. Its last messages: ${String(logged)}` : what);
-}

@@ -27,7 +27,7 @@ export interface Stepping {
 }
 
 /** All that the process needs to make an instance of an FMU. */
-export interface Setup extends Stepping, Pick<FmuDescription, 'version' | 'token'> {
+export interface Setup extends Stepping, Pick<FmuDescription, 'version' | 'token' | 'troubleLogs'> {
   readonly name: string;
   readonly binary: string;
   readonly resources: string;

@@ -11,7 +11,7 @@ import { LinkFault } from '../link.ts';
 import { Channel } from './channel.ts';
 import type { Fmu, Reply, Request, Setup, Stepping } from './fmu.ts';
 import { binaryOf } from './platform.ts';
-import type { Notice, SupervisorData } from './supervisor.ts';
+import type { Exit, Notice, SupervisorData } from './supervisor.ts';
 
 const LAUNCH_MILLISECONDS = 60_000;
 const BETWEEN_CALLS = -1;
@@ -89,8 +89,7 @@ export class Host {
     }
     Atomics.store(this.#timeLeft, 0, BETWEEN_CALLS);
     if (!reply) throw this.#kill();
-    if (reply.fault !== undefined) this.close();
-    return reply;
+    return reply.fault === undefined ? reply : { ...reply, fault: this.#kill(reply.fault).message };
   }
 
   /** Frees the instance, and keeps the process for another run. */
@@ -108,18 +107,18 @@ export class Host {
     if (!this.isClosed) this.#kill();
   }
 
-  /** Waits until the process and its files have gone, and tells how it ended. */
-  #kill(): LinkFault {
+  /** Waits until the process and its files have gone, and tells how it ended, unless the `cause` is known. */
+  #kill(cause?: string): LinkFault {
     this.#port.postMessage('kill');
-    return this.#closed(this.#nextNotice());
+    return this.#closed(this.#nextNotice() as Exit, cause);
   }
 
-  #closed(last: Notice): LinkFault {
+  #closed({ ended, printed }: Exit, cause = ended): LinkFault {
     this.isClosed = true;
     clearTimeout(this.#idleTimer);
     this.#channel?.close();
     this.#port.close();
-    return new LinkFault('ended' in last ? last.ended : undefined);
+    return new LinkFault(printed ? `${cause}. Its last output: ${printed}` : cause);
   }
 
   #nextNotice(): Notice {
@@ -128,12 +127,12 @@ export class Host {
       const received = receiveMessageOnPort(this.#port);
       if (received) return received.message as Notice;
       if (Atomics.wait(this.#sent, 0, sent, LAUNCH_MILLISECONDS) === 'timed-out')
-        return { ended: 'could not be run: the thread that supervises it did not answer' };
+        return { ended: 'could not be run: the thread that supervises it did not answer', printed: '' };
     }
   }
 
   #setupOf(fmu: Fmu, stepping: Stepping): Setup {
-    const { version, token, variables } = fmu.description;
+    const { version, token, troubleLogs, variables } = fmu.description;
     const binary = binaryOf(fmu);
     const folder = remember(this.#unpacked, fmu.archive, () => this.#unpack(fmu.archive, posix.dirname(binary)));
     const valueOf = ({ name, type, reference, starts, index }: FmuValue) => ({ name, type, reference, starts, index });
@@ -141,6 +140,7 @@ export class Host {
       ...stepping,
       version,
       token,
+      troubleLogs,
       name: fmu.name,
       binary: join(folder, binary),
       resources: join(folder, 'resources'),

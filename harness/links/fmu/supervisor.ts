@@ -19,8 +19,14 @@ export interface SupervisorData {
   readonly entry: readonly [file: string, ...args: string[]];
 }
 
-/** First comes the process's scratch folder. Last comes how it ended, worded to follow the FMU's name. */
-export type Notice = { readonly folder: string } | { readonly ended: string };
+/** How the process ended, worded to follow the FMU's name, and the last lines that it printed. */
+export interface Exit {
+  readonly ended: string;
+  readonly printed: string;
+}
+
+/** First comes the process's scratch folder, and last its exit. */
+export type Notice = { readonly folder: string } | Exit;
 
 /** Time is counted in ticks, so that a harness which was suspended does not blame the FMU. */
 const TICK_MILLISECONDS = 100;
@@ -30,6 +36,7 @@ const GRACE_MILLISECONDS = 250;
 const HUNG = 'hung: it gave no answer in the wall time that its link file allows. If it is only slow, give it a longer "timeout"';
 
 const { port, sent, timeLeft, entry } = workerData as SupervisorData;
+const tail = new Tail();
 
 function send(notice: Notice): void {
   port.postMessage(notice);
@@ -45,7 +52,6 @@ async function supervise(): Promise<string> {
   const env = { ...process.env, NODE_OPTIONS: '' };
   const child = fork(file, args, { cwd: folder, env, execArgv: [], detached: OWN_GROUP, silent: true });
   const kill = guardProcess(child);
-  const tail = new Tail();
   for (const stream of [child.stdout, child.stderr])
     stream?.setEncoding('utf8').on('data', (text: string) => tail.add(text));
   child.stdin?.end();
@@ -71,12 +77,12 @@ async function supervise(): Promise<string> {
   clearInterval(watchdog);
   for (const stream of child.stdio) stream?.destroy();
   cleanUp();
-  return String(tail) ? `${ended}. Its last output: ${String(tail)}` : ended;
+  return ended;
 }
 
 void supervise()
   .catch((error: Error) => `could not be started: ${error.message}`)
   .then((ended) => {
-    send({ ended });
+    send({ ended, printed: String(tail) });
     port.unref();
   });

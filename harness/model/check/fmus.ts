@@ -52,6 +52,8 @@ export function joinFmus(plant: string, table: Table, fmus: readonly FmuPorts[],
       join(port, (variable) => {
         if (variable.computed) report.add(problem.fmuOutputComputed(port.at(), variable.name));
         variable.computed = true;
+        // The FMU never feels a failure of its output, so the rules for a failed sensor must hold for it.
+        variable.role ??= 'sensor';
       }),
     ),
   );
