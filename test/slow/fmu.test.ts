@@ -59,6 +59,22 @@ describe.skipIf(!canBuild)('an FMU', () => {
     expect((await run(tankFiles(), fill('wanders', 4))).reason).toContain('gave another value of level');
   });
 
+  it('serves many simulations at once from a few processes', async () => {
+    const scratch = folderOf({});
+    const script = `import { readdirSync } from 'node:fs';
+      import { loadProject } from ${JSON.stringify(BUILT_GOAL.replace('cli/main.js', 'project/load.js'))};
+      const project = loadProject('.');
+      const { program } = project.prepare({ text: 'TURN ON <PUMP>; WAIT 1 HR;' });
+      const [rate, level] = ['RATE', 'LEVEL'].map((name) => program.names.ids.get(name));
+      const all = [1, 2, 3, 4, 5, 6].map((value) => program.start({ values: [{ variable: rate, value }] }));
+      for (const toCycle of [10, 20]) for (const simulation of all) simulation.run({ toCycle });
+      const levels = all.map((simulation) => simulation.read(level).toFixed(6));
+      console.log(JSON.stringify([levels.map(Number), readdirSync(process.env.TMPDIR).length]));`;
+    const command = [process.execPath, '--input-type=module', '-e', script];
+    const { output } = await execute(folderOf(tankFiles()), command, { env: { TMPDIR: scratch } });
+    expect(output).toBe('[[1,2,3,4,5,6],4]\n');
+  });
+
   it('is judged by a night', async () => {
     const folder = folderOf({
       ...tankFiles(),
@@ -66,6 +82,6 @@ describe.skipIf(!canBuild)('an FMU', () => {
         ALWAYS ACTUAL <LEVEL> < 3 M; TURN ON <PUMP>; WAIT UNTIL <FULL> IS ON; TURN OFF <PUMP>; END PROGRAM;`,
     });
     const { status, stdout } = await goal(folder, 'nightly');
-    expect([status, stdout]).toEqual([1, expect.stringMatching(/NO-GO[^]*hazard[^]*FULL/i)]);
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/HAZARD[^]*FAIL <FULL> TO OFF[^]*NO-GO  1 finding/)]);
   });
 });

@@ -110,7 +110,7 @@ export class FmuPlant implements Required<Omit<Plant, 'lacksReadings'>> {
     this.#parts = fmus.map(([fmu, stepping], index) => ({
       ...names.fmus![index]!,
       fmu,
-      trajectory: new Trajectory(fmu, stepping),
+      trajectory: new Trajectory(this, fmu, stepping),
     }));
     this.#writers = new Map(this.#parts.flatMap((part) => part.outputs.map((output) => [output, part])));
   }

@@ -18,7 +18,15 @@ const BETWEEN_CALLS = -1;
 /** A process that has had no call for this long is ended. A run that goes on after that gets a new one. */
 const IDLE_MILLISECONDS = 30_000;
 
-const spare: Host[] = [];
+/** The API's simulations are never released, so past this many processes, one is taken from another plant. */
+const MAX_PROCESSES = 4;
+
+/** One FMU of one plant. */
+export interface Holder {
+  readonly plant: object;
+}
+
+const running = new Set<Host>();
 
 /** Gives the file to run for a module of this folder, and its arguments. */
 function entryOf(name: string): [file: string, ...args: string[]] {
@@ -29,7 +37,8 @@ function entryOf(name: string): [file: string, ...args: string[]] {
 
 /** A process that holds one instance of an FMU at a time. */
 export class Host {
-  isClosed = false;
+  #holder: Holder | undefined;
+  #lastCall = 0;
   readonly #port: MessagePort;
   readonly #sent = new Int32Array(new SharedArrayBuffer(4));
   readonly #timeLeft = new Int32Array(new SharedArrayBuffer(4)).fill(LAUNCH_MILLISECONDS);
@@ -40,10 +49,19 @@ export class Host {
   readonly #idleTimer = setTimeout(() => this.close(), IDLE_MILLISECONDS).unref();
   #setUpFor: readonly [Fmu, Stepping] | undefined;
 
-  /** Gives a process that no run is using. @throws LinkFault */
-  static take(): Host {
-    for (let host = spare.pop(); host; host = spare.pop()) if (!host.isClosed) return host;
-    return new Host();
+  /** Gives a process that no run is using, or else the one that has gone longest without a call. @throws LinkFault */
+  static take(holder: Holder): Host {
+    const others = [...running].filter((host) => host.#holder?.plant !== holder.plant);
+    const oldest = others.length < MAX_PROCESSES ? undefined : others.sort((a, b) => a.#lastCall - b.#lastCall)[0];
+    const host = others.find((each) => !each.#holder) ?? oldest ?? new Host();
+    running.add(host);
+    host.#holder = holder;
+    return host;
+  }
+
+  /** It is false once the process has ended, or has gone to another. */
+  isHeldBy(holder: Holder): boolean {
+    return this.#holder === holder;
   }
 
   private constructor() {
@@ -79,6 +97,7 @@ export class Host {
   /** After a reply with a fault, the process has been ended. @throws LinkFault if it ends or does not answer. */
   call(request: Request, seconds: number): Reply {
     this.#idleTimer.refresh();
+    this.#lastCall = performance.now();
     Atomics.store(this.#timeLeft, 0, Math.ceil(seconds * 1000));
     let reply: Reply | undefined;
     try {
@@ -94,9 +113,9 @@ export class Host {
 
   /** Frees the instance, and keeps the process for another run. */
   giveBack(seconds: number): void {
+    this.#holder = undefined;
     try {
-      if (!this.isClosed) this.call({ kind: 'free' }, seconds);
-      if (!this.isClosed) spare.push(this);
+      this.call({ kind: 'free' }, seconds);
     } catch (error) {
       // The run is over, and a crash in the FMU's clean-up changes none of its values.
       if (!(error instanceof LinkFault)) throw error;
@@ -104,7 +123,7 @@ export class Host {
   }
 
   close(): void {
-    if (!this.isClosed) this.#kill();
+    if (running.has(this)) this.#kill();
   }
 
   /** Waits until the process and its files have gone, and tells how it ended, unless the `cause` is known. */
@@ -114,7 +133,8 @@ export class Host {
   }
 
   #closed({ ended, printed }: Exit, cause = ended): LinkFault {
-    this.isClosed = true;
+    running.delete(this);
+    this.#holder = undefined;
     clearTimeout(this.#idleTimer);
     this.#channel?.close();
     this.#port.close();

@@ -6,7 +6,7 @@
 import { createHash } from 'node:crypto';
 import { LinkFault } from '../link.ts';
 import type { Fmu, Leg, Reply, Stepping } from './fmu.ts';
-import { Host } from './host.ts';
+import { Host, type Holder } from './host.ts';
 import { binaryOf } from './platform.ts';
 
 /** The instance runs ahead once the inputs have held for this many cycles, and by this many times as long as they have. */
@@ -52,7 +52,8 @@ interface Position {
 /** The FMUs whose restore has failed its test, or may have crashed. */
 const distrusted = new WeakSet<Fmu>();
 
-export class Trajectory {
+export class Trajectory implements Holder {
+  readonly plant: object;
   readonly outputs: Float64Array;
   /** The inputs that it was initialised with. It is undefined until then. */
   start: readonly number[] | undefined;
@@ -65,7 +66,8 @@ export class Trajectory {
   /** The process died somewhere before this cycle while it ran ahead, so up to there it takes one cycle at a time. */
   #cautiousUntil = 0;
 
-  constructor(fmu: Fmu, stepping: Stepping) {
+  constructor(plant: object, fmu: Fmu, stepping: Stepping) {
+    this.plant = plant;
     this.#fmu = fmu;
     this.#stepping = stepping;
     this.outputs = new Float64Array(fmu.outputs.length);
@@ -132,8 +134,13 @@ export class Trajectory {
 
   /** Lets another run have the process. */
   release(): void {
-    this.#position?.host.giveBack(this.#fmu.timeout);
+    this.#host?.giveBack(this.#fmu.timeout);
     this.#position = this.#ahead = undefined;
+  }
+
+  get #host(): Host | undefined {
+    const host = this.#position?.host;
+    return host?.isHeldBy(this) ? host : undefined;
   }
 
   /** Gives undefined if it must be asked again. */
@@ -167,7 +174,7 @@ export class Trajectory {
     // A stretch that begins in this cycle has had no effect yet.
     let past = this.#history;
     while (past.previous && past.from === cycle) past = past.previous;
-    if (position?.history === past && !position.host.isClosed) {
+    if (position?.history === past && this.#host) {
       if (position.cycle === cycle) return position;
       if (position.savedAt <= cycle && cycle < position.cycle && this.#rewind(position)) return position;
     }
@@ -215,7 +222,7 @@ export class Trajectory {
   #startInstance(history: Stretch): Reply {
     // This refuses an FMU for another machine before a process is started for it.
     binaryOf(this.#fmu);
-    const host = this.#position && !this.#position.host.isClosed ? this.#position.host : Host.take();
+    const host = this.#host ?? Host.take(this);
     const reply = host.start(this.#fmu, this.#stepping, history.inputs);
     if (reply.fault !== undefined) throw new LinkFault(reply.fault);
     this.#position = { host, history, cycle: 0, savedAt: Infinity, milliseconds: reply.milliseconds };
