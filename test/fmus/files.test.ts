@@ -198,7 +198,9 @@ it("a queue's worker needs leave to run an FMU", async () => {
 
 it('pruning knows that an FMU reads its inputs', () => {
   const own = 'DATABANK TANK; :SYS OWN; :INIT D RELAY /OFF/; :BMOD; PUMP = RELAY; :SYSEND;';
-  const plant = projectOf({ ...files(), 'own.model': own }).plant().checked();
+  const plant = projectOf({ ...files(), 'own.model': own })
+    .plant()
+    .checked();
   expect(new Cone(plant, plant.ids.get('RELAY'), new Set()).outlets).toEqual([plant.ids.get('PUMP')]);
 });
 

@@ -73,11 +73,7 @@ export const archiveOf = (description = descriptionOf(), files = {}, level = 6) 
 
 export function tankFmu(version = 2) {
   const folder = version === 2 ? 'linux64' : `${process.arch === 'x64' ? 'x86_64' : 'aarch64'}-linux`;
-  return archiveOf(
-    descriptionOf(version),
-    { [`binaries/${folder}/Tank.so`]: binaryOf(version) },
-    0,
-  );
+  return archiveOf(descriptionOf(version), { [`binaries/${folder}/Tank.so`]: binaryOf(version) }, 0);
 }
 
 /** What `goal import` writes for the tank, with `settings` added to the link file. */

@@ -1,7 +1,7 @@
 // Opens the ZIP archive of a Functional Mock-up Unit (FMU), and checks its paths, sizes and checksums.
 import { crc32 } from 'node:zlib';
 import { MAX_SOURCE_BYTES } from '../../core/limits.ts';
-import { fflate } from '../workbook/libraries.ts';
+import { fflate } from '../libraries.ts';
 
 const MAX_ENTRIES = 50_000;
 const MAX_UNPACKED_BYTES = 2 ** 30;

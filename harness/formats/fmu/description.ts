@@ -1,6 +1,6 @@
 // Reads an FMU's `modelDescription.xml`, as versions 2 and 3 of the Functional Mock-up Interface (FMI) define it.
 import { remember } from '../../core/remember.ts';
-import { elementsOf, type XmlElement } from '../workbook/xml.ts';
+import { elementsOf, type XmlElement } from '../xml.ts';
 import { BadFmu } from './archive.ts';
 import type { FmuUnit } from './units.ts';
 

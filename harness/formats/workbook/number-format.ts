@@ -1,6 +1,6 @@
 // Writes a numeric cell as text. A workbook stores 50% as 0.5 and a date as a count of days, and only the cell's number
 // format tells them from plain numbers.
-import { numfmt } from './libraries.ts';
+import { numfmt } from '../libraries.ts';
 
 export type NumberFormat =
   | { readonly kind: 'plain' | 'percent' | 'unreadable' }

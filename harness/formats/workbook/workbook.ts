@@ -3,10 +3,10 @@ import { posix } from 'node:path';
 import { MAX_SOURCE_BYTES } from '../../core/limits.ts';
 import { claimMemory } from '../../core/memory.ts';
 import { remember } from '../../core/remember.ts';
-import { fflate } from './libraries.ts';
+import { fflate } from '../libraries.ts';
 import { EPOCHS, numberFormatOf, type NumberFormat } from './number-format.ts';
 import { isCellText, rowsOf, type CellTables, type SheetRow } from './worksheet.ts';
-import { elementsOf } from './xml.ts';
+import { elementsOf } from '../xml.ts';
 
 export interface Worksheet {
   readonly name: string;

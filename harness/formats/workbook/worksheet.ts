@@ -2,7 +2,7 @@
 // never taken for an empty cell.
 import { MAX_TABLE_ROWS } from '../../core/limits.ts';
 import { numberAsText, type NumberFormat } from './number-format.ts';
-import { elementsOf, type XmlElement } from './xml.ts';
+import { elementsOf, type XmlElement } from '../xml.ts';
 
 /** What the cells of all sheets refer to. */
 export interface CellTables {

@@ -183,4 +183,3 @@ function load(path: string): ReturnType<typeof koffi.load> {
     throw new LinkFault(`has a binary that this machine cannot load. ${cause}`);
   }
 }
-

@@ -59,4 +59,3 @@ export const fmi3Logger = once(() =>
     koffi.pointer(koffi.proto('void fmi3Logger(void *, int, void *, const char *)')),
   ),
 );
-

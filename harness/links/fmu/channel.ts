@@ -62,7 +62,7 @@ export class Channel<Sent, Received> {
     const body = serialize(message);
     const bytes = Buffer.allocUnsafe(HEADER_BYTES + body.length);
     body.copy(bytes, bytes.writeUInt32LE(body.length));
-    for (let sent = 0; sent < bytes.length; ) sent += writeSync(this.#output, bytes, sent);
+    for (let sent = 0; sent < bytes.length;) sent += writeSync(this.#output, bytes, sent);
   }
 
   /** Gives undefined if the other side has gone. The sides take turns, so a read never holds a part of the next message. */

@@ -110,5 +110,6 @@ function replyTo(request: Request): Reply {
 
 const channel = new Channel<Reply, Request>(process.cwd(), 'fmu');
 // The first reply is unasked, and says that the process is ready.
-for (let request: Request | undefined = { kind: 'free' }; request; request = channel.receive()) channel.send(replyTo(request));
+for (let request: Request | undefined = { kind: 'free' }; request; request = channel.receive())
+  channel.send(replyTo(request));
 process.exit();

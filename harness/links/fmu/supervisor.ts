@@ -33,7 +33,8 @@ const TICK_MILLISECONDS = 100;
 /** The pipes of a process that has exited may still hold output, or be held open by a process that it started. */
 const GRACE_MILLISECONDS = 250;
 
-const HUNG = 'hung: it gave no answer in the wall time that its link file allows. If it is only slow, give it a longer "timeout"';
+const HUNG =
+  'hung: it gave no answer in the wall time that its link file allows. If it is only slow, give it a longer "timeout"';
 
 const { port, sent, timeLeft, entry } = workerData as SupervisorData;
 const tail = new Tail();

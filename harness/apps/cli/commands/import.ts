@@ -69,6 +69,9 @@ async function importFile(context: Context, given: string, options: Options): Pr
 
   context.status = EXIT.passed;
   const notes = [...notesOn(imported), ...notesOnBinary(opened)];
+  const [first, second] = project.plantNames();
+  if (!plant && first && !second)
+    notes.push(`The project now has two plants, so programs for the other need USE (${first});`);
   const created = [...files.keys()];
   if (context.options.json) {
     const variables = imported.variables.map(({ name, list, own, unit }) => ({ name, list, fmu: own.name, unit }));

@@ -1,5 +1,5 @@
-// Reads one XML part of a workbook as a stream of elements, so that a large sheet is never held as a tree.
-import { decodeText } from '../text.ts';
+// Reads XML as a stream of elements, so that a large sheet or FMU description is never held as a tree.
+import { decodeText } from './text.ts';
 import { saxes } from './libraries.ts';
 
 const CHUNK_LENGTH = 2 ** 16;
