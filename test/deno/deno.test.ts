@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { PACKAGE_FOLDER } from '../../harness/project/package.ts';
+import { canBuild, tankFiles } from '../fmus/tank.ts';
 import { projectWith, program } from '../limits/inputs.ts';
 import { times } from '../support/text.ts';
 import { goal, goalJson } from '../support/cli.ts';
@@ -109,4 +110,10 @@ test('a project that does not fit in the heap is refused', async () => {
   const env = { ...options.env, DENO_V8_FLAGS: '--max-old-space-size=100' };
   const { status, output } = await execute(folder, ['deno', 'run', '-A', BUILT_GOAL, 'check'], { env });
   expect([status, output]).toEqual([2, expect.stringMatching(/t\.goal:\d+: .* 100 MB of memory/)]);
+});
+
+test.skipIf(!canBuild)('an FMU runs', async () => {
+  const folder = folderOf({ ...tankFiles(), 'fill.goal': 'TURN ON <PUMP>; WAIT UNTIL <FULL> IS ON;' });
+  const { stdout } = await deno(folder, 'run', '--no-lock', '-A', BUILT_GOAL, 'run', 'fill.goal', '--json');
+  expect(JSON.parse(stdout)).toMatchObject({ verdict: 'go', time: 20.05 });
 });

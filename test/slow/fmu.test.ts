@@ -82,6 +82,6 @@ describe.skipIf(!canBuild)('an FMU', () => {
         ALWAYS ACTUAL <LEVEL> < 3 M; TURN ON <PUMP>; WAIT UNTIL <FULL> IS ON; TURN OFF <PUMP>; END PROGRAM;`,
     });
     const { status, stdout } = await goal(folder, 'nightly');
-    expect([status, stdout]).toEqual([1, expect.stringMatching(/HAZARD[^]*FAIL <FULL> TO OFF[^]*NO-GO  1 finding/)]);
+    expect([status, stdout]).toEqual([1, expect.stringMatching(/HAZARD[^]*FAIL <FULL> TO OFF[^]*NO-GO +1 finding/)]);
   });
 });
