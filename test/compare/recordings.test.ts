@@ -41,7 +41,7 @@ const mapped = (variable) => ({ map: [['column 2', variable]] });
 describe('a unit that the file states is never dropped', () => {
   test.each([
     ...['Tank {bar}', 'Tank<bar>', '[bar] Tank', 'Tank / bar', 'Tank/bar', 'tank_bar', 'tankBar', 'Tank in bar'],
-    ...['Tank (in bar)', '"Tank, bar"', '"Tank\n(bar)"', 'PT-401A (bar)', 'pt_401a_bar', 'Tank (PT-401A) [bar]'],
+    ...['Tank (in bar)', '"Tank, bar"', '"Tank\n(bar)"', 'PT-401A (bar)', 'pt_401a_bar', 'Tank (PT-401A) [bar]', 'Tank\uff08bar\uff09', 'TANKBAR', 'Tank @bar', '"Tank (mean, bar)"'],
   ])('in the heading %j', (heading) => {
     expect(read(under(`time,${heading}`))).toEqual(TWO_BAR);
     expect(read(under(`time,${heading}`), mapped('TANK'))).toEqual(TWO_BAR);
@@ -69,6 +69,8 @@ describe('a unit that the file states is never dropped', () => {
 
   test.each([
     ['time,temp\n,deg C', { TEMP: [275.15, 275.15] }],
+    ['time,Temp\u2103', { TEMP: [275.15, 275.15] }],
+    ['time,Temp oC', { TEMP: [275.15, 275.15] }],
     ['time,temp_C', { TEMP: [275.15, 275.15] }],
     ['time,Temp (inlet)', { TEMP_INLET: [2, 2] }],
     ['time,Dev1/ai0 [bar(g)]', { ULLAGE: [43.704, 43.704] }],
@@ -87,6 +89,11 @@ describe('a unit that the file states is never dropped', () => {
 
   test.each([
     ['time,p_volts', 'TANK', /in volts, which does not convert/],
+    ['time,tank_%', 'TANK', /in %/],
+    ['time,load_g', 'THRUST', /in g,/],
+    ['time,p_mTorr', 'TANK', /in mTorr/],
+    ['time,p_psix10', 'TANK', /both `psi` and `x10`/],
+    ['time,P\n,0.1 bar', 'TANK', /in 0.1 bar/],
     ['time,p_mpa', 'TANK', /in mpa, which does not convert/],
     ['time,P (counts) mean', 'TANK', /in counts/],
     ['time,P (x10) [bar]', 'TANK', /both `x10` and `bar`/],
@@ -117,6 +124,8 @@ describe('times', () => {
     at('Time (UTC)', '1900000000123456789', '1900000001123456789'),
     at('time_ns', 5e9, 6e9),
     at('timeMs', 0, 1000),
+    at('timems', '0 ms', '1000 ms'),
+    at('Time', '31-May-2031 23:59:59', '"June 1, 2031 00:00:00"'),
     at('micros', 0, 1e6),
     at('t/µs', 0, 1e6),
     at('Time unit: ms\ntime', 0, 1000),
@@ -135,6 +144,10 @@ describe('times', () => {
     ['200\n200\n', { period: 1, map: [['column 1', 'TANK']] }],
     ['time,tank\ns,bar\n0,2\ntime,tank\ns,bar\n1,2\n', {}],
   ])('%j with %j', (text, options) => expect(read(text, options)).toEqual(TWO_BAR));
+
+  test('with no header, a first row that has a gap is still the first', () => {
+    expect(read('0,\n1,7\n2,8', { time: 'column 1', ...mapped('TANK') }).TANK).toEqual([NaN, 7, 8]);
+  });
 
   test('each channel may have a time column of its own', () => {
     expect(read('Time,Pump,Time,Tank\n10.5,1,10,7\n12,0,11,8\n,,12,9\n')).toEqual({

@@ -59,7 +59,7 @@ function layOut(text: string, options: RecordingOptions): { text: string; layout
   const layout = findLayout(text, options);
   if (layout) return { text, layout };
   const withTabs = (lines: string) =>
-    lines.replace(/^ +| +$/gm, '').replace(/(?<!^#|[-/.]\d+(?= +\d+:)| ) +(?![ ([{])/gm, '\t');
+    lines.replace(/^ +|(?<! ) +$/gm, '').replace(/(?= )(?<!^#|[-/.]\d+(?= +\d+:)| ) +(?![ ([{])/gm, '\t');
   const start = findLayout(withTabs(text.slice(0, 2 ** 16)), options);
   // A name of two words would put each heading after it over the wrong column.
   if (!start?.first || (start.header && start.header.cells.length !== start.first.cells.length))

@@ -2,7 +2,7 @@
 import { SECONDS } from '../../core/units/unit.ts';
 import { headingKey, type Columns } from '../table/header.ts';
 import type { Heading, RecordingOptions } from './recording.ts';
-import { fitsUnit, isUnit, joinDatum, wordsOf } from './unit-words.ts';
+import { fitsUnit, isUnit, plainUnits, wordsOf } from './unit-words.ts';
 
 const TIME_HEADING =
   /^(?:t|(?:elapsed|rel|relative|test|run|unix|epoch|utc)?time(?:stamp)?|timeelapsed|elapsed|epoch|datetime|xvalue|zeit|temps|tiempo|tempo|(?:milli|micro|nano)?seconds|millis|micros|nanos)$/;
@@ -15,7 +15,7 @@ const MAX_HEADING = 200;
  */
 export function splitHeading(cell: string): Pick<Heading, 'text' | 'name' | 'units'> {
   const text = cell.trim().slice(0, MAX_HEADING).replace(/^#\s*/, '');
-  const bare = joinDatum(text).replace(/^<\s*([^<>]*?)\s*>/, '$1');
+  const bare = plainUnits(text).replace(/^<\s*([^<>]*?)\s*>/, '$1');
   const groups = [...bare.matchAll(BRACKETS)].map(([whole, inner]) => ({
     whole,
     unit: inner!.trim().replace(/^in (?=\S)/, ''),

@@ -3,7 +3,7 @@ import { findHeader, firstRecord, LAST_HEADER_LINE } from '../table/header.ts';
 import { isNote, type Row } from '../table/table.ts';
 import { headerSigns, isLikeData, isStated, splitHeading } from './headings.ts';
 import type { Note, RecordingOptions } from './recording.ts';
-import { isUnit, joinDatum } from './unit-words.ts';
+import { isUnit, plainUnits } from './unit-words.ts';
 
 export interface Layout {
   readonly delimiter: string;
@@ -25,7 +25,7 @@ interface PlacedRow extends Row {
 /** A comma may be a decimal mark, so it comes last. */
 const DELIMITERS = ['\t', ';', '|', ','];
 const MAX_LINE = 200_000;
-const UNIT_LABEL = /^\W*(?:[a-z]+[ _.]+)?(?:units?|einheit(?:en)?|unités?|uom|eu)(?:[ _]label)?(?:\s*[:=]\s*|\W*$)/i;
+const UNIT_LABEL = /^\W*(?:(?:y|eng\w*|physical|channel)[ _.]+)?(?:units?|einheit(?:en)?|unités?|uom|eu)(?:[ _]label)?(?:\s*[:=]\s*|\W*$)/i;
 
 /** Gives undefined if the first rows hold neither a header nor data. */
 export function findLayout(text: string, options: RecordingOptions): Layout | undefined {
@@ -41,13 +41,17 @@ export function findLayout(text: string, options: RecordingOptions): Layout | un
   for (const least of options.period === undefined ? [2] : [2, 1])
     for (const delimiter of least === 1 ? DELIMITERS.slice(0, 1) : DELIMITERS) {
       const rows = firstRows(text, delimiter);
-      const first = rows.find((row) => isData(row, least));
-      if (!first) continue;
+      let start = rows.findIndex((row) => isData(row, least));
+      if (start < 0) continue;
+      // The first rows may have gaps or words, and so look less like data.
+      while (isLikeData(rows[start - 1]?.cells[0] ?? '') && rows[start - 1]!.cells.length === rows[start]!.cells.length) start--;
+      const first = rows[start]!;
+      const isNamed = (cell: string) => hasNameAndUnit(cell) || options.isKnown(cell);
       const isAsWide = (row: Row) =>
         widthOf(row) >= Math.max(least, widthOf(first)) && widthOf(row) <= first.cells.length;
       const above = rows.filter(({ line }) => line < first.line).slice(-2);
       const header = above.findLast(
-        (row) => isAsWide(row) && (row.cells.some(hasNameAndUnit) || !unitsIn(row, first.cells.length)),
+        (row) => isAsWide(row) && (row.cells.some(isNamed) || !unitsIn(row, first.cells.length)),
       );
       return layoutOf(rows, header, first, delimiter);
     }
@@ -84,7 +88,7 @@ function layoutOf(
   const notes: Note[] = [];
   for (const row of others) {
     // The only row under a header holds units, even if none of them is known.
-    const isPlaced = below.length === 1 && row === below[0] && !isNote(row);
+    const isPlaced = below.length === 1 && row === below[0] && !(isNote(row) && row.cells[0]);
     const cells = unitsIn(row, width, below.includes(row)) ?? (isPlaced ? row.cells.map(unitIn) : undefined);
     if (cells) units.push(cells);
     else notes.push(row);
@@ -110,7 +114,7 @@ function unitsIn(row: Row, width: number, isBelow = false): string[] | undefined
 
 /** Reads `bar`, `[bar]` and `Pressure (bar)` alike. */
 function unitIn(cell: string): string {
-  const unit = splitHeading(cell).units.find(isUnit) ?? joinDatum(cell).replace(/^[([{]\s*(.*?)\s*[)\]}]$/, '$1');
+  const unit = splitHeading(cell).units.find(isUnit) ?? plainUnits(cell).replace(/^[([{](.*)[)\]}]$/, '$1').trim();
   return isStated(unit) ? unit : '';
 }
 

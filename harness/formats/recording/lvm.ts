@@ -7,6 +7,7 @@ import { claimMemory } from '../../core/memory.ts';
 import { remember } from '../../core/remember.ts';
 import type { Problems } from '../../core/syntax/text/problems.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
+import { grouped } from '../../core/words.ts';
 import { lineReader, locateCell, shiftedRow, type Row } from '../table/table.ts';
 import { isLikeData, isTime, splitHeading } from './headings.ts';
 import {
@@ -93,6 +94,8 @@ class LvmReader {
 
   take(row: Row): void {
     const [tag = ''] = row.cells;
+    if (row.text.length > MAX_STATEMENT_LENGTH)
+      return this.#refuse(row, 0, `This row is longer than the limit of ${grouped(MAX_STATEMENT_LENGTH)} characters.`);
     if (tag === TIME) return this.#startSegment(row);
     if (this.#header && !this.#inHeader && (tag === '' || isLikeData(tag) || /^NaN$/i.test(tag)))
       return this.#sample(row);

@@ -1,6 +1,7 @@
 // Decides which unit a recording states for a column: in its heading, in a row of units, or in a note above the table.
 import { badRecording } from '../../core/diagnostics/compare.ts';
 import type { Diagnostic } from '../../core/diagnostic.ts';
+import { memoize } from '../../core/remember.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
 import { unitsDiffer } from '../../core/units/convert.ts';
 import type { Unit } from '../../core/units/unit.ts';
@@ -26,21 +27,25 @@ interface Mention {
 }
 
 /** Beside a unit, such a remark changes what the numbers mean. */
-const QUALIFIER = /^\W*[x×]? ?\d|abs|gauge|raw/i;
+const QUALIFIER = /^\W*[x×]? ?\d|abs|gauge|raw|thousand|hundred|tenth|\b(?:kilo|mega|milli|micro|per|sq|square|water)\b/i;
+/** These may be mere words, but not at the end of a heading. */
+const UNIT_AT_THE_END = /^(?:[mgl]|ft|FT|Pa|meters|m[23])$/;
 const MAX_NOTE = 2000;
+
+const keysOf = memoize((channels: Recording['channels']) => new Set(channels.map(({ name }) => headingKey(name))));
 
 /** Gives the unit as it is written, or undefined if none is stated. What is unclear is an error. */
 export function statedUnit(heading: Heading, recording: Recording, wanted: Wanted): string | Diagnostic | undefined {
   const { unit: target, names, given, option } = wanted;
   const differ = (one: string, other: string) =>
     unitsDiffer(unitAsRecorded(one, target), unitAsRecorded(other, target));
-  const isOwnName = (text: string) => names.some((name) => headingKey(name) === headingKey(text));
+  const isOwnName = (text: string) => names.some((name) => headingKey(name) === headingKey(text.replace(/[%°]/g, 'unit')));
   const refuse = (message: string, hint: string) => badRecording(heading.at, message, hint);
 
   const isPartOfName = (label: string) =>
     isOwnName(label) ||
     [heading.text, heading.name].some((text) => isOwnName(text) && text.includes(label) && !fitsUnit(label, target));
-  const labels = heading.units.filter((label) => !isPartOfName(label));
+  const labels = heading.units.filter((label) => !isPartOfName(label)).map((label) => unitInRemark(label, target));
   const hasKnown = labels.some((label) => isUnit(label) || fitsUnit(label, target));
   const sure = labels.filter((label) => !hasKnown || isUnit(label) || fitsUnit(label, target) || QUALIFIER.test(label));
   if (given !== undefined) {
@@ -68,11 +73,19 @@ export function statedUnit(heading: Heading, recording: Recording, wanted: Wante
   return refuse(message, `Say which unit it has, as in ${option(certain?.unit ?? rival.unit)}.`);
 }
 
+/** Gives the `bar` of `(filtered, bar)`. Any other label stays as it is. */
+function unitInRemark(label: string, target: Unit): string {
+  const [phrase, other] = unitPhrases(wordsOf(label), target);
+  const isPlain = phrase && !other && !isCommonWord(phrase.text) && fitsUnit(phrase.text, target);
+  return isPlain && !fitsUnit(label, target) && /^[\p{L} ,:=]+$/u.test(label) && !QUALIFIER.test(label) ? phrase.text : label;
+}
+
 function mentionsInHeading(heading: Heading, { channels }: Recording, { unit: target, names }: Wanted): Mention[] {
   const ownWords = names.flatMap((name) => wordsOf(name.toUpperCase()));
-  return unitPhrases(wordsOf(heading.name), target).flatMap(({ text }) => {
-    if (!fitsUnit(text, target))
-      return isCommonWord(text) || ownWords.includes(text.toUpperCase()) ? [] : [{ unit: text }];
+  const words = wordsOf(heading.name);
+  return unitPhrases(words, target).flatMap(({ text, from, to }) => {
+    const isMereWord = isCommonWord(text) && !(from > 0 && to === words.length && UNIT_AT_THE_END.test(text));
+    if (!fitsUnit(text, target)) return isMereWord || ownWords.includes(text.toUpperCase()) ? [] : [{ unit: text }];
     // `Temp C` beside `Temp B` is the third of a series, and `Depth in` may be at an inlet.
     const isOfSeries =
       text.length === 1 &&
@@ -97,7 +110,7 @@ function mentionsInNote(
   const words = wordsOf(text.slice(0, MAX_NOTE));
   const isTime = !channels.some(({ index }) => index === heading.index);
   const ownKeys = [heading.name, ...names].map(headingKey);
-  const otherKeys = new Set(channels.map(({ name }) => headingKey(name)));
+  const otherKeys = keysOf(channels);
   const subjectOf = (from: number, to: number) => {
     for (let end = to; end > from; end--)
       for (let start = Math.max(from, end - 5); start < end; start++) {

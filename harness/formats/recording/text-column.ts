@@ -17,9 +17,7 @@ export class TextColumn {
   }
 
   cells(): string[] {
-    return this.#blocks
-      .map((block) => block.split('\n'))
-      .concat([this.#open])
-      .flat();
+    // `concat` copies whole arrays, and is many times faster than `flat`.
+    return ([] as string[]).concat(...this.#blocks.map((block) => block.split('\n')), this.#open);
   }
 }

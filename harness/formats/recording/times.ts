@@ -8,6 +8,7 @@ import { scalingBetween } from '../../core/units/convert.ts';
 import { SECONDS } from '../../core/units/unit.ts';
 import type { Problems } from '../../core/syntax/text/problems.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
+import { withoutUnit } from '../table/numbers.ts';
 import type { Clock, Recording } from './recording.ts';
 import { statedUnit } from './stated-unit.ts';
 import { unitAsRecorded } from './unit-words.ts';
@@ -15,6 +16,8 @@ import { unitAsRecorded } from './unit-words.ts';
 const DAY = 86_400;
 const CLOCK = /^(T ?[-+]|-)? ?(\d+):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?([AP]M)? ?(Z|UTC|[-+]\d\d(?::?\d\d)?)?$/;
 const DATED = /^(\d{1,4}[-./]\d\d?[-./]\d{1,4})(?:T|,? +)(.*)$/;
+const NAMED_MONTH = /^(?:(\d\d?)[-. /]+)?([A-Z]{3})[A-Z]*[-. /]+(?:(\d\d?),? )?(\d{4})/;
+const MONTHS = 'JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC'.split(' ');
 const FORMS = 'A time is a number, a clock time such as 14:03:07.5, or a stamp such as 2031-05-04T14:03:07Z.';
 
 type Read = { readonly form: 'number' | 'clock time' | 'stamp'; readonly seconds: number } | { readonly hint: string };
@@ -47,13 +50,13 @@ export function readTimes(
 ): Times | undefined {
   const { readNumber, locate } = recording;
   const { time, date } = clock;
-  const cells = time.column.cells().map((cell) => cell.toUpperCase());
+  const cells = time.column.cells().map((cell) => withoutMonthName(cell.toUpperCase()));
   const typed = unitOfTime(recording, clock, cells.find(Boolean) ?? '', given);
   if (typeof typed === 'object') return void problems.add(typed);
   const unit = typed?.toUpperCase() ?? '';
   const factor = typed ? scalingBetween(unitAsRecorded(typed, SECONDS), SECONDS)?.factor : 1;
   // A column of dates may give each a time as well, as a workbook's date cells do.
-  const dates = date?.column.cells().map((cell) => cell.replace(DATED, '$1') || undefined) ?? [];
+  const dates = date?.column.cells().map((cell) => withoutMonthName(cell.toUpperCase()).replace(DATED, '$1') || undefined) ?? [];
   const firstDate = DATED.exec(cells[0] ?? '')?.[1] ?? dates[0];
   const showsMinutes =
     /^M+:SS/.test(unit) || (!/^H+:MM$/.test(unit) && cells.some((cell) => /:\d\d[:.,]|^T/.test(cell)));
@@ -79,7 +82,7 @@ export function readTimes(
   for (const [row, cell] of cells.entries()) {
     if (!cell && !hasSample()[row]) continue;
     const refuse = (message: string, hint: string) => void problems.add(badTime(locate(row, time), message, hint));
-    const number = cell === 'T-0' ? undefined : readNumber(cell);
+    const number = cell === 'T-0' ? undefined : (readNumber(cell) ?? readNumber(withoutUnit(cell, unit || 'S')));
     if (number && !('value' in number))
       return void problems.add(ambiguousNumber(locate(row, time), cell, number.asDecimal, number.asThousands));
     if (number && factor === undefined)
@@ -120,7 +123,7 @@ function unitOfTime(
   first: string,
   given: string | undefined,
 ): string | Diagnostic | undefined {
-  const reading = recording.readNumber(first);
+  const reading = recording.readNumber(first.replace(/ ?\p{L}+$/u, ''));
   const units = time.units.filter((unit) => !/^(?:utc|gmt|unix|epoch|local)$/i.test(unit));
   if (!reading || !('value' in reading)) return given ?? units[0];
   const option = (unit: string) => `--time-unit ${unit}`;
@@ -140,6 +143,14 @@ function sampledRows({ channels, lines }: Recording, clock: Clock): Uint8Array {
   const sampled = new Uint8Array(lines.length).fill(Number(own.length === channels.length));
   for (const { column } of own) column.cells().forEach((cell, row) => (sampled[row]! |= Number(cell !== '')));
   return sampled;
+}
+
+/** Writes `4-MAY-2031` and `MAY 4, 2031` with the year first. */
+function withoutMonthName(cell: string): string {
+  return cell.replace(NAMED_MONTH, (whole, before?: string, name: string = '', after?: string, year: string = '') => {
+    const [month, day] = [MONTHS.indexOf(name) + 1, before ?? after];
+    return month > 0 && day ? `${year}-${month}-${Number(day)}` : whole;
+  });
 }
 
 function offsetOf(zone = ''): number {

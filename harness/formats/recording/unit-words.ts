@@ -5,7 +5,11 @@ import { AMBIGUOUS_UNITS } from '../../core/units/table.ts';
 import { quantityOf, SECONDS, unitOf, type Unit } from '../../core/units/unit.ts';
 
 /** These are no units of the table, but a number in one of them is in no other. */
-const OTHER_UNITS = /^(?:counts?|cnts?|raw|adc|lsb|(?:mm|cm|m|ft)(?:h2o|wc)|sccm|slpm|scfm|(?:h+:)?m+:ss\S*|h+:mm)$/i;
+const OTHER_UNITS = [
+  /^(?:counts?|cnts?|raw|adc|lsb|x10+|sccm|slpm|scfm)$/i,
+  /^(?:(?:mm|cm|m|ft)(?:h2o|wc|hg)|[gmuμ](?:torr|pa|bar|psi)|kpsi|[mh]pa[ag]|mbar[ag])$/i,
+  /^(?:(?:h+:)?m+:ss\S*|h+:mm)$/i,
+];
 const FINE_TIMES: readonly (readonly [RegExp, number])[] = [
   [/^(?:ms|millis)$/i, 1e-3],
   [/^micros$/i, 1e-6],
@@ -14,12 +18,16 @@ const FINE_TIMES: readonly (readonly [RegExp, number])[] = [
 /** These spell a unit, and are as often a letter of a series, a gas, an instrument or a plain word. */
 const COMMON_WORD =
   /^(?:[^V%°]|[A-Z]+\d|in|min|us|hp|sec|rev|rad|days?|cc|cf|mi|kt|pa|ft|um|amp|meters?|second|seconds?)$/i;
-const JOINED_UNIT = /^(.{2,}?)(psi[ag]?|[km]pa|deg[cf]|lbf|gpm|rpm|°[cf]|%)$/i;
+const JOINED_UNIT = /^(.{2,}?)(psi[ag]?|[km]pa|m?(?<!bus|cross)bar[ag]?|deg[cf]|lbf|gpm|rpm|°[cf]|%|x10+|(?<=time)[mun]s)$/i;
 const MAX_WORDS_IN_A_UNIT = 4;
+const MAX_WORD = 100;
 
-/** Writes `bar(g)`, `psi abs` and `kPa_g` as the one word that the table has for each. */
-export function joinDatum(text: string): string {
+/** Writes `bar(g)`, `psi abs`, `℃` and `oC` as the one word that the table has for each, and makes brackets plain. */
+export function plainUnits(text: string): string {
   return text
+    .replace(/(?:º|\ufffd|Â°|(?<![A-Za-z])[o*?])([CF])(?![A-Za-z\d])/g, '°$1')
+    .replace(/celcius|centigrade/gi, 'celsius')
+    .normalize('NFKC')
     .replace(/(psi|bar|kpa)[ _]?(?:\((g|a)(?:auge|bs|bsolute)?\.?\)|(g)auge|(a)bs(?:olute)?(?![a-z]))/gi, '$1$2$3$4')
     .replace(/(psi|bar|k[Pp]a)[ _]([ga])(?![A-Za-z\d])/g, '$1$2');
 }
@@ -43,7 +51,7 @@ export function fitsUnit(text: string, target: Unit): boolean {
 export function isUnit(text: string): boolean {
   if (!/[\p{L}%°\u2103\u2109]/u.test(text)) return false;
   const isFineTime = FINE_TIMES.some(([pattern]) => pattern.test(text));
-  return unitOf(text).known || isFineTime || AMBIGUOUS_UNITS.has(unitName(text)) || OTHER_UNITS.test(text);
+  return unitOf(text).known || isFineTime || AMBIGUOUS_UNITS.has(unitName(text)) || OTHER_UNITS.some((pattern) => pattern.test(text));
 }
 
 export function isCommonWord(text: string): boolean {
@@ -52,24 +60,25 @@ export function isCommonWord(text: string): boolean {
 
 /** Splits `tank_bar`, `Tank/bar`, `tankBar` and `Tank, bar` alike. `kg/s` and `kPa` stay whole. */
 export function wordsOf(text: string): string[] {
-  return joinDatum(text)
+  return plainUnits(text)
     .replace(/ ?\/ ?|[ _]per[ _]/gi, '/')
     .replace(/(?<![a-z])(deg(?:rees?)?|°)[ _.]([CFKR])(?![a-z])/gi, '$1$2')
-    .split(/[\s_,;:=|"'#()[\]{}<>]+|-(?!\d)|\.(?!\d)/)
+    .split(/[^\p{L}\d°%/^*·.+±-]+|-(?!\d)|\.(?!\d)/u)
     .filter(Boolean)
     .flatMap(splitWord);
 }
 
 function splitWord(word: string): string[] {
-  if (isUnit(word)) return [word];
-  const slash = word.indexOf('/');
+  if (word.length > MAX_WORD || isUnit(word)) return [word];
+  const slash = word.search(/[/*]/);
   if (slash >= 0) return [word.slice(0, slash), word.slice(slash + 1)].filter(Boolean).flatMap(splitWord);
   for (const { index } of word.matchAll(/(?<=[\p{Ll}\d]{2})\p{Lu}/gu)) {
     // The capital of `depthMm` only starts a word, and makes no mega of it.
     const unit = word.slice(index).replace(/^\p{Lu}(?=\p{Ll}+$)/u, (capital) => capital.toLowerCase());
     if (isUnit(unit)) return [word.slice(0, index), unit];
   }
-  return JOINED_UNIT.exec(word)?.slice(1) ?? [word];
+  const [, stem, unit] = JOINED_UNIT.exec(word) ?? [];
+  return stem && unit ? [...splitWord(stem), unit] : [word];
 }
 
 /** A unit that takes the words from `from` up to, but not including, `to`. */

@@ -78,4 +78,4 @@ export const OWN_TYPE = /^(?:C|D|continuous|discrete)$/i;
 /** No variable can hold a value of these types. */
 export const NOT_A_SIGNAL = /^(?:W?STRING|W?CHAR|TEXT|TIMER?|COUNTER|DATE|DATE_AND_TIME|MESSAGE)(?:\W*\d+\W?)?$/i;
 /** A list has a row for each terminal, and names those that are not wired so. */
-export const SPARE = /^[(<]?(?:spare|unused|not used|reserved?|n\/[ac]|[-\u2013\u2014]+)[)>]?$/i;
+export const SPARE = /^[(<]?(?:spare|unused|not used|reserved|n\/[ac]|[-\u2013\u2014]+)[)>]?$/i;
