@@ -33,6 +33,7 @@ const RUNS = {
   'a.csv': ovenRun(),
   'b.csv': ovenRun({ power: 900, off: 10, seed: 2 }),
   'leaky.csv': ovenRun({ loss: 5 }),
+  'cold.csv': ovenRun({ power: 0 }),
 };
 const BOTH = '--vary LOSS=0.1..50 --vary MASS=10..200';
 const fitOven = (words, folder = folderOf({ ...OVEN, ...RUNS })) =>
@@ -72,6 +73,7 @@ test.each([
   [`a.csv ${BOTH} --vary IDLE=0..2`, 'IDLE has no effect'],
   ['a.csv --vary LOSS=5..9 --vary MASS=10..200', 'LOSS is at an end of its range'],
   [`a.csv ${BOTH} --check leaky.csv`, 'do not carry over to leaky.csv'],
+  [`a.csv ${BOTH} --check cold.csv`, 'cold.csv does not depend on the fitted values'],
   [`a.csv ${BOTH} --tolerance 0.1`, 'a.csv does not match'],
 ])('%s is in doubt, and writes nothing', async (words, objection) => {
   const folder = folderOf({ ...OVEN, ...RUNS });

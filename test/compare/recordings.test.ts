@@ -41,7 +41,18 @@ const mapped = (variable) => ({ map: [['column 2', variable]] });
 describe('a unit that the file states is never dropped', () => {
   test.each([
     ...['Tank {bar}', 'Tank<bar>', '[bar] Tank', 'Tank / bar', 'Tank/bar', 'tank_bar', 'tankBar', 'Tank in bar'],
-    ...['Tank (in bar)', '"Tank, bar"', '"Tank\n(bar)"', 'PT-401A (bar)', 'pt_401a_bar', 'Tank (PT-401A) [bar]', 'Tank\uff08bar\uff09', 'TANKBAR', 'Tank @bar', '"Tank (mean, bar)"'],
+    ...[
+      'Tank (in bar)',
+      '"Tank, bar"',
+      '"Tank\n(bar)"',
+      'PT-401A (bar)',
+      'pt_401a_bar',
+      'Tank (PT-401A) [bar]',
+      'Tank\uff08bar\uff09',
+      'TANKBAR',
+      'Tank @bar',
+      '"Tank (mean, bar)"',
+    ],
   ])('in the heading %j', (heading) => {
     expect(read(under(`time,${heading}`))).toEqual(TWO_BAR);
     expect(read(under(`time,${heading}`), mapped('TANK'))).toEqual(TWO_BAR);
@@ -160,6 +171,7 @@ describe('times', () => {
 
   test.each([
     ['0,200\n1,200\n', {}, /no header/],
+    ['time,tank\n0,"1\n1,2\n2,3\n', {}, /^2 A double quote/],
     [at('time', 64e16, 65e16), {}, /may not be seconds/],
     [at('Date/Time', 47000.25, 47000.75), {}, /--time-unit days/],
     ['tank\n1\n\n2\n', { period: 1 }, /^3 This line holds no sample/],

@@ -31,10 +31,18 @@ export function objectionsTo({
       const { after, isHeldOut } = recording;
       if (after.stopped || (isJudged && !after.passed))
         return `${after.recording} does not match. ${conclusionOf(after)}`;
+      if (isHeldOut && !isChanged(recording) && recordings.some(isChanged))
+        return `${after.recording} does not depend on the fitted values, so it cannot check them. Hold out one that does.`;
       const thin = after.results.flatMap(({ tooLittle }) => (tooLittle ? `In ${after.recording}: ${tooLittle}` : []));
       return isHeldOut && !isJudged ? [...thin, ...failuresToPredict(recording, recordings)] : thin;
     }),
   ];
+}
+
+function isChanged({ before, after }: FittedRecording): boolean {
+  return after.results.some(({ simulated }, index) =>
+    simulated.some((value, row) => value !== before.results[index]!.simulated[row]),
+  );
 }
 
 function doubtAbout({ name, doubt }: Estimate): string | undefined {

@@ -6,8 +6,9 @@ import { fitsUnit, isUnit, plainUnits, wordsOf } from './unit-words.ts';
 
 const TIME_HEADING =
   /^(?:t|(?:elapsed|rel|relative|test|run|unix|epoch|utc)?time(?:stamp)?|timeelapsed|elapsed|epoch|datetime|xvalue|zeit|temps|tiempo|tempo|(?:milli|micro|nano)?seconds|millis|micros|nanos)$/;
+const TIME_START = new RegExp(TIME_HEADING.source.slice(0, -1));
 const BRACKETS = /[([{<]((?:[^()[\]{}<>]|\([^()]*\))*)[)\]}>]/g;
-const MAX_HEADING = 200;
+export const MAX_HEADING = 200;
 
 /**
  * Splits a heading such as `P (psi)`, `P [psi]`, `P {psi}`, `P / psi` or `<P>`. Beside a unit, other brackets are part
@@ -64,6 +65,7 @@ export function isTime(
   if (period !== undefined) return false;
   if (time !== undefined) return isCalled(heading, time) || isCalled(heading, splitHeading(time).name);
   const { name } = heading;
+  if (!TIME_START.test(headingKey(name))) return false;
   const stems = splitUnitWords(name).flatMap(({ stem, ending }) => (fitsUnit(ending.at(-1)!, SECONDS) ? stem : []));
   // `T` and `TEMPS` may also be temperatures, so a variable's name is never the time.
   return [name, ...stems].some((each) => TIME_HEADING.test(headingKey(each))) && !isKnown(name);

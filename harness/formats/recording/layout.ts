@@ -1,7 +1,7 @@
 // Finds where the header and the data of a recording start, and what the rows around the header say of units.
 import { findHeader, firstRecord, LAST_HEADER_LINE } from '../table/header.ts';
 import { isNote, type Row } from '../table/table.ts';
-import { headerSigns, isLikeData, isStated, splitHeading } from './headings.ts';
+import { headerSigns, isLikeData, isStated, MAX_HEADING, splitHeading } from './headings.ts';
 import type { Note, RecordingOptions } from './recording.ts';
 import { isUnit, plainUnits } from './unit-words.ts';
 
@@ -25,16 +25,21 @@ interface PlacedRow extends Row {
 /** A comma may be a decimal mark, so it comes last. */
 const DELIMITERS = ['\t', ';', '|', ','];
 const MAX_LINE = 200_000;
-const UNIT_LABEL = /^\W*(?:(?:y|eng\w*|physical|channel)[ _.]+)?(?:units?|einheit(?:en)?|unités?|uom|eu)(?:[ _]label)?(?:\s*[:=]\s*|\W*$)/i;
+/** The data must start within so many characters of the header. */
+const MAX_HEAD = 1_000_000;
+const UNIT_LABEL =
+  /^\W*(?:(?:y|eng\w*|physical|channel)[ _.]+)?(?:units?|einheit(?:en)?|unités?|uom|eu)(?:[ _]label)?(?:\s*[:=]\s*|\W*$)/i;
 
 /** Gives undefined if the first rows hold neither a header nor data. */
 export function findLayout(text: string, options: RecordingOptions): Layout | undefined {
   for (const sign of headerSigns(options)) {
     const place = findHeader(text, sign);
     if (!place) continue;
-    const rows = firstRows(text, place.delimiter);
+    const rows = firstRows(text, place.delimiter, place.offset);
     const header = rows.find(({ line }) => line === place.line)!;
-    const first = rows.find((row) => row.line > header.line && row.cells.some(isLikeData) && !isNote(row));
+    // A row with no cells has an open quote, which the reader of the data reports.
+    const startsData = (row: Row) => row.cells.length === 0 || (row.cells.some(isLikeData) && !isNote(row));
+    const first = rows.find((row) => row.line > header.line && startsData(row));
     return layoutOf(rows, header, first, place.delimiter);
   }
   // With no heading for the time, the data shows the delimiter. A row of as many cells just above it is the header.
@@ -44,7 +49,8 @@ export function findLayout(text: string, options: RecordingOptions): Layout | un
       let start = rows.findIndex((row) => isData(row, least));
       if (start < 0) continue;
       // The first rows may have gaps or words, and so look less like data.
-      while (isLikeData(rows[start - 1]?.cells[0] ?? '') && rows[start - 1]!.cells.length === rows[start]!.cells.length) start--;
+      while (isLikeData(rows[start - 1]?.cells[0] ?? '') && rows[start - 1]!.cells.length === rows[start]!.cells.length)
+        start--;
       const first = rows[start]!;
       const isNamed = (cell: string) => hasNameAndUnit(cell) || options.isKnown(cell);
       const isAsWide = (row: Row) =>
@@ -114,14 +120,21 @@ function unitsIn(row: Row, width: number, isBelow = false): string[] | undefined
 
 /** Reads `bar`, `[bar]` and `Pressure (bar)` alike. */
 function unitIn(cell: string): string {
-  const unit = splitHeading(cell).units.find(isUnit) ?? plainUnits(cell).replace(/^[([{](.*)[)\]}]$/, '$1').trim();
+  const unit =
+    splitHeading(cell).units.find(isUnit) ??
+    plainUnits(cell.slice(0, MAX_HEADING))
+      .replace(/^[([{](.*)[)\]}]$/, '$1')
+      .trim();
   return isStated(unit) ? unit : '';
 }
 
 /** Gives the rows that are not empty, as far as a header and its rows of units can reach. */
-function firstRows(text: string, delimiter: string): PlacedRow[] {
+function firstRows(text: string, delimiter: string, headerOffset = 0): PlacedRow[] {
   const rows: PlacedRow[] = [];
-  for (let [line, offset] = [1, 0]; line <= 2 * LAST_HEADER_LINE && offset < text.length;) {
+  for (
+    let [line, offset] = [1, 0];
+    line <= 2 * LAST_HEADER_LINE && offset < Math.min(text.length, headerOffset + MAX_HEAD);
+  ) {
     const end = text.indexOf('\n', offset) + 1 || text.length + 1;
     const written = text.slice(offset, Math.min(end - 1, offset + MAX_LINE));
     // A heading may hold a line break, between its name and its unit.

@@ -9,7 +9,7 @@ import type { Problems } from '../../core/syntax/text/problems.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
 import { grouped } from '../../core/words.ts';
 import { lineReader, locateCell, shiftedRow, type Row } from '../table/table.ts';
-import { isLikeData, isTime, splitHeading } from './headings.ts';
+import { isLikeData, isTime, MAX_HEADING, splitHeading } from './headings.ts';
 import {
   noRows,
   tooManyCells,
@@ -154,7 +154,12 @@ class LvmReader {
     const channels = indices.map((index) => {
       const own = splitHeading(cells[index]!);
       const label = this.#tag('Y_Unit_Label', index);
-      return { ...own, units: label ? [...own.units, label] : own.units, index, at: locateCell(file, header, index) };
+      return {
+        ...own,
+        units: label ? [...own.units, label.slice(0, MAX_HEADING)] : own.units,
+        index,
+        at: locateCell(file, header, index),
+      };
     });
     const other = indices.find((index) => !/^(?:Time)?$/i.test(this.#tag('X_Dimension', index)));
     if (other !== undefined)

@@ -27,7 +27,8 @@ interface Mention {
 }
 
 /** Beside a unit, such a remark changes what the numbers mean. */
-const QUALIFIER = /^\W*[x×]? ?\d|abs|gauge|raw|thousand|hundred|tenth|\b(?:kilo|mega|milli|micro|per|sq|square|water)\b/i;
+const QUALIFIER =
+  /^\W*[x×]? ?\d|abs|gauge|raw|thousand|hundred|tenth|\b(?:kilo|mega|milli|micro|per|sq|square|water)\b/i;
 /** These may be mere words, but not at the end of a heading. */
 const UNIT_AT_THE_END = /^(?:[mgl]|ft|FT|Pa|meters|m[23])$/;
 const MAX_NOTE = 2000;
@@ -39,7 +40,8 @@ export function statedUnit(heading: Heading, recording: Recording, wanted: Wante
   const { unit: target, names, given, option } = wanted;
   const differ = (one: string, other: string) =>
     unitsDiffer(unitAsRecorded(one, target), unitAsRecorded(other, target));
-  const isOwnName = (text: string) => names.some((name) => headingKey(name) === headingKey(text.replace(/[%°]/g, 'unit')));
+  const isOwnName = (text: string) =>
+    names.some((name) => headingKey(name) === headingKey(text.replace(/[%°]/g, 'unit')));
   const refuse = (message: string, hint: string) => badRecording(heading.at, message, hint);
 
   const isPartOfName = (label: string) =>
@@ -77,7 +79,9 @@ export function statedUnit(heading: Heading, recording: Recording, wanted: Wante
 function unitInRemark(label: string, target: Unit): string {
   const [phrase, other] = unitPhrases(wordsOf(label), target);
   const isPlain = phrase && !other && !isCommonWord(phrase.text) && fitsUnit(phrase.text, target);
-  return isPlain && !fitsUnit(label, target) && /^[\p{L} ,:=]+$/u.test(label) && !QUALIFIER.test(label) ? phrase.text : label;
+  return isPlain && !fitsUnit(label, target) && /^[\p{L} ,:=]+$/u.test(label) && !QUALIFIER.test(label)
+    ? phrase.text
+    : label;
 }
 
 function mentionsInHeading(heading: Heading, { channels }: Recording, { unit: target, names }: Wanted): Mention[] {

@@ -56,7 +56,8 @@ export function readTimes(
   const unit = typed?.toUpperCase() ?? '';
   const factor = typed ? scalingBetween(unitAsRecorded(typed, SECONDS), SECONDS)?.factor : 1;
   // A column of dates may give each a time as well, as a workbook's date cells do.
-  const dates = date?.column.cells().map((cell) => withoutMonthName(cell.toUpperCase()).replace(DATED, '$1') || undefined) ?? [];
+  const dates =
+    date?.column.cells().map((cell) => withoutMonthName(cell.toUpperCase()).replace(DATED, '$1') || undefined) ?? [];
   const firstDate = DATED.exec(cells[0] ?? '')?.[1] ?? dates[0];
   const showsMinutes =
     /^M+:SS/.test(unit) || (!/^H+:MM$/.test(unit) && cells.some((cell) => /:\d\d[:.,]|^T/.test(cell)));

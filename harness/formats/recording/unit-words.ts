@@ -1,4 +1,5 @@
 // Finds units among the words of a heading or a note, and reads them as loggers spell them.
+import { memoize, remember } from '../../core/remember.ts';
 import { conversionBetween } from '../../core/units/convert.ts';
 import { unitName } from '../../core/units/spelling.ts';
 import { AMBIGUOUS_UNITS } from '../../core/units/table.ts';
@@ -18,7 +19,8 @@ const FINE_TIMES: readonly (readonly [RegExp, number])[] = [
 /** These spell a unit, and are as often a letter of a series, a gas, an instrument or a plain word. */
 const COMMON_WORD =
   /^(?:[^V%°]|[A-Z]+\d|in|min|us|hp|sec|rev|rad|days?|cc|cf|mi|kt|pa|ft|um|amp|meters?|second|seconds?)$/i;
-const JOINED_UNIT = /^(.{2,}?)(psi[ag]?|[km]pa|m?(?<!bus|cross)bar[ag]?|deg[cf]|lbf|gpm|rpm|°[cf]|%|x10+|(?<=time)[mun]s)$/i;
+const JOINED_UNIT =
+  /^(.{2,}?)(psi[ag]?|[km]pa|m?(?<!bus|cross)bar[ag]?|deg[cf]|lbf|gpm|rpm|°[cf]|%|x10+|(?<=time)[mun]s)$/i;
 const MAX_WORDS_IN_A_UNIT = 4;
 const MAX_WORD = 100;
 
@@ -44,14 +46,22 @@ export function unitAsRecorded(text: string, target: Unit): Unit {
   return [text, product, weight].map(unitOf).find((unit) => conversionBetween(unit, target)) ?? unitOf(text);
 }
 
+/** A long note asks about the same few words many times. */
+const fitsOf = memoize<Unit, Map<string, boolean>>(() => new Map());
+
 export function fitsUnit(text: string, target: Unit): boolean {
-  return conversionBetween(unitAsRecorded(text, target), target) !== undefined;
+  return remember(fitsOf(target), text, () => conversionBetween(unitAsRecorded(text, target), target) !== undefined);
 }
 
 export function isUnit(text: string): boolean {
   if (!/[\p{L}%°\u2103\u2109]/u.test(text)) return false;
   const isFineTime = FINE_TIMES.some(([pattern]) => pattern.test(text));
-  return unitOf(text).known || isFineTime || AMBIGUOUS_UNITS.has(unitName(text)) || OTHER_UNITS.some((pattern) => pattern.test(text));
+  return (
+    unitOf(text).known ||
+    isFineTime ||
+    AMBIGUOUS_UNITS.has(unitName(text)) ||
+    OTHER_UNITS.some((pattern) => pattern.test(text))
+  );
 }
 
 export function isCommonWord(text: string): boolean {
