@@ -7,7 +7,7 @@ import { DATA_LINK_FILE, readDataLinks } from '../../analysis/compare/data-links
 import { MAX_HOURS, recordingOptions } from '../../analysis/compare/recorded-run.ts';
 import { thenIdle } from '../../analysis/compare/stand.ts';
 import { parseRule, secondsOf, type Rule } from '../../analysis/compare/tolerances.ts';
-import { MAX_RECORDING_BYTES } from '../../core/limits.ts';
+import { MAX_RECORDING_BYTES, MAX_SOURCE_BYTES } from '../../core/limits.ts';
 import { MAX_CYCLE, MIN_CYCLE } from '../../core/time.ts';
 import { UsageError } from '../../core/usage-error.ts';
 import { decodeSource } from '../../formats/decode.ts';
@@ -111,9 +111,10 @@ export function readRecordingFile(
   options: RecordingOptions,
 ): Decoded {
   const realPath = [context.resolve(name), resolve(project.root!, name)].find((each) => existsSync(each));
-  const content = readContent({ path: name, realPath: realPath ?? context.resolve(name) }, MAX_RECORDING_BYTES);
+  const limit = DATA_LINK_FILE.test(name) ? MAX_SOURCE_BYTES : MAX_RECORDING_BYTES;
+  const content = readContent({ path: name, realPath: realPath ?? context.resolve(name) }, limit);
   if (!(content instanceof Uint8Array)) {
-    const hint = `Give the path of a recording of at most ${MAX_RECORDING_BYTES / 2 ** 20} MB.`;
+    const hint = `Give the path of a recording of at most ${limit / 2 ** 20} MB.`;
     return { text: '', diagnostics: [{ ...content, hint }] };
   }
   const { names, timebase } = stand;
