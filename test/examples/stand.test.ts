@@ -14,8 +14,9 @@ const file = new TestFile(stand, TESTS);
 
 test('it has no errors and no warnings', () => expect(checkProject(stand)).toEqual([]));
 
+// Each failure mode gets one run here, and test/slow/stand.test.ts gives the campaigns their own budgets.
 test.each(file.tests.map((entry) => [entry.name, entry]))('%s', async (_, entry) => {
-  expect((await file.run(entry, { campaigns: { workers: 1 } })).failure).toBeUndefined();
+  expect((await file.run(entry, { campaigns: { workers: 1, runs: 1 } })).failure).toBeUndefined();
 });
 
 test("the campaign finds a step that trusts one person's word, and the replay names the slip", async () => {
