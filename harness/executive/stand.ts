@@ -13,7 +13,7 @@ import { stopTask } from './turns/tasks.ts';
 export interface StandOptions {
   /** Whether the device has confirmed all that it was sent. The run does not end before it has. */
   readonly isConfirmed: () => boolean;
-  /** Why the run can be no `go`, even if nothing fails. */
+  /** Why the run can neither be `go` nor pass, even if nothing fails. */
   readonly unproven?: { readonly reason: string; readonly at: Location } | undefined;
 }
 
@@ -69,7 +69,7 @@ export class StandRules implements StandHooks {
       (this.#woundDownAt ??= plant.cycle) + (isWatching ? run.cycles(Math.max(aftermath, leastAftermath)) : 0);
     if (plant.cycle < until || state.pulses.size > 0 || !this.#options.isConfirmed()) return;
     const { unproven } = this.#options;
-    const isUnproven = unproven && ending.verdict === 'go';
+    const isUnproven = unproven && (ending.verdict === 'go' || setup.expected.includes('scrub'));
     this.#isOver = true;
     end(
       run,

@@ -293,6 +293,17 @@ test('checks of the truth are listed and left out, and the run is then no go', a
   ]);
 });
 
+test('a scrub does not pass either, if a check was left out', async () => {
+  const text = `ALWAYS <TRUTH> > 1 PSI; ${SAFING} SCRUB;`;
+  expect(await fire(`EXPECT SCRUB; ${text}`)).toMatchObject({ verdict: 'nogo', passed: false });
+  expect(await fire(text)).toMatchObject({ verdict: 'scrub', passed: false });
+});
+
+test('Ctrl-C before the first statement lets none run', async () => {
+  const onRequest = (_, { run, now }) => now === 0 && !run.isSafing && run.interrupt('Stopped');
+  expect(await fire(`TURN ON <VENT>; ${BURN}`, { onRequest })).toMatchObject({ verdict: 'error', writes: [] });
+});
+
 test.each([
   ['FAIL <P> TO 0 PSI;', 'not-for-stand'],
   ['IF <P> > 1 PSI, MEANWHILE FAIL <Q>;', 'not-for-stand'],

@@ -98,40 +98,37 @@ export async function runOnStand(
   const certificate = night ? `Certified by the night of ${night}.` : 'NOT CERTIFIED.';
   const warnings = diagnosticsAsText(context, project, diagnostics);
   if (warnings) say(`${warnings}\n`);
-  const makeRun = async () => {
+  const attend = async () => {
     const unready = await run.plant.open();
-    if (unready)
-      throw new UsageError(
-        `${unready}. Nothing was sent to ${describeAddress(on)}.`,
-        "Check the device, its address and the databank's column modbus.",
-      );
+    if (unready) throw new UsageError(`${unready}. Nothing was sent to ${describeAddress(on)}.`, "Check the device, its address and the databank's column modbus.");
     evidence.listenTo(run.simulation);
     say(printable(`Running ${checked.name} on ${describeAddress(on)}. ${certificate}\n${CAUTION}\n`));
     const started = CLOCK.now();
-    const outcome = await attend(
-      run,
-      checked.header.operator.steps.length > 0 ? prompts : undefined,
-      options.timeout,
-      say,
-    );
-    return { outcome, wall: (CLOCK.now() - started) / 1000 };
-  };
-  const { outcome, wall } = await makeRun().finally(() => device.close());
+    const outcome = await runAttended(run, checked.header.operator.steps.length > 0 ? prompts : undefined, options.timeout);
+    const wall = (CLOCK.now() - started) / 1000;
 
-  const lag = Number(run.plant.worstLag.toFixed(3));
-  const timing = `The run was at most ${formatElapsed(lag)} behind the clock${run.plant.hasHadOutage ? ', apart from its outages' : ''}.`;
-  if (!context.options.json)
-    context.print(
-      `\n${printable(`${timing} Its as-run log is ${relative(context.resolve('.'), context.resolve(asRun))}.`)}`,
-      !outcome.passed && formatStandFailure({ ...outcome, ...failedAt }, context.colors),
-      formatVerdict(outcome, outcome.passed, wall, context.colors),
-    );
-  await evidence.finishOnStand(outcome, `The device at ${describeAddress(on)}. ${certificate} ${timing}`, history);
+    const timing = describeTiming(run);
+    if (!context.options.json)
+      context.print(
+        `\n${printable(`${timing} Its as-run log is ${relative(context.resolve('.'), context.resolve(asRun))}.`)}`,
+        !outcome.passed && formatStandFailure({ ...outcome, ...failedAt }, context.colors),
+        formatVerdict(outcome, outcome.passed, wall, context.colors),
+      );
+    await evidence.finishOnStand(outcome, `The device at ${describeAddress(on)}. ${certificate} ${timing}`, history);
+    return { outcome, wall };
+  };
+  // The signals are caught until the log has been written, since Ctrl-C may still be coming.
+  const stopListening = safeOnSignals(run, say);
+  const { outcome, wall } = await attend().finally(() => {
+    device.close();
+    stopListening();
+  });
+
   if (context.options.json)
     context.printJson({
       ...outcomeAsJson(outcome),
       values: valuesOf(run, variables),
-      wall: { run: wall, lag },
+      wall: { run: wall, lag: run.plant.worstLag },
       certified: night ?? null,
       asRun: context.resolve(asRun),
       unchecked: program.unchecked.map(({ text, at: { file, line } }) => ({ text, file, line })),
@@ -141,29 +138,25 @@ export async function runOnStand(
   context.status = outcome.passed ? EXIT.passed : EXIT.failed;
 }
 
-/** Makes the run, while the keyboard, signals and the timeout can reach it. */
-async function attend(
-  run: StandRun,
-  prompts: TerminalPrompts | undefined,
-  timeout: number | undefined,
-  say: (text: string) => void,
-): Promise<Outcome> {
-  const stopListening = safeOnSignals(run, say);
+/** Makes the run, while the keyboard and the timeout can reach it. */
+async function runAttended(run: StandRun, prompts: TerminalPrompts | undefined, timeout: number | undefined): Promise<Outcome> {
   // The terminal keeps its own line editing, so that Ctrl-C is still a signal.
-  const lines =
-    prompts && createInterface({ input: process.stdin, terminal: false }).on('line', (line) => prompts.onLine(line));
+  const lines = prompts && createInterface({ input: process.stdin, terminal: false }).on('line', (line) => prompts.onLine(line));
   // With no keyboard, a step fails when its time is up.
   lines?.on('error', () => {});
-  const timer =
-    timeout && setTimeout(() => run.interrupt(`The run was stopped after ${timeout} s of wall time`), timeout * 1000);
+  const timer = timeout && setTimeout(() => run.interrupt(`The run was stopped after ${timeout} s of wall time`), timeout * 1000);
   try {
     return await run.run();
   } finally {
     clearTimeout(timer);
     lines?.close();
     if (lines) process.stdin.destroy();
-    stopListening();
   }
+}
+
+function describeTiming({ plant }: StandRun): string {
+  const lag = formatElapsed(Number(plant.worstLag.toFixed(3)));
+  return `The run was at most ${lag} behind the clock${plant.hasHadOutage ? ', apart from its outages' : ''}.`;
 }
 
 /** Only what was read from the device is given. A reading that was lost is null. */
