@@ -72,8 +72,9 @@ async function sendDownlink(
   const closing = new AbortController();
   const send = async () => {
     const frames = await takeFrames().catch(() => new Uint8Array());
+    // Deno does not keep the order of datagrams that are sent together.
     for (let at = 0; at < frames.length && !closing.signal.aborted; at += format.words)
-      socket.send(frames.subarray(at, at + format.words), port, address);
+      await new Promise((sent) => socket.send(frames.subarray(at, at + format.words), port, address, sent));
   };
   void (async () => {
     while (!closing.signal.aborted) await Promise.all([send(), setTimeout(DOWNLINK_MILLISECONDS)]);
