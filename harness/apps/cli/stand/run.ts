@@ -100,11 +100,19 @@ export async function runOnStand(
   if (warnings) say(`${warnings}\n`);
   const attend = async () => {
     const unready = await run.plant.open();
-    if (unready) throw new UsageError(`${unready}. Nothing was sent to ${describeAddress(on)}.`, "Check the device, its address and the databank's column modbus.");
+    if (unready)
+      throw new UsageError(
+        `${unready}. Nothing was sent to ${describeAddress(on)}.`,
+        "Check the device, its address and the databank's column modbus.",
+      );
     evidence.listenTo(run.simulation);
     say(printable(`Running ${checked.name} on ${describeAddress(on)}. ${certificate}\n${CAUTION}\n`));
     const started = CLOCK.now();
-    const outcome = await runAttended(run, checked.header.operator.steps.length > 0 ? prompts : undefined, options.timeout);
+    const outcome = await runAttended(
+      run,
+      checked.header.operator.steps.length > 0 ? prompts : undefined,
+      options.timeout,
+    );
     const wall = (CLOCK.now() - started) / 1000;
 
     const timing = describeTiming(run);
@@ -139,12 +147,18 @@ export async function runOnStand(
 }
 
 /** Makes the run, while the keyboard and the timeout can reach it. */
-async function runAttended(run: StandRun, prompts: TerminalPrompts | undefined, timeout: number | undefined): Promise<Outcome> {
+async function runAttended(
+  run: StandRun,
+  prompts: TerminalPrompts | undefined,
+  timeout: number | undefined,
+): Promise<Outcome> {
   // The terminal keeps its own line editing, so that Ctrl-C is still a signal.
-  const lines = prompts && createInterface({ input: process.stdin, terminal: false }).on('line', (line) => prompts.onLine(line));
+  const lines =
+    prompts && createInterface({ input: process.stdin, terminal: false }).on('line', (line) => prompts.onLine(line));
   // With no keyboard, a step fails when its time is up.
   lines?.on('error', () => {});
-  const timer = timeout && setTimeout(() => run.interrupt(`The run was stopped after ${timeout} s of wall time`), timeout * 1000);
+  const timer =
+    timeout && setTimeout(() => run.interrupt(`The run was stopped after ${timeout} s of wall time`), timeout * 1000);
   try {
     return await run.run();
   } finally {
