@@ -9,7 +9,7 @@ import { runProgram } from '../../harness/run/run.ts';
 import { prepareGoal } from '../support/project.ts';
 
 const [PROCEDURE, TESTS] = ['procedures/hotfire.goal', 'procedures/hotfire.test.goal'];
-const stand = loadProject(join(PACKAGE_FOLDER, 'examples', 'stand'), { cache: false });
+const stand = loadProject(join(PACKAGE_FOLDER, 'docs', 'examples', 'stand'), { cache: false });
 const file = new TestFile(stand, TESTS);
 
 test('it has no errors and no warnings', () => expect(checkProject(stand)).toEqual([]));

@@ -14,7 +14,7 @@ const SAFE = [false, false, false, true, false];
 function copyOfStand() {
   const folder = folderOf({});
   for (const part of ['models', 'procedures'])
-    cpSync(join(PACKAGE_FOLDER, 'examples', 'stand', part), join(folder, part), { recursive: true });
+    cpSync(join(PACKAGE_FOLDER, 'docs', 'examples', 'stand', part), join(folder, part), { recursive: true });
   return folder;
 }
 

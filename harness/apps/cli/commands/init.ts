@@ -14,7 +14,7 @@ import { packHarness } from '../pack.ts';
 /** The starter's files end in `.txt`, so that they are not sources of any project and npm packs them all. */
 const STARTER = join(PACKAGE_FOLDER, 'harness', 'apps', 'cli', 'starter');
 
-const STAND = join(PACKAGE_FOLDER, 'examples', 'stand');
+const STAND = join(PACKAGE_FOLDER, 'docs', 'examples', 'stand');
 
 const EXAMPLES = {
   oven: [
