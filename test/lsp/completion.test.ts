@@ -16,6 +16,9 @@ const [TANK, GATE, FILL, RUN] = [
   'procedures/run.goal',
 ];
 
+const ASKS = `CONFIRM (FULL) TEXT(Full?) THAT <LEVEL> > 1 WITHIN 9 SEC;
+ENTER (SPELL) TEXT(How long?) FROM <ELAPSED> WITHIN 9 SEC;`;
+
 /** Types a line before the last of a file, with the cursor at `|`. */
 function itemsAt(file, marked, base = project) {
   const text = FILES[file].replace(/^(?=END|:SYSEND)/m, () => `${marked}\n`);
@@ -41,6 +44,9 @@ test.each([
   [FILL, 'MAY FAIL EVERY |', ['SENSOR', 'COMMAND', 'PHYSICAL'], ['EXCEPT']],
   [FILL, 'MAY FAIL <DRAIN:*> |', ['EXCEPT', 'AS', 'PROBABILITY'], ['SENSOR']],
   [FILL, 'MAY FAIL EVERYTHING EXCEPT TEXT(will n|', ['will not seat', 'dropout'], ['SPELL']],
+  [FILL, `${ASKS} FAIL OPERATOR (|`, ['FULL', 'SPELL'], ['RUN FOR']],
+  [FILL, `${ASKS} FAIL OPERATOR (SPELL) WRONG AS TEXT(t|`, ['two digits swapped'], ['dropout']],
+  [FILL, 'FAIL OPERATOR (FULL) |', ['SLOW', 'WRONG', 'SKIPS', 'TO'], ['VERIFY']],
   [GATE, ':FAIL |', ['CMD', 'TRAVEL'], ['LFS']],
   [GATE, ':FAIL TRAVEL "a; b" |', ['TO', 'FOR', 'RATE'], ['CMD']],
   [GATE, ':FAIL TRAVEL "jammed" TO |', ['ANY', 'CMD'], ['TRAVEL']],
@@ -75,6 +81,13 @@ test('the hover of a pattern names what it matches', () => {
   expect(describe(edited, namesOf(edited).at(FILL, positionOf(text, '<*L|ET'))).contents.value).toContain(
     'Matches 2 variables: INLET:TRAVEL, OUTLET:TRAVEL',
   );
+});
+
+test('a slip leads to its step in another file', () => {
+  const text = 'FAIL OPERATOR (FULL) SLOW;';
+  const names = namesOf(project.with({ [FILL]: text, [RUN]: ASKS }));
+  const slip = names.at(FILL, positionOf(text, '(FU|LL)'));
+  expect(names.referencesTo(slip).map(({ at }) => at.file)).toEqual([FILL, RUN]);
 });
 
 test('of a large plant, what fits is offered', () => {

@@ -56,6 +56,8 @@ test.each([
   ['PERFORM PROGRAM (RUN FOR);', '(RUN FOR)', 'entity.name.function'],
   ['MAY FAIL <E?:*> EXCEPT EVERY SENSOR;', '<E?:*>', 'variable.other'],
   ['MAY FAIL <A> TO 5 PROBABILITY 0.1;', 'PROBABILITY', 'keyword.other'],
+  ['CONFIRM (CLEAR) TEXT(Is it?) THAT <A> IS ON', 'CONFIRM', 'keyword.control'],
+  ['FAIL OPERATOR (CLEAR) SKIPS;', 'SKIPS', 'keyword.other'],
   ['$ one\nWAIT $ SCRUB;', 'WAIT ', 'comment.block'],
 ])('in GOAL, %j has %j as %s', (text, piece, scope) => expect(scopeOf(goal, text, piece)).toBe(scope));
 

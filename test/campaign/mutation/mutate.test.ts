@@ -43,6 +43,16 @@ describe('the mutants', () => {
     ]);
   });
 
+  test('of operator steps, which keep their names for the slips that tests state', () => {
+    const shut = 'DIRECT (SHUT) TEXT(Shut it) TO TURN OFF <FILL> WITHIN 9 SEC';
+    const asks = (condition) => `CONFIRM (SEEN) TEXT(Open?) THAT ${condition} WITHIN 9 SEC`;
+    expect(changesOf(`ON SCRUB ${shut}; ${asks('<VALVE> IS OPEN')};`)).toEqual([
+      `ON SCRUB CONFIRM (SHUT) TEXT(Shut it) THAT 0 = 0 WITHIN 9 SEC; ${asks('<VALVE> IS OPEN')};`,
+      `ON SCRUB ${shut}; ${asks('0 = 0')};`,
+      `ON SCRUB ${shut}; ${asks('NOT (<VALVE> IS OPEN)')};`,
+    ]);
+  });
+
   test('of a range, a zero and a named limit', () => {
     const changes = changesOf('DECLARE QUANTITY (TOP) = 9 GAL; IF <GAUGE> IS BETWEEN 0 GAL AND (TOP), SCRUB;');
     expect(changes.map((text) => text.slice(text.indexOf('IF'), -', SCRUB;'.length))).toEqual([
