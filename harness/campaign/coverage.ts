@@ -5,6 +5,7 @@ import { placeKey } from '../core/location.ts';
 import { memoize, remember } from '../core/remember.ts';
 import { contingenciesIn } from '../goal/bytecode/statement-table.ts';
 import { CHECKS, type StatementId, type StatementInfo } from '../executive/record.ts';
+import { timesAsked } from './plan/survey.ts';
 import { describeScenario, modeText } from './replay.ts';
 import type { CampaignCoverage, Effect, ModeCoverage, StatementNote } from './result.ts';
 import type { FailureSpace } from './space.ts';
@@ -139,8 +140,13 @@ export class Coverage {
     tally.maxFaultsBegun = Math.max(tally.maxFaultsBegun, begun.length);
     for (const fault of begun) {
       const seen = remember(tally.modes, fault.mode, newModeTally);
-      const time = filedAt[faults.indexOf(fault)] ?? fault.onset;
-      const stretch = this.#stretches.findLastIndex(({ from }) => from <= time);
+      const filed = filedAt[faults.indexOf(fault)] ?? fault.onset;
+      // A lone slip is filed where it meets its step. One that came after the last asking has tried nothing.
+      const asked = begun.length > 1 ? [] : this.#timesAsked(fault.mode);
+      const met = asked.find((time) => time >= filed - this.#space.cycle / 2);
+      if (asked.length > 0 && met === undefined && !departure && verdict === this.#faultFree.verdict) continue;
+      const time = met ?? asked.at(-1) ?? filed;
+      const stretch = this.#stretchAt(time);
       seen.runs++;
       countVerdict(seen.verdicts, verdict);
       if (begun.length > 1) {
@@ -151,11 +157,22 @@ export class Coverage {
       }
       seen.changed ||= this.#differs(result);
       if (!departure) seen.undetected.add(stretch);
-      const detectedAfter = departure ? departure.time - this.#space.onCycle(fault.onset) : -1;
+      const began = this.#space.onCycle(fault.onset) + Math.max(0, time - filed);
+      const detectedAfter = departure ? Math.max(0, departure.time - began) : -1;
       const found = { verdict, statement, location, detectedBy: departure?.statement ?? null, detectedAfter };
       const worst = seen.alone.get(stretch);
       if (!worst || isWorse(found, worst)) seen.alone.set(stretch, found);
     }
+  }
+
+  #stretchAt(time: number): number {
+    return this.#stretches.findLastIndex(({ from }) => from <= time);
+  }
+
+  /** When the fault-free run asks the step of a slip. */
+  #timesAsked(mode: number): readonly number[] {
+    const { slip, variable } = this.#space.mode(mode);
+    return slip && this.#faultFree.survey ? timesAsked(this.#faultFree.survey, variable) : [];
   }
 
   report(): CampaignCoverage {
@@ -194,6 +211,7 @@ export class Coverage {
   #reportMode(mode: number): ModeCoverage {
     const { failure, slip, words = null, likelihood = null, at } = this.#space.mode(mode);
     const { runs, verdicts, changed, alone, undetected, combined } = this.tally.modes.get(mode) ?? newModeTally();
+    const asked = this.#timesAsked(mode).map((time) => this.#stretchAt(time));
     const byStretch = <Value>(valueOf: (stretch: number) => Value | undefined) =>
       this.#stretches.map((_, stretch) => valueOf(stretch) ?? null);
     return {
@@ -210,6 +228,7 @@ export class Coverage {
       alone: byStretch((stretch) => alone.get(stretch)?.verdict),
       combined: byStretch((stretch) => combined.get(stretch)),
       effects: byStretch((stretch) => this.#effectOf(alone.get(stretch), undetected.has(stretch))),
+      ...(asked.length > 0 && { unasked: [...this.#stretches.keys()].filter((stretch) => !asked.includes(stretch)) }),
     };
   }
 

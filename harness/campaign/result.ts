@@ -82,6 +82,8 @@ export interface ModeCoverage {
   readonly combined: readonly (Verdict | null)[];
   /** For each stretch, what it did as the only failure. It is null where `alone` is. */
   readonly effects: readonly (Effect | null)[];
+  /** Only a slip has this: the stretches in which it cannot be made alone, since its step is not asked there. */
+  readonly unasked?: readonly number[];
 }
 
 /** The worst that a mode did alone when it began in one stretch, and how it was detected then. */

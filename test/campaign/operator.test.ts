@@ -64,6 +64,18 @@ test('a trusted word is found, its replay names the slip, and a second check men
   ]);
 });
 
+test('a slip is planned and filed only where its step is asked', async () => {
+  const body = `ALWAYS SEEN <SETPOINT> = 0 PSIG; WAIT 20 SEC; TURN ON <FIRE>; WAIT 20 SEC; TURN OFF <FIRE>;
+    CONFIRM (LATE) TEXT(Off?) THAT <FIRE> IS OFF WITHIN 9 SEC ELSE SCRUB; TURN ON <FIRE>; WAIT 20 SEC;`;
+  const { plan, coverage } = await on('MAY FAIL OPERATOR SLOW; RUNS 40;', body);
+  const [{ effects, unasked }] = coverage.modes;
+  expect(plan.cells).toBe(1);
+  expect(effects.filter((_, phase) => !unasked.includes(phase))).toMatchObject([
+    { verdict: 'scrub', detectedAfter: 9 },
+  ]);
+  expect(unasked.map((phase) => effects[phase])).toEqual([null, null, null]);
+});
+
 test('a misreading that passes a range check is found, and so is a range of values', async () => {
   const body = `ALWAYS SEEN <SETPOINT> = 0 PSIG OR SEEN <SETPOINT> > 2600 PSIG; ${SUPPLY} ${READ}
     VERIFY (SUPPLY) IS BETWEEN 2000 PSIG AND 3000 PSIG ELSE SCRUB; APPLY (SUPPLY) TO <SETPOINT>;`;

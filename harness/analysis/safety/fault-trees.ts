@@ -98,7 +98,7 @@ function worstFirst(one: FaultTree, other: FaultTree): number {
 
 function gapsOf({ coverage, incomplete, diagnostics, tolerate }: CampaignResult, events: readonly BasicEvent[]): Gaps {
   const { modes, pairs } = coverage;
-  const effects = modes.flatMap(({ effects }) => effects);
+  const effects = modes.flatMap(({ effects, unasked }) => effects.filter((_, phase) => !unasked?.includes(phase)));
   const chances = events.slice(0, modes.length).flatMap(({ probability }) => probability ?? []);
   const plannedFaults = Math.min(tolerate, PLANNED_FAULTS);
   const errors = diagnostics.filter(({ severity }) => severity === 'error').map(({ message }) => `${message}.`);

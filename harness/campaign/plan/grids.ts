@@ -7,6 +7,7 @@ import type { FailureSpace } from '../space.ts';
 import type { Scenario, TrialResult } from '../trial.ts';
 import type { Amounts } from './amounts.ts';
 import type { Grid, Series } from './job.ts';
+import { timesAsked } from './survey.ts';
 
 /** A variable builds something up if an integral lies within this many assignments of it. */
 const MAX_STEPS_TO_AN_INTEGRAL = 3;
@@ -37,16 +38,18 @@ export function gridOf(parts: GridParts, mode: number, base: Scenario, run: Surv
 
 function seriesOf({ space, influence }: GridParts, mode: number, duration: number | null, run: SurveyedRun): Series {
   const survey = run.survey!;
-  const { variable, onset: window } = space.mode(mode);
+  const { variable, onset: window, slip } = space.mode(mode);
+  // A slip does nothing until its step is asked, so those are its only moments.
+  if (slip) {
+    const asked = timesAsked(survey, variable);
+    return { duration, onsets: asked.length > 0 ? [...asked] : [0] };
+  }
   const end = survey.moments.at(-1)!;
   // A failure that begins in the cycle of a moment is in force when the procedure acts.
   const times = survey.moments.flatMap((moment) => [moment, moment + space.cycle]);
   // The model reads too. A relay may heed the variable only for an instant, long after the last command.
   const changes = influence.partnersOf(variable).flatMap((id) => changesOf(run).get(id) ?? []);
   for (const { time } of changes) times.push(time, time + space.cycle);
-  // A slip takes hold when its step is asked, which may be many times.
-  if (space.mode(mode).slip)
-    for (const reading of survey.readings) if (reading.variables.includes(variable)) times.push(...reading.times);
   if (window) times.push(window.low, window.high);
   if (duration !== null) {
     const reach = influence.downstream(variable);

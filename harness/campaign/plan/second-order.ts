@@ -101,8 +101,12 @@ export function partnerCounts(space: FailureSpace): number[] {
 
 /** Puts two modes in force together, as far as their `AT`s allow. */
 export function pairOf({ latent }: Examples, space: FailureSpace, one: number, other: number): Scenario {
-  const exampleOf = (mode: number) =>
-    latent.get(mode) ?? { fault: space.fitFault({ mode, amount: 0, onset: 0, duration: null }), until: Infinity };
+  const exampleOf = (mode: number) => {
+    const fresh = { fault: space.fitFault({ mode, amount: 0, onset: 0, duration: null }), until: Infinity };
+    const example = latent.get(mode) ?? fresh;
+    // The other failure may bring the step forward, so a lasting slip waits for it from the start.
+    return space.mode(mode).slip?.once === false ? { ...example, fault: { ...example.fault, onset: 0 } } : example;
+  };
   const [first, second] = [exampleOf(one), exampleOf(other)].sort((a, b) => a.fault.onset - b.fault.onset) as [
     Example,
     Example,

@@ -20,6 +20,11 @@ export interface Survey {
   readonly readings: readonly { readonly variables: readonly VariableId[]; readonly times: readonly number[] }[];
 }
 
+/** Gives the times at which the step with this stand-in is asked. */
+export function timesAsked({ readings }: Survey, step: VariableId): readonly number[] {
+  return readings.find(({ variables }) => variables.includes(step))?.times ?? [];
+}
+
 const variablesRead = memoize(({ instructions }: Code) => {
   const read = instructions.map((step) => [step.statement, step.kind === 'print' ? [] : variablesIn(step)] as const);
   return new Map(read.filter(([, variables]) => variables.length > 0));

@@ -88,6 +88,9 @@ export class Guide {
   fault(mode: number, end = this.#known.space.horizon): Fault {
     const rng = this.#rng;
     const { low, high } = this.#known.space.onsets(mode, end);
+    // A lasting slip from the start is sure to meet its step.
+    if (this.#known.space.mode(mode).slip?.once === false && rng.chance(0.7))
+      return { mode, amount: this.amount(mode), onset: low, duration: null };
     const moment = rng.chance(0.8) ? this.#choose(this.#momentsOf(mode)) : undefined;
     if (moment !== undefined) return this.faultAround(mode, moment);
     return {

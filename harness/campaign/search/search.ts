@@ -137,8 +137,9 @@ export class Search {
       ? { ...guide.fault(mode), amount: guide.worstAmount(mode) }
       : this.#rng.draw(anyFault(space, mode));
     const values = this.#rng.draw(anyValues(space));
-    // Dispersed values may end the run sooner, so the failure then begins at once.
-    const onset = space.header.dispersions.length > 0 ? 0 : Math.min(fault.onset, space.horizon);
+    // Dispersed values may end the run sooner, so the failure then begins at once. So does a slip, to meet its step.
+    const onset =
+      space.header.dispersions.length > 0 || space.mode(mode).slip ? 0 : Math.min(fault.onset, space.horizon);
     return { faults: [{ ...fault, onset }], values: space.onsets(mode).low > 0 ? space.nominal : values };
   }
 

@@ -48,7 +48,8 @@ interface FmeaRow extends FmeaEntry {
 
 function rowsOf(entry: FmeaEntry, phases: readonly Phase[]): FmeaRow[] {
   const { mode, unplaced } = entry;
-  const rows = phases.map((phase, index) => {
+  const rows = phases.flatMap((phase, index) => {
+    if (mode.unasked?.includes(index)) return [];
     const effect = mode.effects[index] ?? null;
     return {
       ...entry,

@@ -126,8 +126,12 @@ function formatMap({ modes, stretches, pairs }: CampaignCoverage, isFull: boolea
   const lines = [
     line('', 'alone', 'with others', 'alone'.length),
     line('', letters, letters),
-    ...rows.map(({ alone, combined }, row) =>
-      line(labels[row]!, alone.map(paint).join(' '), combined.map(paint).join(' ')),
+    ...rows.map(({ alone, combined, unasked }, row) =>
+      line(
+        labels[row]!,
+        alone.map((verdict, at) => (unasked?.includes(at) ? ' ' : paint(verdict))).join(' '),
+        combined.map(paint).join(' '),
+      ).trimEnd(),
     ),
     ...(rows.length < modes.length ? [`and ${modes.length - rows.length} more`] : []),
     colors.dim(`Stretches begin at: ${starts.join(', ')}`),

@@ -159,7 +159,7 @@ function fmeaRow(entry: FmeaEntry, phases: readonly Phase[]): Content[] {
 
   const { verdict, endedAt, tags, detectedBy, detectedAfter, latent } = worst;
   const worstIn = phases.filter((_, phase) => mode.effects[phase]?.verdict === verdict);
-  const untried = mode.effects.filter((effect) => effect === null).length;
+  const untried = mode.effects.filter((effect) => effect === null).length - (mode.unasked?.length ?? 0);
   const when = `In ${worstIn.length} of ${countOf(phases.length, 'phase')}${worstIn.length > 1 ? ', the first' : ''}: ${words.phaseText(worstIn[0]!)}`;
   return [
     name,
