@@ -25,7 +25,7 @@ test('the longest and deepest statements of a procedure run', async () => {
 test.each([
   ['', 'error table p.csv:1'],
   ['\0\0\0\0', 'error not-text p.csv:1'],
-  ['name,type\nA,analog', 'error table-cell p.csv:2'],
+  ['name,type\nA,purple', 'error table-cell p.csv:2'],
 ])('the databank %j is blamed alone, and not the procedures that use its names', (text, expected) => {
   const files = { 'p.model': 'DATABANK P; :SYS S; :SYSEND;', 'p.csv': text, 'a.goal': 'APPLY 1 TO <A>;' };
   expect(briefly(check(files))).toEqual([expected]);
