@@ -55,7 +55,7 @@ export function instructionOf(names: References, node: tree.Statement): Instruct
 
   switch (node.kind) {
     case 'confirm':
-      return asked('Operator, confirm', node, [tested('', ['Yes means that '], node.condition).clause]);
+      return asked('Operator, confirm', node, [tested('', ['Say yes only if '], node.condition).clause]);
     case 'enter':
       return asked('Operator, enter', node, [line('Read it from ', ...say(node.source), '.')]);
     case 'direct': {

@@ -110,7 +110,7 @@ function pieceOf(piece: Piece): Content {
   if ('term' in piece) return html('i', piece.term);
   const { name, description } = piece;
   if (!description) return html('code', name);
-  // Unquoted, "Yes means that someone is in the cell ... is OFF" would be read as its opposite.
+  // Unquoted, "yes only if someone is in the cell ... is OFF" would be read as its opposite.
   const isSentence = / (is|are|has|have) /.test(description);
   return [isSentence ? `“${description}”` : description, ' ', html('code.name', `(${name})`)];
 }
