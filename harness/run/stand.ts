@@ -1,13 +1,13 @@
 // Runs a program on a real stand. The executive is stepped one statement at a time, so that each command has been
 // acknowledged, and the device read again, before anything that follows it can act.
 import { formatQuantity, formatState } from '../core/format.ts';
-import { placeKey } from '../core/location.ts';
+import { placeKey, type Location } from '../core/location.ts';
 import { countOf } from '../core/words.ts';
 import type { OutsideCommand } from '../executive/controls.ts';
 import type { Outcome, RunEvent } from '../executive/record.ts';
 import { Simulation } from '../executive/simulation.ts';
 import { StandRules } from '../executive/stand.ts';
-import { DevicePlant, type DeviceSetup } from '../links/stand/device-plant.ts';
+import { DevicePlant, type DeviceSetup, type Readings } from '../links/stand/device-plant.ts';
 import type { StandProgram } from '../links/stand/program.ts';
 
 export interface StandListeners {
@@ -28,6 +28,8 @@ export class StandRun {
   readonly #rules: StandRules;
   /** What is yet to be told to the executive, which cannot be called while it runs. */
   readonly #news: { readonly text: string; readonly isFault: boolean }[] = [];
+  /** The value with which each open pulse ends, by its variable's name. */
+  readonly #pulseEnds = new Map<string, number>();
   #isGivenUp = false;
   #hasListenerFailed = false;
 
@@ -80,7 +82,7 @@ export class StandRun {
       if (stop === 'ended') return simulation.outcome!;
       await simulation.pendingAdvance;
       const hasFailed =
-        stop === 'advancing' ? await this.#beginCycle() : await this.#exchange(this.#nextStatementReads());
+        stop === 'advancing' ? await this.#beginCycle() : await this.#exchange(this.#readingsForNextStatement());
       if (stop === 'advancing' && !hasFailed)
         this.#tell(() => this.#listeners.onAnswers?.((command) => simulation.command(command)));
       statements = stop === 'statement' && !hasFailed ? 1 : 0;
@@ -97,27 +99,27 @@ export class StandRun {
 
   /** What the last cycle wrote goes out first, and does not wait for this one to be due. */
   async #beginCycle(): Promise<boolean> {
-    if (await this.#exchange(false)) return true;
+    if (await this.#exchange('none')) return true;
     await this.plant.waitUntilDue();
-    return this.#exchange(true);
+    return this.#exchange(this.#readingsForTasks());
   }
 
   /**
-   * Tries until the device answers. It gives up sooner only to let a safing begin, whose first command is then what waits
+   * Tries until the run may go on. It gives up sooner only to let a safing begin, whose first command is then what waits
    * for the device. It tells whether the run has failed meanwhile.
    */
-  async #exchange(needsReadings: boolean): Promise<boolean> {
+  async #exchange(readings: Readings): Promise<boolean> {
     let hasFailed = false;
     for (let isFirst = true; ; isFirst = false) {
       const wasSafing = this.plant.isSafing;
-      const hasAnswered = await this.plant.exchange(needsReadings);
+      const mayGoOn = await this.plant.exchange(readings);
       const isFault = this.#passOnNews();
       hasFailed ||= isFault;
-      if (hasAnswered || (isFault && !wasSafing) || this.#isGivenUp) return hasFailed;
+      if (mayGoOn || (isFault && !wasSafing) || this.#isGivenUp) return hasFailed;
       // The log has shown these commands already, and nobody must think that they were carried out.
       const { outstanding } = this.plant.outbox;
-      if (isFirst && outstanding.length > 0)
-        this.simulation.note(`Waiting for the device to acknowledge ${outstanding.join(', ')}`);
+      const awaited = outstanding.length > 0 ? `acknowledge ${outstanding.join(', ')}` : 'give a reading';
+      if (isFirst) this.simulation.note(`Waiting for the device to ${awaited}`);
       await this.#setup.clock.sleep(RETRY_MILLISECONDS);
     }
   }
@@ -132,18 +134,36 @@ export class StandRun {
   }
 
   /** Commands follow each other with no scan between them, and a safing scans only for what it reads. */
-  #nextStatementReads(): boolean {
+  #readingsForNextStatement(): Readings {
     const next = this.simulation.tasks().find(({ status }) => status === 'running')?.chain[0];
-    if (!next || !this.#program.blind.has(placeKey(next.at))) return true;
-    return !this.isSafing && this.simulation.statements[next.statement]!.kind !== 'command';
+    if (!next) return this.#readingsForTasks();
+    if (this.#usesReading(next.at)) return 'needed';
+    return this.isSafing || this.simulation.statements[next.statement]!.kind === 'command' ? 'none' : 'wanted';
+  }
+
+  /** A plain wait must end even if the device gives no readings, or the commands after it would never be sent. */
+  #readingsForTasks(): Readings {
+    const isWatching = this.simulation.tasks().some(({ chain: [place] }) => place && this.#usesReading(place.at));
+    return isWatching ? 'needed' : 'wanted';
+  }
+
+  #usesReading(at: Location): boolean {
+    return !this.#program.blind.has(placeKey(at));
   }
 
   #onEvent(event: RunEvent): void {
     if (event.kind === 'safing') this.plant.isSafing = true;
     if (event.kind === 'windDown') this.plant.isSafing = false;
-    // A pulse that never ended would leave its command on.
-    if (event.kind === 'pulseEnded') this.plant.outbox.oweLast();
+    if (event.kind === 'pulseEnded') this.#notePulse(event, false);
+    if (event.kind === 'command') for (const set of event.sets) this.#notePulse(set, event.pulse !== null);
     this.#tell(() => this.#listeners.onEvent?.(event));
+  }
+
+  /** A pulse that never ended would leave its command on. So its end is owed, even if a command brings it forward. */
+  #notePulse({ name, value }: { name: string; value: number }, startsPulse: boolean): void {
+    if (this.#pulseEnds.get(name) === value) this.plant.outbox.oweLast(name);
+    if (startsPulse) this.#pulseEnds.set(name, 1 - value);
+    else this.#pulseEnds.delete(name);
   }
 
   /** A fault in a log or a report must not keep the stand from being made safe. */

@@ -177,7 +177,39 @@ test('a link that is lost at any request makes no go, and leaves the stand safe'
 
 test("a link that is lost during the procedure's own safing loses none of it", async () => {
   const result = await fire(`EXPECT SCRUB; ${SAFING} SCRUB;`, { onRequest: silentBetween(1000, 1400) });
-  expect(result).toMatchObject({ verdict: 'error', passed: false, writes: ['0 MAIN=0', '0 PURGE=1', '1520 PURGE=0'] });
+  expect(result).toMatchObject({ verdict: 'error', passed: false, writes: ['0 MAIN=0', '0 PURGE=1', '1500 PURGE=0'] });
+});
+
+const noReadsFrom = (from) => (request, rig) => request.table && silentBetween(from, Infinity)(request, rig);
+
+test.each([
+  ['in the procedure', BURN, ['0 MAIN=1', '1000 MAIN=0', '1000 PURGE=1', '2050 PURGE=0']],
+  ['in its safing', `${SAFING} SCRUB;`, ['0 MAIN=0', '0 PURGE=1', '1500 PURGE=0']],
+])('a device that stops answering only reads, %s, still gets all of the safing', async (_, text, writes) => {
+  expect(await fire(text, { onRequest: noReadsFrom(500) })).toMatchObject({ verdict: 'error', writes });
+});
+
+test('a check in the safing waits for a link that is down, but not for a device that takes only commands', async () => {
+  const text = `ON SCRUB BEGIN SEQUENCE; TURN OFF <MAIN>; WAIT 1 SEC; VERIFY <Q> > 9 PSI WITHIN 2 SEC ELSE TURN ON <VENT>;
+    TURN ON <PURGE>; END SEQUENCE; WAIT 0.5 SEC; SCRUB;`;
+  const inputs = ({ now }) => ({ Q: now / 200 });
+  for (const from of [1000, 1600])
+    expect(await fire(text, { inputs, onRequest: silentBetween(from, 20_000) })).toMatchObject({
+      verdict: 'error',
+      coils: [0, 0, 1, 0, 0],
+    });
+  expect(await fire(text, { inputs, onRequest: noReadsFrom(200) })).toMatchObject({
+    verdict: 'error',
+    coils: [0, 0, 1, 1, 0],
+  });
+});
+
+test('a command that ends a pulse early is sent until it is taken', async () => {
+  const text = `${SAFING} TURN ON <IGNITER> FOR 3 SEC; WAIT 1 SEC; TURN OFF <IGNITER>, <VENT>;`;
+  expect(await fire(text, { onRequest: refusing('IGNITER=0', 1500) })).toMatchObject({
+    verdict: 'error',
+    coils: [0, 0, 0, 0, 0],
+  });
 });
 
 test('a command that got no answer is not sent again, and is undone if it arrives after the safing', async () => {

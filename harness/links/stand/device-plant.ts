@@ -6,6 +6,7 @@ import type { PlantNames, VariableId } from '../../model/check/variable.ts';
 import { wireMapOf } from '../../model/check/wire-map.ts';
 import type { Plant } from '../../plant/plant.ts';
 import { NoAnswer, Refused, type Device } from './client.ts';
+import { Outage } from './outage.ts';
 import { Outbox, type Reporter } from './outbox.ts';
 import { Scanner, type ModbusPoint } from './scanner.ts';
 
@@ -26,6 +27,12 @@ export interface DeviceSetup {
   readonly stale: number;
 }
 
+/**
+ * Readings that are `wanted` or `needed` are taken after the last command, and in this cycle. In an outage, the run waits
+ * only for those that are `needed`.
+ */
+export type Readings = 'none' | 'wanted' | 'needed';
+
 /** A PLC with a slower scan than the cycle could miss a quicker change. */
 const WATCHDOG_MILLISECONDS = 100;
 
@@ -44,11 +51,11 @@ export class DevicePlant implements Plant {
   readonly #watchdogs: readonly ModbusPoint[];
   readonly #values: Float64Array;
   readonly #reported = new Set<string>();
-  /** The wall times at which cycle 0 was due, the last scan started, the link was lost, and it last came back. */
+  /** The wall times at which cycle 0 was due, the last scan started, and the last outage ended. */
   #origin = 0;
   #scanned = -Infinity;
-  #lost: number | undefined;
   #recovered = -Infinity;
+  #outage: Outage | undefined;
   #fed = { at: -Infinity, value: 0 };
   #isScanOwed = false;
   #hasBadReadings = false;
@@ -68,15 +75,15 @@ export class DevicePlant implements Plant {
   }
 
   get hasHadOutage(): boolean {
-    return this.#lost !== undefined || this.#recovered > -Infinity;
+    return this.#outage !== undefined || this.#recovered > -Infinity;
   }
 
   get lacksReadings(): boolean {
-    return this.#hasBadReadings || this.#lost !== undefined;
+    return this.#hasBadReadings || this.#outage !== undefined;
   }
 
   read(variable: VariableId): number {
-    return this.#lost === undefined ? this.#values[variable]! : NaN;
+    return this.#outage ? NaN : this.#values[variable]!;
   }
 
   write(variable: VariableId, value: number): void {
@@ -118,24 +125,24 @@ export class DevicePlant implements Plant {
     await this.#setup.clock.sleep(Math.max(0, -this.#lag));
   }
 
-  /**
-   * Sends what has been written. With `needsReadings`, it then makes sure that the readings were taken after that, and
-   * in this cycle. It gives false if the device did not answer.
-   */
-  async exchange(needsReadings: boolean): Promise<boolean> {
+  /** Sends what has been written, and then reads as asked. It gives false if the run must wait for the device. */
+  async exchange(readings: Readings): Promise<boolean> {
+    let request: 'command' | 'read' = 'command';
     try {
       if (this.#failIfLate()) this.outbox.cancel();
-      if (this.#lost !== undefined) this.#scanner.restart(this.#setup.clock.now());
-      const scans = needsReadings && (this.#isScanOwed || this.#scanned < this.#due);
-      if (!scans && !this.outbox.hasUnsent) return true;
-      await this.outbox.flush();
-      if (scans) await this.#refresh();
-      this.#noteAnswer();
+      if (this.outbox.hasUnsent) await this.#sendCommands();
+      request = 'read';
+      if (this.#isScanDue(readings)) await this.#refresh();
+      this.#failIfLate();
       return true;
     } catch (error) {
       if (!(error instanceof NoAnswer)) throw error;
-      this.#loseLink(error.message);
-      return false;
+      if (!this.#outage) this.#report.fault(`The link to the device was lost: ${error.message}`);
+      (this.#outage ??= new Outage(this.#due)).noteMiss(request, this.#setup.clock.now());
+      this.#isScanOwed = true;
+      const mustWait = this.outbox.hasUnsent || this.#awaitsReading(readings);
+      if (mustWait) this.#forgoLag();
+      return !mustWait;
     }
   }
 
@@ -159,13 +166,37 @@ export class DevicePlant implements Plant {
   }
 
   get #mayGetLateWrites(): boolean {
-    return this.#lost !== undefined || this.#scanned - this.#recovered <= this.#setup.stale * 1000;
+    return this.#outage !== undefined || this.#scanned - this.#recovered <= this.#setup.stale * 1000;
+  }
+
+  #awaitsReading(readings: Readings): boolean {
+    return readings === 'needed' && !this.#outage?.takesOnlyCommands;
+  }
+
+  /** A read that gets no answer takes many cycles. They are made up before the next try, so that no wait is stretched. */
+  #isScanDue(readings: Readings): boolean {
+    if (readings === 'none') return false;
+    if (this.#outage) return this.#awaitsReading(readings) || this.#due >= this.#outage.lastMiss;
+    return this.#isScanOwed || this.#scanned < this.#due;
+  }
+
+  async #sendCommands(): Promise<void> {
+    await this.outbox.flush();
+    if (!this.#outage) return;
+    this.#noteAnswer(this.#outage);
+    this.#outage.noteCommandTaken();
   }
 
   async #refresh(): Promise<void> {
     await this.outbox.retryRefused();
     const mayGetLateWrites = this.#mayGetLateWrites;
+    if (this.#outage) this.#scanner.restart(this.#setup.clock.now());
     for (const fault of await this.#scan()) this.#faultOnce(fault);
+    if (this.#outage) {
+      this.#noteAnswer(this.#outage);
+      this.#recovered = this.#setup.clock.now();
+      this.#outage = undefined;
+    }
     if (mayGetLateWrites) this.outbox.repeatUndone((id) => this.#values[id]!);
     await this.outbox.flush();
     await this.#feedWatchdogs();
@@ -193,25 +224,20 @@ export class DevicePlant implements Plant {
       });
   }
 
-  #loseLink(cause: string): void {
-    this.#isScanOwed = true;
-    if (this.#lost === undefined) this.#report.fault(`The link to the device was lost: ${cause}`);
-    this.#lost ??= this.#due;
+  #noteAnswer({ since, takesCommands }: Outage): void {
+    const seconds = formatNumber((this.#setup.clock.now() - since) / 1000, 3);
+    if (!takesCommands) this.#report.note(`The device answers again, after ${seconds} s`);
+    this.#forgoLag();
   }
 
-  /** Cycles that are missed in an outage are not made up, since that would cut the safing's waits short. */
-  #noteAnswer(): void {
-    if (this.#lost === undefined) return void this.#failIfLate();
-    this.#recovered = this.#setup.clock.now();
-    const seconds = formatNumber((this.#recovered - this.#lost) / 1000, 3);
-    this.#report.note(`The device answers again, after ${seconds} s in which the run's clock stood still`);
+  /** Time that was spent in waiting for the device is not made up, since that would cut the safing's waits short. */
+  #forgoLag(): void {
     this.#origin += Math.max(0, this.#lag);
-    this.#lost = undefined;
   }
 
   #failIfLate(): boolean {
     const lag = this.#lag;
-    if (this.#lost !== undefined) return false;
+    if (this.#outage !== undefined) return false;
     this.worstLag = Math.max(this.worstLag, lag / 1000);
     if (lag <= this.#setup.stale * 1000) return false;
     this.#faultOnce(`The readings are stale: the run has fallen more than ${this.#setup.stale} s behind the clock`);

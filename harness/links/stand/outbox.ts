@@ -58,9 +58,9 @@ export class Outbox {
     this.#queue.push({ point, value, isOwed });
   }
 
-  /** Makes the latest write an owed one. */
-  oweLast(): void {
-    this.#queue.at(-1)!.isOwed = true;
+  /** Makes the latest write of this variable an owed one. */
+  oweLast(name: string): void {
+    this.#queue.findLast(({ point }) => point.variable.name === name)!.isOwed = true;
   }
 
   /** Forgets the writes that are not owed. */
