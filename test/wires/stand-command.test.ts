@@ -36,10 +36,10 @@ async function stand({ isMapped = true, ...files } = {}) {
 
   const save = (name, text) => writeFileSync(join(folder, name), text);
   const sources = Object.fromEntries(project.snapshot().files.map(({ path, hash }) => [path, hash]));
-  const night = (decision) =>
+  const night = (decision, coverage = []) =>
     save(
       'night.json',
-      JSON.stringify({ decision, certified: { started: 'May 4', sourcesHash: project.hash, sources } }),
+      JSON.stringify({ decision, coverage, certified: { started: 'May 4', sourcesHash: project.hash, sources } }),
     );
   const run = (file, ...options) =>
     goalJson(folder, 'run', file, '--on', `modbus://127.0.0.1:${port}`, '--stale', '60', ...options);
@@ -56,7 +56,10 @@ test('only sources that the last night called GO reach the device', async () => 
   expect(await certified()).toMatchObject(refusal('is not the report of a night'));
   night('NO-GO');
   expect(await certified()).toMatchObject(refusal('the night of May 4 was NO-GO'));
-  night('GO');
+  const missing = (contingency) => [{ file: 'pump.goal', missed: [{ line: 1, text: 'ON SCRUB', contingency }] }];
+  night('GO', missing(false));
+  expect(await certified()).toMatchObject(refusal('no test of the night of May 4 came to it'));
+  night('GO', missing(true));
   expect(await certified('other.goal')).toMatchObject(refusal('no test performs it'));
   save('rig.csv', RIG['rig.csv'].replace('coil 1', 'coil 2'));
   expect(await certified()).toMatchObject(refusal('rig.csv changed after'));
@@ -99,16 +102,18 @@ test('a device with another map, or a program that injects a failure, gets no co
 test('which program and which case reach the device is never left to a default', async () => {
   const { writes, save, night, run } = await stand({
     'other.goal': `CASES (SPELL) = 0 SEC, 1 SEC; WAIT (SPELL); ${PUMP}`,
+    'spell.test.goal': 'PERFORM PROGRAM (OTHER: SPELL=0 SEC);',
   });
   night('GO');
   expect(await run('other.goal', '--uncertified')).toMatchObject(refusal('A stand runs one case, and there are 2'));
-  expect(await run('other.goal', '--case', 'SPELL=0s', '--readiness', 'night.json')).toMatchObject(
+  expect(await run('other.goal', '--case', 'SPELL=1s', '--readiness', 'night.json')).toMatchObject(
     refusal('no test performs it'),
   );
   save('pump.goal', `BEGIN PROGRAM (A); ${PUMP} END PROGRAM; BEGIN PROGRAM (B); ${PUMP} END PROGRAM;`);
   expect(await run('pump.goal', '--uncertified')).toMatchObject(refusal('has 2 programs'));
   expect(writes).toEqual([]);
-  expect(await run('other.goal', '--case', 'SPELL=0s', '--uncertified')).toMatchObject({ status: 0 });
+  save('pump.goal', PUMP);
+  expect(await run('other.goal', '--case', 'SPELL=0s', '--readiness', 'night.json')).toMatchObject({ status: 0 });
 });
 
 test('an option of the stand without --on is refused', async () => {

@@ -16,7 +16,8 @@ function responseOf(statement: Statement): Statement | undefined {
   return statement.kind === 'whenever' || statement.kind === 'onScrub' ? firstOf(statement.action) : undefined;
 }
 
-function firstOf(action: Action): Statement | undefined {
+/** The first statement that is counted. It runs whenever the action does. */
+export function firstOf(action: Action): Statement | undefined {
   return action.flatMap((each) =>
     !UNCOUNTED.includes(each.kind) ? each : 'action' in each ? (firstOf(each.action) ?? []) : [],
   )[0];

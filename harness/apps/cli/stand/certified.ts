@@ -1,18 +1,27 @@
 // Refuses to put a program on a real stand unless the last night called its sources GO.
 import { join } from 'node:path';
 import { z } from 'zod';
+import { firstOf } from '../../../analysis/readiness/coverage.ts';
 import { placeKey } from '../../../core/location.ts';
 import { UsageError } from '../../../core/usage-error.ts';
 import { readTextFile } from '../../../formats/text.ts';
+import { definitionsIn, isTest, type Definition } from '../../../goal/check/directory.ts';
 import type { CheckedProgram } from '../../../goal/check/program.ts';
+import { quote } from '../../../goal/syntax/quote.ts';
 import { REPORTS } from '../../../project/listing.ts';
-import { unperformedIn } from '../../../project/not-run.ts';
 import type { Project } from '../../../project/project.ts';
 
 const NIGHT = z.object({
   decision: z.enum(['GO', 'NO-GO']),
   certified: z.object({ started: z.string(), sourcesHash: z.string(), sources: z.record(z.string(), z.string()) }),
+  coverage: z.array(
+    z.object({
+      file: z.string(),
+      missed: z.array(z.object({ line: z.number(), text: z.string(), contingency: z.boolean() })),
+    }),
+  ),
 });
+type Night = z.infer<typeof NIGHT>;
 
 const MAX_FILES_NAMED = 5;
 
@@ -37,14 +46,30 @@ export function requireCertified(project: Project, program: CheckedProgram, give
       `${changed.slice(0, MAX_FILES_NAMED).join(', ') || 'the list of sources'} changed after the night of ${started}`,
     );
   }
-  // A night can be GO with a procedure that no test performs.
-  if (unperformedIn(project).some((each) => placeKey(each.program.at) === placeKey(program.at)))
-    throw refusal('no test performs it');
+  // A night can be GO with a procedure that no test performs, or only in a branch that is never taken.
+  const tests = project.goalFiles().flatMap(definitionsIn).filter(isTest);
+  const performed = project.performedBy(tests).find((each) => covers(each, program));
+  if (!performed) throw refusal('no test performs it');
+  if (wasMissed(performed, night)) throw refusal(`no test of the night of ${started} came to it`);
   return started;
 }
 
+/** A test is run in all of its cases, but a `PERFORM` runs only the case that it names. */
+function covers(definition: Definition, { at, name }: CheckedProgram): boolean {
+  return placeKey(definition.program.at) === placeKey(at) && (isTest(definition) || definition.program.name === name);
+}
+
+function wasMissed({ file, program }: Definition, { coverage }: Night): boolean {
+  const first = firstOf(program.body);
+  if (!first) return false;
+  const missed = coverage.find((each) => each.file === file.file)?.missed ?? [];
+  return missed.some(
+    ({ line, text, contingency }) => !contingency && line === first.at.line && text === quote(file.text, first),
+  );
+}
+
 /** Gives the night, or else why there is none. */
-function readNight(path: string): z.infer<typeof NIGHT> | string {
+function readNight(path: string): Night | string {
   try {
     return NIGHT.parse(JSON.parse(readTextFile(path)));
   } catch (error) {
