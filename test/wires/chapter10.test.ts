@@ -48,6 +48,8 @@ test('a recording has its setup record, and then time, frames and messages as th
         'D-1\\WP-1-1-1-1:3',
         'D-1\\WP-1-1-1-2:4',
         'C-1\\CO-1:0.01',
+        'C-1\\MN3:GAL',
+        'C-1\\MN4:PCM',
       ],
       ...['D-1\\MN-1-2:LOW', 'D-1\\WFM-1-2-1-1:10000000', 'D-1\\FP-1-2-1-1:2', 'D-1\\FI-1-2-1-1:2'],
     ]),

@@ -93,7 +93,7 @@ function measurementGroups(measurements: Setup['measurements'], format: PcmForma
         group('D-1', { MN: dotted(name), LT: 'WDFR', 'MML\\N': 1 }, own) +
         group('D-1', { 'MNF\\N': words }, `${own}-1`) +
         fragments.join(''),
-      conversion: group(`C-${index + 1}`, { DCN: dotted(name), MN4: plainUnit(unit), ...coding, ...line }),
+      conversion: group(`C-${index + 1}`, { DCN: dotted(name), MN3: plainUnit(unit), MN4: 'PCM', ...coding, ...line }),
     };
   });
   const list = group('D-1', { DLN: 'PCM', 'ML\\N': 1, 'MLN-1': 'ALL', 'MN\\N-1': measurements.length });
