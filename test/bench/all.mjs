@@ -131,6 +131,15 @@ const benchmarks = (large, medium, small) => [
     },
   },
   {
+    name: 'wires',
+    *rows() {
+      const { paceOverAlone, answerOverAlone, answerOverReading } = script('wires');
+      yield ["8 clients that never read: the plant's pace against none", paceOverAlone];
+      yield ["8 clients that never read: another client's wait against none", answerOverAlone];
+      yield ['8 clients that never read: that wait against 8 that do', answerOverReading];
+    },
+  },
+  {
     name: 'tests',
     *rows() {
       for (const files of [1, 20, 1000]) {
