@@ -1,14 +1,16 @@
 // The rules of a run on real hardware. In a simulation, a failure ends the run at once. On a stand that would leave the
 // valves as they are, so the verdict is held back until the safing has run.
 import type { Location } from '../core/location.ts';
+import { NEVER } from '../core/time.ts';
+import { canBeProven } from '../plant/conditions/evaluate.ts';
 import { holdCountdown } from './changes/commands.ts';
-import { end } from './run/endings.ts';
+import { end, endAt } from './run/endings.ts';
 import type { Run, StandHooks } from './run/run.ts';
 import type { Ending, Monitor, Origin, Task } from './run/state.ts';
 import { releaseInvariant } from './turns/always.ts';
 import { releaseMonitor } from './turns/monitors.ts';
 import { pruneEnded } from './turns/prune.ts';
-import { stopTask } from './turns/tasks.ts';
+import { frameOf, stopTask } from './turns/tasks.ts';
 
 export interface StandOptions {
   /** Whether the device has confirmed all that it was sent. The run does not end before it has. */
@@ -34,6 +36,10 @@ export class StandRules implements StandHooks {
 
   holdEnding(run: Run, culprit: Task | Monitor | null): boolean {
     const { state } = run;
+    if (!state.ending && waitsInVain(run, state.main)) {
+      culprit = state.main;
+      endAt(run, 'error', 'The safing waits with no limit for a reading that is lost', run.chainOf(culprit));
+    }
     const { ending } = state;
     if (!ending || this.#isOver) return false;
     const isFirst = !this.#failure;
@@ -84,6 +90,16 @@ export class StandRules implements StandHooks {
     if (main.origin) this.abandoned.push(main.origin);
     stopTask(run, main);
   }
+}
+
+/** No time limit ends a safing, so such a wait would keep all the other actions from running. */
+function waitsInVain(run: Run, task: Task): boolean {
+  if (!run.plant.lacksReadings || !task.wait || task.wait.due < NEVER) return false;
+  const { address, activation } = frameOf(task);
+  const instruction = run.instruction(address);
+  return (
+    instruction.kind === 'wait' && !!instruction.until && !canBeProven(instruction.until, activation.locals, run.plant)
+  );
 }
 
 function beginSafing(run: Run, warnsOfNone: boolean): void {

@@ -204,6 +204,19 @@ test('a check in the safing waits for a link that is down, but not for a device 
   });
 });
 
+test('a wait for a reading that is lost ends its own action, and holds up no other', async () => {
+  const waiting = (condition) =>
+    `${SAFING} ON SCRUB BEGIN SEQUENCE; TURN OFF <IGNITER>; WAIT UNTIL ${condition}; TURN ON <VENT>; END SEQUENCE;
+    TURN ON <MAIN>; WAIT 2 SEC;`;
+  const inputs = ({ now }) => ({ P: now >= 1000 ? NaN : 9, Q: now / 100 });
+  const abandoned = { verdict: 'error', coils: [0, 0, 0, 0, 0], safingNotRun: [expect.anything()] };
+  expect(await fire(waiting('<P> < 5 PSI'), { onRequest: noReadsFrom(500) })).toMatchObject(abandoned);
+  expect(await fire(waiting('<P> < 5 PSI AND <Q> > 30 PSI'), { inputs })).toMatchObject(abandoned);
+  const whole = { verdict: 'error', coils: [0, 0, 0, 1, 0], safingNotRun: [] };
+  expect(await fire(waiting('<P> < 5 PSI OR <Q> > 30 PSI'), { inputs })).toMatchObject(whole);
+  expect(await fire(waiting('<Q> > 5 PSI'), { onRequest: silentBetween(500, 9000) })).toMatchObject(whole);
+});
+
 test('a command that ends a pulse early is sent until it is taken', async () => {
   const text = `${SAFING} TURN ON <IGNITER> FOR 3 SEC; WAIT 1 SEC; TURN OFF <IGNITER>, <VENT>;`;
   expect(await fire(text, { onRequest: refusing('IGNITER=0', 1500) })).toMatchObject({

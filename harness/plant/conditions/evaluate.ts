@@ -67,7 +67,12 @@ export function clockRuns(clock: 'CDT' | 'ELAPSED', plant: Readings): boolean {
  * Evaluates a condition from the left, and stops once it is decided. @throws RuleBroken if a test cannot be evaluated.
  */
 export function holds(condition: Condition, locals: Locals, plant: Readings): boolean {
-  if (plant.lacksReadings) return isProven(condition, true, locals, plant);
+  if (plant.lacksReadings)
+    return isProven(
+      condition,
+      true,
+      (test, truth) => isKnown(test, locals, plant) && passes(test, locals, plant) === truth,
+    );
   if ('wording' in condition) return passes(condition, locals, plant);
   if (condition.kind === 'not') return !holds(condition.operand, locals, plant);
   let needed = quorumOf(condition);
@@ -80,17 +85,21 @@ export function holds(condition: Condition, locals: Locals, plant: Readings): bo
   return needed <= 0;
 }
 
-/** Whether the readings that there are prove the condition true, or prove it false. */
-function isProven(condition: Condition, truth: boolean, locals: Locals, plant: Readings): boolean {
-  if ('wording' in condition) {
-    const isKnown = [subjectOf(condition), ...limitsOf(condition)].every(
-      (part) => !Number.isNaN(compute(part, locals, plant)),
-    );
-    return isKnown && passes(condition, locals, plant) === truth;
-  }
-  if (condition.kind === 'not') return isProven(condition.operand, !truth, locals, plant);
+/** Whether the readings that there are could come to prove the condition, whatever they show now. */
+export function canBeProven(condition: Condition, locals: Locals, plant: Readings): boolean {
+  return isProven(condition, true, (test) => isKnown(test, locals, plant));
+}
+
+/** Whether enough of its tests are proven to prove the condition true, or to prove it false. */
+function isProven(condition: Condition, truth: boolean, proves: (test: Test, truth: boolean) => boolean): boolean {
+  if ('wording' in condition) return proves(condition, truth);
+  if (condition.kind === 'not') return isProven(condition.operand, !truth, proves);
   const needed = truth ? quorumOf(condition) : condition.operands.length - quorumOf(condition) + 1;
-  return condition.operands.filter((operand) => isProven(operand, truth, locals, plant)).length >= needed;
+  return condition.operands.filter((operand) => isProven(operand, truth, proves)).length >= needed;
+}
+
+function isKnown(test: Test, locals: Locals, plant: Readings): boolean {
+  return [subjectOf(test), ...limitsOf(test)].every((part) => !Number.isNaN(compute(part, locals, plant)));
 }
 
 /** Gives the number of operands that must be true. */
