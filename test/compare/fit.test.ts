@@ -21,11 +21,11 @@ const OVEN = {
 };
 
 /** The oven loses 4 W for each degree, and takes 60 J to warm by one. The heater is on until `off`. */
-function ovenRun({ power = 400, off = 30, seed = 1, loss = 4 } = {}) {
+function ovenRun({ power = 400, off = 30, seed = 1, loss = 4, extra = (time) => 0 * time } = {}) {
   const noise = gaussian(seed);
   const rise = (time) => (power / loss) * (1 - Math.exp((-loss * Math.max(0, time)) / 60));
   const row = (_, time) =>
-    `${time},${time < off ? power : 0},${(20 + rise(time) - rise(time - off) + 0.5 * noise()).toFixed(2)}`;
+    `${time},${time < off ? power : 0},${(20 + rise(time) - rise(time - off) + extra(time) + 0.5 * noise()).toFixed(2)}`;
   return `time,power,temp\n${Array.from({ length: 61 }, row).join('\n')}`;
 }
 
@@ -34,6 +34,8 @@ const RUNS = {
   'b.csv': ovenRun({ power: 900, off: 10, seed: 2 }),
   'leaky.csv': ovenRun({ loss: 5 }),
   'cold.csv': ovenRun({ power: 0 }),
+  'ringing.csv': ovenRun({ extra: (time) => 15 * Math.sin(time / 4) }),
+  'spike.csv': ovenRun({ extra: (time) => (time === 20 ? -400 : 0) }),
 };
 const BOTH = '--vary LOSS=0.1..50 --vary MASS=10..200';
 const fitOven = (words, folder = folderOf({ ...OVEN, ...RUNS })) =>
@@ -74,6 +76,8 @@ test.each([
   ['a.csv --vary LOSS=5..9 --vary MASS=10..200', 'LOSS is at an end of its range'],
   [`a.csv ${BOTH} --check leaky.csv`, 'do not carry over to leaky.csv'],
   [`a.csv ${BOTH} --check cold.csv`, 'cold.csv does not depend on the fitted values'],
+  [`ringing.csv ${BOTH}`, 'does not follow TEMP'],
+  ['spike.csv --vary LOSS=0.001..5000 --vary MASS=1..90000', 'is not determined'],
   [`a.csv ${BOTH} --tolerance 0.1`, 'a.csv does not match'],
 ])('%s is in doubt, and writes nothing', async (words, objection) => {
   const folder = folderOf({ ...OVEN, ...RUNS });

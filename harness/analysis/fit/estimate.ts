@@ -19,12 +19,16 @@ export interface Estimates {
   readonly converged: boolean;
   /** The errors of these columns follow a pattern, and so are more than noise. */
   readonly patterned: readonly string[];
+  /** The parameters move these columns, and yet the model misses much of what they do. */
+  readonly missed: readonly string[];
 }
 
 const REWEIGHTINGS = 2;
 const CORRELATED = 0.95;
 /** Errors follow a pattern if this many in a row are worth one. */
 const PATTERNED = 5;
+/** A model misses a column if its errors are this share of the column's variation: with a pattern, and with none. */
+const [MISSED_PATTERN, MISSED] = [0.2, 1.5];
 /** Another minimum fits as well if its chi-square is less than this much greater. */
 const AS_GOOD = 4;
 
@@ -102,7 +106,14 @@ export function estimate(
     if (!slopes[axis]!.some(Boolean)) return 'no-effect';
     if (groups.some((group) => group.includes(axis))) return 'confounded';
     if (point[axis] === 0 || point[axis] === 1) return 'at-limit';
-    return reaches[axis]! > 0.25 || widths[axis]!.hasRival ? 'undetermined' : undefined;
+    // A wide range must not make a value look sure. Only one that may be 0, such as a bias, has no size to judge by.
+    const { low, high } = parameters[axis]!;
+    const isVague = low * high > 0 ? isLoose(axis) : reaches[axis]! > 0.25;
+    return isVague || widths[axis]!.hasRival ? 'undetermined' : undefined;
+  };
+  const columnsWhere = (test: (share: number, isPatterned: boolean, index: number) => boolean) => {
+    const found = series.filter((each, index) => test(noiseOf(each, errors) / sizeOf(each), times[index]! > PATTERNED, index));
+    return [...new Set(found.map(({ column }) => column.name))];
   };
   return {
     parameters: parameters.map((parameter, axis) => {
@@ -116,13 +127,8 @@ export function estimate(
     }),
     confounded: groups.map((group) => group.map((axis) => parameters[axis]!.name)),
     converged,
-    patterned: [
-      ...new Set(
-        series
-          .filter((each, index) => times[index]! > PATTERNED && noiseOf(each, errors) > 1e-3 * sizeOf(each))
-          .map(({ column }) => column.name),
-      ),
-    ],
+    patterned: columnsWhere((share, isPatterned) => isPatterned && share > 1e-3),
+    missed: columnsWhere((share, isPatterned, index) => informative[index]! && share > (isPatterned ? MISSED_PATTERN : MISSED)),
   };
 }
 

@@ -15,6 +15,7 @@ export function objectionsTo({
   parameters,
   confounded,
   converged,
+  missed,
   recordings,
   isJudged,
 }: Omit<Fit, 'objections'>): string[] {
@@ -27,6 +28,9 @@ export function objectionsTo({
         `${names.slice(0, -1).join(', ')} and ${names.at(-1)} cannot be told apart: other values of them fit as well. Vary fewer of them, or add a recording in which they act differently.`,
     ),
     ...parameters.flatMap((parameter) => doubtAbout(parameter) ?? []),
+    ...(isJudged ? [] : missed).map(
+      (name) => `The model does not follow ${name}, even with these values. See with --plot what it lacks, or say with --tolerance what is good enough.`,
+    ),
     ...recordings.flatMap((recording) => {
       const { after, isHeldOut } = recording;
       if (after.stopped || (isJudged && !after.passed))
