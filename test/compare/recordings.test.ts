@@ -17,10 +17,11 @@ const PLANT = {
     TORQUE,C,N*m
     FLOW,C,g/s
     RATIO,C
+    DRAG,C,lbs
     DEMAND,C,cm
     PUMP,D`,
   'rig.model': `DATABANK RIG; :SYS S; :BMOD; TANK = 200; ULLAGE = 0; TEMP = 0; TEMP_INLET = 0; THRUST = 0; TORQUE = 0;
-    FLOW = 0; RATIO = 0; :CMOD(0.05); CALL INTGRL(DEPTH, DEMAND); :SYSEND;`,
+    FLOW = 0; RATIO = 0; DRAG = 0; :CMOD(0.05); CALL INTGRL(DEPTH, DEMAND); :SYSEND;`,
 };
 const { names } = projectOf(PLANT).plant();
 
@@ -88,6 +89,7 @@ describe('a unit that the file states is never dropped', () => {
     ['time,Depth in m', { DEPTH: [200, 200] }],
     ['time,flow_kg_s', { FLOW: [2000, 2000] }],
     ['time,Thrust (lbs)', { THRUST: [8.8964, 8.8964] }],
+    ['time,Drag (kN)', { DRAG: [449.62, 449.62] }],
     ['time,Thrust (kg)', { THRUST: [19.613, 19.613] }],
     ['time,Torque (ft-lbs)', { TORQUE: [2.7116, 2.7116] }],
     ['Depth: bar graph in m\ntime,tank (kPa)', { TANK: [2, 2] }],
@@ -138,6 +140,12 @@ describe('times', () => {
     at('timems', '0 ms', '1000 ms'),
     at('Time', '31-May-2031 23:59:59', '"June 1, 2031 00:00:00"'),
     at('micros', 0, 1e6),
+    at('Time', '31-May-31 23:59:59', '01-Jun-31 00:00:00'),
+    at('Time', '124:23:59:59.5', '125:00:00:00.5'),
+    at('Time', '0 days 23:59:59', '1 days 00:00:00'),
+    at('Time', '5/4/2031 10:00:00:250', '5/4/2031 10:00:01:250'),
+    at('Time', '2031-05-04 10:00:00 EDT', '2031-05-04 10:00:01 EDT'),
+    at('Datum,Uhrzeit', '04.05.2031,10:00:00', '04.05.2031,10:00:01'),
     at('t/µs', 0, 1e6),
     at('Time unit: ms\ntime', 0, 1000),
     at('Interval: 100 ms\nRelative Time', 0, 1),
@@ -152,12 +160,29 @@ describe('times', () => {
     ['  0.0   200\n  1.0   200\n', { time: 'column 1', ...mapped('TANK') }],
     ['# time (s)  tank (bar)\n0.0 2\n1.0 2\n', {}],
     ['tank [bar]\n2\n2\n', { period: 1 }],
+    ['tank\n200\n# valve opened\n200\n', { period: 1 }],
+    ['time,tank\n0,200\n// opened, by hand\n# tank relief set to 90 psi\n1,200\nEnd of data', {}],
+    ['time,tank\n0,200\n# said, "go\n1,200\n# then stop"', {}],
+    ['time tank\n0 200\n% valve opened\n1 200', {}],
     ['200\n200\n', { period: 1, map: [['column 1', 'TANK']] }],
     ['time,tank\ns,bar\n0,2\ntime,tank\ns,bar\n1,2\n', {}],
   ])('%j with %j', (text, options) => expect(read(text, options)).toEqual(TWO_BAR));
 
   test('with no header, a first row that has a gap is still the first', () => {
     expect(read('0,\n1,7\n2,8', { time: 'column 1', ...mapped('TANK') }).TANK).toEqual([NaN, 7, 8]);
+  });
+
+  test.each([
+    'secs,nanos,tank\n1900000000,750000000,1\n1900000001,0,2\n1900000001,250000000,3',
+    'Date,Time,Millitm,tank\n04.05.2031,10:00:00,750,1\n04.05.2031,10:00:01,0,2\n04.05.2031,10:00:01,250,3',
+  ])('the parts of a second in %j count', (text) => expect(read(text).times).toEqual([0, 0.25, 0.5]));
+
+  test.each([
+    'Time,Tag,Value,Unit\n10:00:00,PT-401A,2,bar\n10:00:01,Pump,1,\n10:00:02,PT-401A,3,bar',
+    `#datatype,string,long,dateTime:RFC3339,double,string,string\n,result,table,_time,_value,_field,_measurement
+      ,,0,2031-05-05T00:00:00Z,1,pump,rig\n,,1,2031-05-04T23:59:59Z,200,tank,rig\n,,1,2031-05-05T00:00:01Z,300,tank,rig`,
+  ])('%j has a row for each sample of each tag', (text) => {
+    expect(read(text)).toEqual({ said: [], times: [0, 1, 2], PUMP: [NaN, 1, NaN], TANK: [200, NaN, 300] });
   });
 
   test('each channel may have a time column of its own', () => {
@@ -176,6 +201,12 @@ describe('times', () => {
     [at('Date/Time', 47000.25, 47000.75), {}, /--time-unit days/],
     ['tank\n1\n\n2\n', { period: 1 }, /^3 This line holds no sample/],
     ['time,tank (bar)\n0,2\ntime,tank (psi)\n1,2\n', {}, /^3 /],
+    ['time,tank (kPa)\n0,200\n# Units: bar\n1,2\n', {}, /Line 3 gives this column the unit `bar`/],
+    ['time,tank\n0,200\n0.5 900 1\n1,200\n', {}, /^3 The time/],
+    [at('time', 100059, 100100), {}, /hours, minutes and seconds/],
+    [at('time', '01:59:59 EST', '03:00:00 EDT'), {}, /^3 /],
+    ['time,tag,value,unit\n0,tank,2,bar\n1,tank,2,psi\n', {}, /both `bar` and `psi`/],
+    ['time,tag,value\n0,a,2\n1,b,2\n', { map: [['value', 'TANK']] }, /applies to no column/],
     ['time,slot 3\n0,1\n1,1\n', {}, /hardware of both DEPTH and TEMP/],
     ['time,a,b,c\n0,1,1,1\n1,1,1,1\n', {}, /`a` matches no variable of RIG. Nor do `b`, `c`/],
   ])('%j with %j is refused', (text, options, message) => {

@@ -15,7 +15,7 @@ import { normalName } from '../../core/syntax/text/characters.ts';
 import type { Problems } from '../../core/syntax/text/problems.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
 
-const GAP = /^(?:[-\u2013\u2014]*|#?N\/?A|-?NAN|NULL|NONE)$/i;
+const GAP = /^(?:[-\u2013\u2014]*|#?N\/?A|-?NAN|NULL|NONE|UNDEFINED|NO DATA|BAD(?: INPUT)?)$/i;
 const SAME = { factor: 1, shift: 0 };
 
 /**
@@ -98,7 +98,8 @@ function conversionFor(
     return { recordedUnit, conversion: SAME };
   }
   const recorded = unitAsRecorded(recordedUnit, target);
-  const conversion = conversionBetween(recorded, target);
+  // A channel list may say `lbs` for a thrust, as a recording may.
+  const conversion = conversionBetween(recorded, unitAsRecorded(unit, recorded));
   const doubt = doubtAboutPrefix(recorded, target);
   if (doubt) problems.add(prefixInDoubt(heading.at, doubt));
   if (conversion) return { recordedUnit, conversion };

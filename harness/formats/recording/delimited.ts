@@ -7,14 +7,15 @@ import type { Problems } from '../../core/syntax/text/problems.ts';
 import { firstRecord, LAST_HEADER_LINE } from '../table/header.ts';
 import { numberReader } from '../table/numbers.ts';
 import { hasShifted, isNote, lineReader, locateCell, scanRows, shiftedRow, type Row } from '../table/table.ts';
-import { isTime, splitHeading } from './headings.ts';
+import { channelsOf } from './channels.ts';
+import { isLikeData, isTime, splitHeading } from './headings.ts';
 import { findLayout, type Layout } from './layout.ts';
 import {
   noRows,
   tooManyCells,
-  type Channel,
   type Clock,
   type Heading,
+  type Note,
   type Recording,
   type RecordingOptions,
 } from './recording.ts';
@@ -36,14 +37,18 @@ export function readDelimited(source: Source, options: RecordingOptions, problem
   if (!time && options.period === undefined) return void problems.add(noTime(at, options, Boolean(header)));
 
   const known = problems.list.length;
-  const lines = readData({ file, text }, layout, all, problems);
+  const comments: Note[] = [];
+  const lines = readData({ file, text }, layout, all, comments, problems);
   if (lines.length === 0) return void (problems.list.length === known && problems.add(noRows(at)));
   const headings = all.filter((heading) => heading === time || header?.cells[heading.index] || heading.column.isFilled);
-  const clock = time ? { time } : periodicClock(lines, options.period!, at, problems);
+  const clock = time ? { time } : periodicClock(lines, comments, options.period!, at, problems);
+  const channels = channelsOf(headings, clock, options);
+  if (!channels) return void problems.add(tooManyCells(at));
   return {
     at: time?.at ?? at,
-    channels: channelsOf(headings, clock, options),
+    channels,
     notes,
+    comments,
     lines,
     readNumber: numberReader(cellsOf(headings), delimiter),
     locate(row, { index }) {
@@ -81,11 +86,12 @@ function noTime(at: Location, { time }: RecordingOptions, hasHeader: boolean) {
   );
 }
 
-/** Fills the columns, and gives the line of each row. */
+/** Fills the columns and `comments`, and gives the line of each row. */
 function readData(
   { file, text }: Source,
   { first, head, delimiter }: Layout,
   headings: readonly Heading[],
+  comments: Note[],
   problems: Problems,
 ): number[] {
   const lines: number[] = [];
@@ -95,9 +101,15 @@ function readData(
     head.some((row) => headings.every((_, index) => (row.cells[index] ?? '') === (cells[index] ?? '')));
   let suspect: Row | undefined;
   let allAlike = true;
-  const isWhole = scanRows(file, text, { ...first, delimiter }, problems, (row) => {
+  // A quote in a comment opens no cell, which would swallow the rows after it.
+  const unquoted = text.replace(/^(?:# |\/\/|% ).*".*/gm, (comment) => comment.replaceAll('"', "'"));
+  const isWhole = scanRows(file, unquoted, { ...first, delimiter }, problems, (row) => {
     const { cells, line } = row;
-    if (isNote(row) || isRepeat(row)) return true;
+    if (isRepeat(row)) return true;
+    if (isComment(row)) {
+      comments.push({ text: cells.join(' '), line });
+      return true;
+    }
     allAlike &&= cells.length === first.cells.length;
     if (hasShifted(row, width, false)) {
       problems.addOnce('shifted', shiftedRow(file, row, width, delimiter));
@@ -113,12 +125,21 @@ function readData(
   return isWhole ? lines : [];
 }
 
-/** A line that is skipped may be a lost sample, and would then move all the later ones. */
-function periodicClock(lines: readonly number[], period: number, at: Location, problems: Problems): Clock {
+/** Numbers that stand alone in one cell are a sample that has lost its delimiters, and must not pass for a caption. */
+function isComment(row: Row): boolean {
+  if (/^(?:\/\/|%)/.test(row.cells[0]!)) return true;
+  if (!isNote(row)) return false;
+  const text = row.cells.find(Boolean)!;
+  return !isLikeData(text) || /\p{L}{4}/u.test(text.replace(/true|false/gi, ''));
+}
+
+/** A line that is skipped and is no comment may be a lost sample, and would then move all the later ones. */
+function periodicClock(lines: readonly number[], comments: readonly Note[], period: number, at: Location, problems: Problems): Clock {
   const column = new TextColumn();
   // Whole microseconds have no decimal mark, which the file's own numbers might contradict.
   lines.forEach((_, row) => column.push(String(Math.round(row * period * 1e6))));
-  const skipped = lines.find((line, row) => row + 1 < lines.length && lines[row + 1] !== line + 1);
+  const all = [...lines, ...comments.map(({ line }) => line)].sort((a, b) => a - b);
+  const skipped = all.find((line, index) => line < lines.at(-1)! && all[index + 1] !== line + 1);
   if (skipped !== undefined)
     problems.add(
       badRecording(
@@ -128,21 +149,6 @@ function periodicClock(lines: readonly number[], period: number, at: Location, p
       ),
     );
   return { time: { text: 'time', name: 'time', units: ['us'], index: 0, at, column } };
-}
-
-/** Some loggers give each channel a time column of its own, before it and under the same heading. */
-function channelsOf(headings: readonly Heading[], first: Clock, { isKnown }: RecordingOptions): Channel[] {
-  const date = headings.find(
-    (other) => other !== first.time && /^(?:date|datum)$/i.test(other.name) && !isKnown(other.name),
-  );
-  let clock: Clock = { ...first, date };
-  const isTimeColumn = headings.includes(first.time);
-  return headings.flatMap((heading) => {
-    if (heading === first.time || heading === date) return [];
-    if (!isTimeColumn || heading.name !== first.time.name) return [{ ...heading, clock }];
-    clock = { time: heading, date };
-    return [];
-  });
 }
 
 function* cellsOf(headings: readonly Heading[]): Generator<string> {

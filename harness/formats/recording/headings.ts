@@ -5,7 +5,7 @@ import type { Heading, RecordingOptions } from './recording.ts';
 import { fitsUnit, isUnit, plainUnits, wordsOf } from './unit-words.ts';
 
 const TIME_HEADING =
-  /^(?:t|(?:elapsed|rel|relative|test|run|unix|epoch|utc)?time(?:stamp)?|timeelapsed|elapsed|epoch|datetime|xvalue|zeit|temps|tiempo|tempo|(?:milli|micro|nano)?seconds|millis|micros|nanos)$/;
+  /^(?:t|(?:elapsed|rel|relative|test|run|unix|epoch|utc)?time(?:stamp)?|timeelapsed|elapsed|epoch|datetime|xvalue|(?:uhr)?zeit|secs|secondspastepoch|temps|tiempo|tempo|(?:milli|micro|nano)?seconds|millis|micros|nanos)$/;
 const TIME_START = new RegExp(TIME_HEADING.source.slice(0, -1));
 const BRACKETS = /[([{<]((?:[^()[\]{}<>]|\([^()]*\))*)[)\]}>]/g;
 export const MAX_HEADING = 200;

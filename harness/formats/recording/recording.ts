@@ -24,6 +24,10 @@ export interface Clock {
   readonly time: Heading;
   /** The column of dates, if the date is not part of the time. */
   readonly date?: Heading | undefined;
+  /** The column that counts parts of a second, if the time has only whole ones. */
+  readonly fraction?: { readonly heading: Heading; readonly perSecond: number } | undefined;
+  /** Tells whether a row is this clock's, if not all are. */
+  readonly hasRow?: (row: number) => boolean;
 }
 
 export interface Channel extends Heading {
@@ -41,6 +45,8 @@ export interface Recording {
   readonly at: Location;
   readonly channels: readonly Channel[];
   readonly notes: readonly Note[];
+  /** The comments among the rows of data. */
+  readonly comments?: readonly Note[];
   /** Each row's line in the file. */
   readonly lines: readonly number[];
   readonly readNumber: (cell: string) => Reading | undefined;

@@ -69,7 +69,19 @@ export function statedUnit(heading: Heading, recording: Recording, wanted: Wante
     own.length > 0 ? own : recording.notes.flatMap((note) => mentionsInNote(note, heading, recording, wanted));
   const certain = mentions.find(({ doubt }) => !doubt);
   const rival = mentions.find(({ unit }) => differ(unit, certain?.unit ?? target.name));
-  if (!rival || (certain && rival.doubt)) return certain?.unit;
+  if (!rival || (certain && rival.doubt)) {
+    for (const comment of recording.comments ?? []) {
+      const changed = mentionsInNote(comment, heading, recording, wanted).find(
+        ({ unit, doubt }) => !doubt && differ(unit, certain?.unit ?? target.name),
+      );
+      if (changed)
+        return refuse(
+          `Line ${comment.line} gives this column the unit ${excerpt(changed.unit)}, after its samples have begun.`,
+          `Split the file there or, if all of it has one unit, give that, as in ${option(changed.unit)}.`,
+        );
+    }
+    return certain?.unit;
+  }
   const message =
     rival.doubt ?? `The file gives this column both ${excerpt(certain!.unit)} and ${excerpt(rival.unit)}.`;
   return refuse(message, `Say which unit it has, as in ${option(certain?.unit ?? rival.unit)}.`);

@@ -10,14 +10,12 @@ import type { Problems } from '../../core/syntax/text/problems.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
 import { withoutUnit } from '../table/numbers.ts';
 import type { Clock, Recording } from './recording.ts';
+import { DAY, daysOf, isPackedClock, offsetOf, plainStamps } from './stamps.ts';
 import { statedUnit } from './stated-unit.ts';
 import { unitAsRecorded } from './unit-words.ts';
 
-const DAY = 86_400;
 const CLOCK = /^(T ?[-+]|-)? ?(\d+):([0-5]\d)(?::([0-5]\d))?([.,]\d+)? ?([AP]M)? ?(Z|UTC|[-+]\d\d(?::?\d\d)?)?$/;
 const DATED = /^(\d{1,4}[-./]\d\d?[-./]\d{1,4})(?:T|,? +)(.*)$/;
-const NAMED_MONTH = /^(?:(\d\d?)[-. /]+)?([A-Z]{3})[A-Z]*[-. /]+(?:(\d\d?),? )?(\d{4})/;
-const MONTHS = 'JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC'.split(' ');
 const FORMS = 'A time is a number, a clock time such as 14:03:07.5, or a stamp such as 2031-05-04T14:03:07Z.';
 
 type Read = { readonly form: 'number' | 'clock time' | 'stamp'; readonly seconds: number } | { readonly hint: string };
@@ -49,27 +47,31 @@ export function readTimes(
   problems: Problems,
 ): Times | undefined {
   const { readNumber, locate } = recording;
-  const { time, date } = clock;
-  const cells = time.column.cells().map((cell) => withoutMonthName(cell.toUpperCase()));
+  const { time, date, fraction, hasRow } = clock;
+  const cells = plainStamps(time.column.cells());
   const typed = unitOfTime(recording, clock, cells.find(Boolean) ?? '', given);
   if (typeof typed === 'object') return void problems.add(typed);
+  if (typed === undefined && isPackedClock(cells)) {
+    const hint = 'Write them with colons. If they are seconds, say --time-unit s.';
+    return void problems.add(badTime(time.at, 'These times count as hours, minutes and seconds do.', hint));
+  }
   const unit = typed?.toUpperCase() ?? '';
   const factor = typed ? scalingBetween(unitAsRecorded(typed, SECONDS), SECONDS)?.factor : 1;
   // A column of dates may give each a time as well, as a workbook's date cells do.
-  const dates =
-    date?.column.cells().map((cell) => withoutMonthName(cell.toUpperCase()).replace(DATED, '$1') || undefined) ?? [];
+  const dates = plainStamps(date?.column.cells() ?? []).map((cell) => cell.replace(DATED, '$1') || undefined);
+  const parts = fraction?.heading.column.cells().map((cell) => Number(cell) / fraction.perSecond);
   const firstDate = DATED.exec(cells[0] ?? '')?.[1] ?? dates[0];
   const showsMinutes =
     /^M+:SS/.test(unit) || (!/^H+:MM$/.test(unit) && cells.some((cell) => /:\d\d[:.,]|^T/.test(cell)));
 
   const readClock = (text: string, day: string | undefined): Read => {
-    const [, sign, first, second, third, fraction = '', half, zone] = CLOCK.exec(text) ?? [];
+    const [, sign, first, second, third, decimals = '', half, zone] = CLOCK.exec(text) ?? [];
     if (!first) return { hint: FORMS };
     const hasHours = third !== undefined || Boolean(day ?? half) || /^H+:MM$/.test(unit);
     if (!hasHours && !showsMinutes) return { hint: 'It may be minutes or hours: say --time-unit mm:ss or hh:mm.' };
     const lead = half ? (Number(first) % 12) + (half === 'PM' ? 12 : 0) : Number(first);
     const whole = (lead * 60 + Number(second)) * (hasHours ? 60 : 1) + Number(third ?? 0);
-    const seconds = (whole + Number(fraction.replace(',', '.'))) * (sign?.endsWith('-') ? -1 : 1) - offsetOf(zone);
+    const seconds = (whole + Number(decimals.replace(',', '.'))) * (sign?.endsWith('-') ? -1 : 1) - offsetOf(zone);
     if (!day) return { form: 'clock time', seconds };
     const days = day === firstDate ? 0 : daysOf(day) - daysOf(firstDate ?? '');
     if (Number.isNaN(days)) return { hint: 'The date changes, so write it year first, as in 2031-05-04.' };
@@ -81,7 +83,7 @@ export function readTimes(
   const times = new Float64Array(cells.length).fill(NaN);
   let [origin, midnights, previous, form, before] = [0, 0, 0, '', ''];
   for (const [row, cell] of cells.entries()) {
-    if (!cell && !hasSample()[row]) continue;
+    if (hasRow?.(row) === false || (!cell && !hasSample()[row])) continue;
     const refuse = (message: string, hint: string) => void problems.add(badTime(locate(row, time), message, hint));
     const number = cell === 'T-0' ? undefined : (readNumber(cell) ?? readNumber(withoutUnit(cell, unit || 'S')));
     if (number && !('value' in number))
@@ -95,19 +97,20 @@ export function readTimes(
     if ('hint' in read)
       return refuse(cell ? `The time ${excerpt(cell)} cannot be read.` : 'This row has no time.', read.hint);
 
-    if (!form) [origin, previous, form] = [read.seconds, read.seconds, read.form];
+    const now = read.seconds + (parts?.[row] ?? 0) / (number ? factor! : 1);
+    if (!form) [origin, previous, form] = [now, now, read.form];
     if (read.form !== form)
       return refuse(`This time is a ${read.form}, but the first is a ${form}.`, 'Write all times alike.');
-    const pastMidnight = form === 'clock time' && previous >= DAY - 3600 && previous < DAY && read.seconds < 3600;
+    const pastMidnight = form === 'clock time' && previous >= DAY - 3600 && previous < DAY && now < 3600;
     if (pastMidnight) midnights++;
-    else if (read.seconds < previous)
+    else if (now < previous)
       return refuse(
         `Time goes backward here, from ${before} to ${cell}.`,
         'Sort the rows, or give each run a file of its own.',
       );
-    [previous, before] = [read.seconds, cell];
+    [previous, before] = [now, cell];
     // A number is scaled only after the subtraction, which keeps the last digits of a long stamp.
-    times[row] = toMicroseconds((read.seconds + midnights * DAY - origin) * (number ? factor! : 1)) / 1e6;
+    times[row] = toMicroseconds((now + midnights * DAY - origin) * (number ? factor! : 1)) / 1e6;
   }
   if (form === 'number') return { seconds: times, origin: origin * factor!, unit: typed };
   return {
@@ -144,28 +147,4 @@ function sampledRows({ channels, lines }: Recording, clock: Clock): Uint8Array {
   const sampled = new Uint8Array(lines.length).fill(Number(own.length === channels.length));
   for (const { column } of own) column.cells().forEach((cell, row) => (sampled[row]! |= Number(cell !== '')));
   return sampled;
-}
-
-/** Writes `4-MAY-2031` and `MAY 4, 2031` with the year first. */
-function withoutMonthName(cell: string): string {
-  return cell.replace(NAMED_MONTH, (whole, before?: string, name: string = '', after?: string, year: string = '') => {
-    const [month, day] = [MONTHS.indexOf(name) + 1, before ?? after];
-    return month > 0 && day ? `${year}-${month}-${Number(day)}` : whole;
-  });
-}
-
-function offsetOf(zone = ''): number {
-  const [, sign, hours = 0, minutes = 0] = /([-+])(\d\d):?(\d\d)?/.exec(zone) ?? [];
-  return (sign === '-' ? -60 : 60) * (Number(hours) * 60 + Number(minutes));
-}
-
-/**
- * Counts the days to a date that has its year first or is written `31.12.2031`. It gives NaN for the ambiguous
- * `1/2/2031`.
- */
-function daysOf(date: string): number {
-  const parts = date.split(/[-./]/).map(Number);
-  const [year = NaN, month = NaN, day = NaN] = /^\d{4}/.test(date) ? parts : date.includes('.') ? parts.reverse() : [];
-  if (!(month >= 1 && month <= 12 && day >= 1 && day <= 31)) return NaN;
-  return Date.UTC(year, month - 1, day) / (DAY * 1000);
 }
