@@ -14,6 +14,11 @@ test.each([
   'TYPE,NAME,DATATYPE,UOM,Lower Range Value,Upper Range Value\nTAG,PT_207,REAL,psig,-5,500',
   'Tag,IO,Range\nPT-207,AI,-5-500 psig',
   'Tag,IO,Unit,Calibrated Range\nPT-207,AI,psig,-5 psig to +500 psig',
+  'Tag,Description,Units,Min,Max\nPT-207,Fuel,psig,-5,500',
+  'Tag,Range\nPT-207,-5 to 500 psig',
+  'Channel,Units\nTag,Type,Units,Min,Max\nPT-207,AI,psig,-5,500',
+  'Name,Measurement Type,Units,Min,Max\nPT-207,Voltage,psig,-5,500',
+  'PV Name,Record Type,EGU,LOPR,HOPR\nPT-207,ai,psig,-5,500',
   'Signal,Type,Range\nPT-207 (psig),analog,-5...500',
   'Tag,Type,Unit,Range,Low,High\nPT-207,AI,psig,4-20 mA,-5,500',
   'Tag,Type,Unit,Min,Max,Note\nSPARE,DI\nPT-207,AI,psig,-5,500\nSpare,AI\n,AI,,,,spare\n-,DO',
@@ -62,6 +67,9 @@ test.each([
   ['Tag,Type,Range\nA,AI,0-1 000 psi', /Write a range/],
   ['Tag,Type,Min,Max\nA,AI,-,5', /`-` cannot stand in the column `low`/],
   ['Tag,I/O Type,Data Type\nA,DI,WORD\nB,AI,BOOL', /`DI` and `WORD` disagree/],
+  ['Tag,Units,Min,Max\nA,,0,1\nB,24 VDC\nC,Auto/Manual\nD,psi', /no type.*See also lines 3, 4\..*a unit or its states/],
+  ['Tag,Units\nIgniter Armed,\nP,psi', /no type/],
+  ['Tag,Type,Units\nA,Pressure,', /`Pressure` cannot stand/],
   ['Tag,Type\nA,AI/DO', /cannot stand in the column `type`/],
   ['Tag,Type\nBus +5V,AI\nBus -5V,AI', /would both be the variable BUS_5V/],
   ['Tag,Type\n\u0420T-1,AI', /Cyrillic/],
@@ -95,4 +103,29 @@ test('goal check names the columns that it left out, and goal list finds a tag',
     ignoredColumns: [{ file: 'rig.csv', columns: ['Rev', 'Cable'] }],
   });
   expect((await goal(folder, 'list', 'variables', 'sv-1')).stdout).toMatch(/SV_1 +D.*command\n\n1 variable/);
+});
+
+test('with no type column, states, a unit or a range show the type', () => {
+  const text = 'Tag,Unit,States,Max\nA,,OPEN/SHUT\nB,On/Off\nC,bool\nD,counts\nE,gal/min\nF,-,,14\nG (psi)';
+  expect(rows(text).map(({ type }) => type)).toEqual([...'DDDCCCC']);
+  expect(rows('Tag,Rev,Class,Unit\nA,A,DO,')).toEqual([{ name: 'A', type: 'D', role: 'command' }]);
+});
+
+test('the structures of a Logix export get one warning, and its comments none', () => {
+  const file = databank('TYPE,NAME,DATATYPE\nTAG,A,REAL[9]\nCOMMENT,A,\nTAG,B,PID\nALIAS,C,\nTAG,D,BOOL');
+  expect(file).toMatchObject({ broken: false, rows: [{ name: 'D' }], diagnostics: [{ code: 'ignored-row' }] });
+});
+
+test.each([
+  ['LOX:PT1', []],
+  ['TS1:LOX:PT1', []],
+  ['V1:STROKE', ['unused-copy-variable']],
+  ['VALVE_ONE:POS', ['unused-copy-variable']],
+])('beside a copy V1, the tag %s gets %j', async (tag, codes) => {
+  const folder = folderOf({
+    'rig.model': 'DATABANK RIG; :SYS S; :SUBSYS T AS V1; :BMOD; LOX:PT2 = V1:POS; :SYSEND;',
+    't.model': 'DATABANK RIG; :SYS T(); :INIT C POS /0/; :BMOD; POS = 1; :SYSEND;',
+    'rig.csv': `Tag,Type\nLOX:PT2,AI\n${tag},AI`,
+  });
+  expect((await goalJson(folder, 'check')).diagnostics.map(({ code }) => code)).toEqual(codes);
 });

@@ -4,7 +4,7 @@ import { remember } from '../../core/remember.ts';
 import { Problems } from '../../core/syntax/text/problems.ts';
 import { UsageError } from '../../core/usage-error.ts';
 import type { Replacement } from '../../formats/replace-text.ts';
-import { DATABANK_COLUMNS } from '../../formats/table/databank.ts';
+import { DATABANK_COLUMNS } from '../../formats/table/databank-columns.ts';
 import { readTable } from '../../formats/table/table.ts';
 import type { PlantNames } from '../../model/check/variable.ts';
 import type { Project } from '../../project/project.ts';

@@ -112,7 +112,9 @@ export function estimate(
     return isVague || widths[axis]!.hasRival ? 'undetermined' : undefined;
   };
   const columnsWhere = (test: (share: number, isPatterned: boolean, index: number) => boolean) => {
-    const found = series.filter((each, index) => test(noiseOf(each, errors) / sizeOf(each), times[index]! > PATTERNED, index));
+    const found = series.filter((each, index) =>
+      test(noiseOf(each, errors) / sizeOf(each), times[index]! > PATTERNED, index),
+    );
     return [...new Set(found.map(({ column }) => column.name))];
   };
   return {
@@ -128,7 +130,9 @@ export function estimate(
     confounded: groups.map((group) => group.map((axis) => parameters[axis]!.name)),
     converged,
     patterned: columnsWhere((share, isPatterned) => isPatterned && share > 1e-3),
-    missed: columnsWhere((share, isPatterned, index) => informative[index]! && share > (isPatterned ? MISSED_PATTERN : MISSED)),
+    missed: columnsWhere(
+      (share, isPatterned, index) => informative[index]! && share > (isPatterned ? MISSED_PATTERN : MISSED),
+    ),
   };
 }
 

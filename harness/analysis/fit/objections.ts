@@ -29,7 +29,8 @@ export function objectionsTo({
     ),
     ...parameters.flatMap((parameter) => doubtAbout(parameter) ?? []),
     ...(isJudged ? [] : missed).map(
-      (name) => `The model does not follow ${name}, even with these values. See with --plot what it lacks, or say with --tolerance what is good enough.`,
+      (name) =>
+        `The model does not follow ${name}, even with these values. See with --plot what it lacks, or say with --tolerance what is good enough.`,
     ),
     ...recordings.flatMap((recording) => {
       const { after, isHeldOut } = recording;

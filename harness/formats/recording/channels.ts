@@ -17,7 +17,11 @@ const UNIT = /^(?:(?:eng|engineering)?units?|uom|egu|einheit)$/;
 const OF_A_QUERY = /^(?:result|table|_start|_stop|_field|_measurement)$/;
 
 /** Gives undefined if the channels would have more than the limit of cells. */
-export function channelsOf(headings: readonly Heading[], first: Clock, options: RecordingOptions): Channel[] | undefined {
+export function channelsOf(
+  headings: readonly Heading[],
+  first: Clock,
+  options: RecordingOptions,
+): Channel[] | undefined {
   const others = headings.filter((heading) => heading !== first.time && !options.isKnown(heading.name));
   const date = others.find(({ name }) => /^(?:date|datum)$/i.test(name));
   const isTimeColumn = headings.includes(first.time);

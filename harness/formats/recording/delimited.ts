@@ -134,7 +134,13 @@ function isComment(row: Row): boolean {
 }
 
 /** A line that is skipped and is no comment may be a lost sample, and would then move all the later ones. */
-function periodicClock(lines: readonly number[], comments: readonly Note[], period: number, at: Location, problems: Problems): Clock {
+function periodicClock(
+  lines: readonly number[],
+  comments: readonly Note[],
+  period: number,
+  at: Location,
+  problems: Problems,
+): Clock {
   const column = new TextColumn();
   // Whole microseconds have no decimal mark, which the file's own numbers might contradict.
   lines.forEach((_, row) => column.push(String(Math.round(row * period * 1e6))));

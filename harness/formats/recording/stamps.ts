@@ -15,7 +15,10 @@ export function plainStamps(cells: readonly string[]): string[] {
     const text = withoutMonthName((zone && cell.endsWith(zone) ? cell.slice(0, -zone.length) : cell).toUpperCase());
     if (!text.includes(':')) return text;
     return text
-      .replace(WITH_DAYS, (_, day?: string, days?: string, hours?: string) => `${Number(day ?? days) * 24 + Number(hours)}`)
+      .replace(
+        WITH_DAYS,
+        (_, day?: string, days?: string, hours?: string) => `${Number(day ?? days) * 24 + Number(hours)}`,
+      )
       .replace(COLON_BEFORE_MILLISECONDS, '.');
   });
 }

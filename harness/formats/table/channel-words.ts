@@ -1,4 +1,5 @@
 // The headings and type words that channel lists and PLC tag tables use for what the databank calls otherwise.
+import { unitOf } from '../../core/units/unit.ts';
 
 /** Makes a pattern for a heading's key, or for a word without its blanks and marks. */
 const whole = (...forms: string[]) => new RegExp(`^(?:${forms.join('|')})$`);
@@ -16,14 +17,15 @@ const CHANNEL = whole('(?:daq|physical|hardware|hw)?(?:channel|chan|ch)(?:no|num
 export const HEADING_ALIASES = {
   name: [
     TAG,
-    whole('(?:channel|signal|point|variable|parameter|symbol|sensor|measurement|io)name'),
+    whole('(?:channel|signal|point|variable|parameter|symbol|sensor|measurement|io|pv|record)name'),
     whole('mnemonic', 'symbol', 'variable', 'parameter', 'identifier', '(?:signal|point|sensor|measurement)id'),
     whole('signal', 'point', 'sensor', 'measurement'),
     CHANNEL,
+    whole('pv'),
   ],
   type: [
     whole('(?:io|signal|channel|point|tag|variable)(?:type|kind)', 'io', 'kind', 'analogdigital'),
-    whole('(?:data|value)type', 'typ', 'datentyp'),
+    whole('(?:data|value|record|measurement)type', 'r?typ', 'datentyp'),
   ],
   unit: [
     whole(`(?:${ENGINEERING}|range|scaled|physical|display|measurement)?units?`, 'eu', 'egu', 'uom'),
@@ -35,10 +37,10 @@ export const HEADING_ALIASES = {
   range: [whole(`(?:${ENGINEERING}|cal|calibrated|calibration|measuring|measurement|instrument|sensor)?range`)],
   'alarm low': [whole(eitherOrder(ALARM, `(?:${LOW}|l)`))],
   'alarm high': [whole(eitherOrder(ALARM, `(?:${HIGH}|h)`))],
-  'on state': [whole(state('on|1|one|true'))],
-  'off state': [whole(state('off|0|zero|false'))],
+  'on state': [whole(state('on|1|one|true'), 'onam')],
+  'off state': [whole(state('off|0|zero|false'), 'znam')],
   description: [
-    whole('(?:service|signal|tag|channel|point)?desc(?:r|ription)?', 'beschreibung'),
+    whole('(?:service|signal|tag|channel|point)?desc(?:r|ription)?', 'beschreibung', 'bezeichnung'),
     whole('service', 'comments?'),
   ],
   hardware: [TAG, whole('(?:hardware|hw)(?:tag|address|id)'), CHANNEL, whole('(?:plc|io|logical)?address')],
@@ -73,6 +75,25 @@ export function typeWord(cell: string): TypeWord | undefined {
   return type && { type, role };
 }
 
+const STATE = '(?:on|off|open(?:ed)?|closed?|shut|run(?:ning)?|stop(?:ped)?|true|false|yes|no|high|low|[01])';
+const TWO_STATES = new RegExp(`^${STATE} ?/ ?${STATE}$`, 'i');
+/** These stand in a column of units too, but may be the wiring or the states of a discrete. */
+const MAY_BE_DISCRETE = /^\d+ ?\p{L}|^(?:states?|status|flag|logic|enum)$|^\p{L}{2,} ?\/ ?\p{L}{2,}$/iu;
+
+/** Gives the type that a cell in the column of units shows, if it shows one. */
+export function typeOfUnit(unit: string): TypeWord['type'] | undefined {
+  if (!unit || NO_UNIT.test(unit) || /^V[AD]C$/i.test(unit)) return undefined;
+  if (TWO_STATES.test(unit) || (unit.length > 2 && typeWord(unit)?.type === 'D')) return 'D';
+  return unitOf(unit).known || !MAY_BE_DISCRETE.test(unit) ? 'C' : undefined;
+}
+
+/** A switch may sense these as well, so the rest of the row must show the type. */
+export const MEASUREMENT =
+  /^(?:voltage|current|resistance|pressure|temperature|flow|level|force|load|torque|strain|bridge|position|speed|frequency|pulse|accel\w*|vibration|IEPE|type [BEJKNRST]|PT ?1000?)\b/i;
+/** A Logix export starts each row with its kind. A tag or an alias may be of any structure. */
+export const [LOGIX_TAG, LOGIX_COMMENT] = [/^(?:TAG|ALIAS)$/, /^R?COMMENT$/];
+export const PLACEHOLDER = /^(?:[-\u2013\u2014]+|N\/?A)$/i;
+export const NO_UNIT = /^(?:none|unitless|dimensionless|no units?)$/i;
 /** These are the databank's own words. They overrule any other column. */
 export const OWN_TYPE = /^(?:C|D|continuous|discrete)$/i;
 /** No variable can hold a value of these types. */

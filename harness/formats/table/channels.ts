@@ -6,7 +6,20 @@ import { excerpt } from '../../core/syntax/text/token.ts';
 import type { Location } from '../../core/location.ts';
 import { unitOf } from '../../core/units/unit.ts';
 import { isVariableName, variableName } from '../../core/variable-name.ts';
-import { NOT_A_SIGNAL, OWN_TYPE, SPARE, typeWord, type TypeWord } from './channel-words.ts';
+import {
+  LOGIX_COMMENT,
+  LOGIX_TAG,
+  MEASUREMENT,
+  NOT_A_SIGNAL,
+  OWN_TYPE,
+  PLACEHOLDER,
+  SPARE,
+  typeOfUnit,
+  typeWord,
+  type TypeWord,
+} from './channel-words.ts';
+import { DATABANK_COLUMNS, type Column } from './databank-columns.ts';
+import { candidatesFor } from './header.ts';
 import { locateCell, type Row, type Table } from './table.ts';
 
 export interface Channel extends TypeWord {
@@ -16,6 +29,8 @@ export interface Channel extends TypeWord {
 }
 
 const TYPES = 'The type is `C` or `D`, or a word such as `AI`, `DO`, `BOOL`, `REAL` or `Digital Input`.';
+const NO_TYPE =
+  'Give it a unit or its states, or add a column `type` that says `C` or `D` for each row. Start a caption with `#`.';
 /** This matches a spreadsheet's error or formula, and a row that has another delimiter than the header. */
 const NO_NAME = /^[#=]|[\t;|]|,\S/;
 
@@ -27,26 +42,46 @@ export function refuseCell(problems: Problems, at: Location, column: string, cel
   return undefined;
 }
 
+/** With no heading for the type, a column of nothing but type words is it. Single letters may be revisions. */
+export function typeColumnsOf({ header, rows, places }: Table<Column>): number[] {
+  const headings = header?.cells ?? [];
+  if (places.has('type')) return candidatesFor('type', headings, DATABANK_COLUMNS);
+  const holdsTypes = (index: number) =>
+    rows.every(({ cells }) => typeWord(cells[index] ?? '')) &&
+    rows.some(({ cells }) => /^\p{L}{2}/u.test(cells[index]!));
+  return [...headings.keys()].filter((index) => ![...places.values()].includes(index) && holdsTypes(index));
+}
+
 /**
  * Makes a reader that gives undefined for a row that declares nothing. A list may spread the type over several
  * columns, such as `I/O Type` and `Data Type`, and `typeColumns` has the index of each.
  */
 export function channelReader(
   file: string,
-  table: Pick<Table<'name'>, 'cell' | 'locate'>,
+  table: Table<Column>,
   typeColumns: readonly number[],
   problems: Problems,
 ): (row: Row) => Channel | undefined {
   const firstRows = new Map<string, { tag: string; line: number }>();
 
-  const readType = (row: Row, cells: readonly string[], name: string): TypeWord | undefined => {
-    const words = (OWN_TYPE.test(cells[0]!) ? cells.slice(0, 1) : cells).flatMap((cell) => typeWord(cell) ?? []);
+  const readType = (
+    row: Row,
+    cells: readonly string[],
+    name: string,
+    unit: string | undefined,
+  ): TypeWord | undefined => {
+    const words = (OWN_TYPE.test(cells[0] ?? '') ? cells.slice(0, 1) : cells).flatMap((cell) => typeWord(cell) ?? []);
     const [type, otherType] = new Set(words.map((word) => word.type));
     const [role, otherRole] = new Set(words.flatMap((word) => word.role ?? []));
     if (type && !otherType && !otherRole) return { type, role };
 
+    const isUnsaid = !type && (cells.length === 0 || cells.some((cell) => MEASUREMENT.test(cell)));
+    const shown = isUnsaid ? typeShown(table, row, unit) : undefined;
+    if (shown) return { type: shown, role: undefined };
+    if (cells.length === 0) return refuseCell(problems, table.locate(row, 'name'), 'type', '', NO_TYPE);
+
     const at = locateCell(file, row, typeColumns[Math.max(0, cells.findIndex(Boolean))]!);
-    const unfit = cells.find((cell) => NOT_A_SIGNAL.test(cell));
+    const unfit = LOGIX_TAG.test(cells[0]!) ? cells.findLast(Boolean) : cells.find((cell) => NOT_A_SIGNAL.test(cell));
     if (type) {
       const message = `The types ${cells.filter(typeWord).map(excerpt).join(' and ')} disagree.`;
       problems.addOnce('types', badCell(at, message, 'Correct one, or add a column `type` that says `C` or `D`.'));
@@ -59,7 +94,8 @@ export function channelReader(
     const cell = table.cell(row, 'name');
     const types = typeColumns.map((index) => row.cells[index] ?? '');
     const isSpare = cell ? SPARE.test(cell) : row.cells.some((other) => /^\W?(?:spare|unused|not used)\b/i.test(other));
-    if (isSpare && !OWN_TYPE.test(types[0]!)) return undefined;
+    const [kind = ''] = types;
+    if ((isSpare && !OWN_TYPE.test(kind)) || LOGIX_COMMENT.test(kind)) return undefined;
 
     const { tag, unit } = splitUnit(cell);
     const name = variableName(tag);
@@ -72,9 +108,18 @@ export function channelReader(
       const message = `${excerpt(tag)} and ${excerpt(first.tag)} on line ${first.line} would both be the variable ${name}.`;
       return void problems.addOnce('twins', badCell(at(), message, 'Make them differ in a letter or a digit.'));
     }
-    const word = readType(row, types, name);
+    const word = readType(row, types, name, unit);
     return word && { name, unit: word.type === 'C' ? unit : undefined, ...word };
   };
+}
+
+/** States show a discrete. A unit shows a continuous variable, and so does any range but 0 to 1. */
+function typeShown(table: Table<Column>, row: Row, unitInName: string | undefined): TypeWord['type'] | undefined {
+  const text = (column: Column) => table.cell(row, column).replace(PLACEHOLDER, '');
+  if (text('states') || text('on state') || text('off state')) return 'D';
+  const ends = [text('low'), text('high'), text('range')].join(' ').match(/[\d.,]*\d/g) ?? [];
+  const hasRange = ends.some((end) => !/^[01](?:[.,]0{1,2})?$/.test(end));
+  return typeOfUnit(text('unit') || (unitInName ?? '')) ?? (hasRange ? 'C' : undefined);
 }
 
 /** One letter in brackets is more often a side or a phase than a unit, so it stays in the name. */

@@ -10,60 +10,36 @@ import { unitOf } from '../../core/units/unit.ts';
 import { normalName, plainCharacters } from '../../core/syntax/text/characters.ts';
 import { Problems } from '../../core/syntax/text/problems.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
-import { HEADING_ALIASES } from './channel-words.ts';
-import { channelReader, refuseCell, type Channel } from './channels.ts';
+import { NO_UNIT, PLACEHOLDER } from './channel-words.ts';
+import { channelReader, refuseCell, typeColumnsOf, type Channel } from './channels.ts';
+import { DATABANK_COLUMNS, LIMITS, RATE, type Column } from './databank-columns.ts';
 import { readCell, WIRES } from '../wires/cell.ts';
 import { FAILURE_CELL_FORM, splitFailures, type Ends } from './failures.ts';
-import { candidatesFor } from './header.ts';
 import { ignoredColumns } from './ignored-columns.ts';
 import { numberReader, splitRange, withoutUnit } from './numbers.ts';
 import { readTable, type Row, type Table } from './table.ts';
 import type { DatabankFile, DatabankRow, RowFailure } from './tree.ts';
 
-const LIMITS = ['low', 'high', 'alarm low', 'alarm high'] as const;
-const RATE = 'failures per hour';
-/** Some lists give `low` and `high` in one column, and `states` in two. */
-const OTHER_FORMS = ['range', 'on state', 'off state'] as const;
-export const DATABANK_COLUMNS = {
-  required: ['name', 'type'],
-  optional: [
-    'unit',
-    'states',
-    'initial',
-    ...LIMITS,
-    'role',
-    'console',
-    'description',
-    'hardware',
-    'may fail',
-    RATE,
-    ...OTHER_FORMS,
-    ...WIRES,
-  ],
-  decisive: ['unit', 'states', 'initial', 'low', 'high', 'role', 'may fail'],
-  aliases: HEADING_ALIASES,
-} as const;
-
-type Column = (typeof DATABANK_COLUMNS)['required' | 'optional'][number];
 type Fields = Partial<DatabankRow>;
 
 const ROLES = ['sensor', 'command', 'physical'] as const;
 /** A spreadsheet writes TRUE and FALSE in the language of its user. */
 export const ON = /^(?:ON|TRUE|YES|WAHR|VRAI|VERDADERO|VERO|1(?:[.,]0{1,2})?)$/;
 export const OFF = /^(?:OFF|FALSE|NO|FALSCH|FAUX|FALSO|0(?:[.,]0+)?)$/;
-const PLACEHOLDER = /^(?:[-\u2013\u2014]+|N\/?A)$/i;
 const RANGE_FORM = 'Write a range as `0 to 500`, with its unit after it if you wish.';
-const NO_UNIT = /^(?:none|unitless|dimensionless|no units?)$/i;
 
 export function parseDatabank(source: Source): DatabankFile {
   const problems = new Problems();
   const table = readTable<Column>(source, DATABANK_COLUMNS, problems);
-  const typeColumns = candidatesFor('type', table.header?.cells ?? [], DATABANK_COLUMNS);
+  const typeColumns = typeColumnsOf(table);
   const read = [...table.places].flatMap(([column, index]) => (isOverruled(column, table) ? [] : index));
   const ignored = ignoredColumns(source.file, table, [...read, ...typeColumns], problems);
   const readChannel = channelReader(source.file, table, typeColumns, problems);
   const reader = new RowReader(table, problems);
-  const rows = table.rows.flatMap((row) => {
+  // Where there is no type to show it, a name of several words looks like a caption, and must not be lost as one.
+  const lone = typeColumns.length > 0 ? [] : table.notes.filter((row) => table.cell(row, 'name'));
+  const listed = [...table.rows, ...lone].sort((a, b) => a.line - b.line);
+  const rows = listed.flatMap((row) => {
     const channel = problems.stopped ? undefined : readChannel(row);
     return channel ? reader.read(row, channel) : [];
   });

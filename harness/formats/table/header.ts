@@ -16,6 +16,8 @@ export interface Columns<Column extends string = string> {
   readonly aliases?: Readonly<Partial<Record<Column, readonly RegExp[]>>>;
   /** Recognises the header of a table whose headings are not fixed. */
   readonly recognizes?: (cells: readonly string[]) => boolean;
+  /** A looser header, which counts only if no row is this one. */
+  readonly otherwise?: Columns<Column>;
 }
 
 export interface HeaderPlace {

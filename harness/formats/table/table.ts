@@ -42,13 +42,14 @@ export interface Table<Column extends string> {
 
 export function readTable<Column extends string>(
   source: Source,
-  columns: Columns<Column>,
+  wanted: Columns<Column>,
   problems: Problems,
 ): Table<Column> {
   const { file } = source;
   const text = plainText(source);
+  const columns = wanted.otherwise && !findHeader(text, wanted) ? wanted.otherwise : wanted;
   const place = findHeader(text, columns);
-  if (!place) problems.add(missingHeader(file, columns));
+  if (!place) problems.add(missingHeader(file, wanted));
   const [header, ...rest] = place ? readRows(file, text, place, problems) : [];
   const locate = (index: number) => locateCell(file, header!, index);
   const places = placeColumns(header?.cells ?? [], columns, locate, (diagnostic) => problems.add(diagnostic));

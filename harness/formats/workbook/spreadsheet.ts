@@ -4,7 +4,7 @@ import { MAX_SOURCE_BYTES } from '../../core/limits.ts';
 import { claimMemory, OutOfMemoryError } from '../../core/memory.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
 import type { Decoded } from '../decoded.ts';
-import { DATABANK_COLUMNS } from '../table/databank.ts';
+import { DATABANK_COLUMNS } from '../table/databank-columns.ts';
 import { isHeader, LAST_HEADER_LINE, type Columns } from '../table/header.ts';
 import { REQUIREMENTS_COLUMNS } from '../table/requirements.ts';
 import { WorkbookTooLargeError, worksheetsOf, type Worksheet } from './workbook.ts';
@@ -18,12 +18,14 @@ export function spreadsheetAsText(file: string, bytes: Uint8Array, wanted?: Colu
     return { text: '', diagnostics: [badSpreadsheet(start, message, hint)] };
   };
   const name = file.replace(/^.*\/|\.xlsx$/gi, '').toUpperCase();
-  const columns = wanted ?? (name === 'REQUIREMENTS' ? REQUIREMENTS_COLUMNS : DATABANK_COLUMNS);
+  const columns: Columns = wanted ?? (name === 'REQUIREMENTS' ? REQUIREMENTS_COLUMNS : DATABANK_COLUMNS);
   try {
     claimMemory(start);
     const sheets = worksheetsOf(bytes);
     if (sheets.length === 0) return refuse('This workbook has no sheet of cells.', 'Add the table to it as a sheet.');
-    const tables = sheets.filter((sheet) => hasHeader(sheet, columns));
+    const strict = sheets.filter((sheet) => hasHeader(sheet, columns));
+    const tables =
+      strict.length > 0 ? strict : sheets.filter((sheet) => hasHeader(sheet, columns.otherwise ?? columns));
     const chosen =
       tables.length > 1 ? tables.find((sheet) => sheet.name.trim().toUpperCase() === name) : (tables[0] ?? sheets[0]);
     if (chosen) return { text: asCsv(file, chosen), diagnostics: [] };

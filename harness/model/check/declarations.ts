@@ -60,6 +60,9 @@ export class Declarations {
   readonly #qualified = new Map<string, Location>();
   readonly #members = new Set<string>();
   readonly #report: Report;
+  /** The names in the databank file. */
+  readonly #listed: ReadonlySet<string>;
+  readonly #copies: ReadonlySet<string>;
 
   constructor(
     rows: readonly DatabankRow[],
@@ -68,6 +71,8 @@ export class Declarations {
     fmus: readonly FmuPorts[] = [],
   ) {
     this.#report = report;
+    this.#listed = new Set(rows.map(({ name }) => name));
+    this.#copies = new Set(instances.map(({ prefix }) => prefix.split(':')[0]!));
     for (const row of rows) this.#addRow(row);
     // A state's word can be an initial value, whichever declaration gives the states.
     const byWord: (() => void)[] = [];
@@ -90,10 +95,15 @@ export class Declarations {
    */
   reportStrays(mayBeLost: (name: string) => boolean, usedNames: () => ReadonlySet<string>): void {
     const strays = [...this.#qualified].filter(([name]) => !this.#members.has(name) && !mayBeLost(name));
-    const used = strays.length > 0 ? usedNames() : undefined;
+    if (strays.length === 0) return;
+    const used = usedNames();
+    const endings = new Set([...this.#members].map((member) => member.split(':').at(-1)));
     for (const [name, at] of strays) {
-      const problem = used?.has(name) ? noSuchMember : unusedMember;
-      this.#report.add(problem(at, name, this.#report.nearest(name, this.#members)));
+      const parts = name.split(':');
+      const nearest = this.#report.nearest(name, this.#members);
+      // A channel list's own tags may have colons, as in `LOX:PT1`. Such a tag is like nothing of any copy.
+      if (this.#listed.has(name) && !nearest && !this.#copies.has(parts[0]!) && !endings.has(parts.at(-1))) continue;
+      this.#report.add((used.has(name) ? noSuchMember : unusedMember)(at, name, nearest));
     }
   }
 
