@@ -207,6 +207,7 @@ describe('times', () => {
     [at('time', '01:59:59 EST', '03:00:00 EDT'), {}, /^3 /],
     ['time,tag,value,unit\n0,tank,2,bar\n1,tank,2,psi\n', {}, /both `bar` and `psi`/],
     ['time,tag,value\n0,a,2\n1,b,2\n', { map: [['value', 'TANK']] }, /applies to no column/],
+    ['unit,time,tag,value\nbar,0,tank,2\n%,1,tank,2\nbar,2,tank,2', {}, /both `bar` and `%`/],
     ['time,slot 3\n0,1\n1,1\n', {}, /hardware of both DEPTH and TEMP/],
     ['time,a,b,c\n0,1,1,1\n1,1,1,1\n', {}, /`a` matches no variable of RIG. Nor do `b`, `c`/],
   ])('%j with %j is refused', (text, options, message) => {

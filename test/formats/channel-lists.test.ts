@@ -69,6 +69,7 @@ test.each([
   ['Tag,I/O Type,Data Type\nA,DI,WORD\nB,AI,BOOL', /`DI` and `WORD` disagree/],
   ['Tag,Units,Min,Max\nA,,0,1\nB,24 VDC\nC,Auto/Manual\nD,psi', /no type.*See also lines 3, 4\..*a unit or its states/],
   ['Tag,Units\nIgniter Armed,\nP,psi', /no type/],
+  ['Tag,Units,Max\nP,psi,5\nTotal,,5', /no type/],
   ['Tag,Type,Units\nA,Pressure,', /`Pressure` cannot stand/],
   ['Tag,Type\nA,AI/DO', /cannot stand in the column `type`/],
   ['Tag,Type\nBus +5V,AI\nBus -5V,AI', /would both be the variable BUS_5V/],

@@ -127,7 +127,8 @@ function readData(
 
 /** Numbers that stand alone in one cell are a sample that has lost its delimiters, and must not pass for a caption. */
 function isComment(row: Row): boolean {
-  if (/^(?:\/\/|%)/.test(row.cells[0]!)) return true;
+  // A sample's row may start with the unit `%`, or with a path.
+  if (/^(?:\/\/|%)/.test(row.cells[0]!)) return row.cells.filter(isLikeData).length < 2;
   if (!isNote(row)) return false;
   const text = row.cells.find(Boolean)!;
   return !isLikeData(text) || /\p{L}{4}/u.test(text.replace(/true|false/gi, ''));

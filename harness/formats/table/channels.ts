@@ -31,6 +31,8 @@ export interface Channel extends TypeWord {
 const TYPES = 'The type is `C` or `D`, or a word such as `AI`, `DO`, `BOOL`, `REAL` or `Digital Input`.';
 const NO_TYPE =
   'Give it a unit or its states, or add a column `type` that says `C` or `D` for each row. Start a caption with `#`.';
+/** A spreadsheet's row of sums has numbers under `Min` and `Max`, but no range. */
+const TOTAL = /^(?:(?:grand |sub)?totals?|sum(?:me)?)\W*$/i;
 /** This matches a spreadsheet's error or formula, and a row that has another delimiter than the header. */
 const NO_NAME = /^[#=]|[\t;|]|,\S/;
 
@@ -119,7 +121,7 @@ function typeShown(table: Table<Column>, row: Row, unitInName: string | undefine
   if (text('states') || text('on state') || text('off state')) return 'D';
   const ends = [text('low'), text('high'), text('range')].join(' ').match(/[\d.,]*\d/g) ?? [];
   const hasRange = ends.some((end) => !/^[01](?:[.,]0{1,2})?$/.test(end));
-  return typeOfUnit(text('unit') || (unitInName ?? '')) ?? (hasRange ? 'C' : undefined);
+  return typeOfUnit(text('unit') || (unitInName ?? '')) ?? (hasRange && !TOTAL.test(text('name')) ? 'C' : undefined);
 }
 
 /** One letter in brackets is more often a side or a phase than a unit, so it stays in the name. */
