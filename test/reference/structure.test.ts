@@ -1,6 +1,7 @@
 // An aftermath stops early, and leaves out part of the plant, on the word of the plant's structure.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { FAILURES } from '../../harness/core/failures.ts';
 import { runs } from './effort.ts';
 import { switchedOff } from './random/optimizations.ts';
 import { anyPlant, filesOf, gatePlants, loopPlants, soaLoopPlants, registerPlants } from './random/plants.ts';
@@ -36,7 +37,9 @@ test('a variable with nothing due upstream keeps its value in the reference', { 
     const agenda = plant.structure.agenda();
     const later = trial.expected.endOfCycle.slice(plant.cycle);
     trial.plant.variables.forEach(({ name, computed }, id) => {
-      const isAtRest = ![...upstreamOf(plant, id)].some((each) => agenda.isDue(each) || latest.get(each) === 'drift');
+      const isAtRest = ![...upstreamOf(plant, id)].some(
+        (each) => agenda.isDue(each) || FAILURES[latest.get(each)]?.changesWithTime,
+      );
       const moves = later.some(
         ({ seen, actual }) => seen[id] !== plant.read(id) || actual[id] !== plant.readActual(id),
       );
