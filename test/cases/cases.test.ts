@@ -49,6 +49,8 @@ describe('the cases', () => {
     ['CASES (SPELL) = 1 SEC, 1 SEC;', 'bad-case'],
     ['CASES (SPELL) = 1 SEC, <LEVEL>;', 'bad-case'],
     ['CASES (SPELL) = LONG;', 'bad-case'],
+    ['CASES (SPELL) = 900 SEC, 1,200 SEC;', 'bad-case'],
+    ['CASES (SPELL) = 2,5 SEC;', 'bad-case'],
     ['CASES (SPELL) = 1 SEC, 2 PSI;', 'needs-time-unit', 'run.goal'],
     ['CASES (SPELL) = 1 SEC; CASES (SPELL) = 2 SEC;', 'duplicate-local'],
     ['CASES (SPELL) = 1 SEC; CASES (OTHER) = 2;', 'case-unused'],

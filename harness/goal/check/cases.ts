@@ -118,7 +118,19 @@ function rowsOf(
   }
   const { name, at } = statement.local;
   if (!program.broken && !localsIn(program.body).has(name)) diagnostics.push(problem.caseUnused(at, name));
+  diagnostics.push(...commasInNumbers(file, statement.values));
   return statement.values.map((value) => [{ name, text: quote(file.text, value), at: value.at }]);
+}
+
+/** `4,500 PSIG` or `2,5 BAR` would make two mild cases in place of the one that was meant. */
+function commasInNumbers({ text }: GoalFile, values: readonly Value[]): Diagnostic[] {
+  return values.flatMap((value, index) => {
+    const next = values[index + 1];
+    if (!next || !/^\d,\d$/.test(text.slice(value.end - 1, next.start + 1))) return [];
+    const message = `${excerpt(text.slice(value.start, next.end))} may be one value or two.`;
+    const hint = 'Put a blank after a comma between values. Write a number with no comma, as in 1234.5.';
+    return problem.badCase(value.at, message, hint);
+  });
 }
 
 function nameOf(values: readonly CaseValue[]): string {

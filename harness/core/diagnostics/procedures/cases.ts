@@ -5,7 +5,7 @@ import { countOf, didYouMean, grouped } from '../../words.ts';
 
 export const badCase = defineError(
   'bad-case',
-  'A `CASES` statement stands in the wrong place, has a value that is no constant, or makes one case twice.',
+  'A `CASES` statement stands in the wrong place, has a value that is ambiguous or no constant, or makes one case twice.',
   (message: string, hint: string) => [message, hint],
 );
 
