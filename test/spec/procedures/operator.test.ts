@@ -203,6 +203,7 @@ test.each([
   ['impossible-slip', `FAIL OPERATOR (SUPPLY) WRONG AS TEXT(upside down); ${READ};`],
   ['impossible-slip', `MEANWHILE AT 1 SEC, ANSWER (SUPPLY) WITH 5; ${READ};`],
   ['impossible-slip', `MAY FAIL OPERATOR TO 1 THRU 2; ALWAYS <A> IS OFF; ${FULL};`],
+  ['impossible-slip', `MAY FAIL OPERATOR; ALWAYS <A> IS OFF; OPERATOR IS LIVE; ${FULL};`],
   ['wrong-unit', 'DECLARE QUANTITY (V) = 0 GAL; ENTER (V) TEXT(Read) FROM <P> WITHIN 9 SEC;'],
   ['judges-entry', `MAY FAIL OPERATOR; ${READ}; DECLARE QUANTITY (MOST) = 2 * (SUPPLY); ALWAYS <Q> < (MOST);`],
   ['answer-outside-test', `ANSWER (FULL) WITH YES; ${FULL};`, 'case.goal'],

@@ -43,6 +43,10 @@ function modesOf(
   const selected = candidates.filter((step) => !excepted.includes(step));
   if (selected.length === 0 && candidates.length >= statement.steps.length && knowsAllSteps(performed))
     report(scope, problem.noSlips(at));
+  if (performed.routines.flatMap(statementsIn).some((each) => each.kind === 'operator' && each.isLive)) {
+    const cause = 'Only the simulated operator can slip, and OPERATOR IS LIVE takes the steps away from them';
+    report(scope, problem.impossibleSlip(at, cause, 'Take OPERATOR IS LIVE and its answers out of the campaign.'));
+  }
   const repeated = repeatedSteps(performed);
 
   return selected.flatMap((step) => {
