@@ -145,8 +145,7 @@ export class Coverage {
       const asked = begun.length > 1 ? [] : this.#timesAsked(fault.mode);
       const met = asked.find((time) => time >= filed - this.#space.cycle / 2);
       if (asked.length > 0 && met === undefined && !departure && verdict === this.#faultFree.verdict) continue;
-      const time = met ?? asked.at(-1) ?? filed;
-      const stretch = this.#stretchAt(time);
+      const stretch = this.#stretchAt(met ?? asked.at(-1) ?? filed);
       seen.runs++;
       countVerdict(seen.verdicts, verdict);
       if (begun.length > 1) {
@@ -157,7 +156,7 @@ export class Coverage {
       }
       seen.changed ||= this.#differs(result);
       if (!departure) seen.undetected.add(stretch);
-      const began = this.#space.onCycle(fault.onset) + Math.max(0, time - filed);
+      const began = departure?.slipTime ?? this.#space.onCycle(fault.onset);
       const detectedAfter = departure ? Math.max(0, departure.time - began) : -1;
       const found = { verdict, statement, location, detectedBy: departure?.statement ?? null, detectedAfter };
       const worst = seen.alone.get(stretch);

@@ -69,6 +69,8 @@ export interface TrialEnding extends Moment {
 export interface Departure {
   readonly statement: StatementId;
   readonly time: number;
+  /** If the run's only fault is a slip, this is when it met its step. Its onset may be long before that. */
+  readonly slipTime?: number | undefined;
 }
 
 /** Where a run lies beside the fault-free one. */

@@ -62,6 +62,8 @@ export interface FirstCycles {
   readonly tripped: readonly number[];
   /** The check that the main task was waiting in, if any, when each was first reached. */
   readonly during: ReadonlyMap<StatementId, StatementId>;
+  /** The time at which the first slip that was scheduled from outside met its step, if it has. */
+  readonly slipTime: number | undefined;
 }
 
 /** Records which simulation may use a plant, and the plant's state before its first use. */
@@ -313,8 +315,9 @@ export class Simulation {
   }
 
   get firstCycles(): FirstCycles {
-    const { reachedAt, trippedAt, reachedDuring } = this.#current.state;
-    return { reached: reachedAt, tripped: trippedAt, during: reachedDuring };
+    const { reachedAt, trippedAt, reachedDuring, slips } = this.#current.state;
+    const slipTime = slips.find(({ statement }) => statement === null)?.made?.time;
+    return { reached: reachedAt, tripped: trippedAt, during: reachedDuring, slipTime };
   }
 
   /** The variables that the aftermath is about, while it lasts. */

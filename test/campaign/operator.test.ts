@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { fmeaOf } from '../../harness/analysis/safety/fmea.ts';
 import { reviewOf } from '../../harness/analysis/safety/fault-trees.ts';
 import { Project } from '../../harness/project/project.ts';
+import { faultMaps } from '../../harness/report/readiness/page/fault-map.ts';
 import { campaign } from './support.ts';
 
 const cell = Project.fromFiles({
@@ -67,13 +68,25 @@ test('a trusted word is found, its replay names the slip, and a second check men
 test('a slip is planned and filed only where its step is asked', async () => {
   const body = `ALWAYS SEEN <SETPOINT> = 0 PSIG; WAIT 20 SEC; TURN ON <FIRE>; WAIT 20 SEC; TURN OFF <FIRE>;
     CONFIRM (LATE) TEXT(Off?) THAT <FIRE> IS OFF WITHIN 9 SEC ELSE SCRUB; TURN ON <FIRE>; WAIT 20 SEC;`;
-  const { plan, coverage } = await on('MAY FAIL OPERATOR SLOW; RUNS 40;', body);
+  const result = await on('MAY FAIL OPERATOR SLOW; RUNS 40;', body);
+  const { plan, coverage } = result;
   const [{ effects, unasked }] = coverage.modes;
   expect(plan.cells).toBe(1);
   expect(effects.filter((_, phase) => !unasked.includes(phase))).toMatchObject([
     { verdict: 'scrub', detectedAfter: 9 },
   ]);
   expect(unasked.map((phase) => effects[phase])).toEqual([null, null, null]);
+  const map = JSON.stringify(faultMaps({ campaigns: [{ ...result, ...coverage }] }, () => ''));
+  expect(map.match(/: (untried|scrub|the step is not asked)/g).sort()).toEqual([
+    ': scrub',
+    ...Array(3).fill(': the step is not asked'),
+  ]);
+});
+
+test("a slip's detection is timed from its step, however long the steps before it took", async () => {
+  const header = 'MAY FAIL OPERATOR (CLEAR) SLOW; OPERATOR TAKES 1 SEC THRU 11 SEC;';
+  const { coverage } = await on(header, `${NOBODY_IN} ${OPEN} ${CLEAR} TURN ON <FIRE>;`, { runs: 60 });
+  expect(coverage.modes[0].effects.filter(Boolean)).toMatchObject([{ verdict: 'scrub', detectedAfter: 12 }]);
 });
 
 test('a misreading that passes a range check is found, and so is a range of values', async () => {

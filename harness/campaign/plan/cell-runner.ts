@@ -115,8 +115,8 @@ export class CellRunner {
       if (simulation.outcome) return;
       const result = rejoins?.compare(simulation);
       if (result === undefined) continue;
-      const departure = this.path.departureOf(simulation.firstCycles, scenario.faults);
-      followed.joined = { result, isSimulated: false, departure: departure ?? this.results[result]!.departure };
+      const departure = this.path.departureOf(simulation.firstCycles, scenario.faults, this.results[result]!.departure);
+      followed.joined = { result, isSimulated: false, departure };
       return;
     }
   }

@@ -46,9 +46,15 @@ export class FaultFreePath {
     return hash('sha1', name, 'base64').slice(0, 10);
   }
 
-  /** Gives the first statement that reacted once a fault had begun. A violated `ALWAYS` is no reaction of the procedure. */
-  departureOf({ reached, tripped, during }: FirstCycles, faults: readonly Fault[]): Departure | null {
-    const from = faults.length > 0 ? toCycles(Math.min(...faults.map(({ onset }) => onset)), this.#timebase) : 0;
+  /**
+   * Gives the first statement that reacted once a fault had begun. A violated `ALWAYS` is no reaction of the procedure.
+   * If none has yet, and the run has joined another, it is that run's, which is given as `later`.
+   */
+  departureOf(first: FirstCycles, faults: readonly Fault[], later: Departure | null = null): Departure | null {
+    const { reached, tripped, during } = first;
+    const slipTime = faults.length === 1 ? first.slipTime : undefined;
+    const onset = slipTime ?? Math.min(...faults.map(({ onset }) => onset));
+    const from = faults.length > 0 ? toCycles(onset, this.#timebase) : 0;
     let [statement, earliest] = [-1, Infinity];
     // Safing begins in the cycle of the statement that called for it, and that statement is the one that reacted.
     const isSooner = (id: number, cycle: number) =>
@@ -60,7 +66,8 @@ export class FaultFreePath {
     };
     consider(tripped, this.#first.tripped, (id) => id);
     consider(reached, this.#first.reached, (id) => this.#causeOf(id, during));
-    return statement < 0 ? null : { statement, time: toSeconds(earliest, this.#timebase) };
+    const departure = statement < 0 ? later : { statement, time: toSeconds(earliest, this.#timebase) };
+    return departure && slipTime !== undefined ? { ...departure, slipTime } : departure;
   }
 
   /**

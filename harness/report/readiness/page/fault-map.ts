@@ -100,12 +100,14 @@ function heatMap({ modes, stretches, tolerate }: CampaignRow, shown: readonly Mo
       column + step <= moments.length &&
       element('span', { style: `grid-column:span ${step}` }, moment),
   );
-  const cellOf = (verdict: Verdict | null, column: number) =>
-    element(
-      'i',
-      { class: `cell ${verdict ?? 'untried'}`, title: `${moments[column]}: ${verdict ?? 'untried'}` },
-      verdict ? MARKS[verdict] : '',
-    );
+  // Another failure can move a step, so only a lone slip has stretches in which there is nothing to try.
+  const cellsOf = (mode: ModeCoverage, panel: keyof typeof PANELS) =>
+    mode[panel].map((verdict, column) => {
+      if (panel === 'alone' && mode.unasked?.includes(column))
+        return element('i', { class: 'cell', title: `${moments[column]}: the step is not asked` }, '');
+      const state = verdict ?? 'untried';
+      return element('i', { class: `cell ${state}`, title: `${moments[column]}: ${state}` }, verdict ? MARKS[verdict] : '');
+    });
   const alike = groupBy(modes, ({ name, words }) => `${name} ${words}`);
   const nameOf = ({ name, words, text }: ModeCoverage) => [
     html('code', words && alike.get(`${name} ${words}`)?.length === 1 ? targetText(name) : text),
@@ -115,7 +117,7 @@ function heatMap({ modes, stretches, tolerate }: CampaignRow, shown: readonly Mo
     html(
       'tr',
       element('td', { title: `${mode.text}: ${countOf(mode.runs, 'run')}` }, nameOf(mode)),
-      panels.map((panel) => strip(panel, mode[panel].map(cellOf))),
+      panels.map((panel) => strip(panel, cellsOf(mode, panel))),
     );
   const headings = ['Failure', ...panels.map((panel) => PANELS[panel])].map((heading) => html('th', heading));
   const axes = panels.map((panel) => strip(panel, axis));
