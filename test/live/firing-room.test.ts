@@ -197,6 +197,24 @@ test('an injection is too late once it would no longer stop the run, or its time
   expect(boat).toThrow(/too late/);
 });
 
+test.each([
+  ['the procedure', 'RESUME COUNTDOWN;'],
+  ['people', 'WAIT UNTIL <HOLDING> IS OFF;'],
+])('a poll stops a run ahead and excuses no late injection, in a hold that %s must end', async (_, resuming) => {
+  const { session, runner, ahead } = await count(`BEGIN PROGRAM (COUNT); START COUNTDOWN AT T-1:10;
+    VERIFY <RANGE_GO> IS ON ELSE SCRUB; WHEN <CDT> IS T-1:00, HOLD COUNTDOWN;
+    CONFIRM (PAD) TEXT(Go?) THAT <HOLDING> IS ON WITHIN 1 MIN ELSE SCRUB;
+    ${resuming} WAIT UNTIL <CDT> IS T-0; END PROGRAM;`);
+  const radio = () => requireInTime(session, findInjections(session)[1], []);
+  await ahead({ countdown: -10 });
+  expect(runner.status).toMatchObject({ countdown: -60, prompts: [{ step: 'PAD', deadline: 70 }] });
+  await expect(ahead({ countdown: -10 })).rejects.toThrow('(PAD) needs an answer.');
+  expect(radio).toThrow('would still end GO');
+  // Less is left than the simulated operator takes.
+  await ahead({ time: 68 });
+  expect(radio).toThrow('would still end GO');
+});
+
 test('the crew hear of no failure and no true value, until the instructor shares the debrief', async () => {
   const { server, instructor, crew } = await started(STAND);
   const { id } = await server.load({ file: 'count.goal' });

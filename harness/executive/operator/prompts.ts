@@ -112,8 +112,9 @@ export function stateAnswer(run: Run, { step, entry, by }: Instruction & { kind:
 }
 
 /**
- * Executes `OPERATOR IS`. The steps that are being asked pass to the new operator, with what is left of their time. A
- * real stand has nothing to simulate.
+ * Executes `OPERATOR IS`. The steps that are being asked pass to the new operator, with what is left of their time. The
+ * simulated operator's time counts from the asking, or a late handover would leave the step unanswered. A real stand
+ * has nothing to simulate.
  */
 export function switchOperator(run: Run, isLive: boolean): void {
   const { state, plant } = run;
@@ -122,7 +123,8 @@ export function switchOperator(run: Run, isLive: boolean): void {
   state.operator = operator;
   for (const task of askingTasks(run)) {
     const wait = present(task.wait);
-    const ready = isLive ? NEVER : plant.cycle + run.cycles(operatorTimeOf(run, task));
+    const asked = present(wait.window).from;
+    const ready = isLive ? NEVER : Math.max(plant.cycle, asked + run.cycles(operatorTimeOf(run, task)));
     const asking = { ...present(wait.asking), ready, slip: null };
     endWait(run, task);
     task.wait = { ...wait, watch: NO_WATCH, seen: 'false', due: Math.min(ready, asking.deadline), asking };

@@ -69,6 +69,8 @@ export class Holds {
     // A typed command whose task goes on may have a `RESUME COUNTDOWN` of its own.
     if (state.by)
       return state.tasks.length > 0 ? undefined : `The count is held: ${nameInSentence(state.by)} called the hold.`;
+    // A poll comes before the resuming, and may yet end in a scrub.
+    if (this.#waiting().some(({ statement }) => isStep(statement))) return undefined;
     return this.#isResumable ? 'The count is held: the procedure waits for someone to resume it.' : undefined;
   }
 

@@ -59,7 +59,7 @@ function isPast({ time, countdown }: Moment, { clock, seconds }: Onset): boolean
   return (clock === 'CDT' ? (countdown ?? -Infinity) : time) > seconds + 1e-6;
 }
 
-/** Gives the outcome that the run would have if nobody touched it again, or undefined if that cannot be told. */
+/** Gives the outcome that the run would have if it were left to the simulated operator, or undefined if none is known. */
 function tryOnCopy(
   { prepared, simulation, controllers, observer }: Session,
   { program }: GoalCommand,
@@ -70,9 +70,14 @@ function tryOnCopy(
     copy.restore(simulation.checkpoint());
     copy.command({ kind: 'operator', isLive: false });
     if (!copy.outcome) copy.command({ kind: 'perform', program });
-    if (observer.holds.hold?.resumable && !copy.outcome) copy.command({ kind: 'resumeCountdown' });
     const deadline = performance.now() + TRIAL_MILLISECONDS;
-    while (copy.run({ budget: TRIAL_BUDGET }) === 'budget' && performance.now() < deadline);
+    const hasTime = () => performance.now() < deadline;
+    if (observer.holds.hold?.resumable) {
+      // People finish a poll before they resume the count.
+      while (!copy.outcome && copy.prompts().length > 0 && hasTime()) copy.run({ toCycle: copy.cycle + 1 });
+      if (!copy.outcome && copy.holding) copy.command({ kind: 'resumeCountdown' });
+    }
+    while (copy.run({ budget: TRIAL_BUDGET }) === 'budget' && hasTime());
     return copy.outcome;
   } finally {
     prepared.release(copy);
