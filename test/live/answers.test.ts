@@ -65,7 +65,10 @@ test.each([
 
 test('a campaign over slips can be handed to people, and its record repeats it', async () => {
   const text = 'MAY FAIL OPERATOR; CONFIRM (A) TEXT(Off?) THAT <PUMP> IS OFF WITHIN 1 MIN; VERIFY <PUMP> IS OFF;';
-  const { play, simulation, expectRepeated } = await open({ file: 'a.test.goal' }, project.with({ 'a.test.goal': text }));
+  const { play, simulation, expectRepeated } = await open(
+    { file: 'a.test.goal' },
+    project.with({ 'a.test.goal': text }),
+  );
   await play('OPERATOR IS LIVE', 'resume', 1000, 'yes', 100);
   expect(simulation.outcome.verdict).toBe('go');
   await expectRepeated();

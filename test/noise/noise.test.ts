@@ -1,8 +1,10 @@
 import { describe, expect, test } from 'vitest';
 import { createProject } from '../../harness/apps/api/project.ts';
+import { digestOf } from '../../harness/campaign/pruning/rejoin.ts';
 import { MAX_SIGMAS, normalAt, placeOf } from '../../harness/core/noise.ts';
 import { OPTIMIZATIONS } from '../../harness/model/optimize/optimizations.ts';
 import { runProgram } from '../../harness/run/run.ts';
+import { follow, plantFactoryOf, tryOut } from '../reference/runs.ts';
 import { prepareGoal, projectOf } from '../support/project.ts';
 
 const MODEL = `DATABANK RIG;
@@ -80,6 +82,16 @@ describe('NOISE', () => {
     expect([short.values(), restored.values()]).toEqual([long.values(), long.values()]);
   });
 
+  test('is the same in the reference interpreter, also when a CMOD runs between its samples', () => {
+    const model = `DATABANK RANDOM; :SYS S; :INIT C A /0/; :INIT C B /0/; :INIT C WALK /0/; :INIT C FAST /0/;
+      :CMOD(0.05); FAST = NOISE(1); :CMOD(0.25); A = FAST + NOISE(2) - NOISE(2);
+      :CMOD(0.5); CALL INTGRL(WALK, NOISE(1)); B = NOISE(ABS(WALK)); :SYSEND;`;
+    tryOut([model], [{ wait: 60, changes: [] }], (trial) => {
+      expect(trial.expected.afterStep.at(-1).seen).not.toContain(0);
+      expect(follow(plantFactoryOf(trial.plant)(), trial, { eachChange: true })).toBe(true);
+    });
+  });
+
   test.each([
     [':BMOD; X = NOISE(1);', 'A BMOD cannot hold NOISE'],
     [':CMOD; X = NOISE(-1);', 'must be 0 or more'],
@@ -99,6 +111,19 @@ describe('NOISE', () => {
     const on = projectOf({ 'a.model': `DATABANK A; :SYS A; :INIT C P /50/; :INIT C X /0/; :SUBSYS ${copy}; :SYSEND;` });
     expect(sigmaOf(samples(name, 2000, { on }), 50)).toBeCloseTo(sigma, 0.5);
   });
+});
+
+test('two runs that differ only in the noise to come have different fingerprints', () => {
+  const quiet = projectOf({
+    'a.model': 'DATABANK A; :SYS A; :INIT C X /0/; :INIT D GO /OFF/; :CMOD; X = LFS(GO, NOISE(1), 0); :SYSEND;',
+  });
+  const { program } = prepareGoal(quiet, 'WAIT 1 HR;');
+  const [one, again, other] = [1, 1, 2].map((noiseSeed) => {
+    const simulation = program.start({ noiseSeed });
+    simulation.run({ toCycle: 5 });
+    return digestOf(simulation.fingerprint(new Set()));
+  });
+  expect([again === one, other === one]).toEqual([true, false]);
 });
 
 describe('FAIL', () => {

@@ -146,7 +146,8 @@ describe('on random plants', { timeout: 0 }, () => {
   });
 
   test('with no feedback and nothing shared, the order of the segments changes nothing', () => {
-    const tidy = plants({ feedback: false, shares: false });
+    // A sample of noise depends on which NOISE of its system it is.
+    const tidy = plants({ feedback: false, shares: false }).filter((each) => !filesOf(each).join().includes('NOISE'));
     const property = fc.property(tidy, scripts, (random, steps) =>
       tryOut(filesOf(random), steps, (trial) => {
         if (trial.expected.error) return;

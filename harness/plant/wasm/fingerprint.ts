@@ -33,8 +33,10 @@ export function canonicalState({ compiled, memory }: Instance, written: Readonly
   const bytes = scratchOf(compiled);
   const words = new Int32Array(bytes.buffer, 0, stateSize >>> 2);
   bytes.set(memory.bytes.subarray(0, stateSize));
-  // The timing wheels follow from the clocks and the timers, and the rest serves the watches.
+  // Of the header only the noise seed is kept: the timing wheels follow from the clocks and the timers, and the rest
+  // serves the watches.
   bytes.fill(0, 0, HEADER.size);
+  words[HEADER.noiseSeed >>> 2] = memory.integer(HEADER.noiseSeed);
   bytes.fill(0, watchedNodes, watchedNodes + (timers - nodes) / NODE.size);
   for (const address of compiled.runCounts) bytes.fill(0, address, address + Float64Array.BYTES_PER_ELEMENT);
   for (const [clock, period] of clocksOf(compiled)(written)) {

@@ -54,6 +54,8 @@ interface Context {
   read(place: Scalar | Element): number;
   /** Refuses a value that is not finite. */
   finite(value: number): number;
+  /** The present sample of a `NOISE`, for a sigma of 1. */
+  noise(place: number): number;
 }
 
 export function evaluate(expression: ModelExpression, context: Context): number {
@@ -78,8 +80,10 @@ export function evaluate(expression: ModelExpression, context: Context): number 
       return Number(BINARY[expression.operator](of(expression.left), of(expression.right)));
     case 'switch':
       return of(expression.test) ? of(expression.on) : of(expression.off);
-    case 'call':
-      return FUNCTIONS[expression.name](...expression.args.map(of));
+    case 'call': {
+      const args = expression.args.map(of);
+      return expression.name === 'NOISE' ? args[0] * context.noise(args[1]) : FUNCTIONS[expression.name](...args);
+    }
     case 'lookup':
       return lookUp(of(expression.x), expression.points);
     case 'inside': {

@@ -16,11 +16,12 @@ interface Failure {
 
 /**
  * The executive of docs/models.md, sentence by sentence, as plainly as it can be written. It visits every cycle and
- * makes every run. It shares no code with the compiler or the compiled plant but the FLOW solver and the source of noise, which have their own tests.
+ * makes every run. It shares no code with the compiler or the compiled plant but the FLOW solver and the source of
+ * noise, which have their own tests.
  */
 export class ReferencePlant {
   cycle = 0;
-  #seed = 0;
+  seed = 0;
   readonly timebase: Timebase;
   readonly segments: ReferenceSegment[];
   /** All the arrays, end to end. */
@@ -119,11 +120,11 @@ export class ReferencePlant {
   }
 
   seedNoise(seed: number): void {
-    this.#seed = seed;
+    this.seed = seed;
   }
 
   #noiseOf(id: number): number {
-    return noiseOfVariable(this.#seed, this.#plant.variables[id].name, this.cycle, this.timebase);
+    return noiseOfVariable(this.seed, this.#plant.variables[id].name, this.cycle, this.timebase);
   }
 
   #change(id: number, make: () => unknown): void {

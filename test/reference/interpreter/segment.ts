@@ -1,4 +1,5 @@
 import type { Element, ModelExpression, ModelStatement, Scalar, Segment } from '../../../harness/model/check/plant.ts';
+import { normalAt } from '../../../harness/core/noise.ts';
 import { toCycles } from '../../../harness/core/time.ts';
 import { solveFlow } from '../../../harness/plant/solvers/flow/solve.ts';
 import { PlantError } from '../../../harness/plant/plant.ts';
@@ -94,6 +95,10 @@ export class ReferenceSegment {
 
   finite(value: number): number {
     return Number.isFinite(value) ? value : this.refuse('a value is not finite');
+  }
+
+  noise(place: number): number {
+    return normalAt(this.plant.seed, place, Math.floor(this.plant.cycle / this.period));
   }
 
   refuse(reason: string): never {

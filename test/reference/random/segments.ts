@@ -74,7 +74,8 @@ export function segments(scope: SegmentScope): Text {
 
   const once = weighted([4, fc.constant('')], [1, pick(',1')]);
   const gates = list(weighted([2, text`@ = ${test.filter(isPlain)};`], [1, relay('@').filter(isPlain)]), 2);
-  const inCmod = weighted([4, untimed], [1, timedInAny], [2, physical(a)], [1, physical(b)]);
+  const noisy = text`${number} = ${c} + NOISE(${pick('0.5 2')});`;
+  const inCmod = weighted([8, untimed], [2, timedInAny], [4, physical(a)], [2, physical(b)], [1, noisy]);
   return weighted(
     [3, text`:BMOD S${once};\n${list(weighted([4, untimed], [1, timedInAny]), 4).map(body)}`],
     [5, text`:CMOD S${maybe(text`(${period})`)}${once};\n${list(inCmod, 4).map(body)}`],

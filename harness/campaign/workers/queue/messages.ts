@@ -71,7 +71,10 @@ const survey = z.strictObject({
   readings: z.array(z.object({ variables: z.array(index), times: numbers })),
 } satisfies Fields<Survey>);
 
-const placement = { departure: z.object({ statement: index, time: z.number(), slipTime: z.number().optional() }).nullable(), filedAt: numbers };
+const placement = {
+  departure: z.object({ statement: index, time: z.number(), slipTime: z.number().optional() }).nullable(),
+  filedAt: numbers,
+};
 
 const approach = z.object({
   margin: real,

@@ -106,7 +106,11 @@ function heatMap({ modes, stretches, tolerate }: CampaignRow, shown: readonly Mo
       if (panel === 'alone' && mode.unasked?.includes(column))
         return element('i', { class: 'cell', title: `${moments[column]}: the step is not asked` }, '');
       const state = verdict ?? 'untried';
-      return element('i', { class: `cell ${state}`, title: `${moments[column]}: ${state}` }, verdict ? MARKS[verdict] : '');
+      return element(
+        'i',
+        { class: `cell ${state}`, title: `${moments[column]}: ${state}` },
+        verdict ? MARKS[verdict] : '',
+      );
     });
   const alike = groupBy(modes, ({ name, words }) => `${name} ${words}`);
   const nameOf = ({ name, words, text }: ModeCoverage) => [
