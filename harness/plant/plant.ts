@@ -110,8 +110,15 @@ export interface Agenda {
   isDue(variable: VariableId): boolean;
   /** The cycle at which each delayed assignment is due. */
   readonly timers: ReadonlyMap<VariableId, number>;
-  /** For each output of a part whose schedule cannot be seen, such as an FMU: the values that the part publishes. */
-  readonly opaque?: ReadonlyMap<VariableId, Float64Array>;
+  /** For each output of a part whose schedule cannot be seen, such as an FMU: what is known of the part. */
+  readonly opaque?: ReadonlyMap<VariableId, OpaquePart>;
+}
+
+export interface OpaquePart {
+  /** The present values of all that it shows. */
+  readonly published: Float64Array;
+  /** The most seconds for which it may show no change and then act. It is infinite if nobody knows. */
+  readonly longestTimer: number;
 }
 
 /** The plant broke a rule while running. It can still be read, but must be restored before it runs again. */

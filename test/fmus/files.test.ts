@@ -75,6 +75,7 @@ describe('goal import', () => {
     ['leads out of its folder', archiveOf(descriptionOf(), { '/out': noise })],
     ['no modelDescription.xml', zipSync({ 'Tank/modelDescription.xml': noise })],
     ['is not XML', edited('</ModelVariables>', '')],
+    ['two variables named "full"', edited('"burst"', '"full"')],
     ['for FMI 1.0', edited('fmiVersion="2.0"', 'fmiVersion="1.0"')],
     ['not exported for co-simulation', edited('CoSimulation', 'ModelExchange')],
     [
@@ -109,6 +110,7 @@ it.each([
   ['rpm', { s: -1, rad: 1, factor: 0.10472 }, 'RPM'],
   ['MW', { kg: 1, m: 2, s: -3, factor: 1e6 }, 'MEGAWATT'],
   ['dB', {}, 'DB'],
+  ['+/-', undefined, 'FMU__'],
   // Each of these would be taken for another unit.
   ['F', undefined, 'FMU_F'],
   ['mS', undefined, 'FMU_MS'],
@@ -128,14 +130,20 @@ it('does not take a difference of temperature for a reading', () => {
 describe('a link file', () => {
   const model = (text) => ({ 'own.model': `DATABANK TANK; :SYS OWN; ${text} :SYSEND;` });
 
+  const link = JSON.parse(files()['tank.link.json']);
+  const changing = (list, ports) => files({ [list]: { ...link[list], ...ports } });
+
   it.each([
     ['fmu-unknown-plant', files({ plant: 'TANKS' })],
     ['fmu-unreadable', files({ fmu: 'Other.fmu' })],
     ['fmu-unreadable', files({ fmu: '../Tank.fmu' })],
     ['fmu-unknown-variable', files({}, edited('"burst"', '"broken"'))],
-    ['fmu-unknown-variable', files({ inputs: { level: 'VALVE' } })],
-    ['link-unknown-variable', files({ inputs: { pump: 'PUMPS' } })],
-    ['fmu-wrong-type', files({ inputs: { pump: 'VALVE' } })],
+    ['fmu-unknown-variable', changing('inputs', { level: 'VALVE' })],
+    ['fmu-unlisted', changing('outputs', { burst: undefined })],
+    ['fmu-unlisted', changing('inputs', { pump: undefined })],
+    ['fmu-unlisted', changing('parameters', { leak: undefined })],
+    ['link-unknown-variable', changing('inputs', { pump: 'PUMPS' })],
+    ['fmu-wrong-type', changing('inputs', { pump: 'VALVE' })],
     ['fmu-wrong-unit', files({}, edited('unit="m"', 'unit="cm"'))],
     ['fmu-wrong-unit', files({}, edited('unit="m"', 'unit="fathom"'))],
     ['fmu-output-computed', { ...files(), ...model(':BMOD; FULL = PUMP;') }],
@@ -150,6 +158,10 @@ describe('a link file', () => {
     expect(new Set(diagnostics.map((each) => `${each.code} ${each.file}`))).toEqual(
       new Set([`${code} tank.link.json`]),
     );
+  });
+
+  it('may leave out an output whose variable a model computes', () => {
+    expect(check({ ...changing('outputs', { burst: undefined }), ...model(':BMOD; BURST = FULL;') })).toEqual([]);
   });
 
   it("may say what one of the FMU's units is", () => {

@@ -2,7 +2,7 @@
 import { describe, expect, it } from 'vitest';
 import { campaign, namesOf } from '../campaign/support.ts';
 import { prepareGoal, projectOf, runGoal } from '../support/project.ts';
-import { canBuild, tankFiles } from './tank.ts';
+import { canBuild, descriptionOf, tankFiles, tankFmu } from './tank.ts';
 
 const near = (value) => expect.closeTo(value, 9);
 
@@ -109,8 +109,21 @@ describe.skipIf(!canBuild)('a campaign on an FMU', () => {
   it('runs on while something inside the FMU creeps', async () => {
     const found = await campaign('CYCLE 1 SEC; RUNS 4; MAY FAIL <PUMP> TO ON FOR 1 SEC;', {
       body: 'APPLY 30 MIN TO <LIFE>; ALWAYS ACTUAL <BURST> IS OFF; WAIT 2 SEC;',
-      on: on({}),
+      on: on({ longestTimer: 0 }),
     });
     expect(namesOf(found)).toEqual(['PUMP']);
+  });
+
+  it.each([
+    [undefined, ['PUMP']],
+    [7200, ['PUMP']],
+    [60, []],
+  ])('with a longestTimer of %s, and a timer of 2 hours that is not published, finds %j', async (longestTimer, names) => {
+    const files = tankFiles(2, { longestTimer }, tankFmu(2, descriptionOf().replace(/.*"fatigue".*/, '')));
+    const found = await campaign('CYCLE 1 SEC; RUNS 3; MAY FAIL <PUMP> TO ON FOR 1 SEC;', {
+      body: 'APPLY 2 HR TO <LIFE>; ALWAYS ACTUAL <BURST> IS OFF; WAIT 2 SEC;',
+      on: projectOf(files),
+    });
+    expect(namesOf(found)).toEqual(names);
   });
 });

@@ -71,9 +71,9 @@ function binaryOf(version) {
 export const archiveOf = (description = descriptionOf(), files = {}, level = 6) =>
   zipSync({ 'modelDescription.xml': strToU8(description), ...files }, { level });
 
-export function tankFmu(version = 2) {
+export function tankFmu(version = 2, description = descriptionOf(version)) {
   const folder = version === 2 ? 'linux64' : `${process.arch === 'x64' ? 'x86_64' : 'aarch64'}-linux`;
-  return archiveOf(descriptionOf(version), { [`binaries/${folder}/Tank.so`]: binaryOf(version) }, 0);
+  return archiveOf(description, { [`binaries/${folder}/Tank.so`]: binaryOf(version) }, 0);
 }
 
 /** What `goal import` writes for the tank, with `settings` added to the link file. */

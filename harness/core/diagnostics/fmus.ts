@@ -38,6 +38,15 @@ export const fmuUnknownVariable = defineError(
   ],
 );
 
+export const fmuUnlisted = defineError(
+  'fmu-unlisted',
+  'A variable is named after one of an FMU, but the link file does not join them, and no model does its work.',
+  (name: string, theirs: string, list: string) => [
+    `${name} is not joined to the FMU's ${JSON.stringify(theirs)}, so it would ${list === 'outputs' ? 'never change' : 'have no effect'}.`,
+    `Add ${JSON.stringify(theirs)}: "${name}" to "${list}", or else remove or rename ${name}.`,
+  ],
+);
+
 export const fmuWrongType = defineError(
   'fmu-wrong-type',
   'A discrete is joined to a number of an FMU, or a continuous variable to a Boolean.',

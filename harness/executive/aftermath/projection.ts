@@ -112,18 +112,18 @@ export class Projection {
   }
 
   /**
-   * Still outputs say nothing of a timer inside an FMU, so a test gives it all the time there is. A campaign cannot spend
-   * a day on each run, and goes on only while something that the FMU publishes creeps.
+   * Still outputs say nothing of a timer inside an FMU. It is at rest only when nothing that it publishes has crept for
+   * as long as its longest timer.
    */
   #mayActUnseen(variable: VariableId, horizon: number): boolean {
-    const { samples } = this.#aftermath;
-    const published = samples.at(-1)?.opaque?.get(variable);
-    if (!published) return false;
-    if (!this.#run.setup.program.header.campaign) return true;
+    const { samples, until } = this.#aftermath;
+    const part = samples.at(-1)?.opaque?.get(variable);
+    if (!part) return false;
+    if (this.#run.seconds(until - this.#halfway) < part.longestTimer) return true;
     // It may have noise of its own.
     const trendAt = (index: number) =>
-      trendOf(samples, ({ opaque }) => opaque!.get(variable)![index]!, this.#halfway, true);
-    return published.some((_, index) => this.#goesOn(trendAt(index), horizon));
+      trendOf(samples, ({ opaque }) => opaque!.get(variable)!.published[index]!, this.#halfway, true);
+    return part.published.some((_, index) => this.#goesOn(trendAt(index), horizon));
   }
 
   #awaitsChange(variable: VariableId, horizon: number): boolean {

@@ -9,6 +9,7 @@ import type { Slip } from '../../core/slips.ts';
 import type { Reply } from '../../goal/check/entries.ts';
 import type { Exchange, FailureRequest, Operator, OutsideCommand, ScheduledFailure, Setting } from '../controls.ts';
 import type { RestorePoint } from '../../plant/driver.ts';
+import type { Agenda } from '../../plant/plant.ts';
 import type { WatchId, WatchState } from '../../plant/watches.ts';
 import type {
   AcceptedViolation,
@@ -173,7 +174,7 @@ export interface TrendSample {
   readonly leastMargins: ReadonlyMap<WatchId, number>;
   readonly timers: ReadonlyMap<VariableId, number>;
   /** As the plant's agenda gives them. */
-  readonly opaque: ReadonlyMap<VariableId, Float64Array> | undefined;
+  readonly opaque: Agenda['opaque'];
 }
 
 /** An aftermath that is under way. Its times are cycles. */

@@ -168,6 +168,10 @@ function variablesOf({ declared, types, baseUnits }: Parts, version: 2 | 3) {
     for (let index = 0; index < size; index++)
       variables.push({ ...shared, name: name + subscript(index, bounds), index });
   }
+  // A link file goes by these names, so one of two namesakes would be joined to nothing.
+  const names = new Set<string>();
+  const repeated = variables.find(({ name }) => names.size === names.add(name).size);
+  if (repeated) throw new BadFmu(`it has two variables named ${JSON.stringify(repeated.name)}`);
   return { variables, unsupported };
 }
 

@@ -33,14 +33,19 @@ const TOLERANCE = 1e-4;
 export function databankUnit({ name, isRelative, base }: FmuUnit): string | undefined {
   if (/^\s*[1-]?\s*$/.test(name)) return undefined;
   const spelled = base ? byDefinition(name, definedBy(base)) : respell(name.replace(FALSE_FRIENDS, 'FMU_$&'));
+  // A spreadsheet would take it for a formula, so the databank could not hold it as it is.
+  if (/^[=+\-@]/.test(spelled)) return opaque(spelled);
   // A variable counts as a reading, so a rise of 10 K would be compared with 10 DEGC as with 283 K.
   return isRelative && unitOf(spelled).zero !== undefined ? `DELTA_${spelled}` : spelled;
 }
 
+/** Gives a unit that matches only itself. */
+const opaque = (spelled: string) => `FMU_${spelled.replace(/[^\p{L}\d]+/gu, '_')}`;
+
 function byDefinition(name: string, defined: Unit): string {
   const spelled = respell(name);
   const ours = unitOf(spelled);
-  if (ours.known) return agrees(ours, defined) ? spelled : `FMU_${spelled.replace(/[^\p{L}\d]+/gu, '_')}`;
+  if (ours.known) return agrees(ours, defined) ? spelled : opaque(spelled);
   // An exporter writes no powers for a unit that it does not know either.
   const same = hasNoDimension(defined) ? undefined : [...unitSpellings()].find((each) => agrees(unitOf(each), defined));
   return same ?? respell(name.replace(FALSE_FRIENDS, 'FMU_$&'));

@@ -7,6 +7,7 @@ import {
   type Agenda,
   type CompiledConditions,
   type Failures,
+  type OpaquePart,
   type Plant,
   type Snapshot,
   type Snapshots,
@@ -213,11 +214,11 @@ export class FmuPlant implements Required<Omit<Plant, 'lacksReadings'>> {
   /** Nothing tells what an FMU will do by itself, so its outputs are always due. */
   #agenda(): Agenda {
     const { isDue, timers } = this.#model.structure.agenda();
-    const opaque = new Map<VariableId, Float64Array>();
+    const opaque = new Map<VariableId, OpaquePart>();
     for (const part of this.#parts) {
       // An FMU that will not show its values must count as still changing, as the cycle does.
       const published = this.#attempt(part, () => part.trajectory.inspect()) ?? Float64Array.of(this.cycle);
-      for (const output of part.outputs) opaque.set(output, published);
+      for (const output of part.outputs) opaque.set(output, { published, longestTimer: part.fmu.longestTimer });
     }
     return { timers, opaque, isDue: (variable) => opaque.has(variable) || isDue(variable) };
   }

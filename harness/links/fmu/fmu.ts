@@ -17,6 +17,8 @@ export interface Fmu {
   readonly mayRestore: boolean;
   /** In seconds, if it takes steps of one length only. */
   readonly fixedStep: number | undefined;
+  /** In seconds. It is infinite unless the link file states it. */
+  readonly longestTimer: number;
 }
 
 /** How finely an FMU is run. */

@@ -28,6 +28,16 @@ export interface FmuPorts {
   readonly at: Location;
   readonly inputs: readonly FmuPort[];
   readonly outputs: readonly FmuPort[];
+  readonly unlisted: readonly UnlistedPort[];
+}
+
+/** An input, parameter or output that the link file leaves out. */
+export interface UnlistedPort {
+  readonly list: 'inputs' | 'parameters' | 'outputs';
+  /** The FMU's name for it. */
+  readonly name: string;
+  /** The names that an import may have given to its variable. */
+  readonly variables: readonly string[];
 }
 
 /** Checks the ports, and completes their variables. What the models compute must have been marked. */
@@ -57,7 +67,7 @@ export function joinFmus(plant: string, table: Table, fmus: readonly FmuPorts[],
       }),
     ),
   );
-  return fmus.map(({ name, at, inputs: ports }, index) => {
+  const parts = fmus.map(({ name, at, inputs: ports }, index) => {
     const inputs = ports.flatMap((port) =>
       join(port, (variable) => {
         variable.read = true;
@@ -70,6 +80,20 @@ export function joinFmus(plant: string, table: Table, fmus: readonly FmuPorts[],
     );
     return { name, at, inputs, outputs: outputs[index]! };
   });
+  for (const fmu of fmus) reportUnjoined(fmu, table, report);
+  return parts;
+}
+
+/** A variable whose line has gone from the link file would stand still or do nothing, and so pass any check. */
+function reportUnjoined({ at, unlisted }: FmuPorts, table: Table, report: Report): void {
+  for (const { list, name, variables } of unlisted)
+    for (const variable of variables) {
+      const id = table.ids.get(variable);
+      if (id === undefined) continue;
+      const { read, computed } = table.variables[id]!;
+      const isInUse = { inputs: read, parameters: read || computed, outputs: computed }[list];
+      if (!isInUse) report.add(problem.fmuUnlisted(at, variable, name, list));
+    }
 }
 
 function matchTypeAndUnit(variable: DraftVariable, { name, type, unit, at }: FmuPort, report: Report): void {

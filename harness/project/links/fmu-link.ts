@@ -8,8 +8,9 @@ import { BadFmu, FmuArchive } from '../../formats/fmu/archive.ts';
 import { readDescription, type FmuVariable } from '../../formats/fmu/description.ts';
 import { databankUnit } from '../../formats/fmu/units.ts';
 import type { Fmu } from '../../links/fmu/fmu.ts';
-import type { FmuPort, FmuPorts } from '../../model/check/fmus.ts';
+import type { FmuPort, FmuPorts, UnlistedPort } from '../../model/check/fmus.ts';
 import type { Content, SourceFile } from '../source-file.ts';
+import { nameFrom } from './import-fmu.ts';
 import { pathOfListed, readFmuLinkFile, whyUnread, type FmuLinkFile } from './link-file.ts';
 
 /** What each list of a link file may name. */
@@ -18,6 +19,12 @@ const FITS = {
   parameters: ({ hasExactStart, causality }: FmuVariable) => hasExactStart && causality !== 'input',
   outputs: ({ causality }: FmuVariable) => causality !== 'input' && causality !== 'parameter',
 };
+
+const LIST_OF = new Map<string, UnlistedPort['list']>([
+  ['input', 'inputs'],
+  ['parameter', 'parameters'],
+  ['output', 'outputs'],
+]);
 
 /** One version of an FMU's link file, and of the FMU. The archive is opened only when the plant is checked. */
 export interface FmuLink {
@@ -99,10 +106,16 @@ function joinPorts(name: string, { settings, locate }: FmuLinkFile, content: Uin
   };
 
   const [inputs, outputs] = [[...listed('inputs'), ...listed('parameters')], listed('outputs')];
+  const unlisted = description.variables.flatMap(({ name: theirs, causality }) => {
+    const list = LIST_OF.get(causality);
+    if (!list || Object.hasOwn(settings[list], theirs)) return [];
+    const ours = nameFrom(theirs);
+    return { list, name: theirs, variables: [ours, `${name}:${ours}`] };
+  });
   const at = locate(['fmu']);
   return {
     diagnostics,
-    ports: { name, at, inputs: inputs.map(({ port }) => port), outputs: outputs.map(({ port }) => port) },
+    ports: { name, at, inputs: inputs.map(({ port }) => port), outputs: outputs.map(({ port }) => port), unlisted },
     fmu: {
       name,
       at,
@@ -113,6 +126,7 @@ function joinPorts(name: string, { settings, locate }: FmuLinkFile, content: Uin
       timeout: settings.timeout,
       mayRestore: settings.restore && description.canRestore,
       fixedStep: settings.fixedStep,
+      longestTimer: settings.longestTimer ?? Infinity,
     },
   };
 }

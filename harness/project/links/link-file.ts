@@ -37,6 +37,7 @@ const WANTED: Readonly<Record<string, string>> = {
   units: `an object that gives our spelling for each of the FMU's, such as {"C": "DEGC"}`,
   restore: 'true or false',
   fixedStep: 'a number of seconds, of a microsecond or more',
+  longestTimer: 'a number of seconds, or 0 if the FMU has no timer',
 };
 
 /** zod takes longer to load than a small run takes, so only a project with a link file loads it. */
@@ -66,6 +67,7 @@ const schemas = once(() => {
     timeout: z.number().positive().max(MAX_TIMEOUT).default(DEFAULT_FMU_TIMEOUT),
     restore: z.boolean().default(true),
     fixedStep: z.number().min(1e-6).optional(),
+    longestTimer: z.number().nonnegative().optional(),
   });
   return { link, loop, fmu };
 });

@@ -22,6 +22,8 @@ import { openProject } from '../open.ts';
 import { withDraft } from '../output-file.ts';
 
 const MAX_NAMES_SHOWN = 8;
+const TIMER_ADVICE =
+  'A run may go on for 24 hours, in case the FMU hides a timer. For quick campaigns, state "longestTimer" in the link file.';
 
 interface Options {
   readonly name?: string;
@@ -83,6 +85,7 @@ async function importFile(context: Context, given: string, options: Options): Pr
     created.map((file) => `${context.colors.green('created')}  ${printable(file)}`).join('\n'),
     `${name} has ${count('input')}, ${count('parameter')} and ${count('output')}. Begin a program with ${use}ATTACH (${name});`,
     notes.map(printable).join('\n'),
+    TIMER_ADVICE,
   );
 }
 
