@@ -19,8 +19,8 @@ export const MODEL = `DATABANK RIG;
   TWICE = 2 * C;
 :SYSEND;`;
 
-async function sweep(pruning, program, model) {
-  const project = Project.fromFiles({ 'rig.model': model, [FILE]: program });
+async function sweep(pruning, program, files) {
+  const project = Project.fromFiles({ ...files, [FILE]: program });
   const cells = new Map();
   const onCell = ({ scenario, isSimulated }, { verdict, location, passed, scrub, time }) =>
     cells.set(JSON.stringify(scenario), { ending: [verdict, location, passed, scrub, time], isSimulated, scenario });
@@ -30,9 +30,10 @@ async function sweep(pruning, program, model) {
 }
 
 /** Gives the result of the pruned sweep. */
-export async function sweepBothWays(body, { model = MODEL, subroutines = '' } = {}) {
+export async function sweepBothWays(body, { model = MODEL, subroutines = '', files = {} } = {}) {
   const program = `BEGIN PROGRAM (CASE); CYCLE 0.5 SEC; RUNS 1; ${body} END PROGRAM; ${subroutines}`;
-  const [pruned, plain] = [await sweep(true, program, model), await sweep(false, program, model)];
+  const plant = { ...files, 'rig.model': model };
+  const [pruned, plain] = [await sweep(true, program, plant), await sweep(false, program, plant)];
   const endingsOf = ({ cells }) => Object.fromEntries([...cells].map(([cell, { ending }]) => [cell, ending]));
   const summaryOf = ({ sets, passed, diagnostics, coverage }) => [sets, passed, diagnostics, coverage.proven];
   expect(endingsOf(pruned)).toEqual(endingsOf(plain));

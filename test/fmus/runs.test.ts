@@ -1,5 +1,6 @@
 // Runs and campaigns on the FMU of tank.c. Its faults, each of which costs a process, are in test/slow/fmu.test.ts.
 import { describe, expect, it } from 'vitest';
+import { sweepBothWays } from '../campaign/both-ways.ts';
 import { campaign, namesOf } from '../campaign/support.ts';
 import { prepareGoal, projectOf, runGoal } from '../support/project.ts';
 import { canBuild, descriptionOf, tankFiles, tankFmu } from './tank.ts';
@@ -104,6 +105,22 @@ describe.skipIf(!canBuild)('a campaign on an FMU', () => {
     expect(namesOf(found)).toEqual(['FULL']);
     expect(findingsOf(plain)).toEqual(findingsOf(found));
     expect((await found.replay(found.findings[0].replay)).verdict).toBe('hazard');
+  });
+
+  it('shares a safing between two scrubs, but not between FMUs that differ only inside', async () => {
+    const model = `DATABANK TANK; :SYS RIG; :INIT D RELAY /OFF/; :INIT C A /0/ M; :INIT C B /0/ M;
+      :BMOD; PUMP = RELAY; :BMOD GAUGES; A = LEVEL; B = LEVEL; :SYSEND;`;
+    // The pump moves no water, so only the time of the burst tells when it ran.
+    const { cells, sets } = await sweepBothWays(
+      `AFTERMATH 1 SEC; TOLERATE 2 FAULTS; MAY FAIL <A>, <B> TO 20 M; MAY FAIL <RELAY> TO ON FOR 0.5 SEC;
+      APPLY 0 TO <RATE>; APPLY 11 SEC TO <LIFE>; ALWAYS ACTUAL <BURST> IS OFF; ON SCRUB WAIT 7 SEC;
+      WAIT 5 SEC; VERIFY <A> < 15 M ELSE SCRUB TEXT(A); VERIFY <B> < 15 M ELSE SCRUB TEXT(B);`,
+      { model, files: tankFiles() },
+    );
+    const inSafing = [...cells.values()].filter(({ scenario: { faults } }) => faults[1]?.mode === 2 && faults[1].onset > 5);
+    const firstFaults = (some) => new Set(some.map(({ scenario }) => scenario.faults[0].mode)).size;
+    expect([firstFaults(inSafing), firstFaults(inSafing.filter(({ isSimulated }) => isSimulated))]).toEqual([2, 1]);
+    expect(sets).toEqual(['A RELAY', 'B RELAY']);
   });
 
   it('runs on while something inside the FMU creeps', async () => {
