@@ -82,6 +82,22 @@ describe.skipIf(!canBuild)('a run on an FMU', () => {
     program.release(simulation);
   });
 
+  it('passes over a lull that an earlier run found, and still heeds a model and a hidden timer in it', () => {
+    const own = 'DATABANK TANK; :SYS OWN; :INIT D CMD /OFF/; :INIT D GO /OFF/; :DMOD; PUMP(900, 0) = CMD; :SYSEND;';
+    const { program } = prepareGoal(
+      { ...tankFiles(), 'own.model': own },
+      `CYCLE 1 SEC; APPLY 0 TO <RATE>; APPLY 2000 SEC TO <LIFE>; IF <GO> IS ON, TURN ON <CMD>;
+      VERIFY <BURST> IS ON WITHIN 1 HR ELSE PRINT TEXT(Whole);`,
+    );
+    const times = [0, 1, 0, 1].map((value) => {
+      const simulation = program.start({ values: [{ variable: program.names.ids.get('GO'), value }] });
+      simulation.run();
+      program.release(simulation);
+      return simulation.outcome.time;
+    });
+    expect(times).toEqual([3600, 2901, 3600, 2901]);
+  });
+
   it('waits a day for what is hidden in the FMU, unless the test states its aftermath', async () => {
     const text =
       'CYCLE 1 SEC; APPLY 5 HR TO <LIFE>; ALWAYS ACTUAL <BURST> IS OFF; TURN ON <PUMP> FOR 1 SEC; WAIT 2 SEC;';
@@ -117,7 +133,9 @@ describe.skipIf(!canBuild)('a campaign on an FMU', () => {
       WAIT 5 SEC; VERIFY <A> < 15 M ELSE SCRUB TEXT(A); VERIFY <B> < 15 M ELSE SCRUB TEXT(B);`,
       { model, files: tankFiles() },
     );
-    const inSafing = [...cells.values()].filter(({ scenario: { faults } }) => faults[1]?.mode === 2 && faults[1].onset > 5);
+    const inSafing = [...cells.values()].filter(
+      ({ scenario: { faults } }) => faults[1]?.mode === 2 && faults[1].onset > 5,
+    );
     const firstFaults = (some) => new Set(some.map(({ scenario }) => scenario.faults[0].mode)).size;
     expect([firstFaults(inSafing), firstFaults(inSafing.filter(({ isSimulated }) => isSimulated))]).toEqual([2, 1]);
     expect(sets).toEqual(['A RELAY', 'B RELAY']);
@@ -135,12 +153,15 @@ describe.skipIf(!canBuild)('a campaign on an FMU', () => {
     [undefined, ['PUMP']],
     [7200, ['PUMP']],
     [60, []],
-  ])('with a longestTimer of %s, and a timer of 2 hours that is not published, finds %j', async (longestTimer, names) => {
-    const files = tankFiles(2, { longestTimer }, tankFmu(2, descriptionOf().replace(/.*"fatigue".*/, '')));
-    const found = await campaign('CYCLE 1 SEC; RUNS 3; MAY FAIL <PUMP> TO ON FOR 1 SEC;', {
-      body: 'APPLY 2 HR TO <LIFE>; ALWAYS ACTUAL <BURST> IS OFF; WAIT 2 SEC;',
-      on: projectOf(files),
-    });
-    expect(namesOf(found)).toEqual(names);
-  });
+  ])(
+    'with a longestTimer of %s, and a timer of 2 hours that is not published, finds %j',
+    async (longestTimer, names) => {
+      const files = tankFiles(2, { longestTimer }, tankFmu(2, descriptionOf().replace(/.*"fatigue".*/, '')));
+      const found = await campaign('CYCLE 1 SEC; RUNS 3; MAY FAIL <PUMP> TO ON FOR 1 SEC;', {
+        body: 'APPLY 2 HR TO <LIFE>; ALWAYS ACTUAL <BURST> IS OFF; WAIT 2 SEC;',
+        on: projectOf(files),
+      });
+      expect(namesOf(found)).toEqual(names);
+    },
+  );
 });

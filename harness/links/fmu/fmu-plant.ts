@@ -155,6 +155,7 @@ export class FmuPlant implements Required<Omit<Plant, 'lacksReadings'>> {
       if (this.cycle >= until) return false;
       this.settle();
       if (eachChange || this.#watches.some(hasChanged)) return true;
+      if (this.#skipLull(until - 1) && this.#watches.some(hasChanged)) return true;
     }
   }
 
@@ -186,12 +187,26 @@ export class FmuPlant implements Required<Omit<Plant, 'lacksReadings'>> {
     }
   }
 
+  /** While no output changes, the model runs alone until one of its variables does. Tells whether any time passed. */
+  #skipLull(latest: number): boolean {
+    let last = latest;
+    for (const { trajectory } of this.#parts) last = Math.min(last, trajectory.stillUntil);
+    if (last <= this.cycle || this.#parts.some((part) => this.#hasNewInputs(part))) return false;
+    if (!this.#model.advance(last, true)) this.#model.settle();
+    for (const { trajectory } of this.#parts) trajectory.skipTo(this.cycle);
+    return true;
+  }
+
+  #hasNewInputs({ inputs, trajectory: { inputs: held } }: Part): boolean {
+    for (let index = 0; index < inputs.length; index++)
+      if (this.#model.read(inputs[index]!) !== held[index]) return true;
+    return false;
+  }
+
   #step(part: Part, until: number): void {
     const { fmu, inputs, trajectory } = part;
-    const held = trajectory.inputs;
-    let same = 0;
-    while (same < inputs.length && this.#model.read(inputs[same]!) === held[same]) same++;
-    if (same < inputs.length) {
+    if (this.#hasNewInputs(part)) {
+      const held = trajectory.inputs;
       const values = inputs.map((input) => this.read(input));
       const fixed = fmu.inputs.findIndex(
         ({ causality, variability }, index) =>
@@ -216,9 +231,12 @@ export class FmuPlant implements Required<Omit<Plant, 'lacksReadings'>> {
     const { isDue, timers } = this.#model.structure.agenda();
     const opaque = new Map<VariableId, OpaquePart>();
     for (const part of this.#parts) {
-      // An FMU that will not show its values must count as still changing, as the cycle does.
-      const published = this.#attempt(part, () => part.trajectory.inspect()) ?? Float64Array.of(this.cycle);
-      for (const output of part.outputs) opaque.set(output, { published, longestTimer: part.fmu.longestTimer });
+      const { longestTimer } = part.fmu;
+      // Its values matter only if its timers have a bound, and to ask for them would step it through a known lull.
+      const shown = longestTimer < Infinity ? this.#attempt(part, () => part.trajectory.inspect()) : undefined;
+      // An FMU that shows no values must count as still changing, as the cycle does.
+      const published = shown ?? Float64Array.of(this.cycle);
+      for (const output of part.outputs) opaque.set(output, { published, longestTimer });
     }
     return { timers, opaque, isDue: (variable) => opaque.has(variable) || isDue(variable) };
   }

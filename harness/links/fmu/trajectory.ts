@@ -7,11 +7,14 @@ import { createHash } from 'node:crypto';
 import { LinkFault } from '../link.ts';
 import type { Fmu, Leg, Reply, Stepping } from './fmu.ts';
 import { Host, type Holder } from './host.ts';
+import { lullOf, type Lull } from './lulls.ts';
 import { binaryOf } from './platform.ts';
 
 /** The instance runs ahead once the inputs have held for this many cycles, and by this many times as long as they have. */
 const MIN_QUIET_CYCLES = 8;
 const LOOKAHEAD_FACTOR = 4;
+/** A lull is looked for only once the inputs have held for this many cycles. */
+const MIN_LULL_CYCLES = 256;
 /** About what a call to the process costs. */
 const CALL_MILLISECONDS = 0.05;
 const LEGS_IN_A_CALL = 1024;
@@ -22,6 +25,7 @@ interface Stretch {
   readonly inputs: readonly number[];
   readonly previous: Stretch | undefined;
   digest?: string;
+  lull?: Lull;
 }
 
 export interface TrajectoryState {
@@ -78,6 +82,16 @@ export class Trajectory implements Holder {
     return this.#history.inputs;
   }
 
+  /** The last cycle that is known to have the present outputs, if the inputs hold. */
+  get stillUntil(): number {
+    return this.#history.lull?.endAfter(this.#cycle) ?? this.#cycle;
+  }
+
+  /** Moves to a cycle no later than `stillUntil`, and leaves the instance where it is. */
+  skipTo(cycle: number): void {
+    this.#cycle = cycle;
+  }
+
   /** Begins at cycle 0. @throws LinkFault */
   initialize(inputs: readonly number[]): void {
     const history = { from: 0, inputs, previous: undefined };
@@ -92,12 +106,14 @@ export class Trajectory implements Holder {
 
   /** Moves to the next cycle. The inputs are likely to hold until the cycle `until`. @throws LinkFault */
   step(until: number): void {
+    if (this.stillUntil > this.#cycle) return this.skipTo(this.#cycle + 1);
     const { outputs } = this;
     let ahead = this.#ahead;
     while (ahead?.history !== this.#history || this.#cycle < ahead.from || this.#cycle >= ahead.to) {
       if (ahead?.history === this.#history && this.#cycle === ahead.to && ahead.fault !== undefined)
         throw new LinkFault(ahead.fault);
       ahead = this.#ahead = this.#runAhead(until);
+      if (ahead) this.#noteLull(ahead);
     }
     const offset = (this.#cycle++ - ahead.from) * outputs.length;
     for (let index = 0; index < outputs.length; index++) outputs[index] = ahead.rows[offset + index]!;
@@ -143,6 +159,13 @@ export class Trajectory implements Holder {
     return host?.isHeldBy(this) ? host : undefined;
   }
 
+  #noteLull({ history, from, to, rows }: Lookahead): void {
+    if (from - history.from < MIN_LULL_CYCLES) return;
+    const { outputs } = this;
+    history.lull ??= lullOf(this.#stepping, this.fingerprint());
+    if (rows.every((value, index) => Object.is(value, outputs[index % outputs.length]))) history.lull.note(from, to);
+  }
+
   /** Gives undefined if it must be asked again. */
   #runAhead(until: number): Lookahead | undefined {
     const [history, from] = [this.#history, this.#cycle];
@@ -176,7 +199,8 @@ export class Trajectory implements Holder {
     while (past.previous && past.from === cycle) past = past.previous;
     if (position?.history === past && this.#host) {
       if (position.cycle === cycle) return position;
-      if (position.savedAt <= cycle && cycle < position.cycle && this.#rewind(position)) return position;
+      if (position.cycle < cycle) return this.#replay(past, position);
+      if (position.savedAt <= cycle && this.#rewind(position)) return position;
     }
     return this.#replay(past);
   }
@@ -193,7 +217,8 @@ export class Trajectory implements Holder {
     return false;
   }
 
-  #replay(past: Stretch): Position {
+  /** Gives the past inputs to a new instance, or the rest of them to one that is `behind`. */
+  #replay(past: Stretch, behind?: Position): Position {
     const legs: Leg[] = [];
     let [first, until] = [past, this.#cycle];
     for (let each: Stretch | undefined = past; each; each = each.previous) {
@@ -202,7 +227,7 @@ export class Trajectory implements Holder {
     }
     legs.reverse();
 
-    let { values } = this.#startInstance(first);
+    let values = behind ? this.outputs : this.#startInstance(first).values;
     const position = this.#position!;
     for (let next = 0; position.cycle < this.#cycle;) {
       while (legs[next]!.until <= position.cycle) next++;
