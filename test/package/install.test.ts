@@ -67,7 +67,7 @@ test.concurrent('from the tarball, the tutorial goes as its page shows', { timeo
 test('the tarball holds what users need, and nothing else', () => {
   const paths = packed.files.map(({ path }) => path);
   const needed =
-    /^(dist\/.*\.(js|d\.ts)|models\/parts\/.*|harness\/.*(?<!\.[jt]s)|.*\/nightly\.yml|LICENSE|README\.md|package\.json)$/;
+    /^(dist\/.*\.(js|d\.ts)|models\/parts\/.*|docs\/examples\/.*|harness\/.*(?<!\.[jt]s)|.*\/nightly\.yml|LICENSE|README\.md|package\.json)$/;
   expect(paths.filter((path) => !needed.test(path))).toEqual([]);
   expect(paths).toEqual(
     expect.arrayContaining([
