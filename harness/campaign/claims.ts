@@ -1,6 +1,7 @@
 // Keeps a campaign from passing when it has not shown what its header claims.
 import type { Diagnostic } from '../core/diagnostic.ts';
 import * as problem from '../core/diagnostics/campaigns.ts';
+import { impossibleSlip } from '../core/diagnostics/procedures/operator.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import type { VariableId } from '../model/check/variable.ts';
 import type { Coverage } from './coverage.ts';
@@ -45,6 +46,16 @@ export function vacuousClaims({ program, space, influence, faultFree }: ClaimCon
   const { modes, dispersions, judged, hasJudge } = space.header;
   const { variables } = space.names;
   const errors = hasJudge ? [] : [problem.nothingJudgedInCampaign(program.at)];
+
+  // A slip begins at the start of a cycle, so none could be tried at only the second of two askings in that cycle.
+  for (const step of faultFree.survey?.askedAtOnce ?? []) {
+    const mode = modes.find(({ variable }) => variable === step);
+    const cause = `${space.variableOf(step).name} is asked twice in one cycle, so a slip of only the second asking cannot be tried`;
+    if (mode)
+      errors.push(
+        impossibleSlip(mode.at, cause, 'Let the operator take at least one cycle, or give each asking its own name.'),
+      );
+  }
 
   const sensors = [...new Set(modes.map(({ variable }) => variable))].filter(
     (id) => space.variableOf(id).role === 'sensor',

@@ -154,3 +154,12 @@ test.each([
   },
   60_000,
 );
+
+test.each([
+  ['0 SEC', ['impossible-slip']],
+  ['1 SEC', []],
+])('a campaign passes only if it can try each asking of a step, with an operator who takes %s', async (time, codes) => {
+  const body = `${NOBODY_IN} WAIT 10 SEC; ${CLEAR} ${CLEAR}`;
+  const { passed, diagnostics } = await on(`MAY FAIL OPERATOR; OPERATOR TAKES ${time};`, body, { runs: 30 });
+  expect([passed, diagnostics.map(({ code }) => code)]).toEqual([codes.length === 0, codes]);
+});

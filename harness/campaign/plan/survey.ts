@@ -18,6 +18,8 @@ export interface Survey {
   readonly commands: readonly number[];
   /** For each statement that reads the plant: what it reads, and when it starts and ends. An operator step also reads its own stand-in when it is asked. */
   readonly readings: readonly { readonly variables: readonly VariableId[]; readonly times: readonly number[] }[];
+  /** The stand-ins of the steps that are asked more than once in one cycle. */
+  readonly askedAtOnce: readonly VariableId[];
 }
 
 /** Gives the times at which the step with this stand-in is asked. */
@@ -36,12 +38,15 @@ class Times {
   #stride = 1;
   #count = 0;
   #last = -1;
+  /** Whether it was given some time twice. */
+  hasRepeat = false;
 
   get all(): number[] {
     return [...new Set([...this.#kept, this.#last])];
   }
 
   add(time: number): void {
+    this.hasRepeat ||= time === this.#last;
     if (time === this.#last) return;
     this.#last = time;
     if (this.#count++ % this.#stride === 0) this.#kept.push(time);
@@ -116,6 +121,7 @@ export class Surveyor {
       readings: readings
         .filter(({ times, isArmed }) => times.length > 0 || isArmed)
         .map(({ variables, times }) => ({ variables, times })),
+      askedAtOnce: [...this.#asked].flatMap(([step, { hasRepeat }]) => (hasRepeat ? idOfStep(this.#steps, step)! : [])),
     };
   }
 }

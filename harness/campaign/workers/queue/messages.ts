@@ -69,6 +69,7 @@ const survey = z.strictObject({
   moments: numbers,
   commands: numbers,
   readings: z.array(z.object({ variables: z.array(index), times: numbers })),
+  askedAtOnce: z.array(index),
 } satisfies Fields<Survey>);
 
 const placement = {
