@@ -40,8 +40,8 @@ test('Resume and Run ahead in each kind of hold', async () => {
 
   // The procedure's built-in hold.
   await enter(instructor, 'g', 'T-1:00');
-  await bannerOf(crew).toBe('Held by the procedure. Built-in hold for the poll. 0:00 held, 10:00 to wait');
   for (const page of pages) {
+    await bannerOf(page).toContain('Held by the procedure. Built-in hold for the poll. 0:00 held, 10:00 to wait');
     expect(await named(page, 'Resume').isDisabled()).toBe(true);
     await page.keyboard.press('Escape');
     await page.keyboard.press('r');
@@ -102,6 +102,38 @@ test('a half-open connection turns the page grey, takes no command, and recovers
   for (const socket of sockets) socket.resume();
   await stateOf(page).toBe('COUNTING');
   expect(await page.getByRole('log').innerText()).toBe('');
+});
+
+test('entries that are typed before the last is answered are all carried out, and none is wiped', async () => {
+  const { server, pages } = await firingRoom('instructor');
+  const [page] = pages;
+  const held = [];
+  let isHolding = true;
+  await page.routeWebSocket(/./, (near) => {
+    const far = near.connectToServer();
+    const send = (message) =>
+      isHolding && /"method":"command"/.test(message) ? held.push(() => far.send(message)) : far.send(message);
+    near.onMessage(send);
+  });
+  await page.goto('about:blank');
+  await page.goto(`${server.url}#token=${server.tokens.instructor}`);
+  await stateOf(page).toBe('STOPPED');
+  const field = page.getByLabel('Command', { exact: true });
+
+  for (const command of ['OPEN <INLAT>', 'OPEN <INLET>', 'HOLD COUNTDOWN']) await enter(page, ':', command);
+  await field.fill('RESUME COUNTDOWN');
+  await eventually(async () => held.length).toBe(3);
+  isHolding = false;
+  for (const send of held) send();
+  await noticeOf(page).toContain('INLAT');
+  await textOf(page.getByRole('log')).toMatch(/OPEN <INLET>[^]*HOLD COUNTDOWN/);
+  expect(await field.inputValue()).toBe('RESUME COUNTDOWN');
+
+  // With nothing typed since, what was refused comes back.
+  await field.fill('OPEN <OUTLET>');
+  await page.keyboard.press('Enter');
+  await noticeOf(page).toContain('OUTLET');
+  await eventually(() => field.inputValue()).toBe('OPEN <OUTLET>');
 });
 
 test('a simulation whose controller hangs is stalled, and not counting', async () => {
@@ -187,7 +219,7 @@ test('the crew cause a hazard, and the instructor shows them the debrief', async
     'SET <INLET> TO OPEN',
     'SET <INLET> TO CLOSED',
   ]);
-  await named(instructor, 'Show the crew').click();
+  await instructor.getByRole('button', { name: 'Show the crew', pressed: true }).click();
   await debrief.waitFor({ state: 'detached' });
 });
 

@@ -2,7 +2,7 @@
 import type { CheckpointInfo } from '../../live/protocol.ts';
 import { formatMoment } from '../format.ts';
 import type { Room } from '../room/room.ts';
-import { button, el, form, pane, setChildren, textInput } from '../widgets/dom.ts';
+import { button, el, entryForm, pane, setChildren, textInput } from '../widgets/dom.ts';
 import { rovingTabindex, shortcut } from '../widgets/keyboard.ts';
 import { attempt, notify } from '../widgets/notice.ts';
 
@@ -49,13 +49,17 @@ export function checkpointsPane(room: Room): HTMLElement {
     refreshRoving();
   });
   const label = textInput('Name of the checkpoint', { placeholder: 'Name', maxlength: 200 });
-  const take = async () => {
-    const point = await attempt(room.call('checkpoint', { label: label.value.trim() || 'Marked' }));
-    if (!point) return;
-    notify(`Checkpoint at ${formatMoment(point)}`);
-    label.value = '';
+  const take = async (text: string) => {
     label.blur();
+    const point = await attempt(room.call('checkpoint', { label: text.trim() || 'Marked' }));
+    if (point) notify(`Checkpoint at ${formatMoment(point)}`);
+    return point !== undefined;
   };
-  const mark = form({ class: 'joined' }, take, label, el('button', shortcut('K', 'Take a checkpoint'), 'Mark now'));
+  const mark = entryForm(
+    { class: 'joined' },
+    label,
+    take,
+    el('button', shortcut('K', 'Take a checkpoint'), 'Mark now'),
+  );
   return pane('checkpoints', 'Checkpoints', [mark], list);
 }

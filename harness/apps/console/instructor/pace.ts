@@ -3,7 +3,7 @@ import { parseDestination } from '../format.ts';
 import { reload, whyNotLoaded } from '../loader.ts';
 import { operatorButton } from '../room/prompts.ts';
 import type { Room } from '../room/room.ts';
-import { button, el, form, setAttribute, setRefusal, setText, textInput } from '../widgets/dom.ts';
+import { button, el, entryForm, setAttribute, setRefusal, setText, textInput } from '../widgets/dom.ts';
 import { shortcut, TAKES_NO_WORDS, URGENT } from '../widgets/keyboard.ts';
 import { attempt, notify } from '../widgets/notice.ts';
 
@@ -72,15 +72,17 @@ function runAhead(room: Room): HTMLElement {
     ...shortcut('G', 'Run ahead to a time'),
   });
   room.onPaint(() => setAttribute(to, 'placeholder', room.status?.countdown === null ? '1:30' : 'T-9:00'));
-  const go = async () => {
-    const destination = parseDestination(to.value);
-    if (!destination)
-      return notify('Give a time of the count, such as T-9:00, or an elapsed time, such as 1:30.', 'refused');
+  const go = async (text: string) => {
+    const destination = parseDestination(text);
+    if (!destination) {
+      notify('Give a time of the count, such as T-9:00, or an elapsed time, such as 1:30.', 'refused');
+      return false;
+    }
     // The next key is likely to be a shortcut.
     to.blur();
-    if (await attempt(room.call('runTo', destination))) to.value = '';
+    return (await attempt(room.call('runTo', destination))) !== undefined;
   };
-  return form({ class: 'joined' }, go, to, el('button', {}, 'Run ahead'));
+  return entryForm({ class: 'joined' }, to, go, el('button', {}, 'Run ahead'));
 }
 
 function commandLine(room: Room): HTMLElement {
@@ -89,10 +91,5 @@ function commandLine(room: Room): HTMLElement {
     required: '',
     ...shortcut(':', 'Type a command'),
   });
-  const send = async () => {
-    const sent = text.value;
-    // A command that is refused stays in the field, so that it can be corrected.
-    if ((await room.command(sent)) && text.value === sent) text.value = '';
-  };
-  return form({ class: 'joined command' }, send, text, el('button', {}, 'Send'));
+  return entryForm({ class: 'joined command' }, text, (command) => room.command(command), el('button', {}, 'Send'));
 }

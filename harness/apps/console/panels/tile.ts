@@ -4,7 +4,7 @@ import type { Alarm, VariableInfo } from '../../live/protocol.ts';
 import type { Charts } from '../charts/charts.ts';
 import { formatLimits, formatMoment, formatValue, fractionOf } from '../format.ts';
 import type { Room } from '../room/room.ts';
-import { button, el, form, setAttribute, setRefusal, setText, textInput } from '../widgets/dom.ts';
+import { button, el, entryForm, setAttribute, setRefusal, setText, textInput } from '../widgets/dom.ts';
 
 export interface TileActions {
   readonly charts: Charts;
@@ -96,8 +96,6 @@ function gaugeOf(variable: VariableInfo) {
 
 function setter(room: Room, { name, unit }: VariableInfo): HTMLElement {
   const input = textInput(`New value of ${name}`, { placeholder: unit ?? 'value', required: '', inputmode: 'decimal' });
-  const set = async () => {
-    if (await room.command(`set ${name} ${input.value};`)) input.value = '';
-  };
-  return form({ class: 'line' }, set, input, el('button', { 'aria-label': `Set ${name}` }, 'Set'));
+  const set = (value: string) => room.command(`set ${name} ${value};`);
+  return entryForm({ class: 'line' }, input, set, el('button', { 'aria-label': `Set ${name}` }, 'Set'));
 }

@@ -32,6 +32,32 @@ export function form(attributes: Attributes, onSubmit: () => unknown, ...childre
   return element;
 }
 
+/**
+ * Makes a form of one field. Its text leaves the field as it is sent, so the next entry need not wait for the answer.
+ * If `send` says that it was refused, the text comes back to be corrected, unless something else has been typed.
+ */
+export function entryForm(
+  attributes: Attributes,
+  field: HTMLInputElement,
+  send: (text: string) => Promise<boolean>,
+  submitButton: HTMLButtonElement,
+): HTMLFormElement {
+  const element = el('form', attributes, field, submitButton);
+  const submit = async () => {
+    const text = field.value;
+    field.value = '';
+    if ((await send(text)) || field.value !== '') return;
+    field.value = text;
+    // Someone who is about to type the next entry then types over it.
+    field.setSelectionRange(0, text.length);
+  };
+  element.addEventListener('submit', (event) => {
+    event.preventDefault();
+    void submit();
+  });
+  return element;
+}
+
 function oneAtATime(work: () => unknown): () => Promise<void> {
   let isBusy = false;
   return async () => {
