@@ -104,7 +104,7 @@ export class GridRunner {
     if (!safings) return;
     this.#rejoins = new Rejoins(grid, timebase, commandedBy(checked));
     // A record costs a whole run. That does not pay for the few cells that come before a safing that is known.
-    if (grid.base.faults.length > 0 && (await this.#enterSafing(safings)) === 'known') return;
+    if (grid.base.faults.length > 0 && (await this.#enterSafing(safings))) return;
     const mode = checked.header.campaign!.modes[grid.mode]!;
     // A slip is no signal, and an intermittent failure is not the steady one that a record is compared with.
     if (mode.slip || mode.period) return;
@@ -114,10 +114,11 @@ export class GridRunner {
     if (record) this.#pruner = new SignalPruner(record, mode, timebase);
   }
 
-  async #enterSafing(safings: Safings): Promise<'known' | 'new' | 'none'> {
+  /** Finds the base run's safing, if it has one, and tells whether an earlier run of this job has come through it. */
+  async #enterSafing(safings: Safings): Promise<boolean> {
     const [grid, cells] = [this.#grid, this.#cells];
     const { result } = await this.#records.runOf(this.#base, cells.options);
-    if (!result.scrub) return 'none';
+    if (!result.scrub) return false;
     const cycle = toCycles(result.scrub.time, this.#prepared.timebase);
     const safing = (this.#safing = await this.#base.at(cycle, cells.options, (simulation) => {
       const scrubbed = safings.enter(simulation, [...grid.base.faults, grid]);
@@ -125,11 +126,11 @@ export class GridRunner {
       if (!past?.departure || !scrubbed) return undefined;
       return { scrubbed, joinedTo: memoize((twin: TrialResult) => cells.keep(safings.join(past, scrubbed, twin))) };
     }));
-    if (!safing) return 'none';
+    if (!safing) return false;
     this.#baseResult = cells.keepCounted(result);
     const isKnown = safings.find(safing.scrubbed) !== undefined;
     safings.note(safing.scrubbed, result);
-    return isKnown ? 'known' : 'new';
+    return isKnown;
   }
 
   async #tryRecords(fault: Fault, options: { readonly mayRecord: boolean }): Promise<Pruning> {

@@ -13,11 +13,13 @@ import { nodesIn, variablesIn } from '../walk.ts';
 import type { Cone } from './cone.ts';
 import type { ReadRecord, Reads, Span } from './read-record.ts';
 
-const readBy = memoize((tree: Instruction | Condition) => variablesIn(tree));
+export const readBy = memoize((tree: Instruction | Condition) => variablesIn(tree));
 
 /** What a `PRINT` shows changes nothing, unless its arithmetic breaks a rule. */
-export const readsNothing = (instruction: Instruction): boolean =>
-  instruction.kind === 'print' && !nodesIn(instruction).some(({ kind }) => kind === 'arithmetic');
+export const readsNothing = memoize(
+  (instruction: Instruction): boolean =>
+    instruction.kind === 'print' && !nodesIn(instruction).some(({ kind }) => kind === 'arithmetic'),
+);
 
 /** A look that finds no change counts as 1. */
 const EFFORT_OF_A_SPAN = 8;

@@ -1,21 +1,18 @@
 // Most scrubs leave the plant in one of a few states, whatever called for them, and the safing is the longest part of
 // a run. So a run that scrubs into the state of an earlier one takes its safing from that run, if that run passed.
-import { memoize, remember } from '../../core/remember.ts';
+import { remember } from '../../core/remember.ts';
 import type { AlwaysMargin, StatementId } from '../../executive/record.ts';
 import type { Simulation } from '../../executive/simulation.ts';
-import { NO_STATEMENT, type Instruction } from '../../goal/bytecode/instruction.ts';
+import { NO_STATEMENT } from '../../goal/bytecode/instruction.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { Prepared } from '../../project/prepared.ts';
 import { resultOf } from '../observer.ts';
 import type { FaultFreePath } from '../plan/paths.ts';
 import type { Fault, Scenario, TrialResult } from '../trial.ts';
-import { variablesIn } from '../walk.ts';
 import { commandedBy, disturbedBy } from './commanded.ts';
 import { Cone } from './cone.ts';
-import { readsNothing } from './read-recorder.ts';
+import { readBy, readsNothing } from './read-recorder.ts';
 import { digestOf } from './rejoin.ts';
-
-const readBy = memoize((instruction: Instruction) => (readsNothing(instruction) ? [] : variablesIn(instruction)));
 
 /** A run at the end of the cycle in which it scrubbed. */
 export interface Scrubbed {
@@ -47,7 +44,7 @@ export class Safings {
     if (!simulation.isSafing) return undefined;
     const { checked } = this.#prepared;
     const instructions = simulation.instructionsToCome();
-    const read = new Set(instructions.flatMap(readBy));
+    const read = new Set(instructions.filter((instruction) => !readsNothing(instruction)).flatMap(readBy));
     const isUnread = (signal: VariableId) => {
       const { members, outlets, mayBreak } = this.#coneOf(signal, faults);
       return outlets.length === 0 && !mayBreak && ![...members].some((member) => read.has(member));

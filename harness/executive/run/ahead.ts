@@ -4,12 +4,14 @@ import { instructionsAhead, successors } from '../../goal/bytecode/reach.ts';
 import { present, type Run } from './run.ts';
 import type { Origin, Task } from './state.ts';
 
+/** Gives the address at which each frame goes on. Each but the last is in a `PERFORM`, and goes on after it. */
+export function resumesAt({ frames }: Task): Address[] {
+  return frames.map(({ address }, depth) => (depth < frames.length - 1 ? address + 1 : address));
+}
+
 /** Lists each instruction that may yet start or finish, and each whose condition is being watched. */
 export function instructionsToCome(run: Run): Instruction[] {
   const { code, main, tasks, monitors, invariants, safing, finals, finalsAhead, scheduled } = run.state;
-  // Each frame but the last is in a `PERFORM`, and goes on after it.
-  const resumesAt = ({ frames }: Task) =>
-    frames.map(({ address }, depth) => address + Number(depth < frames.length - 1));
   const armed = monitors.flatMap(({ origin, released }) => (released ? [] : origin));
   const withActions: Origin[] = [...armed, ...safing, ...finals, ...scheduled.map(({ origin }) => origin)];
   const starts = [...[main, ...tasks].flatMap(resumesAt), ...withActions.map(({ address }) => address + 1)];

@@ -3,6 +3,7 @@
 import { instructionsAhead, isCheck } from '../../goal/bytecode/reach.ts';
 import { formatClock } from '../../core/time.ts';
 import { endAfterAftermath } from '../aftermath/aftermath.ts';
+import { resumesAt } from '../run/ahead.ts';
 import { endAt, endingAt } from '../run/endings.ts';
 import { present, type Run } from '../run/run.ts';
 import type { Task } from '../run/state.ts';
@@ -43,10 +44,8 @@ function noteIfUndecided(run: Run, task: Task): void {
     state.undecided = [...state.undecided, statement];
 }
 
-function noteChecksAhead({ state }: Run, { frames }: Task): void {
-  // Each frame but the last is in a `PERFORM`, and would go on after it.
-  const addresses = frames.map(({ address }, depth) => (depth < frames.length - 1 ? address + 1 : address));
-  for (const instruction of instructionsAhead(state.code, addresses))
+function noteChecksAhead({ state }: Run, task: Task): void {
+  for (const instruction of instructionsAhead(state.code, resumesAt(task)))
     if (isCheck(instruction)) state.cutOff.add(instruction.statement);
 }
 

@@ -1,5 +1,6 @@
 // The parts of a picture of recorded and simulated values, which `goal compare` and `goal fit` both draw.
 import type { Column } from '../../analysis/compare/columns.ts';
+import type { ColumnResult } from '../../analysis/compare/judge.ts';
 import { Decimator, type Point } from '../../analysis/trace/decimator.ts';
 import { formatValue, measureOf } from '../../analysis/wording.ts';
 import { element, type Content } from '../markup.ts';
@@ -29,6 +30,31 @@ export function legend(keys: readonly Key[], y: number): Content {
 }
 
 export type Area = readonly [top: number, bottom: number];
+
+export const HEIGHTS = { title: 28, C: 130, D: 40, error: 54, command: 60 };
+
+/** Hands out the areas of a picture, from its top down. */
+export class Stack {
+  bottom: number;
+
+  constructor(top: number) {
+    this.bottom = top;
+  }
+
+  take(gap: number, height: number): Area {
+    const top = this.bottom + gap;
+    this.bottom = top + height;
+    return [top, this.bottom];
+  }
+
+  drawAxis(axis: TimeAxis): Content {
+    return axis.draw(this.take(0, axis.height - 6)[0]);
+  }
+
+  noteLeftOut(columns: number): Content {
+    return columns > 0 && label(`Columns not drawn: ${columns}.`, LEFT, this.take(0, 18)[1], { tone: 'muted' });
+  }
+}
 
 export function frame({ variable }: Column, points: readonly Point[], axis: TimeAxis, [top, bottom]: Area) {
   const isDiscrete = variable.type === 'D';
@@ -73,14 +99,22 @@ export function decimated(points: readonly Point[], { x }: TimeAxis): Point[] {
   return decimator.points();
 }
 
+/** Gives the simulated curve up to its `end`, which comes before the recording's if the model broke a rule. */
+export function curveOf({ curve, simulated }: ColumnResult, times: Float64Array, axis: TimeAxis) {
+  const end = times[simulated.length - 1] ?? 0;
+  const reached = curve.filter(([time]) => time <= end);
+  return { end, points: decimated(reached, axis) };
+}
+
 export function dots(points: readonly Point[], x: Scale, y: Scale, tone: 'ink' | 'bad'): Content {
   const d = [...new Set(points.map(([time, value]) => `M${x(time).toFixed(1)} ${y(value).toFixed(1)}h0`))].join('');
   const paint = { stroke: COLOURS[tone], 'stroke-width': tone === 'bad' ? 4.5 : 2.8, 'stroke-linecap': 'round' };
   return d !== '' && element('path', { d, ...paint });
 }
 
-/** Frames errors of up to `reach` in size. */
-export function errorFrame(reach: number, { grid }: TimeAxis, [top, bottom]: Area) {
+/** Frames a column's errors, with room for at least `least` on either side. */
+export function errorFrame({ errors, worst }: ColumnResult, least: number, { grid }: TimeAxis, [top, bottom]: Area) {
+  const reach = Math.max(least, Math.abs(errors[worst ?? -1] ?? 0)) || 1;
   const y = linearScale(-1.25 * reach, 1.25 * reach, bottom, top);
   return {
     y,

@@ -11,15 +11,18 @@ import type { Comparison } from '../../analysis/compare/comparison.ts';
 import type { ColumnResult } from '../../analysis/compare/judge.ts';
 import { conclusionOf } from '../../analysis/compare/conclusion.ts';
 import {
+  curveOf,
   decimated,
   dots,
   errorFrame,
   frame,
+  HEIGHTS,
   legend,
   lineKey,
   MEASURED_KEY,
   MODEL,
   pointsOf,
+  Stack,
   title,
   type Area,
   type Key,
@@ -28,8 +31,6 @@ import { formatError, formatOutside } from './summary.ts';
 
 const MAX_MEASURED = 40;
 const MAX_COMMANDS = 12;
-const TITLE = 28;
-const HEIGHTS = { C: 130, D: 40, error: 54, command: 60 };
 const BAND_OPACITY = 0.18;
 const KEYS: readonly Key[] = [
   ['simulated', lineKey(MODEL)],
@@ -43,36 +44,35 @@ export function drawComparison(comparison: Comparison): string {
   const { times, results, commands, passed, plant, recording } = comparison;
   const axis = timeAxis(0, times.at(-1)!, []);
   const content: Content[] = [legend(KEYS, HEADING_HEIGHT + 8)];
-  let bottom = HEADING_HEIGHT + 10;
-  const take = (gap: number, height: number): Area => [bottom + gap, (bottom += gap + height)];
+  const stack = new Stack(HEADING_HEIGHT + 10);
   for (const result of results.toSorted((a, b) => Number(a.passed) - Number(b.passed)).slice(0, MAX_MEASURED)) {
-    content.push(drawMeasured(result, times, axis, take(TITLE, HEIGHTS[result.variable.type])));
-    if (result.variable.type === 'C') content.push(drawError(result, times, axis, take(6, HEIGHTS.error)));
-    content.push(axis.draw(bottom));
-    bottom += axis.height - 6;
+    content.push(drawMeasured(result, times, axis, stack.take(HEIGHTS.title, HEIGHTS[result.variable.type])));
+    if (result.variable.type === 'C') content.push(drawError(result, times, axis, stack.take(6, HEIGHTS.error)));
+    content.push(stack.drawAxis(axis));
   }
   for (const command of commands.slice(0, MAX_COMMANDS))
     content.push(
-      drawCommand(command, times, axis, take(TITLE, command.variable.type === 'D' ? HEIGHTS.D : HEIGHTS.command)),
+      drawCommand(
+        command,
+        times,
+        axis,
+        stack.take(HEIGHTS.title, command.variable.type === 'D' ? HEIGHTS.D : HEIGHTS.command),
+      ),
     );
-  if (commands.length > 0) content.push(axis.draw(take(0, axis.height)[0]));
+  if (commands.length > 0) content.push(axis.draw(stack.take(0, axis.height)[0]));
   const left = Math.max(0, results.length - MAX_MEASURED) + Math.max(0, commands.length - MAX_COMMANDS);
-  if (left > 0) content.push(label(`Columns not drawn: ${left}.`, LEFT, take(0, 18)[1], { tone: 'muted' }));
+  content.push(stack.noteLeftOut(left));
   const subtitle = `${passed ? 'MATCH' : 'NO MATCH'}: ${conclusionOf(comparison)}`;
   return picture(
     { title: `${plant} against ${recording}`, subtitle, tone: passed ? 'good' : 'bad' },
-    bottom + 12,
+    stack.bottom + 12,
     content,
   );
 }
 
 function drawMeasured(result: ColumnResult, times: Float64Array, axis: TimeAxis, area: Area): Content {
-  const { variable, tolerance, values, simulated, worst, errors, passed, isOutside } = result;
-  const end = times[simulated.length - 1] ?? 0;
-  const curve = decimated(
-    result.curve.filter(([time]) => time <= end),
-    axis,
-  );
+  const { variable, tolerance, values, worst, errors, passed, isOutside } = result;
+  const { end, points: curve } = curveOf(result, times, axis);
   const recorded = (wanted: boolean) => pointsOf(times, (row) => (isOutside(row) === wanted ? values[row]! : NaN));
   const [inside, outside] = [recorded(false), recorded(true)];
   const shifted = (by: number) => curve.map(([time, value]): Point => [time, value + by]);
@@ -98,10 +98,9 @@ function drawMeasured(result: ColumnResult, times: Float64Array, axis: TimeAxis,
 
 /** A tight band is too thin to see beside the signal, so the error has a scale of its own. */
 function drawError(result: ColumnResult, times: Float64Array, axis: TimeAxis, [top, bottom]: Area): Content {
-  const { errors, tolerance, worst, isOutside } = result;
-  const reach = Math.max(tolerance, Math.abs(errors[worst ?? -1] ?? 0)) || 1;
+  const { errors, tolerance, isOutside } = result;
   const { x } = axis;
-  const { y, grid } = errorFrame(reach, axis, [top, bottom]);
+  const { y, grid } = errorFrame(result, tolerance, axis, [top, bottom]);
   const points = (wanted: boolean) =>
     pointsOf(times, (row) => (isOutside(row) === wanted ? (errors[row] ?? NaN) : NaN));
   return [

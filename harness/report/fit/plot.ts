@@ -1,15 +1,17 @@
 // Draws a model against its recordings before and after a fit, as SVG.
 import type { Fit, FittedRecording } from '../../analysis/fit/fit.ts';
 import {
-  decimated,
+  curveOf,
   dots,
   errorFrame,
   frame,
+  HEIGHTS,
   legend,
   lineKey,
   MEASURED_KEY,
   MODEL,
   pointsOf,
+  Stack,
   title,
   type Area,
 } from '../compare/panels.ts';
@@ -25,30 +27,28 @@ const KEYS = [MEASURED_KEY, ['before', lineKey(BEFORE)], ['after', lineKey(MODEL
 
 /** The values, and then a panel for each continuous column of each recording, with the error that is left below it. */
 export function drawFit(fit: Fit): string {
-  let bottom = HEADING_HEIGHT - 6;
-  const take = (gap: number, height: number): Area => [bottom + gap, (bottom += gap + height)];
+  const stack = new Stack(HEADING_HEIGHT - 6);
   const content: Content[] = fit.parameters.map((parameter) =>
-    label(`${parameter.name} = ${formatFitted(parameter)}`, LEFT, take(0, 16)[1], {
+    label(`${parameter.name} = ${formatFitted(parameter)}`, LEFT, stack.take(0, 16)[1], {
       tone: parameter.doubt ? 'bad' : 'ink',
       room: RIGHT - LEFT,
     }),
   );
-  content.push(legend(KEYS, take(0, 22)[1]));
+  content.push(legend(KEYS, stack.take(0, 22)[1]));
   const panels = fit.recordings.flatMap((recording) =>
     recording.after.results.flatMap(({ variable }, index) => (variable.type === 'C' ? [{ recording, index }] : [])),
   );
   for (const { recording, index } of panels.slice(0, MAX_PANELS)) {
     const axis = timeAxis(0, recording.after.times.at(-1)!, []);
-    content.push(drawColumn(recording, index, axis, take(28, 130), take(6, 54)), axis.draw(bottom));
-    bottom += axis.height - 6;
+    const [area, errorArea] = [stack.take(HEIGHTS.title, HEIGHTS.C), stack.take(6, HEIGHTS.error)];
+    content.push(drawColumn(recording, index, axis, area, errorArea), stack.drawAxis(axis));
   }
-  if (panels.length > MAX_PANELS)
-    content.push(label(`Columns not drawn: ${panels.length - MAX_PANELS}.`, LEFT, take(0, 18)[1], { tone: 'muted' }));
+  content.push(stack.noteLeftOut(panels.length - MAX_PANELS));
   const passed = fit.objections.length === 0;
   const subtitle = `${passed ? 'FITTED' : 'IN DOUBT'}: ${conclusionOfFit(fit)}`;
   return picture(
     { title: `${fit.plant}, before and after the fit`, subtitle, tone: passed ? 'good' : 'bad' },
-    bottom + 12,
+    stack.bottom + 12,
     content,
   );
 }
@@ -63,19 +63,12 @@ function drawColumn(
   const { times } = after;
   const [old, result] = [before.results[index]!, after.results[index]!];
   const samples = pointsOf(times, (row) => result.values[row]!);
-  const curves = [old, result].map(({ curve, simulated }, isAfter) => {
-    const end = times[simulated.length - 1] ?? 0;
-    return {
-      end,
-      paint: isAfter ? MODEL : BEFORE,
-      points: decimated(
-        curve.filter(([time]) => time <= end),
-        axis,
-      ),
-    };
-  });
+  const curves = [
+    { ...curveOf(old, times, axis), paint: BEFORE },
+    { ...curveOf(result, times, axis), paint: MODEL },
+  ];
   const { y, grid } = frame(result, [samples, ...curves.map(({ points }) => points)].flat(), axis, area);
-  const error = errorFrame(Math.abs(result.errors[result.worst ?? -1] ?? 0) || 1, axis, errorArea);
+  const error = errorFrame(result, 0, axis, errorArea);
   const note = `${isHeldOut ? 'held out' : 'fitted'}; RMS ${formatRms(old)} before, ${formatRms(result)} after`;
   return [
     title(result, `${after.recording}: `, area),
