@@ -185,6 +185,10 @@ describe('times', () => {
     expect(read(text)).toEqual({ said: [], times: [0, 1, 2], PUMP: [NaN, 1, NaN], TANK: [200, NaN, 300] });
   });
 
+  test.each([0.0001, 0.001, 0.01, 0.02, 0.04, 1])('seconds since midnight in steps of %d are not days', (step) => {
+    expect(read(at('Time', 47000, (47000 + step).toFixed(4)))).toMatchObject({ said: [], times: [0, step] });
+  });
+
   test('each channel may have a time column of its own', () => {
     expect(read('Time,Pump,Time,Tank\n10.5,1,10,7\n12,0,11,8\n,,12,9\n')).toEqual({
       said: [],
@@ -199,6 +203,9 @@ describe('times', () => {
     ['time,tank\n0,"1\n1,2\n2,3\n', {}, /^2 A double quote/],
     [at('time', 64e16, 65e16), {}, /may not be seconds/],
     [at('Date/Time', 47000.25, 47000.75), {}, /--time-unit days/],
+    [at('Time', 47000.585532, 47000.585544), {}, /--time-unit days/],
+    [at('Time', 47000.5, 47000.500694), {}, /--time-unit days/],
+    [at('Time', 47000.5, 47000.541667), {}, /--time-unit days/],
     ['tank\n1\n\n2\n', { period: 1 }, /^3 This line holds no sample/],
     ['time,tank (bar)\n0,2\ntime,tank (psi)\n1,2\n', {}, /^3 /],
     ['time,tank (kPa)\n0,200\n# Units: bar\n1,2\n', {}, /Line 3 gives this column the unit `bar`/],

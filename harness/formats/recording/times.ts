@@ -29,6 +29,11 @@ const STAMP_UNITS = [
 ] as const;
 /** The same years, as a spreadsheet counts its days. */
 const [EARLIEST_DAY, LATEST_DAY] = [36_900, 71_600];
+/** A step under this is over 10,000 rows a second or, in days, a row every 8 seconds or sooner. */
+const SHORTEST_USUAL_STEP = 0.95e-4;
+/** The longer periods to which loggers are usually set. */
+const LOGGER_MINUTES = [1 / 6, 1 / 4, 1 / 3, 1 / 2, 1, 2, 5, 10, 15, 20, 30, 60];
+const STEPS_LOOKED_AT = 20;
 
 export interface Times {
   /** The time of each row, in seconds from the first. It is NaN where a row has no sample by this clock. */
@@ -49,7 +54,7 @@ export function readTimes(
   const { readNumber, locate } = recording;
   const { time, date, fraction, hasRow } = clock;
   const cells = plainStamps(time.column.cells());
-  const typed = unitOfTime(recording, clock, cells.find(Boolean) ?? '', given);
+  const typed = unitOfTime(recording, clock, cells.filter(Boolean), given);
   if (typeof typed === 'object') return void problems.add(typed);
   if (typed === undefined && isPackedClock(cells)) {
     const hint = 'Write them with colons. If they are seconds, say --time-unit s.';
@@ -124,9 +129,10 @@ export function readTimes(
 function unitOfTime(
   recording: Recording,
   { time }: Clock,
-  first: string,
+  cells: readonly string[],
   given: string | undefined,
 ): string | Diagnostic | undefined {
+  const [first = ''] = cells;
   const reading = recording.readNumber(first.replace(/ ?\p{L}+$/u, ''));
   const units = time.units.filter((unit) => !/^(?:utc|gmt|unix|epoch|local)$/i.test(unit));
   if (!reading || !('value' in reading)) return given ?? units[0];
@@ -135,10 +141,27 @@ function unitOfTime(
   if (stated !== undefined) return stated;
   const { value } = reading;
   const [unit] = STAMP_UNITS.find(([, size]) => value >= EARLIEST_STAMP * size && value <= LATEST_STAMP * size) ?? [];
-  const mayBeDays = /date|stamp/i.test(time.name) && value >= EARLIEST_DAY && value <= LATEST_DAY;
+  const isDayNumber = value >= EARLIEST_DAY && value <= LATEST_DAY;
+  const mayBeDays = isDayNumber && (/date|stamp/i.test(time.name) || stepsAsDays(recording, cells));
   if (unit || (value < 10 * EARLIEST_STAMP && !mayBeDays)) return unit;
   const message = `Nothing states the unit of the time ${excerpt(first)}, and it may not be seconds.`;
   return badTime(time.at, message, `Give it, as in ${option(mayBeDays ? 'days' : 'ms')}.`);
+}
+
+/**
+ * A spreadsheet's day numbers are as large as the seconds since midnight. Only their step tells them apart: read as
+ * seconds it is very short, or an odd fraction such as 1/1440.
+ */
+function stepsAsDays({ readNumber }: Recording, cells: readonly string[]): boolean {
+  const numbers = cells.slice(0, STEPS_LOOKED_AT + 1).flatMap((cell) => {
+    const reading = readNumber(cell);
+    return reading && 'value' in reading ? reading.value : [];
+  });
+  const steps = numbers.slice(1).map((number, row) => number - numbers[row]!);
+  const isLoggerStep = (step: number) =>
+    step < SHORTEST_USUAL_STEP || LOGGER_MINUTES.some((minutes) => Math.abs((step * DAY) / (60 * minutes) - 1) < 0.02);
+  const moving = steps.filter((step) => step > 0);
+  return moving.length > 0 && moving.filter(isLoggerStep).length > moving.length / 2;
 }
 
 /** Where channels have their own clocks, the slower ones end early. With one clock, every row needs its time. */
