@@ -186,7 +186,9 @@ describe('times', () => {
   });
 
   test.each([0.0001, 0.001, 0.01, 0.02, 0.04, 1])('seconds since midnight in steps of %d are not days', (step) => {
-    expect(read(at('Time', 47000, (47000 + step).toFixed(4)))).toMatchObject({ said: [], times: [0, step] });
+    const rows = Array.from({ length: 1001 }, (_, row) => `${(47000 + row * step).toFixed(4)},200`);
+    const { said, times } = read(['Time,tank', ...rows].join('\n'));
+    expect([said, times[1]]).toEqual([[], step]);
   });
 
   test('each channel may have a time column of its own', () => {
