@@ -38,7 +38,7 @@ test('the first lesson: STS-68 aborts, safing runs to its end, the saved test re
   await instructor.getByRole('button', { name: 'Simulated operator' }).click();
   await eventually(() => step.isVisible()).toBe(false);
   await enter(instructor, 'g', 'T-0:03');
-  await textOf(clock).toBe('T−00:00:03.0');
+  for (const page of [instructor, crew]) await textOf(page.getByRole('timer')).toBe('T−00:00:03.0');
   const flame = crew.locator('[data-var="E3:PC:VOTED"][data-fade]');
   await eventually(() => flame.evaluate(({ style }) => style.opacity)).toBe('1');
 

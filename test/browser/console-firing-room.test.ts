@@ -63,6 +63,8 @@ test('Resume and Run ahead in each kind of hold', async () => {
   await textOf(crew.getByRole('log')).toMatch(/T-0:30 \+5:00\s+Scrub: The range is no-go/);
   await enter(instructor, 'g', 'T-0');
   await noticeOf(instructor).toContain('The count is held for good');
+  // The log is written as it comes, but the buttons only at the next frame.
+  await stateOf(crew).toBe('CUTOFF');
   await crew.keyboard.press('r');
   await noticeOf(crew).toBe('The count has been scrubbed.');
 
@@ -228,6 +230,7 @@ test('on a small screen the clock, Hold and the banner stay, a finger fits each 
   const [page] = pages;
   await give('HOLD COUNTDOWN');
   await bannerOf(page).toContain('Held by');
+  await page.locator('.keys').first().waitFor({ state: 'attached' });
   const boxes = (selector) =>
     page.locator(selector).evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()));
   for (const [width, height] of [
@@ -238,8 +241,8 @@ test('on a small screen the clock, Hold and the banner stay, a finger fits each 
     [390, 844],
   ]) {
     await page.setViewportSize({ width, height });
-    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
     await eventually(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(width);
+    await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
     const outside = ({ top, bottom, left, right }) => top < 0 || bottom > height || left < 0 || right > width;
     expect((await boxes('.digits, .hold, .banner')).map(outside)).toEqual([false, false, false]);
     const spills = await page

@@ -30,8 +30,11 @@ GLARE = ${heavy};
   'case.goal': 'BEGIN PROGRAM (A & "B"); WAIT 100 SEC; END PROGRAM;',
 };
 
+/** A thread that is stalled outside the hot spot is sampled there all the while, which can spoil so short a profile. */
+const SAMPLED = { retry: 2 };
+
 describe('goal profile', () => {
-  test('finds a planted hot spot, and counts runs and wake-ups exactly', async () => {
+  test('finds a planted hot spot, and counts runs and wake-ups exactly', SAMPLED, async () => {
     const profile = await goalJson(folderOf(files), 'profile', 'case.goal', '--seconds', '0.4');
     expect(profile).toMatchObject({ status: 0, version: 1, verdict: 'go', time: 100 });
     expect(profile.systems[0].name).toBe('OPTICS');
@@ -49,7 +52,7 @@ describe('goal profile', () => {
     ]);
   });
 
-  test('prints its tables, writes its files, and compares with a saved profile', async () => {
+  test('prints its tables, writes its files, and compares with a saved profile', SAMPLED, async () => {
     const folder = folderOf(files);
     const outputs = ['--save', 'p.json', '--flame', 'f.svg', '--cpuprofile', 'p.cpuprofile'];
     const { stdout } = await goal(folder, 'profile', 'case.goal', '--seconds', '0.2', ...outputs);

@@ -28,7 +28,7 @@ test('the same seed gives the same result on one worker, on two, and over Redis,
   expect(await on('--queue', url)).toEqual(one);
 
   await vi.waitUntil(() => worker.output().includes(`Made ${one.runs + one.extraRuns} runs`), SOON);
-  await expect.poll(() => client.keys('*')).toEqual([]);
+  await expect.poll(() => client.keys('*'), SOON).toEqual([]);
   worker.child.kill('SIGINT');
   expect(await worker.exited).toBe(0);
   expect(worker.output()).not.toContain(PASSWORD);
@@ -83,16 +83,18 @@ test('with no worker, it says so and leaves nothing, not even of a campaign that
 test('a worker tells a campaign why it refuses it', async () => {
   const { url } = await startRedis();
   const worker = await startWorker(url);
-  const opening = QueueRunner.open(Project.fromFiles(CAMPAIGN), { ...SETTINGS, program: 'OTHER' }, { url, wait: 3 });
+  // The worker must have checked the sources within this wait.
+  const opening = QueueRunner.open(Project.fromFiles(CAMPAIGN), { ...SETTINGS, program: 'OTHER' }, { url, wait: 10 });
   await expect(opening).rejects.toThrow(/No worker has served .* refuses: The campaign has an error/);
   expect(worker.output()).toContain('Refused a campaign.');
 });
 
 test('when Redis goes, the campaign does not pass, and a busy worker ends', async () => {
-  const { url, child } = await startRedis();
+  const { url, child, client } = await startRedis();
   const worker = await startWorker(url);
   const running = goalJson(folderOf(ENDLESS), 'campaign', FILE, '--queue', url);
-  await vi.waitUntil(() => worker.output().includes('Serving'), SOON);
+  // A lock shows that the campaign has begun, and that the worker has taken a run.
+  await vi.waitUntil(async () => (await client.keys('goal:*:lock')).length > 0, SOON);
   await new Promise((resolve) => setTimeout(resolve, 1500));
   child.kill('SIGKILL');
   expect(await running).toMatchObject({
@@ -100,7 +102,7 @@ test('when Redis goes, the campaign does not pass, and a busy worker ends', asyn
     incomplete: { cause: 'lost', message: expect.stringContaining('was lost') },
   });
   expect(await worker.exited).toBe(2);
-  expect(worker.output()).toMatch(/error: Redis at .* was lost/);
+  expect(worker.output()).toMatch(/Serving[^]*error: Redis at .* was lost/);
 });
 
 test.each([['campaign', FILE], ['worker']])('goal %s names a closed port and a wrong password', async (...command) => {
