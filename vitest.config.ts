@@ -12,9 +12,12 @@ const EXECUTIVE = ['test/executive/!(plants).test.ts', 'test/spec/procedures/*.t
 /** Vitest's default leaves a core free, which on a small machine is half of it. */
 const maxWorkers = '100%';
 
+/** A busy machine must not fail a test, or the sweep that a `beforeAll` runs. */
+const patience = { testTimeout: 120_000, hookTimeout: 300_000 };
+
 export default defineConfig(({ mode }) => {
   if (SEPARATE_SUITES.includes(mode)) {
-    return { test: { include: [`test/${mode}/**/*.test.ts`], testTimeout: 120_000, hookTimeout: 300_000, maxWorkers } };
+    return { test: { include: [`test/${mode}/**/*.test.ts`], ...patience, maxWorkers } };
   }
   const procedures = {
     plugins: [goal({ timeout: 300_000 })],
@@ -28,9 +31,9 @@ export default defineConfig(({ mode }) => {
   ];
   // Loading the harness afresh for each file would take a third of the time.
   const harness = {
-    test: { name: 'harness', include: ['test/**/*.test.ts'], exclude, testTimeout: 120_000, isolate: false },
+    test: { name: 'harness', include: ['test/**/*.test.ts'], exclude, ...patience, isolate: false },
   };
-  const mocking = { test: { name: 'harness (isolated)', include: MOCKING, testTimeout: 120_000 } };
+  const mocking = { test: { name: 'harness (isolated)', include: MOCKING, ...patience } };
   // The executive must mean the same on any plant, so its tests run again on one with no compiled conditions.
   const interpreted = {
     test: { ...harness.test, name: 'executive (interpreted)', include: EXECUTIVE, provide: { plant: 'interpreted' } },

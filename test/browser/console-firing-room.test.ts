@@ -138,6 +138,25 @@ test('entries that are typed before the last is answered are all carried out, an
   await eventually(() => field.inputValue()).toBe('OPEN <OUTLET>');
 });
 
+test('a unit that is typed after a number holds nothing, and Reload asks before it drops a run', async () => {
+  const [page] = (await firingRoom('instructor')).pages;
+  await page.keyboard.press('g');
+  await page.keyboard.type('2h');
+  expect(await page.getByLabel('Run ahead to').inputValue()).toBe('2h');
+  await page.keyboard.press('Escape');
+  await enter(page, 'g', 'T-1:30');
+  await clockOf(page).toBe('T−00:01:30.0');
+
+  const asked = page.waitForEvent('dialog');
+  await page.keyboard.press('e');
+  expect((await asked).message()).toContain('checkpoints will be lost');
+  await (await asked).dismiss();
+  await page.keyboard.press('g');
+  await page.keyboard.press('h');
+  await bannerOf(page).toContain('Held by');
+  await clockOf(page).toBe('T−00:01:30.0');
+});
+
 test('a simulation whose controller hangs is stalled, and not counting', async () => {
   const fast = { every: 0.05, send: ['ELAPSED'], receive: ['INLET'] };
   const { server, instructor } = await started({

@@ -62,13 +62,38 @@ describe('a hold', () => {
     ]);
   });
 
-  test("of the crew becomes the procedure's when that holds too", async () => {
-    const { runner, ahead, command } = await count(
-      'START COUNTDOWN AT T-9:00; WAIT 5 SEC; PRINT TEXT(Lunch); HOLD COUNTDOWN; WAIT 1 HR; RESUME COUNTDOWN;',
+  test("of the crew becomes the procedure's when that holds too, and is theirs again afterward", async () => {
+    const { runner, ahead, command, observer, expectRepeated } = await count(
+      `START COUNTDOWN AT T-9:00; WAIT 5 SEC; PRINT TEXT(Lunch); HOLD COUNTDOWN; WAIT 1 HR; RESUME COUNTDOWN;
+      WAIT UNTIL <CDT> IS T-0;`,
     );
     await command('HOLD COUNTDOWN', ANN);
     await ahead({ time: 6 });
     expect(runner.status.hold).toMatchObject({ by: null, since: 0, reason: 'Lunch', resumable: false });
+    const { checkpoint } = runner.checkpoints.take('lunch');
+
+    await ahead({ time: 7200 });
+    expect(runner.status).toMatchObject({ countdown: -540, verdict: null, hold: { by: ANN, resumable: true } });
+    expect(observer.log.entries.at(-1)).toMatchObject({ by: ANN, time: 3605, text: expect.stringMatching(/^Still/) });
+    await command('RESUME COUNTDOWN', ANN);
+    await ahead({ countdown: -10 });
+    expect(runner.status).toMatchObject({ time: 7730, hold: null });
+    await expectRepeated();
+
+    runner.rewind(checkpoint);
+    await ahead({ countdown: -10 });
+    expect(runner.status).toMatchObject({ time: 3605, hold: { by: ANN } });
+    runner.rewind(checkpoint);
+    await command('override hold');
+    await ahead({ countdown: -10 });
+    expect(runner.status).toMatchObject({ time: 536, hold: null });
+  });
+
+  test('in a tagged wait is a no-go', async () => {
+    const { observer } = await count(
+      'START COUNTDOWN AT T-9:00; HOLD COUNTDOWN; [RNG-1] WAIT UNTIL <RANGE_GO> IS OFF; RESUME COUNTDOWN;',
+    );
+    expect(observer.noGo('crew')).toMatchObject([{ id: 'RNG-1', console: 'RANGE' }]);
   });
 
   test.each(['WAIT UNTIL <CDT> IS T-0;', 'WAIT UNTIL <HOLDING> IS OFF; RESUME COUNTDOWN; WAIT 1 SEC;'])(
@@ -114,6 +139,39 @@ describe('a hold', () => {
     expect(runner.status.noGo).toEqual([{ id: null, console: 'STORE', text: expect.stringContaining('<WATER>') }]);
     expect([runner.status.hold.reason, observer.noGo('crew')]).toEqual(['Called in COUNT', []]);
     expect(observer.log.entries.map(({ secret }) => secret)).toEqual([true, true]);
+  });
+});
+
+test('a typed PRINT of a true value does not hide later ones from the crew', async () => {
+  const { command, observer } = await count('WAIT 1 HR;');
+  for (const text of ['PRINT <WATER>', 'PRINT TEXT(Well done)']) await command(text);
+  expect(observer.log.entries.filter(({ kind }) => kind === 'print').map(({ secret }) => secret)).toEqual([
+    true,
+    false,
+  ]);
+});
+
+test('an alarm keeps its worst excursion when a smaller one passes the other limit', async () => {
+  const { command, observer } = await count('WAIT 1 HR;');
+  for (const text of ['fail LEVEL 99', 'fail LEVEL -0.1']) await command(text);
+  expect(observer.alarms.takeUnsent().crew).toMatchObject([{ side: 'HIGH', worst: 99, active: true }]);
+  await command('fail LEVEL -200');
+  expect(observer.alarms.takeUnsent().crew).toMatchObject([{ side: 'LOW', worst: -200 }]);
+});
+
+test('the crew are not told the name of a program that states a failure', async () => {
+  const { server, instructor, crew } = await started(STAND);
+  await server.load({ file: 'count.goal' });
+  const { id } = await server.load({ file: 'count.test.goal', program: 'A BOAT' });
+  expect(await crew.call('list', {})).toMatchObject([
+    { name: 'COUNT', file: 'count.goal', commands: null },
+    { name: 'STAND', file: null, commands: null },
+  ]);
+  expect(await crew.call('describe', { id })).toMatchObject({ file: null });
+  expect((await instructor.call('list', {}))[1]).toMatchObject({
+    name: 'A BOAT',
+    file: 'count.test.goal',
+    commands: 0,
   });
 });
 

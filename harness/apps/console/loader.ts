@@ -17,11 +17,12 @@ export function whyNotLoaded(error: unknown): string {
   return diagnostics?.map(lineOf).join('\n') ?? explain(error);
 }
 
-/** It first asks if commands would be lost, and gives undefined if the answer is no. */
+/** It first asks if a run that has begun would be lost, and gives undefined if the answer is no. */
 export async function reload(client: Client, id: SimulationId): Promise<Descriptor | undefined> {
-  const { name, commands = 0 } = (await client.call('list', {})).find((loaded) => loaded.id === id) ?? {};
-  const question = `Start ${name} again for everyone? Its ${countOf(commands, 'command')} will be lost unless saved.`;
-  return commands === 0 || confirm(question) ? client.call('reload', { id }) : undefined;
+  const { name, commands, time } = (await client.call('list', {})).find((loaded) => loaded.id === id) ?? {};
+  const unsaved = commands ? ` So will its ${countOf(commands, 'command')}, unless saved.` : '';
+  const question = `Start ${name} again for everyone? Its checkpoints will be lost.${unsaved}`;
+  return !(commands || time) || confirm(question) ? client.call('reload', { id }) : undefined;
 }
 
 export class Loader {

@@ -22,6 +22,8 @@ export interface Start {
 
 export interface Loaded {
   readonly name: string;
+  /** The program's name and file would tell the crew what is going to fail. */
+  readonly statesFailures: boolean;
   readonly description: Description;
   /** The project's folders that hold models or the databank. A drawing is looked for in these. */
   readonly modelFolders: readonly string[];

@@ -79,8 +79,8 @@ export interface Descriptor {
   readonly time: number;
   /** The simulated seconds in one second of wall time. It is 0 unless the simulation is running. */
   readonly rate: number;
-  /** How many commands its record holds. */
-  readonly commands: number;
+  /** How many commands its record holds. It is null for the crew, since a rise would give away an injection. */
+  readonly commands: number | null;
 }
 
 export interface Reading {
@@ -176,7 +176,7 @@ export interface Alarm extends CountMoment {
   readonly name: string;
   /** Whether it is still out. */
   readonly active: boolean;
-  /** The limit that it passed last, and its farthest value past that limit. */
+  /** The limit that it has passed by most, and its farthest value past that limit. */
   readonly side: 'LOW' | 'HIGH';
   readonly worst: number;
 }

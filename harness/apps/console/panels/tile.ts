@@ -5,6 +5,7 @@ import type { Charts } from '../charts/charts.ts';
 import { formatLimits, formatMoment, formatValue, fractionOf } from '../format.ts';
 import type { Room } from '../room/room.ts';
 import { button, el, entryForm, setAttribute, setRefusal, setText, textInput } from '../widgets/dom.ts';
+import { TAKES_NO_WORDS } from '../widgets/keyboard.ts';
 
 export interface TileActions {
   readonly charts: Charts;
@@ -95,7 +96,12 @@ function gaugeOf(variable: VariableInfo) {
 }
 
 function setter(room: Room, { name, unit }: VariableInfo): HTMLElement {
-  const input = textInput(`New value of ${name}`, { placeholder: unit ?? 'value', required: '', inputmode: 'decimal' });
+  const input = textInput(`New value of ${name}`, {
+    placeholder: unit ?? 'value',
+    required: '',
+    inputmode: 'decimal',
+    ...TAKES_NO_WORDS,
+  });
   const set = (value: string) => room.command(`set ${name} ${value};`);
   return entryForm({ class: 'line' }, input, set, el('button', { 'aria-label': `Set ${name}` }, 'Set'));
 }

@@ -17,14 +17,14 @@ export function el<Tag extends keyof HTMLElementTagNameMap>(
 /** A press is ignored while the last one awaits its answer, unless the button has `data-repeats`. */
 export function button(label: Child, onPress: () => unknown, attributes: Attributes = {}): HTMLButtonElement {
   const element = el('button', { type: 'button', ...attributes }, label);
-  const press = 'repeats' in element.dataset ? onPress : oneAtATime(onPress);
+  const press = 'repeats' in element.dataset ? onPress : oneAtATime(element, onPress);
   element.addEventListener('click', () => void press());
   return element;
 }
 
 export function form(attributes: Attributes, onSubmit: () => unknown, ...children: Child[]): HTMLFormElement {
   const element = el('form', attributes, ...children);
-  const submit = oneAtATime(onSubmit);
+  const submit = oneAtATime(element, onSubmit);
   element.addEventListener('submit', (event) => {
     event.preventDefault();
     void submit();
@@ -58,15 +58,14 @@ export function entryForm(
   return element;
 }
 
-function oneAtATime(work: () => unknown): () => Promise<void> {
-  let isBusy = false;
+function oneAtATime(control: HTMLElement, work: () => unknown): () => Promise<void> {
   return async () => {
-    if (isBusy) return;
-    isBusy = true;
+    if (control.ariaBusy === 'true') return;
+    control.ariaBusy = 'true';
     try {
       await work();
     } finally {
-      isBusy = false;
+      control.ariaBusy = null;
     }
   };
 }

@@ -4,7 +4,7 @@ import { el, showDialog, type Attributes } from './dom.ts';
 
 let shortcutsAreOn = true;
 
-/** A button with this takes its key even from a menu, or from a field that has `TAKES_NO_WORDS`. */
+/** A button with this takes its key even from a menu, or from an empty field that has `TAKES_NO_WORDS`. */
 export const URGENT: Attributes = { 'data-urgent': '' };
 export const TAKES_NO_WORDS: Attributes = { 'data-no-words': '' };
 
@@ -28,13 +28,18 @@ export function listenForShortcuts(): void {
     const key = event.key.toUpperCase();
     const control = controlsWithShortcuts().find((found) => found.getAttribute('aria-keyshortcuts') === key);
     if (!control) return;
-    const yielding = 'urgent' in control.dataset ? '[type=checkbox], select, [data-no-words]' : '[type=checkbox]';
-    if (field && !field.matches(yielding)) return;
+    if (field && !yieldsKey(field, 'urgent' in control.dataset)) return;
     event.preventDefault();
     if (control.matches(':not(button), [role=tab]')) control.focus();
     if (control instanceof HTMLInputElement) control.select();
     if (control instanceof HTMLButtonElement && (!event.repeat || 'repeats' in control.dataset)) control.click();
   });
+}
+
+/** Once a number has been typed, a letter may begin its unit. */
+function yieldsKey(field: HTMLElement, isUrgent: boolean): boolean {
+  if (!(field instanceof HTMLInputElement)) return isUrgent;
+  return field.type === 'checkbox' || (isUrgent && 'noWords' in field.dataset && field.value === '');
 }
 
 export function showHelp(): void {

@@ -3,6 +3,7 @@ import { nearest } from '../../../core/nearest.ts';
 import { didYouMean } from '../../../core/words.ts';
 import { isVisibleToCrew } from '../crew.ts';
 import { quoted, refusal } from '../errors.ts';
+import type { Loaded } from '../messages.ts';
 import type { Description, Role } from '../protocol.ts';
 
 const BUILT_IN = ['CDT', 'ELAPSED', 'HOLDING'];
@@ -11,8 +12,8 @@ export class Directory {
   readonly #descriptions: Record<Role, Description>;
   readonly #names: Record<Role, ReadonlySet<string>>;
 
-  constructor(all: Description) {
-    const crew = { ...all, variables: all.variables.filter(isVisibleToCrew) };
+  constructor({ description: all, statesFailures }: Loaded) {
+    const crew = { ...all, file: statesFailures ? null : all.file, variables: all.variables.filter(isVisibleToCrew) };
     const namesOf = ({ variables }: Description) => new Set([...BUILT_IN, ...variables.map(({ name }) => name)]);
     this.#descriptions = { instructor: all, crew };
     this.#names = { instructor: namesOf(all), crew: namesOf(crew) };

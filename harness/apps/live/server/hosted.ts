@@ -6,7 +6,14 @@ import pTimeout from 'p-timeout';
 import { refusal } from '../errors.ts';
 import { LIMITS } from '../limits.ts';
 import type { Calls, Update, FromThread, Loaded, Start, ToThread } from '../messages.ts';
-import { SimApiError, type Descriptor, type LoadTarget, type Person, type SimulationId } from '../protocol.ts';
+import {
+  SimApiError,
+  type Descriptor,
+  type LoadTarget,
+  type Person,
+  type Role,
+  type SimulationId,
+} from '../protocol.ts';
 import { Directory } from './directory.ts';
 import { Feed } from './feed.ts';
 
@@ -44,7 +51,7 @@ export class HostedSimulation {
 
   async load(start: Omit<Start, 'target'>): Promise<void> {
     const loaded = await this.call('load', { ...start, target: this.target });
-    this.#loaded = { ...loaded, directory: new Directory(loaded.description) };
+    this.#loaded = { ...loaded, directory: new Directory(loaded) };
   }
 
   get isLoaded(): boolean {
@@ -56,19 +63,20 @@ export class HostedSimulation {
   }
 
   /** It comes from the last update, so that a busy or dead thread cannot hold up `list`. */
-  get descriptor(): Descriptor {
+  descriptorFor(role: Role): Descriptor {
     const { health, time, rate } = this.feed.status;
-    const { name, description } = this.loaded;
+    const { name, statesFailures, directory } = this.loaded;
+    const { plant, file } = directory.describe(role);
     return {
       id: this.id,
-      name,
-      file: description.file,
+      name: role === 'crew' && statesFailures ? plant : name,
+      file,
       owner: this.#owner,
       loadTime: this.#loadTime,
       health,
       time,
       rate,
-      commands: this.feed.commands,
+      commands: role === 'crew' ? null : this.feed.commands,
     };
   }
 

@@ -45,7 +45,7 @@ export class Master {
     this.#simulations.set(hosted.id, hosted);
     try {
       await this.#start(hosted, []);
-      return hosted.descriptor;
+      return hosted.descriptorFor('instructor');
     } catch (error) {
       await this.#remove(hosted);
       throw error;
@@ -70,11 +70,13 @@ export class Master {
     }
     this.#simulations.set(id, hosted);
     await old.kill({ reloaded: true });
-    return hosted.descriptor;
+    return hosted.descriptorFor('instructor');
   }
 
-  list(): Descriptor[] {
-    return [...this.#simulations.values()].filter(({ isLoaded }) => isLoaded).map(({ descriptor }) => descriptor);
+  list(role: Role): Descriptor[] {
+    return [...this.#simulations.values()]
+      .filter(({ isLoaded }) => isLoaded)
+      .map((hosted) => hosted.descriptorFor(role));
   }
 
   find(id: SimulationId): HostedSimulation {

@@ -59,7 +59,7 @@ const METHODS: { readonly [Name in MethodName]: Method<Name> } = {
   },
 
   ping: { needs: 'crew', params: nothing, run: () => ({}) },
-  list: { needs: 'crew', params: nothing, run: (_, { master }) => master.list() },
+  list: { needs: 'crew', params: nothing, run: (_, { master, role }) => master.list(role) },
   get: {
     needs: 'crew',
     params: names,

@@ -59,8 +59,9 @@ export class Alarms {
     const old = this.#raised.get(variable);
     if (!side) return old?.active ? this.#set(variable, { ...old, active: false }) : undefined;
     if (!old) return this.#set(variable, { ...this.#now(), name: variable.name, active: true, side, worst: value });
-    const worst = side !== old.side ? value : (side === 'LOW' ? Math.min : Math.max)(value, old.worst);
-    if (!old.active || worst !== old.worst) this.#set(variable, { ...old, active: true, side, worst });
+    const isWorse = excessOf(value, variable) > excessOf(old.worst, variable);
+    if (isWorse) this.#set(variable, { ...old, active: true, side, worst: value });
+    else if (!old.active) this.#set(variable, { ...old, active: true });
   }
 
   #set(variable: Variable, alarm: Alarm): void {
@@ -71,4 +72,8 @@ export class Alarms {
   #seenBy(role: Role): [Variable, Alarm][] {
     return [...this.#raised].filter(([variable]) => role === 'instructor' || isVisibleToCrew(variable));
   }
+}
+
+function excessOf(value: number, { alarmLow = -Infinity, alarmHigh = Infinity }: Variable): number {
+  return Math.max(alarmLow - value, value - alarmHigh);
 }

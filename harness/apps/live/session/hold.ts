@@ -20,6 +20,7 @@ export interface HoldState extends Pick<Hold, 'by' | 'since' | 'reason'> {
 export interface SavedHold {
   readonly state: HoldState | null;
   readonly commander: Person | null;
+  readonly takenFrom: Person | null;
 }
 
 const isTyped = (statement: StatementInfo | undefined) => !statement || statement.at.file === COMMAND_FILE;
@@ -35,6 +36,8 @@ export class Holds {
   #state: HoldState | null = null;
   /** Who last gave a command with a `HOLD COUNTDOWN` in it. */
   #commander: Person | null = null;
+  /** Whose hold the procedure has taken over. Only a person may release that one. */
+  #takenFrom: Person | null = null;
   #lastPrint: (RunEvent & { kind: 'log' }) | undefined;
 
   constructor(simulation: Simulation) {
@@ -53,11 +56,16 @@ export class Holds {
     return { by, since, reason, until, resumable: this.#isResumable };
   }
 
-  /** The checks that the procedure's hold waits for, which are false at present. */
+  /** The person whose hold must be called again, now that the procedure has ended its own. */
+  get stillHolding(): Person | null {
+    return this.#state || this.#simulation.isInAftermath ? null : this.#takenFrom;
+  }
+
+  /** The checks and tagged waits that the procedure's hold waits for, which are false at present. */
   get unmetChecks(): StatementInfo[] {
     if (!this.#state || this.#state.by || this.#state.isScrub) return [];
     return this.#waiting().flatMap(({ task, statement }) =>
-      statement.kind === 'verify' && !task.wait?.isMet ? statement : [],
+      isCriterion(statement) && !task.wait?.isMet ? statement : [],
     );
   }
 
@@ -100,9 +108,11 @@ export class Holds {
 
   noteEvent(event: RunEvent, statement: StatementInfo | undefined): void {
     const state = this.#state;
+    const endsHold = event.kind === 'countdownResumed' || event.kind === 'countdownStarted';
+    if (endsHold && isTyped(statement)) this.#takenFrom = null;
     if (event.kind === 'scrub' && event.countdown !== null)
       this.#state = { by: null, since: state?.since ?? event.time, reason: event.reason, isScrub: true, tasks: [] };
-    else if (event.kind === 'countdownResumed' || event.kind === 'countdownStarted') this.#state = null;
+    else if (endsHold) this.#state = null;
     else if (state?.isScrub) return;
     else if (event.kind === 'countdownHeld') this.#begin(event, statement);
     else if (!state) return;
@@ -116,12 +126,13 @@ export class Holds {
   }
 
   save(): SavedHold {
-    return { state: this.#state, commander: this.#commander };
+    return { state: this.#state, commander: this.#commander, takenFrom: this.#takenFrom };
   }
 
-  restore({ state, commander }: SavedHold): void {
+  restore({ state, commander, takenFrom }: SavedHold): void {
     this.#state = state;
     this.#commander = commander;
+    this.#takenFrom = takenFrom;
     this.#lastPrint = undefined;
   }
 
@@ -129,6 +140,7 @@ export class Holds {
     const common = { since: this.#state?.since ?? time, isScrub: false, tasks: task === null ? [] : [task] };
     const print = this.#lastPrint;
     const announced = print?.time === time && print.task === task ? print.text : undefined;
+    this.#takenFrom = isTyped(statement) ? null : (this.#state?.by ?? this.#takenFrom);
     this.#state = isTyped(statement)
       ? { ...common, by: this.#commander, reason: null }
       : { ...common, by: null, reason: announced ?? `Called in ${statement!.routine}` };
@@ -150,6 +162,11 @@ export class Holds {
       .filter(({ id, wait }) => wait && tasks.includes(id))
       .map((task) => ({ task, statement: statements[task.chain[0]!.statement]! }));
   }
+}
+
+function isCriterion(statement: StatementInfo): boolean {
+  const { kind, tags, condition } = statement;
+  return kind === 'verify' || (tags.length > 0 && Boolean(condition) && !isStep(statement));
 }
 
 function awaitsResume({ condition }: StatementInfo): boolean {

@@ -15,6 +15,14 @@ export interface SavedLog {
   readonly dropped: number;
 }
 
+interface Print {
+  readonly at: Location;
+  readonly text: string;
+}
+
+/** Typed commands all stand at one place, so their text must tell them apart. */
+const keyOf = ({ at, text }: Print) => `${placeKey(at)} ${text}`;
+
 export class LiveLog {
   readonly #names: PlantNames;
   readonly #secretPrints = new Set<string>();
@@ -51,7 +59,7 @@ export class LiveLog {
           statement.kind === 'print' &&
           statement.items.some((item) => item.kind !== 'text' && isSecret(item.value, routine))
         )
-          this.#secretPrints.add(placeKey(statement.at));
+          this.#secretPrints.add(keyOf(statement));
         if (statement.kind === 'let')
           for (const { local, value } of statement.sets) if (isSecret(value, routine)) spread(routine, local);
         if (statement.kind === 'enter' && isSecret(statement.source, routine)) spread(routine, statement.set.local);
@@ -67,9 +75,9 @@ export class LiveLog {
     }
   }
 
-  /** A line with no place comes from a controller. It is secret, since the controller may have been sent true values. */
-  isSecretPrint(at: Location | undefined): boolean {
-    return !at || this.#secretPrints.has(placeKey(at));
+  /** A line with no statement comes from a controller. It is secret, since the controller may have been sent true values. */
+  isSecretPrint(statement: Print | undefined): boolean {
+    return !statement || this.#secretPrints.has(keyOf(statement));
   }
 
   add(entry: LogEntry, secret: boolean): void {

@@ -141,7 +141,7 @@ export class Observer {
         isSecret,
       );
     } else if (event.kind === 'log' && !(statement && isStep(statement))) {
-      const isSecret = this.log.isSecretPrint(statement?.at);
+      const isSecret = this.log.isSecretPrint(statement);
       add('print', event.text, isSecret);
       if (!isSecret) this.holds.notePrint(event);
     } else if (event.kind === 'scrub') {

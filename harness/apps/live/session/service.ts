@@ -220,7 +220,7 @@ export class Service {
   }
 
   #describe(): Loaded {
-    const { name, project, program, simulation, controllers } = this.#session;
+    const { name, statesFailures, project, program, simulation, controllers } = this.#session;
     const models = project.files.filter((file) => kindOf(file) === 'model' || kindOf(file) === 'table');
     const description = {
       plant: simulation.names.name,
@@ -229,7 +229,7 @@ export class Service {
       controllers,
       variables: describeVariables(simulation),
     };
-    return { name, description, modelFolders: [...new Set(models.map((file) => posix.dirname(file)))] };
+    return { name, statesFailures, description, modelFolders: [...new Set(models.map((file) => posix.dirname(file)))] };
   }
 
   #source(file: string): string {

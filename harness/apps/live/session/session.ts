@@ -16,7 +16,7 @@ import { requireHeard } from './answers.ts';
 import { Breakpoints, placesOf } from './breakpoints.ts';
 import { Journal, type Timing } from './journal.ts';
 import { Observer, type SavedObserver } from './observer.ts';
-import type { GoalCommand } from './commands.ts';
+import { readGoalCommand, type GoalCommand } from './commands.ts';
 
 /** Holds everything that a rewind restores. */
 export interface SessionSnapshot {
@@ -94,8 +94,12 @@ export class Session {
 
   /** The people in the session answer its steps, unless it is a test of slips or has answers of its own. */
   get startsLive(): boolean {
-    const { header, routines = [] } = this.program ?? {};
-    return !header?.operator.isScripted && !routines.flatMap(statementsIn).some(({ kind }) => kind === 'slip');
+    return !this.program?.header.operator.isScripted && !this.#states('slip');
+  }
+
+  /** Such a program is usually named for what it fails. */
+  get statesFailures(): boolean {
+    return this.#states('fail') || this.#states('slip');
   }
 
   get hasAsked(): boolean {
@@ -132,7 +136,8 @@ export class Session {
     const isCut = (stop: Stop) => stop === 'budget' || stop === 'exchange' || stop === 'advancing';
     this.#isAsLoaded = false;
     this.#hasAsked = false;
-    let stop = await this.#execution.run({ ...limits, breakpoints, until: () => this.#hasAsked });
+    const until = () => this.#hasAsked || this.observer.holds.stillHolding !== null;
+    let stop = await this.#execution.run({ ...limits, breakpoints, until });
     const cut = isCut(stop);
     while (isCut(stop)) {
       // Any statement that was allowed has started by now.
@@ -141,6 +146,7 @@ export class Session {
     }
     this.#isMidCycle = stop === 'breakpoint' || stop === 'statement';
     if (this.#isMidCycle) this.observer.sample();
+    else if (!simulation.outcome) this.#holdAgain();
     return cut && stop === 'cycle' ? 'budget' : stop;
   }
 
@@ -182,6 +188,18 @@ export class Session {
     this.#isAsLoaded = saved.isAsLoaded;
     // Before cycle 0 the plant has not settled, so its values are not yet real.
     if (saved !== this.#beforeFirstCycle) this.observer.sample();
+  }
+
+  #states(kind: 'fail' | 'slip'): boolean {
+    return (this.program?.routines ?? []).flatMap(statementsIn).some((statement) => statement.kind === kind);
+  }
+
+  /** It is given as a command, so that the record repeats it. */
+  #holdAgain(): void {
+    const by = this.observer.holds.stillHolding;
+    if (!by) return;
+    const command = readGoalCommand('HOLD COUNTDOWN;', this.project, this.simulation.names, by);
+    this.applyNow({ ...command, label: "Still holds the count, after the procedure's hold" });
   }
 
   #apply(given: GoalCommand, timing: Timing): void {
