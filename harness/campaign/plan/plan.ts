@@ -8,16 +8,8 @@ import { newTally, type Tally } from '../tally.ts';
 import type { Scenario, TrialResult } from '../trial.ts';
 import { gridOf, type GridParts, type SurveyedRun } from './grids.ts';
 import { sizeOf, type Bookmark, type Cells, type DecidedCell, type JobResult } from './job.ts';
-import {
-  basesOf,
-  groupByScrub,
-  noExamples,
-  noteExample,
-  pairOf,
-  partnerCounts,
-  partnersOf,
-  type Examples,
-} from './second-order.ts';
+import { Pairs, partnerCounts } from './pairs.ts';
+import { basesOf, groupByScrub, noExamples, noteExample, type Examples } from './second-order.ts';
 
 /** Cells that failed in the same way with the same modes. One of them stands for all. */
 export interface FailingCells {
@@ -87,7 +79,7 @@ export class Plan {
     return plan;
   }
 
-  /** Until the second order is planned, `cells` counts its pairs and not yet its paths. */
+  /** Until the second order is planned, `cells` counts one for each of its pairs, and not yet its paths. */
   get progress(): PlanProgress {
     return { cells: this.#cells, decided: this.#decided, simulated: this.#simulated };
   }
@@ -108,10 +100,11 @@ export class Plan {
     const bases = basesOf(this.state.examples);
     const surveys = await survey(bases);
     this.#order = 2;
-    this.#partners.forEach((size, mode) => {
-      const scenarios = () => partnersOf(space, mode).map((other) => pairOf(this.state.examples, space, mode, other));
-      this.#cells -= size;
-      if (size > 0) this.#add({ size, cells: () => ({ kind: 'list', scenarios: scenarios() }) });
+    const pairs = new Pairs(this.#parts, this.#faultFree.survey!, this.state.examples.latent);
+    this.#partners.forEach((partners, mode) => {
+      this.#cells -= partners;
+      if (partners > 0)
+        this.#add({ size: pairs.countOf(mode), cells: () => ({ kind: 'list', scenarios: pairs.cellsOf(mode) }) });
     });
     const paths = bases.map((base, index) => {
       const run = surveys[index]!;

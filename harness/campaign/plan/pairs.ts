@@ -1,0 +1,150 @@
+// Puts each pair of modes in force together. A fault stays hidden longest where it equals the truth, as a shut valve
+// that sticks shut does, so a pair that may act together is tried on both sides of each mode's range.
+import type { VariableId } from '../../model/check/variable.ts';
+import type { FailureSpace } from '../space.ts';
+import type { Fault, Scenario, TrialResult } from '../trial.ts';
+import type { GridParts } from './grids.ts';
+import type { DecidedCell } from './job.ts';
+import type { Survey } from './survey.ts';
+
+/** Up to this many pairs are all taken to act together. Their cells then fill half of the default budget. */
+const FEW_PAIRS = 2500;
+
+/** A fault that was tried alone. */
+interface Example {
+  readonly fault: Fault;
+  /** When it was detected or, if it never was, when the procedure ended. */
+  readonly until: number;
+  readonly passed: boolean;
+}
+
+/** The lower or the upper half of a mode's amounts. For a discrete these are its states. */
+type Side = 'low' | 'high';
+
+/** For each side of each mode, the fault that stayed in force undetected for longest, and so leaves most room for another. */
+export type LatentFaults = Map<`${number} ${Side}`, Example>;
+
+const hiddenFor = ({ fault, until }: Example) => Math.min(until - fault.onset, fault.duration ?? Infinity);
+
+/** It is negative if the first is the better example. Of two that hide as long, that is the one farther to this side. */
+function compareExamples(one: Example, other: Example, side: Side): number {
+  const [a, b] = [one.fault, other.fault];
+  return (
+    Number(other.passed) - Number(one.passed) ||
+    hiddenFor(other) - hiddenFor(one) ||
+    b.onset - a.onset ||
+    (side === 'low' ? a.amount - b.amount : b.amount - a.amount) ||
+    (b.duration ?? 0) - (a.duration ?? 0)
+  );
+}
+
+/** Takes a cell of the first order. The order of the cells does not change what is kept. */
+export function noteLatent(
+  latent: LatentFaults,
+  space: FailureSpace,
+  { scenario, departure }: DecidedCell,
+  { passed, end }: TrialResult,
+): void {
+  const [fault] = scenario.faults;
+  if (!fault || scenario.values.length > 0 || fault.onset > end) return;
+  const { low, high } = space.amounts(fault.mode);
+  const side = fault.amount > (low + high) / 2 ? 'high' : 'low';
+  const example = { fault, until: departure?.time ?? end, passed };
+  const rival = latent.get(`${fault.mode} ${side}`);
+  if (!rival || compareExamples(example, rival, side) < 0) latent.set(`${fault.mode} ${side}`, example);
+}
+
+/** Counts, for each mode, the later modes that can fail together with it. */
+export function partnerCounts(space: FailureSpace): number[] {
+  const later = new Map<number, number>();
+  return space.modes
+    .toReversed()
+    .map((mode, after) => {
+      const { variable } = space.mode(mode);
+      later.set(variable, (later.get(variable) ?? 0) + 1);
+      return after + 1 - later.get(variable)!;
+    })
+    .reverse();
+}
+
+export class Pairs {
+  readonly #parts: GridParts;
+  readonly #readings: Survey['readings'];
+  readonly #latent: LatentFaults;
+  readonly #areFew: boolean;
+
+  /** `survey` is that of the fault-free run. */
+  constructor(parts: GridParts, survey: Survey, latent: LatentFaults) {
+    this.#parts = parts;
+    this.#readings = survey.readings;
+    this.#latent = latent;
+    this.#areFew = partnerCounts(parts.space).reduce((sum, count) => sum + count, 0) <= FEW_PAIRS;
+  }
+
+  countOf(mode: number): number {
+    return this.#combinationsOf(mode).flat().length;
+  }
+
+  /** Gives the cells of a mode with each later one. Every pair has one cell before any has two. */
+  cellsOf(mode: number): Scenario[] {
+    const pairs = this.#combinationsOf(mode);
+    return [0, 1, 2, 3].flatMap((round) =>
+      pairs.flatMap((combinations) => (combinations[round] ? together(this.#parts.space, combinations[round]) : [])),
+    );
+  }
+
+  #combinationsOf(mode: number): [Example, Example][][] {
+    const { space } = this.#parts;
+    const { variable } = space.mode(mode);
+    const meeting = this.#areFew ? undefined : this.#meeting(variable);
+    const own = this.#examplesOf(mode);
+    return space.modes
+      .slice(mode + 1)
+      .filter((other) => space.mode(other).variable !== variable)
+      .map((other) => {
+        const theirs = this.#examplesOf(other);
+        const all = own.flatMap((one) => theirs.map((each): [Example, Example] => [one, each]));
+        return (meeting?.has(space.mode(other).variable) ?? true) ? all : all.slice(0, 1);
+      });
+  }
+
+  /** Gives the variables whose effects meet those of this one, in the model or in one statement of the procedure. */
+  #meeting(variable: VariableId): ReadonlySet<unknown> {
+    const { influence } = this.#parts;
+    const reach = influence.reachedThrough(variable, () => true);
+    const readWith = this.#readings.flatMap(({ variables }) =>
+      variables.some((id) => reach.has(id)) ? variables : [],
+    );
+    return influence.upstream([...[...reach].filter((node) => typeof node === 'number'), ...readWith]);
+  }
+
+  /** Gives an example for each side that the mode has, the better first. */
+  #examplesOf(mode: number): Example[] {
+    const { space } = this.#parts;
+    const range = space.amounts(mode);
+    const sides: Side[] = range.low < range.high ? ['low', 'high'] : ['low'];
+    const examples = sides.map((side) => {
+      const known = this.#latent.get(`${mode} ${side}`);
+      const fault = known?.fault ?? space.fitFault({ mode, amount: range[side], onset: 0, duration: null });
+      return known ?? { fault, until: Infinity, passed: true };
+    });
+    // The other failure may bring the step forward, so a lasting slip waits for it from the start.
+    const isLasting = space.mode(mode).slip?.once === false;
+    return examples
+      .sort((one, other) => compareExamples(one, other, 'low'))
+      .map((example) => (isLasting ? { ...example, fault: { ...example.fault, onset: 0 } } : example));
+  }
+}
+
+/** Puts two faults in force together, as far as their `AT`s allow. */
+function together(space: FailureSpace, [one, other]: readonly [Example, Example]): Scenario {
+  const [first, second] = one.fault.onset <= other.fault.onset ? [one, other] : [other, one];
+  const lastChance = Math.min(
+    first.until,
+    first.fault.onset + Math.max(0, (first.fault.duration ?? Infinity) - space.cycle),
+  );
+  const later = space.fitFault({ ...second.fault, onset: Math.min(second.fault.onset, lastChance) });
+  // If the second may not begin so early, the first waits for it.
+  const earlier = later.onset > lastChance ? { ...first.fault, onset: later.onset } : first.fault;
+  return space.fit({ faults: [earlier, later], values: [] });
+}
