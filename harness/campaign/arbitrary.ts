@@ -43,7 +43,8 @@ export class AnyScenario extends fc.Arbitrary<Scenario> {
   constructor(space: FailureSpace) {
     super();
     this.#space = space;
-    const minFaults = space.header.dispersions.length > 0 || space.header.hasNoise ? 0 : 1;
+    const minFaults =
+      space.header.dispersions.length > 0 || space.header.hasNoise ? 0 : Math.min(1, space.modes.length);
     const faults = fc
       .shuffledSubarray([...space.modes], { minLength: minFaults, maxLength: space.maxFaults })
       .chain((modes) =>

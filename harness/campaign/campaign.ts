@@ -11,7 +11,7 @@ import type { CheckedPlant } from '../model/check/plant.ts';
 import type { VariableId } from '../model/check/variable.ts';
 import { Budget, type BudgetOptions } from './budget.ts';
 import { CampaignRuns, LostRun } from './campaign-runs.ts';
-import { unmetClaims, vacuousClaims } from './claims.ts';
+import { hasNothingToTry, unmetClaims, vacuousClaims } from './claims.ts';
 import { Coverage } from './coverage.ts';
 import { Findings } from './findings.ts';
 import { stoppedResult } from './observer.ts';
@@ -122,7 +122,7 @@ class Campaign {
   #stage: Progress['stage'] = 'plan';
   #timeLimit = 0;
   #savedAt = performance.now();
-  #vacuous: Diagnostic[] = [];
+  #known: Knowledge | undefined;
   #refusal: Diagnostic | undefined;
   #faultFreeFailed = false;
 
@@ -135,7 +135,7 @@ class Campaign {
     this.#budget = new Budget(header, options);
     this.#statements = compileProgram(subject.program).statements;
     this.#space = new FailureSpace(header, subject.plant, subject.timebase, 0);
-    this.#coverage = new Coverage(this.#space, this.#statements, stoppedResult(''));
+    this.#coverage = new Coverage(this.#space, compileProgram(subject.program), stoppedResult(''));
   }
 
   async conduct(): Promise<void> {
@@ -151,18 +151,19 @@ class Campaign {
     )[0]!;
     const saved = faultFree.passed ? store?.load() : undefined;
     const space = (this.#space = new FailureSpace(this.#header, plant, timebase, faultFree.end));
-    const coverage = new Coverage(space, this.#statements, faultFree, saved && structuredClone(saved.tally));
+    const coverage = new Coverage(space, compileProgram(program), faultFree, saved && structuredClone(saved.tally));
     const known = { space, program, plant, influence, faultFree, coverage };
     coverage.take(FAULT_FREE, faultFree);
     this.#coverage = coverage;
     this.#budget.spend(1);
-    this.#vacuous = vacuousClaims(known);
+    this.#known = known;
     this.#timeLimit = timeLimitOf(program, timebase, faultFree.end);
     this.#faultFreeFailed = !faultFree.passed;
     const limit = faultFree.passed ? this.#timeLimit : undefined;
     this.#findings = new Findings(program, this.#statements, space, (trials) => this.#run('extraRuns', trials), limit);
 
     if (!faultFree.passed) return this.#findings.take([{ scenario: FAULT_FREE, result: faultFree, run: 1 }]);
+    if (hasNothingToTry(this.#header)) return;
     if (strategy === 'guided' || sweep) await this.#carryOutPlan(known, watch, saved);
     if (!this.#refusal) await this.#search(known, strategy);
   }
@@ -174,7 +175,7 @@ class Campaign {
     const ranToItsEnd = !incomplete && !this.#faultFreeFailed && !this.#refusal && !this.#hasEnough;
     for (const { ending, count } of this.#unexamined) this.#findings?.count(ending, count);
     const found = this.#findings?.close(ranToItsEnd) ?? { findings: [], counted: [], cutSets: [], diagnostics: [] };
-    const unmet = ranToItsEnd ? [...this.#vacuous, ...unmetClaims(program, this.#space, this.#coverage)] : [];
+    const unmet = ranToItsEnd && this.#known ? [...vacuousClaims(this.#known), ...unmetClaims(this.#known)] : [];
     return {
       version: 1,
       program: program.name,

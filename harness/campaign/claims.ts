@@ -2,22 +2,38 @@
 import type { Diagnostic } from '../core/diagnostic.ts';
 import * as problem from '../core/diagnostics/campaigns.ts';
 import { impossibleSlip } from '../core/diagnostics/procedures/operator.ts';
+import type { CampaignHeader } from '../goal/check/header.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import type { VariableId } from '../model/check/variable.ts';
 import type { Coverage } from './coverage.ts';
+import { timesAsked } from './plan/survey.ts';
 import { modeText } from './replay.ts';
 import type { Influence } from './search/influence.ts';
 import type { FailureSpace } from './space.ts';
 import type { TrialResult } from './trial.ts';
 
+interface ClaimContext {
+  readonly program: CheckedProgram;
+  readonly space: FailureSpace;
+  readonly influence: Influence;
+  readonly faultFree: TrialResult;
+  readonly coverage: Coverage;
+}
+
 /** Gives an error for each thing that a campaign's header claims, and that its runs did not try. */
-export function unmetClaims(program: CheckedProgram, space: FailureSpace, coverage: Coverage): Diagnostic[] {
+export function unmetClaims({ program, space, faultFree, coverage }: ClaimContext): Diagnostic[] {
   const { tolerate, tolerateAt, dispersions } = space.header;
-  const { maxFaultsBegun, unjudgedScrub, hasVaried, missed } = coverage;
-  const untried = space.modes.filter((mode) => coverage.runsOf(mode) === 0);
+  const { maxFaultsBegun, unjudgedScrub, skippedCheck, hasVaried, missed } = coverage;
+  const isUnasked = (mode: number) => {
+    const { slip, variable } = space.mode(mode);
+    return Boolean(slip) && timesAsked(faultFree.survey!, variable).length === 0;
+  };
+  const notBegun = space.modes.filter((mode) => coverage.runsOf(mode) === 0);
+  const untried = notBegun.filter((mode) => !isUnasked(mode));
+  const unasked = new Map(notBegun.filter(isUnasked).map((mode) => [space.variable(mode).name, space.mode(mode).at]));
   // A mode that begins after the run's end is reported first, because more runs would not help it.
   const first = untried.find((mode) => space.onsets(mode).low > space.horizon) ?? untried[0];
-  const errors: Diagnostic[] = [];
+  const errors = Array.from(unasked, ([step, at]) => problem.stepNeverAsked(at, step));
   if (first !== undefined) {
     const endsAt = space.onsets(first).low > space.horizon ? space.horizon : undefined;
     errors.push(
@@ -27,22 +43,17 @@ export function unmetClaims(program: CheckedProgram, space: FailureSpace, covera
   if (space.modes.length > 0 && tolerate > 1 && maxFaultsBegun < tolerate)
     errors.push(problem.faultsNotTried(tolerateAt, tolerate, maxFaultsBegun, space.maxFaults, runsNeeded(space)));
   const variesAt = dispersions[0]?.at ?? space.header.variesNoiseAt;
+  if (hasNothingToTry(space.header)) errors.push(problem.nothingToTry(program.at));
   if (variesAt && !hasVaried) errors.push(problem.neverVaried(variesAt));
   if (program.header.expected.includes('go') && !coverage.tally.verdicts.go)
     errors.push(problem.alwaysScrubs(program.at));
   if (unjudgedScrub) errors.push(problem.scrubNotJudged(unjudgedScrub.at));
+  if (skippedCheck) errors.push(problem.goNotJudged(skippedCheck.at, skippedCheck.text));
   return [...errors, ...missed.map(({ at, text }) => problem.neverRanInCampaign(at, text))];
 }
 
-interface ClaimContext {
-  readonly program: CheckedProgram;
-  readonly space: FailureSpace;
-  readonly influence: Influence;
-  readonly faultFree: TrialResult;
-}
-
 /** Gives an error for each thing that would keep the runs from showing anything, however many were made. */
-export function vacuousClaims({ program, space, influence, faultFree }: ClaimContext): Diagnostic[] {
+export function vacuousClaims({ program, space, influence, faultFree, coverage }: ClaimContext): Diagnostic[] {
   const { modes, dispersions, judged, hasJudge } = space.header;
   const { variables } = space.names;
   const errors = hasJudge ? [] : [problem.nothingJudgedInCampaign(program.at)];
@@ -71,11 +82,19 @@ export function vacuousClaims({ program, space, influence, faultFree }: ClaimCon
         errors.push(problem.judgesDerived(read.at, variables[read.variable]!.name, variables[sensor]!.name));
   }
 
-  const setUp = faultFree.trace.filter(({ kind, time }) => kind === 'command' && time === 0);
-  for (const { variable, at } of dispersions)
-    if (setUp.some((event) => event.variables.some(([id]) => id === variable)))
+  // A first command that comes later, as one of the operator's does, may have left the value time to matter.
+  const commands = faultFree.trace.filter(({ kind }) => kind === 'command');
+  const setUp = commands.filter(({ time }) => time === commands[0]!.time);
+  dispersions.forEach(({ variable, at }, index) => {
+    const command = setUp.find((event) => event.variables.some(([id]) => id === variable));
+    if (command && (command.time === 0 || coverage.changedNothing(index)))
       errors.push(problem.variedOverwritten(at, variables[variable]!.name));
+  });
   return errors;
+}
+
+export function hasNothingToTry({ modes, dispersions, variesNoiseAt }: CampaignHeader): boolean {
+  return modes.length + dispersions.length === 0 && !variesNoiseAt;
 }
 
 /** Counts the smallest useful budget: the fault-free run, one run for each mode, and one with all tolerated faults. */

@@ -3,11 +3,13 @@ import { failureNeverBegan } from '../core/diagnostics/run.ts';
 import type { Diagnostic } from '../core/diagnostic.ts';
 import { placeKey } from '../core/location.ts';
 import { memoize, remember } from '../core/remember.ts';
+import type { Code } from '../goal/bytecode/instruction.ts';
 import { contingenciesIn } from '../goal/bytecode/statement-table.ts';
 import { CHECKS, type StatementId, type StatementInfo } from '../executive/record.ts';
 import { timesAsked } from './plan/survey.ts';
 import { describeScenario, modeText } from './replay.ts';
 import type { CampaignCoverage, Effect, ModeCoverage, StatementNote } from './result.ts';
+import { Shown } from './shown.ts';
 import type { FailureSpace } from './space.ts';
 import { stretchesOf } from './stretches.ts';
 import {
@@ -38,11 +40,14 @@ export class Coverage {
   readonly #faultFree: TrialResult;
   readonly #stretches: CampaignCoverage['stretches'];
   readonly #requirements: readonly { readonly id: string; readonly checks: readonly StatementInfo[] }[];
+  readonly #shown: Shown;
   readonly #modePlaces: ReadonlySet<string>;
   readonly #differs = memoize((result: TrialResult) => signatureOf(result) !== signatureOf(this.#faultFree));
 
   /** `tally` has what an earlier sitting counted. */
-  constructor(space: FailureSpace, statements: readonly StatementInfo[], faultFree: TrialResult, tally = newTally()) {
+  constructor(space: FailureSpace, code: Code, faultFree: TrialResult, tally = newTally()) {
+    const { statements } = code;
+    this.#shown = new Shown(space, code, faultFree);
     this.tally = tally;
     this.#space = space;
     this.#statements = statements;
@@ -69,6 +74,16 @@ export class Coverage {
   /** The first `SCRUB` that ended a run in which no `ALWAYS` was in force and no `FINALLY` registered. */
   get unjudgedScrub(): StatementInfo | undefined {
     return this.#statements.find(({ id }) => this.tally.unjudgedScrubs.has(id));
+  }
+
+  /** The first check that a run went round, and then ended `go` with nothing to judge it. */
+  get skippedCheck(): StatementInfo | undefined {
+    return this.#statements.find(({ id }) => this.tally.skippedChecks.has(id));
+  }
+
+  /** Whether runs that varied only this dispersion were made, and all were just like the fault-free one. */
+  changedNothing(dispersion: number): boolean {
+    return this.tally.dispersions.get(dispersion) === 'same';
   }
 
   /** The checks and failures that the campaign states, and that no run reached. */
@@ -116,6 +131,9 @@ export class Coverage {
     for (let id = 0; id < coverage.length; id++)
       tally.reached[id] = Math.max(tally.reached[id] ?? 0, coverage[id] === '0' ? 0 : coverage[id] === '3' ? 1 : 2);
     if (scrub && result.passed && !result.endJudged) tally.unjudgedScrubs.add(scrub.statement);
+    const skipped = this.#shown.skippedCheck(result);
+    if (skipped) tally.skippedChecks.add(skipped.id);
+    if (faults.length === 0 && values.length > 0) this.#noteDispersion(tally, values, result);
     for (const [id, , least] of result.margins) {
       const known = tally.margins.get(id);
       if (least === null || (known && least > known.least)) continue;
@@ -136,7 +154,7 @@ export class Coverage {
   /** Counts what the failures of a run or a cell did. `result` may be that of another run that ends in the same way. */
   countFailures(tally: Tally, { faults }: Scenario, result: TrialResult, { departure, filedAt }: Placement): void {
     const { verdict, statement, location } = result;
-    const begun = this.#space.begun({ faults, values: [] }, result.end);
+    const begun = this.#shown.begun(faults, result);
     tally.maxFaultsBegun = Math.max(tally.maxFaultsBegun, begun.length);
     for (const fault of begun) {
       const seen = remember(tally.modes, fault.mode, newModeTally);
@@ -162,6 +180,13 @@ export class Coverage {
       const worst = seen.alone.get(stretch);
       if (!worst || isWorse(found, worst)) seen.alone.set(stretch, found);
     }
+  }
+
+  #noteDispersion({ dispersions }: Tally, values: readonly number[], result: TrialResult): void {
+    const { nominal } = this.#space;
+    const [only, ...others] = [...values.keys()].filter((index) => values[index] !== nominal[index]);
+    if (only !== undefined && others.length === 0 && dispersions.get(only) !== 'differs')
+      dispersions.set(only, this.#differs(result) ? 'differs' : 'same');
   }
 
   #stretchAt(time: number): number {

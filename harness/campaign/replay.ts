@@ -3,7 +3,7 @@ import { FAILURES } from '../core/failures.ts';
 import { DEFAULT_NOISE_SEED } from '../core/noise.ts';
 import { amountText, periodText, rangesText, secondsText } from '../model/check/failure-text.ts';
 import { targetText, type Slip } from '../core/slips.ts';
-import { OPERATOR_TIME } from '../goal/check/stand-ins.ts';
+import { isStandIn } from '../goal/check/stand-ins.ts';
 import type { CheckedProgram } from '../goal/check/program.ts';
 import type { Finding, NamedFault } from './result.ts';
 import type { FailureSpace } from './space.ts';
@@ -13,7 +13,7 @@ import type { Scenario } from './trial.ts';
 export const REPLAY_FILE = '(replay).test.goal';
 
 const NAMES_IN_A_TITLE = 3;
-const NOISE_SEED = 'NOISE SEED';
+export const NOISE_SEED = 'NOISE SEED';
 const MAX_FILE_STEM = 100;
 
 /** Writes a mode as it would stand in `MAY FAIL`. */
@@ -39,7 +39,7 @@ export function describeScenario(
     .slice(0, space.header.dispersions.length)
     .map((value, index) => {
       const id = space.header.dispersions[index]!.variable;
-      return { variable: space.variableOf(id), value, isHeader: id === OPERATOR_TIME };
+      return { variable: space.variableOf(id), value, isHeader: isStandIn(id) };
     })
     .filter(({ variable, value }) => variable.computed || value !== variable.initial)
     .sort((a, b) => Number(b.isHeader) - Number(a.isHeader));
@@ -72,7 +72,7 @@ export function describeScenario(
       ...(noiseSeed === undefined ? [] : [`${NOISE_SEED} ${noiseSeed};`]),
       ...settings.map(({ variable, value, isHeader }) =>
         isHeader
-          ? `OPERATOR TAKES ${secondsText(value)};`
+          ? `${variable.name} ${secondsText(value)};`
           : `APPLY ${amountText(variable, 'stuck', value)} TO <${variable.name}>;`,
       ),
       ...faults.map(([, statement]) => statement),

@@ -2,7 +2,7 @@
 import type { PlantNames, Variable, VariableId } from '../model/check/variable.ts';
 import type { CampaignHeader, FailureMode, Range } from '../goal/check/header.ts';
 import { toCycles, toSeconds, type Timebase } from '../core/time.ts';
-import { OPERATOR_TIME, stepOf, variableOrStandIn } from '../goal/check/stand-ins.ts';
+import { isStandIn, stepOf, variableOrStandIn } from '../goal/check/stand-ins.ts';
 import type { ScheduledFailure, ScheduledSlip, Setting } from '../executive/controls.ts';
 import type { Fault, Scenario } from './trial.ts';
 
@@ -50,7 +50,7 @@ export class FailureSpace {
     return this.variableOf(this.mode(mode).variable);
   }
 
-  /** Gives a variable of the plant, or the stand-in of an operator step or of the operator's time. */
+  /** Gives a variable of the plant, or the stand-in of an operator step or of its time. */
   variableOf(id: VariableId): Variable {
     return variableOrStandIn(this.names, this.header.operator, id);
   }
@@ -128,7 +128,7 @@ export function injectionsOf(
   failures: ScheduledFailure[];
   slips: ScheduledSlip[];
   values: Setting[];
-  operatorTakes: number | undefined;
+  operatorTimes: Map<string, number>;
   noiseSeed: number | undefined;
 } {
   const settings = values
@@ -144,8 +144,14 @@ export function injectionsOf(
       const entry = amount && { value, unit: undefined };
       return slip ? { step: stepOf(operator, variable).name, slip: { ...slip, entry }, onset } : [];
     }),
-    values: settings.filter(({ variable }) => variable !== OPERATOR_TIME),
-    operatorTakes: settings.find(({ variable }) => variable === OPERATOR_TIME)?.value,
+    values: settings.filter(({ variable }) => !isStandIn(variable)),
+    // A replay leaves out a time that is the usual one, so the run does too.
+    operatorTimes: new Map(
+      settings.flatMap(({ variable, value }) => {
+        const step = isStandIn(variable) && stepOf(operator, variable);
+        return step && value !== step.varied?.usual ? [[step.name, value]] : [];
+      }),
+    ),
     noiseSeed: values[dispersions.length],
   };
 }

@@ -42,6 +42,10 @@ export interface Tally {
   hasVaried: boolean;
   /** Each `SCRUB` that ended a run in which no `ALWAYS` was in force and no `FINALLY` registered. */
   readonly unjudgedScrubs: Set<StatementId>;
+  /** Each check that a run went round, and then ended `go` with nothing to judge it. */
+  readonly skippedChecks: Set<StatementId>;
+  /** For each dispersion, how the runs that varied nothing else compared with the fault-free one. */
+  readonly dispersions: Map<number, 'same' | 'differs'>;
   /** For each statement, 1 if a run reached it and 2 if one also took it to its end. */
   readonly reached: number[];
   readonly modes: Map<number, ModeTally>;
@@ -61,6 +65,8 @@ export function newTally(): Tally {
     maxFaultsBegun: 0,
     hasVaried: false,
     unjudgedScrubs: new Set(),
+    skippedChecks: new Set(),
+    dispersions: new Map(),
     reached: [],
     modes: new Map(),
     pairs: new Set(),

@@ -89,8 +89,8 @@ export interface SimulationOptions {
   readonly slips?: readonly ScheduledSlip[] | undefined;
   /** Who answers at first. By default it is `simulated`. */
   readonly operator?: Operator | undefined;
-  /** Takes the place of every `OPERATOR TAKES`. */
-  readonly operatorTakes?: number | undefined;
+  /** The seconds that the operator takes at these steps, in place of any `OPERATOR TAKES`. */
+  readonly operatorTimes?: ReadonlyMap<string, number> | undefined;
   /** Takes the place of the program's `NOISE SEED`. */
   readonly noiseSeed?: number | undefined;
   readonly timeLimit?: number | undefined;

@@ -119,7 +119,7 @@ export class Simulation {
     setup.plant.seedNoise(noiseSeed);
     this.#current = new Run(setup, initialState(code, { values, failures }));
     this.#current.state.operator = options.operator ?? 'simulated';
-    this.#current.state.operatorTakes = options.operatorTakes ?? null;
+    this.#current.state.operatorTimes = options.operatorTimes ?? null;
     scheduleSlips(this.#current, options.slips ?? []);
     listenForInterrupts(this.#current, exchanges?.interrupts ?? []);
   }

@@ -1,5 +1,5 @@
 // Campaigns over the operator's slips and time.
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { fmeaOf } from '../../harness/analysis/safety/fmea.ts';
 import { reviewOf } from '../../harness/analysis/safety/fault-trees.ts';
 import { Project } from '../../harness/project/project.ts';
@@ -111,7 +111,84 @@ test('a step that is asked twice may slip only the first time', async () => {
 
 test("a range of the operator's time is a dispersion, and the replay states the time", async () => {
   const result = await on('OPERATOR TAKES 1 SEC THRU 11 SEC;', `${NOBODY_IN} ${OPEN} WAIT 4 SEC; TURN ON <FIRE>;`);
-  expect(result.findings).toMatchObject([{ statements: ['OPERATOR TAKES 1 SEC;'], replayed: true }]);
+  expect(result.findings).toMatchObject([{ statements: ['OPERATOR (OPEN HV3) TAKES 1 SEC;'], replayed: true }]);
+});
+
+describe("the operator's time", () => {
+  const BRIEF_FIRE = 'ALWAYS SEEN <FIRE> IS OFF WITHIN 100 SEC;';
+  const STOP = 'DIRECT (STOP) TEXT(Stop it) TO TURN OFF <FIRE> WITHIN 5 MIN ELSE SCRUB;';
+  const planOnly = { sweep: true, runs: undefined };
+
+  test('is varied for each step, so that a slow first step does not hide a slow second', async () => {
+    const body = `${BRIEF_FIRE} ${OPEN} TURN ON <FIRE>; ${STOP}`;
+    const { findings } = await on('OPERATOR TAKES 2 SEC THRU 2 MIN; RUNS 1;', body, planOnly);
+    expect(findings).toMatchObject([
+      { statements: [expect.stringMatching(/^OPERATOR \(STOP\) TAKES/)], replayed: true },
+    ]);
+  });
+
+  test('is long at every step in one run of the plan, since delays add up', async () => {
+    const wait = (name) => `CONFIRM (${name}) TEXT(Well?) THAT <FIRE> IS ON WITHIN 1 MIN;`;
+    const body = `${BRIEF_FIRE} TURN ON <FIRE>; ${['A', 'B', 'C'].map(wait).join(' ')} TURN OFF <FIRE>;`;
+    const { findings } = await on('OPERATOR TAKES 2 SEC THRU 34 SEC; RUNS 1;', body, planOnly);
+    expect(findings.map(({ values, replayed }) => [values.length, replayed])).toEqual([[3, true]]);
+  });
+
+  test("in one program's range leaves the steps of another their own", async () => {
+    const files = {
+      'fire.goal': `BEGIN SUBROUTINE (PREPARE); OPERATOR TAKES 2 SEC THRU 10 SEC; ${OPEN} END SUBROUTINE;
+        BEGIN SUBROUTINE (WALK); OPERATOR TAKES 3 MIN; ${STOP} END SUBROUTINE;`,
+    };
+    const body = `${BRIEF_FIRE} PERFORM SUBROUTINE (PREPARE); TURN ON <FIRE>; PERFORM SUBROUTINE (WALK);`;
+    const { findings } = await on('', body, { on: cell.with(files) });
+    expect(findings).toMatchObject([{ verdict: 'hazard', statements: [] }]);
+  });
+
+  test('may be a range for one step, or in a subroutine that has no steps', async () => {
+    const shared = cell.with({
+      'slow.goal': 'BEGIN SUBROUTINE (SLOW); OPERATOR TAKES 2 SEC THRU 2 MIN; END SUBROUTINE;',
+    });
+    const body = `${BRIEF_FIRE} TURN ON <FIRE>; ${STOP}`;
+    for (const { findings } of [
+      await on('OPERATOR (STOP) TAKES 2 SEC THRU 2 MIN;', body),
+      await on('', `PERFORM SUBROUTINE (SLOW); ${body}`, { on: shared }),
+    ])
+      expect(findings).toMatchObject([{ values: [{ name: 'OPERATOR (STOP) TAKES' }], replayed: true }]);
+  });
+});
+
+test.each(['MAY FAIL OPERATOR (SUPPLY) TO 0 THRU 9000 PSIG;', 'MAY FAIL <GAUGE> TO 0 THRU 9000 PSIG;'])(
+  'the limits of an entered value make bands in the plan of %s',
+  async (header) => {
+    const body = `ALWAYS SEEN <SETPOINT> < 2755 PSIG; ${SUPPLY} ${READ}
+      VERIFY (SUPPLY) IS BETWEEN 2749 PSIG AND 2770 PSIG ELSE SCRUB; APPLY (SUPPLY) TO <SETPOINT>;`;
+    const { findings } = await on(`${header} RUNS 1;`, body, { sweep: true, runs: undefined });
+    expect(findings).toMatchObject([{ verdict: 'hazard' }]);
+  },
+);
+
+test.each([
+  [
+    'step-never-asked',
+    'MAY FAIL OPERATOR (OPEN HV3) SKIPS;',
+    `${NOBODY_IN} ON SCRUB ${OPEN.replace(' ELSE SCRUB', '')} ${CLEAR}`,
+  ],
+  ['go-not-judged', 'MAY FAIL OPERATOR SLOW;', `${OPEN.replace('SCRUB', 'TERMINATE')} VERIFY <HV3> IS OPEN;`],
+  ['nothing-to-try', 'OPERATOR TAKES 1 SEC THRU 9 SEC;', `${NOBODY_IN} WAIT 1 SEC;`],
+  [
+    'varied-overwritten',
+    'MAY VARY <SETPOINT> FROM 0 PSIG THRU 900 PSIG;',
+    `${NOBODY_IN} DIRECT (SET) TEXT(Set it) TO APPLY 500 PSIG TO <SETPOINT> WITHIN 1 MIN;`,
+  ],
+])('a campaign with no finding fails as %s', async (code, header, body) => {
+  const { passed, findings, diagnostics } = await on(header, body, { runs: 20 });
+  expect([passed, findings, diagnostics.map((each) => each.code)]).toEqual([false, [], [code]]);
+});
+
+test('a slip in the safing is tried once another failure leads to it', async () => {
+  const header = 'MAY FAIL OPERATOR (OPEN HV3) SKIPS; MAY FAIL OPERATOR (CLEAR) SLOW; TOLERATE 2 FAULTS;';
+  const { passed, coverage } = await on(header, `${NOBODY_IN} ON SCRUB ${OPEN.replace(' ELSE SCRUB', '')} ${CLEAR}`);
+  expect([passed, coverage.modes[0].alone.filter(Boolean), coverage.pairs.tried]).toEqual([true, [], 1]);
 });
 
 test('a slip and a failed sensor are found together, and can be accepted', async () => {

@@ -89,10 +89,21 @@ describe('CASES FROM', () => {
     ['spell (s),who\n1,Ann\n,Bo\n', 'table-cell spells.csv:3'],
     ['spell\n1 s\n"2 s; SCRUB"\n', 'bad-case spells.csv:3'],
     ['spell\n1 s\nto be decided\n', 'bad-case spells.csv:3'],
-    ['spell (s),temp\n1,20\n2,30\n', 'case-unused spells.csv:1'],
+    ['spell (s),temp\n1,20\n2,30\n', 'case-column-ignored spells.csv:1'],
+    ['spell (s),temp\n1,20\n2,\n', 'case-column-ignored spells.csv:1'],
+    ['spell (s)\n1\n30-35\n', 'bad-case spells.csv:3'],
+    ['case,spell (s)\nshort,1\n#A1 long,9\n', 'table-cell spells.csv:3'],
     ['spell (s)\n', 'table spells.csv:1'],
     ['time (s)\n1\n', 'table spells.csv:1'],
   ])('%j gives %s', (content, problem) => expect(problemsOf(from(content))).toEqual([problem]));
+
+  test('a column for a local that the program declares is an error', () => {
+    const files = Object.entries(from('spell (s),extra (s)\n1,5\n2,\n')).map(([name, text]) => [
+      name,
+      text.replace(/CASES FROM \(SPELLS\);/, '$& DECLARE QUANTITY (EXTRA) = 1 SEC; WAIT (EXTRA);'),
+    ]);
+    expect(problemsOf(Object.fromEntries(files))).toEqual(['case-declared spells.csv:1']);
+  });
 
   test('the table is one of the sources that workers get, and that the hash covers', () =>
     expect(projectOf(from('spell\n1 s\n')).hash).not.toBe(projectOf(from('spell\n2 s\n')).hash));

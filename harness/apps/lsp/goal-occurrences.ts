@@ -120,6 +120,7 @@ export function occurrencesInProgram(program: Program, file: GoalFile, project: 
       }
       case 'slip':
       case 'answer':
+      case 'stepTakes':
         return addOperatorSteps([node.step]);
       case 'maySlip':
         return addOperatorSteps([...node.steps, ...node.exceptions]);

@@ -1,5 +1,6 @@
 // A campaign's plan: a finite list of cells, cut into tasks, and how far each task has come. The first order is known
 // from the start. The second order is planned once the first is decided.
+import { isStandIn } from '../../goal/check/stand-ins.ts';
 import type { Coverage } from '../coverage.ts';
 import type { PlanProgress } from '../result.ts';
 import { endingsOf } from '../shrink.ts';
@@ -206,10 +207,15 @@ export class Plan {
   }
 }
 
-/** Each end of each dispersion, with the others at their initial values. */
+/** Each end of each dispersion, with the others at their initial values. Delays add up, so the operator is also quick at every step, and slow at every step. */
 function dispersedEndsOf({ header, nominal }: FailureSpace): Scenario[] {
   const ends = header.dispersions.flatMap(({ range }, index) =>
     [range.low, range.high].map((end) => nominal.with(index, end)),
   );
+  if (header.dispersions.some(({ variable }) => isStandIn(variable)))
+    for (const end of ['low', 'high'] as const)
+      ends.push(
+        header.dispersions.map(({ variable, range }, index) => (isStandIn(variable) ? range[end] : nominal[index]!)),
+      );
   return [...new Map(ends.map((values) => [values.join(), { faults: [], values }])).values()];
 }

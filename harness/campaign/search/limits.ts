@@ -6,6 +6,7 @@ import type { VariableId } from '../../model/check/variable.ts';
 import { partsOf } from '../../model/check/walk.ts';
 import type { Condition, Formula } from '../../goal/check/condition.ts';
 import type { CheckedProgram, Statement } from '../../goal/check/program.ts';
+import { idOfStep } from '../../goal/check/stand-ins.ts';
 import { remember } from '../../core/remember.ts';
 import { nodesIn, variablesIn } from '../walk.ts';
 
@@ -68,7 +69,7 @@ export function limitsOf(program: CheckedProgram, plant: CheckedPlant, usual: Us
   const locals = localsOf(program, usual);
   program.routines.forEach(({ body }, routine) => {
     const nodes = nodesIn<Condition | Statement>(body);
-    const saved = nodes.flatMap((node) => (node.kind === 'let' ? node.sets : []));
+    const saved = nodes.flatMap(savedBy);
     for (const test of nodes) {
       if (test.kind !== 'order' && test.kind !== 'range') continue;
       const { subject } = test;
@@ -80,6 +81,11 @@ export function limitsOf(program: CheckedProgram, plant: CheckedPlant, usual: Us
           solve(left, limit, locals[routine]!, test.kind === 'order' ? test.operator : undefined);
     }
   });
+  // A wrong entry meets the limits of the variable that should have been entered.
+  const { steps } = program.header.operator;
+  for (const list of [limits.all, limits.equalities])
+    for (const { name, sources } of steps)
+      list.set(idOfStep(steps, name)!, new Set(sources.flatMap((source) => [...(list.get(source) ?? [])])));
   for (const { statements } of plant.segments) {
     for (const part of partsOf(statements.flatMap((statement) => effectsOf(statement).reads))) {
       if (part.kind === 'compare') solve(part.left, part.right, [], part.operator);
@@ -87,6 +93,12 @@ export function limitsOf(program: CheckedProgram, plant: CheckedPlant, usual: Us
     }
   }
   return limits;
+}
+
+/** An `ENTER` saves the variable that the operator reads, as a `LET` would. */
+function savedBy(node: Condition | Statement): readonly { readonly local: number; readonly value: Formula }[] {
+  if (node.kind === 'enter') return [{ local: node.set.local, value: node.source }];
+  return node.kind === 'let' ? node.sets : [];
 }
 
 function localsOf({ routines }: CheckedProgram, usual: (variable: VariableId) => number): Locals[] {
@@ -99,8 +111,8 @@ function localsOf({ routines }: CheckedProgram, usual: (variable: VariableId) =>
         locals[owner]![local] = [...new Set(all)].slice(0, MAX_VALUES);
       };
       for (const statement of list) {
-        if (statement.kind === 'let') for (const { local, value } of statement.sets) give(routine, local, value);
-        else if (statement.kind === 'perform')
+        for (const { local, value } of savedBy(statement)) give(routine, local, value);
+        if (statement.kind === 'perform')
           statement.args.forEach((value, local) => give(statement.routine, local, value));
       }
     });

@@ -56,6 +56,29 @@ export const scrubNotJudged = defineError(
   ],
 );
 
+export const goNotJudged = defineError(
+  'go-not-judged',
+  'A run of a campaign went round a check and ended go, with no ALWAYS and no FINALLY in force.',
+  (text: string) => [
+    `A run ended go without making ${text}, and with no ALWAYS or FINALLY in force. It would have passed whatever state it left the plant in`,
+    'Put FINALLY before the check, or state what must never happen with ALWAYS.',
+  ],
+);
+
+export const stepNeverAsked = defineError(
+  'step-never-asked',
+  'A campaign has slips of an operator step that none of its runs asked.',
+  (step: string) => [
+    `No run with a slip of ${step} asked that step, so the campaign has not shown that the procedure survives one`,
+    'Add a failure mode that leads to the step, with TOLERATE 2 FAULTS and enough runs. Or leave it out with EXCEPT.',
+  ],
+);
+
+export const nothingToTry = defineError('nothing-to-try', 'A campaign has nothing to fail or to vary.', () => [
+  'This campaign has nothing to fail or to vary, since its range of OPERATOR TAKES applies to no step',
+  'Perform a program that has operator steps, and give the range two different ends.',
+]);
+
 export const neverRanInCampaign = defineError(
   'never-ran',
   'A campaign states a check or a failure that none of its runs reached.',
@@ -85,10 +108,10 @@ export const judgesDerived = defineError(
 
 export const variedOverwritten = defineError(
   'varied-overwritten',
-  'A program sets a variable of MAY VARY before any time has passed.',
+  'A program sets a variable of MAY VARY with its first command, before the value has had any effect.',
   (name: string) => [
     `The program sets <${name}> at its start, which overwrites each value that is drawn`,
-    `Remove that APPLY, and give <${name}> its usual value in the databank.`,
+    `Remove that command, and give <${name}> its usual value in the databank.`,
   ],
 );
 

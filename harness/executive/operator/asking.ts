@@ -37,7 +37,7 @@ export function beginAsk(run: Run, task: Task, frame: StackFrame, step: Step): v
   const isSimulated = state.operator === 'simulated';
   const slip = isSimulated ? takeHold(run, step) : null;
   const answers = isSimulated && state.slips[slip ?? -1]?.slip.kind !== 'slow';
-  const ready = answers ? cycle + run.cycles(operatorTimeOf(run, task)) : NEVER;
+  const ready = answers ? cycle + run.cycles(operatorTimeOf(run, task, step.step)) : NEVER;
   const asking = { ready, deadline: cycle + within, slip, given: null };
   const window = { from: cycle, within, holdFor: null, heldFrom: null };
   task.wait = { watch: NO_WATCH, seen: 'false', due: Math.min(ready, asking.deadline), window, asking };

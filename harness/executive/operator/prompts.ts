@@ -124,7 +124,8 @@ export function switchOperator(run: Run, isLive: boolean): void {
   for (const task of askingTasks(run)) {
     const wait = present(task.wait);
     const asked = present(wait.window).from;
-    const ready = isLive ? NEVER : Math.max(plant.cycle, asked + run.cycles(operatorTimeOf(run, task)));
+    const takes = run.cycles(operatorTimeOf(run, task, promptOf(run, task).step));
+    const ready = isLive ? NEVER : Math.max(plant.cycle, asked + takes);
     const asking = { ...present(wait.asking), ready, slip: null };
     endWait(run, task);
     task.wait = { ...wait, watch: NO_WATCH, seen: 'false', due: Math.min(ready, asking.deadline), asking };

@@ -14,12 +14,13 @@ export interface SimulatedReply {
   readonly isFalse: boolean;
 }
 
-/** A test's time comes first. Otherwise it is that of the step's program, or of the nearest that led to it. */
-export function operatorTimeOf(run: Run, task: Task): number {
-  const { code, operatorTakes } = run.state;
+/** The step's own time comes first, and then the test's. Otherwise it is that of the step's program, or of the nearest that led to it. */
+export function operatorTimeOf(run: Run, task: Task, step: string): number {
+  const { code, operatorTimes } = run.state;
+  const { steps, takes } = run.setup.program.header.operator;
   const own = (statement: number) =>
     code.routines.find(({ name }) => name === run.info(statement).routine)?.operatorTakes;
-  const stated = operatorTakes ?? run.setup.program.header.operator.takes;
+  const stated = operatorTimes?.get(step) ?? steps.find(({ name }) => name === step)?.takes ?? takes;
   return (
     stated ??
     run

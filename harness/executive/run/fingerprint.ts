@@ -66,7 +66,7 @@ const PARTS: Readonly<Record<keyof RunState, Part | null>> = {
       return [step, slip, isAlone ? Math.max(from, cycle) : from, made !== null];
     }),
   operator: ({ operator }) => operator,
-  operatorTakes: ({ operatorTakes }) => operatorTakes,
+  operatorTimes: ({ operatorTimes }) => [...(operatorTimes ?? [])],
   everFailed: ({ everFailed }) => [...everFailed],
   pending: ({ pending }) => pending.map(({ request, cycle, statement }) => [request, cycle, statement]),
   pulses: ({ pulses }) => [...pulses],

@@ -38,7 +38,7 @@ export function initialState(code: Code, prologue: RunState['prologue']): RunSta
     failures: new Map(),
     slips: [],
     operator: 'simulated',
-    operatorTakes: null,
+    operatorTimes: null,
     everFailed: new Set(),
     injected: new Set(),
     lastCommand: null,

@@ -272,8 +272,8 @@ export interface RunState {
   /** A slip keeps its index here. */
   slips: readonly SlipState[];
   operator: Operator;
-  /** The time that the run's options give the operator. */
-  operatorTakes: number | null;
+  /** The times that the run's options give to steps. */
+  operatorTimes: ReadonlyMap<string, number> | null;
   /** It includes the id of each step of which a slip has taken hold. */
   readonly everFailed: Set<VariableId>;
   /** Each `FAIL` whose failure has begun. */

@@ -20,8 +20,8 @@ export interface CaseValue {
 
 export interface CaseTable {
   readonly rows: readonly (readonly CaseValue[])[];
-  /** The columns of numbers that are for none of the locals. */
-  readonly unused: readonly { readonly name: string; readonly at: Location }[];
+  /** The columns that are for none of the locals. */
+  readonly unused: readonly { readonly name: string; readonly at: Location; readonly hasNumbers: boolean }[];
   readonly diagnostics: readonly Diagnostic[];
 }
 
@@ -99,10 +99,19 @@ export function parseCases(source: Source, locals: readonly string[]): CaseTable
       );
     return [];
   };
-  const hasNumbers = (index: number) => rows.every(({ cells }) => AMOUNT.test(cells[index] ?? ''));
+  // A label such as `#A1` is as likely as a case that is commented out.
+  for (const row of table.comments)
+    if (columns.some(({ local, index }) => local && VALUE.test(row.cells[index] ?? ''))) {
+      const message = 'This row starts with `#`, so it may be a comment or a case.';
+      problems.add(badCell(locateCell(file, row, 0), message, 'Take out the `#`, or delete the row.'));
+    }
+  const hasNumbers = (index: number) =>
+    rows.some(({ cells }) => cells[index]) && rows.every(({ cells }) => !cells[index] || AMOUNT.test(cells[index]));
   return {
     rows: rows.sort((a, b) => a.line - b.line).map((row) => columns.flatMap((column) => valueOf(row, column))),
-    unused: columns.filter((column) => !column.local && column !== label && hasNumbers(column.index)),
+    unused: columns
+      .filter((column) => !column.local && column !== label)
+      .map(({ name, at, index }) => ({ name, at, hasNumbers: hasNumbers(index) })),
     diagnostics: problems.inOrder(),
   };
 }

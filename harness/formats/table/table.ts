@@ -34,6 +34,8 @@ export interface Table<Column extends string> {
   readonly rows: readonly Row[];
   /** The rows that were taken for headings or footers. */
   readonly notes: readonly Row[];
+  /** The rows that start with `#`. */
+  readonly comments: readonly Row[];
   /** The index of each known column that the table has. */
   readonly places: ReadonlyMap<Column, number>;
   cell(row: Row, column: Column): string;
@@ -55,13 +57,16 @@ export function readTable<Column extends string>(
   const places = placeColumns(header?.cells ?? [], columns, locate, (diagnostic) => problems.add(diagnostic));
   const delimiter = place?.delimiter ?? ',';
   const rows = rest.filter((row) => !isNote(row) && !isHeader(row.cells, columns));
+  const notes = rest.filter(isNote);
+  const isComment = ({ cells }: Row) => cells.find(Boolean)?.startsWith('#');
   const width = header?.cells.length ?? 0;
   const allAlike = rows.every(({ cells }) => cells.length === rows[0]?.cells.length) && rows.length > 1;
   return {
     delimiter,
     header,
     places,
-    notes: rest.filter((row) => isNote(row) && !row.cells.find(Boolean)?.startsWith('#')),
+    notes: notes.filter((row) => !isComment(row)),
+    comments: notes.filter(isComment),
     rows: rows.filter((row) => {
       if (!hasShifted(row, width, delimiter === ',' && !allAlike)) return true;
       problems.addOnce('shifted', shiftedRow(file, row, width, delimiter));

@@ -9,6 +9,7 @@ import { normalName } from '../../core/syntax/text/characters.ts';
 import { excerpt } from '../../core/syntax/text/token.ts';
 import { walk } from '../../core/syntax/walk.ts';
 import type { CaseValue } from '../../formats/table/cases.ts';
+import { headingKey } from '../../formats/table/header.ts';
 import { parseGoal } from '../syntax/parse.ts';
 import { quote } from '../syntax/quote.ts';
 import type { GoalFile, HeaderStatement, Program, Statement, Value } from '../syntax/tree.ts';
@@ -98,7 +99,7 @@ function expand(sources: ProgramSources, source: Source): Cases {
 
   const declared = lists.map((rows, index) => {
     diagnostics.push(...repeatsIn(rows));
-    return rows.map((row) => row.map((value) => declare(value, statements[index]!.at, diagnostics)));
+    return rows.map((row) => row.map((value) => declare(value, statements[index]!, diagnostics)));
   });
   if (hasErrors(diagnostics)) return { all: [], diagnostics };
   const combinations = declared.reduce((all, rows) => all.flatMap((first) => rows.map((row) => [...first, ...row])));
@@ -113,7 +114,11 @@ function rowsOf(
 ): readonly (readonly CaseValue[])[] {
   if (statement.kind === 'casesFrom') {
     const { rows, unused, diagnostics: found } = sources.caseTable(statement.table, freeLocalsOf(program));
-    diagnostics.push(...found, ...unused.map(({ at, name }) => problem.caseUnused(at, name)));
+    const declared = new Set([...localsIn(program.body)].map(headingKey));
+    diagnostics.push(...found);
+    for (const { at, name, hasNumbers } of unused)
+      if (declared.has(headingKey(name))) diagnostics.push(problem.caseDeclared(at, name));
+      else if (hasNumbers) diagnostics.push(problem.caseColumnIgnored(at, name));
     return rows;
   }
   const { name, at } = statement.local;
@@ -149,7 +154,7 @@ function repeatsIn(rows: readonly (readonly CaseValue[])[]): Diagnostic[] {
 }
 
 /** Parses the value as that of a `DECLARE`, whose kind it decides. */
-function declare(value: CaseValue, statementAt: Location, diagnostics: Diagnostic[]): Declared {
+function declare(value: CaseValue, cases: CasesStatement, diagnostics: Diagnostic[]): Declared {
   if (value.isLabel) return value;
   const parse = (type: string) => {
     const text = `DECLARE ${type} (${value.name}) = ${value.text};`;
@@ -160,8 +165,10 @@ function declare(value: CaseValue, statementAt: Location, diagnostics: Diagnosti
   };
   const quantity = parse('QUANTITY');
   const parsed = quantity?.statement.locals[0]!.value;
-  if (!parsed || (parsed.kind === 'word' && parsed.name !== 'ON' && parsed.name !== 'OFF')) {
-    const hint = 'Write a constant with no parentheses, such as 3 SEC, -40 DEGF, 0.5, ON or OFF.';
+  // In a table, `300-350` is a range and no subtraction.
+  const isSum = cases.kind === 'casesFrom' && parsed?.kind === 'arithmetic';
+  if (!parsed || isSum || (parsed.kind === 'word' && parsed.name !== 'ON' && parsed.name !== 'OFF')) {
+    const hint = 'Write one constant with no parentheses, such as 3 SEC, -40 DEGF, 0.5, ON or OFF.';
     diagnostics.push(problem.badCase(value.at, `${excerpt(value.text)} cannot be a value of (${value.name}).`, hint));
     return value;
   }
@@ -170,7 +177,7 @@ function declare(value: CaseValue, statementAt: Location, diagnostics: Diagnosti
     hasUnit ||= node.kind === 'countdown' || (node.kind === 'number' && node.parts.some(({ unit }) => unit));
   });
   const { text, statement } = parsed.kind === 'word' ? parse('STATE')! : hasUnit ? quantity : parse('NUMBER')!;
-  return { ...value, declaration: { text, statement: { ...moved(statement, 0, value.at), at: statementAt } } };
+  return { ...value, declaration: { text, statement: { ...moved(statement, 0, value.at), at: cases.at } } };
 }
 
 /** Copies a tree with its spans shifted, and with all its places at `at` if that is given. */

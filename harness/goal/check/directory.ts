@@ -64,7 +64,7 @@ export function isTest({ file, program }: Definition): boolean {
 }
 
 export function isCampaignStatement(statement: HeaderStatement): boolean {
-  if (statement.kind === 'operatorTakes') return statement.time.high !== undefined;
+  if (statement.kind === 'operatorTakes' || statement.kind === 'stepTakes') return statement.time.high !== undefined;
   return ['mayFail', 'mayVary', 'mayVaryNoise', 'maySlip'].includes(statement.kind);
 }
 

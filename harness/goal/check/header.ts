@@ -40,6 +40,10 @@ export interface OperatorStep {
   readonly at: Location;
   /** The variables that an `ENTER` is read from. */
   readonly sources: readonly VariableId[];
+  /** The time that an `OPERATOR (NAME) TAKES` gives it, in place of any other. */
+  readonly takes?: number;
+  /** It is present if a campaign varies its time. `usual` is its time in the fault-free run. */
+  readonly varied?: { readonly range: Range; readonly usual: number; readonly at: Location };
 }
 
 export interface OperatorHeader {

@@ -36,7 +36,7 @@ const USAGE: Readonly<Record<string, string>> = {
   NOISE: 'NOISE SEED 7;',
   ON: 'ON SCRUB action;',
   OPEN: 'OPEN <V>, ... [FOR time];',
-  OPERATOR: 'OPERATOR TAKES time [THRU time];` or `OPERATOR IS LIVE | SIMULATED;',
+  OPERATOR: 'OPERATOR [(STEP)] TAKES time [THRU time];` or `OPERATOR IS LIVE | SIMULATED;',
   PERFORM: 'PERFORM PROGRAM (NAME) [WITH argument, ...];',
   PRINT: 'PRINT TEXT(words), <V>, (X), ...;',
   READ: 'READ <A>, <B> AND SAVE AS (X), (Y);',

@@ -52,6 +52,7 @@ const which = new Rule<Pick<Extract<HeaderBody, { kind: 'maySlip' }>, 'slips' | 
 
 export const operatorHeader = new Rule<HeaderBody>()
   .or(['OPERATOR', 'TAKES', range], ([, , time]) => ({ kind: 'operatorTakes', time }))
+  .or(['OPERATOR', name, 'TAKES', range], ([, step, , time]) => ({ kind: 'stepTakes', step, time }))
   .or(
     [
       'MAY',

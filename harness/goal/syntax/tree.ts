@@ -305,6 +305,7 @@ export type HeaderBody =
   | { readonly kind: 'casesFrom'; readonly table: Name }
   | { readonly kind: 'runs' | 'noiseSeed'; readonly count: number }
   | { readonly kind: 'operatorTakes'; readonly time: Range }
+  | { readonly kind: 'stepTakes'; readonly step: Name; readonly time: Range }
   /** `MAY FAIL OPERATOR`. With no `steps`, it is about every step. */
   | {
       readonly kind: 'maySlip';

@@ -50,6 +50,8 @@ describe('steps', () => {
     ['', 'case.goal', 2 + 60],
     ['OPERATOR TAKES 7 SEC;', 'case.goal', 7 + 60],
     ['OPERATOR TAKES 7 SEC;', 'case.test.goal', 7 + 7],
+    ['TIME LIMIT 1 HR;', 'case.test.goal', 5 + 60],
+    ['OPERATOR TAKES 7 SEC; OPERATOR (FAR) TAKES 9 SEC;', 'case.test.goal', 7 + 9],
   ])("a step takes its own program's time, unless a test states one: %s in %s", async (header, file, time) => {
     const step = (name) => `CONFIRM (${name}) TEXT(Well?) THAT <A> IS OFF WITHIN 2 MIN;`;
     const lines = [

@@ -3,11 +3,16 @@
 import type { Recheck, Risk } from '../../../analysis/readiness/evidence.ts';
 import type { RecordedCampaign, TrackedFinding } from '../../../analysis/readiness/readiness.ts';
 import { Statements } from '../../../analysis/readiness/statements.ts';
+import { NOISE_SEED } from '../../../campaign/replay.ts';
+import { NOISE_SEEDS } from '../../../campaign/space.ts';
 import { SourceFile } from '../../../project/source-file.ts';
 import { goalTree } from '../../../project/trees.ts';
 import { checkOf, type CampaignMatch } from './match-campaign.ts';
 import { isFailure, presentHeader, replayAll, type Result } from './replay.ts';
 import { headerOf, type Subject } from './subject.ts';
+
+/** This is several times the runs of a night's search, by which such a finding is found. */
+const OTHER_NOISE_SEEDS = 10_000;
 
 export interface RecheckContext {
   readonly match: CampaignMatch | undefined;
@@ -63,11 +68,27 @@ export async function judgePass(
       status: 'check-edited',
       remark: `Its replay passes, but ${stop} now cuts it short, so no fix has been shown.`,
     };
-  if (!isTestEdited) return { status: 'fixed', remark: null };
+  const underOtherNoise = await judgeNoise(finding, restored!, risks);
+  if (underOtherNoise?.status === 'known' || !isTestEdited) return underOtherNoise ?? { status: 'fixed', remark: null };
   return {
     status: 'fixed',
     remark: 'Its replay passes by an edit to its own campaign, which as it was still does not pass.',
   };
+}
+
+/** Any change of timing gives a replay other noise, so a finding that needed its own seed must pass under many. */
+async function judgeNoise(
+  { statements, replay }: TrackedFinding,
+  subject: Subject,
+  risks: readonly Risk[],
+): Promise<FindingStatus | undefined> {
+  if (!statements.some((statement) => statement.startsWith(NOISE_SEED))) return undefined;
+  const seeds = Array.from({ length: OTHER_NOISE_SEEDS }, (_, index) => NOISE_SEEDS.min + index);
+  const { passed, failing } = await subject.replayUnder(seeds, { header: headerOf(replay), risks, statements });
+  if (failing !== undefined)
+    return open(`Its replay passes with its own noise, but not with ${NOISE_SEED} ${failing}.`);
+  if (passed === seeds.length) return undefined;
+  return { status: 'fixed', remark: `It depends on noise, and there was time to try only ${passed} other seeds.` };
 }
 
 /**

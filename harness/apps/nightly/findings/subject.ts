@@ -1,7 +1,7 @@
 // A campaign, as it is or as it was, made ready to replay findings on tonight's procedures and models.
 import { targetText } from '../../../core/slips.ts';
 import { closest } from 'fastest-levenshtein';
-import { runInTime } from '../../../run/run.ts';
+import { runInTime, runProgram } from '../../../run/run.ts';
 import { timeLimitOf } from '../../../campaign/time-limit.ts';
 import { replayText } from '../../../campaign/replay.ts';
 import type { Outcome } from '../../../executive/record.ts';
@@ -76,14 +76,28 @@ export class Subject {
     return headerOf(replayText(prepared.checked, this.#name, [], timeLimit));
   }
 
-  replay({ header, risks, statements }: Replay): Promise<Outcome> {
+  replay(replay: Replay): Promise<Outcome> {
+    return this.#run(this.#textOf(replay));
+  }
+
+  /** Replays under one noise seed after another. It stops at the first that fails, or after the wall time of one run. */
+  async replayUnder(seeds: readonly number[], replay: Replay): Promise<{ passed: number; failing?: number }> {
+    const prepared = this.#prepare(this.#textOf(replay));
+    const deadline = performance.now() + this.#timeout;
+    for (const [passed, noiseSeed] of seeds.entries()) {
+      if (performance.now() > deadline) return { passed };
+      const outcome = await runProgram(prepared, { isTest: true, timeout: this.#timeout, noiseSeed });
+      if (!outcome.passed) return { passed, failing: noiseSeed };
+    }
+    return { passed: seeds.length };
+  }
+
+  #textOf({ header, risks, statements }: Replay): string {
     const accepts = risks.map(
       ({ variables, tag }) => `ACCEPT ${variables.map(targetText).join(', ')} FOR [${tag}] TEXT(Accepted);`,
     );
     const lines = [...header, ...accepts, ...statements, ...this.#checks, `PERFORM PROGRAM (${this.#name});`];
-    return this.#run(
-      `BEGIN PROGRAM (${this.#name} WITH ALL FAILED);\n${lines.join('\n')}\nEND PROGRAM;\n${this.#text}`,
-    );
+    return `BEGIN PROGRAM (${this.#name} WITH ALL FAILED);\n${lines.join('\n')}\nEND PROGRAM;\n${this.#text}`;
   }
 
   /**

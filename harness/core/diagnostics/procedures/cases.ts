@@ -38,11 +38,29 @@ export const needsCase = defineError(
   ],
 );
 
-export const caseUnused = defineWarning(
+export const caseUnused = defineError(
   'case-unused',
   'A program never reads a value that its cases give.',
   (name: string) => [
     `The cases give values for (${name}), but the program never reads it, so those values are not tested.`,
     `Use it, as in APPLY (${name}) TO <V>, or take it out of the cases.`,
+  ],
+);
+
+export const caseDeclared = defineError(
+  'case-declared',
+  'A table of cases has a column for a local that already has its value.',
+  (name: string) => [
+    `The program gives (${name}) a value itself, so those of this column would not be tested.`,
+    `Take out the DECLARE or the other CASES of (${name}), or delete the column.`,
+  ],
+);
+
+export const caseColumnIgnored = defineWarning(
+  'case-column-ignored',
+  'A table of cases has a column of numbers that names no local of the program.',
+  (name: string) => [
+    `The program reads no local (${name}), so the values of this column are not tested.`,
+    `If they should be, use it, as in APPLY (${name}) TO <V>.`,
   ],
 );

@@ -5,7 +5,7 @@ import { hasNoise, type VariableId } from '../../../model/check/variable.ts';
 import { isRunnable } from '../directory.ts';
 import type { AcceptedRisk, CampaignHeader, OperatorHeader, Range } from '../header.ts';
 import { report, written, type Scope } from '../scope.ts';
-import { idOfStep, OPERATOR_TIME } from '../stand-ins.ts';
+import { idOfStep, idOfTime } from '../stand-ins.ts';
 import { checkAmount, type Failing } from '../statements/failures.ts';
 import { checkTag } from '../tags.ts';
 import { resolveTarget } from '../values/variables.ts';
@@ -13,7 +13,6 @@ import { statementsIn } from '../walk.ts';
 import { checkRange } from './constants.ts';
 import { reportLeftOut } from './left-out.ts';
 import { checkModes } from './modes.ts';
-import { checkOperatorTimes } from './operator-time.ts';
 import { checkSlipModes } from './slips.ts';
 import { findStep } from './steps.ts';
 import { isCampaign, type Performed } from './performed.ts';
@@ -41,7 +40,7 @@ export function checkCampaign(
     hasJudge: hasJudge || withoutScrub,
     modes,
     operator,
-    dispersions: [...checkDispersions(scopes), ...variedOperatorTime(scopes)],
+    dispersions: [...checkDispersions(scopes), ...variedOperatorTimes(operator)],
     ...checkNoise(performed, modes),
     tolerate: tolerated[0]?.count ?? 1,
     tolerateAt: tolerated[0]?.at ?? root.program.at,
@@ -145,15 +144,11 @@ function checkDispersion(scope: Scope, statement: HeaderOf<'mayVary'>, varied: F
   return checkRange(scope, statement, (end) => checkAmount(scope, varied, end));
 }
 
-/** A run has one time for the operator, so it ranges over all that the campaign's programs state. */
-function variedOperatorTime(scopes: readonly Scope[]): CampaignHeader['dispersions'] {
-  const stated = scopes.flatMap((scope) => {
-    const node = statementsOf(scope, 'operatorTakes').find(({ time }) => time.high);
-    const range = node && checkOperatorTimes(scope);
-    return range ? { ...range, at: node.at } : [];
-  });
-  const range = { low: Math.min(...stated.map(({ low }) => low)), high: Math.max(...stated.map(({ high }) => high)) };
-  return stated[0] ? [{ variable: OPERATOR_TIME, range, at: stated[0].at }] : [];
+/** A person may be quick at one step and slow at the next, so each has a dispersion of its own. */
+function variedOperatorTimes({ steps }: OperatorHeader): CampaignHeader['dispersions'] {
+  return steps.flatMap(({ name, varied }) =>
+    varied ? { variable: idOfTime(idOfStep(steps, name)!), range: varied.range, at: varied.at } : [],
+  );
 }
 
 function checkAccept(

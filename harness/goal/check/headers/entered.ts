@@ -48,7 +48,8 @@ export function checkJudgedEntries({ routines, scopes }: Performed, entered: Ent
   routines.forEach((routine, index) => {
     const scope = scopes[index]!;
     for (const check of scope.judging ? statementsIn(routine) : statementsIn(routine).flatMap(judgesIn)) {
-      const entry = 'condition' in check && entryIn(entered, routine, check.condition);
+      const entry =
+        'condition' in check && entryIn(entered, routine, [check.condition, 'within' in check && check.within]);
       if (entry) report(scope, judgesEntry(check.at, entry.local, entry.step));
     }
   });

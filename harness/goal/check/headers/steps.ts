@@ -11,7 +11,9 @@ import { isStep } from '../kinds.ts';
 import { COMMAND_FILE } from '../saved-tests.ts';
 import { report } from '../scope.ts';
 import { statementsIn } from '../walk.ts';
+import { checkOperatorTimes } from './operator-time.ts';
 import type { Performed } from './performed.ts';
+import { statementsOf } from './statements.ts';
 
 export function checkOperator(performed: Performed): OperatorHeader {
   const { routines } = performed;
@@ -23,8 +25,12 @@ export function checkOperator(performed: Performed): OperatorHeader {
     if (step && statement.kind === 'slip') checkSuits(performed, step, statement.slip, statement.at);
     else if (step && statement.kind === 'answer') checkReply(performed, step, statement.entry, statement.at);
   }
-  const takes = routines.find((each) => each.belongsToTest && each.operatorTakes !== undefined)?.operatorTakes;
-  return { steps, takes, isScripted: statements.some(({ kind }) => kind === 'answer' || kind === 'operator') };
+  for (const { step } of performed.scopes.flatMap((scope) => statementsOf(scope, 'stepTakes')))
+    findStep(performed, steps, step);
+  return {
+    ...checkOperatorTimes(performed, steps),
+    isScripted: statements.some(({ kind }) => kind === 'answer' || kind === 'operator'),
+  };
 }
 
 /** Whether all that the program performs is known, so that a step which is not found is surely missing. */
