@@ -405,12 +405,12 @@ test('a finding that needed its own noise is fixed by a wider limit, and not by 
     'rig.model': 'DATABANK RIG; :SYS S; :INIT C SHAKE /0/; :CMOD(0.1); SHAKE = NOISE(1); :SYSEND;',
     'spin.goal': `BEGIN PROGRAM (SPIN); WAIT ${wait} SEC; WHENEVER <SHAKE> > ${limit}, SCRUB; WAIT 1 SEC; END PROGRAM;`,
     'spin.test.goal': `BEGIN PROGRAM (QUIET); MAY VARY NOISE; TOLERATE 0 FAULTS WITHOUT SCRUB; RUNS 200;
-      PERFORM PROGRAM (SPIN); END PROGRAM;`,
+      PERFORM PROGRAM (SPIN); VERIFY <SHAKE> < 99; END PROGRAM;`,
   });
-  const first = await readinessOf(rig(1, 2.8));
+  const first = await readinessOf(rig(2, 2.8));
   expect(first.findings).toMatchObject([{ statements: [expect.stringMatching(/^NOISE SEED/)] }]);
   expect((await nextNight(first, rig(5, 2.8), unlucky)).findings).toMatchObject([
     { status: 'known', remark: expect.stringMatching(/with its own noise, but not with NOISE SEED \d+/) },
   ]);
-  expect((await nextNight(first, rig(1, 9))).findings).toMatchObject([{ status: 'fixed', remark: null }]);
+  expect((await nextNight(first, rig(2, 9))).findings).toMatchObject([{ status: 'fixed', remark: null }]);
 });
