@@ -164,6 +164,7 @@ export function resultOf(outcome: Outcome, isReplay = false): TrialResult {
     others,
     end: outcome.aftermath?.from ?? time,
     endJudged: outcome.endJudged,
+    finalChecks: outcome.finalChecks,
     missed: outcome.missed,
     ...UNOBSERVED,
     stopped: false,
@@ -205,6 +206,7 @@ export function stoppedResult(reason: string): TrialResult {
     others: [],
     end: 0,
     endJudged: false,
+    finalChecks: [],
     missed: [],
   };
 }

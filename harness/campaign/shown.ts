@@ -1,5 +1,6 @@
 // Tells what one run of a campaign has really shown: whether its slips met their steps, and whether its end was judged.
 import { groupBy } from '../core/collections.ts';
+import { placeKey } from '../core/location.ts';
 import type { StatementId, StatementInfo } from '../executive/record.ts';
 import type { Code } from '../goal/bytecode/instruction.ts';
 import { stepOf } from '../goal/check/stand-ins.ts';
@@ -12,18 +13,15 @@ export class Shown {
   readonly #space: FailureSpace;
   readonly #faultFree: TrialResult;
   readonly #asks: ReadonlyMap<string, readonly { readonly statement: StatementId }[]>;
-  /** The `VERIFY`s with no `ELSE` that the test itself states. */
   readonly #ownChecks: readonly StatementInfo[];
 
-  constructor(space: FailureSpace, { instructions, statements, routines }: Code, faultFree: TrialResult) {
+  constructor(space: FailureSpace, { instructions, statements }: Code, faultFree: TrialResult) {
     this.#space = space;
     this.#faultFree = faultFree;
     const asks = instructions.filter((instruction) => instruction.kind === 'ask');
     this.#asks = groupBy(asks, ({ step }) => step);
-    const own = new Set(routines.flatMap(({ name, belongsToTest }) => (belongsToTest ? name : [])));
-    this.#ownChecks = instructions
-      .flatMap((each) => (each.kind === 'decide' && each.role === 'assertion' ? statements[each.statement]! : []))
-      .filter(({ routine }) => own.has(routine));
+    const places = new Set(space.header.ownChecks.map(placeKey));
+    this.#ownChecks = statements.filter(({ kind, at }) => kind === 'verify' && places.has(placeKey(at)));
   }
 
   /** Gives the faults that began. A slip has not, if the run never asked its step. */
@@ -37,10 +35,13 @@ export class Shown {
 
   /**
    * Gives a check of the fault-free run that this run went round on its way to `go`, with no other check in its place
-   * and no `ALWAYS` or `FINALLY` in force.
+   * and no `ALWAYS` or `FINALLY` in force. A check after the last command takes the place of any.
    */
   skippedCheck(result: TrialResult): StatementInfo | undefined {
-    if (result.verdict !== 'go' || result.endJudged) return undefined;
+    const finalCheckOf = ({ finalChecks }: TrialResult) => this.#ownChecks.find(({ id }) => finalChecks.includes(id));
+    if (result.verdict !== 'go' || result.endJudged || finalCheckOf(result)) return undefined;
+    const usual = finalCheckOf(this.#faultFree);
+    if (usual) return usual;
     const differing = this.#ownChecks.filter(({ id }) => isDecided(result, id) !== isDecided(this.#faultFree, id));
     return differing.some(({ id }) => isDecided(result, id)) ? undefined : differing[0];
   }

@@ -8,7 +8,7 @@ const STRETCHES = 12;
  * Divides the fault-free run at its commands. Half of a stretch's size is its share of the time and half its share of
  * those commands, so that the busy last minutes of a long count are not lost in one column.
  */
-export function stretchesOf({ end, trace }: TrialResult): CampaignCoverage['stretches'] {
+export function stretchesOf({ end, trace }: Pick<TrialResult, 'end' | 'trace'>): CampaignCoverage['stretches'] {
   const commands = [
     ...new Map(trace.filter(({ kind }) => kind === 'command').map((event) => [event.time, event])).values(),
   ];

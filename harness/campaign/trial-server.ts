@@ -91,7 +91,9 @@ export class TrialServer implements TrialRunner {
       ...judging,
       onEvent: (observer ?? surveyor) && onEvent,
       onCycle: trial.watch?.length ? observer?.onCycle : undefined,
-      onStart: ({ simulation }) => void (observer && (observer.view = simulation)),
+      onStart({ simulation }) {
+        for (const listener of [observer, surveyor]) if (listener) listener.view = simulation;
+      },
     };
     // A survey must hear the whole run, and a run with values of its own shares no start with another.
     const forks = trial.values.length === 0 && !surveyor && trial.refinement === undefined;

@@ -94,6 +94,8 @@ export interface TrialResult extends TrialEnding, Placement {
   readonly end: number;
   /** An `ALWAYS` or a `FINALLY` judged the state in which the procedure left the plant. */
   readonly endJudged: boolean;
+  /** Each `VERIFY` of the campaign's own that passed after the last command. */
+  readonly finalChecks: readonly StatementId[];
   /** For the fault-free run, the checks and failures that the campaign states and that the run did not reach. */
   readonly missed: readonly StatementId[];
   readonly scrub: { readonly time: number; readonly statement: StatementId; readonly reason: string } | null;

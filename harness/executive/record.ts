@@ -223,6 +223,8 @@ export interface Outcome extends Moment {
   readonly aftermath: { readonly from: number; readonly length: number; readonly decided: boolean } | null;
   /** Whether anything judged the state in which the procedure left the plant: an `ALWAYS` in force, or a `FINALLY`. */
   readonly endJudged: boolean;
+  /** Each `VERIFY` of a test's own that passed after the last command. */
+  readonly finalChecks: readonly StatementId[];
   /** The first accepted violation of each check, in the order in which they occurred. */
   readonly accepted: readonly AcceptedViolation[];
   /** For a campaign's fault-free run, the checks and failures that it states and that this run never reached. */

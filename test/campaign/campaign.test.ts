@@ -327,3 +327,27 @@ test('a known risk is aimed at, and so confirmed within a few runs', async () =>
     findings: [{ accepted: 'Known' }],
   });
 });
+
+describe('with no ALWAYS and no FINALLY', () => {
+  const FILL = 'TURN ON <CMD>; WAIT 60 SEC OR UNTIL <LA> >= 40 GAL; TURN OFF <CMD>;';
+  const CHECK = 'VERIFY <LEVEL> < 100;';
+
+  test.each([
+    [`${FILL} IF <LA> >= 40 GAL, ${CHECK} ELSE VERIFY <LA> < 100 GAL;`, ['go-not-judged']],
+    [
+      `DECLARE NUMBER (N) = 0; STEP 1 ${CHECK} IF (N) = 1, TERMINATE; LET (N) = 1; ${FILL} IF <LA> >= 40 GAL, GO TO STEP 1;`,
+      ['go-not-judged'],
+    ],
+    [`${FILL} IF <LA> >= 40 GAL, ${CHECK} VERIFY <LEVEL> < 200;`, []],
+  ])('a run must end with a check that its failure cannot fool: %s', async (body, codes) => {
+    const on = tank.with({ 'tank.csv': 'name,type,unit,role\nLA,C,GAL,sensor\nLB,C,GAL,\nVALVE,D,,\n' });
+    const { passed, diagnostics } = await campaign('MAY FAIL <LA> TO 0 GAL;', { on, body, runs: 30 });
+    expect([passed, diagnostics.map(({ code }) => code)]).toEqual([codes.length === 0, codes]);
+  });
+});
+
+test('each column of the map has a planned cell, though the procedure gives no command on the way', async () => {
+  const body = 'ALWAYS <LEVEL> < 60; WAIT 1 MIN;';
+  const { coverage } = await campaign('MAY FAIL <LA> TO 0 GAL; RUNS 1;', { body, sweep: true });
+  expect(coverage.modes[0].alone).toEqual(Array(12).fill('go'));
+});

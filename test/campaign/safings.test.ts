@@ -19,7 +19,7 @@ const TWO = 'TOLERATE 2 FAULTS; MAY FAIL <A>, <B>, <C> TO 20;';
 test('a second fault in a safing that three scrubs share is run for only one of them', async () => {
   const { cells, passed } = await sweepPolls({ header: `${TWO} MAY FAIL <VENT> TO ON;` });
   const inSafing = [...cells.values()].filter(
-    ({ scenario }) => scenario.faults[1]?.mode === 3 && scenario.faults[1].onset > 5,
+    ({ scenario }) => scenario.faults[0].onset <= 5 && scenario.faults[1]?.mode === 3 && scenario.faults[1].onset > 5,
   );
   const firstFaults = (some) => new Set(some.map(({ scenario }) => scenario.faults[0].mode)).size;
   expect([passed, firstFaults(inSafing), firstFaults(inSafing.filter(({ isSimulated }) => isSimulated))]).toEqual([

@@ -4,12 +4,17 @@ import { amountKindOf } from '../../core/failures.ts';
 import { remember } from '../../core/remember.ts';
 import type { Range } from '../../goal/check/header.ts';
 import type { CheckedProgram } from '../../goal/check/program.ts';
+import { isStandIn, stepOf } from '../../goal/check/stand-ins.ts';
+import { statementsIn } from '../../goal/check/walk.ts';
 import type { CheckedPlant, ModelExpression, ModelStatement } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import { partsOf } from '../../model/check/walk.ts';
-import { limitsOf, rootsOf, type Limits } from '../search/limits.ts';
+import { Definitions } from '../search/definitions.ts';
+import { limitsOf, type Limits } from '../search/limits.ts';
+import { rootsOf, type Term } from '../search/roots.ts';
 import type { FailureSpace } from '../space.ts';
 import type { TrialResult } from '../trial.ts';
+import { variablesIn } from '../walk.ts';
 
 /** A limit is carried back through at most this many assignments. */
 const MAX_STEPS = 5;
@@ -21,13 +26,14 @@ const WIDE_BAND = 0.1;
 
 interface Assignment {
   readonly target: VariableId;
-  readonly value: ModelExpression;
+  readonly value: Term;
 }
 
 export class Amounts {
   readonly #space: FailureSpace;
   readonly #limits: Limits;
   readonly #seen = new Map<VariableId, number>();
+  readonly #read: ReadonlyMap<VariableId, readonly number[]>;
   readonly #readers = new Map<VariableId, Assignment[]>();
   readonly #amounts = new Map<number, number[]>();
 
@@ -35,9 +41,11 @@ export class Amounts {
     this.#space = space;
     for (const [variable, value] of faultFree.trace.flatMap(({ variables }) => variables))
       this.#seen.set(variable, value);
-    this.#limits = limitsOf(program, plant, this.#usual);
-    for (const assignment of plant.segments.flatMap(({ statements }) => assignmentsOf(statements)))
-      for (const input of inputsOf(assignment.value)) remember(this.#readers, input, () => []).push(assignment);
+    this.#read = new Map(faultFree.survey?.values);
+    this.#limits = limitsOf(program, plant, this.#usual, this.#read);
+    const assignments = plant.segments.flatMap(({ statements }) => assignmentsOf(statements));
+    for (const assignment of [...assignments, ...appliedIn(program)])
+      for (const input of variablesIn(assignment.value)) remember(this.#readers, input, () => []).push(assignment);
   }
 
   /** They ascend. */
@@ -48,10 +56,13 @@ export class Amounts {
     });
   }
 
-  readonly #usual = (variable: VariableId) => this.#seen.get(variable) ?? this.#space.variableOf(variable).initial;
+  readonly #usual = (variable: VariableId) =>
+    this.#seen.get(variable) ?? this.#read.get(variable)?.at(-1) ?? this.#space.variableOf(variable).initial;
 
   #choose(mode: number): number[] {
-    const { variable, failure } = this.#space.mode(mode);
+    const { variable: own, failure } = this.#space.mode(mode);
+    // A wrong entry goes wherever the variable that should have been entered would.
+    const variable = isStandIn(own) ? (stepOf(this.#space.header.operator, own).sources[0] ?? own) : own;
     const range = this.#space.amounts(mode);
     const kind = amountKindOf(failure);
     if (!kind || this.#space.variable(mode).type === 'D' || range.low === range.high) return [range.low, range.high];
@@ -64,8 +75,10 @@ export class Amounts {
           ...inside(this.#carriedBack(variable, this.#limits.equalities)).slice(0, MAX_LIMITS),
         ];
       case 'offset': {
-        const offsets = this.#carriedBack(variable, this.#limits.all).map((limit) => limit - this.#usual(variable));
-        return bandsOf(range, inside([0, ...offsets]).slice(0, MAX_OFFSET_LIMITS));
+        const truths = this.#truthsOf(variable);
+        const limits = this.#carriedBack(variable, this.#limits.all);
+        const offsets = truths.flatMap((truth) => limits.map((limit) => limit - truth));
+        return bandsOf(range, inside([0, ...offsets]).slice(0, 1 + MAX_OFFSET_LIMITS));
       }
       case 'rate':
         // A drift meets every limit sooner or later, so only its direction makes a band.
@@ -75,10 +88,16 @@ export class Amounts {
     }
   }
 
+  /** Gives values that the variable had when it was read. If only what is computed from it is read, they are worked back. */
+  #truthsOf(variable: VariableId): readonly number[] {
+    const read = this.#read.get(variable) ?? this.#carriedBack(variable, this.#read);
+    return read.length > 0 ? read : [this.#usual(variable)];
+  }
+
   /** Gives the variable's own limits, and then the values of it at which what is computed from it meets a limit. */
   #carriedBack(
     variable: VariableId,
-    limits: Limits['all'],
+    limits: ReadonlyMap<VariableId, Iterable<number>>,
     known = new Map<VariableId, number[]>(),
     steps = 0,
   ): number[] {
@@ -96,8 +115,16 @@ export class Amounts {
   }
 }
 
-function inputsOf(value: ModelExpression): Set<VariableId> {
-  return new Set(partsOf([value]).flatMap((part) => (part.kind === 'variable' ? part.variable : [])));
+/** Gives what a procedure applies to variables, with each local replaced by what it may hold. */
+function appliedIn(program: CheckedProgram): Assignment[] {
+  const definitions = new Definitions(program);
+  return program.routines.flatMap((own, routine) =>
+    statementsIn(own)
+      .flatMap((statement) => (statement.kind === 'command' ? statement.sets : []))
+      .flatMap(({ variable, value }) =>
+        definitions.expand(value, routine).map((each) => ({ target: variable, value: each })),
+      ),
+  );
 }
 
 function bandsOf({ low, high }: Range, limits: readonly number[]): number[] {
@@ -117,6 +144,7 @@ function assignmentsOf(statements: readonly ModelStatement[]): Assignment[] {
     if (node.kind === 'local') return locals.get(node.local) ?? { kind: 'number', value: NaN };
     if (node.kind === 'arithmetic') return { ...node, left: expand(node.left), right: expand(node.right) };
     if (node.kind === 'negate') return { ...node, operand: expand(node.operand) };
+    if (node.kind === 'lookup') return { ...node, x: expand(node.x) };
     if (node.kind === 'switch') return { ...node, on: expand(node.on), off: expand(node.off) };
     return node.kind === 'call' ? { ...node, args: node.args.map(expand) } : node;
   };

@@ -2,8 +2,11 @@
 import { groupBy } from '../../core/collections.ts';
 import { memoize } from '../../core/remember.ts';
 import { toCycles } from '../../core/time.ts';
+import type { VariableId } from '../../model/check/variable.ts';
+import { Recent } from '../recent.ts';
 import type { Influence } from '../search/influence.ts';
 import type { FailureSpace } from '../space.ts';
+import { stretchesOf } from '../stretches.ts';
 import type { Scenario, TrialResult } from '../trial.ts';
 import type { Amounts } from './amounts.ts';
 import type { Grid, Series } from './job.ts';
@@ -19,7 +22,7 @@ export interface GridParts {
 }
 
 /** The result of a trial that asked for a survey. Its trace has the changes of the discretes that it watched. */
-export type SurveyedRun = Pick<TrialResult, 'survey' | 'trace' | 'scrub' | 'end'>;
+export type SurveyedRun = Pick<TrialResult, 'survey' | 'trace' | 'scrub' | 'end' | 'departure'>;
 
 const changesOf = memoize(({ trace }: SurveyedRun) =>
   groupBy(
@@ -28,15 +31,27 @@ const changesOf = memoize(({ trace }: SurveyedRun) =>
   ),
 );
 
+/** Modes come in the order of their variables, each on many runs, so only the latest answer is kept. */
+const sourcesOf = memoize((influence: Influence) => {
+  const latest = new Recent<ReadonlySet<unknown>>(1);
+  return (variable: VariableId) => latest.get(String(variable), () => influence.upstream([variable]));
+});
+
 /** `run` is that of `base`. Gaps are halved in the first order only. */
 export function gridOf(parts: GridParts, mode: number, base: Scenario, run: SurveyedRun): Grid {
   const { duration } = parts.space.mode(mode);
   const durations = duration ? [...new Set([duration.low, duration.high])] : [null];
-  const series = durations.map((length) => seriesOf(parts, mode, length, run));
+  const series = durations.map((length) => seriesOf(parts, mode, length, run, base));
   return { kind: 'grid', base, mode, amounts: parts.amounts.of(mode), series, halves: base.faults.length === 0 };
 }
 
-function seriesOf({ space, influence }: GridParts, mode: number, duration: number | null, run: SurveyedRun): Series {
+function seriesOf(
+  { space, influence }: GridParts,
+  mode: number,
+  duration: number | null,
+  run: SurveyedRun,
+  base: Scenario,
+): Series {
   const survey = run.survey!;
   const { variable, onset: window, slip } = space.mode(mode);
   // A slip does nothing until its step is asked, so those are its only moments.
@@ -50,6 +65,9 @@ function seriesOf({ space, influence }: GridParts, mode: number, duration: numbe
   // The model reads too. A relay may heed the variable only for an instant, long after the last command.
   const changes = influence.partnersOf(variable).flatMap((id) => changesOf(run).get(id) ?? []);
   for (const { time } of changes) times.push(time, time + space.cycle);
+  // Each column of the map, and so each phase of the FMEA, must hold a cell.
+  if (base.faults.length === 0) times.push(...stretchesOf(run).map(({ from }) => from));
+  else times.push(...commandsAfterContingency(influence, variable, run).flatMap((time) => [time, time + space.cycle]));
   if (window) times.push(window.low, window.high);
   if (duration !== null) {
     const reach = influence.downstream(variable);
@@ -76,4 +94,12 @@ function seriesOf({ space, influence }: GridParts, mode: number, duration: numbe
     onsets.set(toCycles(onset, space.timebase), onset);
   }
   return { duration, onsets: [...onsets.values()].sort((a, b) => a - b) };
+}
+
+/** A contingency may rejoin the main sequence, whose commands then move a variable that they usually leave alone. */
+function commandsAfterContingency(influence: Influence, variable: VariableId, { survey, departure }: SurveyedRun) {
+  const sources = sourcesOf(influence)(variable);
+  return survey!.settings
+    .flatMap(({ variables, times }) => (variables.some((id) => sources.has(id)) ? times : []))
+    .filter((time) => departure && time >= departure.time);
 }

@@ -10,6 +10,8 @@ import { variablesIn } from '../walk.ts';
 
 /** Of a statement that reads more often than this, evenly spaced readings are kept. */
 const MAX_READINGS = 128;
+/** Of the values that are read from one variable, the first few and the last are kept. */
+const MAX_VALUES = 4;
 
 /** All times are in seconds, and ascend. */
 export interface Survey {
@@ -18,6 +20,10 @@ export interface Survey {
   readonly commands: readonly number[];
   /** For each statement that reads the plant: what it reads, and when it starts and ends. An operator step also reads its own stand-in when it is asked. */
   readonly readings: readonly { readonly variables: readonly VariableId[]; readonly times: readonly number[] }[];
+  /** For each statement that commands: what it sets, and when it first and last does. Those of the fault-free run count too. */
+  readonly settings: readonly { readonly variables: readonly VariableId[]; readonly times: readonly number[] }[];
+  /** For each variable that is read, a few of the values that it had, in their order. */
+  readonly values: readonly (readonly [variable: VariableId, values: readonly number[]])[];
   /** The stand-ins of the steps that are asked more than once in one cycle. */
   readonly askedAtOnce: readonly VariableId[];
 }
@@ -30,6 +36,11 @@ export function timesAsked({ readings }: Survey, step: VariableId): readonly num
 const variablesRead = memoize(({ instructions }: Code) => {
   const read = instructions.map((step) => [step.statement, step.kind === 'print' ? [] : variablesIn(step)] as const);
   return new Map(read.filter(([, variables]) => variables.length > 0));
+});
+
+const variablesSet = memoize(({ instructions }: Code) => {
+  const commands = instructions.filter((step) => step.kind === 'command');
+  return new Map(commands.map(({ statement, sets }) => [statement, sets.map(({ variable }) => variable)]));
 });
 
 /** Keeps the first and the last of some times, and evenly spaced ones between. */
@@ -57,9 +68,12 @@ class Times {
 }
 
 export class Surveyor {
+  /** It is set once the simulation has started, if the survey is to have values. */
+  view: { read(variable: VariableId): number } | undefined;
   readonly #code: Code;
   /** A site is something that a statement does, when reached by one chain of `PERFORM`s. */
-  readonly #sites = new Map<string, { first: number; last: number; isCommand: boolean }>();
+  readonly #sites = new Map<string, { statement: StatementId; first: number; last: number; isCommand: boolean }>();
+  readonly #values = new Map<VariableId, number[]>();
   readonly #chains = new Map<TaskId, string[]>([[0, ['']]]);
   readonly #readings = new Map<StatementId, Times>();
   readonly #steps: readonly OperatorStep[];
@@ -89,8 +103,10 @@ export class Surveyor {
 
     if (statement === null || !MOMENTOUS.has(kind)) return;
     const site = `${kind} ${chain.at(-1)} ${statement}`;
-    remember(this.#sites, site, () => ({ first: time, last: time, isCommand: kind === 'command' })).last = time;
+    remember(this.#sites, site, () => ({ statement, first: time, last: time, isCommand: kind === 'command' })).last =
+      time;
     if (variablesRead(this.#code).has(statement)) remember(this.#readings, statement, () => new Times()).add(time);
+    for (const variable of variablesRead(this.#code).get(statement) ?? []) this.#noteValue(variable);
     if (kind === 'statementEnded' && chain.length > 1) chain.pop();
   }
 
@@ -121,8 +137,19 @@ export class Surveyor {
       readings: readings
         .filter(({ times, isArmed }) => times.length > 0 || isArmed)
         .map(({ variables, times }) => ({ variables, times })),
+      settings: [...this.#sites.values()].flatMap(({ statement, first, last, isCommand }) => {
+        const variables = isCommand && variablesSet(this.#code).get(statement);
+        return variables ? { variables, times: within([first, last]) } : [];
+      }),
+      values: [...this.#values],
       askedAtOnce: [...this.#asked].flatMap(([step, { hasRepeat }]) => (hasRepeat ? idOfStep(this.#steps, step)! : [])),
     };
+  }
+
+  #noteValue(variable: VariableId): void {
+    if (!this.view) return;
+    const [value, known] = [this.view.read(variable) + 0, remember(this.#values, variable, () => [])];
+    if (!known.includes(value)) known[Math.min(known.length, MAX_VALUES - 1)] = value;
   }
 }
 

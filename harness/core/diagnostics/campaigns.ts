@@ -60,7 +60,7 @@ export const goNotJudged = defineError(
   'go-not-judged',
   'A run of a campaign went round a check and ended go, with no ALWAYS and no FINALLY in force.',
   (text: string) => [
-    `A run ended go without making ${text}, and with no ALWAYS or FINALLY in force. It would have passed whatever state it left the plant in`,
+    `A run ended go without making ${text} where the fault-free run does, and with no ALWAYS or FINALLY in force. It would have passed whatever state it left the plant in`,
     'Put FINALLY before the check, or state what must never happen with ALWAYS.',
   ],
 );

@@ -18,6 +18,7 @@ export function settle(run: Run): void {
 export function setVariables(run: Run, sets: readonly Setting[], pulse?: number, controller?: string): void {
   const { plant, state } = run;
   const length = pulse === undefined ? null : Math.max(1, run.cycles(pulse));
+  if (controller === undefined && state.finalChecks.length > 0) state.finalChecks = [];
   for (const { variable, value } of sets) {
     plant.write(variable, value);
     state.pulses.delete(variable);

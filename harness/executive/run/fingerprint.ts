@@ -75,6 +75,7 @@ const PARTS: Readonly<Record<keyof RunState, Part | null>> = {
   tripped: ({ tripped }) => whether(tripped),
   decided: ({ decided }) => decided.size,
   endJudged: ({ endJudged }) => endJudged,
+  finalChecks: ({ finalChecks }) => finalChecks,
   accepted: ({ accepted }) => accepted,
   scrub: ({ scrub }) => scrub?.record,
 

@@ -66,6 +66,7 @@ export function initialState(code: Code, prologue: RunState['prologue']): RunSta
     undecided: [],
     checked: false,
     endJudged: false,
+    finalChecks: [],
     accepted: [],
     scrub: null,
     ending: null,

@@ -40,6 +40,7 @@ export function outcomeOf(run: Run, ending: Ending): Outcome {
     safingNotRun: verdict === 'go' ? [] : safingNotRun(run),
     aftermath: state.aftermathRecord,
     endJudged: state.endJudged,
+    finalChecks: state.finalChecks,
     accepted: state.accepted,
     missed: setup.isTest && setup.program.header.campaign ? missedByTest(run, false).map(({ id }) => id) : [],
     warnings: warningsOf(run, logDropped),

@@ -317,6 +317,8 @@ export interface RunState {
   undecided: readonly StatementId[];
   checked: boolean;
   endJudged: boolean;
+  /** Each `VERIFY` of a test's own that has passed since the last command. */
+  finalChecks: readonly StatementId[];
   accepted: readonly AcceptedViolation[];
   scrub: { readonly record: NonNullable<Outcome['scrub']>; readonly chain: readonly StatementId[] } | null;
   ending: Ending | null;

@@ -68,6 +68,7 @@ function conclude(run: Run, task: Task, frame: StackFrame, decision: Decision, w
     // A failed check whose ELSE only reports it does not count, since the run would go on the same either way.
     run.state.checked ||= passed || !decision.onlyReports;
     if (passed) noteVerified(run, task, statement);
+    if (passed) noteFinalCheck(run, frame, statement);
     const fatal = !passed && role === 'assertion';
     if (passed && isDeclined(run, task, frame, decision)) run.emit?.({ kind: 'checkRepeated' });
     else if (fatal || run.emit) {
@@ -102,4 +103,9 @@ function resultOf(
   if (wait) run.watches.sample(wait.watch);
   const extreme = wait ? run.watches.extreme(wait.watch) : marginOf(condition, locals, run.plant);
   return checkResult(run, condition, locals, passed, window, extreme);
+}
+
+function noteFinalCheck({ state }: Run, { activation }: StackFrame, statement: number): void {
+  if (state.code.routines[activation.routine]?.belongsToTest && !state.finalChecks.includes(statement))
+    state.finalChecks = [...state.finalChecks, statement];
 }

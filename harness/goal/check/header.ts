@@ -98,6 +98,8 @@ export interface CampaignHeader {
   readonly runs: number | undefined;
   /** Something other than the procedure's own readings can fail a run: an `ALWAYS`, a `FINALLY`, the test's own `VERIFY`, or `WITHOUT SCRUB`. */
   readonly hasJudge: boolean;
+  /** The places of the test's own `VERIFY`s that no failure can fool. */
+  readonly ownChecks: readonly Location[];
   /** Where an `ALWAYS` or a `FINALLY` reads a variable as the truth, though its role does not say that it is. */
   readonly judged: readonly { readonly variable: VariableId; readonly at: Location }[];
   /** The sensors that may fail, and that no segment and no decision of a program reads. */

@@ -69,6 +69,8 @@ const survey = z.strictObject({
   moments: numbers,
   commands: numbers,
   readings: z.array(z.object({ variables: z.array(index), times: numbers })),
+  settings: z.array(z.object({ variables: z.array(index), times: numbers })),
+  values: z.array(z.tuple([index, z.array(real)])),
   askedAtOnce: z.array(index),
 } satisfies Fields<Survey>);
 
@@ -103,6 +105,7 @@ const result = z.strictObject({
   others: z.array(ending),
   end: z.number(),
   endJudged: z.boolean(),
+  finalChecks: z.array(index),
   missed: z.array(index),
   scrub: z.object({ time: z.number(), statement: index, reason: z.string() }).nullable(),
   margins: z.array(z.tuple([index, real, real.nullable()])),

@@ -46,7 +46,7 @@ export function surveyReads(
   performed: Performed,
   modes: readonly FailureMode[],
   operator: OperatorHeader,
-): Pick<CampaignHeader, 'hasJudge' | 'judged' | 'unreadSensors'> {
+): Pick<CampaignHeader, 'hasJudge' | 'ownChecks' | 'judged' | 'unreadSensors'> {
   const { scopes, routines, root } = performed;
   const mayFail = new Set(modes.flatMap(({ variable, slip }) => (slip ? [] : variable)));
   const entered = enteredLocals(performed, stepsThatMayMislead(modes, operator));
@@ -60,15 +60,18 @@ export function surveyReads(
   const variables = root.plant.names?.variables ?? [];
   const isFooled = (statement: Statement) =>
     deciding.some((read) => isIn(read, statement) && !read.node.qualifier && read.reference.variable.role === 'sensor');
-  const hasOwnCheck = (routine: Routine) =>
-    statementsIn(routine).some(
+  const checksIn = (routine: Routine) =>
+    statementsIn(routine).filter(
       (each) =>
         each.kind === 'verify' && !each.otherwise && !isFooled(each) && !entryIn(entered, routine, each.condition),
     );
+  const ownChecks = routines
+    .filter(({ belongsToTest }) => belongsToTest)
+    .flatMap(checksIn)
+    .map(({ at }) => at);
   return {
-    hasJudge:
-      statements.some(({ kind }) => kind === 'always' || kind === 'finally') ||
-      routines.some((routine) => routine.belongsToTest && hasOwnCheck(routine)),
+    hasJudge: ownChecks.length > 0 || statements.some(({ kind }) => kind === 'always' || kind === 'finally'),
+    ownChecks,
     judged: reads
       .filter(
         ({ judging, node, reference }) =>
