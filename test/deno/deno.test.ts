@@ -71,7 +71,7 @@ test('goal nightly finds the hazard, and writes its pages', async () => {
     '--seed',
     '7',
     '--runs',
-    '100',
+    '200',
     '--json',
   );
   expect(status, output).toBe(1);

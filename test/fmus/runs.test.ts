@@ -134,7 +134,7 @@ describe.skipIf(!canBuild)('a campaign on an FMU', () => {
       { model, files: tankFiles() },
     );
     const inSafing = [...cells.values()].filter(
-      ({ scenario: { faults } }) => faults[1]?.mode === 2 && faults[1].onset > 5,
+      ({ scenario: { faults } }) => faults[0].onset <= 5 && faults[1]?.mode === 2 && faults[1].onset > 5,
     );
     const firstFaults = (some) => new Set(some.map(({ scenario }) => scenario.faults[0].mode)).size;
     expect([firstFaults(inSafing), firstFaults(inSafing.filter(({ isSimulated }) => isSimulated))]).toEqual([2, 1]);

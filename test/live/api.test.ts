@@ -22,7 +22,7 @@ test('load, list, get and kill', async () => {
     time: 0,
     rate: 0,
   });
-  expect(await crew.call('list', {})).toEqual([loaded]);
+  expect(await crew.call('list', {})).toEqual([{ ...loaded, commands: null }]);
   await instructor.call('command', { id, text: 'fail GAUGE 4;' });
   expect(await instructor.call('command', { id, text: 'step;' })).toEqual({ time: 0.05 });
   expect(await instructor.call('get', { id, names: ['gauge', 'PUMP', 'ELAPSED'] })).toEqual({

@@ -48,7 +48,7 @@ test('goal serve --json says where it is, loads what it is given, and ends on a 
   });
   const crew = await connect({ port: first.port, token: 'class' });
   onTestFinished(() => crew.close());
-  expect(await crew.call('list', {})).toMatchObject([{ name: 'REGULATOR RIDES OUT A SAG' }]);
+  expect(await crew.call('list', {})).toMatchObject([{ name: 'DBANK', file: null }]);
   child.kill('SIGTERM');
   expect(await once(child, 'close')).toEqual([0, null]);
 });
