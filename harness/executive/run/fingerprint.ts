@@ -75,7 +75,8 @@ const PARTS: Readonly<Record<keyof RunState, Part | null>> = {
   tripped: ({ tripped }) => whether(tripped),
   decided: ({ decided }) => decided.size,
   endJudged: ({ endJudged }) => endJudged,
-  finalChecks: ({ finalChecks }) => finalChecks,
+  // They matter only to a run that ends `go`.
+  finalChecks: ({ finalChecks, scrub }) => (scrub ? [] : finalChecks),
   accepted: ({ accepted }) => accepted,
   scrub: ({ scrub }) => scrub?.record,
 
