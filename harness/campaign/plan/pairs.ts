@@ -5,9 +5,8 @@ import { amountKindOf } from '../../core/failures.ts';
 import { remember } from '../../core/remember.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import type { FailureSpace } from '../space.ts';
-import type { Fault, Scenario, TrialResult } from '../trial.ts';
+import type { Fault, Scenario } from '../trial.ts';
 import type { GridParts } from './grids.ts';
-import type { DecidedCell } from './job.ts';
 import type { Survey } from './survey.ts';
 
 /** Up to this many pairs are all taken to act together. Their cells then fill half of the default budget. */
@@ -48,18 +47,11 @@ function compareExamples(one: Example, other: Example, side: Side): number {
   );
 }
 
-/** Takes a cell of the first order. The order of the cells does not change what is kept. */
-export function noteLatent(
-  latent: LatentFaults,
-  space: FailureSpace,
-  { scenario, departure }: DecidedCell,
-  { passed, end }: TrialResult,
-): void {
-  const [fault] = scenario.faults;
-  if (!fault || scenario.values.length > 0 || fault.onset > end) return;
+/** Takes a fault of the first order. The order in which they come does not change what is kept. */
+export function noteLatent(latent: LatentFaults, space: FailureSpace, example: Example): void {
+  const { fault } = example;
   const { low, high } = space.amounts(fault.mode);
   const side = fault.amount > (low + high) / 2 ? 'high' : 'low';
-  const example = { fault, until: departure?.time ?? end, passed, isDetected: departure !== null };
   const rival = latent.get(`${fault.mode} ${side}`);
   if (!rival || compareExamples(example, rival, side) < 0) latent.set(`${fault.mode} ${side}`, example);
 }

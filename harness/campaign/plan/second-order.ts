@@ -30,14 +30,14 @@ const compareFaults = (a: Fault, b: Fault) =>
 /** `commands` has the times at which the fault-free run commands. */
 export function noteExample(
   { latent, paths }: Examples,
-  cell: DecidedCell,
-  result: TrialResult,
+  { scenario, departure }: DecidedCell,
+  { passed, wentOn, end, path }: TrialResult,
   { space, commands }: { space: FailureSpace; commands: readonly number[] },
 ): void {
-  noteLatent(latent, space, cell, result);
-  const [{ scenario, departure }, { passed, wentOn, end, path }] = [cell, result];
   const [fault] = scenario.faults;
   if (!fault || scenario.values.length > 0 || fault.onset > end) return;
+  noteLatent(latent, space, { fault, until: departure?.time ?? end, passed, isDetected: departure !== null });
+
   // A run that went on past an accepted violation has a path too.
   if (!(passed || wentOn) || !departure) return;
   const phase = commands.findLastIndex((time) => time < departure.time) + 1;

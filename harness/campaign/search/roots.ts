@@ -4,7 +4,7 @@ import type { Formula } from '../../goal/check/condition.ts';
 import type { ModelExpression } from '../../model/check/plant.ts';
 import type { VariableId } from '../../model/check/variable.ts';
 import { evaluate } from '../../model/evaluate.ts';
-import { nodesIn } from '../walk.ts';
+import { nodesIn, variablesIn } from '../walk.ts';
 
 /** A term may have several values, as a `MIN` has one for each argument. At most this many are tracked. */
 export const MAX_VALUES = 12;
@@ -34,8 +34,7 @@ export function rootsOf(variable: VariableId, left: Term, right: Term, usual: Us
 }
 
 function isCurved(terms: readonly Term[], variable: VariableId): boolean {
-  const varies = (tree: unknown) =>
-    nodesIn<Term>(tree).some((node) => node.kind === 'variable' && node.variable === variable);
+  const varies = (tree: unknown) => variablesIn(tree).includes(variable);
   return nodesIn<Term>(terms).some((node) => {
     if (node.kind === 'lookup' || (node.kind === 'call' && !CHOOSING.includes(node.name))) return varies(node);
     if (node.kind !== 'arithmetic') return false;
